@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.25)
+project(Weft VERSION 0.1.0 DESCRIPTION "A portable OpenCL platform" LANGUAGES C CXX)
+
+option(WEFT_BUILD_TESTS "Build the tests" ON)
+option(WEFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
+include(WeftTargets)
+include(WeftLLVM)
+
+add_subdirectory(lib/support)
+add_subdirectory(lib/protocol)

@@ -1,0 +1,1 @@
+weft_library(protocol SOURCES wire.cpp USES weft_support)

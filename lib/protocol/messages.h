@@ -1,0 +1,98 @@
+// What the runtime asks of weft-compile, and what it hears back.
+//
+// `weft-compile --serve` reads a Request from standard input and writes a Reply to standard output, until its
+// input ends. Each is encoded as in wire.h, after its length as a 64-bit little-endian integer.
+#pragma once
+
+#include "protocol/signature.h"
+#include "protocol/target.h"
+
+namespace weft {
+
+/// The dialect of OpenCL C that a device takes.
+struct Language {
+  uint32_t address_bits = 64;
+  std::vector<std::string> extensions;  ///< Such as "cl_khr_fp64".
+  std::vector<std::string> features;    ///< Such as "__opencl_c_images".
+
+  WEFT_FIELDS(address_bits, extensions, features)
+};
+
+enum class ModuleKind : uint8_t { object, library, executable };
+
+/// A program in portable IR: SPIR-flavoured LLVM bitcode that calls built-ins by their standard names.
+/// Whatever its build options mean for native code is recorded in the IR.
+struct PortableModule {
+  ModuleKind kind = ModuleKind::object;
+  uint32_t address_bits = 64;
+  uint32_t llvm_version = 0;  ///< The major version that wrote the bitcode.
+  Bytes bitcode;
+  ProgramSignature signature;  ///< Of an executable.
+
+  WEFT_FIELDS(kind, address_bits, llvm_version, bitcode, signature)
+};
+
+struct Header {
+  std::string name;
+  std::string text;
+
+  WEFT_FIELDS(name, text)
+};
+
+struct CompileRequest {
+  Language language;
+  std::string source;
+  std::string options;
+  std::vector<Header> headers;
+  std::string working_folder;  ///< The application's, for relative includes.
+  bool link = false;           ///< Make an executable, as clBuildProgram does, not an object.
+
+  WEFT_FIELDS(language, source, options, headers, working_folder, link)
+};
+
+struct LinkRequest {
+  std::vector<PortableModule> inputs;
+  std::string options;
+
+  WEFT_FIELDS(inputs, options)
+};
+
+struct GenerateRequest {
+  Bytes bitcode;  ///< Of an executable.
+  std::string kernel;
+  Target target;
+  Specialization specialization;
+  uint32_t gang_width = 0;  ///< Zero leaves it to the compiler.
+  std::string dump_folder;  ///< If not empty, the IR after each stage and the assembly are written there.
+
+  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder)
+};
+
+using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest>;
+
+/// A path that a compilation looked at. A cached result holds only while each is as it was.
+struct Dependency {
+  std::string path;                    ///< Absolute.
+  std::optional<std::string> content;  ///< Empty if the search found no file there.
+
+  WEFT_FIELDS(path, content)
+};
+
+enum class Outcome : uint8_t {
+  success,
+  invalid_options,
+  failure,  ///< The program is at fault, or the compiler is. The log says which.
+};
+
+struct Reply {
+  Outcome outcome = Outcome::failure;
+  std::string log;
+  std::optional<PortableModule> module;  ///< For a CompileRequest or a LinkRequest.
+  std::vector<Dependency> dependencies;  ///< For a CompileRequest.
+  bool cacheable = true;                 ///< False if the source used the date or the time.
+  std::optional<NativeCode> code;        ///< For a GenerateRequest.
+
+  WEFT_FIELDS(outcome, log, module, dependencies, cacheable, code)
+};
+
+}  // namespace weft

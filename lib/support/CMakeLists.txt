@@ -1,0 +1,1 @@
+weft_library(support SOURCES bytes.cpp)

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Installs the packages that scripts/lib/packages.txt lists. Source this from the repository's root.
+
+# Prints the packages of the groups that are named.
+packages_of() {
+  local group
+  for group in "$@"; do
+    awk -v group="$group" '$1 == group { for (i = 2; i <= NF; ++i) print $i }' scripts/lib/packages.txt
+  done
+}
+
+# Installs what is missing from the groups that are named. Without apt, it can only name the packages.
+require_packages() {
+  local package wanted missing=() as_root=()
+  mapfile -t wanted < <(packages_of "$@")
+  if ! command -v apt-get >/dev/null; then
+    [[ -f build/build.ninja ]] || echo "Weft needs your system's equivalents of these Debian packages: ${wanted[*]}" >&2
+    return 0
+  fi
+  local installed
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null || true)
+  for package in "${wanted[@]}"; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2 || true # One unreachable source need not stop the others.
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
