@@ -11,3 +11,8 @@ include(WeftLLVM)
 
 add_subdirectory(lib/support)
 add_subdirectory(lib/protocol)
+
+if(WEFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

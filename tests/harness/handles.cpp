@@ -1,0 +1,31 @@
+#include "harness/handles.h"
+
+namespace weft::test {
+
+CallFailed::CallFailed(cl_int code, const std::string& what)
+    : std::runtime_error("status " + std::to_string(code) + " from " + what), code(code) {}
+
+void check(cl_int status, const std::string& what) {
+  if (status != CL_SUCCESS) throw CallFailed(status, what);
+}
+
+cl_platform_id weft_platform() {
+  cl_uint count = 0;
+  check(clGetPlatformIDs(0, nullptr, &count), "clGetPlatformIDs: is the driver built?");
+  std::vector<cl_platform_id> platforms(count);
+  check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+  for (cl_platform_id platform : platforms)
+    if (info_text(clGetPlatformInfo, platform, CL_PLATFORM_NAME) == "Weft") return platform;
+  throw std::runtime_error("the ICD loader found no platform named Weft");
+}
+
+std::vector<cl_device_id> weft_devices() {
+  cl_uint count = 0;
+  check(clGetDeviceIDs(weft_platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count), "clGetDeviceIDs");
+  std::vector<cl_device_id> devices(count);
+  check(clGetDeviceIDs(weft_platform(), CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr),
+        "clGetDeviceIDs");
+  return devices;
+}
+
+}  // namespace weft::test

@@ -1,0 +1,27 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include "harness/every_device.h"
+
+namespace weft::test {
+
+std::string device_label(const testing::TestParamInfo<cl_device_id>& device) {
+  const auto type = info<cl_device_type>(clGetDeviceInfo, device.param, CL_DEVICE_TYPE);
+  return (type == CL_DEVICE_TYPE_CPU ? "cpu" : "gpu") + std::to_string(device.index);
+}
+
+WEFT_ON_EVERY_DEVICE(EveryDevice);
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(EveryDevice);
+
+}  // namespace weft::test
+
+int main(int argc, char** argv) try {
+  // A test program that is started by hand also finds the build tree's driver.
+  setenv("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors", /*overwrite=*/0);
+  setenv("WEFT_CACHE_DIR", WEFT_BUILD_FOLDER "/tests/cache", /*overwrite=*/0);
+  testing::InitGoogleMock(&argc, argv);
+  return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

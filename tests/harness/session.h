@@ -1,0 +1,132 @@
+// A context and a queue on one device, with short forms of what most tests do:
+//
+//     const auto data = buffer_of<int>({1, 2, 3});
+//     run(kernel_of("kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }"), {{3}}, data);
+//     EXPECT_THAT(read<int>(data), ElementsAre(2, 4, 6));
+//
+// Whatever fails unexpectedly throws, with the driver's reason.
+#pragma once
+
+#include <type_traits>
+
+#include "harness/handles.h"
+
+namespace weft::test {
+
+/// `{{64}}` leaves the local size to the driver; `{{64, 8}, {16, 2}}` gives one.
+struct Range {
+  std::vector<size_t> global;
+  std::vector<size_t> local = {};
+  std::vector<size_t> offset = {};
+};
+
+// Kernel arguments that are not passed by value.
+struct LocalBytes {
+  size_t size;
+};
+struct SvmPointer {
+  const void* pointer;
+};
+
+struct BuildResult {
+  cl_int status;
+  std::string log;
+  Program program;
+};
+
+using WaitList = std::vector<cl_event>;
+
+class Session {
+ public:
+  explicit Session(cl_device_id device = weft_devices().front());
+
+  cl_device_id device() const { return device_; }
+  cl_context context() const { return context_; }
+  cl_command_queue queue() const { return queue_; }
+  Queue new_queue(cl_command_queue_properties properties = 0) const;
+  /// What the driver last told the context's callback.
+  std::string last_reason() const;
+
+  Program program_of(const std::string& source) const;
+  BuildResult try_build(const std::string& source, const std::string& options = "") const;
+  Program build(const std::string& source, const std::string& options = "") const;
+  std::string build_log(cl_program program) const;
+  static std::vector<unsigned char> binary_of(cl_program program);
+  Program build_binary(const std::vector<unsigned char>& binary) const;
+  static Kernel kernel(cl_program program, const std::string& name);
+  /// Builds a source that has exactly one kernel.
+  Kernel kernel_of(const std::string& source, const std::string& options = "") const;
+
+  Memory buffer_of_bytes(const void* bytes, size_t size) const;
+  template <class T = int>
+  Memory buffer_of(const std::vector<T>& items) const {
+    return buffer_of_bytes(items.data(), items.size() * sizeof(T));
+  }
+  /// A buffer of `count` zeros.
+  template <class T>
+  Memory buffer(size_t count) const {
+    return buffer_of(std::vector<T>(count));
+  }
+
+  template <class T>
+  std::vector<T> read(cl_mem buffer) const {
+    std::vector<T> items(info<size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE) / sizeof(T));
+    check_wait(read_async(buffer, items));
+    return items;
+  }
+  template <class T>
+  Event read_async(cl_mem buffer, std::vector<T>& items, const WaitList& waits = {}) const {
+    return read_bytes_async(buffer, items.data(), items.size() * sizeof(T), waits);
+  }
+
+  /// Each argument is a Memory, a Sampler, LocalBytes, an SvmPointer, or a value whose bytes are passed.
+  template <class... Arguments>
+  void set_arguments([[maybe_unused]] cl_kernel kernel, const Arguments&... arguments) const {
+    [[maybe_unused]] cl_uint index = 0;
+    (explain(set_argument(kernel, index++, arguments), "clSetKernelArg"), ...);
+  }
+  Event launch(cl_kernel kernel, const Range& range, const WaitList& waits = {}) const;
+  /// Launches and waits. Returns the enqueue's error if there is one, otherwise the event's final status.
+  cl_int try_run(cl_kernel kernel, const Range& range) const;
+  /// Sets the arguments, launches and waits.
+  template <class... Arguments>
+  void run(cl_kernel kernel, const Range& range, const Arguments&... arguments) const {
+    set_arguments(kernel, arguments...);
+    explain(try_run(kernel, range), "running a kernel");
+  }
+
+  Event user_event() const;
+  static void complete(cl_event user_event);
+  static void fail(cl_event user_event);
+  /// Waits for the event, and returns its final status.
+  static cl_int wait(cl_event event);
+
+  /// Like check, and adds the driver's reason.
+  void explain(cl_int status, const std::string& what) const;
+
+ private:
+  struct Reasons;
+
+  template <class T>
+  static cl_int set_argument(cl_kernel kernel, cl_uint index, const T& value) {
+    if constexpr (std::is_same_v<T, LocalBytes>)
+      return clSetKernelArg(kernel, index, value.size, nullptr);
+    else if constexpr (std::is_same_v<T, SvmPointer>)
+      return clSetKernelArgSVMPointer(kernel, index, value.pointer);
+    else if constexpr (std::is_same_v<T, Memory> || std::is_same_v<T, Sampler>)
+      return clSetKernelArg(kernel, index, sizeof value.get(), value.address());
+    else
+      return clSetKernelArg(kernel, index, sizeof value, &value);
+  }
+
+  cl_int enqueue(cl_kernel kernel, const Range& range, const WaitList& waits, Event& event) const;
+  Event read_bytes_async(cl_mem buffer, void* bytes, size_t size, const WaitList& waits) const;
+  void check_wait(cl_event event) const;
+
+  cl_device_id device_;
+  Reasons* reasons_;  ///< Freed with the context, which may outlive the session.
+  Context context_;
+  Queue queue_;
+};
+
+}  // namespace weft::test
