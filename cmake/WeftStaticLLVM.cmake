@@ -1,0 +1,54 @@
+# Defines weft_llvm: Clang, LLVM and LLD as static libraries, with only the back ends that Weft has targets
+# for. The shared libraries take tens of milliseconds to load, which every cold build would pay.
+#
+# The archives are named directly, because the targets that LLVM exports drag the shared library in.
+
+set(backends X86 AArch64 ARM NVPTX)
+set(components lto passes option coverage frontenddriver frontendopenmp windowsdriver)
+set(unused_backends ${LLVM_TARGETS_TO_BUILD})
+foreach(backend IN LISTS backends)
+  if(backend IN_LIST LLVM_TARGETS_TO_BUILD)
+    list(APPEND components ${backend})
+    list(REMOVE_ITEM unused_backends ${backend})
+  endif()
+endforeach()
+
+execute_process(COMMAND "${WEFT_LLVM_CONFIG}" --link-static --ignore-libllvm --libnames ${components}
+                OUTPUT_VARIABLE names OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+separate_arguments(names)
+list(FILTER names EXCLUDE REGEX "Polly")
+foreach(name IN ITEMS CodeGen Frontend Driver Options Parse Serialization Sema APINotes Analysis
+                      AnalysisLifetimeSafety ASTMatchers Edit AST Lex Basic Support)
+  list(APPEND names libclang${name}.a)
+endforeach()
+list(APPEND names liblldELF.a liblldCommon.a)
+
+set(archives)
+foreach(name IN LISTS names)
+  if(EXISTS "${LLVM_LIBRARY_DIR}/${name}") # The set of Clang's libraries differs between releases.
+    list(APPEND archives "${LLVM_LIBRARY_DIR}/${name}")
+  endif()
+endforeach()
+list(JOIN archives "," archives)
+
+# LLD registers every back end, and can call Polly, for link-time optimisation, which Weft never asks of it.
+set(unused_symbols _Z18getPollyPluginInfov)
+foreach(backend IN LISTS unused_backends)
+  foreach(part IN ITEMS TargetInfo Target TargetMC AsmPrinter AsmParser)
+    list(APPEND unused_symbols LLVMInitialize${backend}${part})
+  endforeach()
+endforeach()
+list(TRANSFORM unused_symbols REPLACE "(.+)" "void \\1(void) {}\n")
+list(JOIN unused_symbols "" unused_definitions)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/unused_llvm_parts.c" CONTENT "${unused_definitions}")
+
+find_package(Threads REQUIRED)
+find_library(WEFT_ZLIB NAMES libz.a z REQUIRED)
+find_library(WEFT_ZSTD NAMES libzstd.a zstd REQUIRED)
+
+add_library(weft_llvm STATIC "${PROJECT_BINARY_DIR}/unused_llvm_parts.c")
+target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft_llvm INTERFACE "$<LINK_GROUP:RESCAN,${archives}>" "${WEFT_ZLIB}" "${WEFT_ZSTD}"
+                                          Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(weft_llvm INTERFACE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections
+                                        LINKER:--undefined=_Z18getPollyPluginInfov)

@@ -1,0 +1,23 @@
+// Lowerings of the whole portable module. They come before any optimisation, and before link_builtins.
+#pragma once
+
+#include <cstdint>
+
+namespace llvm {
+class Module;
+}
+
+namespace weft {
+
+/// Turns each call to printf into code that appends a record to __weft_printf_buffer(), as
+/// protocol/printf.h lays it out.
+void lower_printf(llvm::Module& module);
+
+/// Moves the variables of the global address space into the block at __weft_program_variables(), and defines
+/// the kernel `variable_initializer_kernel` if there are any.
+void lower_program_variables(llvm::Module& module);
+
+/// The size of that block.
+uint64_t program_variable_bytes(const llvm::Module& module);
+
+}  // namespace weft
