@@ -1,0 +1,36 @@
+// What every file of the library uses to spell overloads.
+//
+// Clang declares the built-ins itself, but once a file has defined one overload of a name, it sees only the
+// overloads of that name that it defines.
+#pragma once
+
+#include "primitives.h"
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+#define OVERLOAD __attribute__((overloadable))
+
+/// Joins tokens after expanding them.
+#define PASTE(a, b) PASTE_EXPANDED(a, b)
+#define PASTE_EXPANDED(a, b) a##b
+#define PASTE3(a, b, c) PASTE(PASTE(a, b), c)
+
+// Each of these calls `macro(item, further arguments...)` for every item of a list.
+#define FOR_EACH_INTEGER(macro, ...)                                                    \
+  macro(char, ##__VA_ARGS__) macro(uchar, ##__VA_ARGS__) macro(short, ##__VA_ARGS__)    \
+      macro(ushort, ##__VA_ARGS__) macro(int, ##__VA_ARGS__) macro(uint, ##__VA_ARGS__) \
+          macro(long, ##__VA_ARGS__) macro(ulong, ##__VA_ARGS__)
+
+#define FOR_EACH_FLOAT(macro, ...) \
+  macro(half, ##__VA_ARGS__) macro(float, ##__VA_ARGS__) macro(double, ##__VA_ARGS__)
+
+#define FOR_EACH_VECTOR_WIDTH(macro, ...)                                                         \
+  macro(2, ##__VA_ARGS__) macro(3, ##__VA_ARGS__) macro(4, ##__VA_ARGS__) macro(8, ##__VA_ARGS__) \
+      macro(16, ##__VA_ARGS__)
+
+#define FOR_EACH_WRITABLE_SPACE(macro, ...)                                              \
+  macro(global, ##__VA_ARGS__) macro(local, ##__VA_ARGS__) macro(private, ##__VA_ARGS__) \
+      macro(generic, ##__VA_ARGS__)
+
+#define FOR_EACH_SPACE(macro, ...) \
+  FOR_EACH_WRITABLE_SPACE(macro, ##__VA_ARGS__) macro(constant, ##__VA_ARGS__)
