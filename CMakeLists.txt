@@ -11,10 +11,11 @@ include(WeftLLVM)
 
 add_subdirectory(lib/support)
 add_subdirectory(lib/protocol)
+add_subdirectory(lib/compiler)
+add_subdirectory(tools/weft-compile)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-add_subdirectory(lib/compiler)
 add_subdirectory(kernel)

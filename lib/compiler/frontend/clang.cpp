@@ -1,0 +1,116 @@
+#include "compiler/frontend/clang.h"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include "compiler/llvm_compat.h"
+#include "compiler/frontend/module_flags.h"
+#include "compiler/frontend/options.h"
+#include "compiler/frontend/source_files.h"
+
+namespace weft {
+namespace {
+
+constexpr const char* fixed_arguments[] = {
+    "-x", "cl", program_path, "-I", program_folder, "-internal-isystem", system_folder,
+    "-nostdsysteminc", "-nobuiltininc",
+    // OpenCL C's types and macros come from a small header, and each built-in is declared at its first use.
+    "-finclude-default-header", "-fdeclare-opencl-builtins", "-fno-builtin", "-D__OPENCL_VERSION__=300",
+    "-O2", "-discard-value-names", "-cl-kernel-arg-info", "-ferror-limit", "20",
+    // Real kernels pun types and pass uninitialised values, and older compilers let them.
+    "-relaxed-aliasing", "-no-enable-noundef-analysis", "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+    // Clang warns of a pragma for any extension that does not need one.
+    "-Wno-ignored-pragmas",
+};
+
+std::vector<std::string> clang_arguments(const Language& language, const BuildOptions& options) {
+  std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
+  const unsigned version = options.language_version;
+  arguments.insert(arguments.end(), {"-triple", language.address_bits == 32 ? "spir" : "spir64"});
+  arguments.push_back("-cl-std=CL" + std::to_string(version / 100) + "." + std::to_string(version / 10 % 10));
+
+  // Clang defines macros only for the extensions and features that it has heard of.
+  std::string supported = "-cl-ext=-all";
+  for (const std::string& extension : language.extensions) {
+    supported += ",+" + extension;
+    arguments.push_back("-D" + extension);
+  }
+  for (const std::string& feature : language.features) {
+    supported += ",+" + feature;
+    if (version >= 300) arguments.push_back("-D" + feature);
+  }
+  arguments.push_back(supported);
+  if (!llvm::is_contained(language.features, "__opencl_c_images")) arguments.emplace_back("-U__IMAGE_SUPPORT__");
+
+  llvm::append_range(arguments, options.clang_arguments);
+  arguments.insert(arguments.end(), {"-I", "."});
+  return arguments;
+}
+
+class ClockWatcher : public clang::PPCallbacks {
+ public:
+  explicit ClockWatcher(bool& cacheable) : cacheable_(cacheable) {}
+
+  void MacroExpands(const clang::Token& token, const clang::MacroDefinition&, clang::SourceRange,
+                    const clang::MacroArgs*) override {
+    const llvm::StringRef name = token.getIdentifierInfo()->getName();
+    if (name == "__DATE__" || name == "__TIME__" || name == "__TIMESTAMP__") cacheable_ = false;
+  }
+
+ private:
+  bool& cacheable_;
+};
+
+/// Clang's own actions also set up a back end and a pass pipeline, even when there is nothing to run.
+class EmitPortableIr : public clang::ASTFrontendAction {
+ public:
+  EmitPortableIr(llvm::LLVMContext& context, bool& cacheable) : context_(context), cacheable_(cacheable) {}
+
+  std::unique_ptr<llvm::Module> take_module() { return std::move(module_); }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(cacheable_));
+    std::unique_ptr<clang::CodeGenerator> generator = create_code_generator(compiler, context_);
+    generator_ = generator.get();
+    return generator;
+  }
+
+  void EndSourceFileAction() override { module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule()); }
+
+  llvm::LLVMContext& context_;
+  bool& cacheable_;
+  clang::CodeGenerator* generator_ = nullptr;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+/// In C99 a function that is merely `inline` needs an external definition too. Kernels never have one.
+void keep_inline_definitions(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
+                                        Reply& reply) {
+  const BuildOptions options = parse_compile_options(request.options);
+  llvm::raw_string_ostream log(reply.log);
+  const std::unique_ptr<clang::CompilerInstance> compiler = create_compiler(
+      clang_arguments(request.language, options), source_files(request, reply.dependencies), log);
+
+  EmitPortableIr action(context, reply.cacheable);
+  if (!compiler->ExecuteAction(action)) return nullptr;
+  std::unique_ptr<llvm::Module> module = action.take_module();
+  keep_inline_definitions(*module);
+  module->addModuleFlag(llvm::Module::Max, opt_disable_flag, options.opt_disable ? 1U : 0U);
+  module->addModuleFlag(llvm::Module::Min, relaxed_math_flag, options.relaxed_math ? 1U : 0U);
+  return module;
+}
+
+}  // namespace weft

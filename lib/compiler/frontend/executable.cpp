@@ -1,0 +1,116 @@
+#include "compiler/frontend/executable.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <set>
+
+#include "compiler/error.h"
+#include "compiler/library/library.h"
+
+namespace weft {
+namespace {
+
+/// A function's name as its author knows it. Clang gives the body of a kernel a prefix.
+std::string quoted_name(const llvm::GlobalValue& value) {
+  llvm::StringRef name = value.getName();
+  name.consume_front("__clang_ocl_kern_imp_");
+  return "'" + llvm::demangle(name) + "'";
+}
+
+/// Calls that the compiler lowers itself.
+bool is_lowered(const llvm::Function& function) {
+  return function.isIntrinsic() || function.getName() == "printf" ||
+         function.getName() == "__translate_sampler_initializer";
+}
+
+/// Walks the calls from each kernel, depth first.
+class CallChecker {
+ public:
+  void visit(llvm::Function& function) {
+    if (path_.contains(&function)) return report_recursion(function);
+    if (!reached_.insert(&function).second) return;
+    path_.insert(&function);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) check(*call);
+    }
+    path_.pop_back();
+  }
+
+  bool reached(const llvm::Function& function) const { return reached_.contains(&function); }
+  std::set<std::string> take_errors() { return std::move(errors_); }
+
+ private:
+  void check(llvm::CallBase& call) {
+    const llvm::Function& caller = *call.getFunction();
+    auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+    if (callee == nullptr) {
+      errors_.insert(quoted_name(caller) +
+                     (call.isInlineAsm() ? " has inline assembly" : " calls through a pointer or a block"));
+      return;
+    }
+    if (callee->isDeclaration() && !is_lowered(*callee) && !is_builtin(*callee)) {
+      errors_.insert(quoted_name(caller) + " calls " + quoted_name(*callee) + ", which is not defined");
+    } else if (call.getFunctionType() != callee->getFunctionType()) {
+      errors_.insert(quoted_name(caller) + " calls " + quoted_name(*callee) +
+                     " with other types than it is defined with");
+    } else {
+      // Another object may have declared a kernel as a plain function.
+      call.setCalledOperand(callee);
+      call.setCallingConv(callee->getCallingConv());
+    }
+    visit(*callee);
+  }
+
+  void report_recursion(const llvm::Function& function) {
+    std::string cycle;
+    for (const llvm::Function* step : llvm::make_range(llvm::find(path_, &function), path_.end())) {
+      cycle += quoted_name(*step) + " calls ";
+    }
+    errors_.insert("OpenCL C does not allow recursion: " + cycle + quoted_name(function));
+  }
+
+  llvm::SetVector<const llvm::Function*> path_;
+  llvm::SmallPtrSet<const llvm::Function*, 32> reached_;
+  std::set<std::string> errors_;
+};
+
+void drop_unreached_functions(llvm::Module& module, const CallChecker& checker) {
+  for (llvm::Function& function : module) {
+    if (!checker.reached(function)) function.deleteBody();
+  }
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    function.removeDeadConstantUsers();
+    if (!checker.reached(function) && function.use_empty()) function.eraseFromParent();
+  }
+}
+
+}  // namespace
+
+void finish_executable(llvm::Module& module) {
+  CallChecker checker;
+  for (llvm::Function& function : module) {
+    if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
+      checker.visit(function);
+    }
+  }
+  drop_unreached_functions(module, checker);
+
+  std::set<std::string> errors = checker.take_errors();
+  for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals())) {
+    if (!variable.isDeclaration()) continue;
+    variable.removeDeadConstantUsers();
+    if (variable.use_empty()) {
+      variable.eraseFromParent();
+    } else {
+      errors.insert("the variable " + quoted_name(variable) + " is not defined");
+    }
+  }
+  if (!errors.empty()) throw ProgramError(llvm::join(errors, "\nerror: "));
+}
+
+}  // namespace weft

@@ -1,0 +1,66 @@
+#include "compiler/frontend/frontend.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+
+#include "compiler/frontend/clang.h"
+#include "compiler/frontend/executable.h"
+#include "compiler/frontend/options.h"
+#include "compiler/frontend/signature.h"
+
+namespace weft {
+namespace {
+
+PortableModule package(llvm::Module& module, ModuleKind kind) {
+  PortableModule portable{.kind = kind,
+                          .address_bits = module.getDataLayout().getPointerSizeInBits(),
+                          .llvm_version = LLVM_VERSION_MAJOR};
+  if (kind == ModuleKind::executable) {
+    finish_executable(module);
+    portable.signature = describe_program(module);
+  }
+  llvm::SmallVector<char, 0> bitcode;
+  llvm::BitcodeWriter writer(bitcode);
+  writer.writeModule(module);
+  writer.writeStrtab();
+  portable.bitcode.assign(bitcode.begin(), bitcode.end());
+  return portable;
+}
+
+std::unique_ptr<llvm::Module> unpack(const PortableModule& portable, llvm::LLVMContext& context) {
+  if (portable.llvm_version > LLVM_VERSION_MAJOR) {
+    throw ProgramError("a binary was made with LLVM " + std::to_string(portable.llvm_version) +
+                       ", which is newer than this compiler's");
+  }
+  auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(text_of(portable.bitcode), "program"), context);
+  if (!module) throw ProgramError("a binary is damaged: " + llvm::toString(module.takeError()));
+  return std::move(*module);
+}
+
+}  // namespace
+
+void compile(const CompileRequest& request, llvm::LLVMContext& context, Reply& reply) {
+  if (const std::unique_ptr<llvm::Module> module = run_clang(request, context, reply)) {
+    reply.module = package(*module, request.link ? ModuleKind::executable : ModuleKind::object);
+  }
+}
+
+void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply) {
+  const BuildOptions options = parse_link_options(request.options);
+  if (request.inputs.empty()) throw ProgramError("there is nothing to link");
+
+  const std::unique_ptr<llvm::Module> module = unpack(request.inputs.front(), context);
+  llvm::Linker linker(*module);
+  for (const PortableModule& input : llvm::drop_begin(request.inputs)) {
+    if (input.address_bits != request.inputs.front().address_bits) {
+      throw ProgramError("the programs were compiled for addresses of different widths");
+    }
+    if (linker.linkInModule(unpack(input, context))) return;  // The context's handler has logged why.
+  }
+  reply.module = package(*module, options.create_library ? ModuleKind::library : ModuleKind::executable);
+}
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+// From source to portable modules. Both steps throw ProgramError, or leave the reply without a module and with
+// the reason in its log.
+#pragma once
+
+#include "protocol/messages.h"
+
+namespace llvm {
+class LLVMContext;
+}
+
+namespace weft {
+
+void compile(const CompileRequest& request, llvm::LLVMContext& context, Reply& reply);
+void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply);
+
+}  // namespace weft

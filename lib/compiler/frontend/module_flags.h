@@ -1,0 +1,19 @@
+// The build options that matter to native code, as flags of the portable module.
+#pragma once
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+namespace weft {
+
+/// Set if any object of the program was built with -cl-opt-disable.
+inline constexpr const char* opt_disable_flag = "weft.opt-disable";
+/// Set if all were built with -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
+inline constexpr const char* relaxed_math_flag = "weft.relaxed-math";
+
+inline bool has_flag(const llvm::Module& module, const char* flag) {
+  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));
+  return value != nullptr && !value->isZero();
+}
+
+}  // namespace weft

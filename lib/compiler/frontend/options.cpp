@@ -1,0 +1,130 @@
+#include "compiler/frontend/options.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+namespace weft {
+namespace {
+
+enum Step : unsigned { compiling = 1, linking = 2 };
+
+struct Switch {
+  std::string_view name;
+  unsigned steps;
+  std::string_view clang_argument = {};
+  bool BuildOptions::* flag = nullptr;
+};
+
+/// Those with neither an argument for Clang nor a flag only permit something that Weft does not do.
+constexpr Switch switches[] = {
+    {"-cl-single-precision-constant", compiling, "-cl-single-precision-constant"},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", compiling, "-cl-fp32-correctly-rounded-divide-sqrt"},
+    {"-cl-denorms-are-zero", compiling | linking},
+    {"-cl-opt-disable", compiling, {}, &BuildOptions::opt_disable},
+    {"-cl-strict-aliasing", compiling},
+    {"-cl-uniform-work-group-size", compiling, "-cl-uniform-work-group-size"},
+    {"-cl-no-subgroup-ifp", compiling | linking},
+    {"-cl-mad-enable", compiling, "-ffp-contract=fast"},
+    {"-cl-no-signed-zeros", compiling | linking, "-cl-no-signed-zeros"},
+    {"-cl-finite-math-only", compiling | linking, "-cl-finite-math-only"},
+    {"-cl-unsafe-math-optimizations", compiling | linking, "-cl-unsafe-math-optimizations",
+     &BuildOptions::relaxed_math},
+    {"-cl-fast-relaxed-math", compiling | linking, "-cl-fast-relaxed-math", &BuildOptions::relaxed_math},
+    {"-w", compiling, "-w"},
+    {"-Werror", compiling, "-Werror"},
+    {"-cl-kernel-arg-info", compiling},
+    {"-g", compiling},
+    {"-create-library", linking, {}, &BuildOptions::create_library},
+    {"-enable-link-options", linking, {}, &BuildOptions::enable_link_options},
+};
+
+constexpr std::pair<std::string_view, unsigned> language_versions[] = {
+    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120},
+    {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},
+};
+
+/// Each takes a value, in the same word or the next.
+constexpr std::string_view options_with_values[] = {"-D", "-U", "-I"};
+
+bool is_space(char letter) { return letter == '\0' || std::isspace(static_cast<unsigned char>(letter)) != 0; }
+
+/// Takes one word off the front of `text`. Other backslashes than those before a space or a double quote stay,
+/// for Windows' paths, and so do single quotes inside a word, for character constants.
+std::string take_word(std::string_view& text) {
+  std::string word;
+  char quote = 0;
+  size_t at = 0;
+  for (; at < text.size() && (quote != 0 || !is_space(text[at])); ++at) {
+    const char letter = text[at];
+    const char next = at + 1 < text.size() ? text[at + 1] : '\0';
+    if (letter == '\\' && (next == '"' || (next == ' ' && quote == 0))) {
+      word += text[++at];
+    } else if (quote != 0 && letter == quote) {
+      quote = 0;
+    } else if (quote == 0 && (letter == '"' || (letter == '\'' && at == 0))) {
+      quote = letter;
+    } else {
+      word += letter;
+    }
+  }
+  if (quote != 0) throw InvalidOptions("a quote is not closed in the option '" + std::string(text) + "'");
+  text.remove_prefix(at);
+  return word;
+}
+
+std::vector<std::string> split(std::string_view text) {
+  std::vector<std::string> words;
+  while (!text.empty()) {
+    if (is_space(text.front())) {
+      text.remove_prefix(1);
+    } else {
+      words.push_back(take_word(text));
+    }
+  }
+  return words;
+}
+
+void apply_switch(const std::string& word, Step step, BuildOptions& options) {
+  const Switch* found = std::ranges::find(switches, word, &Switch::name);
+  if (found == std::end(switches) || (found->steps & step) == 0) {
+    throw InvalidOptions(std::string("unknown ") + (step == linking ? "link" : "build") + " option '" + word +
+                         "'");
+  }
+  if (!found->clang_argument.empty()) options.clang_arguments.emplace_back(found->clang_argument);
+  if (found->flag != nullptr) options.*found->flag = true;
+}
+
+}  // namespace
+
+BuildOptions parse_compile_options(std::string_view text) {
+  BuildOptions options;
+  const std::vector<std::string> words = split(text);
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const std::string prefix = word.substr(0, 2);
+    const auto* version = std::ranges::find(language_versions, word, [](auto& known) { return known.first; });
+    if (version != std::end(language_versions)) {
+      options.language_version = version->second;
+    } else if (std::ranges::count(options_with_values, prefix) != 0) {
+      const bool joined = word != prefix;
+      if (!joined && ++i == words.size()) throw InvalidOptions("the option '" + word + "' needs a value");
+      options.clang_arguments.push_back(prefix);
+      options.clang_arguments.push_back(joined ? word.substr(prefix.size()) : words[i]);
+    } else {
+      apply_switch(word, compiling, options);
+    }
+  }
+  return options;
+}
+
+BuildOptions parse_link_options(std::string_view text) {
+  BuildOptions options;
+  for (const std::string& word : split(text)) apply_switch(word, linking, options);
+  if (options.enable_link_options && !options.create_library) {
+    throw InvalidOptions("the option '-enable-link-options' needs '-create-library'");
+  }
+  return options;
+}
+
+}  // namespace weft

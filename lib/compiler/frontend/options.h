@@ -1,0 +1,30 @@
+// The options of clBuildProgram, clCompileProgram and clLinkProgram.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/error.h"
+
+namespace weft {
+
+/// An option that OpenCL does not define, or not for this step. The message names it.
+struct InvalidOptions : ProgramError {
+  using ProgramError::ProgramError;
+};
+
+struct BuildOptions {
+  std::vector<std::string> clang_arguments;  ///< In the order given, as Clang's front end spells them.
+  unsigned language_version = 120;           ///< As __OPENCL_C_VERSION__.
+  bool opt_disable = false;
+  bool relaxed_math = false;
+  bool create_library = false;
+  bool enable_link_options = false;
+};
+
+/// Both throw InvalidOptions. Any white space separates options, unless it is in quotes or after a backslash.
+BuildOptions parse_compile_options(std::string_view text);
+BuildOptions parse_link_options(std::string_view text);
+
+}  // namespace weft

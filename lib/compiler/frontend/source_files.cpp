@@ -1,0 +1,122 @@
+#include "compiler/frontend/source_files.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+#include "compiler/embedded.h"
+
+namespace weft {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+/// A file that has been read already, so that Clang sees the very bytes that were recorded.
+class ReadFile : public vfs::File {
+ public:
+  ReadFile(vfs::Status status, std::unique_ptr<llvm::MemoryBuffer> content)
+      : status_(std::move(status)), content_(std::move(content)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return status_; }
+  std::error_code close() override { return {}; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t, bool,
+                                                               bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(content_->getBuffer(), name);
+  }
+
+ private:
+  vfs::Status status_;
+  std::unique_ptr<llvm::MemoryBuffer> content_;
+};
+
+class RecordingDisk : public vfs::ProxyFileSystem {
+ public:
+  explicit RecordingDisk(std::vector<Dependency>& dependencies)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem().release()), dependencies_(dependencies) {}
+
+  /// Clang looks for no file in a folder that is missing, so those misses would go unrecorded. Here every
+  /// folder exists.
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
+    if (auto found = ProxyFileSystem::status(path)) return found;
+    return vfs::Status(path, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0,
+                       llvm::sys::fs::file_type::directory_file, llvm::sys::fs::all_all);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    const auto found = ProxyFileSystem::status(path);
+    if (!found || !found->isRegularFile()) {
+      record(path, std::nullopt);
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    }
+    auto content = getUnderlyingFS().getBufferForFile(path, -1, true, /*IsVolatile=*/true);
+    if (!content) {
+      record(path, std::nullopt);
+      return content.getError();
+    }
+    record(path, (*content)->getBuffer().str());
+    return std::make_unique<ReadFile>(vfs::Status::copyWithNewSize(*found, (*content)->getBufferSize()),
+                                      std::move(*content));
+  }
+
+ private:
+  void record(const llvm::Twine& path, std::optional<std::string> content) {
+    llvm::SmallString<256> absolute;
+    path.toVector(absolute);
+    if (makeAbsolute(absolute)) return;
+    llvm::sys::path::remove_dots(absolute);
+    if (absolute.starts_with(program_folder) || absolute.starts_with(system_folder)) return;
+    if (recorded_.insert(absolute).second) dependencies_.push_back({absolute.str().str(), std::move(content)});
+  }
+
+  std::vector<Dependency>& dependencies_;
+  llvm::StringSet<> recorded_;
+};
+
+/// A source is joined from strings, each of which may start with a byte-order mark and end with a NUL.
+std::string clean(std::string text) {
+  const std::string_view mark = "\xEF\xBB\xBF";
+  for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
+    if (at == 0 || text[at - 1] == '\n' || text[at - 1] == '\0') {
+      text.erase(at, mark.size());
+    } else {
+      ++at;
+    }
+  }
+  std::erase(text, '\0');
+  return text;
+}
+
+/// A #line directive, so that the log names a file as its author does.
+std::string name_as(const std::string& name) {
+  std::string directive = "#line 1 \"";
+  llvm::raw_string_ostream(directive).write_escaped(name) << "\"\n";
+  return directive;
+}
+
+}  // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& request,
+                                                       std::vector<Dependency>& dependencies) {
+  const auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  const auto add = [&](const llvm::Twine& path, const std::string& name, const std::string& text) {
+    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(name_as(name) + clean(text), path));
+  };
+  memory->addFile(llvm::Twine(system_folder) + "/opencl-c-base.h", 0,
+                  llvm::MemoryBuffer::getMemBuffer(embedded_base_header()));
+  add(program_path, "<source>", request.source);
+  // Of headers with one name, the first stays.
+  for (const auto& [name, text] : request.headers) {
+    add(llvm::sys::path::is_absolute(name) ? name : program_folder + ("/" + name), name, text);
+  }
+
+  const auto files =
+      llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordingDisk>(dependencies));
+  files->pushOverlay(memory);
+  // A folder that has gone must not leave relative paths to mean this process's own folder.
+  if (!request.working_folder.empty() && files->setCurrentWorkingDirectory(request.working_folder)) {
+    files->setCurrentWorkingDirectory("/");
+  }
+  return files;
+}
+
+}  // namespace weft

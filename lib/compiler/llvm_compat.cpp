@@ -1,0 +1,81 @@
+#include "compiler/llvm_compat.h"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "compiler/error.h"
+
+namespace weft {
+namespace {
+
+#if LLVM_VERSION_MAJOR >= 22
+const llvm::Triple& as_parameter(const llvm::Triple& triple) { return triple; }
+#else
+const std::string& as_parameter(const llvm::Triple& triple) { return triple.str(); }
+#endif
+
+void parse_arguments(const std::vector<std::string>& arguments, clang::CompilerInvocation& invocation) {
+  std::vector<const char*> pointers;
+  pointers.reserve(arguments.size());
+  for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
+
+  clang::TextDiagnosticBuffer errors;
+#if LLVM_VERSION_MAJOR >= 22
+  clang::DiagnosticOptions options;
+#else
+  auto* options = new clang::DiagnosticOptions;
+#endif
+  clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, options, &errors, /*ShouldOwnClient=*/false);
+  if (!clang::CompilerInvocation::CreateFromArgs(invocation, pointers, diagnostics)) {
+    throw InternalError("Clang refused its arguments: " + errors.err_begin()->second);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<clang::CompilerInstance> create_compiler(
+    const std::vector<std::string>& arguments, const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>& files,
+    llvm::raw_ostream& log) {
+  auto compiler = std::make_unique<clang::CompilerInstance>();
+  parse_arguments(arguments, compiler->getInvocation());
+  compiler->setVerboseOutputStream(log);
+#if LLVM_VERSION_MAJOR >= 22
+  compiler->setVirtualFileSystem(files);
+  compiler->createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler->getDiagnosticOpts()));
+  compiler->createFileManager();
+#else
+  compiler->createDiagnostics(new clang::TextDiagnosticPrinter(log, &compiler->getDiagnosticOpts()));
+  compiler->createFileManager(files);
+#endif
+  return compiler;
+}
+
+std::unique_ptr<clang::CodeGenerator> create_code_generator(clang::CompilerInstance& compiler,
+                                                            llvm::LLVMContext& context) {
+  // Releases before 22 return a raw pointer.
+  return std::unique_ptr<clang::CodeGenerator>(clang::CreateLLVMCodeGen(
+      compiler.getDiagnostics(), "program", &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
+      compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
+}
+
+std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,
+                                                           const std::string& features) {
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(as_parameter(triple), error);
+  if (target == nullptr) return nullptr;
+  std::string all_features = features;
+#if LLVM_VERSION_MAJOR < 22
+  if (features.find("+avx512f") != std::string::npos) all_features += ",+evex512";
+#endif
+  return std::unique_ptr<llvm::TargetMachine>(
+      target->createTargetMachine(as_parameter(triple), cpu, all_features, {}, llvm::Reloc::PIC_));
+}
+
+void set_triple(llvm::Module& module, const llvm::Triple& triple) { module.setTargetTriple(as_parameter(triple)); }
+
+}  // namespace weft
