@@ -11,6 +11,7 @@ include(WeftLLVM)
 
 add_subdirectory(lib/support)
 add_subdirectory(lib/protocol)
+add_subdirectory(kernel)
 add_subdirectory(lib/compiler)
 add_subdirectory(tools/weft-compile)
 
@@ -18,4 +19,3 @@ if(WEFT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-add_subdirectory(kernel)

@@ -4,3 +4,16 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 weft_library(compiler SOURCES ${sources} USES weft_protocol weft_llvm)
 # Nearly all of a compilation's time is spent inside LLVM.
 target_compile_options(weft_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
+
+execute_process(COMMAND "${WEFT_CLANG}" -print-resource-dir
+                OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(embedded_files "${clang_resources}/include/opencl-c-base.h")
+set(embedded_paths "WEFT_BASE_HEADER=\"${embedded_files}\"")
+foreach(bits IN LISTS WEFT_ADDRESS_BITS)
+  set(archive "${PROJECT_BINARY_DIR}/kernel/builtins-${bits}.a")
+  list(APPEND embedded_files "${archive}")
+  list(APPEND embedded_paths "WEFT_BUILTINS_${bits}=\"${archive}\"")
+endforeach()
+set_source_files_properties(embedded.cpp PROPERTIES OBJECT_DEPENDS "${embedded_files}"
+                                                    COMPILE_DEFINITIONS "${embedded_paths}")
+add_dependencies(weft_compiler weft_builtins)

@@ -1,1 +1,1 @@
-weft_library(protocol SOURCES wire.cpp USES weft_support)
+weft_library(protocol SOURCES printf.cpp wire.cpp USES weft_support)

@@ -55,11 +55,14 @@ class Library {
 
 /// Moves in what `module` declares and the member defines, with all that it needs from the same member. No
 /// other function's body is read.
-void link_member(llvm::Module& module, llvm::StringRef bitcode) {
+void link_member(llvm::IRMover& mover, llvm::StringRef bitcode) {
+  const llvm::Module& module = mover.getModule();
   std::unique_ptr<llvm::Module> member =
       checked(llvm::getLazyBitcodeModule({bitcode, "built-ins"}, module.getContext()));
-  // The library's flags must not merge with the program's.
+  // The member takes on the spelling of the program's target, and must not bring its own flags.
   check(member->materializeMetadata());
+  member->setDataLayout(module.getDataLayout());
+  member->setTargetTriple(module.getTargetTriple());
   while (!member->named_metadata_empty()) member->eraseNamedMetadata(&*member->named_metadata_begin());
 
   std::vector<llvm::GlobalValue*> wanted;
@@ -70,7 +73,7 @@ void link_member(llvm::Module& module, llvm::StringRef bitcode) {
     }
   }
   const auto add_if_used = [](llvm::GlobalValue& value, const llvm::IRMover::ValueAdder& add) { add(value); };
-  check(llvm::IRMover(module).move(std::move(member), wanted, add_if_used, /*IsPerformingImport=*/false));
+  check(mover.move(std::move(member), wanted, add_if_used, /*IsPerformingImport=*/false));
 }
 
 }  // namespace
@@ -93,11 +96,12 @@ void link_builtins(llvm::Module& module) {
     if (library.defines(value.getName())) value.setName(value.getName() + ".own");
   }
 
+  llvm::IRMover mover(module);
   for (;;) {
     const auto values = module.global_values();
     const auto missing = llvm::find_if(values, is_missing);
     if (missing == values.end()) break;
-    link_member(module, library.member_with((*missing).getName()));
+    link_member(mover, library.member_with((*missing).getName()));
   }
 
   for (llvm::GlobalValue& value : module.global_values()) {

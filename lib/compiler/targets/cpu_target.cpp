@@ -1,0 +1,182 @@
+#include "compiler/targets/cpu_target.h"
+
+#include <llvm-c/Target.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/error.h"
+#include "compiler/llvm_compat.h"
+#include "compiler/targets/helpers.h"
+#include "compiler/targets/shared_object.h"
+#include "compiler/targets/spir_layout.h"
+
+namespace weft {
+namespace {
+
+/// What a call adds to the stack beyond its frame: the return address, realignment and the red zone.
+constexpr uint64_t call_overhead_bytes = 256;
+
+/// The processors with AVX2 are recent enough for these, which LLVM's generic tuning does not assume.
+constexpr const char* modern_x86_tuning[] = {"+fast-gather",       "+fast-variable-crosslane-shuffle",
+                                             "+fast-vector-fsqrt", "+fast-variable-perlane-shuffle",
+                                             "-slow-3ops-lea",     "-idivq-to-divl"};
+
+#define REGISTER_BACK_END(name)       \
+  LLVMInitialize##name##TargetInfo(); \
+  LLVMInitialize##name##Target();     \
+  LLVMInitialize##name##TargetMC();   \
+  LLVMInitialize##name##AsmPrinter()
+
+void register_back_end(const llvm::Triple& triple) {
+  if (triple.isX86()) {
+    REGISTER_BACK_END(X86);
+  } else if (triple.isAArch64()) {
+    REGISTER_BACK_END(AArch64);
+  } else if (triple.isARM()) {
+    REGISTER_BACK_END(ARM);
+  }
+}
+
+const char* baseline_cpu(const llvm::Triple& triple) {
+  if (!triple.isX86()) return "generic";
+  return triple.isArch64Bit() ? "x86-64" : "pentium4";
+}
+
+/// With no preferred or least vector width among a function's attributes, the back end uses the widest.
+void set_attributes(llvm::Function& function) {
+  for (const char* attribute : {"target-cpu", "target-features", "prefer-vector-width", "min-legal-vector-width",
+                                "frame-pointer"}) {
+    function.removeFnAttr(attribute);
+  }
+  function.addFnAttr("tune-cpu", "generic");
+  // There is no C library, so the optimiser must neither recognise its functions nor introduce them.
+  function.addFnAttr("no-builtins");
+  function.setDoesNotThrow();
+}
+
+/// Adds up the sizes of the frames, which the back end reports as warnings when they pass a limit.
+class FrameCounter {
+ public:
+  FrameCounter(llvm::Module& module, uint64_t& total) : context_(module.getContext()) {
+    for (llvm::Function& function : module) {
+      if (function.isDeclaration()) continue;
+      function.addFnAttr("warn-stack-size", "0");
+      total += call_overhead_bytes;
+    }
+    previous_ = context_.getDiagnosticHandler();
+    context_.setDiagnosticHandler(std::make_unique<Handler>(total, *previous_));
+  }
+  ~FrameCounter() { context_.setDiagnosticHandler(std::move(previous_)); }
+
+ private:
+  struct Handler : llvm::DiagnosticHandler {
+    Handler(uint64_t& total, llvm::DiagnosticHandler& next) : total(total), next(next) {}
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+      const auto* frame = llvm::dyn_cast<llvm::DiagnosticInfoStackSize>(&diagnostic);
+      if (frame == nullptr) return next.handleDiagnostics(diagnostic);
+      total += frame->getStackSize();
+      return true;
+    }
+
+    uint64_t& total;
+    llvm::DiagnosticHandler& next;
+  };
+
+  llvm::LLVMContext& context_;
+  std::unique_ptr<llvm::DiagnosticHandler> previous_;
+};
+
+Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
+  llvm::SmallVector<char, 0> output;
+  llvm::raw_svector_ostream stream(output);
+  llvm::legacy::PassManager passes;
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind)) throw InternalError("the back end emits no code");
+  passes.run(module);
+  return {output.begin(), output.end()};
+}
+
+}  // namespace
+
+CpuTarget::CpuTarget(const Target& target) : target_(target) {
+  const llvm::Triple triple(llvm::Triple::normalize(target.triple));
+  std::vector<std::string> features;
+  features.reserve(target.features.size());
+  for (const std::string& feature : target.features) features.push_back("+" + feature);
+  if (has("avx2")) llvm::append_range(features, modern_x86_tuning);
+
+  register_back_end(triple);
+  machine_ = create_target_machine(triple, baseline_cpu(triple), llvm::join(features, ","));
+  if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple);
+}
+
+CpuTarget::~CpuTarget() = default;
+
+bool CpuTarget::has(std::string_view feature) const { return llvm::is_contained(target_.features, feature); }
+
+unsigned CpuTarget::vector_bits() const {
+  if (has("avx512f")) return 512;
+  return has_masked_memory() ? 256 : 128;
+}
+
+unsigned CpuTarget::vector_registers() const {
+  const llvm::Triple& triple = machine_->getTargetTriple();
+  if (triple.getArch() == llvm::Triple::x86) return 8;
+  return triple.isAArch64() || has("avx512f") ? 32 : 16;
+}
+
+bool CpuTarget::has_mask_registers() const { return has("avx512f"); }
+bool CpuTarget::has_masked_memory() const { return has("avx") || has("avx2") || has("avx512f"); }
+bool CpuTarget::has_fma() const { return machine_->getTargetTriple().isAArch64() || has("fma") || has("vfp4"); }
+
+bool CpuTarget::has_rounding() const {
+  return machine_->getTargetTriple().isAArch64() || has("sse4.1") || has_masked_memory();
+}
+
+void CpuTarget::retarget(llvm::Module& module) const {
+  change_layout_keeping_offsets(module, machine_->createDataLayout());
+  set_triple(module, machine_->getTargetTriple());
+  for (llvm::Function& function : module) {
+    function.setCallingConv(llvm::CallingConv::C);
+    if (!function.isDeclaration()) set_attributes(function);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) call->setCallingConv(llvm::CallingConv::C);
+    }
+  }
+}
+
+CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::string* assembly) const {
+  machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
+  for (llvm::Function& function : module) {
+    if (!function.isDeclaration()) set_attributes(function);
+  }
+  if (assembly != nullptr) {
+    *assembly = text_of(run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
+  }
+
+  Output output;
+  std::vector<Bytes> objects;
+  const auto add_object = [&](llvm::Module& part) {
+    const FrameCounter counter(part, output.stack_bytes);
+    objects.push_back(run_back_end(*machine_, part, llvm::CodeGenFileType::ObjectFile));
+  };
+  add_object(module);
+  // Helpers may need helpers.
+  for (std::vector<std::string> names; !(names = undefined_symbols(objects)).empty();) {
+    const auto helpers = load_helpers(names, module.getDataLayout().getPointerSizeInBits(), module.getContext());
+    retarget(*helpers);
+    add_object(*helpers);
+  }
+  output.library = link_shared_object(objects);
+  return output;
+}
+
+}  // namespace weft

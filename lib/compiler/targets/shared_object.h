@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/bytes.h"
+
+namespace weft {
+
+/// The symbols that the objects use and none of them defines.
+std::vector<std::string> undefined_symbols(const std::vector<Bytes>& objects);
+
+/// Links ELF objects with LLD, touching no disk. An undefined symbol is an InternalError.
+///
+/// LLD resets all of LLVM's command-line options to their defaults.
+Bytes link_shared_object(const std::vector<Bytes>& objects);
+
+}  // namespace weft

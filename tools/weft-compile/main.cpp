@@ -1,0 +1,155 @@
+// The compiler process that libweft starts, and a way for Weft's developers to run it by hand.
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "compiler/server/server.h"
+#include "support/processor.h"
+
+namespace weft {
+namespace {
+
+constexpr const char* usage = R"(usage: weft-compile --serve
+       weft-compile FILE.cl [KERNEL] [--local XxYxZ] [--gang WIDTH] [--sub-group SIZE] [--dump FOLDER]
+                    [--options TEXT] [--triple TRIPLE] [--features A,B,...]
+
+The first form answers libweft. The second compiles one kernel, or all, as for a launch with uniform groups,
+no offset, small ids and disjoint buffers. --dump writes the IR after each stage, and the assembly.
+)";
+
+struct Job {
+  std::string file;
+  std::string options;
+  GenerateRequest generate;
+};
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+void apply_option(const std::string& name, const std::string& value, Job& job) {
+  Specialization& specialization = job.generate.specialization;
+  if (name == "--local") {
+    const std::vector<std::string> sizes = split(value + "x1x1", 'x');
+    for (size_t i = 0; i < 3; ++i) specialization.local_size[i] = std::stoul(sizes[i]);
+  } else if (name == "--gang") {
+    job.generate.gang_width = std::stoul(value);
+  } else if (name == "--sub-group") {
+    specialization.sub_group_size = std::stoul(value);
+  } else if (name == "--dump") {
+    job.generate.dump_folder = value;
+  } else if (name == "--options") {
+    job.options = value;
+  } else if (name == "--triple") {
+    job.generate.target = {.triple = value};
+  } else if (name == "--features") {
+    job.generate.target.features = split(value, ',');
+  } else {
+    throw std::invalid_argument("unknown option " + name);
+  }
+}
+
+Job parse_job(const std::vector<std::string>& words) {
+  const Processor processor = identify_processor(InstructionSet::avx512);
+  Job job;
+  job.generate.target = {processor.triple, processor.features};
+  job.generate.specialization = {.uniform_groups = true, .zero_offset = true, .small_ids = true, .sub_group_size = 8};
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (!words[i].starts_with("-")) {
+      (job.file.empty() ? job.file : job.generate.kernel) = words[i];
+    } else if (i + 1 < words.size()) {
+      apply_option(words[i], words[i + 1], job);
+      ++i;
+    } else {
+      throw std::invalid_argument(words[i] + " needs a value");
+    }
+  }
+  return job;
+}
+
+Reply answer_or_throw(const Request& request) {
+  Reply reply = answer(request);
+  std::fputs(reply.log.c_str(), stderr);
+  if (reply.outcome != Outcome::success) throw std::runtime_error("the build failed");
+  return reply;
+}
+
+PortableModule build(const Job& job) {
+  const std::ifstream file(job.file, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + job.file);
+  std::ostringstream source;
+  source << file.rdbuf();
+  const Language language{
+      .extensions = split("cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
+                          "cl_khr_depth_images cl_khr_global_int32_base_atomics cl_khr_local_int32_base_atomics "
+                          "cl_khr_global_int32_extended_atomics cl_khr_local_int32_extended_atomics "
+                          "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups", ' '),
+      .features = split("__opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes "
+                        "__opencl_c_read_write_images __opencl_c_generic_address_space __opencl_c_subgroups "
+                        "__opencl_c_program_scope_global_variables __opencl_c_work_group_collective_functions "
+                        "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
+                        "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices", ' ')};
+  return *answer_or_throw(CompileRequest{.language = language,
+                                         .source = source.str(),
+                                         .options = job.options,
+                                         .working_folder = std::filesystem::current_path().string(),
+                                         .link = true})
+              .module;
+}
+
+void generate_kernel(GenerateRequest request, const KernelSignature& kernel) {
+  request.kernel = kernel.name;
+  if (!kernel.uses_sub_groups) request.specialization.sub_group_size = 0;
+  for (uint32_t i = 0; i < kernel.arguments.size(); ++i) {
+    const ArgumentKind kind = kernel.arguments[i].kind;
+    if (kind != ArgumentKind::value && kind != ArgumentKind::image && kind != ArgumentKind::sampler) {
+      request.specialization.disjoint_arguments.push_back(i);
+    }
+  }
+  const NativeCode code = *answer_or_throw(request).code;
+  std::printf("%s: gangs of %u, %zu bytes\n", kernel.name.c_str(), code.gang_width, code.library.size());
+}
+
+void run_job(Job job) {
+  const PortableModule module = build(job);
+  job.generate.bitcode = module.bitcode;
+  bool found = job.generate.kernel.empty();
+  for (const KernelSignature& kernel : module.signature.kernels) {
+    if (!job.generate.kernel.empty() && kernel.name != job.generate.kernel) continue;
+    generate_kernel(job.generate, kernel);
+    found = true;
+  }
+  if (!found) throw std::runtime_error("there is no kernel " + job.generate.kernel);
+}
+
+int run(const std::vector<std::string>& words) {
+  if (words.empty() || words[0] == "--help") {
+    std::fputs(usage, stderr);
+    return words.empty() ? EXIT_FAILURE : EXIT_SUCCESS;
+  }
+  try {
+    if (words[0] == "--serve") {
+      serve();
+    } else {
+      run_job(parse_job(words));
+    }
+    return EXIT_SUCCESS;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "weft-compile: %s\n", error.what());
+    return EXIT_FAILURE;
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+int main(int count, char** words) {
+  int status = EXIT_FAILURE;
+  weft::run_guarded([&] { status = weft::run({words + 1, words + count}); });
+  return status;
+}
