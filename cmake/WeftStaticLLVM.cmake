@@ -21,11 +21,11 @@ foreach(name IN ITEMS CodeGen Frontend Driver Options Parse Serialization Sema A
                       AnalysisLifetimeSafety ASTMatchers Edit AST Lex Basic Support)
   list(APPEND names libclang${name}.a)
 endforeach()
-list(APPEND names liblldELF.a liblldCommon.a)
+list(APPEND names liblldELF.a liblldCommon.a libLLVMDTLTO.a)
 
 set(archives)
 foreach(name IN LISTS names)
-  if(EXISTS "${LLVM_LIBRARY_DIR}/${name}") # The set of Clang's libraries differs between releases.
+  if(EXISTS "${LLVM_LIBRARY_DIR}/${name}") # The set of libraries differs between releases.
     list(APPEND archives "${LLVM_LIBRARY_DIR}/${name}")
   endif()
 endforeach()

@@ -76,6 +76,8 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
       target->createTargetMachine(as_parameter(triple), cpu, all_features, {}, llvm::Reloc::PIC_));
 }
 
-void set_triple(llvm::Module& module, const llvm::Triple& triple) { module.setTargetTriple(as_parameter(triple)); }
+void set_triple(llvm::Module& module, const llvm::Triple& triple) {
+  module.setTargetTriple(as_parameter(triple));
+}
 
 }  // namespace weft

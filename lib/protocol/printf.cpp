@@ -27,7 +27,8 @@ Conversion parse_conversion(std::string_view text) {
     return std::min(text.find_first_not_of(letters, from), text.size());
   };
   const size_t style_end = skip(skip(1, "-+ #0"), "0123456789.");
-  const size_t length_start = text.substr(style_end).starts_with('v') ? skip(style_end + 1, "0123456789") : style_end;
+  const size_t length_start =
+      text.substr(style_end).starts_with('v') ? skip(style_end + 1, "0123456789") : style_end;
   const size_t length_end = skip(length_start, "hlzt");
   return {.written = text.substr(0, length_end + 1),
           .style = text.substr(0, style_end),
@@ -54,7 +55,8 @@ std::vector<Item> read_items(ByteView records) {
     records = records.subspan(sizeof header);
     const uint64_t bytes = uint64_t{header.count} * header.element_bytes;
     const uint64_t padded = round_up<uint64_t>(bytes, printf_alignment);
-    if (header.element_bytes == 0 || header.element_bytes > sizeof(uint64_t) || padded > records.size()) break;
+    if (header.element_bytes == 0 || header.element_bytes > sizeof(uint64_t) || padded > records.size())
+      break;
     items.push_back({header, records.first(bytes)});
     records = records.subspan(padded);
   }
@@ -71,7 +73,8 @@ std::string format_as_c(const Conversion& conversion, std::string_view length, T
 
 std::string format_integer(const Conversion& conversion, uint64_t bits, unsigned bytes) {
   if (conversion.letter == 'c') return format_as_c(conversion, "", static_cast<int>(bits));
-  if (conversion.letter == 'p') return format_as_c(conversion, "", reinterpret_cast<void*>(static_cast<uintptr_t>(bits)));
+  if (conversion.letter == 'p')
+    return format_as_c(conversion, "", reinterpret_cast<void*>(static_cast<uintptr_t>(bits)));
   // A scalar was promoted to int.
   if (conversion.length == "hh") bytes = 1;
   if (conversion.length == "h") bytes = 2;
@@ -83,8 +86,8 @@ std::string format_integer(const Conversion& conversion, uint64_t bits, unsigned
 }
 
 std::string format_real(const Conversion& conversion, uint64_t bits, unsigned bytes) {
-  const double value =
-      bytes == sizeof(double) ? std::bit_cast<double>(bits) : std::bit_cast<float>(static_cast<uint32_t>(bits));
+  const double value = bytes == sizeof(double) ? std::bit_cast<double>(bits)
+                                               : std::bit_cast<float>(static_cast<uint32_t>(bits));
   // The sign of a NaN differs between processors, and means nothing.
   std::string text = format_as_c(conversion, "", std::isnan(value) ? std::fabs(value) : value);
   // The application's locale is not the kernel's.
@@ -94,7 +97,9 @@ std::string format_real(const Conversion& conversion, uint64_t bits, unsigned by
 }
 
 std::string format_argument(const Conversion& conversion, const Item& item) {
-  const auto is_one_of = [&](std::string_view letters) { return letters.find(conversion.letter) != letters.npos; };
+  const auto is_one_of = [&](std::string_view letters) {
+    return letters.find(conversion.letter) != letters.npos;
+  };
   if (item.kind == PrintfKind::text && is_one_of("s")) {
     return format_as_c(conversion, "", std::string(text_of(item.data)).c_str());
   }
@@ -142,7 +147,8 @@ std::string format_printf_buffer(ByteView buffer) {
 
   std::string output;
   for (auto format = items.begin(); format != items.end();) {
-    const auto next = std::find_if(format + 1, items.end(), [](auto& item) { return item.kind == PrintfKind::format; });
+    const auto next =
+        std::find_if(format + 1, items.end(), [](auto& item) { return item.kind == PrintfKind::format; });
     format_record(text_of(format->data), {format + 1, next}, output);
     format = next;
   }

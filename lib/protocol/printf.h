@@ -13,7 +13,8 @@ namespace weft {
 
 struct PrintfHeader {
   uint64_t reserved;  ///< The bytes that calls have asked for, which may be more than there are.
-  uint64_t capacity;  ///< The bytes after the header. The first call that does not fit cuts it to its own start.
+  uint64_t
+      capacity;  ///< The bytes after the header. The first call that does not fit cuts it to its own start.
 };
 
 enum class PrintfKind : uint16_t {

@@ -1,4 +1,7 @@
 // The compiler process that libweft starts, and a way for Weft's developers to run it by hand.
+#include <llvm/ADT/StringMap.h>
+#include <llvm/TargetParser/Host.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -6,7 +9,6 @@
 #include <sstream>
 
 #include "compiler/server/server.h"
-#include "support/processor.h"
 
 namespace weft {
 namespace {
@@ -55,10 +57,13 @@ void apply_option(const std::string& name, const std::string& value, Job& job) {
 }
 
 Job parse_job(const std::vector<std::string>& words) {
-  const Processor processor = identify_processor(InstructionSet::avx512);
   Job job;
-  job.generate.target = {processor.triple, processor.features};
-  job.generate.specialization = {.uniform_groups = true, .zero_offset = true, .small_ids = true, .sub_group_size = 8};
+  job.generate.target.triple = llvm::sys::getProcessTriple();
+  for (const auto& feature : llvm::sys::getHostCPUFeatures()) {
+    if (feature.second) job.generate.target.features.push_back(feature.first().str());
+  }
+  job.generate.specialization = {
+      .uniform_groups = true, .zero_offset = true, .small_ids = true, .sub_group_size = 8};
   for (size_t i = 0; i < words.size(); ++i) {
     if (!words[i].starts_with("-")) {
       (job.file.empty() ? job.file : job.generate.kernel) = words[i];
@@ -85,15 +90,19 @@ PortableModule build(const Job& job) {
   std::ostringstream source;
   source << file.rdbuf();
   const Language language{
-      .extensions = split("cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
-                          "cl_khr_depth_images cl_khr_global_int32_base_atomics cl_khr_local_int32_base_atomics "
-                          "cl_khr_global_int32_extended_atomics cl_khr_local_int32_extended_atomics "
-                          "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups", ' '),
-      .features = split("__opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes "
-                        "__opencl_c_read_write_images __opencl_c_generic_address_space __opencl_c_subgroups "
-                        "__opencl_c_program_scope_global_variables __opencl_c_work_group_collective_functions "
-                        "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
-                        "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices", ' ')};
+      .extensions =
+          split("cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
+                "cl_khr_depth_images cl_khr_global_int32_base_atomics cl_khr_local_int32_base_atomics "
+                "cl_khr_global_int32_extended_atomics cl_khr_local_int32_extended_atomics "
+                "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups",
+                ' '),
+      .features =
+          split("__opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes "
+                "__opencl_c_read_write_images __opencl_c_generic_address_space __opencl_c_subgroups "
+                "__opencl_c_program_scope_global_variables __opencl_c_work_group_collective_functions "
+                "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
+                "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices",
+                ' ')};
   return *answer_or_throw(CompileRequest{.language = language,
                                          .source = source.str(),
                                          .options = job.options,

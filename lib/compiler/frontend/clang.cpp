@@ -5,23 +5,40 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
 
-#include "compiler/llvm_compat.h"
 #include "compiler/frontend/module_flags.h"
 #include "compiler/frontend/options.h"
 #include "compiler/frontend/source_files.h"
+#include "compiler/llvm_compat.h"
 
 namespace weft {
 namespace {
 
 constexpr const char* fixed_arguments[] = {
-    "-x", "cl", program_path, "-I", program_folder, "-internal-isystem", system_folder,
-    "-nostdsysteminc", "-nobuiltininc",
+    "-x",
+    "cl",
+    program_path,
+    "-I",
+    program_folder,
+    "-internal-isystem",
+    system_folder,
+    "-nostdsysteminc",
+    "-nobuiltininc",
     // OpenCL C's types and macros come from a small header, and each built-in is declared at its first use.
-    "-finclude-default-header", "-fdeclare-opencl-builtins", "-fno-builtin", "-D__OPENCL_VERSION__=300",
-    "-O2", "-discard-value-names", "-cl-kernel-arg-info", "-ferror-limit", "20",
+    "-finclude-default-header",
+    "-fdeclare-opencl-builtins",
+    "-fno-builtin",
+    "-D__OPENCL_VERSION__=300",
+    "-O2",
+    "-discard-value-names",
+    "-cl-kernel-arg-info",
+    "-ferror-limit",
+    "20",
     // Real kernels pun types and pass uninitialised values, and older compilers let them.
-    "-relaxed-aliasing", "-no-enable-noundef-analysis", "-Wno-error=incompatible-pointer-types",
-    "-Wno-error=int-conversion", "-Wno-error=implicit-int",
+    "-relaxed-aliasing",
+    "-no-enable-noundef-analysis",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
     // Clang warns of a pragma for any extension that does not need one.
     "-Wno-ignored-pragmas",
 };
@@ -43,7 +60,8 @@ std::vector<std::string> clang_arguments(const Language& language, const BuildOp
     if (version >= 300) arguments.push_back("-D" + feature);
   }
   arguments.push_back(supported);
-  if (!llvm::is_contained(language.features, "__opencl_c_images")) arguments.emplace_back("-U__IMAGE_SUPPORT__");
+  if (!llvm::is_contained(language.features, "__opencl_c_images"))
+    arguments.emplace_back("-U__IMAGE_SUPPORT__");
 
   llvm::append_range(arguments, options.clang_arguments);
   arguments.insert(arguments.end(), {"-I", "."});
@@ -80,7 +98,9 @@ class EmitPortableIr : public clang::ASTFrontendAction {
     return generator;
   }
 
-  void EndSourceFileAction() override { module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule()); }
+  void EndSourceFileAction() override {
+    module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
+  }
 
   llvm::LLVMContext& context_;
   bool& cacheable_;

@@ -11,9 +11,9 @@ class Module;
 
 namespace weft {
 
-/// Translates OpenCL C into portable IR: what Clang emits for an optimising build, before any of LLVM's passes.
-/// Fills in the reply's log, dependencies and `cacheable`. Returns null if the program has errors, and throws
-/// InvalidOptions.
+/// Translates OpenCL C into portable IR: what Clang emits for an optimising build, before any of LLVM's
+/// passes. Fills in the reply's log, dependencies and `cacheable`. Returns null if the program has errors,
+/// and throws InvalidOptions.
 std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
                                         Reply& reply);
 

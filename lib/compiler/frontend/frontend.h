@@ -1,5 +1,5 @@
-// From source to portable modules. Both steps throw ProgramError, or leave the reply without a module and with
-// the reason in its log.
+// From source to portable modules. Both steps throw ProgramError, or leave the reply without a module and
+// with the reason in its log.
 #pragma once
 
 #include "protocol/messages.h"

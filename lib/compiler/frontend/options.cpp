@@ -49,8 +49,8 @@ constexpr std::string_view options_with_values[] = {"-D", "-U", "-I"};
 
 bool is_space(char letter) { return letter == '\0' || std::isspace(static_cast<unsigned char>(letter)) != 0; }
 
-/// Takes one word off the front of `text`. Other backslashes than those before a space or a double quote stay,
-/// for Windows' paths, and so do single quotes inside a word, for character constants.
+/// Takes one word off the front of `text`. Other backslashes than those before a space or a double quote
+/// stay, for Windows' paths, and so do single quotes inside a word, for character constants.
 std::string take_word(std::string_view& text) {
   std::string word;
   char quote = 0;

@@ -92,7 +92,8 @@ std::string hinted_type_name(const llvm::MDNode& hint) {
   std::string name = type->isIntOrIntVectorTy() && number_at(hint, 1) == 0 ? "u" : "";
   name += type->isIntOrIntVectorTy() ? std::array{"char", "short", "int", "long"}.at(size_index)
                                      : std::array{"", "half", "float", "double"}.at(size_index);
-  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) name += llvm::utostr(vector->getNumElements());
+  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    name += llvm::utostr(vector->getNumElements());
   return name;
 }
 
@@ -121,7 +122,8 @@ void describe_attributes(const llvm::Function& kernel, KernelSignature& signatur
     }
     signature.required_sub_group_size = size;
   }
-  signature.needs_uniform_groups = kernel.getFnAttribute("uniform-work-group-size").getValueAsString() != "false";
+  signature.needs_uniform_groups =
+      kernel.getFnAttribute("uniform-work-group-size").getValueAsString() != "false";
 }
 
 uint64_t private_bytes_of(const llvm::Function& function) {

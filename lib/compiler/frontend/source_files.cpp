@@ -65,7 +65,8 @@ class RecordingDisk : public vfs::ProxyFileSystem {
     if (makeAbsolute(absolute)) return;
     llvm::sys::path::remove_dots(absolute);
     if (absolute.starts_with(program_folder) || absolute.starts_with(system_folder)) return;
-    if (recorded_.insert(absolute).second) dependencies_.push_back({absolute.str().str(), std::move(content)});
+    if (recorded_.insert(absolute).second)
+      dependencies_.push_back({absolute.str().str(), std::move(content)});
   }
 
   std::vector<Dependency>& dependencies_;
@@ -109,8 +110,8 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
     add(llvm::sys::path::is_absolute(name) ? name : program_folder + ("/" + name), name, text);
   }
 
-  const auto files =
-      llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RecordingDisk>(dependencies));
+  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<RecordingDisk>(dependencies));
   files->pushOverlay(memory);
   // A folder that has gone must not leave relative paths to mean this process's own folder.
   if (!request.working_folder.empty() && files->setCurrentWorkingDirectory(request.working_folder)) {

@@ -11,8 +11,9 @@ inline constexpr const char* program_folder = "/weft-virtual/program";
 inline constexpr const char* program_path = "/weft-virtual/program/<source>";
 inline constexpr const char* system_folder = "/weft-virtual/system";
 
-/// What one compilation sees: the request's source and headers and OpenCL C's own header, over the disk as seen
-/// from the application's working folder. Each file that is sought on the disk is added to `dependencies`.
+/// What one compilation sees: the request's source and headers and OpenCL C's own header, over the disk as
+/// seen from the application's working folder. Each file that is sought on the disk is added to
+/// `dependencies`.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> source_files(const CompileRequest& request,
                                                              std::vector<Dependency>& dependencies);
 

@@ -10,8 +10,8 @@ namespace weft {
 /// Calls one of the primitives that give the address of a block of global memory, declaring it if need be.
 inline llvm::Value* call_address_primitive(llvm::IRBuilder<>& builder, llvm::StringRef name) {
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
-  auto* primitive =
-      llvm::cast<llvm::Function>(module.getOrInsertFunction(name, builder.getPtrTy(global_space)).getCallee());
+  auto* primitive = llvm::cast<llvm::Function>(
+      module.getOrInsertFunction(name, builder.getPtrTy(global_space)).getCallee());
   primitive->setCallingConv(llvm::CallingConv::SPIR_FUNC);
   primitive->setDoesNotAccessMemory();
   primitive->setDoesNotThrow();

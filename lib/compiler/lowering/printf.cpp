@@ -63,8 +63,9 @@ class RecordWriter {
       llvm::Value* value = call_.getArgOperand(i);
       const auto* pointer = llvm::dyn_cast<llvm::PointerType>(value->getType());
       // Literals are in the constant address space.
-      const bool is_text = pointer != nullptr && (format_is_known ? i <= letters.size() && letters[i - 1] == 's'
-                                                                  : pointer->getAddressSpace() == constant_space);
+      const bool is_text =
+          pointer != nullptr && (format_is_known ? i <= letters.size() && letters[i - 1] == 's'
+                                                 : pointer->getAddressSpace() == constant_space);
       items.push_back(is_text ? text_item(PrintfKind::text, value) : number_item(value));
     }
     return items;
@@ -80,16 +81,19 @@ class RecordWriter {
     }
     // No conversion takes an image, say.
     if (!type->isIntOrIntVectorTy() && !type->isFPOrFPVectorTy()) return number_item(builder_.getInt32(0));
-    if (type->getScalarSizeInBits() > 64) return number_item(builder_.CreateTrunc(value, type->getWithNewBitWidth(64)));
+    if (type->getScalarSizeInBits() > 64)
+      return number_item(builder_.CreateTrunc(value, type->getWithNewBitWidth(64)));
 
     const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-    return {type->isFPOrFPVectorTy() ? PrintfKind::real : PrintfKind::integer, type->getScalarSizeInBits() / 8,
+    return {type->isFPOrFPVectorTy() ? PrintfKind::real : PrintfKind::integer,
+            type->getScalarSizeInBits() / 8,
             builder_.getInt32(vector != nullptr ? vector->getNumElements() : 1), value};
   }
 
   /// A constant for a literal, and otherwise a loop. A null pointer has no letters.
   llvm::Value* length_of(llvm::Value* text) {
-    if (llvm::StringRef known; llvm::getConstantStringInfo(text, known)) return builder_.getInt32(known.size());
+    if (llvm::StringRef known; llvm::getConstantStringInfo(text, known))
+      return builder_.getInt32(known.size());
 
     llvm::Value* is_null = builder_.CreateIsNull(text);
     llvm::BasicBlock* before = call_.getParent();
@@ -114,13 +118,15 @@ class RecordWriter {
   llvm::Value* size_of(const Item& item) {
     llvm::Value* count = builder_.CreateZExt(item.count, builder_.getInt64Ty());
     llvm::Value* data_bytes = builder_.CreateMul(count, builder_.getInt64(item.element_bytes));
-    llvm::Value* enough = builder_.CreateAdd(data_bytes, builder_.getInt64(sizeof(PrintfItem) + printf_alignment - 1));
+    llvm::Value* enough =
+        builder_.CreateAdd(data_bytes, builder_.getInt64(sizeof(PrintfItem) + printf_alignment - 1));
     return builder_.CreateAnd(enough, ~uint64_t{printf_alignment - 1});
   }
 
   void write(const Item& item, llvm::Value* address) {
     const auto field = [&](size_t offset) { return advance(address, builder_.getInt64(offset)); };
-    builder_.CreateStore(builder_.getInt16(static_cast<uint16_t>(item.kind)), field(offsetof(PrintfItem, kind)));
+    builder_.CreateStore(builder_.getInt16(static_cast<uint16_t>(item.kind)),
+                         field(offsetof(PrintfItem, kind)));
     builder_.CreateStore(builder_.getInt16(item.element_bytes), field(offsetof(PrintfItem, element_bytes)));
     builder_.CreateStore(item.count, field(offsetof(PrintfItem, count)));
     if (item.data->getType()->isPointerTy()) {
@@ -130,7 +136,9 @@ class RecordWriter {
     }
   }
 
-  llvm::Value* advance(llvm::Value* address, llvm::Value* bytes) { return builder_.CreatePtrAdd(address, bytes); }
+  llvm::Value* advance(llvm::Value* address, llvm::Value* bytes) {
+    return builder_.CreatePtrAdd(address, bytes);
+  }
 
   llvm::Value* update(llvm::AtomicRMWInst::BinOp operation, llvm::Value* address, llvm::Value* value) {
     return builder_.CreateAtomicRMW(operation, address, value, alignment, llvm::AtomicOrdering::Monotonic);

@@ -17,10 +17,12 @@ struct Block {
 
   /// Whether a constant holds an address in the block, which is not known until the program runs.
   bool is_named_by(const llvm::Constant& constant) const {
-    if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&constant)) return offsets.contains(variable);
+    if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&constant))
+      return offsets.contains(variable);
     return !llvm::isa<llvm::GlobalValue>(constant) &&
-           llvm::any_of(constant.operands(),
-                        [&](const llvm::Use& operand) { return is_named_by(*llvm::cast<llvm::Constant>(operand)); });
+           llvm::any_of(constant.operands(), [&](const llvm::Use& operand) {
+             return is_named_by(*llvm::cast<llvm::Constant>(operand));
+           });
   }
 };
 
@@ -57,8 +59,9 @@ void write_initial_value(llvm::IRBuilder<>& builder, const Block& block, llvm::V
                           value->getAggregateElement(i));
     }
   } else {
-    auto* original = new llvm::GlobalVariable(module, type, /*isConstant=*/true, llvm::GlobalValue::PrivateLinkage,
-                                              value, "initial", nullptr, {}, constant_space);
+    auto* original =
+        new llvm::GlobalVariable(module, type, /*isConstant=*/true, llvm::GlobalValue::PrivateLinkage, value,
+                                 "initial", nullptr, {}, constant_space);
     builder.CreateMemCpy(address, {}, original, {}, module.getDataLayout().getTypeAllocSize(type));
   }
 }
@@ -66,8 +69,9 @@ void write_initial_value(llvm::IRBuilder<>& builder, const Block& block, llvm::V
 void define_initializer(llvm::Module& module, const Block& block,
                         const std::vector<llvm::GlobalVariable*>& variables) {
   llvm::IRBuilder<> builder(module.getContext());
-  auto* kernel = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
-                                        llvm::GlobalValue::ExternalLinkage, variable_initializer_kernel, module);
+  auto* kernel =
+      llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
+                             llvm::GlobalValue::ExternalLinkage, variable_initializer_kernel, module);
   kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
   kernel->setDoesNotThrow();
   builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", kernel));
@@ -85,9 +89,10 @@ void move_to_block(llvm::GlobalVariable& variable, uint64_t offset) {
     llvm::Function* function = llvm::cast<llvm::Instruction>(use.getUser())->getFunction();
     llvm::Value*& address = addresses[function];
     if (address == nullptr) {
-      llvm::IRBuilder<> builder(&function->getEntryBlock(), function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(),
-                                                   call_address_primitive(builder, "__weft_program_variables"), offset);
+      llvm::IRBuilder<> builder(&function->getEntryBlock(),
+                                function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      address = builder.CreateConstInBoundsGEP1_64(
+          builder.getInt8Ty(), call_address_primitive(builder, "__weft_program_variables"), offset);
       address = builder.CreateAddrSpaceCast(address, variable.getType());
     }
     use.set(address);
@@ -108,7 +113,8 @@ void lower_program_variables(llvm::Module& module) {
   if (variables.empty()) return;
 
   define_initializer(module, block, variables);
-  llvm::convertUsersOfConstantsToInstructions(std::vector<llvm::Constant*>(variables.begin(), variables.end()));
+  llvm::convertUsersOfConstantsToInstructions(
+      std::vector<llvm::Constant*>(variables.begin(), variables.end()));
   for (llvm::GlobalVariable* variable : variables) move_to_block(*variable, block.offsets.lookup(variable));
 }
 

@@ -54,7 +54,8 @@ Reply answer(const Request& request) {
     errors += std::string("error: ") + error.what() + "\n";
   } catch (const std::exception& error) {
     reply.cacheable = false;
-    errors += std::string("internal error: ") + error.what() + "\nThis is a fault in Weft. Please report it.\n";
+    errors +=
+        std::string("internal error: ") + error.what() + "\nThis is a fault in Weft. Please report it.\n";
   }
 
   if (!errors.empty()) {

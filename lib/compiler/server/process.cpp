@@ -31,7 +31,8 @@ void catch_crashes() {
   struct sigaction action{};
   action.sa_handler = report_crash;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT})
+    sigaction(signal, &action, nullptr);
 }
 
 /// One heap, which grows in large steps and keeps what is freed, saves thousands of system calls.

@@ -51,8 +51,8 @@ const char* baseline_cpu(const llvm::Triple& triple) {
 
 /// With no preferred or least vector width among a function's attributes, the back end uses the widest.
 void set_attributes(llvm::Function& function) {
-  for (const char* attribute : {"target-cpu", "target-features", "prefer-vector-width", "min-legal-vector-width",
-                                "frame-pointer"}) {
+  for (const char* attribute :
+       {"target-cpu", "target-features", "prefer-vector-width", "min-legal-vector-width", "frame-pointer"}) {
     function.removeFnAttr(attribute);
   }
   function.addFnAttr("tune-cpu", "generic");
@@ -99,7 +99,8 @@ Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::Cod
   llvm::raw_svector_ostream stream(output);
   llvm::legacy::PassManager passes;
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind)) throw InternalError("the back end emits no code");
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
+    throw InternalError("the back end emits no code");
   passes.run(module);
   return {output.begin(), output.end()};
 }
@@ -135,7 +136,9 @@ unsigned CpuTarget::vector_registers() const {
 
 bool CpuTarget::has_mask_registers() const { return has("avx512f"); }
 bool CpuTarget::has_masked_memory() const { return has("avx") || has("avx2") || has("avx512f"); }
-bool CpuTarget::has_fma() const { return machine_->getTargetTriple().isAArch64() || has("fma") || has("vfp4"); }
+bool CpuTarget::has_fma() const {
+  return machine_->getTargetTriple().isAArch64() || has("fma") || has("vfp4");
+}
 
 bool CpuTarget::has_rounding() const {
   return machine_->getTargetTriple().isAArch64() || has("sse4.1") || has_masked_memory();
@@ -148,7 +151,8 @@ void CpuTarget::retarget(llvm::Module& module) const {
     function.setCallingConv(llvm::CallingConv::C);
     if (!function.isDeclaration()) set_attributes(function);
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) call->setCallingConv(llvm::CallingConv::C);
+      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+        call->setCallingConv(llvm::CallingConv::C);
     }
   }
 }
@@ -159,7 +163,8 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     if (!function.isDeclaration()) set_attributes(function);
   }
   if (assembly != nullptr) {
-    *assembly = text_of(run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
+    *assembly =
+        text_of(run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
   }
 
   Output output;
@@ -171,7 +176,8 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
   add_object(module);
   // Helpers may need helpers.
   for (std::vector<std::string> names; !(names = undefined_symbols(objects)).empty();) {
-    const auto helpers = load_helpers(names, module.getDataLayout().getPointerSizeInBits(), module.getContext());
+    const auto helpers =
+        load_helpers(names, module.getDataLayout().getPointerSizeInBits(), module.getContext());
     retarget(*helpers);
     add_object(*helpers);
   }

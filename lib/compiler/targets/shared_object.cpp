@@ -16,7 +16,7 @@ LLD_HAS_DRIVER(elf)
 namespace weft {
 namespace {
 
-/// LLD reads and writes only what has a path.
+/// LLD reads only what has a path.
 class MemoryFile {
  public:
   explicit MemoryFile(ByteView content = {}) : descriptor_(memfd_create("weft", MFD_CLOEXEC)) {
@@ -29,10 +29,21 @@ class MemoryFile {
 
   const char* path() const { return path_.c_str(); }
 
-  Bytes content() const {
-    const auto buffer = llvm::MemoryBuffer::getFile(path_);
-    if (!buffer) throw InternalError("cannot read the linker's output: " + buffer.getError().message());
-    return {(*buffer)->getBufferStart(), (*buffer)->getBufferEnd()};
+  /// Runs `work` with standard output, the only place without a folder that LLD can write to, going here.
+  Bytes capture_output(const std::function<void()>& work) const {
+    std::fflush(stdout);
+    const int original = dup(STDOUT_FILENO);
+    dup2(descriptor_, STDOUT_FILENO);
+    work();
+    llvm::outs().flush();
+    dup2(original, STDOUT_FILENO);
+    close(original);
+
+    Bytes output(lseek(descriptor_, 0, SEEK_END));
+    if (std::cmp_not_equal(pread(descriptor_, output.data(), output.size(), 0), output.size())) {
+      throw InternalError("cannot read the linker's output");
+    }
+    return output;
   }
 
  private:
@@ -46,7 +57,8 @@ std::vector<std::string> undefined_symbols(const std::vector<Bytes>& objects) {
   std::set<std::string> used;
   std::set<std::string> defined = {"_GLOBAL_OFFSET_TABLE_"};
   for (const Bytes& bytes : objects) {
-    const auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({text_of(bytes), "object"}));
+    const auto object =
+        llvm::cantFail(llvm::object::ObjectFile::createObjectFile({text_of(bytes), "object"}));
     for (const llvm::object::SymbolRef& symbol : object->symbols()) {
       const uint32_t flags = llvm::cantFail(symbol.getFlags());
       if ((flags & llvm::object::SymbolRef::SF_Global) == 0) continue;
@@ -60,20 +72,30 @@ std::vector<std::string> undefined_symbols(const std::vector<Bytes>& objects) {
 }
 
 Bytes link_shared_object(const std::vector<Bytes>& objects) {
-  const MemoryFile output;
   // Fewer segments load faster.
-  std::vector<const char*> arguments = {"ld.lld",     "-shared",          "--no-undefined",        "-Bsymbolic",
-                                        "--threads=1", "--hash-style=gnu", "--no-mmap-output-file", "--no-rosegment",
-                                        "-znorelro",  "-znoexecstack",    "-o",                    output.path()};
+  std::vector<const char*> arguments = {"ld.lld",
+                                        "-shared",
+                                        "--no-undefined",
+                                        "-Bsymbolic",
+                                        "--threads=1",
+                                        "--hash-style=gnu",
+                                        "--no-rosegment",
+                                        "-znorelro",
+                                        "-znoexecstack",
+                                        "-o",
+                                        "-"};
   std::list<MemoryFile> inputs;
   for (const Bytes& object : objects) arguments.push_back(inputs.emplace_back(object).path());
 
   std::string messages;
   llvm::raw_string_ostream stream(messages);
-  const bool linked = lld::elf::link(arguments, stream, stream, /*exitEarly=*/false, /*disableOutput=*/false);
-  lld::CommonLinkerContext::destroy();
+  bool linked = false;
+  Bytes output = MemoryFile().capture_output([&] {
+    linked = lld::elf::link(arguments, stream, stream, /*exitEarly=*/false, /*disableOutput=*/false);
+    lld::CommonLinkerContext::destroy();
+  });
   if (!linked) throw InternalError("the native code did not link: " + messages);
-  return output.content();
+  return output;
 }
 
 }  // namespace weft

@@ -29,7 +29,8 @@ class LayoutPinner {
     if (!type->isSized()) return false;
     if (spir_.getTypeAllocSize(type) != native_.getTypeAllocSize(type)) return true;
     if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
-      if (spir_.getStructLayout(record)->getMemberOffsets() != native_.getStructLayout(record)->getMemberOffsets()) {
+      if (spir_.getStructLayout(record)->getMemberOffsets() !=
+          native_.getStructLayout(record)->getMemberOffsets()) {
         return true;
       }
     }
@@ -40,14 +41,17 @@ class LayoutPinner {
     return llvm::ArrayType::get(llvm::Type::getInt8Ty(module_.getContext()), count);
   }
 
-  llvm::Type* pinned(llvm::Type* type) const { return differs(type) ? bytes(spir_.getTypeAllocSize(type)) : type; }
+  llvm::Type* pinned(llvm::Type* type) const {
+    return differs(type) ? bytes(spir_.getTypeAllocSize(type)) : type;
+  }
 
   llvm::AttributeList pinned(llvm::AttributeList attributes, unsigned parameter_count) const {
     for (unsigned i = 0; i < parameter_count; ++i) {
       for (const auto kind : {llvm::Attribute::ByVal, llvm::Attribute::StructRet}) {
         if (!attributes.hasParamAttr(i, kind)) continue;
-        attributes = attributes.replaceAttributeTypeAtIndex(module_.getContext(), llvm::AttributeList::FirstArgIndex + i,
-                                                            kind, pinned(attributes.getParamAttr(i, kind).getValueAsType()));
+        attributes = attributes.replaceAttributeTypeAtIndex(
+            module_.getContext(), llvm::AttributeList::FirstArgIndex + i, kind,
+            pinned(attributes.getParamAttr(i, kind).getValueAsType()));
       }
     }
     return attributes;
@@ -68,7 +72,8 @@ class LayoutPinner {
     auto* record = llvm::dyn_cast<llvm::StructType>(type);
     for (unsigned i = 0; llvm::Constant* part = value->getAggregateElement(i); ++i) {
       const uint64_t size = spir_.getTypeAllocSize(part->getType());
-      const uint64_t offset = record != nullptr ? spir_.getStructLayout(record)->getElementOffset(i).getFixedValue() : i * size;
+      const uint64_t offset =
+          record != nullptr ? spir_.getStructLayout(record)->getElementOffset(i).getFixedValue() : i * size;
       pad_to(offset);
       parts.push_back(pinned(part));
       end = offset + size;
@@ -92,7 +97,8 @@ class LayoutPinner {
                address != nullptr && differs(address->getSourceElementType())) {
       llvm::IRBuilder<> builder(address);
       llvm::Value* offset = llvm::emitGEPOffset(&builder, spir_, address);
-      address->replaceAllUsesWith(builder.CreatePtrAdd(address->getPointerOperand(), offset, "", address->getNoWrapFlags()));
+      address->replaceAllUsesWith(
+          builder.CreatePtrAdd(address->getPointerOperand(), offset, "", address->getNoWrapFlags()));
       address->eraseFromParent();
     }
   }
@@ -102,8 +108,9 @@ class LayoutPinner {
     variable.setAlignment(variable.getPointerAlignment(spir_));
     if (!differs(variable.getValueType())) return;
     llvm::Constant* value = pinned(variable.getInitializer());
-    auto* replacement = new llvm::GlobalVariable(module_, value->getType(), variable.isConstant(), variable.getLinkage(),
-                                                 value, "", &variable, {}, variable.getAddressSpace());
+    auto* replacement =
+        new llvm::GlobalVariable(module_, value->getType(), variable.isConstant(), variable.getLinkage(),
+                                 value, "", &variable, {}, variable.getAddressSpace());
     replacement->copyAttributesFrom(&variable);
     replacement->takeName(&variable);
     variable.replaceAllUsesWith(replacement);

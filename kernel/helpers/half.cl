@@ -1,0 +1,39 @@
+// Conversions of half, for processors without instructions for them.
+#include "helper.h"
+
+#define HALF_SIGN 0x8000
+#define HALF_INFINITY 0x7c00
+#define HALF_QUIET_NAN 0x7e00
+
+static float widen(half x) {
+  const uint magnitude = as_ushort(x) & ~HALF_SIGN;
+  const uint sign = (uint)(as_ushort(x) & HALF_SIGN) << 16;
+  const uint shifted = magnitude << 13;
+  if (magnitude >= HALF_INFINITY) return as_float(sign | shifted | as_uint(INFINITY));
+  if (magnitude < 0x400) return as_float(sign | as_uint((int)magnitude * 0x1p-24f));
+  return as_float(sign | (shifted + ((127 - 15) << 23)));
+}
+
+/// Rounds once, to the nearest and to even.
+static half narrow(double x) {
+  const ushort sign = (as_ulong(x) >> 48) & HALF_SIGN;
+  const double magnitude = __builtin_fabs(x);
+  ushort bits;
+  if (x != x) {
+    bits = HALF_QUIET_NAN;
+  } else if (magnitude >= 65520.0) {
+    bits = HALF_INFINITY;
+  } else if (magnitude < 0x1p-14) {
+    bits = as_ulong(magnitude + 0x1p28);  // The sum's last place is worth the smallest half.
+  } else {
+    const int dropped = 52 - 10;
+    const ulong rebased = as_ulong(magnitude) - ((ulong)(1023 - 15) << 52);
+    bits = (rebased + (1UL << (dropped - 1)) - 1 + (rebased >> dropped & 1)) >> dropped;
+  }
+  return as_half((ushort)(sign | bits));
+}
+
+float HELPER(__extendhfsf2)(half x) { return widen(x); }
+double HELPER(__extendhfdf2)(half x) { return widen(x); }
+half HELPER(__truncsfhf2)(float x) { return narrow(x); }
+half HELPER(__truncdfhf2)(double x) { return narrow(x); }

@@ -1,0 +1,108 @@
+// The image built-ins of one shape: queries, reads and writes.
+//
+// For each SHAPE in: 1d 1d_buffer 1d_array 2d 2d_depth 2d_array 2d_array_depth 3d
+#include "shape.h"
+
+#define DEFINE_QUERY(type, name, value)                        \
+  OVERLOAD type name(read_only IMAGE image) { return value; }  \
+  OVERLOAD type name(write_only IMAGE image) { return value; } \
+  OVERLOAD type name(read_write IMAGE image) { return value; }
+
+DEFINE_QUERY(int, get_image_channel_order, channel_order(format_of(image)))
+DEFINE_QUERY(int, get_image_channel_data_type, channel_type(format_of(image)))
+DEFINE_QUERY(int, get_image_width, descriptor_of(image)->width)
+#if DIMENSIONS > 1
+DEFINE_QUERY(int, get_image_height, descriptor_of(image)->height)
+#endif
+#if DIMENSIONS == 2
+DEFINE_QUERY(int2, get_image_dim, ((int2)(get_image_width(image), get_image_height(image))))
+#elif DIMENSIONS == 3
+DEFINE_QUERY(int, get_image_depth, descriptor_of(image)->depth)
+DEFINE_QUERY(int4, get_image_dim,
+             ((int4)(get_image_width(image), get_image_height(image), get_image_depth(image), 0)))
+#endif
+#if IS_ARRAY
+DEFINE_QUERY(size_t, get_image_array_size, descriptor_of(image)->depth)
+#endif
+
+static OVERLOAD int nearest_layer(Image image, int layer) {
+  return IS_ARRAY ? __builtin_elementwise_min(__builtin_elementwise_max(layer, 0), (int)image->depth - 1) : 0;
+}
+
+static OVERLOAD int nearest_layer(Image image, float layer) {
+  return IS_ARRAY ? (int)rint(fmin(fmax(layer, 0.0f), (float)(image->depth - 1))) : 0;
+}
+
+static OVERLOAD Texel texel_at(Image image, uint format, uint sampler, IntCoordinates at) {
+  return __image_texel_at(image, format, sampler, DIMENSIONS, POINT(int3, at),
+                          nearest_layer(image, LAYER(at)));
+}
+
+// Reads, in the two families that all colour types are converted from.
+static OVERLOAD float4 read_float(Image image, uint format, uint sampler, IntCoordinates at) {
+  return __image_decode_float(format, texel_at(image, format, sampler, at));
+}
+
+static OVERLOAD float4 read_float(Image image, uint format, uint sampler, FloatCoordinates at) {
+  return __image_interpolate(image, format, sampler, DIMENSIONS, POINT(float3, at),
+                             nearest_layer(image, LAYER(at)));
+}
+
+static OVERLOAD uint4 read_integer(Image image, uint format, uint sampler, IntCoordinates at) {
+  return __image_decode_integer(format, texel_at(image, format, sampler, at));
+}
+
+static OVERLOAD uint4 read_integer(Image image, uint format, uint sampler, FloatCoordinates at) {
+  return __image_decode_integer(format,
+                                __image_texel_near(image, format, sampler, DIMENSIONS, POINT(float3, at),
+                                                   nearest_layer(image, LAYER(at))));
+}
+
+static void store(Image image, uint format, IntCoordinates at, Texel texel) {
+  __image_store(image, format, POINT(int3, at) + (int3)(0, 0, LAYER(at)), texel);
+}
+
+// `family` is float or integer. `to_colour` and `from_colour` convert between `Colour` and that family's
+// type.
+#define DEFINE_READ(name, Colour, family, to_colour, access)                                       \
+  OVERLOAD Colour name(access IMAGE image, IntCoordinates at) {                                    \
+    return to_colour(read_##family(descriptor_of(image), format_of(image), CLK_ADDRESS_NONE, at)); \
+  }
+
+#if IS_SAMPLED
+#define DEFINE_SAMPLED_READ(name, Colour, family, to_colour, Coordinates)                          \
+  OVERLOAD Colour name(read_only IMAGE image, sampler_t sampler, Coordinates at) {                 \
+    return to_colour(                                                                              \
+        read_##family(descriptor_of(image), format_of(image), __weft_sampler_flags(sampler), at)); \
+  }
+#else
+#define DEFINE_SAMPLED_READ(...)
+#endif
+
+#define DEFINE_WRITE(name, Colour, family, from_colour, access)              \
+  OVERLOAD void name(access IMAGE image, IntCoordinates at, Colour colour) { \
+    store(descriptor_of(image), format_of(image), at,                        \
+          __image_encode_##family(format_of(image), from_colour(colour)));   \
+  }
+
+#define DEFINE_ACCESSES(suffix, Colour, family, to_colour, from_colour)                \
+  DEFINE_READ(read_image##suffix, Colour, family, to_colour, read_only)                \
+  DEFINE_READ(read_image##suffix, Colour, family, to_colour, read_write)               \
+  DEFINE_SAMPLED_READ(read_image##suffix, Colour, family, to_colour, IntCoordinates)   \
+  DEFINE_SAMPLED_READ(read_image##suffix, Colour, family, to_colour, FloatCoordinates) \
+  DEFINE_WRITE(write_image##suffix, Colour, family, from_colour, write_only)           \
+  DEFINE_WRITE(write_image##suffix, Colour, family, from_colour, read_write)
+
+#if IS_DEPTH
+static float first_channel(float4 colour) { return colour.x; }
+
+DEFINE_ACCESSES(f, float, float, first_channel, (float4))
+#else
+static half4 to_half(float4 colour) { return __builtin_convertvector(colour, half4); }
+static float4 from_half(half4 colour) { return __builtin_convertvector(colour, float4); }
+
+DEFINE_ACCESSES(f, float4, float, , )
+DEFINE_ACCESSES(h, half4, float, to_half, from_half)
+DEFINE_ACCESSES(i, int4, integer, as_int4, as_uint4)
+DEFINE_ACCESSES(ui, uint4, integer, , )
+#endif

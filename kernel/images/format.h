@@ -1,0 +1,51 @@
+// How a format lays out a pixel's channels, which are numbered as they lie in memory.
+#pragma once
+
+#include "image.h"
+
+static inline uint channel_count(uint format) {
+  switch (channel_order(format)) {
+    case CLK_R:
+    case CLK_A:
+    case CLK_INTENSITY:
+    case CLK_LUMINANCE:
+    case CLK_DEPTH: return 1;
+    case CLK_RG:
+    case CLK_RA: return 2;
+    default: return 4;
+  }
+}
+
+/// The width of each channel. A packed pixel has blue in its lowest bits.
+static inline uint4 channel_bits(uint format) {
+  switch (channel_type(format)) {
+    case CLK_UNORM_SHORT_565: return (uint4)(5, 6, 5, 0);
+    case CLK_UNORM_SHORT_555: return (uint4)(5, 5, 5, 1);
+    case CLK_UNORM_INT_101010: return (uint4)(10, 10, 10, 2);
+    case CLK_SNORM_INT8:
+    case CLK_UNORM_INT8:
+    case CLK_SIGNED_INT8:
+    case CLK_UNSIGNED_INT8: return 8;
+    case CLK_SIGNED_INT32:
+    case CLK_UNSIGNED_INT32:
+    case CLK_FLOAT: return 32;
+    default: return 16;
+  }
+}
+
+/// Where each channel starts, in bits.
+static inline uint4 channel_starts(uint format) {
+  const uint4 bits = channel_bits(format);
+  return (uint4)(0, bits.x, bits.x + bits.y, bits.x + bits.y + bits.z);
+}
+
+static inline uint pixel_bytes(uint format) {
+  const uint4 ends = channel_starts(format) + channel_bits(format);
+  return ends[channel_count(format) - 1] / 8;
+}
+
+static inline bool is_signed(uint format) {
+  const uint type = channel_type(format);
+  return type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16 || type == CLK_SIGNED_INT8 ||
+         type == CLK_SIGNED_INT16 || type == CLK_SIGNED_INT32;
+}

@@ -1,0 +1,48 @@
+// Loads and stores of whole pixels.
+#include "format.h"
+
+// An image may use the application's memory, which is aligned only to its channels.
+typedef ushort __attribute__((aligned(1))) Bytes2;
+typedef uint __attribute__((aligned(1))) Bytes4;
+typedef uint2 __attribute__((aligned(1))) Bytes8;
+typedef uint4 __attribute__((aligned(1))) Bytes16;
+
+static bool contains(Image image, int3 position) {
+  return ((uint)position.x < image->width) & ((uint)position.y < image->height) &
+         ((uint)position.z < image->depth);
+}
+
+static global uchar* slice_at(Image image, int3 position) {
+  return (global uchar*)(size_t)image->pixels + position.z * (size_t)image->slice_pitch;
+}
+
+/// A slice has fewer than 2^31 pixels, padding included. With 32-bit indices a gather takes half the work.
+static int index_in_slice(Image image, uint format, int3 position) {
+  return position.y * (int)(image->row_pitch / pixel_bytes(format)) + position.x;
+}
+
+PRUNED Texel __image_load(Image image, uint format, int3 position, bool is_inside) {
+  const global uchar* slice = slice_at(image, position);
+  const int index = index_in_slice(image, format, position);
+  if (!is_inside && !contains(image, position)) return 0;
+  switch (pixel_bytes(format)) {
+    case 1: return (Texel)(slice[index], 0, 0, 0);
+    case 2: return (Texel)(((const global Bytes2*)slice)[index], 0, 0, 0);
+    case 4: return (Texel)(((const global Bytes4*)slice)[index], 0, 0, 0);
+    case 8: return (Texel)(((const global Bytes8*)slice)[index], 0, 0);
+    default: return ((const global Bytes16*)slice)[index];
+  }
+}
+
+PRUNED void __image_store(Image image, uint format, int3 position, Texel texel) {
+  global uchar* slice = slice_at(image, position);
+  const int index = index_in_slice(image, format, position);
+  if (!contains(image, position)) return;
+  switch (pixel_bytes(format)) {
+    case 1: slice[index] = texel.x; break;
+    case 2: ((global Bytes2*)slice)[index] = texel.x; break;
+    case 4: ((global Bytes4*)slice)[index] = texel.x; break;
+    case 8: ((global Bytes8*)slice)[index] = texel.xy; break;
+    default: ((global Bytes16*)slice)[index] = texel;
+  }
+}
