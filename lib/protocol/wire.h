@@ -45,7 +45,7 @@ class WireWriter {
   }
   template <WireStruct T>
   void write(const T& value) {
-    std::apply([this](const auto&... field) { (write(field), ...); }, value.fields());
+    std::apply([&](const auto&... field) { (write(field), ...); }, value.fields());
   }
   template <class T, size_t N>
   void write(const std::array<T, N>& items) {
@@ -64,7 +64,7 @@ class WireWriter {
   template <class... T>
   void write(const std::variant<T...>& value) {
     write(static_cast<uint8_t>(value.index()));
-    std::visit([this](const auto& held) { write(held); }, value);
+    std::visit([&](const auto& held) { write(held); }, value);
   }
 
  private:
@@ -90,7 +90,7 @@ class WireReader {
   }
   template <WireStruct T>
   void read(T& value) {
-    std::apply([this](auto&... field) { (read(field), ...); }, value.fields());
+    std::apply([&](auto&... field) { (read(field), ...); }, value.fields());
   }
   template <class T, size_t N>
   void read(std::array<T, N>& items) {

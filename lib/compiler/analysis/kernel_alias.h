@@ -1,0 +1,31 @@
+#pragma once
+
+#include <llvm/Analysis/AliasAnalysis.h>
+
+namespace weft {
+
+/// Marks a pointer argument whose memory no other argument or variable reaches.
+///
+/// LLVM's `noalias` would say more: that no call touches the memory, which lets loads cross barriers.
+inline constexpr llvm::StringLiteral disjoint_attribute = "weft-disjoint";
+
+/// What OpenCL adds to alias analysis: named address spaces are separate, and so are disjoint arguments.
+/// It says nothing about calls, so a barrier still clobbers all memory that the group shares.
+class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
+ public:
+  struct Result : llvm::AAResultBase {
+    llvm::AliasResult alias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b, llvm::AAQueryInfo&,
+                            const llvm::Instruction*);
+    llvm::ModRefInfo getModRefInfoMask(const llvm::MemoryLocation& location, llvm::AAQueryInfo&, bool);
+    bool invalidate(llvm::Function&, const llvm::PreservedAnalyses&,
+                    llvm::FunctionAnalysisManager::Invalidator&) {
+      return false;
+    }
+  };
+
+  Result run(llvm::Function&, llvm::FunctionAnalysisManager&) { return Result(); }
+
+  static inline llvm::AnalysisKey Key;
+};
+
+}  // namespace weft

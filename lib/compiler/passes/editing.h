@@ -1,0 +1,52 @@
+// Small edits that many passes make.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace weft {
+
+/// The function's instructions of one kind, in a list that stays valid while they are replaced.
+template <class Kind>
+llvm::SmallVector<Kind*> find_all(llvm::Function& function) {
+  llvm::SmallVector<Kind*> found;
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (auto* match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
+  return found;
+}
+
+inline void replace(llvm::Instruction& old, llvm::Value* replacement) {
+  old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+/// Deletes the functions and variables that `root` does not reach, and hides the rest.
+void keep_only(llvm::Function& root);
+
+/// Makes the allocas of the entry block its only content, and returns the block that has the rest.
+llvm::BasicBlock* split_off_allocas(llvm::Function& function);
+
+/// Adds `bytes` of memory to the function's entry block.
+llvm::AllocaInst* allocate_bytes(llvm::Function& function, uint64_t bytes, llvm::Align alignment,
+                                 const llvm::Twine& name);
+
+/// Adds a variable to the function's entry block.
+llvm::AllocaInst* allocate(llvm::Function& function, llvm::Type* type, const llvm::Twine& name);
+
+/// Emits `for (i = 0; i < count; ++i) body(i)` at the end of the builder's block. `count` is at least 1.
+void emit_counted_loop(llvm::IRBuilderBase& builder, llvm::Value* count, const llvm::Twine& name,
+                       llvm::function_ref<void(llvm::Value*)> body);
+
+llvm::BasicBlock* add_block(llvm::IRBuilderBase& builder, const llvm::Twine& name);
+
+/// Notes on allocas, for later passes.
+namespace marks {
+inline constexpr llvm::StringLiteral interleaved = "weft.interleaved";  ///< Laid out as [element][lane].
+inline constexpr llvm::StringLiteral shared = "weft.shared";            ///< One copy serves all gangs.
+}  // namespace marks
+
+inline void mark(llvm::Instruction& instruction, llvm::StringRef name) {
+  instruction.setMetadata(name, llvm::MDNode::get(instruction.getContext(), {}));
+}
+
+}  // namespace weft

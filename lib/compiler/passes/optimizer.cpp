@@ -1,0 +1,63 @@
+#include "compiler/passes/optimizer.h"
+
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+
+#include "compiler/analysis/kernel_alias.h"
+#include "compiler/analysis/primitives.h"
+#include "compiler/error.h"
+
+namespace weft {
+
+using namespace llvm;
+
+struct Optimizer::Managers {
+  explicit Managers(TargetMachine* machine) : builder(machine) {}
+
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager call_graphs;
+  ModuleAnalysisManager modules;
+};
+
+Optimizer::Optimizer(TargetMachine* machine) : managers_(std::make_unique<Managers>(machine)) {
+  auto& [builder, loops, functions, call_graphs, modules] = *managers_;
+  functions.registerPass([] { return KernelAlias(); });
+  functions.registerPass([] {
+    AAManager analyses;
+    analyses.registerFunctionAnalysis<KernelAlias>();
+    analyses.registerFunctionAnalysis<BasicAA>();
+    return analyses;
+  });
+  functions.registerPass([machine] {
+    TargetLibraryInfoImpl library(machine ? machine->getTargetTriple() : Triple());
+    library.disableAllFunctions();
+    return TargetLibraryAnalysis(library);
+  });
+  builder.registerModuleAnalyses(modules);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != "infer-named-spaces") return false;
+        passes.addPass(InferAddressSpacesPass(generic_space));
+        return true;
+      });
+}
+
+Optimizer::~Optimizer() = default;
+
+void Optimizer::run(Function& function, StringRef passes) {
+  FunctionPassManager manager;
+  if (Error error = managers_->builder.parsePassPipeline(manager, passes))
+    throw InternalError(toString(std::move(error)));
+  manager.run(function, managers_->functions);
+  managers_->functions.clear();  // Our own passes do not say what they change.
+}
+
+}  // namespace weft

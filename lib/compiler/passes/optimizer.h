@@ -1,0 +1,33 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <memory>
+
+namespace llvm {
+class Function;
+class TargetMachine;
+}  // namespace llvm
+
+namespace weft {
+
+/// Runs LLVM's own passes on one function at a time. They know OpenCL's rules for aliasing, and of no C
+/// library.
+///
+/// No module pass runs: some of them take a local variable for one that no barrier can change.
+class Optimizer {
+ public:
+  /// Without a machine, the passes use LLVM's default costs.
+  explicit Optimizer(llvm::TargetMachine* machine);
+  ~Optimizer();
+
+  /// `passes` is written as for `opt -passes`. It may also name `infer-named-spaces`, which gives generic
+  /// pointers the address space that they are known to have.
+  void run(llvm::Function& function, llvm::StringRef passes);
+
+ private:
+  struct Managers;
+  std::unique_ptr<Managers> managers_;
+};
+
+}  // namespace weft

@@ -1,0 +1,26 @@
+#include <llvm/IR/ReplaceConstant.h>
+
+#include "compiler/analysis/kernel_alias.h"
+#include "compiler/analysis/primitives.h"
+#include "compiler/lowering/local_variables.h"
+#include "compiler/passes/passes.h"
+
+namespace weft {
+
+using namespace llvm;
+
+void place_local_variables(Function& item) {
+  for (const auto& [variable, offset] : lay_out_local_variables(item).offsets) {
+    convertUsersOfConstantsToInstructions(variable);
+    IRBuilder<> builder(&*item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value* memory = emit_query(builder, Primitive::local_memory);
+    variable->replaceAllUsesWith(
+        builder.CreateConstGEP1_64(builder.getInt8Ty(), memory, offset, variable->getName()));
+    variable->eraseFromParent();
+  }
+  for (const Argument& parameter : item.args())
+    if (parameter.getType() == PointerType::get(item.getContext(), local_space))
+      item.removeParamAttr(parameter.getArgNo(), disjoint_attribute);
+}
+
+}  // namespace weft

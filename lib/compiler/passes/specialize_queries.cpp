@@ -1,0 +1,108 @@
+#include <llvm/IR/ConstantRange.h>
+
+#include <map>
+
+#include "compiler/analysis/primitives.h"
+#include "compiler/passes/editing.h"
+#include "compiler/passes/passes.h"
+#include "protocol/launch_record.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr uint64_t small_id_limit = uint64_t{1} << 30;
+
+/// Answers each query once, at the top of the function.
+class Answers {
+ public:
+  Answers(Function& item, const Specialization& specialization)
+      : builder_(&*item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()), facts_(specialization) {}
+
+  Value* get(Primitive query, unsigned dimension = 0) {
+    Value*& answer = answers_[{query, dimension}];
+    if (!answer) answer = compute(query, dimension);
+    return answer;
+  }
+
+  Value* points_into(CallInst& call, Primitive start, Primitive bytes) {
+    IRBuilder<> builder(&call);
+    Type* size = size_type(builder);
+    Value* offset = builder.CreateSub(builder.CreatePtrToInt(call.getArgOperand(0), size),
+                                      builder.CreatePtrToInt(get(start), size));
+    return builder.CreateICmpULT(offset, get(bytes));
+  }
+
+ private:
+  Value* size(uint64_t value) { return ConstantInt::get(size_type(builder_), value); }
+
+  /// A query whose answer is in [low, high).
+  Value* bounded(Primitive query, unsigned dimension, uint64_t low, uint64_t high) {
+    CallInst* call = emit_query(builder_, query, dimension);
+    const unsigned bits = call->getType()->getIntegerBitWidth();
+    call->addRangeRetAttr(ConstantRange(APInt(bits, low), APInt(bits, high)));
+    return call;
+  }
+
+  Value* small(Primitive query, unsigned dimension, uint64_t low, uint64_t divisor = 1) {
+    if (!facts_.small_ids) return emit_query(builder_, query, dimension);
+    return bounded(query, dimension, low, divideCeil(small_id_limit, divisor));
+  }
+
+  Value* compute(Primitive query, unsigned dimension) {
+    const uint32_t local_size = facts_.local_size[dimension];
+    const uint32_t enqueued_size = facts_.uniform_groups ? local_size : 0;
+    switch (query) {
+      case Primitive::local_id:
+        if (local_size == 1) return size(0);
+        return bounded(query, dimension, 0, local_size ? local_size : max_work_group_size);
+      case Primitive::local_size:
+        return local_size ? size(local_size) : bounded(query, dimension, 1, max_work_group_size + 1);
+      case Primitive::enqueued_local_size:
+        if (facts_.uniform_groups) return get(Primitive::local_size, dimension);
+        return bounded(query, dimension, 1, max_work_group_size + 1);
+      case Primitive::global_offset: return facts_.zero_offset ? size(0) : small(query, dimension, 0);
+      case Primitive::global_size:
+      case Primitive::group_count: return small(query, dimension, 1);
+      case Primitive::group_id: return small(query, dimension, 0, std::max(enqueued_size, 1U));
+      case Primitive::group_start:
+        if (!enqueued_size || !facts_.zero_offset) return small(query, dimension, 0);
+        return builder_.CreateMul(get(Primitive::group_id, dimension), size(enqueued_size), "", true,
+                                  facts_.small_ids);
+      case Primitive::global_id: {
+        Value* start = get(Primitive::group_start, dimension);
+        return builder_.CreateAdd(start, get(Primitive::local_id, dimension), "global_id", true,
+                                  facts_.small_ids);
+      }
+      case Primitive::work_dim: return bounded(query, 0, 1, 4);
+      case Primitive::sub_group_size: return builder_.getInt32(facts_.sub_group_size);
+      case Primitive::lane: return bounded(query, 0, 0, std::max(facts_.sub_group_size, 1U));
+      case Primitive::sub_group_id: return bounded(query, 0, 0, max_work_group_size);
+      default: return emit_query(builder_, query);
+    }
+  }
+
+  IRBuilder<> builder_;
+  const Specialization& facts_;
+  std::map<std::pair<Primitive, unsigned>, Value*> answers_;
+};
+
+}  // namespace
+
+void specialize_queries(Function& item, const Specialization& specialization) {
+  const SmallVector<CallInst*> calls = find_all<CallInst>(item);
+  split_off_allocas(item);
+  Answers answers(item, specialization);
+  for (CallInst* call : calls) {
+    const Primitive primitive = primitive_of(call);
+    if (is_query(primitive)) replace(*call, answers.get(primitive, dimension_of(call)));
+    if (primitive == Primitive::is_local)
+      replace(*call, answers.points_into(*call, Primitive::local_memory, Primitive::local_bytes));
+    if (primitive == Primitive::is_private)
+      replace(*call, answers.points_into(*call, Primitive::scratch, Primitive::scratch_bytes));
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,173 @@
+#include "compiler/pipeline.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
+
+#include "compiler/dumps.h"
+#include "compiler/error.h"
+#include "compiler/frontend/module_flags.h"
+#include "compiler/frontend/signature.h"
+#include "compiler/library/library.h"
+#include "compiler/lowering/lowering.h"
+#include "compiler/passes/passes.h"
+#include "compiler/targets/cpu_target.h"
+#include "compiler/vectorize/vectorize.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// LLVM's part of the work. Nothing here may copy a barrier, or make a loop's counter wider before it is a
+// vector.
+constexpr StringLiteral simplify_item =
+    "infer-named-spaces,sroa,instcombine<no-verify-fixpoint>,simplifycfg<bonus-inst-threshold=4>,"
+    "loop-mssa(loop-rotate,licm)";
+constexpr StringLiteral unroll_item =
+    "loop(loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,sccp,dse,adce,"
+    "simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm)";
+constexpr StringLiteral tidy_gang = "adce,early-cse,simplifycfg<no-speculate-blocks>";
+constexpr StringLiteral optimize_group =
+    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(indvars,loop-"
+    "deletion),"
+    "instcombine<no-verify-fixpoint>,adce,simplifycfg";
+
+std::unique_ptr<Module> read_program(const Bytes& bitcode, LLVMContext& context) {
+  Expected<std::unique_ptr<Module>> module =
+      parseBitcodeFile(MemoryBufferRef(text_of(bitcode), "program"), context);
+  if (!module) throw ProgramError("cannot read the program's IR: " + toString(module.takeError()));
+  return std::move(*module);
+}
+
+class Pipeline {
+ public:
+  Pipeline(const GenerateRequest& request, Module& module)
+      : request_(request),
+        module_(module),
+        target_(request.target),
+        optimizer_(&target_.machine()),
+        dumps_(request.dump_folder, request.kernel),
+        optimize_(!has_flag(module, opt_disable_flag)),
+        unit_{.bits = target_.vector_bits(),
+              .registers = target_.vector_registers(),
+              .mask_registers = target_.has_mask_registers(),
+              .masked_memory = target_.has_masked_memory(),
+              .gathers = is_contained(request.target.features, "avx2")} {}
+
+  NativeCode run() {
+    Function& function = make_work_item();
+    const Tiling tiling = make_gang(function);
+    make_groups(function, tiling);
+    return make_native_code(function, tiling);
+  }
+
+ private:
+  /// One function that does all that one work-item does.
+  Function& make_work_item() {
+    lower_printf(module_);
+    lower_program_variables(module_);
+    Function* kernel = module_.getFunction(request_.kernel);
+    if (!kernel || kernel->isDeclaration())
+      throw ProgramError("the program has no kernel '" + request_.kernel + "'");
+    signature_ = describe_kernel(*kernel);
+
+    Function& item = isolate_kernel(*kernel, request_.specialization);
+    guard_divisions(module_);
+    link_builtins(module_);
+    target_.retarget(module_);
+    inline_calls(item, {target_.has_fma(), target_.has_rounding(), has_flag(module_, relaxed_math_flag)},
+                 optimizer_);
+    specialize_queries(item, request_.specialization);
+    dumps_.after("inlined", module_);
+
+    if (optimize_) {
+      optimizer_.run(item, simplify_item);
+      hint_unrolling(item);
+      optimizer_.run(item, unroll_item);
+    }
+    place_local_variables(item);
+    dumps_.after("optimized", module_);
+    return item;
+  }
+
+  /// Zero leaves it to the planner.
+  unsigned required_width(Function& item) const {
+    if (signature_.uses_sub_groups) return request_.specialization.sub_group_size;
+    // A work-item that waits for another in the same gang would wait for ever.
+    if (!optimize_ || has_polling_loop(item)) return 1;
+    if (request_.gang_width == 0 && is_written_in_wide_vectors(item, unit_)) return 1;
+    return request_.gang_width;
+  }
+
+  /// The same for a gang of work-items.
+  Tiling make_gang(Function& item) {
+    const unsigned width = required_width(item);
+    yield_in_polling_loops(item);
+    if (width != 1) scalarize(item, optimizer_);
+    canonicalize(item, optimizer_);
+    const Tiling tiling =
+        plan(item, {unit_, request_.specialization.local_size, width, signature_.uses_sub_groups});
+    if (tiling.gang.width() == 1) return tiling;
+
+    map_ids(item, tiling);
+    lay_out_private_memory(item, tiling.gang);
+    optimizer_.run(item, "early-cse,dce");
+    canonicalize(item, optimizer_);
+    version_guards(item, tiling.gang, optimizer_);
+    dumps_.after("prepared", module_);
+
+    widen(item, tiling.gang, unit_);
+    dumps_.after("widened", module_);
+    optimizer_.run(item, tidy_gang);
+    canonicalize(item, optimizer_);
+    return tiling;
+  }
+
+  /// The same for a range of work-groups.
+  void make_groups(Function& function, const Tiling& tiling) {
+    const Regions regions = split_barriers(function);
+    dumps_.after("split", module_);
+    loop_over_gangs(function, regions, tiling);
+    relax_local_atomics(function);
+    loop_over_groups(function);
+    dumps_.after("looped", module_);
+    if (optimize_) optimizer_.run(function, optimize_group);
+    if (tiling.gang.width() > 1) promote_masks(function, unit_);
+  }
+
+  NativeCode make_native_code(Function& range, const Tiling& tiling) {
+    const std::string entry = range.getName().str();
+    const ScratchLayout scratch = build_entry(range, signature_);
+    dumps_.after("final", module_);
+    verify(module_, "final");
+
+    std::string assembly;
+    CpuTarget::Output output = target_.emit(module_, optimize_, dumps_.wanted() ? &assembly : nullptr);
+    dumps_.write(".s", assembly);
+    return {.library = std::move(output.library),
+            .entry = entry,
+            .gang_width = tiling.gang.width(),
+            .stack_bytes = output.stack_bytes,
+            .scratch_fixed_bytes = scratch.fixed_bytes,
+            .scratch_bytes_per_gang = scratch.bytes_per_gang};
+  }
+
+  const GenerateRequest& request_;
+  Module& module_;
+  CpuTarget target_;
+  Optimizer optimizer_;
+  Dumps dumps_;
+  bool optimize_;
+  VectorUnit unit_;
+  KernelSignature signature_;
+};
+
+}  // namespace
+
+NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
+  const std::unique_ptr<Module> module = read_program(request.bitcode, context);
+  return Pipeline(request, *module).run();
+}
+
+}  // namespace weft

@@ -1,0 +1,47 @@
+#include "compiler/vectorize/access.h"
+#include "compiler/vectorize/parts.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+std::optional<Access> describe(Widening& widening, Instruction& instruction) {
+  Type* type = getLoadStoreType(&instruction);
+  if (instruction.isAtomic() || type->isAggregateType()) return std::nullopt;
+  Type* element = type->getScalarType();
+  const uint64_t bits = instruction.getDataLayout().getTypeSizeInBits(element);
+  if (bits < 8 || bits > 64 || !isPowerOf2_64(bits)) return std::nullopt;
+
+  auto* store = dyn_cast<StoreInst>(&instruction);
+  return Access{.pointer = getLoadStorePointerOperand(&instruction),
+                .type = type,
+                .element = element,
+                .count = static_cast<unsigned>(part_types(type).size()),
+                .element_bytes = static_cast<unsigned>(bits / 8),
+                .alignment = commonAlignment(getLoadStoreAlignment(&instruction), bits / 8),
+                .stored = store ? widening.parts(store->getValueOperand()) : Values{}};
+}
+
+}  // namespace
+
+Values widen_access(Widening& widening, Instruction& instruction) {
+  const std::optional<Access> access = describe(widening, instruction);
+  if (!access) return widen_lane_by_lane(widening, instruction);
+
+  const Shape shape = widening.shape(access->pointer);
+  const bool as_blocks = !shape.varying && suits_block_access(widening, *access);
+  const bool as_spaced = !shape.varying && shape.certainty != Certainty::guess && !widening.mask;
+  if (!as_blocks && !as_spaced) return access_scattered(widening, *access, false);
+
+  const auto by_stride = [&] {
+    return as_blocks ? access_blocks(widening, *access) : access_spaced(widening, *access);
+  };
+  if (shape.exact() || (shape.certainty == Certainty::if_all_active && !widening.mask)) return by_stride();
+  return widening.builder.choose(
+      widening.builder.CreateFreeze(widening.holds(access->pointer)), by_stride,
+      [&] { return access_scattered(widening, *access, shape.certainty != Certainty::guess); });
+}
+
+}  // namespace weft
