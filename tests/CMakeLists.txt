@@ -22,3 +22,5 @@ function(weft_test name)
 endfunction()
 
 add_subdirectory(harness)
+add_subdirectory(frontend)
+add_subdirectory(kernels)

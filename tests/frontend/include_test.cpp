@@ -1,0 +1,89 @@
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+#include "fixture.h"
+
+namespace weft::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+class Includes : public Frontend {
+ protected:
+  Includes() { fs::create_directories(folder_); }
+  ~Includes() override {
+    fs::current_path(original_folder_);
+    fs::remove_all(folder_);
+  }
+
+  void write(const std::string& name, const std::string& text) const {
+    fs::create_directories((folder_ / name).parent_path());
+    std::ofstream(folder_ / name) << text;
+  }
+
+  std::string search(const std::string& name) const { return " -I \"" + (folder_ / name).string() + "\""; }
+  void enter(const std::string& name) const { fs::current_path(folder_ / name); }
+
+  const std::string source_ = "#include \"value.h\"\n" + kernel_storing("VALUE");
+
+ private:
+  fs::path original_folder_ = fs::current_path();
+  fs::path folder_ = fs::temp_directory_path() / ("weft includes " + std::to_string(std::random_device()()));
+};
+WEFT_ON_EVERY_DEVICE(Includes);
+
+TEST_P(Includes, AChangedHeaderChangesTheProgram) {
+  write("a/value.h", "#define VALUE 1");
+  EXPECT_EQ(result_of(build(source_, search("a"))), 1);
+  write("a/value.h", "#define VALUE 2");
+  EXPECT_EQ(result_of(build(source_, search("a"))), 2);
+}
+
+TEST_P(Includes, AHeaderThatAppearsEarlierInTheSearchTakesOver) {
+  write("late/value.h", "#define VALUE 1");
+  const std::string options = search("early") + search("late");
+  EXPECT_EQ(result_of(build(source_, options)), 1);
+  write("early/value.h", "#define VALUE 2");
+  EXPECT_EQ(result_of(build(source_, options)), 2);
+}
+
+TEST_P(Includes, AskingWhetherAHeaderExistsIsADependency) {
+  const std::string source =
+      "#if __has_include(\"maybe.h\")\n" + kernel_storing("1") + "#else\n" + kernel_storing("2") + "#endif\n";
+  EXPECT_EQ(result_of(build(source, search("a"))), 2);
+  write("a/maybe.h", "");
+  EXPECT_EQ(result_of(build(source, search("a"))), 1);
+}
+
+TEST_P(Includes, RelativePathsFollowTheApplicationsFolder) {
+  write("a/value.h", "#define VALUE 1");
+  write("b/value.h", "#include \"inner/more.h\"");
+  write("b/inner/more.h", "#define VALUE 2");
+  enter("a");
+  EXPECT_EQ(result_of(build(source_)), 1);
+  EXPECT_EQ(result_of(build(source_, "-I../b")), 2);
+  enter("b");
+  EXPECT_EQ(result_of(build(source_)), 2);
+}
+
+TEST_P(Includes, AMissingHeaderIsNamed) {
+  EXPECT_THAT(failure_log(source_), HasSubstr("'value.h' file not found"));
+}
+
+TEST_P(Includes, EmbeddedHeadersComeBeforeTheDiskAndTheFirstOfANameWins) {
+  write("a/value.h", "#define VALUE 1");
+  const Program headers[] = {program_of("#include \"deep/two.h\""), program_of("#define VALUE 2"),
+                             program_of("#define VALUE 3")};
+  const cl_program handles[] = {headers[0], headers[1], headers[2]};
+  const char* names[] = {"value.h", "deep/two.h", "deep/two.h"};
+  const Program object = program_of(source_);
+  check(clCompileProgram(object, 0, nullptr, search("a").c_str(), 3, handles, names, nullptr, nullptr));
+  EXPECT_EQ(result_of(Program(
+                create(clLinkProgram, context(), 0, nullptr, "", 1, object.address(), nullptr, nullptr))),
+            2);
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,101 @@
+// Operations that some back ends turn into calls, which native code must then carry.
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+#include "harness/every_device.h"
+
+namespace weft::test {
+namespace {
+
+using testing::ElementsAre;
+
+class Helpers : public EveryDevice {};
+WEFT_ON_EVERY_DEVICE(Helpers);
+
+constexpr uint16_t half_infinity = 0x7c00;
+
+double value_of_half(int bits) {
+  const int exponent = bits >> 10;
+  return exponent == 0 ? std::ldexp(bits, -24) : std::ldexp(1024 + bits % 1024, exponent - 25);
+}
+
+TEST_P(Helpers, EveryHalfWidensExactly) {
+  const Memory out = buffer<float>(half_infinity + 2);
+  run(kernel_of(R"(
+    #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void k(global float* out) { out[get_global_id(0)] = as_half((ushort)(get_global_id(0) | 0x8000)); })"),
+      {{half_infinity + 2}}, out);
+  const std::vector<float> values = read<float>(out);
+  for (int bits = 0; bits < half_infinity; ++bits) ASSERT_EQ(values[bits], -value_of_half(bits)) << bits;
+  EXPECT_EQ(values[half_infinity], -INFINITY);
+  EXPECT_TRUE(std::isnan(values[half_infinity + 1]));
+}
+
+TEST_P(Helpers, DoublesRoundToHalfOnceAndToEven) {
+  std::vector<double> inputs;
+  std::vector<uint16_t> expected;
+  for (uint16_t bits = 0; bits < half_infinity; ++bits) {
+    const double tie = (value_of_half(bits) + value_of_half(bits + 1)) / 2;
+    inputs.insert(inputs.end(), {std::nextafter(tie, 0), tie, std::nextafter(tie, INFINITY)});
+    expected.insert(expected.end(),
+                    {bits, static_cast<uint16_t>(bits + bits % 2), static_cast<uint16_t>(bits + 1)});
+  }
+  const Memory out = buffer<uint16_t>(inputs.size());
+  run(kernel_of(R"(
+    #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void k(global double* in, global half* out) { out[get_global_id(0)] = in[get_global_id(0)]; })"),
+      {{inputs.size()}}, buffer_of(inputs), out);
+  EXPECT_EQ(read<uint16_t>(out), expected);
+}
+
+TEST_P(Helpers, LargeBlocksAreCopiedMovedAndFilled) {
+  std::vector<uint8_t> bytes(4000);
+  std::iota(bytes.begin(), bytes.end(), 0);
+  const Memory memory = buffer_of(bytes);
+  run(kernel_of(R"(kernel void k(global uchar* p, int size) {
+        __builtin_memcpy(p + 1001, p, size);
+        __builtin_memmove(p + 3, p, size);
+        __builtin_memmove(p + 2000, p + 2005, size);
+        __builtin_memset(p + 3001, 7, size);
+      })"),
+      {{1}}, memory, 777);
+  std::memcpy(&bytes[1001], bytes.data(), 777);
+  std::memmove(&bytes[3], bytes.data(), 777);
+  std::memmove(&bytes[2000], &bytes[2005], 777);
+  std::memset(&bytes[3001], 7, 777);
+  EXPECT_EQ(read<uint8_t>(memory), bytes);
+}
+
+TEST_P(Helpers, RoundingNeedsNoInstructionForIt) {
+  const Memory values = buffer_of<float>({-2.5F, -2.5F, -2.5F, -2.5F, 1e30F});
+  run(kernel_of(R"(kernel void k(global float* x) {
+        x[0] = __builtin_elementwise_floor(x[0]);
+        x[1] = __builtin_elementwise_ceil(x[1]);
+        x[2] = __builtin_elementwise_trunc((double)x[2] * 3.1);
+        x[3] = __builtin_elementwise_roundeven(x[3]);
+        x[4] = __builtin_elementwise_floor(x[4]);
+      })"),
+      {{1}}, values);
+  EXPECT_THAT(read<float>(values), ElementsAre(-3, -2, -7, -2, 1e30F));
+}
+
+TEST_P(Helpers, TheWidestIntegersDivide) {
+  const Memory values = buffer_of<cl_long>({-1000000007, 1000, 0, 0});
+  run(kernel_of(R"(
+      #ifdef __SIZEOF_INT128__
+      typedef __int128 Wide;
+      #else
+      typedef long Wide;
+      #endif
+      kernel void k(global long* x) {
+        const Wide unit = (Wide)1 << (8 * sizeof(Wide) - 34);
+        x[2] = x[0] * unit / (x[1] * unit);
+        x[3] = x[0] * unit % (x[1] * unit) / unit;
+      })"),
+      {{1}}, values);
+  EXPECT_THAT(read<cl_long>(values), ElementsAre(-1000000007, 1000, -1000000, -7));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,176 @@
+#include "collectives.h"
+
+namespace weft::test {
+namespace {
+
+using testing::Each;
+
+constexpr size_t lanes = 8;
+constexpr size_t items = 20;  ///< So the last sub-group is partial.
+
+class SubGroups : public EveryDevice {
+ protected:
+  /// The body sees its `id`, its `lane`, and its value `x` of the type.
+  Kernel kernel_with(const std::string& body, const std::string& type = "int") const {
+    return kernel_of(
+        "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+        "__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int* in, global int* out) {"
+        "const int id = get_local_linear_id(), lane = get_sub_group_local_id();" +
+            type + " x = in[id];" + body + "}",
+        "-cl-std=CL3.0");
+  }
+
+  std::vector<int> results_of(cl_kernel kernel, size_t per_item = 1,
+                              const std::vector<size_t>& size = {items}) const {
+    const Memory out = buffer<int>(per_item * size.front() * (size.size() > 1 ? size[1] : 1));
+    run(kernel, {size, size}, buffer_of(values_), out);
+    return read<int>(out);
+  }
+
+  /// Checks an expression on each work-item for which `condition` holds, against a function of its id.
+  void expect(const std::string& expression, const std::function<int(size_t)>& expected,
+              const std::string& type = "int", const std::string& condition = "true") const {
+    const std::vector<int> results = results_of(
+        kernel_with("if (" + condition + ") { out[2 * id] = 1; out[2 * id + 1] = " + expression + "; }",
+                    type),
+        2);
+    int checked = 0;
+    for (size_t id = 0; id < items; ++id) {
+      if (results[2 * id] == 0) continue;
+      EXPECT_EQ(results[2 * id + 1], expected(id)) << expression << " of " << type << " at " << id;
+      ++checked;
+    }
+    EXPECT_GT(checked, 0);
+  }
+
+  static size_t first_of(size_t id) { return id / lanes * lanes; }
+  static size_t end_of(size_t id) { return std::min(first_of(id) + lanes, items); }
+
+  const std::vector<int> values_ = scattered_values(items);
+};
+WEFT_ON_EVERY_DEVICE(SubGroups);
+
+TEST_P(SubGroups, TheLastIsPartialAndTheHostAgrees) {
+  const Kernel kernel = kernel_with(
+      R"(vstore4((int4)(get_sub_group_id(), lane, get_sub_group_size(), get_num_sub_groups()), id, out);
+                                       if (get_max_sub_group_size() != 8) out[0] = -1;)");
+  for (const std::vector<size_t>& size : {std::vector<size_t>{3}, {20}, {5, 4}}) {
+    const int total = size.size() > 1 ? size[0] * size[1] : size[0];
+    const int count = (total + 7) / 8;
+    std::vector<int> expected;
+    for (int id = 0; id < total; ++id)
+      expected.insert(expected.end(), {id / 8, id % 8, std::min(8, total - id / 8 * 8), count});
+    EXPECT_EQ(results_of(kernel, 4, size), expected);
+
+    const auto ask = [&](cl_kernel_sub_group_info name) {
+      return info<size_t>(clGetKernelSubGroupInfo, kernel, device(), name, size.size() * sizeof(size_t),
+                          size.data());
+    };
+    EXPECT_EQ(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE), static_cast<size_t>(count));
+    EXPECT_EQ(ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE), lanes);
+  }
+}
+
+TEST_P(SubGroups, ReduceAndScan) {
+  for (const char* type : {"int", "long", "half"}) {
+    for (const Operation& operation : basic_operations) {
+      std::vector<int> expected;
+      for (size_t id = 0; id < items; ++id) {
+        expect_collectives(operation, {values_.begin() + first_of(id), values_.begin() + end_of(id)},
+                           id % lanes, expected);
+      }
+      EXPECT_EQ(results_of(kernel_with(collective_calls("sub_group", operation), type), 3), expected)
+          << type << operation.name;
+    }
+  }
+}
+
+TEST_P(SubGroups, NonUniformCollectivesSeeOnlyTheActiveLanes) {
+  std::vector<Operation> operations(std::begin(basic_operations), std::end(basic_operations));
+  operations.insert(operations.end(), {{"mul", std::multiplies<>(), 1},
+                                       {"and", std::bit_and<>(), -1},
+                                       {"xor", std::bit_xor<>(), 0},
+                                       {"logical_and", std::logical_and<>(), 1},
+                                       {"logical_or", std::logical_or<>(), 0}});
+  const auto is_active = [](size_t id) { return id % 3 != 0; };
+  for (const Operation& operation : operations) {
+    std::vector<int> expected;
+    for (size_t id = 0; id < items; ++id) {
+      std::vector<int> active;
+      size_t index = 0;
+      for (size_t other = first_of(id); other < end_of(id); ++other) {
+        if (other == id) index = active.size();
+        if (is_active(other)) active.push_back(values_[other]);
+      }
+      if (is_active(id)) {
+        expect_collectives(operation, active, index, expected);
+      } else {
+        expected.insert(expected.end(), 3, 0);
+      }
+    }
+    EXPECT_EQ(
+        results_of(kernel_with("if (id % 3) {" + collective_calls("sub_group_non_uniform", operation) + "}"),
+                   3),
+        expected)
+        << operation.name;
+  }
+}
+
+TEST_P(SubGroups, ClustersReduceApart) {
+  expect(
+      "sub_group_clustered_reduce_add(x, 4)",
+      [&](size_t id) { return basic_operations[0].total(std::span(values_).subspan(id / 4 * 4, 4)); },
+      "short");
+}
+
+TEST_P(SubGroups, ShuffleAndRotate) {
+  for (const char* type : {"char", "double"}) {
+    expect("sub_group_broadcast(x, 2)", [&](size_t id) { return values_[first_of(id) + 2]; }, type);
+    expect(
+        "sub_group_shuffle(x, in[id] & 3)",
+        [&](size_t id) { return values_[first_of(id) + (values_[id] & 3)]; }, type);
+    expect("sub_group_shuffle_xor(x, 3)", [&](size_t id) { return values_[id ^ 3]; }, type);
+  }
+  expect("sub_group_shuffle_up(x, 1) * (lane > 0)",
+         [&](size_t id) { return id % lanes > 0 ? values_[id - 1] : 0; });
+  expect("sub_group_shuffle_down(x, 2) * (lane < 2)",
+         [&](size_t id) { return id % lanes < 2 ? values_[id + 2] : 0; });
+  expect(
+      "sub_group_rotate(x, -3)", [&](size_t id) { return values_[first_of(id) + (id + 5) % lanes]; }, "int",
+      "id < 16");
+  expect("sub_group_clustered_rotate(x, 1, 4)",
+         [&](size_t id) { return values_[id / 4 * 4 + (id + 1) % 4]; });
+  expect("sub_group_broadcast((int3)(0, 1, x), 1).z", [&](size_t id) { return values_[first_of(id) + 1]; });
+}
+
+TEST_P(SubGroups, VoteAmongTheActiveLanes) {
+  const auto among_later = [&](const std::string& expression, const std::function<int(size_t)>& expected) {
+    expect(expression, expected, "int", "lane >= 2");
+  };
+  among_later("sub_group_elect()", [](size_t id) { return id % lanes == 2; });
+  among_later("sub_group_broadcast_first(x)", [&](size_t id) { return values_[first_of(id) + 2]; });
+  among_later("sub_group_ballot(lane & 1).x", [](size_t id) { return id < 16 ? 0b10101000 : 0b1000; });
+  among_later("sub_group_non_uniform_all(lane > 1) + 2 * sub_group_non_uniform_any(lane == 5)",
+              [](size_t id) { return id < 16 ? 3 : 1; });
+  among_later("sub_group_non_uniform_all_equal(lane / 4)", [](size_t id) { return id >= 16; });
+}
+
+TEST_P(SubGroups, BallotsCountOnlyLanesThatExist) {
+  const auto size = [](size_t id) { return static_cast<int>(end_of(id) - first_of(id)); };
+  expect("sub_group_ballot_bit_count((uint4)-1)", size);
+  expect("sub_group_ballot_find_msb((uint4)-1) + 1", size);
+  expect("sub_group_ballot_find_lsb((uint4)12)", [](size_t) { return 2; });
+  expect("sub_group_ballot_inclusive_scan((uint4)0x55)", [](size_t id) { return id % lanes / 2 + 1; });
+  expect("get_sub_group_gt_mask().x", [&](size_t id) { return (1 << size(id)) - (2 << id % lanes); });
+}
+
+TEST_P(SubGroups, TheirBarrierOrdersLocalMemory) {
+  EXPECT_THAT(results_of(kernel_with(R"(local int slots[20];
+                                        slots[id] = x;
+                                        sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+                                        out[id] = slots[id ^ 1] == in[id ^ 1];)")),
+              Each(1));
+}
+
+}  // namespace
+}  // namespace weft::test
