@@ -73,7 +73,7 @@ class Pipeline {
     signature_ = describe_kernel(*kernel);
 
     Function& item = isolate_kernel(*kernel, request_.specialization);
-    guard_divisions(module_);
+    for_each(module_, guard_divisions);
     link_builtins(module_);
     target_.retarget(module_);
     inline_calls(item, {target_.has_fma(), target_.has_rounding(), has_flag(module_, relaxed_math_flag)},

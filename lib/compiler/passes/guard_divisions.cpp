@@ -26,10 +26,9 @@ void guard(BinaryOperator& division) {
 
 }  // namespace
 
-void guard_divisions(Module& module) {
-  for (Function& function : module)
-    for (BinaryOperator* operation : find_all<BinaryOperator>(function))
-      if (operation->isIntDivRem() && !isSafeToSpeculativelyExecute(operation)) guard(*operation);
+void guard_divisions(Function& function) {
+  for (BinaryOperator* operation : find_all<BinaryOperator>(function))
+    if (operation->isIntDivRem() && !isSafeToSpeculativelyExecute(operation)) guard(*operation);
 }
 
 }  // namespace weft

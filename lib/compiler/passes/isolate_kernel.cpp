@@ -68,7 +68,7 @@ Function& isolate_kernel(Function& kernel, const Specialization& specialization)
     arguments.push_back(pass_argument(builder, parameter, original.getType(), specialization));
   }
   CallInst* call = builder.CreateCall(&kernel, arguments);
-  call->setCallingConv(kernel.getCallingConv());
+  kernel.setCallingConv(call->getCallingConv());  // A SPIR kernel cannot be called.
   call->setAttributes(kernel.getAttributes().removeFnAttributes(context));
   builder.CreateRetVoid();
 

@@ -18,7 +18,7 @@ namespace weft {
 ///
 /// A divisor that all work-items share stays shared. Must come before any optimisation, which would take such
 /// a division for unreachable.
-void guard_divisions(llvm::Module& module);
+void guard_divisions(llvm::Function& function);
 
 /// Replaces the module's kernels with one function for one work-item, which calls `kernel`.
 ///

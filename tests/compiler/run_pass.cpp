@@ -1,0 +1,148 @@
+// Runs the compiler's passes on LLVM assembly, for the FileCheck tests beside this file.
+//
+//     run_pass FILE.ll [OPTION...] PASS...
+//
+// Each pass runs on every function whose name does not start with an underscore.
+#include <CLI/CLI.hpp>
+#include <llvm/AsmParser/Parser.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/dumps.h"
+#include "compiler/frontend/signature.h"
+#include "compiler/passes/passes.h"
+#include "compiler/vectorize/vectorize.h"
+
+namespace {
+
+using namespace weft;
+using llvm::Function;
+using llvm::outs;
+
+struct Options {
+  Tiling tiling{.gang = {.lanes = 4}};
+  Specialization specialization;
+  VectorUnit unit{.bits = 256, .masked_memory = true, .gathers = true};
+  bool sub_groups = false;
+};
+
+void print_shape(const Shape& shape) {
+  constexpr std::array certainties{"", " if all active", " unless wrapping", " guessed"};
+  if (shape.varying || shape.uniform())
+    outs() << (shape.varying ? "varying" : "uniform");
+  else
+    outs() << "stride " << shape.stride << (shape.per_row ? " per row" : "")
+           << certainties[static_cast<size_t>(shape.certainty)];
+}
+
+void print_divergence(Function& function, const Gang& gang) {
+  const Divergence divergence = Divergence::within_gang(function, gang);
+  outs() << "; divergence of " << function.getName() << "\n";
+  for (unsigned index = 0; index < divergence.order().size(); ++index) {
+    outs() << "; block " << divergence.order().block(index)->getName()
+           << (divergence.guarded(index) ? " guarded" : "") << ", waiting:";
+    for (const unsigned later : divergence.waiting(index))
+      outs() << " " << divergence.order().block(later)->getName();
+    outs() << ".\n";
+    for (const llvm::Instruction& instruction : *divergence.order().block(index)) {
+      if (!instruction.hasName()) continue;
+      outs() << "; " << instruction.getName() << ": ";
+      print_shape(divergence.shape(&instruction));
+      outs() << ".\n";
+    }
+  }
+}
+
+void print_plan(Function& function, const Options& options) {
+  const Tiling tiling = plan(function, {.unit = options.unit,
+                                        .local_size = options.tiling.local_size,
+                                        .width = options.specialization.sub_group_size,
+                                        .sub_groups = options.sub_groups});
+  outs() << "; plan of " << function.getName() << ": " << tiling.gang.lanes << "x" << tiling.gang.rows
+         << (tiling.flat ? " flat" : "")
+         << (is_written_in_wide_vectors(function, options.unit) ? " wide" : "") << ".\n";
+}
+
+void split_and_print(Function& function) {
+  const bool lockstep = split_barriers(function).lockstep;
+  outs() << "; " << function.getName() << (lockstep ? " runs" : " does not run") << " in lockstep\n";
+}
+
+void build_entry_and_print(Function& function) {
+  const ScratchLayout layout = build_entry(function, describe_kernel(function));
+  outs() << "; scratch: " << layout.fixed_bytes << " + " << layout.bytes_per_gang << " per gang\n";
+}
+
+std::map<std::string, std::function<void(Function&)>> passes(const Options& o, Optimizer& optimizer) {
+  return {
+      {"guard_divisions", guard_divisions},
+      {"isolate_kernel", [&](Function& f) { isolate_kernel(f, o.specialization); }},
+      {"inline_calls", [&](Function& f) { inline_calls(f, {.has_fma = true}, optimizer); }},
+      {"specialize_queries", [&](Function& f) { specialize_queries(f, o.specialization); }},
+      {"hint_unrolling", hint_unrolling},
+      {"yield_in_polling_loops", yield_in_polling_loops},
+      {"place_local_variables", place_local_variables},
+      {"canonicalize", [&](Function& f) { canonicalize(f, optimizer); }},
+      {"scalarize", [&](Function& f) { scalarize(f, optimizer); }},
+      {"divergence", [&](Function& f) { print_divergence(f, o.tiling.gang); }},
+      {"plan", [&](Function& f) { print_plan(f, o); }},
+      {"map_ids", [&](Function& f) { map_ids(f, o.tiling); }},
+      {"lay_out_private_memory", [&](Function& f) { lay_out_private_memory(f, o.tiling.gang); }},
+      {"version_guards", [&](Function& f) { version_guards(f, o.tiling.gang, optimizer); }},
+      {"widen", [&](Function& f) { widen(f, o.tiling.gang, o.unit); }},
+      {"split_barriers", split_and_print},
+      {"loop_over_gangs", [&](Function& f) { loop_over_gangs(f, split_barriers(f), o.tiling); }},
+      {"relax_local_atomics", relax_local_atomics},
+      {"loop_over_groups", loop_over_groups},
+      {"promote_masks", [&](Function& f) { promote_masks(f, o.unit); }},
+      {"build_entry", build_entry_and_print},
+      {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},
+  };
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  std::string path;
+  std::vector<std::string> names;
+  std::vector<std::pair<uint32_t, uint64_t>> known;
+  Options options;
+  Specialization& facts = options.specialization;
+  CLI::App app;
+  app.add_option("file", path)->required();
+  app.add_option("passes", names)->required();
+  app.add_option("--lanes", options.tiling.gang.lanes);
+  app.add_option("--rows", options.tiling.gang.rows);
+  app.add_flag("--flat", options.tiling.flat);
+  app.add_option("--local", facts.local_size)->delimiter('x');
+  app.add_flag("--plain-launch", facts.small_ids);
+  app.add_option("--sub-group-size", facts.sub_group_size);
+  app.add_option("--disjoint", facts.disjoint_arguments)->allow_extra_args(false);
+  app.add_option("--known", known)->delimiter(':')->allow_extra_args(false);
+  app.add_flag("--mask-registers", options.unit.mask_registers);
+  CLI11_PARSE(app, argc, argv);
+  facts.uniform_groups = facts.zero_offset = facts.small_ids;
+  options.tiling.local_size = facts.local_size;
+  options.sub_groups = facts.sub_group_size != 0;
+  for (const auto& [index, bits] : known) facts.known_arguments.push_back({index, bits});
+
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic failure;
+  const std::unique_ptr<llvm::Module> module = llvm::parseAssemblyFile(path, failure, context);
+  if (!module) {
+    failure.print("run_pass", llvm::errs());
+    return 1;
+  }
+  Optimizer optimizer(nullptr);
+  for (const std::string& name : names) {
+    std::vector<Function*> functions;
+    for (Function& function : *module)
+      if (!function.isDeclaration() && !function.getName().starts_with("_")) functions.push_back(&function);
+    for (Function* function : functions) passes(options, optimizer).at(name)(*function);
+    verify(*module, name);
+  }
+  outs() << *module;
+} catch (const std::exception& error) {
+  llvm::errs() << error.what() << "\n";
+  return 1;
+}

@@ -1,0 +1,1 @@
+weft_test(hard_kernels SOURCES hard_kernels.cpp)

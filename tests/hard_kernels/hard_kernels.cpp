@@ -1,0 +1,267 @@
+// Kernels that OpenCL platforms are known to get wrong. Each runs as built from source, without optimisation,
+// and from its binary in a new process that has an empty cache.
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+
+#include "harness/every_device.h"
+
+namespace weft::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+namespace fs = std::filesystem;
+
+constexpr const char* binary_variable = "HARD_KERNELS_BINARY";
+
+class HardKernels : public EveryDevice {
+ protected:
+  void check_every_way(const std::string& source, const std::function<void(cl_kernel)>& check) {
+    if (const char* path = std::getenv(binary_variable)) {
+      std::ifstream file(path, std::ios::binary);
+      return check(kernel(build_binary({std::istreambuf_iterator<char>(file), {}}), "k"));
+    }
+    const Program program = build(source);
+    const std::vector<unsigned char> binary = binary_of(program);
+    check(kernel(program, "k"));
+    check(kernel_of(source, "-cl-opt-disable"));
+    repeat_in_new_process(binary);
+  }
+
+ private:
+  /// The new process also has a small stack.
+  static void repeat_in_new_process(const std::vector<unsigned char>& binary) {
+    const fs::path folder = fs::temp_directory_path() / ("weft-hard-kernels-" + std::to_string(getpid()));
+    fs::create_directories(folder);
+    std::ofstream(folder / "binary", std::ios::binary) << std::string(binary.begin(), binary.end());
+    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+    const std::string command =
+        "ulimit -s 512 && " + std::string(binary_variable) + "='" + (folder / "binary").string() +
+        "' WEFT_CACHE_DIR='" + (folder / "cache").string() + "' '" +
+        fs::read_symlink("/proc/self/exe").string() + "' --gtest_filter=" + test.test_suite_name() + "." +
+        test.name() + " | grep -F '[  PASSED  ] 1 test.'";
+    EXPECT_EQ(std::system(command.c_str()), 0) << command;  // NOLINT(bugprone-command-processor): for ulimit.
+    fs::remove_all(folder);
+  }
+};
+
+TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
+  check_every_way(R"(
+    kernel void k(global int2* counts, int first, int second) {
+      int before = 0, after = 0;
+      for (int i = 0; i < 2; ++i)
+        for (int j = 0; j < 2; ++j) {
+          ++before;
+          if (first) barrier(CLK_LOCAL_MEM_FENCE);
+          if (second) barrier(CLK_LOCAL_MEM_FENCE);
+          ++after;
+        }
+      counts[get_global_id(0)] = (int2)(before, after);
+    })",
+                  [&](cl_kernel kernel) {
+                    for (const size_t size : {1, 4, 64}) {
+                      for (const int conditions : {0, 1, 2, 3}) {
+                        const Memory counts = buffer<int>(2 * size);
+                        run(kernel, {{size}, {size}}, counts, conditions & 1, conditions & 2);
+                        EXPECT_THAT(read<int>(counts), Each(4))
+                            << size << " items, conditions " << conditions;
+                      }
+                    }
+                  });
+}
+
+TEST_P(HardKernels, BarrierInTheFirstRoundOfADivergentLoop) {
+  check_every_way(R"(
+    kernel void k(global int* out) {
+      local int slots[64];
+      int t = get_local_id(0), size = get_local_size(0), sum = 0;
+      slots[t] = 10 + t;
+      for (int round = 0; round <= t; ++round) {
+        if (round == 0) barrier(CLK_LOCAL_MEM_FENCE);
+        sum += slots[(t + 1) % size];
+      }
+      out[t] = sum;
+    })",
+                  [&](cl_kernel kernel) {
+                    for (const size_t size : {4, 37, 64}) {
+                      const Memory out = buffer<int>(size);
+                      run(kernel, {{size}, {size}}, out);
+                      std::vector<int> expected(size);
+                      for (size_t t = 0; t < size; ++t) expected[t] = (t + 1) * (10 + (t + 1) % size);
+                      EXPECT_EQ(read<int>(out), expected);
+                    }
+                  });
+}
+
+TEST_P(HardKernels, ItemsThatReturnBeforeABarrierHoldNobodyUp) {
+  check_every_way(R"(
+    kernel void k(global int* out, int low, int high) {
+      local int slots[128];
+      int t = get_local_id(0);
+      if (t < low || t >= high) return;
+      slots[t] = t;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[t] = slots[low + high - 1 - t];
+    })",
+                  [&](cl_kernel kernel) {
+                    for (const auto& [low, high] : {std::pair(0, 5), {70, 128}, {33, 90}}) {
+                      const Memory out = buffer<int>(128);
+                      run(kernel, {{128}, {128}}, out, low, high);
+                      std::vector<int> expected(128);
+                      for (int t = low; t < high; ++t) expected[t] = low + high - 1 - t;
+                      EXPECT_EQ(read<int>(out), expected);
+                    }
+                  });
+}
+
+class PrivateArrays : public HardKernels {
+ protected:
+  /// Each item fills an array of ulongs, and after a barrier counts the elements that are as it left them.
+  void check_array_of(int length, bool may_be_refused) {
+    const std::string source = "#define LENGTH " + std::to_string(length) + R"(
+      kernel void k(global int* intact, int shift) {
+        ulong mine[LENGTH], id = get_global_id(0);
+        for (int i = 0; i < LENGTH; ++i) mine[(i + shift) % LENGTH] = id << 32 | i;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = 0; i < LENGTH; ++i) intact[id] += mine[(i + shift) % LENGTH] == (id << 32 | i);
+      })";
+    check_every_way(source, [&](cl_kernel kernel) {
+      const auto size = info<size_t>(clGetKernelWorkGroupInfo, kernel, device(), CL_KERNEL_WORK_GROUP_SIZE);
+      const Memory intact = buffer<int>(size);
+      set_arguments(kernel, intact, 3);
+      const cl_int status = try_run(kernel, {{size}, {size}});
+      if (may_be_refused && status == CL_OUT_OF_RESOURCES) return;
+      EXPECT_EQ(status, CL_COMPLETE);
+      EXPECT_THAT(read<int>(intact), Each(length));
+    });
+  }
+};
+
+TEST_P(PrivateArrays, SmallOneSurvivesABarrierInTheLargestGroup) { check_array_of(16, false); }
+TEST_P(PrivateArrays, LargeOneSurvivesOrIsRefused) { check_array_of(8192, true); }
+
+TEST_P(HardKernels, StructsArriveWholeByValue) {
+  struct Doubles {
+    cl_double a, b;
+  };
+  struct Floats {
+    cl_float a, b;
+  };
+  struct Mixed {
+    cl_char a;
+    cl_long b;
+  };
+  std::array<cl_uchar, 200> bytes{};
+  std::iota(bytes.begin(), bytes.end(), 7);
+  check_every_way(R"(
+    typedef struct { double a, b; } Doubles;
+    typedef struct { float a, b; } Floats;
+    typedef struct { char a; long b; } Mixed;
+    typedef struct { uchar at[200]; } Bytes;
+    kernel void k(global double* fields, global uchar* copy, Doubles d, Floats f, Mixed m, Bytes b) {
+      int id = get_global_id(0);
+      f.a += id;  // Each item has its own copy.
+      copy[id] = b.at[id];
+      if (id != 100) return;
+      vstore4((double4)(d.a, d.b, f.a, f.b), 0, fields);
+      vstore2((double2)(m.a, m.b), 2, fields);
+    })",
+                  [&](cl_kernel kernel) {
+                    EXPECT_EQ(info<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), 6U);
+                    const Memory fields = buffer<double>(6);
+                    const Memory copy = buffer<cl_uchar>(bytes.size());
+                    run(kernel, {{bytes.size()}}, fields, copy, Doubles{1.5, -2.25}, Floats{3.5F, 4.75F},
+                        Mixed{-5, cl_long{6} << 40}, bytes);
+                    EXPECT_THAT(read<double>(fields), ElementsAre(1.5, -2.25, 103.5, 4.75, -5, 0x6p40));
+                    EXPECT_THAT(read<cl_uchar>(copy), testing::ElementsAreArray(bytes));
+                  });
+}
+
+class Division : public EveryDevice {
+ protected:
+  /// Every third element traps on most processors, and the others must still be right.
+  template <class T>
+  void check_type(const std::string& name) {
+    constexpr size_t count = 192;
+    std::vector<T> dividends(count);
+    std::vector<T> divisors(count);
+    for (size_t i = 0; i < count; ++i) {
+      dividends[i] = i % 3 == 0 ? std::numeric_limits<T>::min() : static_cast<T>(i - 90);
+      divisors[i] = static_cast<T>(i % 3 == 0 ? -(i % 2) : i % 2 == 0 ? -1 : i % 7 + 1);
+    }
+    std::string source;
+    const std::vector<std::string> widths{"", "2", "4", "8", "16"};
+    for (const std::string& width : widths) {
+      source += "kernel void k" + width;
+      source += "(global " + name + width + "* x, global " + name;
+      source += width + "* y) { size_t i = get_global_id(0); " + name;
+      source += width + " a = x[i], b = y[i]; x[i] = a / b; y[i] = a % b; }\n";
+    }
+    const Program program = build(source);
+    for (const std::string& width : widths) {
+      const Memory x = buffer_of(dividends);
+      const Memory y = buffer_of(divisors);
+      run(kernel(program, "k" + width), {{count / (width.empty() ? 1 : std::stoi(width))}}, x, y);
+      const std::vector<T> quotients = read<T>(x);
+      const std::vector<T> remainders = read<T>(y);
+      for (size_t i = 0; i < count; ++i) {
+        if (i % 3 == 0) continue;
+        EXPECT_EQ(quotients[i], static_cast<T>(dividends[i] / divisors[i])) << name << width << " " << i;
+        EXPECT_EQ(remainders[i], static_cast<T>(dividends[i] % divisors[i])) << name << width << " " << i;
+      }
+    }
+  }
+};
+
+TEST_P(Division, ByZeroOrOverflowingHarmsNobodyAndNeedsNoSignalHandler) {
+  check_type<cl_char>("char");
+  check_type<cl_uchar>("uchar");
+  check_type<cl_short>("short");
+  check_type<cl_ushort>("ushort");
+  check_type<cl_int>("int");
+  check_type<cl_uint>("uint");
+  check_type<cl_long>("long");
+  check_type<cl_ulong>("ulong");
+  EXPECT_EQ(std::signal(SIGFPE, SIG_DFL), SIG_DFL);
+}
+
+TEST_P(Division, ByAZeroThatAllItemsShareLeavesTheRestOfTheKernel) {
+  const Memory out = buffer<int>(192);
+  run(kernel_of(R"(
+    kernel void k(global int* out, int zero, int minus_one) {
+      int id = get_global_id(0);
+      out[64 + id] = id / zero + 7 % zero + (INT_MIN + id) / minus_one;
+      if (id == 3) out[128] = id / (zero & 0);
+      out[id] = 1;
+    })"),
+      {{64}}, out, 0, -1);
+  std::vector<int> written = read<int>(out);
+  written.resize(64);
+  EXPECT_THAT(written, Each(1));
+}
+
+TEST_P(HardKernels, ItemsCanTakeTurnsOnALock) {
+  check_every_way(R"(
+    kernel void k(global int* lock, volatile global int* total) {
+      while (atomic_cmpxchg(lock, 0, 1) != 0) {}
+      *total += 1;
+      mem_fence(CLK_GLOBAL_MEM_FENCE);
+      atomic_xchg(lock, 0);
+    })",
+                  [&](cl_kernel kernel) {
+                    const Memory total = buffer<int>(1);
+                    run(kernel, {{256}, {64}}, buffer<int>(1), total);
+                    EXPECT_THAT(read<int>(total), ElementsAre(256));
+                  });
+}
+
+WEFT_ON_EVERY_DEVICE(HardKernels);
+WEFT_ON_EVERY_DEVICE(PrivateArrays);
+WEFT_ON_EVERY_DEVICE(Division);
+
+}  // namespace
+}  // namespace weft::test
