@@ -33,6 +33,10 @@ constexpr StringLiteral optimize_group =
     "deletion),"
     "instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
+// On thousands of blocks, the loop passes and SimplifyCFG take quadratic time, and gain little.
+constexpr size_t huge_block_count = 300;
+constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
+
 std::unique_ptr<Module> read_program(const Bytes& bitcode, LLVMContext& context) {
   Expected<std::unique_ptr<Module>> module =
       parseBitcodeFile(MemoryBufferRef(text_of(bitcode), "program"), context);
@@ -132,7 +136,7 @@ class Pipeline {
     relax_local_atomics(function);
     loop_over_groups(function);
     dumps_.after("looped", module_);
-    if (optimize_) optimizer_.run(function, optimize_group);
+    if (optimize_) optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
     if (tiling.gang.width() > 1) promote_masks(function, unit_);
   }
 
