@@ -17,7 +17,8 @@ set(triple_64 spir64-unknown-unknown)
 set(language -x c -Xclang -cl-std=CL3.0 -Xclang -finclude-default-header -Xclang -fdeclare-opencl-builtins
              -Xclang -cl-fp32-correctly-rounded-divide-sqrt)
 set(flags ${language} -emit-llvm -O2 -fno-vectorize -fno-slp-vectorize -fomit-frame-pointer -fno-ident
-          -ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-unused-function -Wno-c23-extensions
+          -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Wall -Wextra
+          -Wno-unused-function -Wno-c23-extensions
           "-I${CMAKE_CURRENT_SOURCE_DIR}/include")
 if(WEFT_WARNINGS_AS_ERRORS)
   list(APPEND flags -Werror)

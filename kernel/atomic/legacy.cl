@@ -1,0 +1,51 @@
+// The atomic functions of OpenCL 1.x: atomic_*, and atom_* from the extensions.
+//
+// For each TYPE in: int uint long ulong
+#define WIDTH 1
+#include "gentype.h"
+
+// Clang doubts that a 32-bit device has 64-bit atomics, but emits the instructions all the same.
+#pragma clang diagnostic ignored "-Watomic-alignment"
+
+#define DEFINE_UPDATE(name, space, operation)                                    \
+  OVERLOAD TYPE name(volatile space TYPE* object, TYPE operand) {                \
+    return __atomic_##operation((space TYPE*)object, operand, __ATOMIC_RELAXED); \
+  }
+
+// The specification orders nothing around any of these. But programs build locks from the two exchanges, and
+// leave out the fences.
+#define DEFINE_ATOMICS(prefix, space)                                                           \
+  DEFINE_UPDATE(prefix##add, space, fetch_add)                                                  \
+  DEFINE_UPDATE(prefix##sub, space, fetch_sub)                                                  \
+  DEFINE_UPDATE(prefix##min, space, fetch_min)                                                  \
+  DEFINE_UPDATE(prefix##max, space, fetch_max)                                                  \
+  DEFINE_UPDATE(prefix##and, space, fetch_and)                                                  \
+  DEFINE_UPDATE(prefix## or, space, fetch_or)                                                   \
+  DEFINE_UPDATE(prefix## xor, space, fetch_xor)                                                 \
+  OVERLOAD TYPE prefix##inc(volatile space TYPE* object) { return prefix##add(object, K(1)); }  \
+  OVERLOAD TYPE prefix##dec(volatile space TYPE* object) { return prefix##sub(object, K(1)); }  \
+  OVERLOAD TYPE prefix##xchg(volatile space TYPE* object, TYPE value) {                         \
+    return __atomic_exchange_n((space TYPE*)object, value, __ATOMIC_ACQ_REL);                   \
+  }                                                                                             \
+  OVERLOAD TYPE prefix##cmpxchg(volatile space TYPE* object, TYPE expected, TYPE value) {       \
+    __atomic_compare_exchange_n((space TYPE*)object, &expected, value, false, __ATOMIC_ACQ_REL, \
+                                __ATOMIC_ACQUIRE);                                              \
+    return expected;                                                                            \
+  }
+
+DEFINE_ATOMICS(atom_, global)
+DEFINE_ATOMICS(atom_, local)
+
+#if BITS(TYPE) == 32
+DEFINE_ATOMICS(atomic_, global)
+DEFINE_ATOMICS(atomic_, local)
+#endif
+
+#if BITS(TYPE) == 32 && IS_SIGNED(TYPE)
+OVERLOAD float atomic_xchg(volatile global float* object, float value) {
+  return as_float(atomic_xchg((volatile global int*)object, as_int(value)));
+}
+OVERLOAD float atomic_xchg(volatile local float* object, float value) {
+  return as_float(atomic_xchg((volatile local int*)object, as_int(value)));
+}
+#endif

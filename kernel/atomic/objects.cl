@@ -1,0 +1,82 @@
+// The C11 atomic functions on numbers.
+//
+// For each TYPE in: int uint long ulong float double
+#define WIDTH 1
+#include "explicit.h"
+#include "gentype.h"
+
+// Clang doubts that a 32-bit device has 64-bit atomics, but emits the instructions all the same.
+#pragma clang diagnostic ignored "-Watomic-alignment"
+
+typedef PASTE(atomic_, TYPE) atomic;
+
+#define BITS_IN(space) ((space ugentype*)object)
+
+#define DEFINE_ACCESSES(space)                                                                               \
+  OVERLOAD void atomic_init(volatile space atomic* object, TYPE value) { *BITS_IN(space) = bits_of(value); } \
+  DEFINE_FORMS(TYPE, atomic_load, (volatile space atomic * object),                                          \
+               return from_bits(__atomic_load_n(BITS_IN(space), order)))                                     \
+  DEFINE_FORMS(void, atomic_store, (volatile space atomic * object, TYPE value),                             \
+               __atomic_store_n(BITS_IN(space), bits_of(value), order))                                      \
+  DEFINE_FORMS(TYPE, atomic_exchange, (volatile space atomic * object, TYPE value),                          \
+               return from_bits(__atomic_exchange_n(BITS_IN(space), bits_of(value), order)))
+
+FOR_EACH_ATOMIC_SPACE(DEFINE_ACCESSES)
+
+#define SWAP(space, order) \
+  __atomic_compare_exchange_n(BITS_IN(space), &seen, bits_of(value), false, order, order)
+
+// The weak form never fails spuriously either. Two of the fifteen pairs of orders serve for them all.
+#define DEFINE_SWAP(name, space, expected_space)                                                          \
+  OVERLOAD bool name##_explicit(volatile space atomic* object, expected_space TYPE* expected, TYPE value, \
+                                memory_order success, memory_order failure) {                             \
+    ugentype seen = bits_of(*expected);                                                                   \
+    const bool relaxed = success == memory_order_relaxed && failure == memory_order_relaxed;              \
+    const bool swapped = relaxed ? SWAP(space, __ATOMIC_RELAXED) : SWAP(space, __ATOMIC_SEQ_CST);         \
+    if (!swapped) *expected = from_bits(seen);                                                            \
+    return swapped;                                                                                       \
+  }                                                                                                       \
+  OVERLOAD bool name##_explicit(volatile space atomic* object, expected_space TYPE* expected, TYPE value, \
+                                memory_order success, memory_order failure, memory_scope) {               \
+    return name##_explicit(object, expected, value, success, failure);                                    \
+  }                                                                                                       \
+  OVERLOAD bool name(volatile space atomic* object, expected_space TYPE* expected, TYPE value) {          \
+    return name##_explicit(object, expected, value, memory_order_seq_cst, memory_order_seq_cst);          \
+  }
+
+#define DEFINE_SWAPS(space, expected_space)                          \
+  DEFINE_SWAP(atomic_compare_exchange_strong, space, expected_space) \
+  DEFINE_SWAP(atomic_compare_exchange_weak, space, expected_space)
+
+DEFINE_SWAPS(global, global)
+DEFINE_SWAPS(global, local)
+DEFINE_SWAPS(global, private)
+DEFINE_SWAPS(local, global)
+DEFINE_SWAPS(local, local)
+DEFINE_SWAPS(local, private)
+DEFINE_SWAPS(generic, generic)
+
+#if !IS_FLOAT(TYPE)
+
+#define DEFINE_UPDATE(space, operation, operand_type)                                                  \
+  DEFINE_FORMS(TYPE, atomic_fetch_##operation, (volatile space atomic * object, operand_type operand), \
+               return __atomic_fetch_##operation((space TYPE*)object, (TYPE)operand, order))
+
+#define DEFINE_UPDATES(space)     \
+  DEFINE_UPDATE(space, add, TYPE) \
+  DEFINE_UPDATE(space, sub, TYPE) \
+  DEFINE_UPDATE(space, min, TYPE) \
+  DEFINE_UPDATE(space, max, TYPE) \
+  DEFINE_UPDATE(space, and, TYPE) \
+  DEFINE_UPDATE(space, or, TYPE)  \
+  DEFINE_UPDATE(space, xor, TYPE)
+
+FOR_EACH_ATOMIC_SPACE(DEFINE_UPDATES)
+
+// An atomic_uintptr_t moves by a ptrdiff_t.
+#if IS_UNSIGNED(TYPE) && BITS(TYPE) == __INTPTR_WIDTH__
+#define DEFINE_MOVES(space) DEFINE_UPDATE(space, add, ptrdiff_t) DEFINE_UPDATE(space, sub, ptrdiff_t)
+FOR_EACH_ATOMIC_SPACE(DEFINE_MOVES)
+#endif
+
+#endif
