@@ -14,6 +14,7 @@ add_subdirectory(lib/protocol)
 add_subdirectory(kernel)
 add_subdirectory(lib/compiler)
 add_subdirectory(tools/weft-compile)
+add_subdirectory(examples)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()
