@@ -1,0 +1,36 @@
+"""What the tests of the `weft` tool share."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+TOOL = Path(os.environ["WEFT_TOOL"])
+DRIVER = TOOL.parents[1] / "lib" / "libweft.so"
+
+
+class ToolTest(unittest.TestCase):
+    """Runs the tool in an empty folder, with no driver registered."""
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="weft tool "))).resolve()
+        self.environment = {**os.environ, "OCL_ICD_VENDORS": str(self.folder / "no vendors")}
+
+    def start(self, *arguments, tool=TOOL, stderr=subprocess.PIPE):
+        return subprocess.Popen(
+            [tool, *arguments], cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=stderr, text=True
+        )
+
+    def weft(self, *arguments, code=0, tool=TOOL):
+        """Checks the exit code, and returns standard output and standard error."""
+        process = self.start(*arguments, tool=tool)
+        output, errors = process.communicate(timeout=120)
+        self.assertEqual(process.returncode, code, output + errors)
+        return output, errors
+
+    def assert_refused(self, *arguments, naming, code=2, tool=TOOL):
+        output, errors = self.weft(*arguments, code=code, tool=tool)
+        self.assertEqual(output, "")
+        self.assertRegex(errors, r"\Aweft: [^\n]+\n\Z")
+        self.assertIn(naming, errors)

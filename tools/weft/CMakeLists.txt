@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+# The tool opens the driver itself, so it links neither that nor an ICD loader.
+add_executable(weft-tool
+  main.cpp conformance.cpp driver.cpp files.cpp info.cpp text.cpp
+  conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
+  conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
+  conformance/runner.cpp conformance/verdict.cpp)
+set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
+target_include_directories(weft-tool PRIVATE . ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(weft-tool PRIVATE weft_support CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+
+file(RELATIVE_PATH installed_library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(weft-tool PRIVATE
+  CL_TARGET_OPENCL_VERSION=300
+  WEFT_VERSION="${PROJECT_VERSION}"
+  WEFT_DRIVER_FILE="${CMAKE_SHARED_LIBRARY_PREFIX}weft${CMAKE_SHARED_LIBRARY_SUFFIX}"
+  WEFT_INSTALLED_LIBRARY_FOLDER="${installed_library_folder}")
+install(TARGETS weft-tool)

@@ -1,0 +1,19 @@
+// The tool's commands, each in the file of its name.
+#pragma once
+
+#include <CLI/App.hpp>
+
+#include <functional>
+
+#include "failure.h"
+
+namespace weft::tool {
+
+/// Runs a command, once its arguments are parsed.
+using Action = std::function<Exit()>;
+
+// Each of these describes its command's arguments to the parser.
+Action define_info(CLI::App& command);
+Action define_conformance(CLI::App& command);
+
+}  // namespace weft::tool

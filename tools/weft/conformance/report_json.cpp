@@ -1,0 +1,108 @@
+#include "conformance/report_json.h"
+
+#include <cmath>
+
+#include "failure.h"
+#include "files.h"
+
+namespace weft::tool {
+namespace {
+
+/// Goes up when a field changes its meaning or goes away, but not for a new field.
+constexpr int schema = 1;
+
+/// Paths need not be UTF-8.
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+}
+
+double to_milliseconds(double seconds) { return std::round(seconds * 1000) / 1000; }
+
+Json json_of(const TestId& id) {
+  return {{"suite", id.suite}, {"name", id.name}, {"arguments", id.arguments}};
+}
+
+Json json_of(const Totals& totals) {
+  Json json;
+  for (const Outcome outcome : all_outcomes) json[name_of(outcome)] = totals.of(outcome);
+  json["seconds"] = to_milliseconds(totals.seconds());
+  return json;
+}
+
+Json json_of(const Comparison& comparison) {
+  Json changes = Json::array();
+  for (const Change& change : comparison.changes) {
+    changes.push_back(json_of(change.id));
+    changes.back().update({{"before", name_of(change.before)}, {"after", name_of(change.after)}});
+  }
+  return {{"baseline", comparison.baseline.string()},
+          {"changes", changes},
+          {"only_now", comparison.only_now},
+          {"only_before", comparison.only_before}};
+}
+
+}  // namespace
+
+std::string line_of(const Json& json) { return dump(json, -1); }
+
+Json json_of(const Conditions& conditions) {
+  return {{"cts", conditions.cts_folder.string()},
+          {"mode", name_of(conditions.mode)},
+          {"limits", {{"seconds", conditions.time_limit}, {"memory_bytes", conditions.memory_limit}}},
+          {"driver", {{"library", conditions.driver.string()}, {"version", conditions.driver_version}}},
+          {"device",
+           {{"index", conditions.device_index},
+            {"name", conditions.device_name},
+            {"type", conditions.device_type}}}};
+}
+
+Json json_of(const TestResult& result) {
+  Json json = json_of(result.id);
+  json.update({{"outcome", name_of(result.outcome)},
+               {"reason", result.reason},
+               {"seconds", to_milliseconds(result.seconds)},
+               {"peak_memory_bytes", result.peak_memory_bytes},
+               {"log", result.log}});
+  return json;
+}
+
+std::optional<TestResult> result_from(const Json& json) try {
+  for (const Outcome outcome : all_outcomes) {
+    if (json.at("outcome") != name_of(outcome)) continue;
+    return TestResult{.id = {json.at("suite"), json.at("name"), json.at("arguments")},
+                      .outcome = outcome,
+                      .reason = json.at("reason"),
+                      .seconds = json.at("seconds"),
+                      .peak_memory_bytes = json.at("peak_memory_bytes"),
+                      .log = json.at("log")};
+  }
+  return std::nullopt;
+} catch (const Json::exception&) {
+  return std::nullopt;
+}
+
+std::string json_report(const Report& report) {
+  Json json = {{"schema", schema}, {"finished", report.finished}};
+  json.update(json_of(report.conditions));
+  json["totals"] = json_of(report.totals);
+  for (const auto& [suite, totals] : report.suites) json["suites"][suite] = json_of(totals);
+  json["comparison"] = report.comparison ? json_of(*report.comparison) : Json();
+  for (const TestResult& result : report.results) json["tests"].push_back(json_of(result));
+  return dump(json, 2) + '\n';
+}
+
+Baseline read_baseline(const std::filesystem::path& path) {
+  const std::string complaint = path.string() + ": not a report of this version of `weft conformance`";
+  const Json json = Json::parse(read_text(path), nullptr, /*allow_exceptions=*/false);
+  if (!json.contains("tests") || !json.contains("schema") || json.at("schema") != schema)
+    throw Failure(Exit::bad_input, complaint);
+  Baseline baseline{.path = path};
+  for (const Json& test : json.at("tests")) {
+    const std::optional<TestResult> result = result_from(test);
+    if (!result) throw Failure(Exit::bad_input, complaint);
+    baseline.outcomes.emplace(result->id, result->outcome);
+  }
+  return baseline;
+}
+
+}  // namespace weft::tool

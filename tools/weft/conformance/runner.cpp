@@ -1,0 +1,122 @@
+#include "conformance/runner.h"
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+
+#include "conformance/verdict.h"
+#include "failure.h"
+#include "support/child_process.h"
+
+namespace weft::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr ChildLimits listing_limits = {std::chrono::seconds(60), uint64_t{1} << 30};
+
+/// Some tests fill all the memory that the device reports, and keep copies of it on the host.
+constexpr uint64_t device_share_of_memory = 4;
+
+/// Such as "logs/images/clCopyImage/2D.small_images.log". Escapes keep it unique and inside its folder.
+fs::path log_of(const TestId& id) {
+  const auto escaped = [](const std::string& word) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    std::string text;
+    for (const unsigned char letter : word) {
+      const bool is_plain = std::isalnum(letter) || letter == '_' || letter == '-';
+      text += is_plain ? std::string(1, letter) : std::string{'%', digits[letter / 16], digits[letter % 16]};
+    }
+    return text;
+  };
+  std::string name = id.name.empty() ? "all" : escaped(id.name);
+  for (const std::string& argument : id.arguments) name += "." + escaped(argument);
+  return fs::path("logs") / id.suite / (name + ".log");
+}
+
+}  // namespace
+
+std::vector<std::string> list_tests(const fs::path& program) {
+  const TemporaryFolder folder;
+  const fs::path listing = folder.path() / "listing";
+  const ChildResult child = run_child({.program = program,
+                                       .arguments = {"--list"},
+                                       .working_folder = program.parent_path(),
+                                       .output = listing},
+                                      listing_limits);
+  if (child.end == ChildEnd::interrupted) throw Failure(Exit::interrupted, "interrupted");
+  if (child.end != ChildEnd::exited || child.exit_code != 0) return {};
+
+  // Each name is alone on its line, after a tab.
+  const std::string text = "\n" + read_text(listing);
+  std::vector<std::string> names;
+  for (size_t start = 0; (start = text.find("\n\t", start)) != text.npos;) {
+    start += 2;
+    const auto words = split(std::string_view(text).substr(start, text.find('\n', start) - start), ' ');
+    if (words.size() == 1) names.push_back(words[0]);
+  }
+  return names;
+}
+
+Runner::Runner(Conditions conditions, const fs::path& output)
+    : conditions_(std::move(conditions)), output_(fs::absolute(output)) {
+  make_folder(output);
+  write_text(vendors_.path() / "driver.icd", conditions_.driver.string() + "\n");
+}
+
+std::optional<TestResult> Runner::run(const Test& test) const {
+  const fs::path log = log_of(test.id);
+  make_folder((output_ / log).parent_path());
+  const TemporaryFolder scratch;
+  const fs::path results = scratch.path() / "results.json";
+
+  ChildCommand command{
+      .program = test.program,
+      .arguments = test.id.arguments,
+      .environment = {{"OCL_ICD_VENDORS", vendors_.path().string()},
+                      {"OCL_ICD_FILENAMES", std::nullopt},
+                      {"CL_PLATFORM_INDEX", "0"},
+                      {"CL_DEVICE_TYPE", "all"},
+                      {"CL_DEVICE_INDEX", std::to_string(conditions_.device_index)},
+                      {"CL_WIMPY_MODE", conditions_.mode == Mode::quick ? std::optional("1") : std::nullopt},
+                      {"CL_CONFORMANCE_RESULTS_FILENAME", results.string()},
+                      {"WEFT_MAX_MEMORY", std::to_string(conditions_.memory_limit / device_share_of_memory)}},
+      .working_folder = test.program.parent_path(),
+      .output = output_ / log};
+  if (!test.id.name.empty()) command.arguments.push_back(test.id.name);
+  const ChildLimits limits{std::chrono::duration<double>(conditions_.time_limit), conditions_.memory_limit};
+  const ChildResult child = run_child(command, limits);
+  if (child.end == ChildEnd::interrupted) return std::nullopt;
+
+  const Verdict verdict = judge(child, limits, results, command.output);
+  return TestResult{.id = test.id,
+                    .outcome = verdict.outcome,
+                    .reason = verdict.reason,
+                    .seconds = child.time.count(),
+                    .peak_memory_bytes = child.peak_resident_bytes,
+                    .log = log.generic_string()};
+}
+
+void Runner::run_all(const std::vector<Test>& tests, unsigned jobs,
+                     const std::function<void(const Test&)>& started,
+                     const std::function<void(const TestResult&)>& finished) const {
+  std::mutex mutex;
+  size_t next = 0;
+  const auto work = [&] {
+    std::unique_lock lock(mutex);
+    while (next < tests.size()) {
+      const Test& test = tests[next++];
+      started(test);
+      lock.unlock();
+      const std::optional<TestResult> result = run(test);
+      lock.lock();
+      if (!result) return;
+      finished(*result);
+    }
+  };
+  std::vector<std::future<void>> workers(std::min<size_t>(jobs, tests.size()));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+}
+
+}  // namespace weft::tool

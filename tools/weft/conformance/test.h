@@ -1,0 +1,73 @@
+// What a conformance run is made of.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "text.h"
+
+namespace weft::tool {
+
+enum class Mode : uint8_t { quick, full };
+
+inline std::string name_of(Mode mode) { return mode == Mode::quick ? "quick" : "full"; }
+
+/// All that the tests of one run have in common.
+struct Conditions {
+  std::filesystem::path cts_folder;
+  Mode mode;
+  double time_limit;      ///< In seconds.
+  uint64_t memory_limit;  ///< In bytes.
+  std::filesystem::path driver;
+  std::string driver_version;
+  unsigned device_index;
+  std::string device_name;
+  std::string device_type;
+};
+
+struct TestId {
+  std::string suite;  ///< Such as "images/clCopyImage".
+  std::string name;   ///< Empty if the suite could not list its tests, and so runs as a whole.
+  std::vector<std::string> arguments;
+
+  auto operator<=>(const TestId&) const = default;
+};
+
+/// Such as "2D [small_images]".
+inline std::string label_in_suite(const TestId& id) {
+  const std::string name = id.name.empty() ? "*" : id.name;
+  return id.arguments.empty() ? name : name + " [" + join(id.arguments, " ") + "]";
+}
+
+inline std::string label_of(const TestId& id) { return id.suite + "/" + label_in_suite(id); }
+
+struct Test {
+  TestId id;
+  std::filesystem::path program;
+};
+
+enum class Outcome : uint8_t { pass, fail, crash, timeout, out_of_memory, skip };
+
+constexpr std::array all_outcomes = {Outcome::pass,    Outcome::fail,          Outcome::crash,
+                                     Outcome::timeout, Outcome::out_of_memory, Outcome::skip};
+
+inline std::string name_of(Outcome outcome) {
+  constexpr std::array names = {"pass", "fail", "crash", "timeout", "out_of_memory", "skip"};
+  return names[static_cast<size_t>(outcome)];
+}
+
+constexpr bool is_failure(Outcome outcome) { return outcome != Outcome::pass && outcome != Outcome::skip; }
+
+struct TestResult {
+  TestId id;
+  Outcome outcome;
+  std::string reason;  ///< One line, for anything but a pass.
+  double seconds;
+  uint64_t peak_memory_bytes;
+  std::string log;  ///< Relative to the output folder.
+};
+
+}  // namespace weft::tool

@@ -1,0 +1,19 @@
+// Decides what a test's process amounted to.
+#pragma once
+
+#include "conformance/test.h"
+#include "support/child_process.h"
+
+namespace weft::tool {
+
+struct Verdict {
+  Outcome outcome;
+  std::string reason;
+};
+
+/// A pass takes both an exit code of zero and "pass" in the program's results file: the exit code of a skip
+/// is zero too. The log only supplies the reason.
+Verdict judge(const ChildResult& child, const ChildLimits& limits, const std::filesystem::path& results,
+              const std::filesystem::path& log);
+
+}  // namespace weft::tool

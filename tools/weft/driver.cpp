@@ -1,0 +1,75 @@
+#include "driver.h"
+
+#include "failure.h"
+#include "support/files.h"
+#include "support/library.h"
+
+namespace weft::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The build tree keeps libraries in lib, an installation may have another name for it, and Windows has them
+/// beside the programs.
+fs::path own_driver() {
+  const fs::path programs = own_path().parent_path();
+  for (const char* folder : {"../lib", WEFT_INSTALLED_LIBRARY_FOLDER, "."}) {
+    const fs::path library = programs / folder / WEFT_DRIVER_FILE;
+    if (fs::exists(library)) return library;
+  }
+  return programs / WEFT_INSTALLED_LIBRARY_FOLDER / WEFT_DRIVER_FILE;
+}
+
+clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
+  // Like a loader, the tool never unloads a driver.
+  const Library& library = *new Library(Library::open(path));
+  const auto look_up =
+      reinterpret_cast<void*(CL_API_CALL*)(const char*)>(library.symbol("clGetExtensionFunctionAddress"));
+  void* function = look_up("clIcdGetPlatformIDsKHR");
+  if (function == nullptr) throw std::runtime_error("it is not an ICD");
+  return reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(function);
+} catch (const std::runtime_error& error) {
+  throw Failure(Exit::no_driver, "cannot load the driver " + path.string() + ": " + error.what());
+}
+
+}  // namespace
+
+Driver::Driver(const fs::path& library)
+    : library_(fs::absolute(library.empty() ? own_driver() : library).lexically_normal()) {
+  check(open_icd(library_)(1, &platform_, nullptr), "clIcdGetPlatformIDsKHR");
+  // cl_khr_icd: every object starts with the address of its platform's functions.
+  api_ = *reinterpret_cast<const cl_icd_dispatch* const*>(platform_);
+  cl_uint count = 0;
+  check(api_->clGetDeviceIDs(platform_, CL_DEVICE_TYPE_ALL, 0, nullptr, &count), "clGetDeviceIDs");
+  devices_.resize(count);
+  check(api_->clGetDeviceIDs(platform_, CL_DEVICE_TYPE_ALL, count, devices_.data(), nullptr),
+        "clGetDeviceIDs");
+}
+
+std::string Driver::platform_text(cl_platform_info name) const {
+  size_t size = 0;
+  check(api_->clGetPlatformInfo(platform_, name, 0, nullptr, &size), "clGetPlatformInfo");
+  std::vector<char> text(size + 1);
+  check(api_->clGetPlatformInfo(platform_, name, size, text.data(), nullptr), "clGetPlatformInfo");
+  return text.data();
+}
+
+std::string Driver::device_text(cl_device_id device, cl_device_info name) const {
+  std::vector<char> text = device_list<char>(device, name);
+  text.push_back('\0');
+  return text.data();
+}
+
+std::string Driver::device_type(cl_device_id device) const {
+  const auto type = device_value<cl_device_type>(device, CL_DEVICE_TYPE);
+  if ((type & CL_DEVICE_TYPE_CPU) != 0) return "CPU";
+  if ((type & CL_DEVICE_TYPE_GPU) != 0) return "GPU";
+  return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "ACCELERATOR" : "CUSTOM";
+}
+
+void Driver::check(cl_int status, const std::string& call) const {
+  if (status != CL_SUCCESS)
+    throw Failure(Exit::no_driver, library_.string() + ": " + call + " gave error " + std::to_string(status));
+}
+
+}  // namespace weft::tool

@@ -1,0 +1,137 @@
+// `weft info`: the platform and its devices.
+#include <nlohmann/json.hpp>
+
+#include <iomanip>
+#include <iostream>
+
+#include "commands.h"
+#include "driver.h"
+#include "text.h"
+
+namespace weft::tool {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* footer = R"(Examples:
+  weft info
+  weft info --json | jq -r '.devices[0].extensions[]')";
+
+struct Options {
+  bool json = false;
+  std::string driver;
+};
+
+Json describe_device(const Driver& driver, cl_device_id device) {
+  const auto text = [&](cl_device_info name) { return driver.device_text(device, name); };
+  const auto number = [&](cl_device_info name) { return driver.device_value<cl_uint>(device, name); };
+  const auto bytes = [&](cl_device_info name) { return driver.device_value<cl_ulong>(device, name); };
+  std::vector<std::string> languages;
+  for (const auto& language : driver.device_list<cl_name_version>(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
+    languages.push_back(std::to_string(CL_VERSION_MAJOR(language.version)) + "." +
+                        std::to_string(CL_VERSION_MINOR(language.version)));
+  }
+  std::vector<std::string> features;
+  for (const auto& feature : driver.device_list<cl_name_version>(device, CL_DEVICE_OPENCL_C_FEATURES))
+    features.emplace_back(feature.name);
+
+  return {
+      {"name", text(CL_DEVICE_NAME)},
+      {"type", driver.device_type(device)},
+      {"vendor", text(CL_DEVICE_VENDOR)},
+      {"version", text(CL_DEVICE_VERSION)},
+      {"driver_version", text(CL_DRIVER_VERSION)},
+      {"compiler_available", number(CL_DEVICE_COMPILER_AVAILABLE) == CL_TRUE},
+      {"compute_units", number(CL_DEVICE_MAX_COMPUTE_UNITS)},
+      {"clock_mhz", number(CL_DEVICE_MAX_CLOCK_FREQUENCY)},
+      {"address_bits", number(CL_DEVICE_ADDRESS_BITS)},
+      {"floats_per_vector", number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)},
+      {"max_work_group_size", driver.device_value<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)},
+      {"global_memory_bytes", bytes(CL_DEVICE_GLOBAL_MEM_SIZE)},
+      {"max_allocation_bytes", bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
+      {"local_memory_bytes", bytes(CL_DEVICE_LOCAL_MEM_SIZE)},
+      {"opencl_c_versions", languages},
+      {"features", features},
+      {"extensions", split(text(CL_DEVICE_EXTENSIONS), ' ')},
+  };
+}
+
+Json describe(const Driver& driver) {
+  Json devices = Json::array();
+  for (cl_device_id device : driver.devices()) devices.push_back(describe_device(driver, device));
+  return {{"schema", 1},
+          {"library", driver.library().string()},
+          {"platform",
+           {{"name", driver.platform_text(CL_PLATFORM_NAME)},
+            {"vendor", driver.platform_text(CL_PLATFORM_VENDOR)},
+            {"version", driver.platform_text(CL_PLATFORM_VERSION)}}},
+          {"devices", devices}};
+}
+
+/// Prints a label and its value's words, in as many lines as they need.
+void print_row(std::string_view label, const std::vector<std::string>& words) {
+  constexpr int label_width = 18;
+  constexpr size_t value_width = 80;
+  std::cout << "  " << std::left << std::setw(label_width - 2) << label;
+  size_t used = 0;
+  for (const std::string& word : words) {
+    if (used > 0 && used + word.size() > value_width) {
+      std::cout << '\n' << std::string(label_width, ' ');
+      used = 0;
+    }
+    std::cout << ' ' << word;
+    used += word.size() + 1;
+  }
+  std::cout << '\n';
+}
+
+void print_device(const Json& device) {
+  const auto number = [&](const char* key) { return device.at(key).dump(); };
+  const auto size = [&](const char* key) { return size_text(device.at(key)); };
+  print_row("Type", {device.at("type").get<std::string>() + ",", number("address_bits") + "-bit"});
+  print_row("Driver version", {device.at("driver_version").get<std::string>()});
+  print_row("Compute units", {number("compute_units"), "at", number("clock_mhz"), "MHz,",
+                              number("floats_per_vector"), "floats per vector"});
+  print_row("Global memory",
+            {size("global_memory_bytes") + ", up to", size("max_allocation_bytes"), "in one buffer"});
+  print_row("Work-groups", {"up to", number("max_work_group_size"), "items and", size("local_memory_bytes"),
+                            "of local memory"});
+  print_row("Compiler", {device.at("compiler_available") ? "available" : "missing"});
+  print_row("OpenCL C", device.at("opencl_c_versions"));
+  print_row("Features", device.at("features"));
+  print_row("Extensions", device.at("extensions"));
+}
+
+void print(const Json& description) {
+  const Json& platform = description.at("platform");
+  std::cout << "Platform: " << platform.at("name").get<std::string>() << '\n';
+  print_row("Version", {platform.at("version").get<std::string>()});
+  print_row("Library", {description.at("library").get<std::string>()});
+  for (size_t index = 0; const Json& device : description.at("devices")) {
+    std::cout << "\nDevice " << index++ << ": " << device.at("name").get<std::string>() << '\n';
+    print_device(device);
+  }
+}
+
+Exit run(const Options& options) {
+  const Json description = describe(Driver(options.driver));
+  if (options.json) {
+    std::cout << description.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  } else {
+    print(description);
+  }
+  return Exit::success;
+}
+
+}  // namespace
+
+Action define_info(CLI::App& command) {
+  const auto options = std::make_shared<Options>();
+  command.description("List the devices and what they offer");
+  command.footer(footer);
+  command.add_flag("--json", options->json, "Print JSON");
+  command.add_option("--driver", options->driver, driver_option_help)->type_name("FILE");
+  return [options] { return run(*options); };
+}
+
+}  // namespace weft::tool

@@ -1,0 +1,60 @@
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+#include <map>
+
+#include "commands.h"
+
+namespace weft::tool {
+namespace {
+
+constexpr const char* footer = R"(Examples:
+  weft info                         List the devices and what they offer
+  weft conformance cts/build basic  Run a suite of the Khronos conformance tests
+  weft conformance --help           Explain a command
+
+Exit codes: 0 success, 1 a test failed, 2 bad input, 3 no driver or device, 130 interrupted)";
+
+Exit run(int count, char** words) {
+  CLI::App tool("The command-line tool of Weft, a portable OpenCL platform.", "weft");
+  tool.set_version_flag("--version", "weft " WEFT_VERSION);
+  tool.footer(footer);
+  tool.require_subcommand(0, 1);
+  const std::map<std::string, Action> actions = {
+      {"info", define_info(*tool.add_subcommand("info"))},
+      {"conformance", define_conformance(*tool.add_subcommand("conformance"))},
+  };
+
+  try {
+    tool.parse(count, words);
+  } catch (const CLI::Success& help_or_version) {
+    tool.exit(help_or_version);
+    return Exit::success;
+  }
+  if (tool.get_subcommands().empty()) {
+    std::cerr << tool.help();
+    return Exit::bad_input;
+  }
+  return actions.at(tool.get_subcommands().front()->get_name())();
+}
+
+int complain(const char* message, Exit code) {
+  std::cerr << "weft: " << message << '\n';
+  return static_cast<int>(code);
+}
+
+}  // namespace
+}  // namespace weft::tool
+
+int main(int count, char** words) {
+  using namespace weft::tool;
+  try {
+    const Exit code = run(count, words);
+    if (!std::cout.flush()) return complain("cannot write to standard output", Exit::bad_input);
+    return static_cast<int>(code);
+  } catch (const Failure& failure) {
+    return complain(failure.what(), failure.code);
+  } catch (const std::exception& error) {
+    return complain(error.what(), Exit::bad_input);
+  }
+}

@@ -1,0 +1,71 @@
+#include "text.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <sstream>
+
+namespace weft::tool {
+namespace {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const size_t first = text.find_first_not_of(space);
+  return first == text.npos ? "" : text.substr(first, text.find_last_not_of(space) + 1 - first);
+}
+
+std::string to_one_decimal(double value) {
+  std::ostringstream text;
+  text << std::round(value * 10) / 10;
+  return text.str();
+}
+
+}  // namespace
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find(separator, start), text.size());
+    const std::string_view part = trim(text.substr(start, end - start));
+    if (!part.empty()) parts.emplace_back(part);
+  }
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
+  return text;
+}
+
+bool matches(std::string_view text, std::string_view pattern) {
+  if (pattern.empty()) return text.empty();
+  if (pattern[0] == '*')
+    return matches(text, pattern.substr(1)) || (!text.empty() && matches(text.substr(1), pattern));
+  return !text.empty() && (pattern[0] == '?' || pattern[0] == text[0]) &&
+         matches(text.substr(1), pattern.substr(1));
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::ranges::replace(safe, '\t', ' ');
+  std::ranges::replace_if(safe, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+  return safe;
+}
+
+std::string size_text(uint64_t bytes) {
+  constexpr std::array units = {" B", " KiB", " MiB", " GiB", " TiB"};
+  auto size = static_cast<double>(bytes);
+  size_t unit = 0;
+  for (; size >= 1024 && unit + 1 < units.size(); ++unit) size /= 1024;
+  return to_one_decimal(size) + units[unit];
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 60) return to_one_decimal(seconds) + " s";
+  const auto whole = static_cast<uint64_t>(seconds);
+  if (whole < 3600) return std::to_string(whole / 60) + " min " + std::to_string(whole % 60) + " s";
+  return std::to_string(whole / 3600) + " h " + std::to_string(whole / 60 % 60) + " min";
+}
+
+}  // namespace weft::tool
