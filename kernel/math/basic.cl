@@ -1,0 +1,40 @@
+// The maths functions that are a few instructions in every type.
+//
+// For each TYPE in: half float double
+// For each WIDTH in: 1 2 3 4 8 16
+#include "floating.h"
+
+OVERLOAD gentype fabs(gentype x) { return magnitude(x); }
+OVERLOAD gentype copysign(gentype x, gentype y) { return with_sign(x, y); }
+OVERLOAD gentype mad(gentype a, gentype b, gentype c) { return mul_add(a, b, c); }
+OVERLOAD gentype sqrt(gentype x) { return square_root(x); }
+
+OVERLOAD gentype fmax(gentype x, gentype y) { return __builtin_elementwise_max(x, y); }
+OVERLOAD gentype fmin(gentype x, gentype y) { return __builtin_elementwise_min(x, y); }
+#if WIDTH > 1
+OVERLOAD gentype fmax(gentype x, sgentype y) { return fmax(x, (gentype)y); }
+OVERLOAD gentype fmin(gentype x, sgentype y) { return fmin(x, (gentype)y); }
+#endif
+
+/// Chooses by which of x and y is farther from zero.
+static inline gentype by_magnitude(gentype x, gentype y, gentype if_x, gentype if_y, gentype tie) {
+  const gentype unless_x = magnitude(y) > magnitude(x) ? if_y : tie;
+  return magnitude(x) > magnitude(y) ? if_x : unless_x;
+}
+OVERLOAD gentype maxmag(gentype x, gentype y) { return by_magnitude(x, y, x, y, fmax(x, y)); }
+OVERLOAD gentype minmag(gentype x, gentype y) { return by_magnitude(x, y, y, x, fmin(x, y)); }
+
+OVERLOAD gentype fdim(gentype x, gentype y) { return x <= y ? K(0) : x - y; }
+
+OVERLOAD gentype nan(ugentype code) {
+  return from_bits((code & (ugentype)(HIDDEN_BIT - 1)) | bits_of(INF) | (ugentype)(HIDDEN_BIT / 2));
+}
+
+OVERLOAD gentype nextafter(gentype x, gentype y) {
+  const mask outwards = (x < y) ^ (x < K(0));
+  const gentype neighbour = from_bits(bits_of(x) + (outwards ? (ugentype)1 : (ugentype)-1));
+  const gentype smallest = from_bits(sign_of(y) | (ugentype)1);
+  const gentype moved = x == K(0) ? smallest : neighbour;
+  const gentype result = x == y ? y : moved;
+  return is_nan(x) | is_nan(y) ? x + y : result;
+}

@@ -1,0 +1,69 @@
+// The native_ and half_ functions.
+//
+// The half_ functions must keep the special cases, but may flush denormals. The native_ ones are the same,
+// except where dropping a special case or a guarantee near a zero saves time.
+//
+// For each WIDTH in: 1 2 3 4 8 16
+#define TYPE float
+#include "fast.h"
+
+/// Denormal results are zero.
+INLINE gentype fast_exp2(gentype x) {
+  x = within(x, K(-EXPONENT_BIAS), K(EXPONENT_BIAS + 1));
+  const gentype whole = round_down(x);
+  const gentype rest = x - whole;
+  const gentype power = from_bits(bits_of(whole + (ROUNDER - EXPONENT_BIAS)) << FRACTION_BITS);
+  return mul_add(POLYNOMIAL(rest, fast_exp2_terms), rest, K(1)) * power;
+}
+
+INLINE gentype fast_log2(gentype x) {
+  const ReducedLogarithm reduced = reduce_logarithm(x);
+  return mul_add(POLYNOMIAL(reduced.fraction, fast_log2_terms), reduced.fraction, reduced.twos);
+}
+
+#define BOTH_FORMS(name, result)                               \
+  OVERLOAD gentype native_##name(gentype x) { return result; } \
+  OVERLOAD gentype half_##name(gentype x) { return result; }
+
+BOTH_FORMS(exp2, fast_exp2(x))
+BOTH_FORMS(exp, fast_exp2(x* K(M_LOG2E)))
+BOTH_FORMS(exp10, fast_exp2(x* K(M_LN10 / M_LN2)))
+BOTH_FORMS(log2, fast_log2(x))
+BOTH_FORMS(log, fast_log2(x) * K(M_LN2))
+BOTH_FORMS(log10, fast_log2(x) * K(M_LN2 / M_LN10))
+BOTH_FORMS(sqrt, square_root(x))
+BOTH_FORMS(rsqrt, K(1) / square_root(x))
+BOTH_FORMS(recip, K(1) / x)
+
+OVERLOAD gentype native_divide(gentype x, gentype y) { return x / y; }
+OVERLOAD gentype half_divide(gentype x, gentype y) { return x / y; }
+
+OVERLOAD gentype native_powr(gentype x, gentype y) { return fast_exp2(y * fast_log2(x)); }
+OVERLOAD gentype half_powr(gentype x, gentype y) { return fast_exp2(y * log2(x)); }
+
+OVERLOAD gentype native_sin(gentype x) { return fast_sin(x); }
+OVERLOAD gentype native_cos(gentype x) { return fast_cos(x); }
+OVERLOAD gentype native_tan(gentype x) { return fast_sin(x) / fast_cos(x); }
+
+/// Like fast_shifted_sin, with a small relative error up to 2^16.
+INLINE gentype shifted_sin(gentype x, gentype count, igentype parity) {
+  const gentype rest = subtract_pis(x, count, 1);
+  return flip_sign(ODD_POLYNOMIAL(rest, fast_sin_terms), sign_if_odd(parity));
+}
+
+OVERLOAD gentype half_sin(gentype x) {
+  const Whole n = nearest_to_product(magnitude(x), K(M_1_PI));
+  return flip_sign(shifted_sin(magnitude(x), n.real, n.integer), sign_of(x));
+}
+
+OVERLOAD gentype half_cos(gentype x) {
+  const Whole n = nearest_whole(mul_add(x, K(M_1_PI), K(0.5)));
+  return at_most(shifted_sin(x, n.real - K(0.5), n.integer), K(1));
+}
+
+OVERLOAD gentype half_tan(gentype x) {
+  const Whole n = nearest_to_product(magnitude(x), K(M_2_PI));
+  const Direction direction =
+      direction_of((ReducedAngle){subtract_pis(magnitude(x), n.real, 0.5f), n.integer});
+  return flip_sign(direction.sine / direction.cosine, sign_of(x));
+}

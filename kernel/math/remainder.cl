@@ -1,0 +1,84 @@
+// The exact remainders of division.
+//
+// For each TYPE in: float double
+// For each WIDTH in: 1 2 3 4 8 16
+#include "rounding.h"
+
+/// The remainder in [0, y), and the low bits of the quotient.
+typedef struct {
+  gentype remainder;
+  ugentype quotient;
+} Division;
+
+/// The bits of a quotient that one step can find.
+#define FUSED_STEP (FRACTION_BITS - 3)
+#define UNFUSED_STEP (FRACTION_BITS / 2 - 3)
+
+/// A nearest quotient may have been one too large.
+INLINE Division without_overshoot(Division division, gentype y) {
+  const mask over = division.remainder < K(0);
+  return (Division){division.remainder + (over ? y : K(0)), division.quotient - (over ? (ugentype)1 : 0)};
+}
+
+/// Long division of the mantissas, many bits at a time.
+INLINE Division long_division(gentype x, gentype y) {
+  const Normalized dividend = normalized(x), divisor = normalized(y);
+  const mask needed = (x >= y) & (x < INF) & (y > K(0));
+  const gentype inverse = K(1) / divisor.mantissa;
+  const Pair parts = halves(divisor.mantissa);
+  const igentype most = __weft_has_fma() ? FUSED_STEP : UNFUSED_STEP;
+
+  Division division = {dividend.mantissa, 0};
+  igentype bits_left = needed ? dividend.exponent - divisor.exponent : 0;
+  do {
+    const igentype step = __builtin_elementwise_min(bits_left, most);
+    const gentype shifted = division.remainder * power_of_two(step);
+    const Whole digit = nearest_to_product(shifted, inverse);
+    division.remainder = __weft_has_fma() ? fused(-digit.real, divisor.mantissa, shifted)
+                                          : shifted - digit.real * parts.high - digit.real * parts.low;
+    division.quotient = (division.quotient << AS(ugentype, step)) + AS(ugentype, digit.integer);
+    bits_left -= step;
+  } while (ANY(bits_left > 0));
+
+  division = without_overshoot(division, divisor.mantissa);
+  const gentype remainder = scale(division.remainder, divisor.exponent);
+  const gentype trivial = x < y ? x : NOT_A_NUMBER;
+  return (Division){needed ? remainder : trivial, needed ? division.quotient : 0};
+}
+
+/// Of two magnitudes. Where it is undefined, the remainder is a NaN and the quotient is zero.
+INLINE Division divide(gentype x, gentype y) {
+  if (!__weft_has_fma()) return long_division(x, y);
+  const gentype quotient = x / y;
+  const Whole n = nearest_whole(quotient);
+  const Division quick = without_overshoot((Division){fused(-n.real, y, x), AS(ugentype, n.integer)}, y);
+  return SELDOM(!(quotient < TWO_TO_THE(FUSED_STEP)) | (y == INF)) ? long_division(x, y) : quick;
+}
+
+OVERLOAD gentype fmod(gentype x, gentype y) {
+  return flip_sign(divide(magnitude(x), magnitude(y)).remainder, sign_of(x));
+}
+
+/// With the quotient rounded to the nearest, and to even.
+INLINE gentype nearest_remainder(gentype x, gentype y, private intn* quotient) {
+  const Division down = divide(magnitude(x), magnitude(y));
+  const gentype excess = magnitude(y) - down.remainder;
+  const mask up = (down.remainder > excess) | ((down.remainder == excess) & ((down.quotient & 1) != 0));
+  const igentype count = AS(igentype, (down.quotient + (up ? (ugentype)1 : 0)) & 0x7f);
+  *quotient = CONVERT(intn, has_sign(x) ^ has_sign(y) ? -count : count);
+  return flip_sign(up ? -excess : down.remainder, sign_of(x));
+}
+
+OVERLOAD gentype remainder(gentype x, gentype y) {
+  intn unused;
+  return nearest_remainder(x, y, &unused);
+}
+
+#define REMQUO(space)                                                   \
+  OVERLOAD gentype remquo(gentype x, gentype y, space intn* quotient) { \
+    intn bits;                                                          \
+    const gentype result = nearest_remainder(x, y, &bits);              \
+    *quotient = bits;                                                   \
+    return result;                                                      \
+  }
+FOR_EACH_WRITABLE_SPACE(REMQUO)
