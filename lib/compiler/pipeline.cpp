@@ -61,6 +61,7 @@ class Pipeline {
 
   NativeCode run() {
     Function& function = make_work_item();
+    may_wait_ = has_polling_loop(function);
     const Tiling tiling = make_gang(function);
     make_groups(function, tiling);
     return make_native_code(function, tiling);
@@ -99,7 +100,7 @@ class Pipeline {
   unsigned required_width(Function& item) const {
     if (signature_.uses_sub_groups) return request_.specialization.sub_group_size;
     // A work-item that waits for another in the same gang would wait for ever.
-    if (!optimize_ || has_polling_loop(item)) return 1;
+    if (!optimize_ || may_wait_) return 1;
     if (request_.gang_width == 0 && is_written_in_wide_vectors(item, unit_)) return 1;
     return request_.gang_width;
   }
@@ -136,7 +137,8 @@ class Pipeline {
     relax_local_atomics(function);
     loop_over_groups(function);
     dumps_.after("looped", module_);
-    if (optimize_) optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
+    if (optimize_)
+      optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
     if (tiling.gang.width() > 1) promote_masks(function, unit_);
   }
 
@@ -152,6 +154,7 @@ class Pipeline {
     return {.library = std::move(output.library),
             .entry = entry,
             .gang_width = tiling.gang.width(),
+            .may_wait = may_wait_,
             .stack_bytes = output.stack_bytes,
             .scratch_fixed_bytes = scratch.fixed_bytes,
             .scratch_bytes_per_gang = scratch.bytes_per_gang};
@@ -165,6 +168,7 @@ class Pipeline {
   bool optimize_;
   VectorUnit unit_;
   KernelSignature signature_;
+  bool may_wait_ = false;
 };
 
 }  // namespace

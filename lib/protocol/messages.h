@@ -1,7 +1,7 @@
 // What the runtime asks of weft-compile, and what it hears back.
 //
-// `weft-compile --serve` reads a Request from standard input and writes a Reply to standard output, until its
-// input ends. Each is encoded as in wire.h, after its length as a 64-bit little-endian integer.
+// `weft-compile --serve BUILD_ID` reads a Request from standard input and writes a Reply to standard output,
+// until its input ends. Each is encoded as in wire.h, after its length as a 64-bit little-endian integer.
 #pragma once
 
 #include "protocol/signature.h"

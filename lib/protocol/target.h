@@ -43,6 +43,7 @@ struct NativeCode {
   Bytes library;      ///< A shared object that imports nothing.
   std::string entry;  ///< The name under which it exports its KernelEntry.
   uint32_t gang_width = 1;
+  bool may_wait = false;     ///< It has a loop that waits for another work-item or for the host.
   uint64_t stack_bytes = 0;  ///< Private variables live in scratch memory, so this is only spilled registers.
   uint64_t scratch_fixed_bytes = 0;
   uint64_t scratch_bytes_per_gang = 0;
@@ -53,7 +54,7 @@ struct NativeCode {
     return scratch_fixed_bytes + scratch_bytes_per_gang * gangs_per_row * local_size[1] * local_size[2];
   }
 
-  WEFT_FIELDS(library, entry, gang_width, stack_bytes, scratch_fixed_bytes, scratch_bytes_per_gang)
+  WEFT_FIELDS(library, entry, gang_width, may_wait, stack_bytes, scratch_fixed_bytes, scratch_bytes_per_gang)
 };
 
 }  // namespace weft

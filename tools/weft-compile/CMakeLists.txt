@@ -1,6 +1,3 @@
 add_executable(weft-compile main.cpp)
 target_link_libraries(weft-compile PRIVATE weft_compiler)
 install(TARGETS weft-compile)
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/lib/compiler/pipeline.cpp")
-  set_target_properties(weft-compile PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -9,11 +9,12 @@
 #include <sstream>
 
 #include "compiler/server/server.h"
+#include "protocol/build_id.h"
 
 namespace weft {
 namespace {
 
-constexpr const char* usage = R"(usage: weft-compile --serve
+constexpr const char* usage = R"(usage: weft-compile --serve BUILD_ID
        weft-compile FILE.cl [KERNEL] [--local XxYxZ] [--gang WIDTH] [--sub-group SIZE] [--dump FOLDER]
                     [--options TEXT] [--triple TRIPLE] [--features A,B,...]
 
@@ -143,6 +144,8 @@ int run(const std::vector<std::string>& words) {
   }
   try {
     if (words[0] == "--serve") {
+      if (words.size() != 2 || words[1] != build_id())
+        throw std::runtime_error("this compiler is not from the same build of Weft as the driver");
       serve();
     } else {
       run_job(parse_job(words));

@@ -1,6 +1,7 @@
 // The compiler as a process: its standard streams, its stack and its signals.
 #include <llvm/Support/thread.h>
 #include <malloc.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -13,6 +14,7 @@ namespace {
 
 /// Only the pages that are touched cost memory.
 constexpr unsigned stack_bytes = sizeof(void*) == 8 ? 512 << 20 : 64 << 20;
+constexpr int idle_milliseconds = 30'000;
 constexpr int heap_step_bytes = 16 << 20;
 
 void report_crash(int signal) {
@@ -46,6 +48,9 @@ void tune_heap() {
 }
 
 std::optional<Bytes> read_message(std::FILE* input) {
+  // A request comes only after the last reply, so none of it can be in the stream's buffer yet.
+  pollfd request{fileno(input), POLLIN};
+  if (poll(&request, 1, idle_milliseconds) == 0) return std::nullopt;
   Bytes bytes(sizeof(uint64_t));
   if (std::fread(bytes.data(), 1, bytes.size(), input) != bytes.size()) return std::nullopt;
   bytes.resize(decode<uint64_t>(bytes));

@@ -1,0 +1,51 @@
+#include "support/allocation.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+#include "support/bytes.h"
+
+namespace weft {
+namespace {
+
+constexpr size_t huge_page_bytes = 2 << 20;
+
+/// Blocks that all began at a huge page would fight for the same cache sets when they are walked together.
+size_t next_stagger() {
+  constexpr size_t step = 4096 + 640;
+  static std::atomic<size_t> count;
+  return count++ % 16 * step;
+}
+
+}  // namespace
+
+Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
+  if (size > SIZE_MAX / 2 || alignment > SIZE_MAX / 4) throw std::bad_alloc();
+  uintptr_t start = 0;
+  if (size < huge_page_bytes) {
+    block_ = std::malloc(size + alignment);
+    if (block_ == nullptr) throw std::bad_alloc();
+    start = reinterpret_cast<uintptr_t>(block_);
+  } else {
+    const size_t stagger = next_stagger();
+    mapped_bytes_ = round_up(size + stagger + alignment, huge_page_bytes) + huge_page_bytes;
+    block_ = mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block_ == MAP_FAILED) throw std::bad_alloc();
+    madvise(block_, mapped_bytes_, MADV_HUGEPAGE);
+    start = round_up<uintptr_t>(reinterpret_cast<uintptr_t>(block_), huge_page_bytes) + stagger;
+  }
+  data_ = reinterpret_cast<uint8_t*>(round_up<uintptr_t>(start, alignment));
+}
+
+Allocation::~Allocation() {
+  if (mapped_bytes_ != 0)
+    munmap(block_, mapped_bytes_);
+  else
+    std::free(block_);
+}
+
+}  // namespace weft

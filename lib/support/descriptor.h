@@ -1,0 +1,56 @@
+// For the POSIX code in this folder.
+#pragma once
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "support/bytes.h"
+
+namespace weft {
+
+[[noreturn]] inline void throw_errno(const std::string& what, int code = errno) {
+  throw std::system_error(code, std::generic_category(), what);
+}
+
+/// Repeats a system call that a signal interrupted.
+template <class Call>
+auto uninterrupted(Call call) {
+  auto result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+/// Owns a file descriptor, if it is not negative.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+
+  int number() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+  bool write_all(ByteView bytes) const {
+    while (!bytes.empty()) {
+      const ssize_t count = uninterrupted([&] { return write(number_, bytes.data(), bytes.size()); });
+      if (count <= 0) return false;
+      bytes = bytes.subspan(count);
+    }
+    return true;
+  }
+
+ private:
+  int number_;
+};
+
+}  // namespace weft

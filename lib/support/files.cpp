@@ -1,0 +1,67 @@
+#include "support/files.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "support/descriptor.h"
+
+namespace weft {
+
+std::optional<Bytes> read_file(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, a named pipe in a file's place would hang the caller.
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!file) return std::nullopt;
+  Bytes contents;
+  std::array<uint8_t, 8192> block;
+  while (const ssize_t count = uninterrupted([&] { return read(file.number(), &block, block.size()); })) {
+    if (count < 0) return std::nullopt;
+    contents.insert(contents.end(), block.begin(), block.begin() + count);
+  }
+  return contents;
+}
+
+bool replace_file(const std::filesystem::path& path, ByteView contents) {
+  std::string draft = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file) return false;
+  if (file.write_all(contents) && rename(draft.c_str(), path.c_str()) == 0) return true;
+  unlink(draft.c_str());
+  return false;
+}
+
+bool make_private_folder(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  std::filesystem::create_directories((folder / "").parent_path().parent_path(), ignored);
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return false;
+  // Many systems give each user a group of the same number, and let that group write by default.
+  const mode_t others = status.st_gid == geteuid() ? S_IWOTH : S_IWOTH | S_IWGRP;
+  return status.st_uid == geteuid() && (status.st_mode & others) == 0;
+}
+
+std::filesystem::path user_cache_folder(std::string_view program) {
+  const auto folder_in = [](const char* variable) {
+    const char* text = std::getenv(variable);
+    return std::filesystem::path(text != nullptr && *text == '/' ? text : "");
+  };
+  if (const auto cache = folder_in("XDG_CACHE_HOME"); !cache.empty()) return cache / program;
+  if (const auto home = folder_in("HOME"); !home.empty()) return home / ".cache" / program;
+  return {};
+}
+
+std::filesystem::path own_path() {
+  Dl_info info{};
+  void* map = nullptr;
+  if (dladdr1(reinterpret_cast<void*>(&own_path), &info, &map, RTLD_DL_LINKMAP) == 0) return {};
+  const char* name = static_cast<link_map*>(map)->l_name;
+  std::error_code ignored;
+  return std::filesystem::canonical(*name != '\0' ? name : "/proc/self/exe", ignored);
+}
+
+}  // namespace weft

@@ -1,0 +1,88 @@
+#include "support/settings.h"
+
+#include <bit>
+#include <charconv>
+#include <cstdlib>
+
+#include "support/files.h"
+#include "support/log.h"
+
+namespace weft {
+namespace {
+
+constexpr uint64_t max_gang_width = 64;
+
+// Each returns whether it understood the text.
+
+bool parse(std::string_view text, uint64_t& number) {
+  uint32_t parsed = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), parsed);
+  if (error != std::errc() || end != text.data() + text.size()) return false;
+  number = parsed;
+  return true;
+}
+
+bool parse(std::string_view text, bool& flag) {
+  if (text != "0" && text != "1" && text != "off" && text != "on") return false;
+  flag = text == "1" || text == "on";
+  return true;
+}
+
+bool parse(std::string_view text, LogLevel& level) {
+  if (text == "0" || text == "off")
+    level = LogLevel::off;
+  else if (text == "error")
+    level = LogLevel::error;
+  else if (text == "1" || text == "info")
+    level = LogLevel::info;
+  else
+    return false;
+  return true;
+}
+
+bool parse(std::string_view text, std::string& word) {
+  word = text;
+  return true;
+}
+
+bool parse(std::string_view text, std::filesystem::path& path) {
+  std::error_code error;
+  path = std::filesystem::absolute(text, error);
+  return !error;
+}
+
+Settings read_settings() {
+  Settings values{.cache_folder = user_cache_folder("weft")};
+  const auto reject = [&](const char* name) {
+    if (values.log != LogLevel::off) write_log(concat("ignoring ", name, "=", std::getenv(name)));
+  };
+  const auto read = [&](const char* name, auto& value) {
+    const char* text = std::getenv(name);
+    if (text != nullptr && *text != '\0' && !parse(text, value)) reject(name);
+  };
+  read("WEFT_LOG", values.log);
+  read("WEFT_CACHE", values.cache);
+  read("WEFT_CACHE_DIR", values.cache_folder);
+  read("WEFT_CACHE_MB", values.cache_megabytes);
+  read("WEFT_THREADS", values.threads);
+  read("WEFT_MAX_ISA", values.max_isa);
+  read("WEFT_GANG_WIDTH", values.gang_width);
+  read("WEFT_DUMP_DIR", values.dump_folder);
+  read("WEFT_COMPILER", values.compiler);
+  read("WEFT_COMPILE_SECONDS", values.compile_seconds);
+  if (values.gang_width > max_gang_width || std::popcount(values.gang_width) > 1) {
+    reject("WEFT_GANG_WIDTH");
+    values.gang_width = 0;
+  }
+  return values;
+}
+
+}  // namespace
+
+const Settings& settings() {
+  // Never destroyed: applications call the driver from their own static destructors.
+  static const Settings& values = *new Settings(read_settings());
+  return values;
+}
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace weft {
+
+enum class LogLevel : uint8_t { off, error, info };
+
+/// The WEFT_* environment variables. docs/settings.md describes each.
+struct Settings {
+  LogLevel log = LogLevel::off;
+  bool cache = true;
+  std::filesystem::path cache_folder;  ///< Empty if the user has none.
+  uint64_t cache_megabytes = 1024;
+  uint64_t threads = 0;     ///< Zero for no cap.
+  std::string max_isa;      ///< Empty for no cap.
+  uint64_t gang_width = 0;  ///< Zero leaves it to the compiler.
+  std::filesystem::path dump_folder;
+  std::filesystem::path compiler;  ///< Empty for the one that came with the driver.
+  uint64_t compile_seconds = 600;
+};
+
+/// Reads them at the first call. A value that makes no sense is logged and ignored.
+const Settings& settings();
+
+}  // namespace weft

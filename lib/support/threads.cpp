@@ -1,0 +1,43 @@
+#include "support/threads.h"
+
+#include <pthread.h>
+
+#include <chrono>
+#include <memory>
+
+#include "support/descriptor.h"
+#include "support/signals_blocked.h"
+
+namespace weft {
+
+void start_thread(std::function<void()> work, size_t stack_bytes) {
+  using Work = std::function<void()>;
+  const auto run = [](void* argument) -> void* {
+    (*std::unique_ptr<Work>(static_cast<Work*>(argument)))();
+    return nullptr;
+  };
+  auto* owned = new Work(std::move(work));
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  const SignalsBlocked blocked;
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, run, owned);
+  pthread_attr_destroy(&attributes);
+  if (error == 0) return;
+  delete owned;
+  throw_errno("cannot start a thread", error);
+}
+
+uint32_t fork_generation() {
+  static std::atomic<uint32_t> generation;
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { ++generation; });
+  return generation.load(std::memory_order_relaxed);
+}
+
+uint64_t now() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace weft

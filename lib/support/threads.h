@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+
+namespace weft {
+
+/// Starts a thread that nobody joins, that takes none of the application's signals, and whose stack does not
+/// depend on the application's limits. Throws std::system_error.
+void start_thread(std::function<void()> work, size_t stack_bytes);
+
+/// Differs between a process and its forked children.
+uint32_t fork_generation();
+
+/// A T that is never destroyed, and is made anew in a forked child, where the threads that used it are gone.
+template <class T>
+T& per_process() {
+  struct Instance {
+    uint32_t generation;
+    T value;
+  };
+  static std::atomic<Instance*> current;
+  const uint32_t generation = fork_generation();
+  Instance* seen = current.load();
+  if (seen != nullptr && seen->generation == generation) return seen->value;
+  auto* fresh = new Instance{generation, {}};
+  if (current.compare_exchange_strong(seen, fresh)) return fresh->value;
+  delete fresh;
+  return seen->value;
+}
+
+/// Nanoseconds on a clock that never goes back.
+uint64_t now();
+
+}  // namespace weft
