@@ -14,7 +14,15 @@ add_subdirectory(lib/protocol)
 add_subdirectory(kernel)
 add_subdirectory(lib/compiler)
 add_subdirectory(tools/weft-compile)
+add_subdirectory(runtime)
+add_subdirectory(devices)
+add_subdirectory(lib/opencl)
+include(WeftDriver)
+add_subdirectory(tools/weft)
 add_subdirectory(examples)
+
+# All that it takes to run programs.
+add_custom_target(driver DEPENDS weft_driver weft-compile weft-tool vector_add)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

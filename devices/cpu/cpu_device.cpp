@@ -1,0 +1,139 @@
+#include "cpu/cpu_device.h"
+
+#include "cpu/launch.h"
+#include "cpu/local_size.h"
+#include "cpu/processor.h"
+#include "cpu/transfers.h"
+#include "support/machine.h"
+#include "support/settings.h"
+
+namespace weft {
+namespace {
+
+constexpr const char* extensions[] = {
+    "cl_khr_3d_image_writes",
+    "cl_khr_byte_addressable_store",
+    "cl_khr_create_command_queue",
+    "cl_khr_depth_images",
+    "cl_khr_extended_versioning",
+    "cl_khr_fp16",
+    "cl_khr_fp64",
+    "cl_khr_global_int32_base_atomics",
+    "cl_khr_global_int32_extended_atomics",
+    "cl_khr_icd",
+    "cl_khr_image2d_from_buffer",
+    "cl_khr_int64_base_atomics",
+    "cl_khr_int64_extended_atomics",
+    "cl_khr_local_int32_base_atomics",
+    "cl_khr_local_int32_extended_atomics",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_clustered_reduce",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_arithmetic",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_rotate",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
+    "cl_khr_subgroups",
+    "cl_intel_required_subgroup_size",
+};
+
+constexpr const char* features[] = {
+    "__opencl_c_3d_image_writes",
+    "__opencl_c_atomic_order_acq_rel",
+    "__opencl_c_atomic_order_seq_cst",
+    "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_atomic_scope_device",
+    "__opencl_c_fp64",
+    "__opencl_c_generic_address_space",
+    "__opencl_c_images",
+    "__opencl_c_int64",
+    "__opencl_c_program_scope_global_variables",
+    "__opencl_c_read_write_images",
+    "__opencl_c_subgroups",
+    "__opencl_c_work_group_collective_functions",
+};
+
+using Units = std::span<const ComputeUnit>;
+
+/// The lengths of the runs of units that share a domain. Empty if a unit is in no such domain.
+std::vector<cl_uint> sizes_by_domain(Units units, cl_device_affinity_domain domain) {
+  std::vector<cl_uint> sizes;
+  for (size_t i = 0; i < units.size(); ++i) {
+    if (!units[i].domains.contains(domain)) return {};
+    if (i == 0 || units[i].domains.at(domain) != units[i - 1].domains.at(domain)) sizes.push_back(0);
+    ++sizes.back();
+  }
+  return sizes;
+}
+
+DeviceProperties with_units(DeviceProperties properties, Units units) {
+  properties.compute_units = units.size();
+  properties.affinity_domains = 0;
+  for (const auto& [domain, index] : units.front().domains) {
+    if (sizes_by_domain(units, domain).size() > 1)
+      properties.affinity_domains |= domain | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE;
+  }
+  return properties;
+}
+
+class CpuDevice : public Device {
+ public:
+  CpuDevice(const DeviceProperties& properties, Units units, Device* parent = nullptr,
+            std::vector<cl_device_partition_property> partition = {})
+      : Device(with_units(properties, units), parent, std::move(partition)),
+        units_(units),
+        workers_(units, parent != nullptr) {}
+
+  std::unique_ptr<LoadedKernel> load(const NativeCode& code) override { return load_kernel(code); }
+  Size3 choose_local_size(const KernelSignature& kernel, const NDRange& range) const override {
+    return choose_cpu_local_size(kernel, range, workers_.count());
+  }
+
+  Task prepare(Copy copy) override { return prepare_copy(std::move(copy), workers_); }
+  Task prepare(Fill fill) override { return prepare_fill(std::move(fill), workers_); }
+  Task prepare(Launch launch) override {
+    return prepare_launch(std::move(launch), workers_, properties().memory_bytes / 4);
+  }
+
+  std::vector<cl_uint> domain_sizes(cl_device_affinity_domain domain) const override {
+    return sizes_by_domain(units_, domain);
+  }
+  Ref<Device> sub_device(cl_uint first, cl_uint count,
+                         std::vector<cl_device_partition_property> partition) override {
+    return new CpuDevice(properties(), units_.subspan(first, count), this, std::move(partition));
+  }
+
+ private:
+  Units units_;
+  Workers workers_;
+};
+
+}  // namespace
+
+Ref<Device> make_cpu_device() {
+  const Processor processor = identify_processor();
+  const Topology& topology = Topology::get();
+  DeviceProperties properties{
+      .type = CL_DEVICE_TYPE_CPU,
+      .name = concat(processor.name, " (", processor.instruction_set, ")"),
+      .vendor = processor.vendor,
+      .vendor_id = processor.vendor_id,
+      .megahertz = processor_megahertz(),
+      .memory_bytes = usable_memory_bytes(),
+      .cache_bytes = topology.cache_bytes(),
+      .cache_line_bytes = topology.cache_line_bytes(),
+      .vector_bytes = processor.vector_bytes,
+      .sub_group_size = processor.vector_bytes / 4,
+      .has_fma = processor.has_fma,
+      .features = {std::begin(features), std::end(features)},
+      .target = processor.target,
+  };
+  for (const char* name : extensions) properties.extensions.push_back({name});
+
+  size_t count = std::min<size_t>(topology.units().size(), processor_quota());
+  if (settings().threads != 0) count = std::min<uint64_t>(count, settings().threads);
+  return new CpuDevice(properties, Units(topology.units()).first(count));
+}
+
+}  // namespace weft

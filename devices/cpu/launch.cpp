@@ -1,0 +1,187 @@
+#include "cpu/launch.h"
+
+#include <cstdio>
+
+#include "cpu/processor.h"
+#include "cpu/workspace.h"
+#include "protocol/digest.h"
+#include "protocol/printf.h"
+#include "runtime/executable.h"
+#include "runtime/limits.h"
+#include "runtime/nd_range.h"
+#include "support/files.h"
+#include "support/library.h"
+#include "support/settings.h"
+#include "support/threads.h"
+
+namespace weft {
+namespace {
+
+/// About what it costs to wake another thread and to hear back from it.
+constexpr double hand_over_nanoseconds = 20'000;
+/// Taking a piece costs little against this.
+constexpr double least_piece_nanoseconds = 2'000;
+
+/// What any of the application's threads can spare, and what oneTBB's can.
+constexpr uint64_t small_stack_bytes = 16 << 10;
+constexpr uint64_t max_stack_bytes = sizeof(void*) == 8 ? 3 << 20 : 3 << 19;
+
+/// A profiler finds a kernel's symbols only if they are in a file, so one is kept beside the dumps.
+Library load_library(const NativeCode& code) {
+  const std::filesystem::path& folder = settings().dump_folder;
+  if (folder.empty()) return Library::from_bytes(code.library);
+  const std::filesystem::path path =
+      folder / concat(code.entry, ".", digest_of(code.library).substr(0, 8), ".so");
+  return replace_file(path, code.library) ? Library::open(path) : Library::from_bytes(code.library);
+}
+
+struct CpuKernel : LoadedKernel {
+  explicit CpuKernel(const NativeCode& code)
+      : library(load_library(code)), entry(reinterpret_cast<KernelEntry>(library.symbol(code.entry))) {}
+
+  Library library;
+  KernelEntry entry;
+};
+
+uint64_t address_bits_of(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+/// Box 0 has the whole groups. Bit `i` of another's number says that it has the short groups of dimension
+/// `i`.
+LaunchRecord record_for_box(const Launch& launch, unsigned box) {
+  const NDRange& range = launch.range;
+  LaunchRecord record{.work_dim = range.dimensions,
+                      .arguments = address_bits_of(launch.arguments.data()),
+                      .program_variables = address_bits_of(launch.executable->variables()),
+                      .local_bytes = launch.local_bytes};
+  for (unsigned i = 0; i < 3; ++i) {
+    const size_t whole = range.global[i] / range.local[i];
+    const size_t rest = range.global[i] % range.local[i];
+    const size_t short_groups = rest != 0 ? 1 : 0;
+    const bool is_short = (box >> i & 1) != 0;
+    record.global_offset[i] = range.offset[i];
+    record.global_size[i] = range.global[i];
+    record.group_count[i] = whole + short_groups;
+    record.enqueued_local_size[i] = range.local[i];
+    record.local_size[i] = is_short ? rest : range.local[i];
+    record.first_group[i] = is_short ? whole : 0;
+    record.box_groups[i] = is_short ? short_groups : whole;
+  }
+  record.scratch_bytes = launch.variant->code().scratch_bytes(record.local_size);
+  return record;
+}
+
+/// One execution of a launch.
+class Run {
+ public:
+  Run(const Launch& launch, Workers& workers, size_t max_workers)
+      : launch_(launch),
+        entry_(static_cast<const CpuKernel&>(launch.variant->loaded()).entry),
+        workers_(workers),
+        max_workers_(max_workers) {}
+
+  void run() {
+    Allocation output;
+    if (launch_.uses_printf) {
+      output = Allocation(limits::printf_bytes, printf_alignment);
+      reset_printf_buffer({output.data(), output.size()});
+    }
+    for (unsigned box = 0; box < (launch_.range.is_uniform() ? 1 : 8); ++box) {
+      LaunchRecord record = record_for_box(launch_, box);
+      record.printf_buffer = address_bits_of(output.data());
+      run_box(record);
+    }
+    launch_.variant->record(item_count(launch_.range), nanoseconds_);
+    if (launch_.uses_printf) {
+      const std::string text = format_printf_buffer({output.data(), output.size()});
+      std::fwrite(text.data(), 1, text.size(), stdout);
+      std::fflush(stdout);
+    }
+  }
+
+ private:
+  void run_box(const LaunchRecord& record) {
+    IndexRange groups{
+        0, static_cast<size_t>(record.box_groups[0] * record.box_groups[1] * record.box_groups[2])};
+    if (groups.end == 0) return;
+    const auto group_items =
+        static_cast<double>(record.local_size[0] * record.local_size[1] * record.local_size[2]);
+    std::optional<double> each = launch_.variant->expected_nanoseconds(group_items);
+    if (each && *each * static_cast<double>(groups.end) < hand_over_nanoseconds &&
+        !launch_.variant->code().may_wait) {
+      groups.first = run_while_quick(record, groups.end);
+      if (groups.first == groups.end) return;
+      each.reset();
+    }
+
+    const size_t workers = std::min(max_workers_, groups.end - groups.first);
+    const double least_piece = each ? least_piece_nanoseconds / std::max(*each, 1.0) : 1;
+    Pieces pieces(groups, workers, launch_.variant->code().may_wait ? 1 : static_cast<size_t>(least_piece));
+    workers_.run(workers, [&](size_t worker) {
+      std::optional<IndexRange> piece = pieces.next(worker);
+      if (!piece) return;
+      const Workspace space(record.local_bytes, record.scratch_bytes);
+      const DefaultFloatMode mode;
+      const uint64_t start = now();
+      for (; piece; piece = pieces.next(worker))
+        entry_(&record, space.local_memory(), space.scratch(), piece->first, piece->end);
+      nanoseconds_ += now() - start;
+    });
+  }
+
+  /// Runs groups on this thread, and returns how many. A sample comes first, since a kernel that was quick
+  /// last time may have been given much more to do.
+  size_t run_while_quick(const LaunchRecord& record, size_t count) {
+    const Workspace space(record.local_bytes, record.scratch_bytes);
+    const DefaultFloatMode mode;
+    const uint64_t start = now();
+    size_t done = count / 16 + 1;
+    entry_(&record, space.local_memory(), space.scratch(), 0, done);
+    if (done < count && static_cast<double>(now() - start) < hand_over_nanoseconds) {
+      entry_(&record, space.local_memory(), space.scratch(), done, count);
+      done = count;
+    }
+    nanoseconds_ += now() - start;
+    return done;
+  }
+
+  const Launch& launch_;
+  KernelEntry entry_;
+  Workers& workers_;
+  size_t max_workers_;
+  std::atomic<uint64_t> nanoseconds_ = 0;  ///< Summed over the threads.
+};
+
+Placement placement_of(const Launch& launch) {
+  const NativeCode& code = launch.variant->code();
+  if (code.stack_bytes > small_stack_bytes) return Placement::queue_thread;
+  // A kernel that waits for the host would wait for ever on the thread that enqueues it.
+  if (code.may_wait) return Placement::any_thread;
+  const std::optional<double> expected = launch.variant->expected_nanoseconds(item_count(launch.range));
+  return expected && *expected < hand_over_nanoseconds ? Placement::at_once : Placement::any_thread;
+}
+
+}  // namespace
+
+std::unique_ptr<LoadedKernel> load_kernel(const NativeCode& code) {
+  return std::make_unique<CpuKernel>(code);
+}
+
+Task prepare_launch(Launch launch, Workers& workers, uint64_t memory_bytes) {
+  const NativeCode& code = launch.variant->code();
+  const auto [x, y, z] = launch.range.local;
+  const uint64_t scratch_bytes = code.scratch_bytes({x, y, z});
+  require(scratch_bytes <= memory_bytes, CL_OUT_OF_RESOURCES, "a work-group needs ", scratch_bytes,
+          " bytes of private memory");
+  require(code.stack_bytes <= max_stack_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", code.stack_bytes,
+          " bytes of stack");
+  require(item_count(launch.range) / static_cast<double>(x * y * z) < static_cast<double>(SIZE_MAX / 2),
+          CL_OUT_OF_RESOURCES, "the launch has too many work-groups");
+
+  const size_t max_workers =
+      std::min<uint64_t>(workers.count(), memory_bytes / std::max<uint64_t>(scratch_bytes, 1));
+  const Placement placement = placement_of(launch);
+  return {[launch = std::move(launch), &workers, max_workers] { Run(launch, workers, max_workers).run(); },
+          placement};
+}
+
+}  // namespace weft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cpu/workers.h"
+#include "runtime/device.h"
+
+namespace weft {
+
+std::unique_ptr<LoadedKernel> load_kernel(const NativeCode& code);
+
+/// The workers must outlive the task. Together they may use `memory_bytes` for private variables.
+Task prepare_launch(Launch launch, Workers& workers, uint64_t memory_bytes);
+
+}  // namespace weft

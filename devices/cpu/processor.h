@@ -1,0 +1,32 @@
+#pragma once
+
+#include "protocol/target.h"
+
+namespace weft {
+
+/// The host's processor, as its feature bits describe it and WEFT_MAX_ISA caps it.
+struct Processor {
+  std::string name;
+  std::string vendor;
+  uint32_t vendor_id = 0;
+  Target target;
+  std::string instruction_set;  ///< Such as "avx2".
+  uint32_t vector_bytes = 16;
+  bool has_fma = false;
+};
+
+Processor identify_processor();
+
+/// While this lives, the thread rounds to nearest, keeps denormals and traps nothing, whatever the
+/// application set.
+class DefaultFloatMode {
+ public:
+  DefaultFloatMode();
+  DefaultFloatMode(const DefaultFloatMode&) = delete;
+  ~DefaultFloatMode();
+
+ private:
+  uint32_t previous_;
+};
+
+}  // namespace weft

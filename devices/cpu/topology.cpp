@@ -1,0 +1,82 @@
+#include "cpu/topology.h"
+
+#include <hwloc.h>
+
+#include <memory>
+#include <thread>
+
+namespace weft {
+namespace {
+
+using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+
+Bitmap new_bitmap() {
+  Bitmap bitmap(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  if (!bitmap) throw std::bad_alloc();
+  return bitmap;
+}
+
+/// From the inside out.
+constexpr std::pair<hwloc_obj_type_t, cl_device_affinity_domain> caches[] = {
+    {HWLOC_OBJ_L1CACHE, CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE},
+    {HWLOC_OBJ_L2CACHE, CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE},
+    {HWLOC_OBJ_L3CACHE, CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE},
+    {HWLOC_OBJ_L4CACHE, CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE},
+};
+
+hwloc_topology_t load_machine() {
+  hwloc_topology_t machine = nullptr;
+  if (hwloc_topology_init(&machine) != 0) return nullptr;
+  // Otherwise hwloc would move the application's thread to each processor in turn.
+  hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+  if (hwloc_topology_load(machine) == 0) return machine;
+  hwloc_topology_destroy(machine);
+  return nullptr;
+}
+
+}  // namespace
+
+const Topology& Topology::get() {
+  static const Topology& topology = *new Topology;
+  return topology;
+}
+
+Topology::Topology() : machine_(load_machine()) {
+  if (machine_ != nullptr) add_units();
+  if (!units_.empty()) return;
+  for (unsigned i = 0; i < std::max(std::thread::hardware_concurrency(), 1U); ++i) units_.push_back({i});
+}
+
+void Topology::add_units() {
+  const Bitmap allowed = new_bitmap();
+  if (hwloc_get_cpubind(machine_, allowed.get(), HWLOC_CPUBIND_PROCESS) != 0)
+    hwloc_bitmap_fill(allowed.get());
+  for (hwloc_obj_t thread = nullptr; (thread = hwloc_get_next_obj_by_type(machine_, HWLOC_OBJ_PU, thread));) {
+    if (hwloc_bitmap_isset(allowed.get(), thread->os_index) == 0) continue;
+    ComputeUnit& unit = units_.emplace_back(ComputeUnit{thread->os_index});
+    unit.domains[CL_DEVICE_AFFINITY_DOMAIN_NUMA] = hwloc_bitmap_first(thread->nodeset);
+    for (const auto& [type, domain] : caches) {
+      const hwloc_obj* cache = hwloc_get_ancestor_obj_by_type(machine_, type, thread);
+      if (cache == nullptr) continue;
+      unit.domains[domain] = cache->logical_index;
+      cache_bytes_ = cache->attr->cache.size;
+      if (cache->attr->cache.linesize != 0) cache_line_bytes_ = cache->attr->cache.linesize;
+    }
+  }
+}
+
+Topology::Binding::Binding(std::span<const ComputeUnit> units) {
+  hwloc_topology_t machine = get().machine_;
+  Bitmap previous = new_bitmap();
+  if (machine == nullptr || hwloc_get_cpubind(machine, previous.get(), HWLOC_CPUBIND_THREAD) != 0) return;
+  const Bitmap wanted = new_bitmap();
+  for (const ComputeUnit& unit : units) hwloc_bitmap_set(wanted.get(), unit.number);
+  if (hwloc_set_cpubind(machine, wanted.get(), HWLOC_CPUBIND_THREAD) == 0) previous_ = previous.release();
+}
+
+Topology::Binding::~Binding() {
+  if (previous_ != nullptr) hwloc_set_cpubind(get().machine_, previous_, HWLOC_CPUBIND_THREAD);
+  hwloc_bitmap_free(previous_);
+}
+
+}  // namespace weft

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "runtime/error.h"
+
+struct hwloc_topology;
+struct hwloc_bitmap_s;
+
+namespace weft {
+
+/// A hardware thread that the process may use.
+struct ComputeUnit {
+  unsigned number = 0;                                    ///< The operating system's.
+  std::map<cl_device_affinity_domain, unsigned> domains;  ///< Which NUMA node and which caches it is in.
+};
+
+/// The machine as hwloc sees it. If hwloc sees nothing, there is one compute unit for each processor.
+class Topology {
+ public:
+  static const Topology& get();
+
+  /// Neighbours are next to each other.
+  const std::vector<ComputeUnit>& units() const { return units_; }
+  /// Of the outermost cache.
+  uint64_t cache_bytes() const { return cache_bytes_; }
+  unsigned cache_line_bytes() const { return cache_line_bytes_; }
+
+  /// While this lives, the thread runs only on the given units.
+  class Binding {
+   public:
+    explicit Binding(std::span<const ComputeUnit> units);
+    Binding(const Binding&) = delete;
+    ~Binding();
+
+   private:
+    hwloc_bitmap_s* previous_ = nullptr;
+  };
+
+ private:
+  Topology();
+  void add_units();
+
+  hwloc_topology* machine_ = nullptr;
+  std::vector<ComputeUnit> units_;
+  uint64_t cache_bytes_ = 0;
+  unsigned cache_line_bytes_ = 64;
+};
+
+}  // namespace weft

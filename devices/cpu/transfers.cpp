@@ -1,0 +1,74 @@
+#include "cpu/transfers.h"
+
+#include <cstring>
+
+namespace weft {
+namespace {
+
+constexpr size_t quick_bytes = 128 << 10;
+constexpr size_t least_piece_bytes = 512 << 10;
+constexpr size_t fill_block_bytes = 4096;
+
+Placement placement_for(const Size3& size) {
+  return product(size) <= quick_bytes ? Placement::at_once : Placement::any_thread;
+}
+
+bool is_dense(const Place& place, const Size3& size) {
+  return (size[1] == 1 || place.row_pitch == size[0]) &&
+         (size[2] == 1 || place.slice_pitch == size[0] * size[1]);
+}
+
+uint8_t* address_of(const Place& place, const Size3& position) {
+  return place.host_address() + position[0] + position[1] * place.row_pitch + position[2] * place.slice_pitch;
+}
+
+/// Calls `work(position, bytes)` for runs within the rows of a box. Each run is a whole number of units.
+template <class Work>
+void for_runs(const Size3& size, size_t unit, Workers& workers, const Work& work) {
+  if (product(size) == 0) return;
+  workers.for_pieces(product(size) / unit, least_piece_bytes / unit, [&](IndexRange piece) {
+    for (size_t at = piece.first * unit; at < piece.end * unit;) {
+      const size_t row = at / size[0];
+      const size_t bytes = std::min(piece.end * unit, (row + 1) * size[0]) - at;
+      work(Size3{at % size[0], row % size[1], row / size[1]}, bytes);
+      at += bytes;
+    }
+  });
+}
+
+void run_copy(const Copy& copy, Workers& workers) {
+  for_runs(copy.size, 1, workers, [&](const Size3& position, size_t bytes) {
+    const uint8_t* from = address_of(copy.from, position);
+    uint8_t* to = address_of(copy.to, position);
+    // They are the same when a buffer is read into the memory that it borrows.
+    if (from != to) std::memmove(to, from, bytes);
+  });
+}
+
+void run_fill(const Fill& fill, Workers& workers) {
+  std::array<uint8_t, fill_block_bytes> block;
+  const size_t block_bytes = std::min(fill.size[0], block.size() - block.size() % fill.pattern.size());
+  for (size_t at = 0; at < block_bytes; at += fill.pattern.size())
+    std::memcpy(&block[at], fill.pattern.data(), fill.pattern.size());
+  for_runs(fill.size, fill.pattern.size(), workers, [&](const Size3& position, size_t bytes) {
+    uint8_t* to = address_of(fill.to, position);
+    for (size_t at = 0; at < bytes; at += block_bytes)
+      std::memcpy(to + at, block.data(), std::min(block_bytes, bytes - at));
+  });
+}
+
+}  // namespace
+
+Task prepare_copy(Copy copy, Workers& workers) {
+  if (is_dense(copy.from, copy.size) && is_dense(copy.to, copy.size)) copy.size = {product(copy.size), 1, 1};
+  const Placement placement = placement_for(copy.size);
+  return {[copy = std::move(copy), &workers] { run_copy(copy, workers); }, placement};
+}
+
+Task prepare_fill(Fill fill, Workers& workers) {
+  if (is_dense(fill.to, fill.size)) fill.size = {product(fill.size), 1, 1};
+  const Placement placement = placement_for(fill.size);
+  return {[fill = std::move(fill), &workers] { run_fill(fill, workers); }, placement};
+}
+
+}  // namespace weft

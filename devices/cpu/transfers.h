@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cpu/workers.h"
+#include "runtime/operations.h"
+
+namespace weft {
+
+// The workers must outlive the task.
+Task prepare_copy(Copy copy, Workers& workers);
+Task prepare_fill(Fill fill, Workers& workers);
+
+}  // namespace weft

@@ -1,0 +1,92 @@
+#include "cpu/workers.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "support/threads.h"
+
+namespace weft {
+namespace {
+
+/// oneTBB's workers do not survive a fork, and a child cannot start new ones.
+bool can_use_threads() {
+  static const uint32_t first_user = fork_generation();
+  return fork_generation() == first_user;
+}
+
+}  // namespace
+
+Pieces::Pieces(IndexRange range, size_t workers, size_t least_piece)
+    : shares_(workers), least_piece_(std::max<size_t>(least_piece, 1)) {
+  for (size_t i = 0; i < workers; ++i) {
+    shares_[i].next = range.first;
+    range.first += (range.end - range.first) / (workers - i);
+    shares_[i].end = range.first;
+  }
+}
+
+std::optional<IndexRange> Pieces::next(size_t worker) {
+  for (size_t i = 0; i < shares_.size(); ++i) {
+    Share& share = shares_[(worker + i) % shares_.size()];
+    for (size_t first = share.next.load(std::memory_order_relaxed); first < share.end;) {
+      // Pieces shrink towards the end, so that the workers finish together even if some items cost more.
+      const size_t left = share.end - first;
+      const size_t end = first + std::min(left, std::max(least_piece_, left / (4 * shares_.size())));
+      if (share.next.compare_exchange_weak(first, end, std::memory_order_relaxed))
+        return IndexRange{first, end};
+    }
+  }
+  return std::nullopt;
+}
+
+struct Workers::Arena {
+  tbb::task_arena threads;
+};
+
+Workers::Workers(std::span<const ComputeUnit> units, bool bound) : units_(units), bound_(bound) {}
+
+Workers::~Workers() = default;
+
+void Workers::run(size_t workers, const std::function<void(size_t)>& work) {
+  std::mutex mutex;
+  std::exception_ptr failure;
+  // No exception may pass through oneTBB, which has a C++ library of its own.
+  const auto run_one = [&](size_t worker) noexcept {
+    try {
+      std::optional<Topology::Binding> binding;
+      if (bound_) binding.emplace(units_);
+      work(worker);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      failure = std::current_exception();
+    }
+  };
+
+  if (workers > 1 && can_use_threads()) {
+    std::call_once(started_, [&] {
+      // oneTBB prints a warning if it is asked for more threads than it is allowed.
+      const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+      arena_.reset(new Arena{static_cast<int>(std::min(units_.size(), allowed))});
+    });
+    arena_->threads.execute([&] {
+      // The application may be cancelling a task of its own on this thread.
+      tbb::task_group_context independent(tbb::task_group_context::isolated);
+      tbb::parallel_for(size_t{0}, workers, run_one, tbb::static_partitioner(), independent);
+    });
+  } else {
+    for (size_t worker = 0; worker < workers; ++worker) run_one(worker);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Workers::for_pieces(size_t count, size_t least_piece, const std::function<void(IndexRange)>& work) {
+  const size_t workers = std::min(units_.size(), count / std::max<size_t>(least_piece, 1));
+  if (workers <= 1) return work({0, count});
+  Pieces pieces({0, count}, workers, least_piece);
+  run(workers, [&](size_t worker) {
+    while (const std::optional<IndexRange> piece = pieces.next(worker)) work(*piece);
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,46 @@
+#include "opencl/api.h"
+
+namespace weft {
+namespace {
+
+thread_local Call* current_call = nullptr;
+
+}  // namespace
+
+Call::Call(const char* name) : name_(name), outer_(std::exchange(current_call, this)) {}
+
+Call::~Call() { current_call = outer_; }
+
+void Call::belongs_to(const Context& context) {
+  if (current_call->context_ == nullptr) current_call->context_ = &context;
+}
+
+cl_int Call::failed() const noexcept {
+  const Failure failure = current_failure();
+  report(context_, name_, failure.reason);
+  return failure.code;
+}
+
+const char* name_of(ObjectKind kind) {
+  constexpr std::array names{"platform", "device",  "context", "queue", "memory object",
+                             "sampler",  "program", "kernel",  "event"};
+  return names[static_cast<size_t>(kind)];
+}
+
+Memory& checked_buffer(cl_mem buffer) {
+  Memory& memory = checked(buffer);
+  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "an image was given for a buffer");
+  return memory;
+}
+
+Image& checked_image(cl_mem image) {
+  Memory& memory = checked(image);
+  require(!memory.is_buffer(), CL_INVALID_MEM_OBJECT, "a buffer was given for an image");
+  return static_cast<Image&>(memory);
+}
+
+void check_platform(cl_platform_id platform) {
+  if (platform != nullptr) checked(platform);
+}
+
+}  // namespace weft

@@ -1,0 +1,157 @@
+// What every entry point uses: the conversions between handles and objects, and between exceptions and codes.
+#pragma once
+
+#include <bit>
+
+#include "opencl/platform.h"
+#include "runtime/image.h"
+#include "runtime/kernel.h"
+#include "runtime/queue.h"
+#include "runtime/sampler.h"
+
+namespace weft {
+
+template <class Class, cl_int Invalid>
+struct HandleFacts {
+  using Type = Class;
+  static constexpr cl_int invalid = Invalid;
+};
+
+// Overloads, only for their types: the class behind each kind of handle, and the error for a wrong one.
+HandleFacts<Platform, CL_INVALID_PLATFORM> facts_of(cl_platform_id);
+HandleFacts<Device, CL_INVALID_DEVICE> facts_of(cl_device_id);
+HandleFacts<Context, CL_INVALID_CONTEXT> facts_of(cl_context);
+HandleFacts<Queue, CL_INVALID_COMMAND_QUEUE> facts_of(cl_command_queue);
+HandleFacts<Memory, CL_INVALID_MEM_OBJECT> facts_of(cl_mem);
+HandleFacts<Sampler, CL_INVALID_SAMPLER> facts_of(cl_sampler);
+HandleFacts<Program, CL_INVALID_PROGRAM> facts_of(cl_program);
+HandleFacts<Kernel, CL_INVALID_KERNEL> facts_of(cl_kernel);
+HandleFacts<Event, CL_INVALID_EVENT> facts_of(cl_event);
+
+template <class H>
+using FactsOf = decltype(facts_of(H{}));
+
+/// Converts to the kind of handle that stands for a T, and to no other.
+template <class T>
+struct HandleTo {
+  const Handle* handle;
+
+  template <class H>
+    requires std::is_base_of_v<typename FactsOf<H>::Type, T>
+  operator H() const {
+    return reinterpret_cast<H>(const_cast<Handle*>(handle));
+  }
+};
+
+template <class T>
+HandleTo<T> handle(const T* object) {
+  return {object};
+}
+template <std::derived_from<Object> T>
+HandleTo<T> handle(const T& object) {
+  return {&object};
+}
+
+/// Hands a new object to the application.
+template <class T>
+HandleTo<T> publish(const Ref<T>& object) {
+  object->publish();
+  return handle(*object);
+}
+
+/// The entry point that this thread is in. Its first argument's context is the one that hears of errors.
+class Call {
+ public:
+  explicit Call(const char* name);
+  Call(const Call&) = delete;
+  ~Call();
+
+  static void belongs_to(const Context& context);
+  /// In a handler: reports the exception, and returns its code.
+  cl_int failed() const noexcept;
+
+ private:
+  const char* name_;
+  Call* outer_;  ///< Callbacks make calls within calls.
+  const Context* context_ = nullptr;
+};
+
+/// Runs the body of an entry point that returns a status.
+template <class Body>
+cl_int guarded(const Body& body, const char* name = __builtin_FUNCTION()) noexcept {
+  Call call(name);
+  try {
+    body();
+    return CL_SUCCESS;
+  } catch (...) {
+    return call.failed();
+  }
+}
+
+/// The same for one that returns a handle or a pointer, which is null after an error.
+template <class Body>
+auto guarded(cl_int* status, const Body& body, const char* name = __builtin_FUNCTION()) noexcept {
+  decltype(body()) result{};
+  const cl_int code = guarded([&] { result = body(); }, name);
+  if (status != nullptr) *status = code;
+  return result;
+}
+
+const char* name_of(ObjectKind kind);
+
+/// The object behind a handle that the application gave.
+template <class H>
+auto& checked(H given, cl_int invalid = FactsOf<H>::invalid) {
+  using T = typename FactsOf<H>::Type;
+  auto* object = static_cast<T*>(Object::find(given, T::object_kind));
+  if (object == nullptr) fail(invalid, "a handle is not that of a live ", name_of(T::object_kind));
+  if constexpr (std::is_same_v<T, Context>) Call::belongs_to(*object);
+  if constexpr (requires { object->context(); }) Call::belongs_to(object->context());
+  return *object;
+}
+
+Memory& checked_buffer(cl_mem buffer);
+Image& checked_image(cl_mem image);
+/// A null platform stands for Weft's.
+void check_platform(cl_platform_id platform);
+
+template <class H>
+cl_int retain(H given, const char* name = __builtin_FUNCTION()) {
+  return guarded([&] { checked(given).retain_for_application(); }, name);
+}
+
+template <class H>
+cl_int release(H given, const char* name = __builtin_FUNCTION()) {
+  return guarded(
+      [&] {
+        require(checked(given).release_for_application(), FactsOf<H>::invalid,
+                "the application has already released all its references");
+      },
+      name);
+}
+
+/// An array that may be absent, if both its count and its pointer say so.
+template <class T>
+std::span<const T> checked_list(size_t count, const T* items, const char* what,
+                                cl_int invalid = CL_INVALID_VALUE) {
+  require((count == 0) == (items == nullptr), invalid, "the count and the pointer of ", what, " disagree");
+  return {items, count};
+}
+
+/// Calls `take(name, value)` for each pair of a list that ends with a zero. Returns a copy of the list.
+template <class T, class Take>
+std::vector<T> read_properties(const T* list, cl_int invalid, const Take& take) {
+  if (list == nullptr) return {};
+  size_t end = 0;
+  for (; list[end] != 0; end += 2) {
+    for (size_t earlier = 0; earlier < end; earlier += 2)
+      require(list[earlier] != list[end], invalid, "the property ", list[end], " is given twice");
+    take(list[end], list[end + 1]);
+  }
+  return {list, list + end + 1};
+}
+
+/// How many of the flags in `group` are set.
+inline int count_of(cl_bitfield flags, cl_bitfield group) { return std::popcount(flags & group); }
+
+}  // namespace weft

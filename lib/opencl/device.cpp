@@ -1,0 +1,121 @@
+// Listing and partitioning devices, and their clocks.
+
+#include "opencl/api.h"
+#include "support/threads.h"
+
+namespace weft {
+namespace {
+
+struct Partition {
+  std::vector<cl_uint> sizes;
+  std::vector<cl_device_partition_property> description;
+};
+
+Partition equally(const Device& device, cl_device_partition_property size) {
+  const cl_uint units = device.properties().compute_units;
+  require(size > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit");
+  require(std::cmp_less_equal(size, units), CL_DEVICE_PARTITION_FAILED, "the device has only ", units,
+          " compute units");
+  return {std::vector<cl_uint>(units / size, size), {CL_DEVICE_PARTITION_EQUALLY, size, 0}};
+}
+
+Partition by_counts(const Device& device, const cl_device_partition_property* counts) {
+  Partition partition{.description = {CL_DEVICE_PARTITION_BY_COUNTS}};
+  for (cl_uint left = device.properties().compute_units; *counts != CL_DEVICE_PARTITION_BY_COUNTS_LIST_END;
+       ++counts) {
+    require(*counts > 0 && std::cmp_less_equal(*counts, left), CL_INVALID_DEVICE_PARTITION_COUNT,
+            "the counts do not fit the device's ", device.properties().compute_units, " compute units");
+    left -= *counts;
+    partition.sizes.push_back(*counts);
+    partition.description.push_back(*counts);
+  }
+  require(!partition.sizes.empty(), CL_INVALID_DEVICE_PARTITION_COUNT, "the list of counts is empty");
+  partition.description.insert(partition.description.end(), {CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
+  return partition;
+}
+
+Partition by_affinity(const Device& device, cl_device_affinity_domain domain) {
+  const cl_device_affinity_domain domains = device.properties().affinity_domains;
+  require(std::has_single_bit(domain) && (domain & domains) != 0, CL_INVALID_VALUE,
+          "the device cannot be split by that affinity domain");
+  // The domains' bits go from the outside in.
+  if (domain == CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE) domain = domains & -domains;
+  return {device.domain_sizes(domain),
+          {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, static_cast<cl_device_partition_property>(domain), 0}};
+}
+
+Partition partition_of(const Device& device, const cl_device_partition_property* properties) {
+  require(properties != nullptr, CL_INVALID_VALUE, "the properties are missing");
+  require(device.properties().compute_units > 1, CL_INVALID_VALUE, "the device cannot be split");
+  switch (properties[0]) {
+    case CL_DEVICE_PARTITION_EQUALLY: return equally(device, properties[1]);
+    case CL_DEVICE_PARTITION_BY_COUNTS: return by_counts(device, properties + 1);
+    case CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN: return by_affinity(device, properties[1]);
+    default: fail(CL_INVALID_VALUE, properties[0], " is not a way to partition");
+  }
+}
+
+bool is_root(cl_device_id device) {
+  const Object* found = Object::find(device, ObjectKind::device);
+  return found != nullptr && static_cast<const Device*>(found)->parent() == nullptr;
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
+                                  cl_device_id* devices, cl_uint* count) {
+  return guarded([&] {
+    check_platform(platform);
+    require(devices != nullptr ? room != 0 : count != nullptr, CL_INVALID_VALUE,
+            "there is no room for an answer");
+    if (count != nullptr) *count = 0;
+    const Devices found = Platform::devices_of_type(type);
+    for (size_t i = 0; devices != nullptr && i < room && i < found.size(); ++i)
+      devices[i] = handle(*found[i]);
+    if (count != nullptr) *count = found.size();
+  });
+}
+
+cl_int CL_API_CALL clCreateSubDevices(cl_device_id device, const cl_device_partition_property* properties,
+                                      cl_uint room, cl_device_id* devices, cl_uint* count) {
+  return guarded([&] {
+    Device& parent = checked(device);
+    const auto [sizes, description] = partition_of(parent, properties);
+    if (count != nullptr) *count = sizes.size();
+    if (devices == nullptr) return;
+    require(room >= sizes.size(), CL_INVALID_VALUE, "there are ", sizes.size(), " sub-devices");
+    cl_uint first = 0;
+    for (const cl_uint size : sizes) {
+      *devices++ = publish(parent.sub_device(first, size, description));
+      first += size;
+    }
+  });
+}
+
+cl_int CL_API_CALL clRetainDevice(cl_device_id device) {
+  return is_root(device) ? CL_SUCCESS : retain(device);
+}
+
+cl_int CL_API_CALL clReleaseDevice(cl_device_id device) {
+  return is_root(device) ? CL_SUCCESS : release(device);
+}
+
+cl_int CL_API_CALL clGetDeviceAndHostTimer(cl_device_id device, cl_ulong* device_time, cl_ulong* host_time) {
+  return guarded([&] {
+    checked(device);
+    require(device_time != nullptr && host_time != nullptr, CL_INVALID_VALUE,
+            "there is no room for an answer");
+    *device_time = *host_time = now();
+  });
+}
+
+cl_int CL_API_CALL clGetHostTimer(cl_device_id device, cl_ulong* host_time) {
+  return guarded([&] {
+    checked(device);
+    require(host_time != nullptr, CL_INVALID_VALUE, "there is no room for an answer");
+    *host_time = now();
+  });
+}

@@ -1,0 +1,218 @@
+// clGetDeviceInfo, by topic. Each topic passes the queries that are not its own to the next.
+#include "opencl/info.h"
+#include "protocol/build_id.h"
+#include "runtime/limits.h"
+
+namespace weft {
+namespace {
+
+void absent_feature_info(cl_device_info name, InfoReply reply) {
+  switch (name) {
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS: return reply.text("");
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return reply.list<cl_name_version>({});
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
+    case CL_DEVICE_PIPE_SUPPORT: return reply.as<cl_bool>(CL_FALSE);
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return reply.as<cl_bitfield>(0);
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return reply.as<cl_uint>(0);
+    default: InfoReply::unknown(name);
+  }
+}
+
+void image_info(cl_device_info name, InfoReply reply) {
+  switch (name) {
+    case CL_DEVICE_IMAGE_SUPPORT: return reply.as<cl_bool>(CL_TRUE);
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: return reply.as<cl_uint>(limits::image_arguments);
+    case CL_DEVICE_MAX_SAMPLERS: return reply.as<cl_uint>(limits::samplers);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return reply.as<size_t>(limits::image_2d_side);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH: return reply.as<size_t>(limits::image_3d_side);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return reply.as<size_t>(limits::image_buffer_pixels);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return reply.as<size_t>(limits::image_layers);
+    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return reply.as<cl_uint>(1);
+    default: return absent_feature_info(name, reply);
+  }
+}
+
+void memory_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  constexpr cl_device_atomic_capabilities orders_and_scopes =
+      CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
+      CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+  switch (name) {
+    case CL_DEVICE_ADDRESS_BITS: return reply.as<cl_uint>(limits::address_bits);
+    case CL_DEVICE_ENDIAN_LITTLE:
+    case CL_DEVICE_HOST_UNIFIED_MEMORY:
+    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return reply.as<cl_bool>(CL_TRUE);
+    case CL_DEVICE_GLOBAL_MEM_SIZE: return reply.as<cl_ulong>(device.memory_bytes);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply.as<cl_ulong>(device.max_allocation_bytes());
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return reply.as<cl_uint>(memory_alignment * 8);
+    case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return reply.as<cl_uint>(memory_alignment);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: return reply.as<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return reply.as<cl_ulong>(device.cache_bytes);
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return reply.as<cl_uint>(device.cache_line_bytes);
+    case CL_DEVICE_LOCAL_MEM_TYPE: return reply.as<cl_device_local_mem_type>(CL_GLOBAL);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return reply.as<cl_ulong>(limits::local_bytes);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return reply.as<cl_ulong>(limits::constant_bytes);
+    case CL_DEVICE_MAX_CONSTANT_ARGS: return reply.as<cl_uint>(limits::constant_arguments);
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return reply.as<size_t>(limits::variable_bytes);
+    case CL_DEVICE_SVM_CAPABILITIES:
+      return reply.as<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                                                  CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                                  CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+      return reply.as<cl_device_atomic_capabilities>(orders_and_scopes);
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+      return reply.as<cl_device_atomic_capabilities>(orders_and_scopes | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return reply.as<cl_uint>(0);
+    default: return image_info(name, reply);
+  }
+}
+
+void arithmetic_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  constexpr cl_device_fp_config ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
+  constexpr cl_device_fp_config roundings = CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF;
+  switch (name) {
+    case CL_DEVICE_HALF_FP_CONFIG: return reply.as<cl_device_fp_config>(ieee);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+      return reply.as<cl_device_fp_config>(ieee | roundings | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.as<cl_device_fp_config>(ieee | roundings);
+    // Scalar code is best, since the compiler fills the lanes with work-items.
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return reply.as<cl_uint>(1);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return reply.as<cl_uint>(std::min(device.vector_bytes, 16U));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
+      return reply.as<cl_uint>(std::min(device.vector_bytes / 2, 16U));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return reply.as<cl_uint>(device.vector_bytes / 4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return reply.as<cl_uint>(device.vector_bytes / 8);
+    default: return memory_info(device, name, reply);
+  }
+}
+
+void execution_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  constexpr size_t side = limits::work_group_size;
+  switch (name) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS: return reply.as<cl_uint>(device.compute_units);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: return reply.as<cl_uint>(device.megahertz);
+    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return reply.as<cl_uint>(3);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.list<size_t>(Size3{side, side, side});
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply.as<size_t>(limits::work_group_size);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+      return reply.as<size_t>(device.preferred_group_multiple());
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return reply.as<cl_uint>(limits::work_group_size);
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return reply.list<size_t>(limits::sub_group_sizes);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return reply.as<cl_bool>(CL_TRUE);
+    case CL_DEVICE_MAX_PARAMETER_SIZE: return reply.as<size_t>(limits::parameter_bytes);
+    case CL_DEVICE_PRINTF_BUFFER_SIZE: return reply.as<size_t>(limits::printf_bytes);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return reply.as<size_t>(1);
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+      return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+      return reply.as<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
+                                                   CL_QUEUE_PROFILING_ENABLE);
+    default: return arithmetic_info(device, name, reply);
+  }
+}
+
+std::vector<cl_name_version> language_versions() {
+  std::vector<cl_name_version> versions;
+  for (const cl_version version : {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
+                                   CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(3, 0, 0)})
+    versions.push_back(name_version("OpenCL C", version));
+  return versions;
+}
+
+std::vector<cl_name_version> language_features(const DeviceProperties& device) {
+  std::vector<cl_name_version> features;
+  features.reserve(device.features.size());
+  for (const std::string& feature : device.features)
+    features.push_back(name_version(feature, CL_MAKE_VERSION(3, 0, 0)));
+  return features;
+}
+
+void identity_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  switch (name) {
+    case CL_DEVICE_TYPE: return reply.as<cl_device_type>(device.type);
+    case CL_DEVICE_NAME: return reply.text(device.name);
+    case CL_DEVICE_VENDOR: return reply.text(device.vendor);
+    case CL_DEVICE_VENDOR_ID: return reply.as<cl_uint>(device.vendor_id);
+    case CL_DEVICE_PLATFORM: return reply.as<cl_platform_id>(handle(Platform::get()));
+    case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");
+    case CL_DEVICE_VERSION: return reply.text(opencl_version_text());
+    case CL_DEVICE_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version);
+    // Clients key their caches of binaries on this.
+    case CL_DRIVER_VERSION: return reply.text(concat(version(), "+", build_id()));
+    // A later version here would promise all of OpenCL C 2.0.
+    case CL_DEVICE_OPENCL_C_VERSION: return reply.text("OpenCL C 1.2 Weft");
+    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return reply.as<cl_version>(CL_MAKE_VERSION(1, 2, 0));
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.list<cl_name_version>(language_versions());
+    case CL_DEVICE_OPENCL_C_FEATURES: return reply.list<cl_name_version>(language_features(device));
+    case CL_DEVICE_EXTENSIONS: return reply_with_extensions(device.extensions, false, reply);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_with_extensions(device.extensions, true, reply);
+    // Weft is not certified, so this has the form that the specification asks for and names no version.
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
+    case CL_DEVICE_AVAILABLE:
+    case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE: return reply.as<cl_bool>(CL_TRUE);
+    default: return execution_info(device, name, reply);
+  }
+}
+
+std::vector<cl_device_partition_property> ways_to_partition(const DeviceProperties& device) {
+  if (device.compute_units == 1) return {0};
+  std::vector<cl_device_partition_property> ways{CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
+  if (device.affinity_domains != 0) ways.push_back(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
+  return ways;
+}
+
+void device_info(const Device& device, cl_device_info name, InfoReply reply) {
+  const DeviceProperties& properties = device.properties();
+  switch (name) {
+    case CL_DEVICE_REFERENCE_COUNT: return reply.as<cl_uint>(device.application_references());
+    case CL_DEVICE_PARENT_DEVICE: return reply.as<cl_device_id>(handle(device.parent()));
+    case CL_DEVICE_PARTITION_TYPE: return reply.list<cl_device_partition_property>(device.partition());
+    case CL_DEVICE_PARTITION_PROPERTIES:
+      return reply.list<cl_device_partition_property>(ways_to_partition(properties));
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
+      return reply.as<cl_device_affinity_domain>(properties.affinity_domains);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+      return reply.as<cl_uint>(properties.compute_units > 1 ? properties.compute_units : 0);
+    default: return identity_info(properties, name, reply);
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value,
+                                   size_t* size) {
+  return guarded([&] { device_info(checked(device), name, {room, value, size}); });
+}

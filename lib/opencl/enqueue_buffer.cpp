@@ -1,0 +1,179 @@
+#include "opencl/enqueue.h"
+
+namespace weft {
+namespace {
+
+Place checked_host(const void* address) {
+  require(address != nullptr, CL_INVALID_VALUE, "the host pointer is null");
+  return host_place(address);
+}
+
+Size3 checked_region(const size_t* region) {
+  require(region != nullptr && region[0] != 0 && region[1] != 0 && region[2] != 0, CL_INVALID_VALUE,
+          "the region is missing or empty");
+  return {region[0], region[1], region[2]};
+}
+
+/// a * b + c
+size_t checked_sum(size_t a, size_t b, size_t c) {
+  size_t result = 0;
+  require(!__builtin_mul_overflow(a, b, &result) && !__builtin_add_overflow(result, c, &result),
+          CL_INVALID_VALUE, "the rectangle is larger than the address space");
+  return result;
+}
+
+/// A box of `size` within a buffer or the host's memory, which start at `base`. Pitches of zero are the
+/// least.
+Place rectangle(Place base, const size_t* origin, const Size3& size, size_t row_pitch, size_t slice_pitch) {
+  require(origin != nullptr, CL_INVALID_VALUE, "an origin is missing");
+  if (row_pitch == 0) row_pitch = size[0];
+  const size_t least_slice = checked_sum(size[1], row_pitch, 0);
+  if (slice_pitch == 0) slice_pitch = least_slice;
+  require(row_pitch >= size[0], CL_INVALID_VALUE, "a row pitch is less than a row");
+  require(slice_pitch >= least_slice && slice_pitch % row_pitch == 0, CL_INVALID_VALUE,
+          "a slice pitch is not a whole number of rows that holds a slice");
+
+  const size_t first = checked_sum(origin[2], slice_pitch, checked_sum(origin[1], row_pitch, origin[0]));
+  const size_t end = checked_sum(
+      1, first, checked_sum(size[2] - 1, slice_pitch, checked_sum(size[1] - 1, row_pitch, size[0])));
+  require(!base.memory || end <= base.memory->size(), CL_INVALID_VALUE, "the rectangle ends at byte ", end,
+          ", outside the buffer");
+  return {std::move(base.memory), base.offset + first, row_pitch, slice_pitch};
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                                       size_t size, void* host, cl_uint wait_count, const cl_event* waits,
+                                       cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Copy copy{enqueue.range(buffer, offset, size), checked_host(host), {size, 1, 1}};
+    check_host_reads(*copy.from.memory);
+    enqueue.submit(CL_COMMAND_READ_BUFFER, std::move(copy), blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                        size_t offset, size_t size, const void* host, cl_uint wait_count,
+                                        const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const Place target = enqueue.range(buffer, offset, size);
+    check_host_writes(*target.memory);
+    enqueue.submit(CL_COMMAND_WRITE_BUFFER, Copy{checked_host(host), target, {size, 1, 1}}, blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                       size_t to_offset, size_t size, cl_uint wait_count,
+                                       const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Copy copy{enqueue.range(from, from_offset, size), enqueue.range(to, to_offset, size), {size, 1, 1}};
+    check_no_overlap(copy);
+    enqueue.submit(CL_COMMAND_COPY_BUFFER, std::move(copy));
+  });
+}
+
+cl_int CL_API_CALL clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                           const size_t* buffer_origin, const size_t* host_origin,
+                                           const size_t* region, size_t buffer_row_pitch,
+                                           size_t buffer_slice_pitch, size_t host_row_pitch,
+                                           size_t host_slice_pitch, void* host, cl_uint wait_count,
+                                           const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Memory& source = enqueue.buffer(buffer);
+    const Size3 size = checked_region(region);
+    Copy copy{rectangle({source}, buffer_origin, size, buffer_row_pitch, buffer_slice_pitch),
+              rectangle(checked_host(host), host_origin, size, host_row_pitch, host_slice_pitch), size};
+    check_host_reads(source);
+    enqueue.submit(CL_COMMAND_READ_BUFFER_RECT, std::move(copy), blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                            const size_t* buffer_origin, const size_t* host_origin,
+                                            const size_t* region, size_t buffer_row_pitch,
+                                            size_t buffer_slice_pitch, size_t host_row_pitch,
+                                            size_t host_slice_pitch, const void* host, cl_uint wait_count,
+                                            const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Memory& target = enqueue.buffer(buffer);
+    const Size3 size = checked_region(region);
+    Copy copy{rectangle(checked_host(host), host_origin, size, host_row_pitch, host_slice_pitch),
+              rectangle({target}, buffer_origin, size, buffer_row_pitch, buffer_slice_pitch), size};
+    check_host_writes(target);
+    enqueue.submit(CL_COMMAND_WRITE_BUFFER_RECT, std::move(copy), blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
+                                           const size_t* from_origin, const size_t* to_origin,
+                                           const size_t* region, size_t from_row_pitch,
+                                           size_t from_slice_pitch, size_t to_row_pitch,
+                                           size_t to_slice_pitch, cl_uint wait_count, const cl_event* waits,
+                                           cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Memory& source = enqueue.buffer(from);
+    Memory& target = enqueue.buffer(to);
+    const Size3 size = checked_region(region);
+    Copy copy{rectangle({source}, from_origin, size, from_row_pitch, from_slice_pitch),
+              rectangle({target}, to_origin, size, to_row_pitch, to_slice_pitch), size};
+    require(from != to || copy.from.row_pitch == copy.to.row_pitch ||
+                copy.from.slice_pitch == copy.to.slice_pitch,
+            CL_INVALID_VALUE, "a copy within one buffer has two sets of pitches");
+    check_no_overlap(copy);
+    enqueue.submit(CL_COMMAND_COPY_BUFFER_RECT, std::move(copy));
+  });
+}
+
+cl_int CL_API_CALL clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
+                                       size_t pattern_size, size_t offset, size_t size, cl_uint wait_count,
+                                       const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    enqueue.submit(CL_COMMAND_FILL_BUFFER, Fill{enqueue.range(buffer, offset, size),
+                                                {size, 1, 1},
+                                                checked_pattern(pattern, pattern_size, offset, size)});
+  });
+}
+
+void* CL_API_CALL clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                     cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count,
+                                     const cl_event* waits, cl_event* event, cl_int* status) {
+  return guarded(status, [&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const Place place = enqueue.range(buffer, offset, size);
+    require(size != 0, CL_INVALID_VALUE, "the size is zero");
+    return enqueue.submit_map(CL_COMMAND_MAP_BUFFER, place, flags, blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void* address,
+                                           cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require(enqueue.own(checked(memory)).remove_mapping(address), CL_INVALID_VALUE,
+            "the pointer is not from a map of this memory object");
+    enqueue.submit(CL_COMMAND_UNMAP_MEM_OBJECT);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem* objects,
+                                              cl_mem_migration_flags flags, cl_uint wait_count,
+                                              const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require(count != 0 && objects != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
+    for (cl_mem memory : std::span(objects, count)) enqueue.own(checked(memory));
+    check_migration_flags(flags);
+    enqueue.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS);
+  });
+}

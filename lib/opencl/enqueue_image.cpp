@@ -1,0 +1,158 @@
+#include "opencl/enqueue.h"
+#include "runtime/image_format.h"
+
+namespace weft {
+namespace {
+
+/// A box of pixels within an image.
+struct ImageBox {
+  ImageBox(Image& image, const size_t* origin, const size_t* region) {
+    require(origin != nullptr && region != nullptr, CL_INVALID_VALUE, "the origin or the region is missing");
+    Size3 first{origin[0], origin[1], origin[2]};
+    Size3 pixels{region[0], region[1], region[2]};
+    // The API gives the layer of a 1D array second.
+    if (image.type() == CL_MEM_OBJECT_IMAGE1D_ARRAY) {
+      std::swap(first[1], first[2]);
+      std::swap(pixels[1], pixels[2]);
+    }
+    const Size3& sides = image.shape().size;
+    for (size_t i = 0; i < 3; ++i) {
+      require(pixels[i] != 0 && first[i] < sides[i] && pixels[i] <= sides[i] - first[i], CL_INVALID_VALUE,
+              "the region is empty, or not within the image");
+    }
+    place = image.place_of(first);
+    size = image.shape().in_bytes(pixels);
+  }
+
+  /// The same pixels in the host's memory. Pitches of zero are the least.
+  Place on_host(const void* address, size_t row_pitch, size_t slice_pitch) const {
+    require(address != nullptr, CL_INVALID_VALUE, "the host pointer is null");
+    if (row_pitch == 0) row_pitch = size[0];
+    if (slice_pitch == 0) slice_pitch = row_pitch * size[1];
+    require(row_pitch >= size[0], CL_INVALID_VALUE, "the row pitch is less than a row");
+    require(size[2] == 1 || slice_pitch / size[1] >= row_pitch, CL_INVALID_VALUE,
+            "the slice pitch is less than a slice");
+    return host_place(address, row_pitch, slice_pitch);
+  }
+
+  /// The same pixels, packed in a buffer.
+  Place in_buffer(const Enqueue& enqueue, cl_mem buffer, size_t offset) const {
+    Place packed = enqueue.range(buffer, offset, product(size));
+    const Memory& image = *place.memory;
+    require(image.type() != CL_MEM_OBJECT_IMAGE1D_BUFFER || image.parent() != packed.memory.get(),
+            CL_INVALID_MEM_OBJECT, "the image lies over the buffer");
+    packed.row_pitch = size[0];
+    packed.slice_pitch = size[0] * size[1];
+    return packed;
+  }
+
+  Place place;
+  Size3 size{};  ///< Bytes, rows and slices.
+};
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                      const size_t* origin, const size_t* region, size_t row_pitch,
+                                      size_t slice_pitch, void* host, cl_uint wait_count,
+                                      const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const ImageBox box(enqueue.image(image), origin, region);
+    check_host_reads(*box.place.memory);
+    enqueue.submit(CL_COMMAND_READ_IMAGE,
+                   Copy{box.place, box.on_host(host, row_pitch, slice_pitch), box.size}, blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                       const size_t* origin, const size_t* region, size_t row_pitch,
+                                       size_t slice_pitch, const void* host, cl_uint wait_count,
+                                       const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const ImageBox box(enqueue.image(image), origin, region);
+    check_host_writes(*box.place.memory);
+    enqueue.submit(CL_COMMAND_WRITE_IMAGE,
+                   Copy{box.on_host(host, row_pitch, slice_pitch), box.place, box.size}, blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to,
+                                      const size_t* from_origin, const size_t* to_origin,
+                                      const size_t* region, cl_uint wait_count, const cl_event* waits,
+                                      cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Image& source = enqueue.image(from);
+    Image& target = enqueue.image(to);
+    require(source.descriptor().format == target.descriptor().format, CL_IMAGE_FORMAT_MISMATCH,
+            "the images have different formats");
+    const ImageBox from_box(source, from_origin, region);
+    const ImageBox to_box(target, to_origin, region);
+    Copy copy{from_box.place, to_box.place, from_box.size};
+    if (from_box.size != to_box.size) {
+      // One is a 1D array, whose layers go to or come from the other's rows.
+      Place& layers = source.type() == CL_MEM_OBJECT_IMAGE1D_ARRAY ? copy.from : copy.to;
+      layers.row_pitch = layers.slice_pitch;
+      copy.size = {copy.size[0], region[1], 1};
+    }
+    if (from == to) check_no_overlap(copy);
+    enqueue.submit(CL_COMMAND_COPY_IMAGE, std::move(copy));
+  });
+}
+
+cl_int CL_API_CALL clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                              const size_t* origin, const size_t* region, size_t offset,
+                                              cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const ImageBox box(enqueue.image(image), origin, region);
+    enqueue.submit(CL_COMMAND_COPY_IMAGE_TO_BUFFER,
+                   Copy{box.place, box.in_buffer(enqueue, buffer, offset), box.size});
+  });
+}
+
+cl_int CL_API_CALL clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
+                                              size_t offset, const size_t* origin, const size_t* region,
+                                              cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const ImageBox box(enqueue.image(image), origin, region);
+    enqueue.submit(CL_COMMAND_COPY_BUFFER_TO_IMAGE,
+                   Copy{box.in_buffer(enqueue, buffer, offset), box.place, box.size});
+  });
+}
+
+cl_int CL_API_CALL clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colour,
+                                      const size_t* origin, const size_t* region, cl_uint wait_count,
+                                      const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Image& target = enqueue.image(image);
+    const ImageBox box(target, origin, region);
+    require(colour != nullptr, CL_INVALID_VALUE, "the colour is missing");
+    enqueue.submit(CL_COMMAND_FILL_IMAGE,
+                   Fill{box.place, box.size, encode_pixel(target.shape().format, colour)});
+  });
+}
+
+void* CL_API_CALL clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                                    cl_map_flags flags, const size_t* origin, const size_t* region,
+                                    size_t* row_pitch, size_t* slice_pitch, cl_uint wait_count,
+                                    const cl_event* waits, cl_event* event, cl_int* status) {
+  return guarded(status, [&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    Image& target = enqueue.image(image);
+    const ImageShape& shape = target.shape();
+    const ImageBox box(target, origin, region);
+    require(row_pitch != nullptr && (slice_pitch != nullptr || !shape.has_slices()), CL_INVALID_VALUE,
+            "there is no room for a pitch");
+    *row_pitch = shape.row_pitch;
+    if (slice_pitch != nullptr) *slice_pitch = shape.has_slices() ? shape.slice_pitch : 0;
+    return enqueue.submit_map(CL_COMMAND_MAP_IMAGE, box.place, flags, blocking);
+  });
+}

@@ -1,0 +1,76 @@
+#include <cstring>
+
+#include "opencl/enqueue.h"
+
+namespace weft {
+namespace {
+
+NDRange read_range(cl_uint dimensions, const size_t* offset, const size_t* global, const size_t* local) {
+  require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "a launch has 1 to 3 dimensions");
+  NDRange range{.dimensions = dimensions};
+  if (local == nullptr) range.local = {};
+  for (cl_uint i = 0; i < dimensions; ++i) {
+    range.global[i] = global != nullptr ? global[i] : 0;  // An empty launch acts as a marker.
+    if (offset != nullptr) range.offset[i] = offset[i];
+    require(range.offset[i] <= SIZE_MAX - range.global[i], CL_INVALID_GLOBAL_OFFSET,
+            "an offset and a size add up to more than a size_t holds");
+    if (local == nullptr) continue;
+    require(local[i] != 0, CL_INVALID_WORK_GROUP_SIZE, "a local size is zero");
+    range.local[i] = local[i];
+  }
+  return range;
+}
+
+void submit_launch(Enqueue& enqueue, cl_command_type type, const Kernel& kernel, const NDRange& range) {
+  Launch launch = kernel.prepare(enqueue.device(), range);
+  if (launch.variant == nullptr) return enqueue.submit(type);
+  enqueue.submit(type, std::move(launch));
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                          const size_t* offset, const size_t* global, const size_t* local,
+                                          cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const Kernel& code = enqueue.own(checked(kernel));
+    submit_launch(enqueue, CL_COMMAND_NDRANGE_KERNEL, code, read_range(dimensions, offset, global, local));
+  });
+}
+
+cl_int CL_API_CALL clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                                 const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    submit_launch(enqueue, CL_COMMAND_TASK, enqueue.own(checked(kernel)), NDRange{});
+  });
+}
+
+cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK* function)(void*),
+                                         void* arguments, size_t size, cl_uint buffer_count,
+                                         const cl_mem* buffers, const void** slots, cl_uint wait_count,
+                                         const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require(function != nullptr, CL_INVALID_VALUE, "the function is null");
+    const ByteView given = checked_list(size, static_cast<const uint8_t*>(arguments), "the arguments");
+    checked_list(buffer_count, slots, "the buffers' places");
+    Bytes block(given.begin(), given.end());
+    std::vector<Ref<Memory>> used;
+    for (cl_mem buffer : checked_list(buffer_count, buffers, "the buffers")) {
+      const size_t slot =
+          reinterpret_cast<uintptr_t>(slots[used.size()]) - reinterpret_cast<uintptr_t>(arguments);
+      require(size >= sizeof(void*) && slot <= size - sizeof(void*), CL_INVALID_VALUE,
+              "a buffer's place is outside the arguments");
+      used.emplace_back(buffer != nullptr ? &enqueue.buffer(buffer) : nullptr);
+      const void* address = used.back() ? used.back()->data() : nullptr;
+      std::memcpy(&block[slot], &address, sizeof address);
+    }
+    const auto call = [function, block, used]() mutable { function(block.empty() ? nullptr : block.data()); };
+    enqueue.submit(CL_COMMAND_NATIVE_KERNEL, Task{call, Placement::queue_thread});
+  });
+}

@@ -1,0 +1,212 @@
+#include <algorithm>
+
+#include "opencl/info.h"
+#include "opencl/memory.h"
+#include "runtime/image_format.h"
+#include "runtime/limits.h"
+
+namespace weft {
+namespace {
+
+bool is_image_type(cl_mem_object_type type) {
+  return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
+}
+
+/// With the least pitches.
+ImageShape read_shape(const cl_image_format* format, const cl_image_desc* description) {
+  require(format != nullptr && pixel_bytes(*format) != 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+          "the format is missing, or its order and its type do not go together");
+  require(description != nullptr && is_image_type(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
+          "the description is missing, or names no type of image");
+  require(description->num_mip_levels == 0 && description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR,
+          "the device has neither mipmaps nor multisampling");
+  ImageShape shape{description->image_type, *format, pixel_bytes(*format)};
+  shape.size[0] = description->image_width;
+  if (shape.has_rows()) shape.size[1] = description->image_height;
+  if (shape.has_slices())
+    shape.size[2] = shape.is_array() ? description->image_array_size : description->image_depth;
+
+  Size3 most{limits::image_2d_side, limits::image_2d_side, limits::image_layers};
+  if (shape.type == CL_MEM_OBJECT_IMAGE3D) most.fill(limits::image_3d_side);
+  if (shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) most[0] = limits::image_buffer_pixels;
+  for (size_t i = 0; i < 3; ++i) {
+    require(shape.size[i] != 0, CL_INVALID_IMAGE_DESCRIPTOR, "a side of the image is zero");
+    require(shape.size[i] <= most[i], CL_INVALID_IMAGE_SIZE, "a side of the image is over ", most[i]);
+  }
+  shape.row_pitch = shape.size[0] * shape.pixel_bytes;
+  require(shape.size[1] * shape.size[2] <= SIZE_MAX / shape.row_pitch, CL_INVALID_IMAGE_SIZE,
+          "the image is larger than the address space");
+  shape.slice_pitch = shape.row_pitch * shape.size[1];
+  return shape;
+}
+
+ImageShape with_pitches(ImageShape shape, const cl_image_desc& description) {
+  const size_t least_row = shape.row_pitch;
+  if (description.image_row_pitch != 0) shape.row_pitch = description.image_row_pitch;
+  require(shape.row_pitch >= least_row && shape.row_pitch % shape.pixel_bytes == 0 &&
+              shape.row_pitch <= SIZE_MAX / shape.size[1],
+          CL_INVALID_IMAGE_DESCRIPTOR, "the row pitch is not a whole number of pixels that holds a row");
+  const size_t least_slice = shape.row_pitch * shape.size[1];
+  shape.slice_pitch =
+      shape.has_slices() && description.image_slice_pitch != 0 ? description.image_slice_pitch : least_slice;
+  require(shape.slice_pitch >= least_slice && shape.slice_pitch % shape.pixel_bytes == 0 &&
+              shape.slice_pitch <= SIZE_MAX / shape.size[2],
+          CL_INVALID_IMAGE_DESCRIPTOR, "the slice pitch is not a whole number of pixels that holds a slice");
+  return shape;
+}
+
+void check_support(const ImageShape& shape, cl_mem_flags flags) {
+  const auto is_it = [&](const cl_image_format& format) {
+    return format.image_channel_order == shape.format.image_channel_order &&
+           format.image_channel_data_type == shape.format.image_channel_data_type;
+  };
+  require(std::ranges::any_of(supported_formats(shape.type, flags), is_it), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+          "the device does not have this format for this type of image and this access");
+}
+
+cl_channel_order linear_order(cl_channel_order order) {
+  return order == CL_sRGBA ? CL_RGBA : order == CL_sBGRA ? CL_BGRA : order == CL_DEPTH ? CL_R : order;
+}
+
+/// The shape of an image that shares the bytes of a buffer or of another image.
+ImageShape shape_within(const Memory& parent, ImageShape shape, const cl_image_desc& description) {
+  if (parent.is_buffer()) {
+    require(shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER || shape.type == CL_MEM_OBJECT_IMAGE2D,
+            CL_INVALID_IMAGE_DESCRIPTOR, "an image of this type cannot lie over a buffer");
+    if (shape.has_rows()) {
+      require(description.image_row_pitch % shape.pixel_bytes == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+              "the row pitch is not a whole number of pixels");
+      shape = with_pitches(shape, description);
+    }
+    require(shape.bytes() <= parent.size(), CL_INVALID_IMAGE_DESCRIPTOR, "the image needs ", shape.bytes(),
+            " bytes, and the buffer has ", parent.size());
+    return shape;
+  }
+  ImageShape parents = static_cast<const Image&>(parent).shape();
+  require(shape.type == CL_MEM_OBJECT_IMAGE2D && parents.type == shape.type && parents.size == shape.size,
+          CL_INVALID_IMAGE_DESCRIPTOR,
+          "only a 2D image can lie over an image, and only over one of its own size");
+  require(
+      parents.format.image_channel_data_type == shape.format.image_channel_data_type &&
+          linear_order(parents.format.image_channel_order) == linear_order(shape.format.image_channel_order),
+      CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "the format does not go with that of the other image");
+  parents.format = shape.format;
+  return parents;
+}
+
+HandleTo<Image> create_image(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
+                             const cl_image_format* format, const cl_image_desc* description,
+                             void* host_pointer) {
+  Context& owner = checked(context);
+  check_memory_flags(flags);
+  const ImageShape dense = read_shape(format, description);
+  if (description->mem_object != nullptr || dense.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+    Memory& parent = checked(description->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
+    require(&parent.context() == &owner, CL_INVALID_IMAGE_DESCRIPTOR, "the parent is in another context");
+    const cl_mem_flags inherited = flags_within(parent, flags);
+    MemoryRequest request = read_memory_request(properties, flags, host_pointer);
+    request.flags = inherited;
+    check_support(dense, request.flags);
+    return publish(make<Image>(parent, std::move(request), shape_within(parent, dense, *description)));
+  }
+
+  MemoryRequest request = read_memory_request(properties, flags, host_pointer);
+  require(
+      host_pointer != nullptr || (description->image_row_pitch == 0 && description->image_slice_pitch == 0),
+      CL_INVALID_IMAGE_DESCRIPTOR, "there is a pitch but no host pointer");
+  check_support(dense, flags);
+  require(dense.bytes() <= owner.max_allocation_bytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image needs ",
+          dense.bytes(), " bytes, and the most is ", owner.max_allocation_bytes());
+  const ImageShape hosts = with_pitches(dense, *description);
+  const Ref<Image> image =
+      make<Image>(owner, std::move(request), (flags & CL_MEM_USE_HOST_PTR) != 0 ? hosts : dense);
+  copy_in(*image, {host_place(host_pointer, hosts.row_pitch, hosts.slice_pitch), image->place_of({}),
+                   dense.in_bytes(dense.size)});
+  return publish(image);
+}
+
+/// OpenCL 1.0's calls have no descriptor, so they blame the size.
+HandleTo<Image> create_old_image(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                                 const cl_image_desc& description, void* host_pointer) {
+  try {
+    return create_image(context, nullptr, flags, format, &description, host_pointer);
+  } catch (const Error& error) {
+    throw Error(error.code == CL_INVALID_IMAGE_DESCRIPTOR ? CL_INVALID_IMAGE_SIZE : error.code, error.what());
+  }
+}
+
+void image_info(const Image& image, cl_image_info name, InfoReply reply) {
+  const ImageShape& shape = image.shape();
+  const Memory* buffer = image.parent() != nullptr && image.parent()->is_buffer() ? image.parent() : nullptr;
+  switch (name) {
+    case CL_IMAGE_FORMAT: return reply.as<cl_image_format>(shape.format);
+    case CL_IMAGE_ELEMENT_SIZE: return reply.as<size_t>(shape.pixel_bytes);
+    case CL_IMAGE_ROW_PITCH: return reply.as<size_t>(shape.row_pitch);
+    case CL_IMAGE_SLICE_PITCH: return reply.as<size_t>(shape.has_slices() ? shape.slice_pitch : 0);
+    case CL_IMAGE_WIDTH: return reply.as<size_t>(shape.size[0]);
+    case CL_IMAGE_HEIGHT: return reply.as<size_t>(shape.has_rows() ? shape.size[1] : 0);
+    case CL_IMAGE_DEPTH: return reply.as<size_t>(shape.type == CL_MEM_OBJECT_IMAGE3D ? shape.size[2] : 0);
+    case CL_IMAGE_ARRAY_SIZE: return reply.as<size_t>(shape.is_array() ? shape.size[2] : 0);
+    case CL_IMAGE_BUFFER: return reply.as<cl_mem>(handle(buffer));
+    case CL_IMAGE_NUM_MIP_LEVELS:
+    case CL_IMAGE_NUM_SAMPLES: return reply.as<cl_uint>(0);
+    default: InfoReply::unknown(name);
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_mem CL_API_CALL clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                                 const cl_image_desc* description, void* host_pointer, cl_int* status) {
+  return guarded(status,
+                 [&] { return create_image(context, nullptr, flags, format, description, host_pointer); });
+}
+
+cl_mem CL_API_CALL clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties,
+                                               cl_mem_flags flags, const cl_image_format* format,
+                                               const cl_image_desc* description, void* host_pointer,
+                                               cl_int* status) {
+  return guarded(status,
+                 [&] { return create_image(context, properties, flags, format, description, host_pointer); });
+}
+
+cl_mem CL_API_CALL clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                                   size_t width, size_t height, size_t row_pitch, void* host_pointer,
+                                   cl_int* status) {
+  return guarded(status, [&] {
+    return create_old_image(context, flags, format, {CL_MEM_OBJECT_IMAGE2D, width, height, 0, 0, row_pitch},
+                            host_pointer);
+  });
+}
+
+cl_mem CL_API_CALL clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format* format,
+                                   size_t width, size_t height, size_t depth, size_t row_pitch,
+                                   size_t slice_pitch, void* host_pointer, cl_int* status) {
+  return guarded(status, [&] {
+    checked(context);
+    require(depth > 1, CL_INVALID_IMAGE_SIZE, "this call needs a depth of 2 or more");
+    return create_old_image(context, flags, format,
+                            {CL_MEM_OBJECT_IMAGE3D, width, height, depth, 0, row_pitch, slice_pitch},
+                            host_pointer);
+  });
+}
+
+cl_int CL_API_CALL clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                                              cl_uint room, cl_image_format* formats, cl_uint* count) {
+  return guarded([&] {
+    checked(context);
+    check_memory_flags(flags);
+    require(is_image_type(type), CL_INVALID_VALUE, type, " is not a type of image");
+    require(formats == nullptr || room != 0, CL_INVALID_VALUE, "there is no room for an answer");
+    const std::vector<cl_image_format> supported = supported_formats(type, flags);
+    if (formats != nullptr) std::copy_n(supported.begin(), std::min<size_t>(room, supported.size()), formats);
+    if (count != nullptr) *count = supported.size();
+  });
+}
+
+cl_int CL_API_CALL clGetImageInfo(cl_mem image, cl_image_info name, size_t room, void* value, size_t* size) {
+  return guarded([&] { image_info(checked_image(image), name, {room, value, size}); });
+}

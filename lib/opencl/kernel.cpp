@@ -1,0 +1,151 @@
+// Making kernels, and setting their arguments.
+#include "opencl/kernel.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace weft {
+namespace {
+
+/// The application's pointer to a handle need not be aligned.
+template <class H>
+H handle_at(const void* value) {
+  H given = nullptr;
+  if (value != nullptr) std::memcpy(&given, value, sizeof given);
+  return given;
+}
+
+void check_size(size_t size, size_t wanted) {
+  require(size == wanted, CL_INVALID_ARG_SIZE, "the argument has ", wanted, " bytes, not ", size);
+}
+
+bool is_of_type(const Image& image, std::string_view type) {
+  constexpr std::pair<cl_mem_object_type, std::string_view> names[] = {
+      {CL_MEM_OBJECT_IMAGE1D, "image1d_t"},
+      {CL_MEM_OBJECT_IMAGE1D_BUFFER, "image1d_buffer_t"},
+      {CL_MEM_OBJECT_IMAGE1D_ARRAY, "image1d_array_t"},
+      {CL_MEM_OBJECT_IMAGE2D, "image2d_t"},
+      {CL_MEM_OBJECT_IMAGE2D, "image2d_depth_t"},
+      {CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_t"},
+      {CL_MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_depth_t"},
+      {CL_MEM_OBJECT_IMAGE3D, "image3d_t"},
+  };
+  return std::ranges::count(names, std::pair(image.type(), type)) != 0;
+}
+
+Image& image_for(const KernelArgument& argument, const void* value) {
+  require(value != nullptr, CL_INVALID_ARG_VALUE, "the image is missing");
+  Image& image = checked_image(handle_at<cl_mem>(value));
+  require(is_of_type(image, argument.base_type_name), CL_INVALID_MEM_OBJECT, "the image is not an ",
+          argument.base_type_name);
+  require(argument.access == Access::write_only || (image.flags() & CL_MEM_WRITE_ONLY) == 0,
+          CL_INVALID_ARG_VALUE, "the kernel reads an image that is write-only");
+  require(argument.access == Access::read_only || (image.flags() & CL_MEM_READ_ONLY) == 0,
+          CL_INVALID_ARG_VALUE, "the kernel writes an image that is read-only");
+  return image;
+}
+
+void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value) {
+  const KernelArgument& argument = checked_argument(kernel, index);
+  const auto set_memory = [&](Memory* memory) {
+    require(memory == nullptr || &memory->context() == &kernel.context(), CL_INVALID_MEM_OBJECT,
+            "the memory object is in another context");
+    kernel.set_memory(index, memory);
+  };
+  switch (argument.kind) {
+    case ArgumentKind::value:
+      check_size(size, argument.size);
+      require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is missing");
+      return kernel.set_value(index, value);
+    case ArgumentKind::local_pointer:
+      require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument has a size but no value");
+      require(size != 0, CL_INVALID_ARG_SIZE, "a local argument needs a size");
+      return kernel.set_local(index, size);
+    case ArgumentKind::global_pointer:
+    case ArgumentKind::constant_pointer:
+      check_size(size, sizeof(cl_mem));
+      return set_memory(handle_at<cl_mem>(value) != nullptr ? &checked_buffer(handle_at<cl_mem>(value))
+                                                            : nullptr);
+    case ArgumentKind::image:
+      check_size(size, sizeof(cl_mem));
+      return set_memory(&image_for(argument, value));
+    case ArgumentKind::sampler:
+      check_size(size, sizeof(cl_sampler));
+      require(value != nullptr, CL_INVALID_ARG_VALUE, "the sampler is missing");
+      return kernel.set_sampler(index, checked(handle_at<cl_sampler>(value)).modes().kernel_flags());
+  }
+}
+
+}  // namespace
+
+const KernelArgument& checked_argument(const Kernel& kernel, cl_uint index) {
+  const KernelSignature& signature = kernel.signature();
+  require(index < signature.arguments.size(), CL_INVALID_ARG_INDEX, "the kernel '", signature.name, "' has ",
+          signature.arguments.size(), " arguments");
+  return signature.arguments[index];
+}
+
+}  // namespace weft
+
+using namespace weft;
+
+cl_kernel CL_API_CALL clCreateKernel(cl_program program, const char* name, cl_int* status) {
+  return guarded(status, [&] {
+    const Program::Use built(checked(program));
+    require(name != nullptr, CL_INVALID_VALUE, "the name is missing");
+    const auto& kernels = built.signature().kernels;
+    const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
+    require(found != kernels.end(), CL_INVALID_KERNEL_NAME, "the program has no kernel '", name, "'");
+    return publish(make<Kernel>(built, found - kernels.begin()));
+  });
+}
+
+cl_int CL_API_CALL clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels,
+                                            cl_uint* count) {
+  return guarded([&] {
+    const Program::Use built(checked(program));
+    std::vector<Ref<Kernel>> all;
+    for (size_t i = 0; i < built.signature().kernels.size(); ++i) {
+      if (built.is_on_every_device(i)) all.push_back(make<Kernel>(built, i));
+    }
+    require(kernels == nullptr || room >= all.size(), CL_INVALID_VALUE, "the program has ", all.size(),
+            " kernels");
+    if (kernels != nullptr) std::ranges::transform(all, kernels, publish<Kernel>);
+    if (count != nullptr) *count = all.size();
+  });
+}
+
+cl_kernel CL_API_CALL clCloneKernel(cl_kernel kernel, cl_int* status) {
+  return guarded(status, [&] { return publish(make<Kernel>(checked(kernel))); });
+}
+
+cl_int CL_API_CALL clRetainKernel(cl_kernel kernel) { return retain(kernel); }
+
+cl_int CL_API_CALL clReleaseKernel(cl_kernel kernel) { return release(kernel); }
+
+cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  return guarded([&] { set_argument(checked(kernel), index, size, value); });
+}
+
+cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* address) {
+  return guarded([&] {
+    Kernel& target = checked(kernel);
+    const ArgumentKind kind = checked_argument(target, index).kind;
+    require(kind == ArgumentKind::global_pointer || kind == ArgumentKind::constant_pointer,
+            CL_INVALID_ARG_VALUE, "the argument is not a global or constant pointer");
+    target.set_shared_pointer(index, address);
+  });
+}
+
+/// A kernel reaches all of the host's memory anyway.
+cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+                                       const void* value) {
+  return guarded([&] {
+    checked(kernel);
+    const bool fits = name == CL_KERNEL_EXEC_INFO_SVM_PTRS
+                          ? size % sizeof(void*) == 0
+                          : name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
+    require(fits && (value != nullptr || size == 0), CL_INVALID_VALUE,
+            "the name, the size and the value do not fit");
+  });
+}

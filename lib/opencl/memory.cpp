@@ -1,0 +1,94 @@
+#include "opencl/memory.h"
+
+#include "opencl/info.h"
+
+namespace weft {
+namespace {
+
+constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+constexpr cl_mem_flags host_access = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
+constexpr cl_mem_flags host_pointer_use = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+void memory_info(const Memory& memory, cl_mem_info name, InfoReply reply) {
+  void* borrowed = (memory.flags() & CL_MEM_USE_HOST_PTR) != 0 ? memory.data() : nullptr;
+  switch (name) {
+    case CL_MEM_TYPE: return reply.as<cl_mem_object_type>(memory.type());
+    case CL_MEM_FLAGS: return reply.as<cl_mem_flags>(memory.flags());
+    case CL_MEM_SIZE: return reply.as<size_t>(memory.size());
+    case CL_MEM_HOST_PTR: return reply.as<void*>(borrowed);
+    case CL_MEM_MAP_COUNT: return reply.as<cl_uint>(memory.mapping_count());
+    case CL_MEM_REFERENCE_COUNT: return reply.as<cl_uint>(memory.application_references());
+    case CL_MEM_CONTEXT: return reply.as<cl_context>(handle(memory.context()));
+    case CL_MEM_ASSOCIATED_MEMOBJECT: return reply.as<cl_mem>(handle(memory.parent()));
+    case CL_MEM_OFFSET: return reply.as<size_t>(memory.offset());
+    case CL_MEM_PROPERTIES: return reply.list<cl_mem_properties>(memory.properties());
+    case CL_MEM_USES_SVM_POINTER:
+      return reply.as<cl_bool>(memory.is_buffer() && memory.context().shared_bytes_from(borrowed) != 0);
+    default: InfoReply::unknown(name);
+  }
+}
+
+}  // namespace
+
+void check_memory_flags(cl_mem_flags flags) {
+  require((flags & ~(kernel_access | host_access | host_pointer_use | CL_MEM_KERNEL_READ_AND_WRITE)) == 0,
+          CL_INVALID_VALUE, "a memory flag is unknown");
+  require(count_of(flags, kernel_access) <= 1 && count_of(flags, host_access) <= 1, CL_INVALID_VALUE,
+          "the access flags contradict each other");
+  require((flags & CL_MEM_USE_HOST_PTR) == 0 || count_of(flags, host_pointer_use) == 1, CL_INVALID_VALUE,
+          "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
+}
+
+MemoryRequest read_memory_request(const cl_mem_properties* properties, cl_mem_flags flags,
+                                  void* host_pointer) {
+  auto list = read_properties(properties, CL_INVALID_PROPERTY, [](cl_mem_properties name, cl_mem_properties) {
+    fail(CL_INVALID_PROPERTY, "the property ", name, " is unknown");
+  });
+  check_memory_flags(flags);
+  require(((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (host_pointer != nullptr),
+          CL_INVALID_HOST_PTR,
+          "a host pointer goes with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only so");
+  return {flags == 0 ? CL_MEM_READ_WRITE : flags, host_pointer, std::move(list)};
+}
+
+cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
+  check_memory_flags(flags);
+  require((flags & host_pointer_use) == 0, CL_INVALID_VALUE, "only the parent decides where the bytes are");
+  // For each kind of access, `loosest` is the parent's flag that allows any, and `tightest` needs no leave.
+  const auto inherit = [&](cl_mem_flags kind, cl_mem_flags loosest, cl_mem_flags tightest) {
+    const cl_mem_flags own = flags & kind;
+    const cl_mem_flags parents = parent.flags() & kind;
+    require(own == 0 || own == parents || own == tightest || parents == 0 || parents == loosest,
+            CL_INVALID_VALUE, "the flags allow an access that the parent's forbid");
+    return own != 0 ? own : parents;
+  };
+  return inherit(kernel_access, CL_MEM_READ_WRITE, 0) | inherit(host_access, 0, CL_MEM_HOST_NO_ACCESS) |
+         (parent.flags() & host_pointer_use);
+}
+
+void copy_in(const Memory& memory, Copy copy) {
+  if ((memory.flags() & CL_MEM_COPY_HOST_PTR) != 0)
+    memory.context().devices().front()->prepare(std::move(copy)).run();
+}
+
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clRetainMemObject(cl_mem memory) { return retain(memory); }
+
+cl_int CL_API_CALL clReleaseMemObject(cl_mem memory) { return release(memory); }
+
+cl_int CL_API_CALL clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t room, void* value,
+                                      size_t* size) {
+  return guarded([&] { memory_info(checked(memory), name, {room, value, size}); });
+}
+
+cl_int CL_API_CALL clSetMemObjectDestructorCallback(cl_mem memory, void(CL_CALLBACK* callback)(cl_mem, void*),
+                                                    void* user_data) {
+  return guarded([&] {
+    Memory& object = checked(memory);
+    require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");
+    object.on_destruction([=] { callback(memory, user_data); });
+  });
+}

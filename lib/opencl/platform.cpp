@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include "opencl/info.h"
+#include "protocol/build_id.h"
+#include "runtime/compiler.h"
+
+namespace weft {
+
+std::string opencl_version_text() { return concat("OpenCL 3.0 Weft ", version()); }
+
+Platform& Platform::get() {
+  static Platform& platform = *new Platform;
+  return platform;
+}
+
+const Devices& Platform::devices() {
+  static const Devices& all = []() -> const Devices& {
+    const auto& found = *new Devices(discover_devices());
+    for (const Ref<Device>& device : found) device->publish();
+    return found;
+  }();
+  return all;
+}
+
+Devices Platform::devices_of_type(cl_device_type type) {
+  constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                   CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+  require(type == CL_DEVICE_TYPE_ALL || (type != 0 && (type & ~known) == 0), CL_INVALID_DEVICE_TYPE, type,
+          " is not a device type");
+  Devices chosen;
+  for (const Ref<Device>& device : devices()) {
+    const bool is_default = device == devices().front();
+    if ((type & (device->properties().type | (is_default ? CL_DEVICE_TYPE_DEFAULT : 0))) != 0)
+      chosen.push_back(device);
+  }
+  require(!chosen.empty(), CL_DEVICE_NOT_FOUND, "Weft has no device of that type");
+  return chosen;
+}
+
+std::vector<Extension> Platform::extensions() {
+  std::vector<Extension> common = devices().front()->properties().extensions;
+  for (const Ref<Device>& device : devices()) {
+    std::erase_if(common, [&](const Extension& extension) {
+      return std::ranges::count(device->properties().extensions, extension.name, &Extension::name) == 0;
+    });
+  }
+  return common;
+}
+
+namespace {
+
+void platform_info(cl_platform_info name, InfoReply reply) {
+  switch (name) {
+    case CL_PLATFORM_PROFILE: return reply.text("FULL_PROFILE");
+    case CL_PLATFORM_VERSION: return reply.text(opencl_version_text());
+    case CL_PLATFORM_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version);
+    case CL_PLATFORM_NAME: return reply.text("Weft");
+    case CL_PLATFORM_VENDOR: return reply.text("The Weft project");
+    case CL_PLATFORM_EXTENSIONS: return reply_with_extensions(Platform::extensions(), false, reply);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+      return reply_with_extensions(Platform::extensions(), true, reply);
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply.as<cl_ulong>(1);
+    case CL_PLATFORM_ICD_SUFFIX_KHR: return reply.text("WEFT");
+    default: InfoReply::unknown(name);
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_int CL_API_CALL clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+  return guarded([&] {
+    require(platforms != nullptr ? room != 0 : count != nullptr, CL_INVALID_VALUE,
+            "there is no room for an answer");
+    const cl_platform_id platform = handle(Platform::get());
+    if (platforms != nullptr) *platforms = platform;
+    if (count != nullptr) *count = 1;
+  });
+}
+
+cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
+                                     size_t* size) {
+  return guarded([&] {
+    check_platform(platform);
+    platform_info(name, {room, value, size});
+  });
+}
+
+cl_int CL_API_CALL clUnloadPlatformCompiler(cl_platform_id platform) {
+  return guarded([&] {
+    checked(platform);
+    dismiss_compilers();
+  });
+}
+
+cl_int CL_API_CALL clUnloadCompiler() { return guarded(dismiss_compilers); }

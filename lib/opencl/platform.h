@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/program.h"
+
+namespace weft {
+
+inline constexpr cl_version opencl_version = CL_MAKE_VERSION(3, 0, 0);
+
+/// Such as "OpenCL 3.0 Weft 0.1.0".
+std::string opencl_version_text();
+
+/// It and its root devices are never destroyed, so that they outlast the application's static objects.
+class Platform : public Object {
+ public:
+  static constexpr ObjectKind object_kind = ObjectKind::platform;
+  static Platform& get();
+
+  /// Throws if the type is not one, or no device has it.
+  static Devices devices_of_type(cl_device_type type);
+  /// Those that all devices have.
+  static std::vector<Extension> extensions();
+
+ private:
+  Platform() : Object(object_kind) { publish(); }
+
+  /// Looks for them at the first call. An application that only lists platforms does not pay for that.
+  static const Devices& devices();
+};
+
+}  // namespace weft

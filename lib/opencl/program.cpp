@@ -1,0 +1,168 @@
+// Making and building programs.
+#include <algorithm>
+
+#include "opencl/api.h"
+#include "runtime/limits.h"
+
+namespace weft {
+namespace {
+
+using BuildCallback = void(CL_CALLBACK*)(cl_program, void* user_data);
+
+/// The devices that the application listed, or all of the owner's if it listed none.
+template <class Owner>
+Devices devices_of(const Owner& owner, cl_uint count, const cl_device_id* list) {
+  Devices devices;
+  for (cl_device_id given : checked_list(count, list, "the devices")) {
+    devices.emplace_back(checked(given));
+    require(owner.has(*devices.back()), CL_INVALID_DEVICE, "a device is not one of the ", name_of(owner.kind),
+            "'s");
+  }
+  return devices.empty() ? owner.devices() : devices;
+}
+
+void check_callback(BuildCallback callback, const void* user_data) {
+  require(callback != nullptr || user_data == nullptr, CL_INVALID_VALUE,
+          "there is user data but no callback");
+}
+
+std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+/// Calls back, and then turns a failed step into an error whose reason is the log.
+void conclude(Program& program, Outcome outcome, BuildCallback callback, void* user_data,
+              cl_int invalid_options, cl_int failure) {
+  std::string log;
+  for (const Ref<Device>& device : program.devices()) {
+    if (const Build build = program.build_on(*device); build.status == CL_BUILD_ERROR) log = build.log;
+  }
+  if (callback != nullptr) callback(handle(program), user_data);
+  require(outcome == Outcome::success, outcome == Outcome::invalid_options ? invalid_options : failure, log);
+}
+
+ProgramBinary read_binary(const unsigned char* bytes, size_t size) {
+  require(bytes != nullptr && size != 0, CL_INVALID_VALUE, "a binary is empty");
+  try {
+    ProgramBinary binary = decode_binary({bytes, size});
+    require(binary.module.address_bits == limits::address_bits, CL_INVALID_BINARY,
+            "the binary is for addresses of ", binary.module.address_bits, " bits");
+    return binary;
+  } catch (const MalformedMessage& error) {
+    fail(CL_INVALID_BINARY, "cannot load a binary: ", error.what());
+  }
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+cl_program CL_API_CALL clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings,
+                                                 const size_t* lengths, cl_int* status) {
+  return guarded(status, [&] {
+    Context& owner = checked(context);
+    require(count != 0 && strings != nullptr, CL_INVALID_VALUE, "there is no source");
+    std::string source;
+    for (cl_uint i = 0; i < count; ++i) {
+      require(strings[i] != nullptr, CL_INVALID_VALUE, "string ", i, " is null");
+      std::string_view part =
+          lengths != nullptr && lengths[i] != 0 ? std::string_view(strings[i], lengths[i]) : strings[i];
+      while (part.ends_with('\0')) part.remove_suffix(1);  // A length often counts the final NUL.
+      source += part;
+    }
+    return publish(make<Program>(owner, std::move(source)));
+  });
+}
+
+cl_program CL_API_CALL clCreateProgramWithBinary(cl_context context, cl_uint count,
+                                                 const cl_device_id* devices, const size_t* sizes,
+                                                 const unsigned char** binaries, cl_int* binary_statuses,
+                                                 cl_int* status) {
+  return guarded(status, [&] {
+    Context& owner = checked(context);
+    require(count != 0, CL_INVALID_VALUE, "there is no device");
+    Devices targets = devices_of(owner, count, devices);
+    require(sizes != nullptr && binaries != nullptr, CL_INVALID_VALUE,
+            "the sizes or the binaries are missing");
+    std::vector<ProgramBinary> loaded;
+    std::optional<Error> worst;
+    for (cl_uint i = 0; i < count; ++i) {
+      cl_int code = CL_SUCCESS;
+      try {
+        loaded.push_back(read_binary(binaries[i], sizes[i]));
+      } catch (const Error& error) {
+        code = error.code;
+        if (!worst || code == CL_INVALID_VALUE) worst = error;
+      }
+      if (binary_statuses != nullptr) binary_statuses[i] = code;
+    }
+    if (worst) fail(worst->code, worst->what());
+    return publish(make<Program>(owner, std::move(targets), std::move(loaded)));
+  });
+}
+
+cl_program CL_API_CALL clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
+                                                         const cl_device_id* devices, const char*,
+                                                         cl_int* status) {
+  return guarded(status, [&]() -> cl_program {
+    devices_of(checked(context), count, devices);
+    fail(CL_INVALID_VALUE, "the devices have no built-in kernels");
+  });
+}
+
+cl_int CL_API_CALL clRetainProgram(cl_program program) { return retain(program); }
+
+cl_int CL_API_CALL clReleaseProgram(cl_program program) { return release(program); }
+
+cl_int CL_API_CALL clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id* devices,
+                                  const char* options, BuildCallback callback, void* user_data) {
+  return guarded([&] {
+    const Ref<Program> target = checked(program);
+    check_callback(callback, user_data);
+    const Outcome outcome = target->build(devices_of(*target, device_count, devices), text_or_empty(options));
+    conclude(*target, outcome, callback, user_data, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE);
+  });
+}
+
+cl_int CL_API_CALL clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id* devices,
+                                    const char* options, cl_uint header_count,
+                                    const cl_program* header_programs, const char** header_names,
+                                    BuildCallback callback, void* user_data) {
+  return guarded([&] {
+    const Ref<Program> target = checked(program);
+    check_callback(callback, user_data);
+    checked_list(header_count, header_names, "the headers' names");
+    std::vector<Header> headers;
+    for (cl_program header : checked_list(header_count, header_programs, "the headers")) {
+      const char* name = header_names[headers.size()];
+      require(name != nullptr, CL_INVALID_VALUE, "a header has no name");
+      require(checked(header).source().has_value(), CL_INVALID_OPERATION, "the header ", name,
+              " has no source");
+      headers.push_back({name, *checked(header).source()});
+    }
+    const Outcome outcome =
+        target->compile(devices_of(*target, device_count, devices), text_or_empty(options), headers);
+    conclude(*target, outcome, callback, user_data, CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE);
+  });
+}
+
+cl_program CL_API_CALL clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id* devices,
+                                     const char* options, cl_uint input_count, const cl_program* inputs,
+                                     BuildCallback callback, void* user_data, cl_int* status) {
+  cl_program linked = nullptr;
+  guarded(status, [&] {
+    Context& owner = checked(context);
+    check_callback(callback, user_data);
+    const Ref<Program> target = make<Program>(owner, devices_of(owner, device_count, devices));
+    require(input_count != 0 && inputs != nullptr, CL_INVALID_VALUE, "there is nothing to link");
+    std::vector<Ref<Program>> parts;
+    for (cl_program input : std::span(inputs, input_count)) parts.emplace_back(checked(input));
+    const Outcome outcome = target->link(parts, text_or_empty(options));
+    if (outcome == Outcome::invalid_options)
+      callback = nullptr;
+    else
+      linked = publish(target);  // After a failure too, since the log is in the program.
+    conclude(*target, outcome, callback, user_data, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE);
+    return linked;
+  });
+  return linked;
+}

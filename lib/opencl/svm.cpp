@@ -1,0 +1,118 @@
+// Shared virtual memory. The CPU device shares all of the host's, so maps and migrations only order commands.
+#include "opencl/enqueue.h"
+
+namespace weft {
+namespace {
+
+using FreeCallback = void(CL_CALLBACK*)(cl_command_queue, cl_uint count, void** addresses, void* user_data);
+
+void check_address(const void* address) {
+  require(address != nullptr, CL_INVALID_VALUE, "a pointer is null");
+}
+
+void check_svm_flags(cl_svm_mem_flags flags) {
+  constexpr cl_svm_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
+  require((flags & ~(access | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)) == 0 &&
+              count_of(flags, access) <= 1,
+          CL_INVALID_VALUE, "the flags are unknown, or contradict each other");
+  require((flags & CL_MEM_SVM_ATOMICS) == 0 || (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0, CL_INVALID_VALUE,
+          "atomics need a fine-grained buffer");
+}
+
+}  // namespace
+}  // namespace weft
+
+using namespace weft;
+
+void* CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  return guarded(nullptr, [&] {
+    Context& owner = checked(context);
+    check_svm_flags(flags);
+    require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_VALUE,
+            "an allocation has from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
+    require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");
+    return owner.allocate_shared(size, std::max<size_t>(alignment, memory_alignment));
+  });
+}
+
+void CL_API_CALL clSVMFree(cl_context context, void* address) {
+  guarded([&] { checked(context).free_shared(address); });
+}
+
+cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** addresses,
+                                    FreeCallback callback, void* user_data, cl_uint wait_count,
+                                    const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    const std::span given = checked_list<void*>(count, addresses, "the allocations");
+    const auto free_all = [=, &context = enqueue.context(),
+                           list = std::vector(given.begin(), given.end())]() mutable {
+      if (callback != nullptr) return callback(queue, count, list.data(), user_data);
+      for (const void* address : list) context.free_shared(address);
+    };
+    enqueue.submit(CL_COMMAND_SVM_FREE, Task{free_all, Placement::any_thread});
+  });
+}
+
+cl_int CL_API_CALL clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void* to, const void* from,
+                                      size_t size, cl_uint wait_count, const cl_event* waits,
+                                      cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    check_address(from);
+    check_address(to);
+    Copy copy{host_place(from), host_place(to), {size, 1, 1}};
+    check_no_overlap(copy);
+    enqueue.submit(CL_COMMAND_SVM_MEMCPY, std::move(copy), blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueSVMMemFill(cl_command_queue queue, void* address, const void* pattern,
+                                       size_t pattern_size, size_t size, cl_uint wait_count,
+                                       const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    check_address(address);
+    const Place place = host_place(address);
+    enqueue.submit(CL_COMMAND_SVM_MEMFILL,
+                   Fill{place, {size, 1, 1}, checked_pattern(pattern, pattern_size, place.offset, size)});
+  });
+}
+
+cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
+                                   void* address, size_t size, cl_uint wait_count, const cl_event* waits,
+                                   cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    check_address(address);
+    check_map_flags(flags);
+    require(size != 0, CL_INVALID_VALUE, "the size is zero");
+    enqueue.submit(CL_COMMAND_SVM_MAP, Task{}, blocking);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueSVMUnmap(cl_command_queue queue, void* address, cl_uint wait_count,
+                                     const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    check_address(address);
+    enqueue.submit(CL_COMMAND_SVM_UNMAP);
+  });
+}
+
+cl_int CL_API_CALL clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** addresses,
+                                          const size_t* sizes, cl_mem_migration_flags flags,
+                                          cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  return guarded([&] {
+    Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require(count != 0 && addresses != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
+    check_migration_flags(flags);
+    for (cl_uint i = 0; i < count; ++i) {
+      check_address(addresses[i]);
+      const size_t room = enqueue.context().shared_bytes_from(addresses[i]);
+      require(sizes == nullptr || room == 0 || sizes[i] <= room, CL_INVALID_VALUE,
+              "a range passes its allocation's end");
+    }
+    enqueue.submit(CL_COMMAND_SVM_MIGRATE_MEM);
+  });
+}

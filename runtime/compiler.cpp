@@ -1,0 +1,108 @@
+#include "runtime/compiler.h"
+
+#include <mutex>
+
+#include "protocol/build_id.h"
+#include "runtime/cache.h"
+#include "support/files.h"
+#include "support/helper_process.h"
+#include "support/log.h"
+#include "support/threads.h"
+
+namespace weft {
+namespace {
+
+using Compiler = std::unique_ptr<HelperProcess>;
+
+class IdleCompilers {
+ public:
+  /// Null if there is none.
+  Compiler take() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return nullptr;
+    Compiler compiler = std::move(idle_.back());
+    idle_.pop_back();
+    return compiler;
+  }
+  void put_back(Compiler compiler) {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(compiler));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Compiler> idle_;
+};
+
+/// Found as the driver is loaded, since its own path may be relative to a folder that the application leaves.
+const std::filesystem::path& driver_folder = *new std::filesystem::path(own_path().parent_path());
+
+std::filesystem::path compiler_path() {
+  if (!settings().compiler.empty()) return settings().compiler;
+  const std::filesystem::path installed = driver_folder / WEFT_LIBRARY_TO_PROGRAMS / "weft-compile";
+  std::error_code ignored;
+  return exists(installed, ignored) ? installed : driver_folder.parent_path() / "bin" / "weft-compile";
+}
+
+Compiler start_compiler() {
+  const std::filesystem::path path = compiler_path();
+  log(LogLevel::info, "starting ", path.string());
+  return std::make_unique<HelperProcess>(path, std::vector<std::string>{"--serve", std::string(build_id())});
+}
+
+Reply converse(Compiler compiler, const Bytes& message) {
+  const auto deadline =
+      settings().compile_seconds == 0
+          ? HelperProcess::Deadline::max()
+          : HelperProcess::Deadline::clock::now() + std::chrono::seconds(settings().compile_seconds);
+  compiler->send(message, deadline);
+  const auto size = decode<uint64_t>(compiler->receive(sizeof(uint64_t), deadline));
+  auto reply = decode<Reply>(compiler->receive(size, deadline));
+  // After a fault of its own, its state is not to be trusted.
+  if (reply.outcome == Outcome::success || reply.cacheable)
+    per_process<IdleCompilers>().put_back(std::move(compiler));
+  return reply;
+}
+
+Reply ask_process(const Request& request) {
+  const Bytes message = encode(encode(request));
+  if (Compiler compiler = per_process<IdleCompilers>().take()) {
+    try {
+      return converse(std::move(compiler), message);
+    } catch (const HelperProcess::Gone& gone) {
+      if (gone.timed_out) throw;  // Otherwise it may just have left for being idle.
+    }
+  }
+  return converse(start_compiler(), message);
+}
+
+Reply failed(const std::string& reason) { return {.log = concat("error: ", reason, "\n")}; }
+
+}  // namespace
+
+Reply ask_compiler(const Request& request) {
+  const CacheEntry entry(request);
+  if (std::optional<Reply> reply = entry.load()) return std::move(*reply);
+  try {
+    Reply reply = ask_process(request);
+    entry.store(reply);
+    return reply;
+  } catch (const HelperProcess::Gone& gone) {
+    if (gone.timed_out) {
+      return failed(concat("the compiler was stopped after ", settings().compile_seconds,
+                           " seconds, which is the limit that WEFT_COMPILE_SECONDS sets"));
+    }
+    return failed(concat("the compiler crashed or was killed\n", gone.what()));
+  } catch (const MalformedMessage& error) {
+    return failed(concat("the compiler's reply makes no sense: ", error.what()));
+  } catch (const std::system_error& error) {
+    return failed(error.what());
+  }
+}
+
+void dismiss_compilers() {
+  while (per_process<IdleCompilers>().take()) {
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "protocol/messages.h"
+
+namespace weft {
+
+/// Answers from the cache, or else from a weft-compile process. A compiler that is missing, crashes or takes
+/// too long gives a failed reply whose log says so. Calls from several threads run side by side.
+Reply ask_compiler(const Request& request);
+
+/// Lets the idle compiler processes go.
+void dismiss_compilers();
+
+}  // namespace weft

@@ -1,0 +1,83 @@
+// What the runtime needs of a device.
+#pragma once
+
+#include "protocol/messages.h"
+#include "runtime/operations.h"
+
+namespace weft {
+
+struct Extension {
+  std::string name;
+  cl_version version = CL_MAKE_VERSION(1, 0, 0);
+};
+
+/// What differs from device to device. limits.h has what does not.
+struct DeviceProperties {
+  cl_device_type type = CL_DEVICE_TYPE_CPU;
+  std::string name;
+  std::string vendor;
+  cl_uint vendor_id = 0;
+  cl_uint compute_units = 1;
+  cl_uint megahertz = 0;
+  uint64_t memory_bytes = 0;
+  uint64_t cache_bytes = 0;
+  cl_uint cache_line_bytes = 64;
+  cl_uint vector_bytes = 16;
+  cl_uint sub_group_size = 4;  ///< Of a kernel that asks for no other.
+  bool has_fma = false;
+  cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
+  std::vector<Extension> extensions;
+  std::vector<std::string> features;  ///< Of OpenCL C.
+  Target target;
+
+  uint64_t max_allocation_bytes() const { return memory_bytes / 4 * 3; }
+  size_t preferred_group_multiple() const { return size_t{2} * sub_group_size; }
+  Language language() const;
+};
+
+/// One variant of a kernel, ready to run on the device that loaded it and on its sub-devices.
+class LoadedKernel {
+ public:
+  virtual ~LoadedKernel() = default;
+};
+
+class Device : public Object {
+ public:
+  static constexpr ObjectKind object_kind = ObjectKind::device;
+
+  const DeviceProperties& properties() const { return properties_; }
+  /// Null for a root device.
+  Device* parent() const { return parent_.get(); }
+  /// How it was split off its parent, with the final zero. Empty for a root device.
+  const std::vector<cl_device_partition_property>& partition() const { return partition_; }
+  /// Whether it is `other`, or was split off it.
+  bool is_within(const Device& other) const;
+
+  virtual std::unique_ptr<LoadedKernel> load(const NativeCode& code) = 0;
+  /// A local size for a launch whose `range.local` is the application's, or zeros if it gave none.
+  virtual Size3 choose_local_size(const KernelSignature& kernel, const NDRange& range) const = 0;
+
+  virtual Task prepare(Copy copy) = 0;
+  virtual Task prepare(Fill fill) = 0;
+  virtual Task prepare(Launch launch) = 0;
+
+  /// How many compute units each part has, in order, if the device is split by one of its affinity domains.
+  virtual std::vector<cl_uint> domain_sizes(cl_device_affinity_domain domain) const = 0;
+  /// A sub-device of `count` compute units, starting at `first`.
+  virtual Ref<Device> sub_device(cl_uint first, cl_uint count,
+                                 std::vector<cl_device_partition_property> partition) = 0;
+
+ protected:
+  explicit Device(DeviceProperties properties, Device* parent = nullptr,
+                  std::vector<cl_device_partition_property> partition = {});
+
+ private:
+  DeviceProperties properties_;
+  Ref<Device> parent_;
+  std::vector<cl_device_partition_property> partition_;
+};
+
+/// The machine's root devices. It is defined in devices/, which alone knows their kinds.
+std::vector<Ref<Device>> discover_devices();
+
+}  // namespace weft

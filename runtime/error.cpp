@@ -1,0 +1,21 @@
+#include "runtime/error.h"
+
+namespace weft {
+
+Failure current_failure() noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return {error.code, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {CL_OUT_OF_HOST_MEMORY, "the host is out of memory"};
+  } catch (const std::length_error&) {
+    return {CL_OUT_OF_HOST_MEMORY, "a size is larger than the host's memory"};
+  } catch (const std::exception& error) {
+    return {CL_OUT_OF_RESOURCES, error.what()};
+  } catch (...) {
+    return {CL_OUT_OF_RESOURCES, "one of the application's callbacks threw an exception"};
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,118 @@
+#include "runtime/event.h"
+
+#include <algorithm>
+
+#include "runtime/queue.h"
+#include "support/threads.h"
+
+namespace weft {
+namespace {
+
+thread_local int callback_depth = 0;
+
+/// A callback hears of the status that it asked for, unless the event has failed.
+void call_back(const Event::Callback& callback, cl_int wanted, cl_int status) {
+  ++callback_depth;
+  callback(status < 0 ? status : wanted);
+  --callback_depth;
+}
+
+}  // namespace
+
+Event::Event(Context& context)
+    : Object(object_kind), context_(context), type_(CL_COMMAND_USER), status_(CL_SUBMITTED) {}
+
+Event::Event(Queue& queue, cl_command_type type, Task task)
+    : Object(object_kind),
+      context_(queue.context()),
+      queue_(queue),
+      type_(type),
+      task_(std::move(task)),
+      profiled_((queue.flags() & CL_QUEUE_PROFILING_ENABLE) != 0),
+      status_(CL_QUEUED) {
+  if (profiled_) times_.queued = now();
+}
+
+Queue* Event::queue() const { return queue_.get(); }
+
+bool Event::in_callback() { return callback_depth > 0; }
+
+void Event::when(cl_int status, Callback callback) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (status_ > status) {
+      callbacks_.emplace_back(status, std::move(callback));
+      return;
+    }
+  }
+  call_back(callback, status, status_);
+}
+
+cl_int Event::wait() {
+  const Ref<Event> self(this);  // A callback may release the application's reference.
+  while (!has_ended() && queue_ && queue_->help_with(*this)) {
+  }
+  std::unique_lock lock(mutex_);
+  ended_.wait(lock, [&] { return has_ended(); });
+  return status_;
+}
+
+bool Event::set_user_status(cl_int status) {
+  if (blockers_.exchange(0) == 0) return false;
+  const Ref<Event> self(this);
+  advance(status);
+  return true;
+}
+
+void Event::come_after(Event& earlier, bool inherit_failure) {
+  const std::scoped_lock lock(earlier.mutex_);
+  if (!earlier.has_ended()) {
+    earlier.dependants_.push_back({this, inherit_failure});
+    ++blockers_;
+  } else if (inherit_failure && earlier.status_ < 0) {
+    doomed_ = true;
+  }
+}
+
+void Event::run() {
+  const cl_int status = doomed_ ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : run_task();
+  // An application that has waited for a command expects its own release to destroy the command's buffers.
+  task_.run = nullptr;
+  advance(status);
+  queue_->retire(*this);
+}
+
+cl_int Event::run_task() {
+  advance(CL_RUNNING);
+  try {
+    if (profiled_) times_.started = now();
+    if (task_.run) task_.run();
+    if (profiled_) times_.ended = now();
+    return CL_COMPLETE;
+  } catch (...) {
+    const Failure failure = current_failure();
+    report(context_.get(), "a command failed", failure.reason);
+    return failure.code;
+  }
+}
+
+void Event::advance(cl_int status) {
+  std::vector<Dependant> dependants;
+  std::vector<std::pair<cl_int, Callback>> due;
+  {
+    const std::scoped_lock lock(mutex_);
+    status_ = status;
+    if (has_ended()) dependants.swap(dependants_);
+    for (auto& [wanted, callback] : callbacks_)
+      if (status <= wanted) due.emplace_back(wanted, std::move(callback));
+    std::erase_if(callbacks_, [&](const auto& entry) { return status <= entry.first; });
+  }
+  if (status <= CL_COMPLETE) ended_.notify_all();
+  for (const auto& [event, inherits_failure] : dependants) {
+    if (status < 0 && inherits_failure) event->doomed_ = true;
+    if (event->unblock()) event->queue_->make_ready(*event);
+  }
+  for (const auto& [wanted, callback] : due) call_back(callback, wanted, status);
+}
+
+}  // namespace weft

@@ -1,0 +1,161 @@
+#include "runtime/kernel.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/image.h"
+#include "runtime/limits.h"
+#include "runtime/nd_range.h"
+
+namespace weft {
+namespace {
+
+template <class T>
+void write_slot(Bytes& block, const KernelArgument& argument, T value) {
+  std::memcpy(&block[argument.offset], &value, sizeof value);
+}
+
+/// The memory that a kernel can reach through one argument.
+struct Reach {
+  uint32_t argument;
+  uintptr_t first;
+  uintptr_t end;
+};
+
+std::vector<uint32_t> disjoint_arguments(const std::vector<Reach>& reaches) {
+  std::vector<uint32_t> disjoint;
+  disjoint.reserve(reaches.size());
+  for (const Reach& one : reaches) {
+    const auto overlaps = [&](const Reach& other) {
+      return &other != &one && other.first < one.end && one.first < other.end;
+    };
+    if (std::ranges::none_of(reaches, overlaps)) disjoint.push_back(one.argument);
+  }
+  return disjoint;
+}
+
+}  // namespace
+
+Kernel::Kernel(const Program::Use& program, size_t index)
+    : Object(object_kind),
+      program_(program),
+      index_(index),
+      arguments_(signature().arguments.size()),
+      block_(signature().argument_block_bytes) {
+  require(program.is_on_every_device(index), CL_INVALID_KERNEL_DEFINITION, "the kernel '", signature().name,
+          "' is not the same on every device");
+}
+
+Kernel::Kernel(const Kernel& other)
+    : Object(object_kind),
+      program_(other.program_),
+      index_(other.index_),
+      arguments_(other.arguments_),
+      block_(other.block_) {}
+
+std::pair<std::shared_ptr<Executable>, size_t> Kernel::code_on(const Device& device) const {
+  std::shared_ptr<Executable> executable = program_.executable_on(device);
+  require(executable != nullptr, CL_INVALID_PROGRAM_EXECUTABLE, "the program was not built for the device");
+  if (&executable->signature() == &program_.signature()) return {std::move(executable), index_};
+  const auto& kernels = executable->signature().kernels;
+  const size_t index = std::ranges::find(kernels, signature().name, &KernelSignature::name) - kernels.begin();
+  return {std::move(executable), index};
+}
+
+const KernelSignature& Kernel::signature_on(const Device& device) const {
+  const auto [executable, index] = code_on(device);
+  return executable->signature().kernels[index];
+}
+
+size_t Kernel::local_bytes(const Device& device) const {
+  size_t bytes = signature_on(device).local_bytes;
+  for (const Argument& argument : arguments_) bytes += std::min(argument.local_bytes, SIZE_MAX - bytes);
+  return bytes;
+}
+
+size_t Kernel::sub_group_size(const Device& device) const {
+  const uint32_t required = signature_on(device).required_sub_group_size;
+  return required != 0 ? required : device.properties().sub_group_size;
+}
+
+void Kernel::set_value(size_t index, const void* bytes) {
+  const KernelArgument& argument = signature().arguments[index];
+  std::copy_n(static_cast<const uint8_t*>(bytes), argument.size, block_.begin() + argument.offset);
+  arguments_[index] = {.is_set = true};
+}
+
+void Kernel::set_local(size_t index, size_t size) {
+  arguments_[index] = {.is_set = true, .local_bytes = size};
+}
+
+void Kernel::set_memory(size_t index, Memory* memory) {
+  write_slot(block_, signature().arguments[index], nullptr);
+  arguments_[index] = {.is_set = true, .memory = memory};
+}
+
+void Kernel::set_shared_pointer(size_t index, const void* address) {
+  write_slot(block_, signature().arguments[index], address);
+  arguments_[index] = {.is_set = true, .is_shared_pointer = address != nullptr};
+}
+
+void Kernel::set_sampler(size_t index, uint32_t flags) { set_value(index, &flags); }
+
+void Kernel::bind_arguments(const KernelSignature& kernel, Launch& launch, Specialization& facts) const {
+  std::vector<Reach> reaches;
+  reaches.reserve(arguments_.size());
+  launch.arguments = block_;
+  launch.local_bytes = kernel.local_bytes;
+  for (uint32_t i = 0; i < arguments_.size(); ++i) {
+    const Argument& given = arguments_[i];
+    const KernelArgument& argument = kernel.arguments[i];
+    require(given.is_set, CL_INVALID_KERNEL_ARGS, "argument ", i, " of '", kernel.name, "' is not set");
+    if (argument.kind == ArgumentKind::local_pointer) {
+      const size_t offset = round_up(launch.local_bytes, memory_alignment);
+      write_slot(launch.arguments, argument, offset);
+      launch.local_bytes = offset + given.local_bytes;
+    } else if (argument.kind == ArgumentKind::sampler) {
+      facts.known_arguments.push_back(
+          {i, decode<uint32_t>(ByteView(block_).subspan(argument.offset, argument.size))});
+    } else if (given.is_shared_pointer) {
+      reaches.push_back({i, 0, UINTPTR_MAX});
+    } else if (given.memory != nullptr) {
+      auto* memory = static_cast<Memory*>(Object::find(given.memory, ObjectKind::memory));
+      require(memory != nullptr && memory->is_buffer() == (argument.kind != ArgumentKind::image),
+              CL_INVALID_KERNEL_ARGS, "argument ", i, " of '", kernel.name, "' has been released");
+      launch.memory.emplace_back(memory);
+      const auto first = reinterpret_cast<uintptr_t>(memory->data());
+      reaches.push_back({i, first, first + memory->size()});
+      if (memory->is_buffer()) {
+        write_slot(launch.arguments, argument, first);
+      } else {
+        const ImageDescriptor& descriptor = static_cast<Image*>(memory)->descriptor();
+        write_slot(launch.arguments, argument, &descriptor);
+        facts.known_arguments.push_back({i, descriptor.format});
+      }
+    }
+  }
+  facts.disjoint_arguments = disjoint_arguments(reaches);
+}
+
+Launch Kernel::prepare(Device& device, NDRange range) const {
+  auto [executable, index] = code_on(device);
+  const KernelSignature& kernel = executable->signature().kernels[index];
+  const size_t local = local_bytes(device);
+  require(local <= limits::local_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", local,
+          " bytes of local memory, and the device has ", limits::local_bytes);
+
+  check_local_size(kernel, range);
+  range.local = local_size_for(kernel, range, device);
+  Specialization facts = facts_of(range);
+  if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
+  Launch launch{.range = range, .uses_printf = kernel.uses_printf};
+  bind_arguments(kernel, launch, facts);
+  if (item_count(range) == 0) return launch;
+
+  executable->initialize_variables();
+  launch.variant = &executable->variant_for(index, facts, item_count(range));
+  launch.executable = std::move(executable);
+  return launch;
+}
+
+}  // namespace weft

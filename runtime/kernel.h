@@ -1,0 +1,53 @@
+#pragma once
+
+#include "runtime/program.h"
+
+namespace weft {
+
+class Kernel : public Object {
+ public:
+  static constexpr ObjectKind object_kind = ObjectKind::kernel;
+
+  Kernel(const Program::Use& program, size_t index);
+  /// A clone, with the same arguments.
+  Kernel(const Kernel& other);
+
+  Program& program() const { return program_.program(); }
+  Context& context() const { return program().context(); }
+  const KernelSignature& signature() const { return program_.signature().kernels[index_]; }
+  /// What holds on one device, whose build options may have differed. Throws if there is no build for it.
+  const KernelSignature& signature_on(const Device& device) const;
+  /// Its own local variables, and the local arguments that are set.
+  size_t local_bytes(const Device& device) const;
+  size_t sub_group_size(const Device& device) const;
+
+  // The caller has checked that the argument is of the right kind and size.
+  void set_value(size_t index, const void* bytes);
+  void set_local(size_t index, size_t size);
+  void set_memory(size_t index, Memory* memory);
+  void set_shared_pointer(size_t index, const void* address);
+  void set_sampler(size_t index, uint32_t flags);
+
+  /// Checks the launch against the kernel, gets code for it, and takes a copy of the arguments.
+  /// `range.local` is zeros if the application gave no local size.
+  Launch prepare(Device& device, NDRange range) const;
+
+ private:
+  struct Argument {
+    bool is_set = false;
+    /// The specification forbids a kernel to keep its arguments alive, so this is checked at each launch.
+    const Handle* memory = nullptr;
+    bool is_shared_pointer = false;
+    size_t local_bytes = 0;
+  };
+
+  std::pair<std::shared_ptr<Executable>, size_t> code_on(const Device& device) const;
+  void bind_arguments(const KernelSignature& kernel, Launch& launch, Specialization& facts) const;
+
+  Program::Use program_;
+  size_t index_;
+  std::vector<Argument> arguments_;
+  Bytes block_;
+};
+
+}  // namespace weft

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <set>
+
+#include "runtime/context.h"
+#include "support/bytes.h"
+
+namespace weft {
+
+/// What the application said when it made a memory object.
+struct MemoryRequest {
+  cl_mem_flags flags = 0;
+  void* host_pointer = nullptr;
+  std::vector<cl_mem_properties> properties;
+};
+
+/// A buffer, or the bytes of an Image. It owns them, borrows them from the application, or is a view of a
+/// parent.
+class Memory : public Object {
+ public:
+  static constexpr ObjectKind object_kind = ObjectKind::memory;
+
+  /// Copies nothing, even with CL_MEM_COPY_HOST_PTR.
+  Memory(Context& context, MemoryRequest request, size_t size);
+  Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size);
+
+  virtual cl_mem_object_type type() const { return CL_MEM_OBJECT_BUFFER; }
+  bool is_buffer() const { return type() == CL_MEM_OBJECT_BUFFER; }
+  Context& context() const { return *context_; }
+  cl_mem_flags flags() const { return request_.flags; }
+  const std::vector<cl_mem_properties>& properties() const { return request_.properties; }
+  Memory* parent() const { return parent_.get(); }
+  size_t offset() const { return parent_ ? data_ - parent_->data_ : 0; }
+  uint8_t* data() const { return data_; }
+  size_t size() const { return size_; }
+
+  void add_mapping(const void* address);
+  /// Returns false if there is no such mapping.
+  bool remove_mapping(const void* address);
+  size_t mapping_count() const;
+
+  void on_destruction(std::function<void()> callback) { destructor_callbacks_.add(std::move(callback)); }
+
+ private:
+  Ref<Context> context_;
+  Ref<Memory> parent_;
+  DestructorCallbacks destructor_callbacks_;  ///< Before those of the parent and the context.
+  MemoryRequest request_;
+  Allocation allocation_;
+  uint8_t* data_;
+  size_t size_;
+
+  mutable std::mutex mutex_;
+  std::multiset<const void*> mappings_;
+};
+
+}  // namespace weft

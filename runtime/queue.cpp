@@ -1,0 +1,132 @@
+#include "runtime/queue.h"
+
+#include <algorithm>
+
+#include "support/threads.h"
+
+namespace weft {
+namespace {
+
+constexpr std::chrono::seconds idle_time(2);
+constexpr size_t thread_stack_bytes = 8 << 20;
+
+}  // namespace
+
+Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags,
+             std::vector<cl_queue_properties> properties)
+    : Object(object_kind),
+      context_(context),
+      device_(device),
+      flags_(flags),
+      properties_(std::move(properties)) {}
+
+Queue::~Queue() {
+  const std::scoped_lock lock(backlog_->mutex);
+  backlog_->closed = true;
+  backlog_->changed.notify_one();
+}
+
+Ref<Event> Queue::enqueue(Command command) {
+  const Placement placement = command.task.placement;
+  Ref<Event> event = make<Event>(*this, command.type, std::move(command.task));
+  add_to_graph(*event, command);
+  // Nothing waits for a flush.
+  if (event->profiled_) event->times_.submitted = now();
+  event->status_ = CL_SUBMITTED;
+  if (!event->unblock()) return event;
+
+  if (placement == Placement::at_once || (placement == Placement::any_thread && command.blocking))
+    event->run();
+  else
+    make_ready(*event);
+  return event;
+}
+
+void Queue::add_to_graph(Event& event, const Command& command) {
+  for (const Ref<Event>& earlier : command.waits) event.come_after(*earlier, true);
+
+  const std::scoped_lock lock(mutex_);
+  const bool is_barrier = command.type == CL_COMMAND_BARRIER;
+  if (!is_in_order() && (is_barrier || command.type == CL_COMMAND_MARKER) && command.waits.empty()) {
+    for (auto earlier = unfinished_.lower_bound(barrier_); earlier != unfinished_.end(); ++earlier)
+      event.come_after(*earlier->second, false);
+  } else if (const auto barrier = unfinished_.find(barrier_); barrier != unfinished_.end()) {
+    event.come_after(*barrier->second, false);
+  }
+  event.sequence_ = ++enqueued_;
+  unfinished_.emplace_hint(unfinished_.end(), event.sequence_, event);
+  if (is_in_order() || is_barrier) barrier_ = event.sequence_;
+}
+
+void Queue::make_ready(Event& event) {
+  std::unique_lock lock(backlog_->mutex);
+  if (!backlog_->has_thread) {
+    try {
+      start_thread([backlog = backlog_] { backlog->work(); }, thread_stack_bytes);
+      backlog_->has_thread = true;
+    } catch (const std::system_error&) {
+      lock.unlock();
+      if (event.task_.placement == Placement::queue_thread)
+        event.task_.run = [] { fail(CL_OUT_OF_RESOURCES, "the system refuses to start a thread"); };
+      event.run();
+      return;
+    }
+  }
+  backlog_->ready.emplace_back(event);
+  lock.unlock();
+  backlog_->changed.notify_one();
+}
+
+void Queue::Backlog::work() {
+  std::unique_lock lock(mutex);
+  while (changed.wait_for(lock, idle_time, [&] { return closed || !ready.empty(); }) && !closed) {
+    Ref<Event> event = std::move(ready.front());
+    ready.pop_front();
+    lock.unlock();
+    event->run();
+    event = {};  // This may destroy the queue, which takes the lock.
+    lock.lock();
+  }
+  has_thread = false;
+}
+
+bool Queue::help_with(const Event& goal) {
+  Ref<Event> event;
+  {
+    const std::scoped_lock lock(backlog_->mutex);
+    const auto needed = std::ranges::find_if(backlog_->ready, [&](const Ref<Event>& ready) {
+      return is_in_order() ? ready->sequence_ <= goal.sequence_ : ready.get() == &goal;
+    });
+    if (needed == backlog_->ready.end() || (*needed)->task_.placement == Placement::queue_thread)
+      return false;
+    event = std::move(*needed);
+    backlog_->ready.erase(needed);
+  }
+  event->run();
+  return true;
+}
+
+void Queue::retire(const Event& event) {
+  {
+    const std::scoped_lock lock(mutex_);
+    unfinished_.erase(event.sequence_);
+  }
+  retired_.notify_all();
+}
+
+void Queue::finish() {
+  std::vector<Ref<Event>> events;
+  std::unique_lock lock(mutex_);
+  if (unfinished_.empty()) return;
+  const uint64_t last = enqueued_;
+  for (auto event = is_in_order() ? std::prev(unfinished_.end()) : unfinished_.begin();
+       event != unfinished_.end(); ++event)
+    events.push_back(event->second);
+  lock.unlock();
+  for (const Ref<Event>& event : events) event->wait();
+  if (Event::in_callback()) return;  // It would wait for itself.
+  lock.lock();
+  retired_.wait(lock, [&] { return unfinished_.empty() || unfinished_.begin()->first > last; });
+}
+
+}  // namespace weft

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "runtime/device.h"
+#include "runtime/event.h"
+
+namespace weft {
+
+struct Command {
+  cl_command_type type;
+  Task task;
+  std::span<const Ref<Event>> waits;
+  bool blocking = false;  ///< The caller is about to wait for it.
+};
+
+/// Adds commands to the event graph, and runs them when they are ready: on the thread that enqueues them or
+/// waits for them, or else on a thread of the queue's own, which ends when it has been idle for a while.
+class Queue : public Object {
+ public:
+  static constexpr ObjectKind object_kind = ObjectKind::queue;
+
+  Queue(Context& context, Device& device, cl_command_queue_properties flags,
+        std::vector<cl_queue_properties> properties);
+
+  Context& context() const { return *context_; }
+  Device& device() const { return *device_; }
+  cl_command_queue_properties flags() const { return flags_; }
+  /// As the application gave them.
+  const std::vector<cl_queue_properties>& properties() const { return properties_; }
+
+  Ref<Event> enqueue(Command command);
+  /// Waits for all that has been enqueued so far, and for its callbacks.
+  void finish();
+
+ private:
+  friend class Event;
+
+  /// What the queue shares with its thread, which must not keep it alive.
+  struct Backlog {
+    std::mutex mutex;
+    std::condition_variable changed;
+    std::deque<Ref<Event>> ready;
+    bool has_thread = false;
+    bool closed = false;
+
+    void work();
+  };
+
+  ~Queue() override;
+
+  bool is_in_order() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  void add_to_graph(Event& event, const Command& command);
+  void make_ready(Event& event);
+  /// Runs one ready command that `goal` cannot end without. Returns false if there is none.
+  bool help_with(const Event& goal);
+  void retire(const Event& event);
+
+  Ref<Context> context_;
+  Ref<Device> device_;
+  cl_command_queue_properties flags_;
+  std::vector<cl_queue_properties> properties_;
+  std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
+
+  std::mutex mutex_;
+  std::condition_variable retired_;
+  std::map<uint64_t, Ref<Event>> unfinished_;  ///< By their places in the queue.
+  uint64_t enqueued_ = 0;
+  uint64_t barrier_ = 0;  ///< The place of the last command that all later ones come after.
+};
+
+}  // namespace weft
