@@ -40,8 +40,8 @@ WEFT_ON_EVERY_DEVICE(Linking);
 
 TEST_P(Linking, ObjectsAndLibrariesResolveEachOther) {
   const Program library =
-      link({compile("extern constant int step; int helper(int x) { return x + step; }")}, "-create-library");
-  EXPECT_EQ(result_of(link({compile(caller_), library, compile("constant int step = 30;")})), 34);
+      link({compile("extern constant int gap; int helper(int x) { return x + gap; }")}, "-create-library");
+  EXPECT_EQ(result_of(link({compile(caller_), library, compile("constant int gap = 30;")})), 34);
 }
 
 TEST_P(Linking, StaticAndInlineFunctionsDoNotClash) {

@@ -21,8 +21,9 @@ class ImageFormats : public Images {
                              int x = 0) const {
     const Memory out = buffer<Colour>(4);
     run(kernel_of(
+            "constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;"
             "kernel void k(read_only image2d_t image, int x, global int4* out) { *out = as_int4(read_image" +
-            suffix + "(image, (sampler_t)(CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST), (int2)(x, 0))); }"),
+            suffix + "(image, border, (int2)(x, 0))); }"),
         {{1}}, image_of(format, one_pixel, channels), x, out);
     return read<Colour>(out);
   }

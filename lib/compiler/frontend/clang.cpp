@@ -1,8 +1,10 @@
 #include "compiler/frontend/clang.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 
 #include "compiler/frontend/module_flags.h"
@@ -82,6 +84,16 @@ class ClockWatcher : public clang::PPCallbacks {
   bool& cacheable_;
 };
 
+/// Clang leaves out the body of an `inline` function that is `noinline` too, and counts on another
+/// definition.
+class NoInlineRemover : public clang::ASTConsumer {
+ public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    for (clang::Decl* declaration : declarations) declaration->dropAttr<clang::NoInlineAttr>();
+    return true;
+  }
+};
+
 /// Clang's own actions also set up a back end and a pass pipeline, even when there is nothing to run.
 class EmitPortableIr : public clang::ASTFrontendAction {
  public:
@@ -95,7 +107,10 @@ class EmitPortableIr : public clang::ASTFrontendAction {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(cacheable_));
     std::unique_ptr<clang::CodeGenerator> generator = create_code_generator(compiler, context_);
     generator_ = generator.get();
-    return generator;
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<NoInlineRemover>());
+    consumers.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void EndSourceFileAction() override {

@@ -75,8 +75,12 @@ void define_initializer(llvm::Module& module, const Block& block,
   kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
   kernel->setDoesNotThrow();
   builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", kernel));
+  // A store through a constant variable's own address would be dropped as impossible.
+  llvm::Value* start = call_address_primitive(builder, "__weft_program_variables");
   for (llvm::GlobalVariable* variable : variables) {
-    write_initial_value(builder, block, variable, variable->getInitializer());
+    llvm::Value* address =
+        builder.CreateConstGEP1_64(builder.getInt8Ty(), start, block.offsets.lookup(variable));
+    write_initial_value(builder, block, address, variable->getInitializer());
     variable->setInitializer(nullptr);
   }
   builder.CreateRetVoid();

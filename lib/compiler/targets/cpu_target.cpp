@@ -6,6 +6,7 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
@@ -59,6 +60,24 @@ void set_attributes(llvm::Function& function) {
   // There is no C library, so the optimiser must neither recognise its functions nor introduce them.
   function.addFnAttr("no-builtins");
   function.setDoesNotThrow();
+}
+
+/// Applications lend memory from malloc to kernels that read it as float8. On x86 an aligned move would fault
+/// on that, and is no faster.
+void forget_vector_alignment(llvm::Function& function) {
+  const auto capped = [](llvm::MaybeAlign alignment) {
+    return std::min(alignment.valueOrOne(), llvm::Align(8));
+  };
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+      load->setAlignment(capped(load->getAlign()));
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
+      store->setAlignment(capped(store->getAlign()));
+    if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
+      fill->setDestAlignment(capped(fill->getDestAlign()));
+    if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction))
+      copy->setSourceAlignment(capped(copy->getSourceAlign()));
+  }
 }
 
 /// Adds up the sizes of the frames, which the back end reports as warnings when they pass a limit.
@@ -161,6 +180,7 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
   machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
   for (llvm::Function& function : module) {
     if (!function.isDeclaration()) set_attributes(function);
+    forget_vector_alignment(function);
   }
   if (assembly != nullptr) {
     *assembly =
