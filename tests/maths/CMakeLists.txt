@@ -1,0 +1,22 @@
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+weft_test(maths SOURCES accuracy_test.cpp cases_test.cpp fast_test.cpp format.cpp functions.cpp judge.cpp samples.cpp
+          USES ${MPFR_LIBRARY})
+# As functions, MPFR's macros accept a Real.
+target_compile_definitions(test_maths PRIVATE MPFR_USE_NO_MACRO)
+
+# The test above runs at the processor's own level. The lower ones take scalars or vectors in turn.
+function(maths_test_at level skipped)
+  add_test(NAME maths_${level} COMMAND test_maths --gtest_filter=-${skipped})
+  set_tests_properties(maths_${level} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=${level}" TIMEOUT 900)
+endfunction()
+maths_test_at(sse2 Accuracy.OfVectors/*)
+maths_test_at(sse4 Accuracy.OfScalars/*:FastMaths.*)
+maths_test_at(avx Accuracy.OfVectors/*:FastMaths.*)
+maths_test_at(avx2 Accuracy.OfVectors/*)
+
+# For scripts/check-every-float, which takes too long to be a test.
+find_package(Threads REQUIRED)
+add_executable(every_float every_float.cpp)
+target_compile_options(every_float PRIVATE -O2)
+target_link_libraries(every_float PRIVATE OpenCL::OpenCL Threads::Threads)
+set_target_properties(every_float PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

@@ -1,0 +1,35 @@
+// Every maths function against MPFR, in every type.
+#include <cstdlib>
+
+#include "judge.h"
+
+namespace weft::test {
+namespace {
+
+const Format formats[] = {half_format, float_format, double_format};
+
+class Accuracy : public testing::TestWithParam<size_t> {
+ protected:
+  const Function& function() const { return maths_functions()[GetParam()]; }
+};
+
+TEST_P(Accuracy, OfScalars) {
+  for (cl_device_id device : weft_devices())
+    for (const Format& format : formats) EXPECT_TRUE(is_accurate(Session(device), function(), {format}));
+}
+
+/// All widths come from one text, so they take turns: by function, by type and by instruction set.
+TEST_P(Accuracy, OfVectors) {
+  constexpr int widths[] = {2, 3, 4, 8, 16};
+  const char* level = std::getenv("WEFT_MAX_ISA");
+  size_t turn = GetParam() + (level ? std::string(level).back() : 0);
+  for (cl_device_id device : weft_devices())
+    for (const Format& format : formats)
+      EXPECT_TRUE(is_accurate(Session(device), function(), {format, widths[turn++ % std::size(widths)]}));
+}
+
+INSTANTIATE_TEST_SUITE_P(, Accuracy, testing::Range<size_t>(0, maths_functions().size()),
+                         [](const auto& index) { return maths_functions()[index.param].name; });
+
+}  // namespace
+}  // namespace weft::test
