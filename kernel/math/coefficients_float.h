@@ -46,7 +46,7 @@ static constant float pi_pieces[] = {0x1.921fb6p1f, -0x1.777a5cp-24f, -0x1.ee59d
 static constant float short_pi_pieces[] = {0x1.921fb6p1f, -0x1.777a5cp-24f, -0x1.ee59dap-49f};
 
 /// sin(x) = x + x^3 P(x^2), to pi/2. Error: 2^-26.4.
-static constant float wide_sin_terms[] = {-0x1.555546p-3f, 0x1.110dep-7f, -0x1.9f431p-13f, 0x1.5b4418p-19f};
+static constant float wide_sin_terms[] = {-0x1.555546p-3f, 0x1.110dep-7f, -0x1.9f431p-13f, 0x1.5b6746p-19f};
 
 /// sin(x) = x + x^3 P(x^2), to pi/4. Error: 2^-26.6.
 static constant float sin_terms[] = {-0x1.555536p-3f, 0x1.1101b8p-7f, -0x1.978e8p-13f};

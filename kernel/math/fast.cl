@@ -32,8 +32,15 @@ BOTH_FORMS(log2, fast_log2(x))
 BOTH_FORMS(log, fast_log2(x) * K(M_LN2))
 BOTH_FORMS(log10, fast_log2(x) * K(M_LN2 / M_LN10))
 BOTH_FORMS(sqrt, square_root(x))
-BOTH_FORMS(rsqrt, K(1) / square_root(x))
 BOTH_FORMS(recip, K(1) / x)
+
+/// One of Newton's steps, limited so that an estimate of zero or infinity stays as it is.
+OVERLOAD gentype native_rsqrt(gentype x) {
+  const gentype estimate = RSQRT_ESTIMATE(x);
+  const gentype near_one = x * estimate * estimate;
+  return estimate * mul_add(near_one < K(2) ? near_one : K(2), K(-0.5), K(1.5));
+}
+OVERLOAD gentype half_rsqrt(gentype x) { return RSQRT_ESTIMATE(x); }
 
 OVERLOAD gentype native_divide(gentype x, gentype y) { return x / y; }
 OVERLOAD gentype half_divide(gentype x, gentype y) { return x / y; }
@@ -58,7 +65,8 @@ OVERLOAD gentype half_sin(gentype x) {
 
 OVERLOAD gentype half_cos(gentype x) {
   const Whole n = nearest_whole(mul_add(x, K(M_1_PI), K(0.5)));
-  return at_most(shifted_sin(x, n.real - K(0.5), n.integer), K(1));
+  const gentype cosine = shifted_sin(x, n.real - K(0.5), n.integer);
+  return x == K(0) ? K(1) : cosine;
 }
 
 OVERLOAD gentype half_tan(gentype x) {

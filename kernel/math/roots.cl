@@ -4,7 +4,13 @@
 // For each WIDTH in: 1 2 3 4 8 16
 #include "arithmetic.h"
 
-OVERLOAD gentype rsqrt(gentype x) { return K(1) / square_root(x); }
+OVERLOAD gentype rsqrt(gentype x) {
+  if (BITS(TYPE) == 64 || !__weft_has_fine_estimates()) return K(1) / square_root(x);
+  // One of Newton's steps. An estimate of zero or infinity is right already, and its NaN error must not spread.
+  const gentype estimate = RSQRT_ESTIMATE(x);
+  const gentype error = mul_add(-x * estimate, estimate, K(1));
+  return mul_add(estimate * K(0.5), error < K(1) ? error : K(1), estimate);
+}
 
 OVERLOAD gentype hypot(gentype x, gentype y) {
   // In units of the larger one's power of two, the squares are in range.

@@ -81,7 +81,9 @@ class Pipeline {
     for_each(module_, guard_divisions);
     link_builtins(module_);
     target_.retarget(module_);
-    inline_calls(item, {target_.has_fma(), target_.has_rounding(), has_flag(module_, relaxed_math_flag)},
+    inline_calls(item,
+                 {target_.has_fma(), target_.has_rounding(), target_.has_fine_estimates(),
+                  has_flag(module_, relaxed_math_flag)},
                  optimizer_);
     specialize_queries(item, request_.specialization);
     dumps_.after("inlined", module_);

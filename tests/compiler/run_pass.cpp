@@ -11,6 +11,7 @@
 #include "compiler/dumps.h"
 #include "compiler/frontend/signature.h"
 #include "compiler/passes/passes.h"
+#include "compiler/targets/estimates.h"
 #include "compiler/vectorize/vectorize.h"
 
 namespace {
@@ -95,6 +96,7 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"relax_local_atomics", relax_local_atomics},
       {"loop_over_groups", loop_over_groups},
       {"promote_masks", [&](Function& f) { promote_masks(f, o.unit); }},
+      {"lower_estimates", [&](Function& f) { lower_estimates(f, o.unit.bits); }},
       {"build_entry", build_entry_and_print},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},
   };

@@ -58,6 +58,7 @@ void inline_calls(Function& item, const LibraryTraits& traits, Optimizer& optimi
   Module& module = *item.getParent();
   answer(module, "__weft_has_fma", traits.has_fma);
   answer(module, "__weft_has_rounding", traits.has_rounding);
+  answer(module, "__weft_has_fine_estimates", traits.has_fine_estimates);
   answer(module, "__weft_relaxed_math", traits.relaxed_math);
   for (Function& function : module)
     if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);

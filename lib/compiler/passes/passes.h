@@ -30,6 +30,7 @@ llvm::Function& isolate_kernel(llvm::Function& kernel, const Specialization& spe
 struct LibraryTraits {
   bool has_fma = false;
   bool has_rounding = false;
+  bool has_fine_estimates = false;
   bool relaxed_math = false;
 };
 

@@ -14,6 +14,7 @@
 
 #include "compiler/error.h"
 #include "compiler/llvm_compat.h"
+#include "compiler/targets/estimates.h"
 #include "compiler/targets/helpers.h"
 #include "compiler/targets/shared_object.h"
 #include "compiler/targets/spir_layout.h"
@@ -59,6 +60,8 @@ void set_attributes(llvm::Function& function) {
   function.addFnAttr("tune-cpu", "generic");
   // There is no C library, so the optimiser must neither recognise its functions nor introduce them.
   function.addFnAttr("no-builtins");
+  // The back end's own estimates, refined once, miss even the bounds of relaxed maths.
+  function.addFnAttr("reciprocal-estimates", "none");
   function.setDoesNotThrow();
 }
 
@@ -163,6 +166,8 @@ bool CpuTarget::has_rounding() const {
   return machine_->getTargetTriple().isAArch64() || has("sse4.1") || has_masked_memory();
 }
 
+bool CpuTarget::has_fine_estimates() const { return has("avx512f"); }
+
 void CpuTarget::retarget(llvm::Module& module) const {
   change_layout_keeping_offsets(module, machine_->createDataLayout());
   set_triple(module, machine_->getTargetTriple());
@@ -179,7 +184,9 @@ void CpuTarget::retarget(llvm::Module& module) const {
 CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::string* assembly) const {
   machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) set_attributes(function);
+    if (function.isDeclaration()) continue;
+    set_attributes(function);
+    lower_estimates(function, machine_->getTargetTriple().isX86() ? vector_bits() : 0);
     forget_vector_alignment(function);
   }
   if (assembly != nullptr) {

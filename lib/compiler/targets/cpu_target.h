@@ -27,6 +27,7 @@ class CpuTarget {
   bool has_masked_memory() const;
   bool has_fma() const;
   bool has_rounding() const;
+  bool has_fine_estimates() const;
 
   /// Moves a module from SPIR to this CPU. Fixes every offset, size and alignment under SPIR's layout, then
   /// sets the triple, the data layout, the calling conventions and the functions' attributes. Keeps address
