@@ -73,6 +73,21 @@ end:
   ret void
 }
 
+; CHECK-LABEL: @elements_one_by_one_have_room(
+; CHECK-DAG: alloca <16 x i32>
+; CHECK-DAG: alloca <16 x i16>
+define void @elements_one_by_one_have_room(ptr addrspace(1) %out, <4 x i16> %value, i64 %count) {
+  %x = call i64 @__weft_local_id_0()
+  %inside = icmp ult i64 %x, %count
+  br i1 %inside, label %body, label %end
+body:
+  %to = getelementptr <4 x i16>, ptr addrspace(1) %out, i64 %x
+  store <4 x i16> %value, ptr addrspace(1) %to
+  br label %end
+end:
+  ret void
+}
+
 ; ROWS-LABEL: @outer_product(
 ; ROWS-COUNT-2: load float
 ; ROWS: load <4 x float>

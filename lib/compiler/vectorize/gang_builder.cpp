@@ -82,10 +82,10 @@ Values GangBuilder::for_all_lanes(ArrayRef<Value*> inputs, LaneBody body) {
   return results;
 }
 
-Value* GangBuilder::temporary(unsigned index, Type* element) {
-  AllocaInst*& memory = temporaries_[{index, element}];
+Value* GangBuilder::temporary(unsigned index, Type* vector) {
+  AllocaInst*& memory = temporaries_[{index, vector}];
   if (!memory) {
-    memory = allocate(*GetInsertBlock()->getParent(), wide(element), "lanes");
+    memory = allocate(*GetInsertBlock()->getParent(), vector, "lanes");
     mark(*memory, marks::shared);
   }
   return memory;
@@ -96,8 +96,8 @@ Values GangBuilder::for_active_lanes(Value* mask, ArrayRef<Value*> inputs, LaneB
   const auto vector_of = [&](Type* element) { return FixedVectorType::get(element, length(mask)); };
   const auto lane_type = [](const Value* value) { return addressable(value->getType()->getScalarType()); };
   for (auto [index, input] : enumerate(inputs))
-    CreateAlignedStore(CreateZExt(input, vector_of(lane_type(input))), temporary(index, lane_type(input)),
-                       Align(1));
+    CreateAlignedStore(CreateZExt(input, vector_of(lane_type(input))),
+                       temporary(index, vector_of(lane_type(input))), Align(1));
 
   Value* active = bits(mask);
   BasicBlock* before = GetInsertBlock();
@@ -109,7 +109,7 @@ Values GangBuilder::for_active_lanes(Value* mask, ArrayRef<Value*> inputs, LaneB
   remaining->addIncoming(active, before);
   Value* lane = CreateBinaryIntrinsic(Intrinsic::cttz, remaining, getTrue());
   const auto address = [&](unsigned index, Type* type) {
-    return CreateInBoundsGEP(type, temporary(index, type), lane);
+    return CreateInBoundsGEP(type, temporary(index, vector_of(type)), lane);
   };
 
   Values scalars;
@@ -128,7 +128,8 @@ Values GangBuilder::for_active_lanes(Value* mask, ArrayRef<Value*> inputs, LaneB
   SetInsertPoint(after);
   for (auto [index, result] : enumerate(results)) {
     Type* type = lane_type(result);
-    Value* stored = CreateAlignedLoad(vector_of(type), temporary(inputs.size() + index, type), Align(1));
+    Value* stored =
+        CreateAlignedLoad(vector_of(type), temporary(inputs.size() + index, vector_of(type)), Align(1));
     result = CreateTrunc(stored, vector_of(result->getType()));
   }
   return results;

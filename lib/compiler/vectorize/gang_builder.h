@@ -50,7 +50,7 @@ class GangBuilder : public llvm::IRBuilder<> {
 
  private:
   /// Memory for one vector, which lasts only for one use of for_active_lanes.
-  llvm::Value* temporary(unsigned index, llvm::Type* element);
+  llvm::Value* temporary(unsigned index, llvm::Type* vector);
 
   Gang gang_;
   std::map<std::pair<unsigned, llvm::Type*>, llvm::AllocaInst*> temporaries_;
