@@ -1,0 +1,13 @@
+find_package(fmt REQUIRED CONFIG)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(exact_arithmetic REQUIRED IMPORTED_TARGET mpfr gmpxx)
+
+weft_test(builtins
+  SOURCES atomic_test.cpp conversion_test.cpp fixture.cpp floating_test.cpp geometric_test.cpp integer_test.cpp
+          overloads_test.cpp scalar.cpp vector_test.cpp
+  USES fmt::fmt PkgConfig::exact_arithmetic)
+target_compile_definitions(test_builtins PRIVATE WEFT_CLANG="${WEFT_CLANG}")
+
+# Without instructions for rounding or for half, the conversions take other paths.
+add_test(NAME builtins_sse2 COMMAND test_builtins --gtest_filter=Conversions.Floating*:Vectors.*Half*)
+set_tests_properties(builtins_sse2 PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=sse2" TIMEOUT 900)

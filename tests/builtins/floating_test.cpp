@@ -1,0 +1,121 @@
+// The common functions, and the relational functions on floating-point values.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "fixture.h"
+
+namespace weft::test {
+namespace {
+
+class Floating : public Builtins {};
+WEFT_ON_EVERY_DEVICE(Floating);
+
+using Result = std::optional<double>;
+
+std::vector<Argument> three_of(const Scalar& type) {
+  return {{type, type.samples(0)}, {type, type.samples(1)}, {type, type.samples(2)}};
+}
+
+Case rounded(const std::string& expression, const Scalar& type, Result (*function)(double, double, double),
+             double ulps = 0) {
+  const auto expected = [=](const Row& row) {
+    const Result value = function(type.real(row.a), type.real(row.b), type.real(row.c));
+    return value ? std::optional(type.round(*value)) : std::nullopt;
+  };
+  return {expression, type, expected, ulps};
+}
+
+/// A scalar's truth is an int that is 1. A lane's is as wide as the lane, and all ones.
+Case truth(const std::string& expression, const Scalar& type, Result (*function)(double, double, double)) {
+  return {
+      format("convert_long#({})", expression), {Scalar::signed_integer, 64}, [=](const Row& row) {
+        return function(type.real(row.a), type.real(row.b), 0) == 0 ? Bits{0} : row.width == 1 ? 1 : ~Bits{0};
+      }};
+}
+
+#define IS(value)                                                                                       \
+  type, []([[maybe_unused]] double a, [[maybe_unused]] double b, [[maybe_unused]] double c) -> Result { \
+    return value;                                                                                       \
+  }
+
+TEST_P(Floating, ComparisonsFollowIeee754) {
+  for (const Scalar& type : floating_types()) {
+    const auto is_normal = [=](const Row& row) -> Bits {
+      const double size = std::abs(type.real(row.a));
+      return std::isfinite(size) && size >= std::ldexp(1, 1 - type.largest_exponent()) ? 1 : 0;
+    };
+    check_cases({truth("isequal(a, b)", IS(a == b)),
+                 truth("isnotequal(a, b)", IS(a != b)),
+                 truth("isgreater(a, b)", IS(a > b)),
+                 truth("isgreaterequal(a, b)", IS(a >= b)),
+                 truth("isless(a, b)", IS(a < b)),
+                 truth("islessequal(a, b)", IS(a <= b)),
+                 truth("islessgreater(a, b)", IS(std::islessgreater(a, b))),
+                 truth("isordered(a, b)", IS(!std::isunordered(a, b))),
+                 truth("isunordered(a, b)", IS(std::isunordered(a, b))),
+                 truth("isfinite(a)", IS(std::isfinite(a))),
+                 truth("isinf(a)", IS(std::isinf(a))),
+                 truth("isnan(a)", IS(std::isnan(a))),
+                 truth("signbit(a)", IS(std::signbit(a))),
+                 {"convert_int#(isnormal(a)) & 1", int_type, is_normal}},
+                three_of(type));
+  }
+}
+
+TEST_P(Floating, InfiniteLanesOfAHalf8AreMinusOne) {
+  const Scalar& type = half_type;
+  check_cases({truth("isinf(a)", IS(std::isinf(a)))}, three_of(type), 8);
+}
+
+/// The extremes of NaNs and of two zeros are open.
+bool has_clear_order(double a, double b) { return !std::isunordered(a, b) && (a != 0 || b != 0); }
+
+TEST_P(Floating, LimitsAndSignsAreExact) {
+  for (const Scalar& type : floating_types()) {
+    const std::string name = type.name();
+    check_cases(
+        {rounded("min(a, b)", IS(has_clear_order(a, b) ? Result(std::min(a, b)) : std::nullopt)),
+         rounded("max(a, b)", IS(has_clear_order(a, b) ? Result(std::max(a, b)) : std::nullopt)),
+         rounded("clamp(a, b, c)",
+                 IS(b < c && a != 0 && !std::isnan(a) ? Result(std::clamp(a, b, c)) : std::nullopt)),
+         rounded(format("clamp(a, ({0})-2, ({0})3)", name),
+                 IS(std::isnan(a) ? Result() : std::clamp(a, -2.0, 3.0))),
+         rounded("step(a, b)", IS(b < a ? 0 : 1)), rounded(format("step(({})2, a)", name), IS(a < 2 ? 0 : 1)),
+         rounded("sign(a)", IS(a > 0    ? 1
+                               : a < 0  ? -1
+                               : a == 0 ? a
+                                        : 0))},
+        three_of(type));
+  }
+}
+
+TEST_P(Floating, AnglesAreWithinTwoUlps) {
+  using std::numbers::pi_v;
+  for (const Scalar& type : floating_types())
+    check_cases({rounded("degrees(a)", IS(a * (180 / pi_v<long double>)), 2),
+                 rounded("radians(a)", IS(a * (pi_v<long double> / 180)), 2)},
+                three_of(type));
+}
+
+// These inputs are sixteenths, so that nothing needs rounding until the last step.
+TEST_P(Floating, InterpolationsFollowTheirFormulas) {
+  for (const Scalar& type : floating_types()) {
+    std::vector<Argument> arguments(3, {type, {}});
+    for (size_t i = 0; i < sample_count; ++i) {
+      arguments[0].values.push_back(type.round(1.0 - i % 5));
+      arguments[1].values.push_back(type.round(1.0 - i % 5 + (1 << i % 3)));
+      arguments[2].values.push_back(type.round(i % 17 / 16.0));
+    }
+    const auto smooth = [](double a, double b, double c) -> Result {
+      const double t = std::clamp((c - a) / (b - a), 0.0, 1.0);
+      return t * t * (3 - 2 * t);
+    };
+    check_cases(
+        {rounded("mix(a, b, c)", IS(a + (b - a) * c), 1), rounded("smoothstep(a, b, c)", type, smooth, 2)},
+        arguments);
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
