@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED CONFIG)
+find_package(fmt REQUIRED CONFIG)
+
+add_executable(random_kernels accesses.cpp check.cpp control_flow.cpp evaluator.cpp expressions.cpp indices.cpp
+                              kernel.cpp main.cpp statements.cpp)
+set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(random_kernels PRIVATE weft_harness weft_protocol CLI11::CLI11 fmt::fmt)
+
+foreach(seed IN ITEMS 1 1001)
+  add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count 60)
+  set_tests_properties(random_kernels.${seed} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 1800)
+endforeach()

@@ -1,0 +1,267 @@
+// Indices and conditions. Made of ids, they give the vectoriser strides to find, and edges to get wrong.
+#include <algorithm>
+#include <bit>
+
+#include "scope.h"
+
+namespace weft::generator {
+namespace {
+
+/// The product of two indices within this fits an int.
+constexpr int index_limit = 30000;
+
+template <class Function>
+Expression index(std::string text, int low, int high, Function function) {
+  return {int_type, std::move(text), [=](Item& item) { return Value{static_cast<int64_t>(function(item))}; },
+          low, high};
+}
+
+/// For a function that is monotonic in each operand, so that its bounds are at the corners.
+template <class Function>
+Expression monotonic(std::string text, const Expression& a, const Expression& b, Function function) {
+  const auto [low, high] = std::minmax<int64_t>(
+      {function(a.low, b.low), function(a.low, b.high), function(a.high, b.low), function(a.high, b.high)});
+  return index(std::move(text), low, high,
+               [=](Item& item) { return function(a.scalar(item), b.scalar(item)); });
+}
+
+Expression extreme(bool larger, const Expression& a, const Expression& b) {
+  return monotonic(format("{}({}, {})", larger ? "max" : "min", a.text, b.text), a, b,
+                   [=](int64_t x, int64_t y) { return larger ? std::max(x, y) : std::min(x, y); });
+}
+
+Expression confine(Random& random, const Expression& value, int low, int high) {
+  if (value.low >= low && value.high <= high) return value;
+  if (value.high - value.low <= high - low) return combine(value, '+', number(low - value.low));
+  const int count = high - low + 1;
+  if (random.percent(30)) return extreme(false, extreme(true, value, number(low)), number(high));
+  const Expression wrapped =
+      random.percent(50) ? combine(value, '&', number(std::bit_floor<unsigned>(count) - 1))
+                         : index(format("(int)((uint){} % {}u)", value.text, count), 0, count - 1,
+                                 [=](Item& item) { return uint_type.wrap(value.scalar(item)) % count; });
+  return confine(random, wrapped, low, high);
+}
+
+Expression narrowed(const Expression& value, Type type) {
+  return index(format("(int)({}){}", type.name(), value.text), type.lowest(), type.highest(),
+               [=](Item& item) { return type.wrap(value.scalar(item)); });
+}
+
+int any_dimension(const Scope& scope) {
+  return scope.random().percent(60) ? 0 : scope.random().between(0, scope.context->dimensions - 1);
+}
+
+Expression varying_id(const Scope& scope) {
+  const int d = any_dimension(scope);
+  switch (scope.random().between(0, 5)) {
+    case 0: return item_id(true);
+    case 1: return item_id(false);
+    case 2:
+    case 3:
+      return index(format("(int)get_local_id({})", d), 0, most_group_items - 1,
+                   [=](Item& item) { return item.local_id[d]; });
+    default:
+      if (!scope.context->small_offsets)
+        return narrowed(
+            index(format("get_global_id({})", d), 0, 0, [=](Item& item) { return item.global_id(d); }),
+            {8, false});
+      return index(format("(int)get_global_id({})", d), 0, most_items + largest_small_offset,
+                   [=](Item& item) { return item.global_id(d); });
+  }
+}
+
+Expression uniform_leaf(const Scope& scope) {
+  const int d = any_dimension(scope);
+  const int argument = scope.random().between(0, 1);
+  switch (scope.random().between(0, 8)) {
+    case 0:
+      return index(format("(int)get_group_id({})", d), 0, most_groups - 1,
+                   [=](Item& item) { return item.group_id[d]; });
+    case 1:
+      return index(format("(int)get_local_size({})", d), 1, most_group_items,
+                   [=](Item& item) { return item.local_size[d]; });
+    case 2:
+      return index(format("(int)get_global_size({})", d), 1, most_items,
+                   [=](Item& item) { return item.launch.global[d]; });
+    case 3:
+    case 4:
+    case 5:
+      return index(format("argument{}", argument), 0, largest_argument,
+                   [=](Item& item) { return item.launch.arguments[argument]; });
+    default: return number(scope.random().between(-3, 20));
+  }
+}
+
+Expression leaf(const Scope& scope, bool uniform) {
+  Random& random = scope.random();
+  const std::vector<Variable>& variables = random.percent(50) ? scope.counters : scope.indices;
+  if (!variables.empty() && random.percent(45)) {
+    const Variable& variable = random.pick(variables);
+    if (variable.uniform || !uniform) return variable.read();
+  }
+  if (random.percent(10)) {
+    const Expression data =
+        uniform || random.percent(50) ? any_load(scope, uniform) : random.pick(scope.data).read();
+    return narrowed(convert(random, data, int_type), {8, random.percent(50)});
+  }
+  return uniform || random.percent(20) ? uniform_leaf(scope) : varying_id(scope);
+}
+
+Expression compound(const Scope& scope, int depth, bool uniform) {
+  Random& random = scope.random();
+  const Expression a = any_index(scope, depth - 1, uniform);
+  const Expression b = any_index(scope, depth - 1, uniform || random.percent(70));
+  const auto divisor = [&] {
+    return random.percent(50) ? number(random.pick({2, 3, 4, 7, 16, 20, 64, 100}))
+                              : confine(random, b, 1, 200);
+  };
+  switch (random.between(0, 15)) {
+    case 0: return combine(a, '-', b);
+    case 1: return combine(b, '-', a);
+    case 2: return combine(a, '*', b);
+    case 3:
+    case 4: return combine(a, '*', number(random.pick({2, 2, 3, 4, 5, 8, 9, -1, -2})));
+    case 5: return combine(a, '/', divisor());
+    case 6: return combine(a, '%', divisor());
+    case 7: return combine(a, '>', number(random.between(1, 6)));
+    case 8:
+      return combine(a, '&', random.percent(50) ? number(random.pick({1, 3, 15, 31, 63, -4, -16, -64})) : b);
+    case 9: return combine(a, random.pick({'|', '^'}), b);
+    case 10: return extreme(random.percent(50), a, b);
+    case 11: {
+      const Expression moved = combine(a, '+', number(random.pick({0, 100, 120, 240, -20})));
+      return narrowed(moved, {8, random.percent(50)});
+    }
+    case 12: {
+      const Expression test = condition(scope, uniform, 0);
+      return index(format("({} ? {} : {})", test.text, a.text, b.text), std::min(a.low, b.low),
+                   std::max(a.high, b.high),
+                   [=](Item& item) { return (test.scalar(item) != 0 ? a : b).scalar(item); });
+    }
+    default: return combine(a, '+', b);
+  }
+}
+
+Expression compare(Random& random, const Expression& a, const Expression& b) {
+  const std::string operation = random.pick({"<", "<", "<=", ">", ">=", "==", "!="});
+  const bool if_less = operation[0] == '<' || operation == "!=";
+  const bool if_greater = operation[0] == '>' || operation == "!=";
+  const bool if_equal = operation.back() == '=' && operation != "!=";
+  return index(format("({} {} {})", a.text, operation, b.text), 0, 1, [=](Item& item) {
+    const int64_t x = a.scalar(item);
+    const int64_t y = b.scalar(item);
+    return x == y ? if_equal : a.type.less(x, y) ? if_less : if_greater;
+  });
+}
+
+Expression test_of_data(const Scope& scope) {
+  Random& random = scope.random();
+  const Type type = random.pick(scope.data).type;
+  const Expression a = any_value(scope, type.with_sign(type.is_signed || type.lanes > 1), 1);
+  if (type.lanes == 1) return compare(random, a, any_value(scope, type, 0));
+  const bool all = random.percent(40);
+  return index(format("{}({})", all ? "all" : "any", a.text), 0, 1, [=](Item& item) {
+    const Value value = a.evaluate(item);
+    const int negative =
+        std::count_if(value.begin(), value.begin() + type.lanes, [](int64_t x) { return x < 0; });
+    return all ? negative == type.lanes : negative > 0;
+  });
+}
+
+}  // namespace
+
+const char* const id_macros = R"(#define SPAN(d) (get_global_id(d) - get_global_offset(d))
+#define GID ((int)((SPAN(2) * get_global_size(1) + SPAN(1)) * get_global_size(0) + SPAN(0)))
+#define LID ((int)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)))
+#define GROUP ((int)((get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)))
+#define ALL_ITEMS ((int)(get_global_size(0) * get_global_size(1) * get_global_size(2)))
+#define GROUP_ITEMS ((int)(get_local_size(0) * get_local_size(1) * get_local_size(2))))";
+
+Expression number(int value) {
+  return index(value < 0 ? format("({})", value) : std::to_string(value), value, value,
+               [=](Item&) { return value; });
+}
+
+Expression item_id(bool within_group) {
+  if (within_group)
+    return index("LID", 0, most_group_items - 1, [](Item& item) { return item.local_linear_id(); });
+  return index("GID", 0, most_items - 1, [](Item& item) {
+    uint64_t id = 0;
+    for (const int d : {2, 1, 0}) id = id * item.launch.global[d] + item.global_id(d) - item.launch.offset[d];
+    return id;
+  });
+}
+
+Expression item_count(bool within_group) {
+  if (within_group)
+    return index("GROUP_ITEMS", 1, most_group_items, [](Item& item) { return item.group_items(); });
+  return index("ALL_ITEMS", 1, most_items, [](Item& item) {
+    return item.launch.global[0] * item.launch.global[1] * item.launch.global[2];
+  });
+}
+
+Expression group_number() {
+  return index("GROUP", 0, most_groups - 1, [](Item& item) {
+    uint64_t id = 0;
+    for (const int d : {2, 1, 0}) id = id * item.launch.groups(d) + item.group_id[d];
+    return id;
+  });
+}
+
+// '>' is a shift to the right. A divisor must be positive.
+Expression combine(const Expression& a, char operation, const Expression& b) {
+  if ((operation == '+' && b.text == "0") || (operation == '*' && b.text == "1")) return a;
+  const std::string text = format("({} {}{} {})", a.text, operation, operation == '>' ? ">" : "", b.text);
+  const auto within = [&](int low, int high, auto function) {
+    return index(text, low, high, [=](Item& item) { return function(a.scalar(item), b.scalar(item)); });
+  };
+  const int all_bits = std::bit_ceil<unsigned>(std::max({a.high + 1, b.high + 1, -a.low, -b.low})) - 1;
+  const int least = a.low < 0 || b.low < 0 ? ~all_bits : 0;
+  switch (operation) {
+    case '+': return monotonic(text, a, b, std::plus<int64_t>());
+    case '-': return monotonic(text, a, b, std::minus<int64_t>());
+    case '*': return monotonic(text, a, b, std::multiplies<int64_t>());
+    case '/': return monotonic(text, a, b, std::divides<int64_t>());
+    case '>': return monotonic(text, a, b, [](int64_t x, int64_t y) { return x >> y; });
+    case '%': return within(a.low < 0 ? 1 - b.high : 0, b.high - 1, std::modulus<int64_t>());
+    case '&':
+      return b.low >= 0 ? within(0, b.high, std::bit_and<int64_t>())
+                        : within(least, all_bits, std::bit_and<int64_t>());
+    case '|': return within(least, all_bits, std::bit_or<int64_t>());
+    default: return within(least, all_bits, std::bit_xor<int64_t>());
+  }
+}
+
+Expression any_index(const Scope& scope, int depth, bool uniform) {
+  const Expression value =
+      depth <= 0 || scope.random().percent(25) ? leaf(scope, uniform) : compound(scope, depth, uniform);
+  return confine(scope.random(), value, -index_limit, index_limit);
+}
+
+Expression index_between(const Scope& scope, int low, int high, bool uniform) {
+  if (low == high) return number(low);
+  return confine(scope.random(), any_index(scope, scope.random().pick({0, 1, 1, 2}), uniform), low, high);
+}
+
+Expression condition(const Scope& scope, bool uniform, int depth) {
+  Random& random = scope.random();
+  if (depth > 0 && random.percent(25)) {
+    const Expression a = condition(scope, uniform, depth - 1);
+    const Expression b = condition(scope, uniform, depth - 1);
+    const bool both = random.percent(50);
+    return index(format("({} {} {})", a.text, both ? "&&" : "||", b.text), 0, 1,
+                 [=](Item& item) { return (a.scalar(item) != 0) == both ? b.scalar(item) != 0 : !both; });
+  }
+  uniform = uniform || random.percent(20);
+  if (!uniform && random.percent(30)) return test_of_data(scope);
+  const Expression a = any_index(scope, 1, uniform);
+  if (random.percent(30))
+    return compare(random, combine(a, '&', number(random.pick({1, 2, 3, 5, 24}))), number(1));
+  const Expression b = any_index(scope, depth, uniform || random.percent(75));
+  if (random.percent(80)) return compare(random, a, b);
+  const Type type = random.pick({uint_type, ulong_type});
+  const Expression left = convert(random, a, type);
+  return compare(random, left, convert(random, b, type));
+}
+
+}  // namespace weft::generator

@@ -1,0 +1,88 @@
+// Writes random kernels, runs them on Weft, and compares the results with those of its own evaluator.
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "check.h"
+#include "random.h"
+
+namespace weft::generator {
+namespace {
+
+constexpr int least_vectorized_percent = 95;
+
+struct Options {
+  uint64_t first_seed = 1;
+  int count = 100;
+  int launches = 2;
+  bool print = false;
+  bool shrink = true;
+};
+
+/// What the environment does not fix, the seed chooses. Gangs of zero are left to the compiler.
+Settings settings_for(uint64_t seed) {
+  Random random(~seed);
+  const auto choose = [&](const char* name, std::initializer_list<const char*> choices) {
+    const char* drawn = random.pick(choices);
+    const char* fixed = std::getenv(name);
+    return fixed ? fixed : drawn;
+  };
+  return {choose("WEFT_GANG_WIDTH", {"0", "0", "0", "0", "2", "4", "4", "8", "8", "16", "32"}),
+          choose("WEFT_MAX_ISA", {"sse2", "sse4", "avx", "avx2", "avx2", "avx512", "avx512"})};
+}
+
+void report(uint64_t seed, const Program& program, Verdict verdict, const Options& options) {
+  const Settings settings = settings_for(seed);
+  fmt::print("seed {}: {}, with WEFT_GANG_WIDTH={} WEFT_MAX_ISA={} {}\n", seed, describe(verdict),
+             settings.gang_width, settings.instruction_set, program.options);
+  if (is_right(verdict)) return;
+  // Each try at a program that hangs would take the whole time allowed.
+  const bool shrinks = options.shrink && verdict != Verdict::hang && verdict != Verdict::refused &&
+                       verdict != Verdict::undefined;
+  const Program shown = shrinks ? shrink(program, settings, verdict) : program;
+  fmt::print("{}", shown.source());
+  if (verdict != Verdict::hang) check(shown, settings, true);
+}
+
+int run(const Options& options) {
+  int right = 0;
+  int vectorized = 0;
+  for (uint64_t seed = options.first_seed; seed < options.first_seed + options.count; ++seed) {
+    const Program program = generate(seed, options.launches);
+    if (options.print) fmt::print("// seed {}\n{}", seed, program.source());
+    const Verdict verdict = check(program, settings_for(seed), options.print);
+    right += is_right(verdict) ? 1 : 0;
+    vectorized += verdict == Verdict::vectorized ? 1 : 0;
+    if (verdict != Verdict::vectorized) report(seed, program, verdict, options);
+  }
+  fmt::print("{} of {} kernels are right, and {} of those vectorised\n", right, options.count, vectorized);
+  const bool wants_vectors = settings_for(0).gang_width != "1";
+  const bool enough_vectors = 100 * vectorized >= least_vectorized_percent * right;
+  return right == options.count && (enough_vectors || !wants_vectors) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace weft::generator
+
+int main(int argc, char** argv) try {
+  weft::generator::Options options;
+  CLI::App app(
+      "Checks Weft on random kernels. Each seed also chooses WEFT_GANG_WIDTH and WEFT_MAX_ISA, unless they "
+      "are set.");
+  app.option_defaults()->always_capture_default();
+  app.add_option("--seed", options.first_seed, "The first seed");
+  app.add_option("--count", options.count, "How many kernels")->check(CLI::PositiveNumber);
+  app.add_option("--launches", options.launches, "How many ranges each kernel runs on")
+      ->check(CLI::PositiveNumber);
+  app.add_flag("--print", options.print, "Print every kernel and its ranges");
+  app.add_flag("!--no-shrink", options.shrink, "Print a kernel that fails as it is");
+  CLI11_PARSE(app, argc, argv);
+
+  setenv("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors", /*overwrite=*/0);
+  setenv("WEFT_CACHE", "0", /*overwrite=*/0);
+  return weft::generator::run(options);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,47 @@
+// OpenCL C's integer types, and their values.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace weft::generator {
+
+/// Each lane is extended to 64 bits as its type would be.
+using Value = std::array<int64_t, 8>;
+
+struct Type {
+  int bits = 32;
+  bool is_signed = true;
+  int lanes = 1;
+
+  Type with_lanes(int count) const { return {bits, is_signed, count}; }
+  Type with_sign(bool sign) const { return {bits, sign, lanes}; }
+  Type element() const { return with_lanes(1); }
+  int bytes() const { return bits / 8 * lanes; }
+
+  std::string name() const {
+    const char* base = bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long";
+    return (is_signed ? "" : "u") + std::string(base) + (lanes == 1 ? "" : std::to_string(lanes));
+  }
+
+  /// What is left of a number in one lane.
+  int64_t wrap(uint64_t number) const {
+    const int spare = 64 - bits;
+    return is_signed ? static_cast<int64_t>(number << spare) >> spare
+                     : static_cast<int64_t>(number << spare >> spare);
+  }
+  int64_t lowest() const { return is_signed ? wrap(uint64_t{1} << (bits - 1)) : 0; }
+  int64_t highest() const { return wrap(~lowest()); }
+  bool less(int64_t a, int64_t b) const {
+    return is_signed ? a < b : static_cast<uint64_t>(a) < static_cast<uint64_t>(b);
+  }
+
+  bool operator==(const Type&) const = default;
+};
+
+constexpr Type int_type{32, true};
+constexpr Type uint_type{32, false};
+constexpr Type ulong_type{64, false};
+
+}  // namespace weft::generator
