@@ -32,7 +32,7 @@ OVERLOAD int sub_group_elect(void) { return (active_lanes() & lower_lanes()) == 
 
 // A sub-group has at most 32 lanes, so only the first word of a ballot counts.
 static uint4 as_ballot(uint lanes) { return (uint4)(lanes, 0, 0, 0); }
-static uint existing(uint lanes) { return lanes & first_lanes(lanes_in_sub_group()); }
+static uint existing(uint lanes) { return lanes & first_lanes(__weft_sub_group_size()); }
 
 OVERLOAD uint4 sub_group_ballot(int predicate) { return as_ballot(__weft_ballot(predicate != 0)); }
 OVERLOAD int sub_group_inverse_ballot(uint4 ballot) { return (ballot.x & own_lane()) != 0; }

@@ -46,9 +46,9 @@ struct Spawn {
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    // In a session of its own, it does not get the Ctrl-C that the application may handle.
+    // In a process group of its own, it does not get the Ctrl-C that the application may handle.
     posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
+                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
   }
   Spawn(const Spawn&) = delete;
   ~Spawn() {
