@@ -77,6 +77,38 @@ Place own_cell(const Scope& scope, const Shared& shared) {
   return {shared.pointer, 1, combine(combine(cell, '*', number(shared.cell_lanes)), '+', lane)};
 }
 
+/// Where the one work-item that may use an array does so. Few places are drawn, so that they meet.
+Place exclusive_cell(const Scope& scope, const Shared& shared) {
+  return {shared.pointer, 1, number(scope.random().between(0, 1))};
+}
+int exclusive_user(const Shared& shared) { return shared.variant % 3 * 7; }
+
+/// A load that the optimiser is free to make in all work-items, though only one may use its result.
+Expression exclusive_load(const Scope& scope, const Shared& shared) {
+  const Expression value = load(scope.random(), exclusive_cell(scope, shared));
+  const int user = exclusive_user(shared);
+  return {value.type, format("({})(LID == {} ? {} : 0)", value.type.name(), user, value.text),
+          [=](Item& item) { return item.local_linear_id() == user ? value.evaluate(item) : Value{}; }};
+}
+
+void write_exclusive_store(const Scope& scope, const Shared& shared) {
+  const Place place = exclusive_cell(scope, shared);
+  const Expression value = any_value(scope, place.type(), 1);
+  const int user = exclusive_user(shared);
+  scope.line(format("if (LID == {}) {}[{}] = {};", user, shared.pointer.name, place.cell.text, value.text),
+             [=](Item& item) {
+               if (item.local_linear_id() == user)
+                 item.store(place.address(item), place.type(), value.evaluate(item));
+             });
+}
+
+/// Favours the arrays through which work-items are talking to each other.
+const Shared& any_shared(const Scope& scope) {
+  const Shared& first = scope.random().pick(scope.shared);
+  const Shared& second = scope.random().pick(scope.shared);
+  return first.within_group && first.rule != Shared::owned ? first : second;
+}
+
 struct AtomicOperation {
   const char* name;
   uint64_t (*apply)(Type, uint64_t, uint64_t);
@@ -125,7 +157,8 @@ Address address_of(Item& item, const Pointer& pointer, int64_t element) {
 }
 
 Shared with_any_rule(Random& random, Shared shared) {
-  shared.rule = random.pick({Shared::owned, Shared::read_only, Shared::read_only, Shared::atomic});
+  shared.rule =
+      random.pick({Shared::owned, Shared::exclusive, Shared::read_only, Shared::read_only, Shared::atomic});
   if (shared.rule == Shared::atomic && shared.pointer.element.bits < 32) shared.rule = Shared::read_only;
   shared.variant = random.between(0, 69);
   return shared;
@@ -133,8 +166,9 @@ Shared with_any_rule(Random& random, Shared shared) {
 
 Expression any_load(const Scope& scope, bool uniform) {
   Random& random = scope.random();
-  const Shared& shared = random.pick(scope.shared);
+  const Shared& shared = any_shared(scope);
   if (shared.rule == Shared::read_only) return load(random, anywhere(scope, shared.pointer, uniform));
+  if (!uniform && shared.rule == Shared::exclusive) return exclusive_load(scope, shared);
   if (!uniform && shared.rule == Shared::owned && random.percent(30))
     return load(random, own_cell(scope, shared));
   if (!uniform && !scope.privates.empty() && random.percent(40))
@@ -145,9 +179,10 @@ Expression any_load(const Scope& scope, bool uniform) {
 
 void write_store(const Scope& scope) {
   Random& random = scope.random();
-  const Shared& shared = random.pick(scope.shared);
+  const Shared& shared = any_shared(scope);
   const bool in_private = !scope.privates.empty() && random.percent(35);
   if (!in_private && shared.rule == Shared::atomic) return write_update(scope, shared);
+  if (!in_private && shared.rule == Shared::exclusive) return write_exclusive_store(scope, shared);
   if (!in_private && shared.rule == Shared::read_only)
     return add_to_hash(scope, load(random, anywhere(scope, shared.pointer)));
   const Place place = in_private ? anywhere(scope, random.pick(scope.privates)) : own_cell(scope, shared);
@@ -167,6 +202,27 @@ void write_guarded_load(const Scope& scope) {
        [=](Item& item) {
          return uint_type.wrap(index.scalar(item)) < length ? value.evaluate(item) : Value{};
        }});
+}
+
+void write_struct_copy(const Scope& scope) {
+  Random& random = scope.random();
+  if (scope.privates.empty()) return write_store(scope);
+  const Pointer& to = random.pick(scope.privates);
+  const Pointer& from = random.pick(scope.inputs);
+  const int length = random.between(1, to.length);
+  const Place target{to, 1, index_between(scope, 0, to.length - length)};
+  const Place source{from, 1, index_between(scope, 0, from.length / 2)};
+  const Type piece{std::min(to.element.bits, from.element.bits)};
+  const int bytes = length * to.element.bytes();
+  scope.line(
+      format("{{ typedef struct {{ {} a[{}]; }} S; *(private S*)({} + {}) = *(global S*)({} + {}); }}",
+             piece.name(), bytes / piece.bytes(), to.name, target.cell.text, from.name, source.cell.text),
+      [=](Item& item) {
+        Address written = target.address(item);
+        Address read = source.address(item);
+        for (int i = 0; i < bytes; ++i, ++written.offset, ++read.offset)
+          item.store(written, {8}, item.load(read, {8}));
+      });
 }
 
 void write_pointer_move(const Scope& scope) {

@@ -206,7 +206,7 @@ void write_phase(const Scope& outer) {
   scope.helpers.clear();
 
   outer.optionally([&] { write_barrier(outer); });
-  write_body(scope);
+  write_block(scope, scope.random().between(1, 4));
   outer.optionally([&] { write_barrier(outer); });
 }
 

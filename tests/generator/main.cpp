@@ -28,7 +28,7 @@ Settings settings_for(uint64_t seed) {
     const char* fixed = std::getenv(name);
     return fixed ? fixed : drawn;
   };
-  return {choose("WEFT_GANG_WIDTH", {"0", "0", "0", "0", "2", "4", "4", "8", "8", "16", "32"}),
+  return {choose("WEFT_GANG_WIDTH", {"0", "0", "0", "0", "0", "1", "2", "4", "4", "8", "8", "16", "32"}),
           choose("WEFT_MAX_ISA", {"sse2", "sse4", "avx", "avx2", "avx2", "avx512", "avx512"})};
 }
 
@@ -48,18 +48,23 @@ void report(uint64_t seed, const Program& program, Verdict verdict, const Option
 int run(const Options& options) {
   int right = 0;
   int vectorized = 0;
+  int scalar_by_request = 0;
   for (uint64_t seed = options.first_seed; seed < options.first_seed + options.count; ++seed) {
     const Program program = generate(seed, options.launches);
     if (options.print) fmt::print("// seed {}\n{}", seed, program.source());
     const Verdict verdict = check(program, settings_for(seed), options.print);
     right += is_right(verdict) ? 1 : 0;
     vectorized += verdict == Verdict::vectorized ? 1 : 0;
-    if (verdict != Verdict::vectorized) report(seed, program, verdict, options);
+    if (is_right(verdict) && settings_for(seed).gang_width == "1")
+      ++scalar_by_request;
+    else if (verdict != Verdict::vectorized)
+      report(seed, program, verdict, options);
   }
-  fmt::print("{} of {} kernels are right, and {} of those vectorised\n", right, options.count, vectorized);
-  const bool wants_vectors = settings_for(0).gang_width != "1";
-  const bool enough_vectors = 100 * vectorized >= least_vectorized_percent * right;
-  return right == options.count && (enough_vectors || !wants_vectors) ? EXIT_SUCCESS : EXIT_FAILURE;
+  const int candidates = right - scalar_by_request;
+  fmt::print("{} of {} kernels are right. Of the {} that were not held to width 1, {} were vectorised.\n",
+             right, options.count, candidates, vectorized);
+  return right == options.count && 100 * vectorized >= least_vectorized_percent * candidates ? EXIT_SUCCESS
+                                                                                             : EXIT_FAILURE;
 }
 
 }  // namespace

@@ -48,14 +48,19 @@ struct Pointer {
 
 /// An array of cells that several work-items use, under a rule that changes only at barriers.
 struct Shared {
-  enum Rule { owned, read_only, atomic };
+  enum Rule {
+    owned,      ///< Each work-item has its own cells.
+    exclusive,  ///< One work-item has them all.
+    read_only,
+    atomic,
+  };
 
   Pointer pointer;
   bool within_group = true;  ///< Otherwise all groups use it, and so its rule never changes.
   int cell_lanes = 1;
   int cells_per_item = 1;
   Rule rule = owned;
-  int variant = 0;  ///< Which cells a work-item owns, or which atomic operation is allowed.
+  int variant = 0;  ///< Who has which cells, or which atomic operation is allowed.
 };
 
 struct Target {
@@ -153,6 +158,7 @@ Expression any_value(const Scope& scope, Type type, int depth);
 Expression any_load(const Scope& scope, bool uniform = false);
 void write_store(const Scope& scope);
 void write_guarded_load(const Scope& scope);
+void write_struct_copy(const Scope& scope);
 void write_pointer_move(const Scope& scope);
 void write_ticket(const Scope& scope);
 void write_reduction(const Scope& scope);

@@ -86,7 +86,8 @@ void write_simple_statement(const Scope& scope) {
   if (kind < 64) return write_store(scope);
   if (kind < 74) return add_to_hash(scope, any_load(scope));
   if (kind < 80) return add_to_hash(scope, any_index(scope, 2));
-  if (kind < 85) return write_guarded_load(scope);
+  if (kind < 84) return write_guarded_load(scope);
+  if (kind < 86) return write_struct_copy(scope);
   if (kind < 90) return write_pointer_move(scope);
   if (kind < 92) return write_ticket(scope);
   write_call(scope);
