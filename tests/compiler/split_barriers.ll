@@ -41,5 +41,24 @@ end:
   ret void
 }
 
+; Only the first work-item may have a use for the value, and the other gangs read what it stored.
+; CHECK-LABEL: @speculated_load(
+; CHECK: %old.saved = alloca i32, align 4{{$}}
+define void @speculated_load(ptr addrspace(3) %p) {
+  %old = load i32, ptr addrspace(3) %p
+  %x = call i64 @__weft_local_id_0()
+  %first = icmp eq i64 %x, 0
+  br i1 %first, label %write, label %wait
+write:
+  store i32 7, ptr addrspace(3) %p
+  br label %wait
+wait:
+  call void @__weft_barrier()
+  %kept = select i1 %first, i32 %old, i32 0
+  %own = getelementptr i32, ptr addrspace(3) %p, i64 %x
+  store i32 %kept, ptr addrspace(3) %own
+  ret void
+}
+
 declare i64 @__weft_local_id_0() memory(none)
 declare void @__weft_barrier()

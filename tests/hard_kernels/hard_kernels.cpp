@@ -50,6 +50,26 @@ class HardKernels : public EveryDevice {
   }
 };
 
+TEST_P(HardKernels, OneItemKeepsALocalValueThatItThenReplaces) {
+  const char* source = R"(kernel void k(global int* out) {
+      local int cell;
+      const size_t i = get_local_id(0);
+      if (i == 0) cell = 5;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      int old;
+      if (i == 0) old = cell;
+      if (i == 127) out[1] = 1;
+      if (i == 0) cell = 7;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (i == 0) out[0] = 100 * old + cell;
+    })";
+  check_every_way(source, [&](cl_kernel kernel) {
+    const Memory out = buffer<int>(2);
+    run(kernel, {{128}, {128}}, out);
+    EXPECT_THAT(read<int>(out), ElementsAre(507, 1));
+  });
+}
+
 TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
   check_every_way(R"(
     kernel void k(global int2* counts, int first, int second) {

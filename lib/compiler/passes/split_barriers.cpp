@@ -1,4 +1,5 @@
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/analysis/divergence.h"
@@ -17,11 +18,25 @@ constexpr int recompute_limit = 14;
 /// In lockstep each region gets a copy of the blocks that it reaches. This bounds the growth.
 constexpr size_t growth_limit = 3;
 
+/// What is computed from loads of local memory. The optimiser may have moved such a load out of the branch
+/// that one work-item takes, so that all gangs make it, some of them after that work-item's next store.
+SmallSetVector<const Value*, 16> follow_local_loads(Function& gang) {
+  SmallSetVector<const Value*, 16> values;
+  for (const LoadInst* load : find_all<LoadInst>(gang))
+    if (load->getPointerAddressSpace() == local_space) values.insert(load);
+  for (size_t i = 0; i < values.size(); ++i) values.insert(values[i]->user_begin(), values[i]->user_end());
+  return values;
+}
+
 /// Gives values back to the uses that a cut has separated from them.
 class Crossings {
  public:
   Crossings(Function& gang, const Divergence& divergence, Regions& regions)
-      : gang_(gang), divergence_(divergence), regions_(regions), dominators_(gang) {}
+      : gang_(gang),
+        divergence_(divergence),
+        regions_(regions),
+        dominators_(gang),
+        from_local_memory_(follow_local_loads(gang)) {}
 
   void repair() {
     SmallVector<Use*> cut_off;
@@ -43,7 +58,7 @@ class Crossings {
 
  private:
   bool is_shared(const Instruction& value) const {
-    return regions_.lockstep && divergence_.shape(&value).uniform();
+    return regions_.lockstep && divergence_.shape(&value).uniform() && !from_local_memory_.contains(&value);
   }
 
   static bool is_cheap(const Instruction& value) {
@@ -99,6 +114,7 @@ class Crossings {
   const Divergence& divergence_;
   Regions& regions_;
   DominatorTree dominators_;
+  SmallSetVector<const Value*, 16> from_local_memory_;
   DenseMap<const Value*, AllocaInst*> variables_;
 };
 
