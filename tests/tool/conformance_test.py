@@ -71,6 +71,9 @@ class Outcomes(ConformanceTest):
     def test_a_skip_is_neither_a_pass_nor_a_failure(self):
         self.assertEqual(self.only_result("skip", code=0), ("skip", "The device has no cl_khr_teapots."))
 
+    def test_the_banner_is_not_taken_for_a_reason(self):
+        self.assertEqual(self.only_result("shrug", code=0), ("skip", "no reason given"))
+
     def test_a_failure_gives_its_first_error(self):
         self.assertEqual(self.only_result("fail", code=1), ("fail", 'ERROR: got <a> & "b" | ??[0m'))
 
@@ -89,7 +92,8 @@ class Outcomes(ConformanceTest):
             wait_until(lambda process_id=process_id: not is_running(process_id))
 
     def test_a_memory_hog_is_stopped(self):
-        self.assertEqual(self.only_result("hog", "--memory-limit", "64M", code=1), ("out_of_memory", "used over 64 MiB"))
+        result = self.only_result("hog", "--memory-limit", "64M", code=1)
+        self.assertEqual(result, ("out_of_memory", "used over 64 MiB"))
 
     def test_a_program_that_cannot_start_fails_and_the_rest_run(self):
         self.suite("broken", "", text="#!/no/such/interpreter\n")
@@ -187,7 +191,7 @@ class Reports(ConformanceTest):
         for test in report["tests"]:
             log = (self.output / test["log"]).resolve()
             self.assertEqual(log.parent, self.output / "logs" / test["suite"])
-            self.assertTrue(log.read_bytes().startswith(test["name"].encode()))
+            self.assertIn(f"\n{test['name']}...\n", log.read_text(errors="replace"))
 
         junit = ElementTree.parse(self.output / "junit.xml").getroot()
         self.assertEqual([junit.get(key) for key in ("tests", "failures", "errors", "skipped")], ["6", "1", "1", "1"])

@@ -28,6 +28,8 @@ def act(name, behaviour):
         case "skip":
             print(f"The device has no cl_khr_teapots.\n{name} test not supported\nPASSED sub-test.\nPASSED test.")
             record(name, "skip")
+        case "shrug":
+            record(name, "skip")
         case "crash":
             record(name, "pass")
             os.kill(os.getpid(), signal.SIGSEGV)
@@ -65,7 +67,7 @@ def main(arguments):
         print(json.dumps({"arguments": arguments, "wimpy": "CL_WIMPY_MODE" in os.environ}), file=runs)
     name = arguments[-1]
     other = Path(f"{name}.as")
-    print(f"{name}...", flush=True)
+    print(f"Supports teapots: NO\nsizeof( void*) = 8  (device)\n{name}...", flush=True)
     act(name, other.read_text() if other.exists() else name)
 
 

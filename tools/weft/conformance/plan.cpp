@@ -35,7 +35,7 @@ fs::path without_configuration(const fs::path& folder) {
 /// A suite is named after its folder, or after its program where they have been installed into one.
 std::vector<Suite> find_suites(const fs::path& root) {
   std::map<fs::path, std::set<fs::path>> programs_by_folder;
-  for (const fs::path path : fs::recursive_directory_iterator(root)) {
+  for (const fs::path& path : fs::recursive_directory_iterator(root)) {
     if (path.filename().string().starts_with(program_prefix) && is_program(path) &&
         (!path.has_extension() || path.extension() == ".exe"))
       programs_by_folder[path.parent_path()].insert(path);

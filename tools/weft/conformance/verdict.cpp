@@ -13,11 +13,17 @@ namespace fs = std::filesystem;
 constexpr size_t max_reason_length = 240;
 
 /// What the suite's harness prints around every test, which explains nothing.
-constexpr std::array harness_lines = {"*...",          "* test not supported",
-                                      "PASSED *",      "FAILED sub-test.",
-                                      "FAILED test.",  "FAILED * of *",
-                                      "SKIPPED *",     "Saving results to *",
-                                      "sizeof( void*", "Test * while initialization"};
+constexpr std::array harness_lines = {"*...",
+                                      "* test not supported",
+                                      "PASSED *",
+                                      "FAILED sub-test.",
+                                      "FAILED test.",
+                                      "FAILED * of *",
+                                      "SKIPPED *",
+                                      "Saving results to *",
+                                      "Test * while initialization"};
+/// The last line of the description of the device that each program starts with.
+constexpr std::string_view end_of_banner = "sizeof( void*) = * (device)";
 
 bool explains(std::string_view line) {
   return std::ranges::none_of(harness_lines, [&](const char* pattern) { return matches(line, pattern); });
@@ -42,6 +48,7 @@ Clues read_clues(const fs::path& log) {
     if (line.empty() || !explains(line)) continue;
     if (clues.first_error.empty() && is_error(line)) clues.first_error = line;
     clues.last_remark = line;
+    if (matches(line, end_of_banner)) clues = {};
   }
   return clues;
 }
