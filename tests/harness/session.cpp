@@ -42,6 +42,11 @@ std::string Session::last_reason() const {
   return reasons_->last;
 }
 
+std::string Session::take_reason() const {
+  const std::scoped_lock lock(reasons_->mutex);
+  return std::exchange(reasons_->last, {});
+}
+
 void Session::explain(cl_int status, const std::string& what) const {
   if (status != CL_SUCCESS) throw CallFailed(status, what + ": " + last_reason());
 }

@@ -46,6 +46,8 @@ class Session {
   Queue new_queue(cl_command_queue_properties properties = 0) const;
   /// What the driver last told the context's callback.
   std::string last_reason() const;
+  /// The same, and forgets it.
+  std::string take_reason() const;
 
   Program program_of(const std::string& source) const;
   BuildResult try_build(const std::string& source, const std::string& options = "") const;

@@ -1,0 +1,157 @@
+// What a device advertises, and what well-known clients make of it.
+#include <bit>
+
+#include "fixture.h"
+
+namespace weft::test {
+namespace {
+
+class Devices : public Api {
+ protected:
+  std::string text(cl_device_info name) const { return info_text(clGetDeviceInfo, device(), name); }
+
+  std::vector<std::string> names(cl_device_info list) const {
+    std::vector<std::string> found;
+    for (const auto& item : info_list<cl_name_version>(clGetDeviceInfo, device(), list))
+      found.emplace_back(item.name);
+    return found;
+  }
+
+  /// The wanted bits that a bit field lacks.
+  cl_bitfield lacks(cl_device_info name, cl_bitfield wanted) const {
+    return wanted & ~device_info<cl_bitfield>(name);
+  }
+};
+WEFT_ON_EVERY_DEVICE(Devices);
+
+TEST_P(Devices, AdvertiseTheirExtensions) {
+  const auto wanted = words_of(R"(
+    cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store
+    cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics
+    cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
+    cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer
+    cl_khr_subgroups cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
+    cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
+    cl_khr_subgroup_rotate cl_khr_subgroup_clustered_reduce cl_intel_required_subgroup_size)");
+  const auto listed = words_of(text(CL_DEVICE_EXTENSIONS));
+  EXPECT_THAT(listed, IsSupersetOf(wanted));
+  EXPECT_THAT(names(CL_DEVICE_EXTENSIONS_WITH_VERSION), testing::UnorderedElementsAreArray(listed));
+}
+
+TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheLanguage) {
+  EXPECT_THAT(names(CL_DEVICE_OPENCL_C_FEATURES), IsSupersetOf(words_of(R"(
+    __opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images
+    __opencl_c_generic_address_space __opencl_c_program_scope_global_variables __opencl_c_subgroups
+    __opencl_c_work_group_collective_functions __opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst
+    __opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices)")));
+}
+
+TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
+  for (const cl_device_info name :
+       {CL_DEVICE_AVAILABLE, CL_DEVICE_COMPILER_AVAILABLE, CL_DEVICE_LINKER_AVAILABLE,
+        CL_DEVICE_IMAGE_SUPPORT, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT,
+        CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
+        CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS})
+    EXPECT_TRUE(device_info<cl_bool>(name)) << std::hex << name;
+
+  constexpr cl_bitfield atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                  CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                                  CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+  EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, atomics), 0U);
+  EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM), 0U);
+  EXPECT_EQ(lacks(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS |
+                                                  CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                                  CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
+            0U);
+  EXPECT_EQ(lacks(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL), 0U);
+  EXPECT_EQ(lacks(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
+                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
+            0U);
+  EXPECT_GT(device_info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS), 0U);
+  EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS), 64U);
+  EXPECT_GE(device_info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), 64U << 10);
+  EXPECT_GT(info<cl_ulong>(clGetPlatformInfo, weft_platform(), CL_PLATFORM_HOST_TIMER_RESOLUTION), 0U);
+}
+
+TEST_P(Devices, AdvertiseFullArithmetic) {
+  for (const cl_device_info name :
+       {CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_SINGLE_FP_CONFIG, CL_DEVICE_DOUBLE_FP_CONFIG})
+    EXPECT_EQ(lacks(name, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST), 0U) << std::hex << name;
+  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT), 0U);
+}
+
+TEST_P(Devices, SayWhatTheyLackAndRefuseIt) {
+  EXPECT_EQ(text(CL_DEVICE_IL_VERSION), "");
+  EXPECT_REFUSED(status_of(clCreateProgramWithIL, context(), "\x03\x02\x23\x07", 4), CL_INVALID_OPERATION);
+  EXPECT_FALSE(device_info<cl_bool>(CL_DEVICE_PIPE_SUPPORT));
+  EXPECT_REFUSED(status_of(clCreatePipe, context(), 0, 4, 16, nullptr), CL_INVALID_OPERATION);
+  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES), 0U);
+  EXPECT_REFUSED(clSetDefaultDeviceCommandQueue(context(), device(), queue()), CL_INVALID_OPERATION);
+  EXPECT_EQ(text(CL_DEVICE_BUILT_IN_KERNELS), "");
+  cl_device_id own = device();
+  EXPECT_REFUSED(status_of(clCreateProgramWithBuiltInKernels, context(), 1, &own, "k"), CL_INVALID_VALUE);
+}
+
+TEST_P(Devices, CompileEveryVersionOfTheLanguageThatTheyList) {
+  std::vector<int> versions;
+  for (const auto& item :
+       info_list<cl_name_version>(clGetDeviceInfo, device(), CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
+    const std::string option = "-cl-std=CL" + std::to_string(CL_VERSION_MAJOR(item.version)) + "." +
+                               std::to_string(CL_VERSION_MINOR(item.version));
+    const Memory out = buffer<int>(1);
+    run(kernel_of("kernel void k(global int* out) { *out = __OPENCL_C_VERSION__; }", option), {{1}}, out);
+    versions.push_back(read<int>(out)[0]);
+  }
+  EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 300));
+}
+
+TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
+  for (const cl_device_info name :
+       {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_OPENCL_C_VERSION}) {
+    // tinygrad has room for 256 bytes, and OpenCV separates names by colons.
+    EXPECT_THAT(text(name), testing::MatchesRegex("[^: ][^:]{0,253}[^: ]"));
+  }
+  EXPECT_THAT(text(CL_DEVICE_VERSION), testing::StartsWith("OpenCL 3.0 "));
+  EXPECT_THAT(text(CL_DEVICE_OPENCL_C_VERSION), testing::StartsWith("OpenCL C 1.2 "));
+  EXPECT_EQ(text(CL_DEVICE_PROFILE), "FULL_PROFILE");
+  // hashcat applies other drivers' workarounds by the vendor's name.
+  EXPECT_THAT(text(CL_DEVICE_VENDOR), HasSubstr("Weft"));
+
+  // darktable turns these away.
+  std::string version = text(CL_DEVICE_VERSION);
+  for (char& letter : version) letter = static_cast<char>(std::tolower(letter));
+  EXPECT_THAT(version, Not(testing::ContainsRegex("pocl|beignet|mesa|neo")));
+}
+
+TEST_P(Devices, HaveOrdinaryLimits) {
+  EXPECT_THAT(device_info<cl_device_type>(CL_DEVICE_TYPE),
+              testing::AnyOf(CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU));
+  EXPECT_EQ(device_info<cl_platform_id>(CL_DEVICE_PLATFORM), weft_platform());
+  EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY), 100U);
+  EXPECT_TRUE(std::has_single_bit(device_info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE)));
+  EXPECT_THAT(device_info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE),
+              testing::AllOf(testing::Ge(32U << 10), testing::Le(1U << 20)));
+  EXPECT_GE(alignment(), sizeof(cl_long16));
+  const auto memory = static_cast<double>(device_info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE));
+  EXPECT_NEAR(static_cast<double>(device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)) / memory, 0.75, 0.01);
+}
+
+TEST_P(Devices, HaveClocksThatAgreeWithTheHosts) {
+  cl_ulong before = 0, device_time = 0, host_time = 0, after = 0;
+  check(clGetHostTimer(device(), &before));
+  check(clGetDeviceAndHostTimer(device(), &device_time, &host_time));
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  check(clGetHostTimer(device(), &after));
+  EXPECT_LE(before, host_time);
+  EXPECT_GE(after, host_time + 2'000'000);
+  EXPECT_EQ(clGetHostTimer(device(), nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clGetDeviceAndHostTimer(device(), nullptr, &host_time), CL_INVALID_VALUE);
+}
+
+TEST_P(Devices, OutliveAnyNumberOfReleases) {
+  for (int i = 0; i < 10; ++i) check(clReleaseDevice(device()));
+  EXPECT_EQ(device_info<cl_uint>(CL_DEVICE_REFERENCE_COUNT), 1U);
+}
+
+}  // namespace
+}  // namespace weft::test

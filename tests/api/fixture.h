@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <iterator>
+#include <sstream>
+#include <thread>
+
+#include "harness/every_device.h"
+
+namespace weft::test {
+
+using testing::Contains;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::IsSupersetOf;
+using testing::Not;
+using testing::UnorderedElementsAre;
+
+using Size3 = std::array<size_t, 3>;
+
+/// A query that the specification does not define for any object.
+constexpr cl_uint unknown_query = 0x7777;
+
+/// 0, 1, 2 and so on, wrapping if T is small.
+template <class T = int>
+std::vector<T> counting(size_t count) {
+  std::vector<T> items(count);
+  for (size_t i = 0; i < count; ++i) items[i] = static_cast<T>(i);
+  return items;
+}
+
+inline std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// For what the specification lets happen at any later time, such as a callback.
+template <class Condition>
+bool eventually(Condition holds) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  while (!holds() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return holds();
+}
+
+inline cl_int status_now(cl_event event) {
+  return info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+}
+
+class Api : public EveryDevice {
+ protected:
+  template <class T>
+  T device_info(cl_device_info name) const {
+    return info<T>(clGetDeviceInfo, device(), name);
+  }
+
+  Memory new_buffer(cl_mem_flags flags, size_t size, void* host = nullptr) const {
+    return Memory(create(clCreateBuffer, context(), flags, size, host));
+  }
+
+  static Memory sub_buffer(cl_mem parent, size_t origin, size_t size, cl_mem_flags flags = 0) {
+    const cl_buffer_region region{origin, size};
+    return Memory(create(clCreateSubBuffer, parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region));
+  }
+
+  /// The least distance between the origins of sub-buffers.
+  size_t alignment() const { return device_info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8; }
+
+  /// Sets each element to ten times itself plus a digit, so that results show the order of launches.
+  Kernel append_digit() const {
+    return kernel_of(
+        "kernel void k(global int* x, int digit) { x += get_global_id(0); *x = *x * 10 + digit; }");
+  }
+
+  void finish() const { explain(clFinish(queue()), "clFinish"); }
+};
+
+}  // namespace weft::test
+
+/// Expects a call to give an error code, and to tell the context's callback why.
+#define EXPECT_REFUSED(call, code)                    \
+  do {                                                \
+    take_reason();                                    \
+    EXPECT_EQ(call, code);                            \
+    EXPECT_NE(take_reason(), "") << "from " << #call; \
+  } while (false)
+
+/// Declares a suite that runs on each device.
+#define WEFT_API_SUITE(Name)  \
+  class Name : public Api {}; \
+  WEFT_ON_EVERY_DEVICE(Name)

@@ -1,0 +1,164 @@
+#include "fixture.h"
+
+namespace weft::test {
+namespace {
+
+class Queues : public Api {
+ protected:
+  /// Enqueues a write of one int, which must outlive the command.
+  static Event write(cl_command_queue queue, cl_mem buffer, size_t index, const int& value,
+                     const WaitList& waits = {}) {
+    Event event;
+    check(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, index * sizeof value, sizeof value, &value,
+                               waits.size(), waits.empty() ? nullptr : waits.data(), event.out()));
+    return event;
+  }
+
+  cl_int status_with(std::vector<cl_queue_properties> properties) const {
+    return status_of(clCreateCommandQueueWithProperties, context(), device(), properties.data());
+  }
+
+  static constexpr int one = 1, two = 2, three = 3;
+};
+WEFT_ON_EVERY_DEVICE(Queues);
+
+TEST_P(Queues, DescribeThemselves) {
+  const Queue made = new_queue(CL_QUEUE_PROFILING_ENABLE);
+  EXPECT_EQ(info<cl_context>(clGetCommandQueueInfo, made, CL_QUEUE_CONTEXT), context());
+  EXPECT_EQ(info<cl_device_id>(clGetCommandQueueInfo, made, CL_QUEUE_DEVICE), device());
+  EXPECT_EQ(info<cl_uint>(clGetCommandQueueInfo, made, CL_QUEUE_REFERENCE_COUNT), 1U);
+  EXPECT_EQ(info<cl_bitfield>(clGetCommandQueueInfo, made, CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE);
+  EXPECT_THAT(info_list<cl_queue_properties>(clGetCommandQueueInfo, made, CL_QUEUE_PROPERTIES_ARRAY),
+              ElementsAre(CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0));
+  const Queue old_style(create(clCreateCommandQueue, context(), device(), CL_QUEUE_PROFILING_ENABLE));
+  EXPECT_THAT(info_list<cl_queue_properties>(clGetCommandQueueInfo, old_style, CL_QUEUE_PROPERTIES_ARRAY),
+              IsEmpty());
+  EXPECT_REFUSED(clGetCommandQueueInfo(made, CL_QUEUE_SIZE, 0, nullptr, nullptr), CL_INVALID_COMMAND_QUEUE);
+}
+
+TEST_P(Queues, RefuseBadProperties) {
+  EXPECT_REFUSED(status_with({unknown_query, 0, 0}), CL_INVALID_VALUE);
+  EXPECT_REFUSED(status_with({CL_QUEUE_PROPERTIES, 1 << 20, 0}), CL_INVALID_VALUE);
+  EXPECT_REFUSED(
+      status_with({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}),
+      CL_INVALID_QUEUE_PROPERTIES);
+}
+
+TEST_P(Queues, InOrderHoldEverythingBehindABlockedCommand) {
+  const Memory data = buffer<int>(1);
+  const Kernel kernel = append_digit();
+  const Event gate = user_event();
+  set_arguments(kernel, data, 1);
+  launch(kernel, {{1}}, {gate});
+  Event last;
+  for (int digit = 2; digit <= 5; ++digit) {
+    set_arguments(kernel, data, digit);
+    last = launch(kernel, {{1}});
+  }
+  check(clFlush(queue()));
+  EXPECT_GT(status_now(last), CL_RUNNING);
+  complete(gate);
+  EXPECT_THAT(read<int>(data), ElementsAre(12345));
+}
+
+TEST_P(Queues, OutOfOrderRunWhatIsReadyAndHonourWaitLists) {
+  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Memory data = buffer<int>(2);
+  const Event gate = user_event();
+  const Event blocked = write(free, data, 0, one, {gate});
+  write(free, data, 0, two, {blocked});
+  EXPECT_EQ(wait(write(free, data, 1, three)), CL_COMPLETE);
+  EXPECT_THAT(read<int>(data), ElementsAre(0, 3));
+  complete(gate);
+  check(clFinish(free));
+  EXPECT_THAT(read<int>(data), ElementsAre(2, 3));
+}
+
+TEST_P(Queues, AMarkerWaitsForEarlierCommandsButOnlyABarrierHoldsLaterOnes) {
+  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Memory data = buffer<int>(2);
+  const Event gate = user_event();
+  write(free, data, 0, one, {gate});
+  Event marker;
+  check(clEnqueueMarkerWithWaitList(free, 0, nullptr, marker.out()));
+  EXPECT_EQ(wait(write(free, data, 1, two)), CL_COMPLETE);
+  EXPECT_GT(status_now(marker), CL_COMPLETE);
+
+  check(clEnqueueBarrierWithWaitList(free, 0, nullptr, nullptr));
+  const Event held = write(free, data, 0, three);
+  check(clFlush(free));
+  EXPECT_GT(status_now(held), CL_RUNNING);
+  complete(gate);
+  EXPECT_EQ(wait(held), CL_COMPLETE);
+  EXPECT_EQ(wait(marker), CL_COMPLETE);
+  EXPECT_THAT(read<int>(data), ElementsAre(3, 2));
+}
+
+TEST_P(Queues, ABarrierWithAListWaitsOnlyForThatList) {
+  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Memory data = buffer<int>(2);
+  const Event unlisted = user_event();
+  const Event listed = user_event();
+  write(free, data, 0, one, {unlisted});
+  check(clEnqueueBarrierWithWaitList(free, 1, listed.address(), nullptr));
+  const Event later = write(free, data, 1, two);
+  EXPECT_GT(status_now(later), CL_RUNNING);
+  complete(listed);
+  EXPECT_EQ(wait(later), CL_COMPLETE);
+  complete(unlisted);
+  check(clFinish(free));
+}
+
+TEST_P(Queues, TheSynchronisationOfOpenCl11StillWorks) {
+  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Event gate = user_event();
+  Event marker;
+  check(clEnqueueWaitForEvents(free, 1, gate.address()));
+  check(clEnqueueBarrier(free));
+  check(clEnqueueMarker(free, marker.out()));
+  EXPECT_GT(status_now(marker), CL_COMPLETE);
+  complete(gate);
+  EXPECT_EQ(wait(marker), CL_COMPLETE);
+  EXPECT_REFUSED(clEnqueueMarker(free, nullptr), CL_INVALID_VALUE);
+  EXPECT_REFUSED(clEnqueueWaitForEvents(free, 0, nullptr), CL_INVALID_VALUE);
+}
+
+TEST_P(Queues, WorkGoesOnWithNobodyWaitingAndAfterItsObjectsAreReleased) {
+  const Event gate = user_event();
+  std::vector<int> host(1 << 20);
+  Event done;
+  {
+    const Queue brief = new_queue();
+    const Memory data = buffer<int>(host.size());
+    const Kernel kernel = append_digit();
+    set_arguments(kernel, data, 7);
+    const size_t count = host.size();
+    check(clEnqueueNDRangeKernel(brief, kernel, 1, nullptr, &count, nullptr, 1, gate.address(), nullptr));
+    check(clEnqueueReadBuffer(brief, data, CL_FALSE, 0, count * sizeof(int), host.data(), 0, nullptr,
+                              done.out()));
+  }
+  complete(gate);
+  ASSERT_TRUE(eventually([&] { return status_now(done) == CL_COMPLETE; }));
+  EXPECT_EQ(std::ranges::count(host, 7), std::ssize(host));
+}
+
+TEST_P(Queues, ALongChainAcrossTwoQueuesKeepsItsOrder) {
+  constexpr int length = 20'000;
+  const std::array queues = {new_queue(), new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
+  const Kernel kernel = kernel_of("kernel void k(global int* x, int turn) { if (*x == turn) ++*x; }");
+  const Memory count = buffer<int>(1);
+  const Event gate = user_event();
+  Event last = gate;
+  for (int turn = 0; turn < length; ++turn) {
+    set_arguments(kernel, count, turn);
+    Event next;
+    check(clEnqueueTask(queues[turn % 2], kernel, 1, last.address(), next.out()));
+    last = next;
+  }
+  complete(gate);
+  EXPECT_EQ(wait(last), CL_COMPLETE);
+  EXPECT_THAT(read<int>(count), ElementsAre(length));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,102 @@
+// The disk cache, from one process to the next.
+#include <functional>
+
+#include "fixture.h"
+
+namespace weft::test {
+namespace {
+
+class Cache : public ProcessTest {
+ protected:
+  std::vector<fs::path> entries() const {
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(cache)) {
+      if (entry.is_regular_file()) files.push_back(entry);
+    }
+    return files;
+  }
+
+  bool is_cached(const std::string& source) {
+    use_no_compiler();
+    const bool ran = client("build", {source}).starts_with("value");
+    environment.erase("WEFT_COMPILER");
+    return ran;
+  }
+};
+
+TEST_F(Cache, AWarmRunNeedsNoCompiler) {
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  use_no_compiler();
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_FALSE(is_cached(storing("2")));
+}
+
+TEST_F(Cache, NoticesAChangedHeaderEvenWithTheSameSizeAndDate) {
+  const std::string source = "#include \"outer.h\"\n" + storing("VALUE");
+  write_text(folder / "outer.h", "#include \"inner.h\"\n");
+  write_text(folder / "inner.h", "#define VALUE 1\n");
+  EXPECT_EQ(client("build", {source}), "value 1\n");
+  EXPECT_TRUE(is_cached(source));
+  const auto date = fs::last_write_time(folder / "inner.h");
+  write_text(folder / "inner.h", "#define VALUE 2\n");
+  fs::last_write_time(folder / "inner.h", date);
+  EXPECT_EQ(client("build", {source}), "value 2\n");
+}
+
+TEST_F(Cache, KeepsCodeForOtherSettingsApart) {
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  environment["WEFT_GANG_WIDTH"] = "2";
+  EXPECT_FALSE(is_cached(storing("1")));
+}
+
+TEST_F(Cache, ADamagedEntryCostsOnlyTimeAndIsMended) {
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  const std::vector<std::function<void(std::string&)>> damages = {
+      [](std::string& bytes) { bytes.clear(); },
+      [](std::string& bytes) { bytes.pop_back(); },
+      [](std::string& bytes) { bytes[bytes.size() / 2] ^= 1; },
+      [](std::string& bytes) { std::ranges::fill(bytes, '\xFF'); },
+  };
+  for (const auto& damage : damages) {
+    for (const fs::path& entry : entries()) {
+      std::string bytes = read_text(entry);
+      damage(bytes);
+      write_text(entry, bytes);
+    }
+    EXPECT_FALSE(is_cached(storing("1")));
+    EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+    EXPECT_TRUE(is_cached(storing("1")));
+  }
+}
+
+TEST_F(Cache, AFolderThatCannotBeMadeCostsOnlyTime) {
+  write_text(cache, "a file");
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_EQ(read_text(cache), "a file");
+}
+
+TEST_F(Cache, AFolderThatOthersCanWriteToIsNotTrusted) {
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  fs::permissions(cache, fs::perms::all);
+  EXPECT_FALSE(is_cached(storing("1")));
+}
+
+TEST_F(Cache, IsInTheUsersCacheFolderAndCanBeTurnedOff) {
+  environment["WEFT_CACHE_DIR"] = std::nullopt;
+  environment["WEFT_CACHE"] = "off";
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_FALSE(fs::exists(folder / "user cache"));
+  environment.erase("WEFT_CACHE");
+  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_FALSE(fs::is_empty(folder / "user cache/weft"));
+}
+
+TEST_F(Cache, ServesManyProcessesThatFillItAtOnce) {
+  EXPECT_EQ(run({"sh", "-c", R"(for i in 1 2 3 4; do "$0" build "$1" & done; wait)",
+                 build_folder / "tests/test_client", storing("4")}),
+            "value 4\nvalue 4\nvalue 4\nvalue 4\n");
+  EXPECT_TRUE(is_cached(storing("4")));
+}
+
+}  // namespace
+}  // namespace weft::test

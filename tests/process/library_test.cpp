@@ -1,0 +1,50 @@
+// The driver as a file.
+#include "fixture.h"
+
+namespace weft::test {
+namespace {
+
+using Library = ProcessTest;
+
+std::vector<std::string> lines_of(const std::string& text) {
+  std::istringstream stream(text);
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+TEST_F(Library, ExportsOnlyWhatLoadersLookUp) {
+  const auto symbols =
+      lines_of(run({WEFT_NM, "--dynamic", "--defined-only", "--format=just-symbols", driver_library}));
+  EXPECT_THAT(symbols, testing::Contains("clGetExtensionFunctionAddress"));
+  EXPECT_THAT(symbols, testing::IsSubsetOf({"clGetExtensionFunctionAddress",
+                                            "clGetExtensionFunctionAddressForPlatform", "clGetPlatformInfo",
+                                            "clIcdGetPlatformIDsKHR"}));
+}
+
+TEST_F(Library, NeedsNeitherLlvmNorTheLoaderNorTheHostsCppLibrary) {
+  const std::string dynamic = run({WEFT_READELF, "--dynamic", driver_library});
+  EXPECT_THAT(dynamic, HasSubstr("[libc.so"));
+  EXPECT_THAT(dynamic, Not(testing::ContainsRegex("\\[lib(LLVM|clang|lld|OpenCL|stdc)")));
+}
+
+TEST_F(Library, HasNoLlvmLinkedIn) {
+  const std::string symbols = run({WEFT_NM, "--demangle", driver_library});
+  EXPECT_NE(symbols.find(" weft::"), std::string::npos);
+  EXPECT_EQ(symbols.find(" llvm::"), std::string::npos);
+}
+
+TEST_F(Library, FindsItsCompilerAfterBothAreMoved) {
+  for (const char* file : {"lib/libweft.so", "bin/weft-compile"}) {
+    fs::create_directories((folder / file).parent_path());
+    if (std::error_code error; fs::create_hard_link(build_folder / file, folder / file, error), error)
+      fs::copy(build_folder / file, folder / file);
+  }
+  environment["OCL_ICD_VENDORS"] = folder / "lib/libweft.so";
+  environment["WEFT_LOG"] = "info";
+  EXPECT_THAT(client("build", {storing("3")}),
+              testing::ContainsRegex(folder.string() + "/.*weft-compile.*value 3"));
+}
+
+}  // namespace
+}  // namespace weft::test
