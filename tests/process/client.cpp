@@ -98,6 +98,7 @@ void list_devices(const Words&) {
 
 /// Prints each way in which building and running showed to the application.
 void look_for_traces(const Words&) {
+  closefrom(STDERR_FILENO + 1);
   static volatile std::sig_atomic_t signalled = 0;
   std::signal(SIGCHLD, [](int) { signalled = 1; });
   const auto handlers = [] {

@@ -37,14 +37,14 @@ TEST_F(Host, HearsOfMistakesOnlyIfItAsks) {
 
 TEST_F(Host, IsNotStoppedBySettingsThatMakeNoSense) {
   for (const char* name :
-       {"WEFT_THREADS", "WEFT_GANG_WIDTH", "WEFT_MAX_ISA", "WEFT_MAX_MEMORY", "WEFT_CACHE_MB"})
+       {"WEFT_THREADS", "WEFT_GANG_WIDTH", "WEFT_MAX_ISA", "WEFT_MEMORY_MB", "WEFT_CACHE_MB"})
     environment[name] = "-many";
   EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
 }
 
 TEST_F(Host, MayCapTheDevicesThreadsAndMemory) {
   environment["WEFT_THREADS"] = "1";
-  environment["WEFT_MAX_MEMORY"] = "1073741824";
+  environment["WEFT_MEMORY_MB"] = "1024";
   EXPECT_THAT(
       run({build_folder / "bin/weft", "info", "--json"}),
       testing::AllOf(HasSubstr("\"compute_units\": 1,"), HasSubstr("\"global_memory_bytes\": 1073741824,")));

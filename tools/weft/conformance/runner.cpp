@@ -70,6 +70,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
   const TemporaryFolder scratch;
   const fs::path results = scratch.path() / "results.json";
 
+  const uint64_t device_megabytes = (conditions_.memory_limit >> 20) / device_share_of_memory;
   ChildCommand command{
       .program = test.program,
       .arguments = test.id.arguments,
@@ -80,7 +81,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
                       {"CL_DEVICE_INDEX", std::to_string(conditions_.device_index)},
                       {"CL_WIMPY_MODE", conditions_.mode == Mode::quick ? std::optional("1") : std::nullopt},
                       {"CL_CONFORMANCE_RESULTS_FILENAME", results.string()},
-                      {"WEFT_MAX_MEMORY", std::to_string(conditions_.memory_limit / device_share_of_memory)}},
+                      {"WEFT_MEMORY_MB", std::to_string(device_megabytes)}},
       .working_folder = test.program.parent_path(),
       .output = output_ / log};
   if (!test.id.name.empty()) command.arguments.push_back(test.id.name);
