@@ -240,6 +240,7 @@ class Resuming(ConformanceTest):
         suite = self.suite("a", "fail pass hang skip")
         process = self.start("conformance", "cts")
         wait_until((suite / "hanging").exists)
+        self.assert_refused("conformance", "cts", "--restart", naming="another run")
         process.send_signal(how)
         process.communicate(timeout=60)
         self.assertEqual(process.returncode, -how if how == signal.SIGKILL else 130)

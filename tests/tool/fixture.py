@@ -18,14 +18,16 @@ class ToolTest(unittest.TestCase):
         self.environment = {**os.environ, "OCL_ICD_VENDORS": str(self.folder / "no vendors")}
 
     def start(self, *arguments, tool=TOOL, stderr=subprocess.PIPE):
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [tool, *arguments], cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=stderr, text=True
         )
+        self.addCleanup(process.kill)
+        return process
 
     def weft(self, *arguments, code=0, tool=TOOL):
         """Checks the exit code, and returns standard output and standard error."""
         process = self.start(*arguments, tool=tool)
-        output, errors = process.communicate(timeout=120)
+        output, errors = process.communicate(timeout=60)
         self.assertEqual(process.returncode, code, output + errors)
         return output, errors
 

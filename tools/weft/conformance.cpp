@@ -8,6 +8,7 @@
 #include "conformance/runner.h"
 #include "driver.h"
 #include "support/console.h"
+#include "support/folder_lock.h"
 #include "text.h"
 
 namespace weft::tool {
@@ -112,6 +113,10 @@ Exit run(const Options& options) {
 
   const std::optional<Baseline> baseline = baseline_of(options);
   const fs::path output = options.output;
+  make_folder(output);
+  const FolderLock lock(output);
+  if (lock.is_taken_by_another())
+    throw Failure(Exit::bad_input, output.string() + ": another run is using it; choose another --output");
   const Runner runner(conditions, output);
   Journal journal(output / "unfinished.jsonl", conditions, options.restart);
   const auto results = complete(tests, runner, journal, options.jobs);

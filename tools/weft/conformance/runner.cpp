@@ -60,7 +60,6 @@ std::vector<std::string> list_tests(const fs::path& program) {
 
 Runner::Runner(Conditions conditions, const fs::path& output)
     : conditions_(std::move(conditions)), output_(fs::absolute(output)) {
-  make_folder(output);
   write_text(vendors_.path() / "driver.icd", conditions_.driver.string() + "\n");
 }
 
