@@ -15,7 +15,6 @@ struct Extension {
 struct DeviceProperties {
   cl_device_type type = CL_DEVICE_TYPE_CPU;
   std::string name;
-  std::string vendor;
   cl_uint vendor_id = 0;
   cl_uint compute_units = 1;
   cl_uint megahertz = 0;

@@ -117,7 +117,6 @@ Ref<Device> make_cpu_device() {
   DeviceProperties properties{
       .type = CL_DEVICE_TYPE_CPU,
       .name = concat(processor.name, " (", processor.instruction_set, ")"),
-      .vendor = processor.vendor,
       .vendor_id = processor.vendor_id,
       .megahertz = processor_megahertz(),
       .memory_bytes = usable_memory_bytes(),

@@ -120,10 +120,8 @@ Processor identify_processor() {
     std::ranges::copy(cpuid(leaf), std::back_inserter(brand));
   processor.name = letters_of(brand);
   const std::array maker = cpuid(0);
-  processor.vendor = letters_of({maker[ebx], maker[edx], maker[ecx]});
-  processor.vendor_id = processor.vendor == "GenuineIntel"   ? 0x8086
-                        : processor.vendor == "AuthenticAMD" ? 0x1022
-                                                             : 0;
+  const std::string vendor = letters_of({maker[ebx], maker[edx], maker[ecx]});
+  processor.vendor_id = vendor == "GenuineIntel" ? 0x8086 : vendor == "AuthenticAMD" ? 0x1022 : 0;
   choose_instructions(processor);
   return processor;
 }

@@ -7,7 +7,6 @@ namespace weft {
 /// The host's processor, as its feature bits describe it and WEFT_MAX_ISA caps it.
 struct Processor {
   std::string name;
-  std::string vendor;
   uint32_t vendor_id = 0;
   Target target;
   std::string instruction_set;  ///< Such as "avx2".

@@ -160,7 +160,7 @@ void identity_info(const DeviceProperties& device, cl_device_info name, InfoRepl
   switch (name) {
     case CL_DEVICE_TYPE: return reply.as<cl_device_type>(device.type);
     case CL_DEVICE_NAME: return reply.text(device.name);
-    case CL_DEVICE_VENDOR: return reply.text(device.vendor);
+    case CL_DEVICE_VENDOR: return reply.text(vendor_name);
     case CL_DEVICE_VENDOR_ID: return reply.as<cl_uint>(device.vendor_id);
     case CL_DEVICE_PLATFORM: return reply.as<cl_platform_id>(handle(Platform::get()));
     case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");

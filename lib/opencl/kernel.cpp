@@ -71,7 +71,6 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
       return set_memory(&image_for(argument, value));
     case ArgumentKind::sampler:
       check_size(size, sizeof(cl_sampler));
-      require(value != nullptr, CL_INVALID_ARG_VALUE, "the sampler is missing");
       return kernel.set_sampler(index, checked(handle_at<cl_sampler>(value)).modes().kernel_flags());
   }
 }

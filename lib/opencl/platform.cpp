@@ -55,7 +55,7 @@ void platform_info(cl_platform_info name, InfoReply reply) {
     case CL_PLATFORM_VERSION: return reply.text(opencl_version_text());
     case CL_PLATFORM_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version);
     case CL_PLATFORM_NAME: return reply.text("Weft");
-    case CL_PLATFORM_VENDOR: return reply.text("The Weft project");
+    case CL_PLATFORM_VENDOR: return reply.text(vendor_name);
     case CL_PLATFORM_EXTENSIONS: return reply_with_extensions(Platform::extensions(), false, reply);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
       return reply_with_extensions(Platform::extensions(), true, reply);

@@ -5,6 +5,9 @@
 namespace weft {
 
 inline constexpr cl_version opencl_version = CL_MAKE_VERSION(3, 0, 0);
+/// Of the devices too: clients such as hashcat take a processor maker's name for that of the maker's own
+/// driver.
+inline constexpr const char* vendor_name = "The Weft project";
 
 /// Such as "OpenCL 3.0 Weft 0.1.0".
 std::string opencl_version_text();

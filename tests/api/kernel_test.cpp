@@ -46,6 +46,7 @@ TEST_P(Kernels, RefuseArgumentsOfTheWrongSizeOrKind) {
   EXPECT_REFUSED(clSetKernelArg(made, 2, 4, &value), CL_INVALID_ARG_VALUE);
   EXPECT_REFUSED(clSetKernelArg(made, 3, sizeof(cl_mem), data.address()), CL_INVALID_MEM_OBJECT);
   EXPECT_REFUSED(clSetKernelArg(made, 4, sizeof(cl_sampler), data.address()), CL_INVALID_SAMPLER);
+  EXPECT_REFUSED(clSetKernelArg(made, 4, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
 
   const cl_image_format format = {CL_RGBA, CL_FLOAT};
   const Memory write_only(create(clCreateImage2D, context(), CL_MEM_WRITE_ONLY, &format, 1, 1, 0, nullptr));
