@@ -86,6 +86,7 @@ class Pipeline {
                   has_flag(module_, relaxed_math_flag)},
                  optimizer_);
     specialize_queries(item, request_.specialization);
+    distrust_alignment(item);
     dumps_.after("inlined", module_);
 
     if (optimize_) {

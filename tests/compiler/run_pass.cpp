@@ -93,6 +93,7 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"widen", [&](Function& f) { widen(f, o.tiling.gang, o.unit); }},
       {"split_barriers", split_and_print},
       {"loop_over_gangs", [&](Function& f) { loop_over_gangs(f, split_barriers(f), o.tiling); }},
+      {"distrust_alignment", distrust_alignment},
       {"relax_local_atomics", relax_local_atomics},
       {"loop_over_groups", loop_over_groups},
       {"promote_masks", [&](Function& f) { promote_masks(f, o.unit); }},

@@ -21,6 +21,15 @@ define void @pixel(ptr %p) {
   ret void
 }
 
+; CHECK-LABEL: @half_a_pixel(
+; CHECK: freeze i8 poison
+; CHECK: store i16
+define void @half_a_pixel(ptr %p, i8 %x) {
+  %y = insertelement <2 x i8> poison, i8 %x, i64 0
+  store <2 x i8> %y, ptr %p
+  ret void
+}
+
 ; CHECK-LABEL: @copy_and_fill(
 ; CHECK-NOT: call
 ; CHECK-COUNT-3: store i16

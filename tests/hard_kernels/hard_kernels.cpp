@@ -265,6 +265,25 @@ TEST_P(Division, ByAZeroThatAllItemsShareLeavesTheRestOfTheKernel) {
   EXPECT_THAT(written, Each(1));
 }
 
+TEST_P(HardKernels, AnElementWithNoValueDoesNotSpoilItsNeighbours) {
+  check_every_way(R"(
+    kernel void k(global char3* in, global char2* high, global int* whole, global uchar4* pixels) {
+      size_t i = get_global_id(0);
+      high[i] = in[i].hi;
+      whole[i] = as_int(in[i]) & 0xFFFFFF;
+      pixels[i] = convert_uchar4((float4)(convert_float3(in[i]), 1e9f));
+    })",
+                  [&](cl_kernel kernel) {
+                    const Memory high = buffer<cl_char2>(64);
+                    const Memory whole = buffer<int>(64);
+                    const Memory pixels = buffer<cl_uint>(64);
+                    run(kernel, {{64}}, buffer_of(std::vector(64, 0x04030201)), high, whole, pixels);
+                    EXPECT_EQ(read<cl_char2>(high)[63].s[0], 3);
+                    EXPECT_THAT(read<int>(whole), Each(0x030201));
+                    EXPECT_EQ(read<cl_uint>(pixels)[63] & 0xFFFFFF, 0x030201U);
+                  });
+}
+
 TEST_P(HardKernels, ItemsCanTakeTurnsOnALock) {
   check_every_way(R"(
     kernel void k(global int* lock, volatile global int* total) {

@@ -48,6 +48,12 @@ void inline_calls(llvm::Function& item, const LibraryTraits& traits, Optimizer& 
 /// With those bounds, the casts in `int i = get_global_id(0)` fold away. Needs every call inlined.
 void specialize_queries(llvm::Function& item, const Specialization& specialization);
 
+/// Assumes no more of the alignment of global memory than that of each vector's elements.
+///
+/// The specification makes applications align what they lend a buffer, but malloc and NumPy give 16 bytes,
+/// and an instruction that needs more is no faster. Needs every call inlined.
+void distrust_alignment(llvm::Function& item);
+
 /// Asks for the full unrolling of loops that walk private arrays, which then fit in registers, and forbids it
 /// for loops with barriers, where each copy would be another region. Needs rotated loops.
 void hint_unrolling(llvm::Function& item);

@@ -65,7 +65,16 @@ void move_tiny_vectors_as_integers(Function& item) {
   }
   for (StoreInst* store : find_all<StoreInst>(item))
     if (IntegerType* integer = as_one_integer(store->getValueOperand()->getType()))
-      store->setOperand(0, IRBuilder<>(store).CreateBitCast(store->getValueOperand(), integer));
+      // Unlike a builder, this does not fold a constant before it is frozen.
+      store->setOperand(0, new BitCastInst(store->getValueOperand(), integer, "", store->getIterator()));
+}
+
+/// An element with no value, such as the last of `char3.hi`, must not take its neighbours' with it.
+void freeze_packed_elements(Function& item) {
+  for (BitCastInst* cast : find_all<BitCastInst>(item)) {
+    if (cast->getSrcTy()->getScalarSizeInBits() < cast->getDestTy()->getScalarSizeInBits())
+      cast->setOperand(0, IRBuilder<>(cast).CreateFreeze(cast->getOperand(0)));
+  }
 }
 
 void expand_integer_reduction(IntrinsicInst& call) {
@@ -89,6 +98,7 @@ void scalarize(Function& item, Optimizer& optimizer) {
   for (MemIntrinsic* call : find_all<MemIntrinsic>(item)) expand(*call);
   for (IntrinsicInst* call : find_all<IntrinsicInst>(item)) expand_integer_reduction(*call);
   move_tiny_vectors_as_integers(item);
+  freeze_packed_elements(item);
   optimizer.run(item, "scalarizer,early-cse,adce");
 }
 
