@@ -75,14 +75,9 @@ static constant double wide_sin_terms[] = {
 static constant double sin_terms[] = {-0x1.5555555555548p-3, 0x1.111111110f72ep-7,   -0x1.a01a019be8bb9p-13,
                                       0x1.71de3554bc8bdp-19, -0x1.ae5e4b200af58p-26, 0x1.5d8b359ee7cb3p-33};
 
-/// cos(x) = 1 + x^2 P(x^2), to pi/4. Error: 2^-63.8.
-static constant double cos_terms[] = {-0x1p-1,
-                                      0x1.555555555554ap-5,
-                                      -0x1.6c16c16c14ep-10,
-                                      0x1.a01a019c5c38ep-16,
-                                      -0x1.27e4f7cd311fcp-22,
-                                      0x1.1ee9c334f61f1p-29,
-                                      -0x1.8f99cb1d148d1p-37};
+/// cos(x) = 1 + x^2 P(x^2), to pi/4. Error: 2^-53.8.
+static constant double cos_terms[] = {-0x1.fffffffffff93p-2, 0x1.555555554edf9p-5,   -0x1.6c16c163ded02p-10,
+                                      0x1.a019f7f606805p-16, -0x1.27df36a3b2e0ap-22, 0x1.1b870ff4b8e28p-29};
 
 /// asin(x) = x + x^3 P(x^2), to 1/2. Error: 2^-55.8.
 static constant double asin_terms[] = {0x1.5555555555387p-3, 0x1.333333336f881p-4,  0x1.6db6db41d4144p-5,
@@ -90,13 +85,13 @@ static constant double asin_terms[] = {0x1.5555555555387p-3, 0x1.333333336f881p-
                                        0x1.c6f880a57ce1dp-7, 0x1.8ee4914ffdeabp-7,  0x1.aab4741dc41b9p-8,
                                        0x1.40b14f415897dp-6, -0x1.0af3e3ab7e86bp-6, 0x1.05ce03cbc5f09p-5};
 
-/// atan(x) = x + x^3 P(x^2), to 1. Error: 2^-54.8.
-static constant double atan_terms[] = {
-    -0x1.555555555544cp-2,  0x1.9999999984113p-3,  -0x1.2492491fa21dcp-3, 0x1.c71c709e1b6bep-4,
-    -0x1.745d02310e01dp-4,  0x1.3b12b2e8ae557p-4,  -0x1.11089cfdcac9bp-4, 0x1.e17816e0981f2p-5,
-    -0x1.ad32b89af2999p-5,  0x1.7ee3f0307cdc2p-5,  -0x1.4f45128070e29p-5, 0x1.1715be0d834d6p-5,
-    -0x1.a726570e10fcep-6,  0x1.162be6d36a5a9p-6,  -0x1.2cf6e4ea0ed93p-7, 0x1.f96b9af0bca1ep-9,
-    -0x1.31295d5addd9ep-10, 0x1.d3b9763897134p-13, -0x1.53e472ed95f2cp-16};
+/// atan(x) = x + x^3 P(x^2), to 1. Error: 2^-52.2.
+static constant double atan_terms[] = {-0x1.5555555554f95p-2, 0x1.999999992da9fp-3,   -0x1.2492490e3841cp-3,
+                                       0x1.c71c6d0a4dcb3p-4,  -0x1.745cc9b7c818ap-4,  0x1.3b1067dcb3f82p-4,
+                                       -0x1.10f7f99959fb3p-4, 0x1.e0c8e69c4ea9ap-5,   -0x1.aa83b4c301868p-5,
+                                       0x1.76ea036282f89p-5,  -0x1.3d1de27486dd5p-5,  0x1.eea3c2bf3c0bep-6,
+                                       -0x1.51db22e4e68p-6,   0x1.7e39752f71ffp-7,    -0x1.50a18bed9d19fp-8,
+                                       0x1.aaafae5ec4262p-10, -0x1.56f937a774995p-12, 0x1.050043ef2e109p-15};
 
 /// erfc(x) = exp(-x P(x)), for erf. Error: 2^-51.6.
 static constant double erf_terms[] = {0x1.20dd750429b6cp0,    0x1.45f306dc9cc05p-1,   0x1.a4f4e2a14c587p-4,
@@ -125,12 +120,12 @@ static constant double ln_root_2_pi[] = {0x1.d67f1c864beb5p-1};
 static constant double stirling_terms[] = {0x1.5555555555551p-4, -0x1.6c16c16b24f4dp-9, 0x1.a019f0c00ddfp-11,
                                            -0x1.37f91130400a4p-11, 0x1.a84f8dbd99772p-11};
 
-/// 1 / gamma(1 + x) = 1 + x P(x). Error: 2^-57.6.
-static constant double gamma_terms[] = {0x1.2788cfc6fb619p-1,  -0x1.4fcf4026afa27p-1,  -0x1.5815e8fa271cdp-5,
-                                        0x1.5512320b43484p-3,  -0x1.59af103c2e427p-5,  -0x1.3b4af282f7a67p-7,
-                                        0x1.d919c523c296dp-8,  -0x1.3171139bd85a7p-10, -0x1.c364f85ad3c3ep-13,
-                                        0x1.0c8ab1955b9b6p-13, -0x1.51cfbdf0e4445p-16, -0x1.50369cd252c41p-20,
-                                        0x1.3067a4db976cdp-20, -0x1.aee010af45e07p-23, 0x1.2e7b8afa8b54dp-28};
+/// 1 / gamma(1 + x) = 1 + x P(x). Error: 2^-56.3.
+static constant double gamma_terms[] = {0x1.2788cfc6fb61bp-1,  -0x1.4fcf4026afa27p-1,  -0x1.5815e8fa285d1p-5,
+                                        0x1.5512320b434a1p-3,  -0x1.59af103bf7178p-5,  -0x1.3b4af282fd3aep-7,
+                                        0x1.d919c502a963bp-8,  -0x1.31711398f8bd9p-10, -0x1.c364cfc5901fdp-13,
+                                        0x1.0c8ab0eca16b7p-13, -0x1.51d663e756f1cp-16, -0x1.50357efca6a28p-20,
+                                        0x1.318355f084adap-20, -0x1.aeeb78b2db1dep-23};
 
 /// sin(x) = x + x^3 P(x^2), to pi/2. Error: 2^-19.7.
 static constant double fast_sin_terms[] = {-0x1.5550e9bc8f065p-3, 0x1.106d5ee16f9a6p-7,

@@ -18,9 +18,9 @@ static constant float exp_terms[] = {0x1.fffff6p-1f, 0x1.fffdc6p-2f, 0x1.555a7cp
 static constant float exp2_terms[] = {0x1.62e42ap-1f, 0x1.ebf9c2p-3f, 0x1.c6b6dap-5f, 0x1.3ce8bp-7f,
                                       0x1.5bd8f8p-10f};
 
-/// exp10(x) = 1 + x P(x). Error: 2^-28.5.
-static constant float exp10_terms[] = {0x1.26bb1cp1f, 0x1.53524ap1f,  0x1.046f9cp1f,
-                                       0x1.2bd9fep0f, 0x1.156a36p-1f, 0x1.a63d26p-3f};
+/// exp10(x) = 1 + x P(x). Error: 2^-23.3.
+static constant float exp10_terms[] = {0x1.26bb16p1f, 0x1.5350d4p1f, 0x1.047448p1f, 0x1.2d80dep0f,
+                                       0x1.12b57ap-1f};
 
 /// expm1(x) = x + x^2 P(x). Error: 2^-26.1.
 static constant float expm1_terms[] = {0x1.fffffep-2f, 0x1.5554b4p-3f, 0x1.5556f4p-5f, 0x1.12254cp-7f,

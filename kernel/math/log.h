@@ -41,13 +41,18 @@ INLINE gentype add_log_correction(gentype f, gentype addend) {
 #endif
 }
 
+/// 1 / x within 6%: a number's bits are nearly its logarithm.
+INLINE gentype rough_inverse(gentype x) {
+  return from_bits(2 * bits_of(K(1)) - HIDDEN_BIT / 10 - bits_of(x));
+}
+
 /// log(1 + x) + twos * log(2), for a finite x > -1.
 INLINE gentype log_of_one_plus(gentype x, gentype twos) {
   const gentype sum = x + K(1);
   const ReducedLogarithm reduced = reduce_normal_logarithm(sum);
   // Near 1, x itself is the fraction. Elsewhere, what the sum has lost is made up to first order.
   const mask near_one = reduced.twos == K(0);
-  const gentype lost = (x - (sum - K(1))) / sum;
+  const gentype lost = (x - (sum - K(1))) * rough_inverse(at_most(sum, K(0x1p100)));
   const gentype fraction = near_one ? x : reduced.fraction;
   twos += reduced.twos;
   const gentype small_parts = add_log_correction(fraction, mul_add(twos, ln_2[1], near_one ? K(0) : lost));

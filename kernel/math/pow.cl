@@ -24,7 +24,7 @@ OVERLOAD gentype powr(gentype x, gentype y) { return power(x, (Pair){y, K(0)}, f
 OVERLOAD gentype pow(gentype x, gentype y) {
   if (!ANY(y != K(2))) return x * x;
   gentype result = power(magnitude(x), (Pair){y, K(0)}, false);
-  if (SELDOM(has_sign(x) | is_nan(result))) {
+  if (SELDOM(!(x > K(0)) | is_nan(result))) {
     result = (y == K(0)) | (x == K(1)) | ((x == K(-1)) & is_infinite(y)) ? K(1) : result;
     const mask whole = round_to_even(y) == y;
     const mask odd = whole & (round_to_even(y * K(0.5)) != y * K(0.5));

@@ -5,11 +5,14 @@
 #include "arithmetic.h"
 
 OVERLOAD gentype rsqrt(gentype x) {
-  if (BITS(TYPE) == 64 || !__weft_has_fine_estimates()) return K(1) / square_root(x);
-  // One of Newton's steps. An estimate of zero or infinity is right already, and its NaN error must not spread.
-  const gentype estimate = RSQRT_ESTIMATE(x);
-  const gentype error = mul_add(-x * estimate, estimate, K(1));
-  return mul_add(estimate * K(0.5), error < K(1) ? error : K(1), estimate);
+  if (!__weft_has_fine_estimates()) return K(1) / square_root(x);
+  // With r = 1 - x y^2, the result is y (1 - r)^(-1/2). This takes the start of that series.
+  const gentype y = RSQRT_ESTIMATE(x);
+  gentype r = mul_add(-x * y, y, K(1));
+  // An estimate of zero or infinity is right already, and its NaN must not spread.
+  r = r < K(1) ? r : K(1);
+  const gentype series = BY_TYPE((gentype)0.5f, mul_add(mul_add(r, K(5.0 / 16), K(3.0 / 8)), r, K(0.5)));
+  return mul_add(y * series, r, y);
 }
 
 OVERLOAD gentype hypot(gentype x, gentype y) {

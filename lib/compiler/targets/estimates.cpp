@@ -13,29 +13,39 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-Value* estimate_register(IRBuilderBase& builder, Value* x, unsigned lanes, bool avx512) {
-  if (!avx512)
-    return builder.CreateIntrinsic(
-        x->getType(), lanes == 8 ? Intrinsic::x86_avx_rsqrt_ps_256 : Intrinsic::x86_sse_rsqrt_ps, {x});
-  const Intrinsic::ID narrow =
-      lanes == 8 ? Intrinsic::x86_avx512_rsqrt14_ps_256 : Intrinsic::x86_avx512_rsqrt14_ps_128;
-  Value* all_lanes = Constant::getAllOnesValue(builder.getIntNTy(std::max(lanes, 8U)));
-  return builder.CreateIntrinsic(x->getType(), lanes == 16 ? Intrinsic::x86_avx512_rsqrt14_ps_512 : narrow,
-                                 {x, x, all_lanes});
-}
+struct Estimator {
+  bool avx512;
+  unsigned element_bits;
+  unsigned lanes;
+  Intrinsic::ID id;
+};
+
+/// The widest first.
+constexpr Estimator estimators[] = {
+    {true, 32, 16, Intrinsic::x86_avx512_rsqrt14_ps_512}, {true, 32, 8, Intrinsic::x86_avx512_rsqrt14_ps_256},
+    {true, 32, 4, Intrinsic::x86_avx512_rsqrt14_ps_128},  {true, 64, 8, Intrinsic::x86_avx512_rsqrt14_pd_512},
+    {true, 64, 4, Intrinsic::x86_avx512_rsqrt14_pd_256},  {false, 32, 8, Intrinsic::x86_avx_rsqrt_ps_256},
+    {false, 32, 4, Intrinsic::x86_sse_rsqrt_ps}};
 
 Value* estimate(IRBuilderBase& builder, Value* x, unsigned register_bits) {
   const auto* type = dyn_cast<FixedVectorType>(x->getType());
   const unsigned count = type ? type->getNumElements() : 1;
-  const unsigned lanes = std::min(count, register_bits / 32);
-  if (lanes < 4 || !isPowerOf2_32(count))
+  const Estimator* estimator = find_if(estimators, [&](const Estimator& candidate) {
+    return candidate.avx512 == (register_bits == 512) &&
+           candidate.element_bits == x->getType()->getScalarSizeInBits() &&
+           candidate.lanes * candidate.element_bits <= register_bits && count % candidate.lanes == 0;
+  });
+  if (estimator == std::end(estimators))
     return builder.CreateFDiv(ConstantFP::get(x->getType(), 1),
                               builder.CreateUnaryIntrinsic(Intrinsic::sqrt, x));
 
+  Value* all_lanes = Constant::getAllOnesValue(builder.getIntNTy(std::max(estimator->lanes, 8U)));
   SmallVector<Value*> pieces;
-  for (unsigned first = 0; first < count; first += lanes) {
-    Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, lanes, 0));
-    pieces.push_back(estimate_register(builder, piece, lanes, register_bits == 512));
+  for (unsigned first = 0; first < count; first += estimator->lanes) {
+    Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, estimator->lanes, 0));
+    SmallVector<Value*> arguments{piece};
+    if (estimator->avx512) arguments.append({piece, all_lanes});
+    pieces.push_back(builder.CreateIntrinsic(piece->getType(), estimator->id, arguments));
   }
   return pieces.size() == 1 ? pieces.front() : concatenateVectors(builder, pieces);
 }
@@ -47,7 +57,7 @@ void lower_estimates(Function& function, unsigned register_bits) {
     Value* x = nullptr;
     if (!match(call, m_Intrinsic<Intrinsic::pow>(m_Value(x), m_SpecificFP(-0.5)))) continue;
     IRBuilder<> builder(call);
-    replace(*call, estimate(builder, x, x->getType()->getScalarType()->isFloatTy() ? register_bits : 0));
+    replace(*call, estimate(builder, x, register_bits));
   }
 }
 
