@@ -92,3 +92,14 @@ static constant float fast_exp2_terms[] = {0x1.62d6c6p-1f, 0x1.ee2454p-3f, 0x1.a
 /// log2(1 + x) = x P(x). Error: 2^-17.0.
 static constant float fast_log2_terms[] = {0x1.7154e4p0f,   -0x1.7141fep-1f, 0x1.eb53fep-2f,
                                            -0x1.77483cp-2f, 0x1.45d5f6p-2f,  -0x1.a65724p-3f};
+
+/// The bits of 2 / pi, after a word of zeros.
+static constant ulong two_over_pi[] = {0,
+                                       11743562013128004905UL,
+                                       18169587780923219392UL,
+                                       15808362127397457985UL,
+                                       18325537948574664033UL,
+                                       13196794004601950944UL};
+
+/// pi / 4, as a fraction of 64 bits.
+static constant ulong quarter_pi_bits = 14488038916154245685UL;

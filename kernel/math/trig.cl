@@ -3,25 +3,13 @@
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
 #include "fast.h"
+#include "huge_angles.h"
 #include "trig.h"
 #include "two_results.h"
 
 /// Whether subtract_pis would lose accuracy.
 INLINE mask is_huge(gentype size) {
   return size > (BITS(TYPE) == 64 && __weft_has_fma() ? K(0x1p40) : K(0x1p20));
-}
-
-/// sin(size + right_angles * pi/2).
-static RARE gentype sin_of_huge(gentype size, int right_angles) {
-  gentype rest = size;
-  igentype count = 0;
-#pragma nounroll
-  for (int lane = 0; lane < WIDTH; ++lane) {
-    const double2 reduced = __weft_reduce_huge_angle(LANE(size, lane));
-    LANE(rest, lane) = reduced.x;
-    LANE(count, lane) = (int)reduced.y + right_angles;
-  }
-  return direction_of((ReducedAngle){rest, count}).sine;
 }
 
 OVERLOAD gentype sin(gentype x) {

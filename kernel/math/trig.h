@@ -53,6 +53,3 @@ INLINE Direction direction_of(ReducedAngle angle) {
   const ugentype half_turn = AS(ugentype, angle.right_angles) << (BITS(TYPE) - 2) & SIGN_BIT;
   return (Direction){flip_sign(odd ? cosine : sine, half_turn), flip_sign(odd ? -sine : cosine, half_turn)};
 }
-
-/// For an angle of any size: its rest, and its count of right angles modulo 4.
-double2 __weft_reduce_huge_angle(double x) __attribute__((const));

@@ -86,6 +86,15 @@ TEST_P(Maths, MadAndNanGiveTheirValues) {
   EXPECT_THAT(read<double>(out), ElementsAre(10, testing::IsNan(), testing::IsNan(), testing::IsNan()));
 }
 
+TEST_P(Maths, RsqrtOfAConstantKeepsTheSpecialCases) {
+  const Memory out = buffer<float>(4);
+  run(kernel_of(R"(kernel void k(global float* out) {
+        out[0] = rsqrt(-INFINITY), out[1] = rsqrt(-0.0f), out[2] = rsqrt(INFINITY), out[3] = rsqrt(4.0f);
+      })"),
+      {{1}}, out);
+  EXPECT_THAT(read<float>(out), ElementsAre(testing::IsNan(), -INFINITY, 0, 0.5));
+}
+
 TEST_P(Maths, AnglesClosestToAMultipleOfHalfPiAreReducedAccurately) {
   // The worst cases of each type, from Muller's "Elementary Functions".
   const std::vector<Arguments> floats{{std::ldexp(16367173, 72), 1, 1, 1}};

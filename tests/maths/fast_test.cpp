@@ -70,6 +70,11 @@ TEST_P(FastMaths, RelaxedFunctionsKeepTheRelaxedBounds) {
     EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("", name, 4096), M_PI), relaxed));
   for (const char* name : {"exp10", "pow", "pown", "powr", "rootn"})
     EXPECT_TRUE(is_accurate(*this, variant("", name, 8192), relaxed));
+  Function division = variant("", "divide", 2.5);
+  division.expression = "x / y";
+  EXPECT_TRUE(is_accurate(*this, division, relaxed));
+  for (const char* name : {"floor", "fma", "fmod"})
+    EXPECT_TRUE(is_accurate(*this, variant("", name, 0), relaxed));
   for (const double limit : {0.5, 4.0, 80.0}) {
     Function function = variant("", "exp", 3 + limit);
     function.applies = [=](const Arguments& in, double) { return std::abs(in.x) <= limit; };

@@ -1,4 +1,5 @@
 #include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/analysis/primitives.h"
@@ -28,6 +29,9 @@ bool is_rare(const Function& function) {
 void prepare(Function& function, Optimizer& optimizer) {
   // `restrict` holds within one work-item, but would let a load cross a barrier.
   for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
+  // RSQRT_ESTIMATE must not be folded as the power that it travels as: the two differ at minus infinity.
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(function))
+    if (call->getIntrinsicID() == Intrinsic::pow) call->addFnAttr(Attribute::NoBuiltin);
   if (!find_all<AllocaInst>(function).empty()) optimizer.run(function, "sroa");
 }
 
