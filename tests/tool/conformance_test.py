@@ -102,6 +102,12 @@ class Outcomes(ConformanceTest):
         self.assertEqual([(test["suite"], test["outcome"]) for test in tests], [("broken", "fail"), ("fine", "pass")])
         self.assertIn("cannot be run", tests[0]["reason"])
 
+    def test_the_program_that_may_lose_an_argument_runs_one_test_either_way(self):
+        suite = self.suite("non_uniform_work_group", "pass")
+        self.assertEqual(self.report()["totals"]["pass"], 1)
+        (suite / "loses its first argument").touch()
+        self.assertEqual(self.report()["totals"]["pass"], 1)
+
     def test_tests_see_only_weft(self):
         self.suite("one", "platforms")
         log = (self.output / self.report()["tests"][0]["log"]).read_text()

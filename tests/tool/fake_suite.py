@@ -65,6 +65,10 @@ def main(arguments):
         return
     with open("runs.jsonl", "a") as runs:
         print(json.dumps({"arguments": arguments, "wimpy": "CL_WIMPY_MODE" in os.environ}), file=runs)
+    if Path("loses its first argument").exists():
+        arguments = arguments[1:]
+    if len(set(arguments)) < len(arguments) or os.environ["CL_DEVICE_TYPE"] != "CL_DEVICE_TYPE_CPU":
+        sys.exit("ERROR: bad arguments")
     name = arguments[-1]
     other = Path(f"{name}.as")
     print(f"Supports teapots: NO\nsizeof( void*) = 8  (device)\n{name}...", flush=True)

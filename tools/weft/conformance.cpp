@@ -1,5 +1,6 @@
 // `weft conformance`: runs a build of the Khronos conformance suite, and reports on it.
 #include <iostream>
+#include <span>
 
 #include "commands.h"
 #include "conformance/journal.h"
@@ -51,6 +52,10 @@ Conditions conditions_of(const Options& options, const Driver& driver) {
   if (!fs::is_directory(options.cts_folder))
     throw Failure(Exit::bad_input, options.cts_folder + ": not a folder");
   cl_device_id device = driver.devices()[options.device];
+  const auto is_alike = [&](cl_device_id other) {
+    return driver.device_type(other) == driver.device_type(device);
+  };
+  const auto earlier_devices = std::span(driver.devices()).first(options.device);
   const Mode mode = options.mode == "full" ? Mode::full : Mode::quick;
   const double default_time_limit = mode == Mode::full ? full_time_limit : quick_time_limit;
   return {.cts_folder = fs::canonical(options.cts_folder),
@@ -61,7 +66,8 @@ Conditions conditions_of(const Options& options, const Driver& driver) {
           .driver_version = driver.device_text(device, CL_DRIVER_VERSION),
           .device_index = options.device,
           .device_name = driver.device_text(device, CL_DEVICE_NAME),
-          .device_type = driver.device_type(device)};
+          .device_type = driver.device_type(device),
+          .index_in_type = static_cast<unsigned>(std::ranges::count_if(earlier_devices, is_alike))};
 }
 
 /// The report to compare with: the one that the user named, or else the last one in the output folder.

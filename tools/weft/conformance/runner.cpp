@@ -34,6 +34,18 @@ fs::path log_of(const TestId& id) {
   return fs::path("logs") / id.suite / (name + ".log");
 }
 
+/// In some versions of the suite, one program loses its first argument and so runs all its tests. It gets the
+/// test's name twice, which the other versions refuse before they record anything.
+ChildResult run_program(const ChildCommand& command, const ChildLimits& limits, const fs::path& results) {
+  if (command.program.stem() == "test_non_uniform_work_group" && !command.arguments.empty()) {
+    ChildCommand doubled = command;
+    doubled.arguments.push_back(command.arguments.back());
+    ChildResult child = run_child(doubled, limits);
+    if (child.end != ChildEnd::exited || fs::exists(results)) return child;
+  }
+  return run_child(command, limits);
+}
+
 }  // namespace
 
 std::vector<std::string> list_tests(const fs::path& program) {
@@ -76,8 +88,8 @@ std::optional<TestResult> Runner::run(const Test& test) const {
       .environment = {{"OCL_ICD_VENDORS", vendors_.path().string()},
                       {"OCL_ICD_FILENAMES", std::nullopt},
                       {"CL_PLATFORM_INDEX", "0"},
-                      {"CL_DEVICE_TYPE", "all"},
-                      {"CL_DEVICE_INDEX", std::to_string(conditions_.device_index)},
+                      {"CL_DEVICE_TYPE", "CL_DEVICE_TYPE_" + conditions_.device_type},
+                      {"CL_DEVICE_INDEX", std::to_string(conditions_.index_in_type)},
                       {"CL_WIMPY_MODE", conditions_.mode == Mode::quick ? std::optional("1") : std::nullopt},
                       {"CL_CONFORMANCE_RESULTS_FILENAME", results.string()},
                       {"WEFT_MEMORY_MB", std::to_string(device_megabytes)}},
@@ -85,7 +97,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
       .output = output_ / log};
   if (!test.id.name.empty()) command.arguments.push_back(test.id.name);
   const ChildLimits limits{std::chrono::duration<double>(conditions_.time_limit), conditions_.memory_limit};
-  const ChildResult child = run_child(command, limits);
+  const ChildResult child = run_program(command, limits, results);
   if (child.end == ChildEnd::interrupted) return std::nullopt;
 
   const Verdict verdict = judge(child, limits, results, command.output);

@@ -26,6 +26,7 @@ struct Conditions {
   unsigned device_index;
   std::string device_name;
   std::string device_type;
+  unsigned index_in_type;  ///< The suite numbers each type's devices apart.
 };
 
 struct TestId {
