@@ -52,26 +52,19 @@ OVERLOAD gentype native_sin(gentype x) { return fast_sin(x); }
 OVERLOAD gentype native_cos(gentype x) { return fast_cos(x); }
 OVERLOAD gentype native_tan(gentype x) { return fast_sin(x) / fast_cos(x); }
 
-/// Like fast_shifted_sin, with a small relative error up to 2^16.
-INLINE gentype shifted_sin(gentype x, gentype count, igentype parity) {
-  const gentype rest = subtract_pis(x, count, 1);
-  return flip_sign(ODD_POLYNOMIAL(rest, fast_sin_terms), sign_if_odd(parity));
-}
-
+// These need a small relative error up to 2^16, and so the full reduction.
 OVERLOAD gentype half_sin(gentype x) {
   const Whole n = nearest_to_product(magnitude(x), K(M_1_PI));
-  return flip_sign(shifted_sin(magnitude(x), n.real, n.integer), sign_of(x));
+  return flip_sign(fast_sin_of_rest(subtract_pis(magnitude(x), n.real, 1), n.integer), sign_of(x));
 }
 
 OVERLOAD gentype half_cos(gentype x) {
   const Whole n = nearest_whole(mul_add(x, K(M_1_PI), K(0.5)));
-  const gentype cosine = shifted_sin(x, n.real - K(0.5), n.integer);
+  const gentype cosine = fast_sin_of_rest(subtract_pis(x, n.real - K(0.5), 1), n.integer);
   return x == K(0) ? K(1) : cosine;
 }
 
 OVERLOAD gentype half_tan(gentype x) {
-  const Whole n = nearest_to_product(magnitude(x), K(M_2_PI));
-  const Direction direction =
-      direction_of((ReducedAngle){subtract_pis(magnitude(x), n.real, 0.5f), n.integer});
+  const Direction direction = fast_direction(magnitude(x));
   return flip_sign(direction.sine / direction.cosine, sign_of(x));
 }

@@ -31,14 +31,18 @@ OVERLOAD gentype cos(gentype x) {
   return cosine;
 }
 
-INLINE gentype sin_and_cos(gentype x, private gentype* cosine) {
-  const gentype size = magnitude(x);
+INLINE Direction accurate_direction(gentype size) {
   const Whole n = nearest_to_product(size, K(M_2_PI));
   Direction direction = direction_of((ReducedAngle){subtract_pis(size, n.real, 0.5), n.integer});
-  if (!RELAXED && SELDOM(is_huge(size))) {
+  if (SELDOM(is_huge(size))) {
     direction.sine = is_huge(size) ? sin_of_huge(size, 0) : direction.sine;
     direction.cosine = is_huge(size) ? sin_of_huge(size, 1) : direction.cosine;
   }
+  return direction;
+}
+
+INLINE gentype sin_and_cos(gentype x, private gentype* cosine) {
+  const Direction direction = RELAXED ? fast_direction(magnitude(x)) : accurate_direction(magnitude(x));
   *cosine = direction.cosine;
   return flip_sign(direction.sine, sign_of(x));
 }

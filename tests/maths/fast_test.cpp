@@ -82,6 +82,19 @@ TEST_P(FastMaths, RelaxedFunctionsKeepTheRelaxedBounds) {
   }
 }
 
+TEST_P(FastMaths, SinesOfHugeAnglesStayInRange) {
+  std::vector<Arguments> inputs = samples(float_format, "x");
+  std::erase_if(inputs, [](const Arguments& in) { return !std::isfinite(in.x); });
+  const auto in_range = testing::Each(testing::DoubleNear(0, 1));
+  for (const char* name : {"cos", "sin"}) {
+    EXPECT_THAT(evaluate(*this, variant("half_", name, 0), {float_format}, inputs), in_range);
+    EXPECT_THAT(evaluate(*this, variant("native_", name, 0), {float_format}, inputs), in_range);
+  }
+  EXPECT_THAT(evaluate(*this, maths_function("sincos"), relaxed, inputs), in_range);
+  EXPECT_THAT(evaluate(*this, variant("half_", "tan", 0), {float_format}, inputs),
+              testing::Each(testing::Not(testing::IsNan())));
+}
+
 TEST_P(FastMaths, RelaxedMathsLeavesDoublesAccurate) {
   for (const char* name : {"exp", "pow", "sin"}) {
     const Function function = variant("", name, maths_function(name).ulps);
