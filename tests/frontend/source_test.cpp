@@ -72,6 +72,16 @@ TEST_P(Source, WhatTheDeviceLacksHasNoMacro) {
             "");
 }
 
+TEST_P(Source, EnablingAMissingExtensionIsAWarning) {
+  const std::string missing = "#pragma OPENCL EXTENSION cl_khr_teapots : enable\n";
+  EXPECT_THAT(build_log(build(missing)), testing::HasSubstr("warning: the device has no extension"));
+  EXPECT_THAT(failure_log(missing, "-Werror"), testing::HasSubstr("cl_khr_teapots"));
+  EXPECT_EQ(build_log(build(missing, "-w")), "");
+  EXPECT_EQ(build_log(build("#pragma OPENCL EXTENSION cl_khr_subgroup_ballot : enable\n"
+                            "#pragma OPENCL EXTENSION all : disable\n")),
+            "");
+}
+
 TEST_P(Source, InlineFunctionsNeedNoOtherDefinition) {
   const std::string source = R"(
     inline int twice(int x) { return 2 * x; }

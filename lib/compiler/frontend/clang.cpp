@@ -84,6 +84,26 @@ class ClockWatcher : public clang::PPCallbacks {
   bool& cacheable_;
 };
 
+/// Warns of a pragma that enables an extension that the device lacks. The specification wants an error, but
+/// many kernels enable other vendors' extensions without asking, and never use them.
+class ExtensionWatcher : public clang::PPCallbacks {
+ public:
+  explicit ExtensionWatcher(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+
+  void PragmaOpenCLExtension(clang::SourceLocation place, const clang::IdentifierInfo* name,
+                             clang::SourceLocation, unsigned state) override {
+    constexpr unsigned enable = 1;
+    clang::DiagnosticsEngine& diagnostics = preprocessor_.getDiagnostics();
+    if (state != enable || name->hasMacroDefinition() || diagnostics.getIgnoreAllWarnings()) return;
+    const auto level = diagnostics.getWarningsAsErrors() ? clang::DiagnosticsEngine::Error
+                                                         : clang::DiagnosticsEngine::Warning;
+    diagnostics.Report(place, diagnostics.getCustomDiagID(level, "the device has no extension %0")) << name;
+  }
+
+ private:
+  clang::Preprocessor& preprocessor_;
+};
+
 /// Clang leaves out the body of an `inline` function that is `noinline` too, and counts on another
 /// definition.
 class NoInlineRemover : public clang::ASTConsumer {
@@ -105,6 +125,7 @@ class EmitPortableIr : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(cacheable_));
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<ExtensionWatcher>(compiler.getPreprocessor()));
     std::unique_ptr<clang::CodeGenerator> generator = create_code_generator(compiler, context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
