@@ -27,7 +27,8 @@ Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
   if (size > SIZE_MAX / 2 || alignment > SIZE_MAX / 4) throw std::bad_alloc();
   uintptr_t start = 0;
   if (size < huge_page_bytes) {
-    block_ = std::malloc(size + alignment);
+    // Kernels often write a few items too many, which GPUs forgive. That should not spoil the heap.
+    block_ = std::malloc(round_up(size, alignment) + alignment);
     if (block_ == nullptr) throw std::bad_alloc();
     start = reinterpret_cast<uintptr_t>(block_);
   } else {

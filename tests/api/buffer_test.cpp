@@ -65,6 +65,14 @@ TEST_P(Buffers, AreAlignedAsTheDeviceSays) {
   }
 }
 
+TEST_P(Buffers, AWriteJustPastTheEndSpoilsNothingElse) {
+  const Kernel kernel = kernel_of("kernel void k(global char* x) { x[get_global_id(0)] = -1; }");
+  std::vector<Memory> small(200);
+  for (Memory& one : small) one = buffer<char>(1);
+  for (const Memory& one : small) run(kernel, {{alignment()}}, one);
+  for (const Memory& one : small) EXPECT_THAT(read<cl_char>(one), ElementsAre(-1));
+}
+
 TEST_P(Buffers, MayUseHostMemoryThatIsNotAlignedForVectors) {
   alignas(128) std::array<float, 1 + 16 * 64> host{};
   const size_t size = sizeof host - sizeof(float);
