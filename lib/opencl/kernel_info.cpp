@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "opencl/info.h"
 #include "opencl/kernel.h"
 #include "runtime/limits.h"
@@ -36,6 +38,14 @@ cl_kernel_arg_access_qualifier access_qualifier(Access access) {
     case Access::read_write: return CL_KERNEL_ARG_ACCESS_READ_WRITE;
     default: return CL_KERNEL_ARG_ACCESS_NONE;
   }
+}
+
+/// The specification promises it only with the option. Linked programs and binaries do not say how their
+/// kernels were compiled, and get it anyway.
+bool has_argument_info(const Program& program) {
+  return !program.source() || std::ranges::any_of(program.devices(), [&](const Ref<Device>& device) {
+    return program.build_on(*device).options.find("-cl-kernel-arg-info") != std::string::npos;
+  });
 }
 
 void argument_info(const KernelArgument& argument, cl_kernel_arg_info name, InfoReply reply) {
@@ -130,7 +140,13 @@ cl_int CL_API_CALL clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t
 
 cl_int CL_API_CALL clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t room,
                                       void* value, size_t* size) {
-  return guarded([&] { argument_info(checked_argument(checked(kernel), index), name, {room, value, size}); });
+  return guarded([&] {
+    const Kernel& object = checked(kernel);
+    const KernelArgument& argument = checked_argument(object, index);
+    require(has_argument_info(object.program()), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the program was not built with -cl-kernel-arg-info");
+    argument_info(argument, name, {room, value, size});
+  });
 }
 
 cl_int CL_API_CALL clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

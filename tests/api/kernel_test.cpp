@@ -21,6 +21,14 @@ TEST_P(Kernels, DescribeThemselvesAndKeepTheirProgram) {
                  CL_INVALID_VALUE);
 }
 
+TEST_P(Kernels, NameTheirArgumentsOnlyIfTheBuildAsked) {
+  EXPECT_EQ(
+      info_text(clGetKernelArgInfo, kernel_of(every_argument, "-cl-kernel-arg-info"), 1, CL_KERNEL_ARG_NAME),
+      "value");
+  EXPECT_REFUSED(clGetKernelArgInfo(kernel_of(every_argument), 1, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+                 CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+}
+
 TEST_P(Kernels, AreFoundByNameOrAllAtOnce) {
   const Program program = build("kernel void a() {} void helper() {} kernel void b() {}");
   EXPECT_REFUSED(status_of(clCreateKernel, program, "helper"), CL_INVALID_KERNEL_NAME);
