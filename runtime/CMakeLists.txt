@@ -2,6 +2,7 @@ find_path(WEFT_OPENCL_HEADERS CL/cl_icd.h REQUIRED)
 
 weft_library(runtime SOURCES cache.cpp compiler.cpp context.cpp device.cpp error.cpp event.cpp executable.cpp
                              image_format.cpp kernel.cpp memory.cpp nd_range.cpp object.cpp program.cpp queue.cpp
+                             variants.cpp
              USES weft_protocol)
 target_include_directories(weft_runtime SYSTEM PUBLIC "${WEFT_OPENCL_HEADERS}")
 target_compile_definitions(weft_runtime PUBLIC

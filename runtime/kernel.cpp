@@ -153,7 +153,7 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
   if (item_count(range) == 0) return launch;
 
   executable->initialize_variables();
-  launch.variant = &executable->variant_for(index, facts, item_count(range));
+  launch.variant = &executable->variants_of(index).choose(facts, launch.arguments, item_count(range));
   launch.executable = std::move(executable);
   return launch;
 }

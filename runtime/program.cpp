@@ -134,7 +134,7 @@ Outcome Program::run_step(const Devices& devices, const std::string& options, co
         build.binary =
             std::make_shared<ProgramBinary>(ProgramBinary{std::move(*reply.module), std::move(variants)});
         if (build.binary->module.kind == ModuleKind::executable)
-          build.executable = std::make_shared<Executable>(*devices_[index], *build.binary);
+          build.executable = std::make_shared<Executable>(*devices_[index], build.binary);
       }
       builds[index] = std::move(build);
     }

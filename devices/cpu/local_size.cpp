@@ -9,10 +9,10 @@
 namespace weft {
 namespace {
 
-constexpr size_t best_items = 256;
-constexpr size_t least_items = 16;
-/// A row of this many work-items fills whole gangs of any usual width.
-constexpr size_t gang_multiple = 64;
+constexpr size_t best_row = 256;
+constexpr size_t least_row = 16;
+/// Enough for a gang whose rows share what they load.
+constexpr size_t best_rows = 4;
 constexpr size_t groups_per_thread = 4;
 
 size_t largest_divisor(size_t size, size_t limit) {
@@ -31,18 +31,20 @@ size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide) {
 }  // namespace
 
 Size3 choose_cpu_local_size(const KernelSignature& kernel, const NDRange& range, size_t threads) {
-  // The application's tiles may be what keeps its data in the cache, so they stay unless they starve the
-  // gangs.
-  if (range.local[0] >= least_items && product(range.local) >= gang_multiple) return range.local;
-
-  const double fair_share = item_count(range) / static_cast<double>(threads * groups_per_thread);
-  const auto items = static_cast<size_t>(std::clamp<double>(fair_share, least_items, best_items));
+  // Busy threads come before full gangs, and those before groups to spare for balancing.
+  const double per_thread = std::max(item_count(range) / static_cast<double>(threads), 1.0);
+  const bool is_flat = range.global[1] * range.global[2] == 1;
+  const auto items = static_cast<size_t>(std::clamp<double>(per_thread / groups_per_thread,
+                                                            std::min<double>(per_thread, least_row),
+                                                            is_flat ? best_row : best_row * best_rows));
   const bool must_divide = kernel.needs_uniform_groups && kernel.observes_groups;
-  const size_t row = range.global[1] * range.global[2] > 1 ? std::min(items, gang_multiple) : items;
   Size3 local{};
-  local[0] = choose_side(range.global[0], row, least_items, must_divide);
-  local[1] = choose_side(range.global[1], items / local[0], 1, must_divide);
-  local[2] = choose_side(range.global[2], items / (local[0] * local[1]), 1, must_divide);
+  local[0] = choose_side(range.global[0], std::min(items, best_row), least_row, must_divide);
+  local[1] = choose_side(
+      range.global[1], std::min(items / local[0], std::max(best_rows, best_row / local[0])), 1, must_divide);
+  local[2] =
+      choose_side(range.global[2], std::max<size_t>(std::min(items, best_row) / (local[0] * local[1]), 1), 1,
+                  must_divide);
   return local;
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 
+#include "compiler/analysis/arguments_worth_knowing.h"
 #include "compiler/dumps.h"
 #include "compiler/error.h"
 #include "compiler/frontend/module_flags.h"
@@ -61,10 +62,12 @@ class Pipeline {
 
   NativeCode run() {
     Function& function = make_work_item();
-    may_wait_ = has_polling_loop(function);
+    code_.may_wait = has_polling_loop(function);
+    if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
     const Tiling tiling = make_gang(function);
     make_groups(function, tiling);
-    return make_native_code(function, tiling);
+    make_native_code(function, tiling);
+    return std::move(code_);
   }
 
  private:
@@ -103,7 +106,7 @@ class Pipeline {
   unsigned required_width(Function& item) const {
     if (signature_.uses_sub_groups) return request_.specialization.sub_group_size;
     // A work-item that waits for another in the same gang would wait for ever.
-    if (!optimize_ || may_wait_) return 1;
+    if (!optimize_ || code_.may_wait) return 1;
     if (request_.gang_width == 0 && is_written_in_wide_vectors(item, unit_)) return 1;
     return request_.gang_width;
   }
@@ -145,8 +148,8 @@ class Pipeline {
     if (tiling.gang.width() > 1) promote_masks(function, unit_);
   }
 
-  NativeCode make_native_code(Function& range, const Tiling& tiling) {
-    const std::string entry = range.getName().str();
+  void make_native_code(Function& range, const Tiling& tiling) {
+    code_.entry = range.getName();
     const ScratchLayout scratch = build_entry(range, signature_);
     dumps_.after("final", module_);
     verify(module_, "final");
@@ -154,13 +157,11 @@ class Pipeline {
     std::string assembly;
     CpuTarget::Output output = target_.emit(module_, optimize_, dumps_.wanted() ? &assembly : nullptr);
     dumps_.write(".s", assembly);
-    return {.library = std::move(output.library),
-            .entry = entry,
-            .gang_width = tiling.gang.width(),
-            .may_wait = may_wait_,
-            .stack_bytes = output.stack_bytes,
-            .scratch_fixed_bytes = scratch.fixed_bytes,
-            .scratch_bytes_per_gang = scratch.bytes_per_gang};
+    code_.library = std::move(output.library);
+    code_.gang_width = tiling.gang.width();
+    code_.stack_bytes = output.stack_bytes;
+    code_.scratch_fixed_bytes = scratch.fixed_bytes;
+    code_.scratch_bytes_per_gang = scratch.bytes_per_gang;
   }
 
   const GenerateRequest& request_;
@@ -171,7 +172,7 @@ class Pipeline {
   bool optimize_;
   VectorUnit unit_;
   KernelSignature signature_;
-  bool may_wait_ = false;
+  NativeCode code_;
 };
 
 }  // namespace

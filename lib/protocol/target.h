@@ -47,6 +47,8 @@ struct NativeCode {
   uint64_t stack_bytes = 0;  ///< Private variables live in scratch memory, so this is only spilled registers.
   uint64_t scratch_fixed_bytes = 0;
   uint64_t scratch_bytes_per_gang = 0;
+  /// Integer arguments that would make better code as known_arguments.
+  std::vector<uint32_t> arguments_worth_knowing;
 
   /// The scratch memory that a thread needs for groups of this size.
   uint64_t scratch_bytes(const uint64_t (&local_size)[3]) const {
@@ -54,7 +56,8 @@ struct NativeCode {
     return scratch_fixed_bytes + scratch_bytes_per_gang * gangs_per_row * local_size[1] * local_size[2];
   }
 
-  WEFT_FIELDS(library, entry, gang_width, may_wait, stack_bytes, scratch_fixed_bytes, scratch_bytes_per_gang)
+  WEFT_FIELDS(library, entry, gang_width, may_wait, stack_bytes, scratch_fixed_bytes, scratch_bytes_per_gang,
+              arguments_worth_knowing)
 };
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "compiler/analysis/arguments_worth_knowing.h"
 #include "compiler/analysis/divergence.h"
 #include "compiler/dumps.h"
 #include "compiler/frontend/signature.h"
@@ -64,6 +65,13 @@ void print_plan(Function& function, const Options& options) {
          << (is_written_in_wide_vectors(function, options.unit) ? " wide" : "") << ".\n";
 }
 
+void print_arguments_worth_knowing(Function& function) {
+  outs() << "; worth knowing in " << function.getName() << ":";
+  for (const uint32_t index : arguments_worth_knowing(function))
+    outs() << " " << function.getArg(index)->getName();
+  outs() << ".\n";
+}
+
 void split_and_print(Function& function) {
   const bool lockstep = split_barriers(function).lockstep;
   outs() << "; " << function.getName() << (lockstep ? " runs" : " does not run") << " in lockstep\n";
@@ -81,6 +89,7 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"inline_calls", [&](Function& f) { inline_calls(f, {.has_fma = true}, optimizer); }},
       {"specialize_queries", [&](Function& f) { specialize_queries(f, o.specialization); }},
       {"hint_unrolling", hint_unrolling},
+      {"arguments_worth_knowing", print_arguments_worth_knowing},
       {"yield_in_polling_loops", yield_in_polling_loops},
       {"place_local_variables", place_local_variables},
       {"canonicalize", [&](Function& f) { canonicalize(f, optimizer); }},

@@ -138,4 +138,10 @@ IntegerType* size_type(const IRBuilderBase& builder) {
   return builder.GetInsertBlock()->getDataLayout().getIntPtrType(builder.getContext());
 }
 
+bool has_barrier(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) {
+    return any_of(*block, [](const Instruction& call) { return primitive_of(&call) == Primitive::barrier; });
+  });
+}
+
 }  // namespace weft

@@ -2,6 +2,7 @@
 // kernel/include/primitives.h declares, and the passes add the rest. None is left in native code.
 #pragma once
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/address_spaces.h"
@@ -73,5 +74,7 @@ llvm::CallInst* emit_call(llvm::IRBuilderBase& builder, Primitive primitive,
 
 /// The type of size_t on the device.
 llvm::IntegerType* size_type(const llvm::IRBuilderBase& builder);
+
+bool has_barrier(const llvm::Loop& loop);
 
 }  // namespace weft

@@ -19,12 +19,6 @@ constexpr uint64_t unrolled_size_limit = 6000;
 /// A larger array would be spilled anyway.
 constexpr uint64_t register_array_bytes = 512;
 
-bool has_barrier(const Loop& loop) {
-  return any_of(loop.blocks(), [](const BasicBlock* block) {
-    return any_of(*block, [](const Instruction& call) { return primitive_of(&call) == Primitive::barrier; });
-  });
-}
-
 /// Whether the value changes in the loop, and would be a constant in each round of it and the loops around
 /// it.
 bool counts_rounds(const Value* value, const Loop& loop, unsigned depth = 6) {

@@ -1,9 +1,9 @@
-#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 
-#include <cmath>
 #include <numeric>
 
-#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/primitives.h"
+#include "compiler/vectorize/cost.h"
 #include "compiler/vectorize/vectorize.h"
 
 namespace weft {
@@ -12,18 +12,79 @@ using namespace llvm;
 
 namespace {
 
-/// How often a block is taken to run, against the entry block.
-double weight(const BasicBlock& block, const LoopInfo& loops) {
-  return std::pow(8.0, loops.getLoopDepth(&block));
-}
+/// A wider gang takes longer to compile and wastes more lanes at edges, so it must promise this much.
+constexpr double least_gain = 1.1;
+/// More machine instructions than this take too long to compile, and leave the core's caches for code.
+constexpr double instruction_budget = 3000;
+/// The model knows less of scalar code, so that must promise this much.
+constexpr double least_scalar_gain = 1.25;
+/// The row of a group whose size is not known.
+constexpr uint64_t usual_row = 96;
+/// In a flat group, ids come from divisions and accesses are not contiguous.
+constexpr double flat_penalty = 2;
 
 bool is_arithmetic(const Instruction& instruction) {
   return isa<BinaryOperator, CallInst, SelectInst>(instruction);
 }
 
-unsigned choose_width(Function& item, const VectorUnit& unit) {
-  (void)item;
-  return 2 * unit.bits / 32;
+/// The ways to tile a group with gangs of a width. The first has the longest rows.
+SmallVector<Tiling> tilings_of(unsigned width, const PlanRequest& request) {
+  const auto [x, y, z] = request.local_size;
+  const Tiling one_row{.gang = {.lanes = width}, .local_size = request.local_size};
+  if (request.sub_groups)
+    return {{one_row.gang, request.local_size, x == 0 || (x % width != 0 && y * z > 1)}};
+  if (x == 0) return {one_row};
+
+  SmallVector<Tiling> tilings;
+  const unsigned longest = std::gcd(x, width);
+  const unsigned shortest = std::min(longest, request.unit.bits / 32);
+  for (unsigned lanes = longest; lanes >= shortest && (lanes >= 4 || lanes == width); lanes /= 2)
+    if (y % (width / lanes) == 0) tilings.push_back({{lanes, width / lanes}, request.local_size});
+  if (tilings.empty()) tilings.push_back({one_row.gang, request.local_size, x < width && y * z > 1});
+  return tilings;
+}
+
+/// The lanes that run, for each work-item.
+double padding(const Tiling& tiling) {
+  const auto [x, y, z] = tiling.local_size;
+  const uint64_t row = x == 0 ? usual_row : tiling.flat ? x * y * z : x;
+  return static_cast<double>(alignTo(row, tiling.gang.lanes)) / static_cast<double>(row);
+}
+
+struct Candidate {
+  Tiling tiling;
+  Cost cost;
+};
+
+Candidate best_of_width(Function& item, unsigned width, const PlanRequest& request) {
+  std::optional<Candidate> best;
+  for (const Tiling& tiling : tilings_of(width, request)) {
+    Cost cost = estimate_cost(item, tiling.gang, request.unit);
+    cost.cycles_per_item *= padding(tiling) * (tiling.flat ? flat_penalty : 1);
+    if (!best || cost.cycles_per_item * least_gain < best->cost.cycles_per_item) best = {tiling, cost};
+  }
+  return *best;
+}
+
+/// A gang is from one register of doubles to this many of floats wide. The core overlaps one gang with the
+/// next by itself, unless a loop holds it in the first.
+unsigned most_registers(Function& item) {
+  const DominatorTree dominators(item);
+  const LoopInfo loops(dominators);
+  const auto holds_gang = [](const Loop* loop) { return loop->isInnermost() && !has_barrier(*loop); };
+  return any_of(loops.getLoopsInPreorder(), holds_gang) ? 4 : 2;
+}
+
+Tiling choose_tiling(Function& item, const PlanRequest& request) {
+  const unsigned floats = request.unit.bits / 32;
+  Candidate best = best_of_width(item, floats / 2, request);
+  for (unsigned width = floats, widest = most_registers(item) * floats; width <= widest; width *= 2) {
+    const Candidate wider = best_of_width(item, width, request);
+    if (width > floats && wider.cost.instructions > instruction_budget) break;
+    if (wider.cost.cycles_per_item * least_gain < best.cost.cycles_per_item) best = wider;
+  }
+  const Candidate alone = best_of_width(item, 1, request);
+  return (alone.cost.cycles_per_item * least_scalar_gain < best.cost.cycles_per_item ? alone : best).tiling;
 }
 
 }  // namespace
@@ -49,22 +110,7 @@ bool is_written_in_wide_vectors(Function& item, const VectorUnit& unit) {
 }
 
 Tiling plan(Function& item, const PlanRequest& request) {
-  const auto [x, y, z] = request.local_size;
-  unsigned width = request.width != 0 ? request.width : choose_width(item, request.unit);
-  Tiling tiling{.gang = {.lanes = width}, .local_size = request.local_size};
-  if (request.sub_groups) {
-    tiling.flat = x == 0 || (x % width != 0 && y * z > 1);
-    return tiling;
-  }
-  if (x == 0 || x % width == 0) return tiling;
-  const unsigned lanes = std::gcd(x, width);
-  if (lanes >= 4 && y % (width / lanes) == 0)
-    tiling.gang = {.lanes = lanes, .rows = width / lanes};
-  else if (x < width && y * z > 1)
-    tiling.flat = true;
-  else if (request.width == 0)
-    tiling.gang.lanes = std::min<unsigned>(width, PowerOf2Ceil(x));
-  return tiling;
+  return request.width != 0 ? tilings_of(request.width, request).front() : choose_tiling(item, request);
 }
 
 }  // namespace weft

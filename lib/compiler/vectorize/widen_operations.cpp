@@ -161,8 +161,9 @@ Values widen_lane_by_lane(Widening& widening, Instruction& instruction) {
     builder.Insert(copy);
     return instruction.use_empty() ? Values{} : take_apart(builder, copy);
   };
-  // Calls are to rare paths, which do not deserve the space.
-  if (widening.mask || isa<CallInst>(instruction))
+  // Calls are to rare paths, which do not deserve the space. Updates in a row run several times slower when
+  // their addresses come late out of a vector, since the core then guesses wrong which of them collide.
+  if (widening.mask || isa<CallInst, AtomicRMWInst>(instruction))
     return builder.for_active_lanes(widening.mask, inputs, one_lane);
   return builder.for_all_lanes(inputs, one_lane);
 }

@@ -1,0 +1,21 @@
+// A rough model of a modern out-of-order core, good enough to rank the ways of running one kernel.
+#pragma once
+
+#include <llvm/Analysis/LoopInfo.h>
+
+#include "compiler/analysis/gang.h"
+
+namespace weft {
+
+struct Cost {
+  double cycles_per_item = 0;
+  double instructions = 0;  ///< Of machine code, which is what compile time follows.
+};
+
+/// What the function would cost if it ran in such gangs, which may be of one. Needs canonical form.
+Cost estimate_cost(llvm::Function& item, const Gang& gang, const VectorUnit& unit);
+
+/// How often a block is taken to run, against the entry block.
+double weight(const llvm::BasicBlock& block, const llvm::LoopInfo& loops);
+
+}  // namespace weft

@@ -1,0 +1,82 @@
+// Which native code a launch gets.
+//
+// A kernel's first shapes of launch each get a variant at once. Later shapes share a generic one, and so wait
+// for no compiler. Once launches that are alike have run for about as long as a compilation takes, a variant
+// is made for them in the background, with their shape and with the values of the arguments that are worth
+// knowing.
+#pragma once
+
+#include <future>
+#include <list>
+
+#include "runtime/device.h"
+
+namespace weft {
+
+/// A kernel's native code for the launches that fit a Specialization.
+class Variant {
+ public:
+  Variant(Specialization specialization, NativeCode code, Device& device)
+      : specialization_(std::move(specialization)), code_(std::move(code)), loaded_(device.load(code_)) {}
+
+  const Specialization& specialization() const { return specialization_; }
+  const NativeCode& code() const { return code_; }
+  const LoadedKernel& loaded() const { return *loaded_; }
+
+  /// The processor time that this many work-items would take, going by the last launch. Empty before the
+  /// first.
+  std::optional<double> expected_nanoseconds(double items) const {
+    const double each = nanoseconds_per_item_.load(std::memory_order_relaxed);
+    return each < 0 ? std::nullopt : std::optional(each * items);
+  }
+  void record(double items, uint64_t nanoseconds) {
+    nanoseconds_per_item_.store(static_cast<double>(nanoseconds) / items, std::memory_order_relaxed);
+  }
+
+ private:
+  Specialization specialization_;
+  NativeCode code_;
+  std::unique_ptr<LoadedKernel> loaded_;
+  std::atomic<float> nanoseconds_per_item_ = -1;
+};
+
+/// The variants of one kernel on one device.
+class Variants {
+ public:
+  /// It may be called on another thread, even after the variants are gone.
+  using Generate = std::function<NativeCode(const Specialization&)>;
+
+  Variants(const KernelSignature& kernel, Device& device, Generate generate)
+      : kernel_(kernel), device_(device), generate_(std::move(generate)) {}
+
+  /// A variant for a launch of which `facts` holds. It lives as long as this does.
+  Variant& choose(const Specialization& facts, ByteView arguments, double items);
+  void for_each(const std::function<void(const Variant&)>& visit) const;
+
+ private:
+  /// A variant that does not exist yet, and how long the launches that it would serve have taken without it.
+  struct Wish {
+    Specialization specialization;
+    double nanoseconds = 0;
+  };
+
+  Variant* find(const Specialization& specialization);
+  Variant& usable_now(const Specialization& facts);
+  Specialization with_values(Specialization facts, const NativeCode& code, ByteView arguments) const;
+  void wish_for(Specialization specialization, double nanoseconds);
+  void adopt_finished();
+
+  const KernelSignature& kernel_;
+  Device& device_;
+  Generate generate_;
+
+  mutable std::mutex mutex_;
+  std::list<Variant> variants_;
+  size_t awaited_ = 0;  ///< How many a launch has had to wait for.
+  size_t ordered_ = 0;  ///< How many were started in the background, one at a time.
+  std::vector<Wish> wishes_;
+  Specialization in_progress_;
+  std::future<NativeCode> progress_;
+};
+
+}  // namespace weft
