@@ -44,9 +44,16 @@ size_t Program::find(const Device& device) const {
   return index == devices_.size() && device.parent() != nullptr ? find(*device.parent()) : index;
 }
 
+size_t Program::find_build(const Device& device) const {
+  const size_t index = find(device);
+  if (device.parent() == nullptr || !has(*device.parent())) return index;
+  return builds_[index].status != CL_BUILD_NONE || builds_[index].binary ? index
+                                                                         : find_build(*device.parent());
+}
+
 Build Program::build_on(const Device& device) const {
   const std::scoped_lock lock(mutex_);
-  return has(device) ? builds_[find(device)] : Build{};
+  return has(device) ? builds_[find_build(device)] : Build{};
 }
 
 std::shared_ptr<const Bytes> Program::exported_binary(size_t device_index) {
@@ -171,10 +178,7 @@ bool Program::Use::is_on_every_device(size_t kernel) const {
 }
 
 std::shared_ptr<Executable> Program::Use::executable_on(const Device& device) const {
-  const size_t index = program_->find(device);
-  if (index == program_->builds_.size()) return nullptr;
-  const std::shared_ptr<Executable>& executable = program_->builds_[index].executable;
-  return executable || device.parent() == nullptr ? executable : executable_on(*device.parent());
+  return program_->has(device) ? program_->builds_[program_->find_build(device)].executable : nullptr;
 }
 
 }  // namespace weft

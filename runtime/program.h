@@ -68,6 +68,8 @@ class Program : public Object {
   using Step = std::function<Result(const Device& device, const Build& before)>;
 
   size_t find(const Device& device) const;
+  /// The same, except that a sub-device with no build of its own has its parent's.
+  size_t find_build(const Device& device) const;
   Outcome run_step(const Devices& devices, const std::string& options, const Step& step);
   Result compile_source(const Device& device, CompileRequest request) const;
 

@@ -87,6 +87,21 @@ TEST_P(SubDevices, ShareAProgramAndABufferInOneContext) {
   EXPECT_EQ(status_of(clCreateCommandQueueWithProperties, shared, device(), nullptr), CL_INVALID_DEVICE);
 }
 
+TEST_P(SubDevices, HaveTheirParentsBuild) {
+  const Device part = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0})[0];
+  const std::array both = {part.get(), device()};
+  const Context shared(create(clCreateContext, nullptr, 2, both.data(), nullptr, nullptr));
+  const char* source = "kernel void k() {}";
+  const Program program(create(clCreateProgramWithSource, shared, 1, &source, nullptr));
+  check(clBuildProgram(program, 1, &both[1], nullptr, nullptr, nullptr));
+  EXPECT_EQ(info<cl_build_status>(clGetProgramBuildInfo, program, part, CL_PROGRAM_BUILD_STATUS),
+            CL_BUILD_SUCCESS);
+  const Queue own(create(clCreateCommandQueueWithProperties, shared, part, nullptr));
+  Event done;
+  check(clEnqueueTask(own, kernel(program, "k"), 0, nullptr, done.out()));
+  EXPECT_EQ(wait(done), CL_COMPLETE);
+}
+
 TEST_P(SubDevices, LiveAsLongAsTheirContext) {
   const Session session(divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0})[1]);
   const Memory out = session.buffer<int>(1);
