@@ -1,0 +1,66 @@
+// Program binaries of every format version that a release has written must open whole.
+#include "harness/every_device.h"
+#include "support/files.h"
+
+namespace weft::test {
+namespace {
+
+using testing::ElementsAre;
+
+class StoredBinaries : public EveryDevice {
+ protected:
+  Bytes sample(const std::string& name) const {
+    const auto bits = info<cl_uint>(clGetDeviceInfo, device(), CL_DEVICE_ADDRESS_BITS);
+    return read_file(std::filesystem::path(WEFT_SAMPLE_FOLDER) / (name + "." + std::to_string(bits))).value();
+  }
+
+  Program load(const Bytes& binary) const {
+    const unsigned char* bytes = binary.data();
+    const size_t size = binary.size();
+    cl_device_id target = device();
+    return Program(create(clCreateProgramWithBinary, context(), 1, &target, &size, &bytes, nullptr));
+  }
+
+  Program link(const Program& part) const {
+    return Program(create(clLinkProgram, context(), 0, nullptr, "", 1, part.address(), nullptr, nullptr));
+  }
+
+  void expect_whole(const Program& program) const {
+    struct {
+      cl_char tag;
+      cl_long offset;
+    } const shift{2, cl_long{5} << 32};
+    const Memory out = buffer<int>(4);
+    const Kernel reverse = kernel(program, "reverse");
+    run(reverse, {{4}}, out, LocalBytes{16}, shift);
+    EXPECT_THAT(read<int>(out), ElementsAre(2011, 209, 27, 7));
+    EXPECT_EQ(info_text(clGetKernelArgInfo, reverse, 2, CL_KERNEL_ARG_TYPE_NAME), "Shift");
+    run(kernel(program, "count"), {{1}}, out);
+    EXPECT_EQ(read<int>(out).front(), 41);
+  }
+};
+WEFT_ON_EVERY_DEVICE(StoredBinaries);
+
+TEST_P(StoredBinaries, AnExecutableOfFormat1Runs) {
+  expect_whole(build_binary(sample("format-1.executable")));
+}
+
+TEST_P(StoredBinaries, AnObjectAndALibraryOfFormat1Link) {
+  expect_whole(link(load(sample("format-1.object"))));
+  expect_whole(link(load(sample("format-1.library"))));
+}
+
+TEST_P(StoredBinaries, AnOldBinaryCanBeStoredAgainBeforeAndAfterItsBuild) {
+  expect_whole(build_binary(binary_of(load(sample("format-1.executable")))));
+  expect_whole(build_binary(binary_of(build_binary(sample("format-1.executable")))));
+}
+
+TEST_P(StoredBinaries, ALaterFormatIsRefusedWithItsNumber) {
+  Bytes binary = sample("format-1.executable");
+  binary[4] = 200;
+  EXPECT_THROW(load(binary), CallFailed);
+  EXPECT_THAT(last_reason(), testing::HasSubstr("format version, 200,"));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,97 @@
+// The choice of variants depends on how long launches take, so these tests make up the times and the
+// compiler.
+#include "runtime/variants.h"
+
+#include <gmock/gmock.h>
+
+#include <thread>
+
+namespace weft {
+
+const void* dispatch_table() { return nullptr; }
+
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class IdleDevice : public Device {
+ public:
+  IdleDevice() : Device({}) {}
+
+  std::unique_ptr<LoadedKernel> load(const NativeCode&) override { return std::make_unique<LoadedKernel>(); }
+  Size3 choose_local_size(const KernelSignature&, const NDRange&) const override { return {}; }
+  Task prepare(Copy) override { return {}; }
+  Task prepare(Fill) override { return {}; }
+  Task prepare(Launch) override { return {}; }
+  std::vector<cl_uint> domain_sizes(cl_device_affinity_domain) const override { return {}; }
+  Ref<Device> sub_device(cl_uint, cl_uint, std::vector<cl_device_partition_property>) override { return {}; }
+};
+
+class VariantChoice : public testing::Test {
+ protected:
+  static constexpr uint64_t millisecond = 1'000'000;
+
+  /// Launches a kernel whose second argument is worth knowing, and returns what its code assumes.
+  const Specialization& launch(uint32_t local_size, uint32_t bound, uint64_t nanoseconds) {
+    Variant& variant = variants_.choose({.local_size = {local_size, 1, 1}}, encode(std::array{7U, bound}), 1);
+    variant.record(1, nanoseconds);
+    return variant.specialization();
+  }
+
+  const Specialization& launch_until_bound_is_known(uint32_t local_size, uint32_t bound) {
+    while (launch(local_size, bound, 100 * millisecond).known_arguments.empty()) std::this_thread::yield();
+    return launch(local_size, bound, 100 * millisecond);
+  }
+
+  const KernelSignature kernel_{.arguments = {{.offset = 0, .size = 4}, {.offset = 4, .size = 4}}};
+  const Ref<Device> device_ = new IdleDevice;
+  int awaited_ = 0;
+  std::atomic<int> in_background_ = 0;
+  bool background_fails_ = false;
+  Variants variants_{kernel_, *device_, [this, caller = std::this_thread::get_id()](const Specialization&) {
+                       const bool is_background = std::this_thread::get_id() != caller;
+                       const bool fails = is_background && background_fails_;
+                       is_background ? ++in_background_ : ++awaited_;
+                       require(!fails, CL_OUT_OF_RESOURCES, "the compiler crashed");
+                       return NativeCode{.arguments_worth_knowing = {1}};
+                     }};
+};
+
+TEST_F(VariantChoice, FiftyNewLocalSizesWaitForThreeCompilations) {
+  EXPECT_EQ(launch(1, 0, 100).local_size[0], 1U);
+  for (uint32_t size = 2; size <= 51; ++size)
+    EXPECT_THAT(launch(size, 0, 100).local_size[0], testing::AnyOf(0U, size));
+  EXPECT_EQ(awaited_, 1 + 3);
+}
+
+TEST_F(VariantChoice, AHotLaunchGetsItsShapeAndItsBoundWithoutWaiting) {
+  for (uint32_t size = 1; size < 10; ++size) launch(size, 0, 100);
+  const int awaited = awaited_;
+  const Specialization& hot = launch_until_bound_is_known(64, 12);
+  EXPECT_EQ(hot.local_size[0], 64U);
+  EXPECT_THAT(hot.known_arguments, ElementsAre(KnownArgument{1, 12}));
+  EXPECT_EQ(awaited_, awaited);
+}
+
+TEST_F(VariantChoice, CodeForOneBoundNeverServesAnother) {
+  launch_until_bound_is_known(64, 12);
+  EXPECT_THAT(launch(64, 13, millisecond).known_arguments, IsEmpty());
+  EXPECT_THAT(launch(64, 12, millisecond).known_arguments, ElementsAre(KnownArgument{1, 12}));
+}
+
+TEST_F(VariantChoice, ABoundThatAlwaysChangesIsNeverCompiledIn) {
+  for (uint32_t bound = 0; bound < 1000; ++bound) launch(64, bound, 500 * millisecond);
+  launch_until_bound_is_known(64, 5000);
+  EXPECT_EQ(in_background_, 1);
+}
+
+TEST_F(VariantChoice, AFailureInTheBackgroundFailsNoLaunch) {
+  background_fails_ = true;
+  while (in_background_ == 0) launch(64, 12, 100 * millisecond);
+  for (int i = 0; i < 10'000; ++i) ASSERT_THAT(launch(64, 12, 100 * millisecond).known_arguments, IsEmpty());
+  EXPECT_EQ(in_background_, 1);
+}
+
+}  // namespace
+}  // namespace weft
