@@ -60,8 +60,8 @@ PURE bool __weft_has_rounding(
 PURE bool __weft_has_fine_estimates(void);  ///< RSQRT_ESTIMATE has 14 bits, and takes denormals.
 PURE bool __weft_relaxed_math(void);        ///< -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
 
-/// 1 / sqrt(x) of floats or doubles, to 11 bits or more. A denormal may count as zero. It travels as a power, because
-/// every pass knows how to split and widen that.
+/// 1 / sqrt(x) of floats or doubles, to 11 bits or more. A denormal may count as zero. It travels as a power,
+/// because every pass knows how to split and widen that.
 #define RSQRT_ESTIMATE(x) __builtin_elementwise_pow(x, (__typeof__(x))-0.5f)
 
 // Opaque types. Images and samplers are constants when the variant is specialised on them.
