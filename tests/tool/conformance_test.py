@@ -71,6 +71,10 @@ class Outcomes(ConformanceTest):
     def test_a_skip_is_neither_a_pass_nor_a_failure(self):
         self.assertEqual(self.only_result("skip", code=0), ("skip", "The device has no cl_khr_teapots."))
 
+    def test_a_pass_that_did_nothing_but_skip_is_a_skip(self):
+        self.suite("one", "masked partial")
+        self.assertEqual([test["outcome"] for test in self.report()["tests"]], ["skip", "pass"])
+
     def test_the_banner_is_not_taken_for_a_reason(self):
         self.assertEqual(self.only_result("shrug", code=0), ("skip", "no reason given"))
 

@@ -28,6 +28,11 @@ def act(name, behaviour):
         case "skip":
             print(f"The device has no cl_khr_teapots.\n{name} test not supported\nPASSED sub-test.\nPASSED test.")
             record(name, "skip")
+        case "masked" | "partial":
+            if behaviour == "partial":
+                print("Testing cups")
+            print(f"No teapots. Skipping test.\n{name} passed\nPASSED test.")
+            record(name, "pass")
         case "shrug":
             record(name, "skip")
         case "crash":

@@ -21,7 +21,8 @@ constexpr std::array harness_lines = {"*...",
                                       "FAILED * of *",
                                       "SKIPPED *",
                                       "Saving results to *",
-                                      "Test * while initialization"};
+                                      "Test * while initialization",
+                                      "* passed"};
 /// The last line of the description of the device that each program starts with.
 constexpr std::string_view end_of_banner = "sizeof( void*) = * (device)";
 
@@ -37,6 +38,10 @@ bool is_error(std::string_view line) {
 struct Clues {
   std::string first_error;
   std::string last_remark;
+  size_t remarks = 0;
+
+  /// Some tests record a pass after doing nothing but to say that they do not apply.
+  bool only_announce_a_skip() const { return remarks == 1 && matches(last_remark, "*kipping*test*"); }
 };
 
 /// Reads by line, because the log of a test that goes wrong can be huge.
@@ -48,6 +53,7 @@ Clues read_clues(const fs::path& log) {
     if (line.empty() || !explains(line)) continue;
     if (clues.first_error.empty() && is_error(line)) clues.first_error = line;
     clues.last_remark = line;
+    ++clues.remarks;
     if (matches(line, end_of_banner)) clues = {};
   }
   return clues;
@@ -76,10 +82,11 @@ Verdict judge(const ChildResult& child, const ChildLimits& limits, const fs::pat
 
   const std::optional<Outcome> recorded = recorded_outcome(results);
   if (child.exit_code == 0 && !recorded) return {Outcome::fail, "ended without a result"};
-  if (child.exit_code == 0 && recorded == Outcome::pass) return {Outcome::pass, ""};
   const Clues clues = read_clues(log);
-  if (child.exit_code == 0 && recorded == Outcome::skip)
+  if (child.exit_code == 0 && recorded != Outcome::fail) {
+    if (recorded == Outcome::pass && !clues.only_announce_a_skip()) return {Outcome::pass, ""};
     return {Outcome::skip, clues.last_remark.empty() ? "no reason given" : clues.last_remark};
+  }
   if (!clues.first_error.empty()) return {Outcome::fail, clues.first_error};
   return {Outcome::fail, "exit code " + std::to_string(child.exit_code)};
 }
