@@ -147,7 +147,7 @@ void Divergence::go_on(unsigned block, ArrayRef<unsigned> targets, bool target_h
     changed_ = true;
   }
 
-  bool may_be_empty = !(target_has_work_items && reached == targets.front());
+  bool may_be_empty = !target_has_work_items || reached != targets.front();
   if (order_.follows_anchor(reached)) {
     const unsigned anchor = order_.anchor(reached);
     may_be_empty = routes_[anchor].may_be_empty && !guarded(anchor);

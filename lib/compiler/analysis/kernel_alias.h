@@ -14,9 +14,11 @@ inline constexpr llvm::StringLiteral disjoint_attribute = "weft-disjoint";
 class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
  public:
   struct Result : llvm::AAResultBase {
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM calls them through a template.
     llvm::AliasResult alias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b, llvm::AAQueryInfo&,
                             const llvm::Instruction*);
     llvm::ModRefInfo getModRefInfoMask(const llvm::MemoryLocation& location, llvm::AAQueryInfo&, bool);
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
     bool invalidate(llvm::Function&, const llvm::PreservedAnalyses&,
                     llvm::FunctionAnalysisManager::Invalidator&) {
       return false;

@@ -115,7 +115,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
   files->pushOverlay(memory);
   // A folder that has gone must not leave relative paths to mean this process's own folder.
   if (!request.working_folder.empty() && files->setCurrentWorkingDirectory(request.working_folder)) {
-    files->setCurrentWorkingDirectory("/");
+    std::ignore = files->setCurrentWorkingDirectory("/");
   }
   return files;
 }
