@@ -6,7 +6,7 @@ add_executable(random_kernels accesses.cpp check.cpp control_flow.cpp evaluator.
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_link_libraries(random_kernels PRIVATE weft_harness weft_protocol CLI11::CLI11 fmt::fmt)
 
-foreach(seed IN ITEMS 1 1001)
-  add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count 60)
+foreach(seed IN ITEMS 1 151)
+  add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count 150)
   set_tests_properties(random_kernels.${seed} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 1800)
 endforeach()

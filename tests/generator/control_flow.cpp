@@ -193,6 +193,26 @@ void write_jump(const Scope& outer) {
   outer.place(stay, "}");
 }
 
+/// A variable that has no value in the work-items that will not use it, and lives across other statements.
+void write_partly_defined_variable(const Scope& scope) {
+  Random& random = scope.random();
+  const Variable defined = scope.new_variable("defined", int_type);
+  const Expression value = random.percent(60) ? any_load(scope) : any_value(scope, any_type(random), 1);
+  const Variable variable = scope.new_variable("w", value.type);
+  const auto if_defined = [&](const std::function<void()>& write) {
+    const Label end = scope.new_label();
+    scope.line(format("if ({}) {{", defined.name), jump_if(defined.read(), false, end));
+    write();
+    scope.place(end, "}");
+  };
+
+  assign(scope, defined, condition(scope), true);
+  scope.line(format("{} {};", variable.type.name(), variable.name));
+  if_defined([&] { assign(scope, variable, value); });
+  write_body(scope);
+  if_defined([&] { add_to_hash(scope, variable.read()); });
+}
+
 /// A stretch between two barriers, in which the group's arrays are under other rules.
 void write_phase(const Scope& outer) {
   Scope scope = outer;
@@ -220,7 +240,8 @@ void write_statement(const Scope& scope) {
   const int kind = random.between(0, 99);
   if (kind < 15) return write_jump(scope);
   if (kind < 55 || scope.depth >= deepest_nesting) return write_simple_statement(scope);
-  if (kind < 72) return write_if(scope);
+  if (kind < 59) return write_partly_defined_variable(scope);
+  if (kind < 74) return write_if(scope);
   if (kind < 88) return write_loop(scope);
   if (kind < 93) return write_switch(scope);
   if (kind < 96) return write_irreducible_loop(scope);
