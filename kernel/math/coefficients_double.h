@@ -85,13 +85,13 @@ static constant double asin_terms[] = {0x1.5555555555387p-3, 0x1.333333336f881p-
                                        0x1.c6f880a57ce1dp-7, 0x1.8ee4914ffdeabp-7,  0x1.aab4741dc41b9p-8,
                                        0x1.40b14f415897dp-6, -0x1.0af3e3ab7e86bp-6, 0x1.05ce03cbc5f09p-5};
 
-/// atan(x) = x + x^3 P(x^2), to 1. Error: 2^-52.2.
-static constant double atan_terms[] = {-0x1.5555555554f95p-2, 0x1.999999992da9fp-3,   -0x1.2492490e3841cp-3,
-                                       0x1.c71c6d0a4dcb3p-4,  -0x1.745cc9b7c818ap-4,  0x1.3b1067dcb3f82p-4,
-                                       -0x1.10f7f99959fb3p-4, 0x1.e0c8e69c4ea9ap-5,   -0x1.aa83b4c301868p-5,
-                                       0x1.76ea036282f89p-5,  -0x1.3d1de27486dd5p-5,  0x1.eea3c2bf3c0bep-6,
-                                       -0x1.51db22e4e68p-6,   0x1.7e39752f71ffp-7,    -0x1.50a18bed9d19fp-8,
-                                       0x1.aaafae5ec4262p-10, -0x1.56f937a774995p-12, 0x1.050043ef2e109p-15};
+/// atan(x) = x + x^3 P(x^2), to 1. Error: 2^-54.8.
+static constant double atan_terms[] = {
+    -0x1.555555555544cp-2,  0x1.9999999984113p-3,  -0x1.2492491fa21dcp-3, 0x1.c71c709e1b6bep-4,
+    -0x1.745d02310e01dp-4,  0x1.3b12b2e8ae557p-4,  -0x1.11089cfdcac9bp-4, 0x1.e17816e0981f2p-5,
+    -0x1.ad32b89af2999p-5,  0x1.7ee3f0307cdc2p-5,  -0x1.4f45128070e29p-5, 0x1.1715be0d834d6p-5,
+    -0x1.a726570e10fcep-6,  0x1.162be6d36a5a9p-6,  -0x1.2cf6e4ea0ed93p-7, 0x1.f96b9af0bca1ep-9,
+    -0x1.31295d5addd9ep-10, 0x1.d3b9763897134p-13, -0x1.53e472ed95f2cp-16};
 
 /// erfc(x) = exp(-x P(x)), for erf. Error: 2^-51.6.
 static constant double erf_terms[] = {0x1.20dd750429b6cp0,    0x1.45f306dc9cc05p-1,   0x1.a4f4e2a14c587p-4,

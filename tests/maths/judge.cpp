@@ -48,7 +48,9 @@ double error_of(double result, const Function& function, const Format& format, c
   const auto is_special = [](double value) { return value == 0 || std::isinf(value); };
   const bool special_case = is_special(input.x) || is_special(input.y) || input.n == 0;
   const bool prescribed = !mpfr_regular_p(exact) || (special_case && mpfr_cmp_d(exact, rounded) == 0);
-  if (function.ulps == 0 || (prescribed && !(function.applies && function.absolute_below > 0)))
+  // A fast form with an absolute bound promises no special case.
+  const bool only_absolute = function.applies && function.absolute_below > 0;
+  if (function.ulps == 0 || (prescribed && !only_absolute))
     return same(result, rounded, function.either_zero) ? 0 : INFINITY;
   return format.ulps(result, exact, function.absolute_below);
 }
