@@ -1,6 +1,7 @@
 #include "runtime/event.h"
 
 #include <algorithm>
+#include <list>
 
 #include "runtime/queue.h"
 #include "support/threads.h"
@@ -8,14 +9,43 @@
 namespace weft {
 namespace {
 
-thread_local int callback_depth = 0;
+/// The callbacks that a thread is in. One may enqueue a command that ends at once and so calls back too,
+/// without end. Past some depth, such callbacks wait until the outermost has returned.
+class CallbackStack {
+ public:
+  static bool is_active() { return current != nullptr; }
 
-/// A callback hears of the status that it asked for, unless the event has failed.
-void call_back(const Event::Callback& callback, cl_int wanted, cl_int status) {
-  ++callback_depth;
-  callback(status < 0 ? status : wanted);
-  --callback_depth;
-}
+  /// A callback hears of the status that it asked for, unless the event has failed.
+  static void call(Event& event, Event::Callback callback, cl_int wanted, cl_int status) {
+    Call call{event, std::move(callback), status < 0 ? status : wanted};
+    if (current != nullptr) return current->nest(std::move(call));
+    CallbackStack stack;
+    for (stack.nest(std::move(call)); !stack.deferred_.empty(); stack.deferred_.pop_front())
+      stack.nest(std::move(stack.deferred_.front()));
+  }
+
+ private:
+  struct Call {
+    Ref<Event> event;
+    Event::Callback callback;
+    cl_int status;
+  };
+
+  CallbackStack() { current = this; }
+  ~CallbackStack() { current = nullptr; }
+
+  void nest(Call call) {
+    if (depth_ == max_depth) return deferred_.push_back(std::move(call));
+    ++depth_;
+    call.callback(call.status);
+    --depth_;
+  }
+
+  static constexpr int max_depth = 16;
+  static inline thread_local CallbackStack* current = nullptr;
+  int depth_ = 0;
+  std::list<Call> deferred_;
+};
 
 }  // namespace
 
@@ -35,7 +65,7 @@ Event::Event(Queue& queue, cl_command_type type, Task task)
 
 Queue* Event::queue() const { return queue_.get(); }
 
-bool Event::in_callback() { return callback_depth > 0; }
+bool Event::in_callback() { return CallbackStack::is_active(); }
 
 void Event::when(cl_int status, Callback callback) {
   {
@@ -45,7 +75,7 @@ void Event::when(cl_int status, Callback callback) {
       return;
     }
   }
-  call_back(callback, status, status_);
+  CallbackStack::call(*this, std::move(callback), status, status_);
 }
 
 cl_int Event::wait() {
@@ -112,7 +142,7 @@ void Event::advance(cl_int status) {
     if (status < 0 && inherits_failure) event->doomed_ = true;
     if (event->unblock()) event->queue_->make_ready(*event);
   }
-  for (const auto& [wanted, callback] : due) call_back(callback, wanted, status);
+  for (auto& [wanted, callback] : due) CallbackStack::call(*this, std::move(callback), wanted, status);
 }
 
 }  // namespace weft

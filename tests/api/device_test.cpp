@@ -114,6 +114,8 @@ TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
   EXPECT_THAT(text(CL_DEVICE_VERSION), testing::StartsWith("OpenCL 3.0 "));
   EXPECT_THAT(text(CL_DEVICE_OPENCL_C_VERSION), testing::StartsWith("OpenCL C 1.2 "));
   EXPECT_EQ(text(CL_DEVICE_PROFILE), "FULL_PROFILE");
+  // Clients key their caches on this, so it names the build and not only the release.
+  EXPECT_THAT(text(CL_DRIVER_VERSION), testing::MatchesRegex("[0-9.]+\\+[0-9a-f]{16}"));
   // hashcat applies other drivers' workarounds by the vendor's name.
   EXPECT_THAT(text(CL_DEVICE_VENDOR), HasSubstr("Weft"));
 

@@ -136,6 +136,21 @@ TEST_P(Events, ACallbackMayEnqueueAndOpenGates) {
   EXPECT_THAT(read<int>(data), ElementsAre(122));
 }
 
+TEST_P(Events, ALoopOfCallbacksThatEachEnqueueTheNextDoesNotGrowTheStack) {
+  constexpr int rounds = 100'000;
+  const Memory count = buffer<int>(1);
+  const Kernel kernel = kernel_of("kernel void k(global int* count) { ++*count; }");
+  set_arguments(kernel, count);
+  std::atomic<int> left = rounds;
+  Callback next = [&](cl_int) {
+    if (left-- > 0) call_back(launch(kernel, {{1}}), CL_COMPLETE, next);
+  };
+  next(CL_COMPLETE);
+  ASSERT_TRUE(eventually([&] { return left < 0; }));
+  finish();
+  EXPECT_THAT(read<int>(count), ElementsAre(rounds));
+}
+
 TEST_P(Events, ProfilesAreInOrderOnTheDevicesClock) {
   const Queue timed = new_queue(CL_QUEUE_PROFILING_ENABLE);
   const Memory data = buffer<int>(1 << 16);
