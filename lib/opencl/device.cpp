@@ -14,8 +14,9 @@ struct Partition {
 Partition equally(const Device& device, cl_device_partition_property size) {
   const cl_uint units = device.properties().compute_units;
   require(size > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit");
-  require(std::cmp_less(size, units), CL_DEVICE_PARTITION_FAILED, "a part must have fewer than the device's ",
-          units, " compute units");
+  require(std::cmp_less_equal(size, units), CL_INVALID_DEVICE_PARTITION_COUNT, "the device has only ", units,
+          " compute units");
+  require(std::cmp_less(size, units), CL_DEVICE_PARTITION_FAILED, "the only part would be the whole device");
   return {std::vector<cl_uint>(units / size, size), {CL_DEVICE_PARTITION_EQUALLY, size, 0}};
 }
 
