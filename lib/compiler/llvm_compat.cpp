@@ -14,7 +14,7 @@ namespace weft {
 namespace {
 
 #if LLVM_VERSION_MAJOR >= 22
-const llvm::Triple& as_parameter(const llvm::Triple& triple) { return triple; }
+llvm::Triple as_parameter(const llvm::Triple& triple) { return triple; }
 #else
 const std::string& as_parameter(const llvm::Triple& triple) { return triple.str(); }
 #endif
@@ -68,10 +68,8 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
   std::string error;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(as_parameter(triple), error);
   if (target == nullptr) return nullptr;
-  std::string all_features = features;
-#if LLVM_VERSION_MAJOR < 22
-  if (features.find("+avx512f") != std::string::npos) all_features += ",+evex512";
-#endif
+  const bool needs_evex512 = LLVM_VERSION_MAJOR < 22 && features.find("+avx512f") != std::string::npos;
+  const std::string all_features = features + (needs_evex512 ? ",+evex512" : "");
   return std::unique_ptr<llvm::TargetMachine>(
       target->createTargetMachine(as_parameter(triple), cpu, all_features, {}, llvm::Reloc::PIC_));
 }

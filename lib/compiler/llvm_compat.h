@@ -17,7 +17,7 @@ class LLVMContext;
 class Module;
 class TargetMachine;
 class Triple;
-class raw_ostream;
+class raw_ostream;  // NOLINT(readability-identifier-naming)
 namespace vfs {
 class FileSystem;
 }

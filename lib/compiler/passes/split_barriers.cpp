@@ -79,9 +79,9 @@ class Crossings {
   /// A shared value is free to keep, but what follows from queries alone is better seen by the optimiser.
   static bool follows_from_queries(const Value* value, int& budget) {
     const auto* instruction = dyn_cast<Instruction>(value);
-    return !instruction ||
-           (is_cheap(*instruction) && --budget >= 0 &&
-            all_of(instruction->operand_values(), [&](auto* v) { return follows_from_queries(v, budget); }));
+    if (!instruction) return true;
+    if (!is_cheap(*instruction) || --budget < 0) return false;
+    return all_of(instruction->operand_values(), [&](auto* v) { return follows_from_queries(v, budget); });
   }
 
   Value* restore(Value* value, Instruction* before) {
