@@ -5,7 +5,8 @@
 namespace weft::test {
 namespace {
 
-WEFT_API_SUITE(Buffers);
+class Buffers : public Api {};
+WEFT_ON_EVERY_DEVICE(Buffers);
 
 template <class T>
 T memory_info(cl_mem memory, cl_mem_info name) {

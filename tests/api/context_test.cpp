@@ -5,7 +5,8 @@
 namespace weft::test {
 namespace {
 
-WEFT_API_SUITE(Contexts);
+class Contexts : public Api {};
+WEFT_ON_EVERY_DEVICE(Contexts);
 
 cl_context_properties platform_property() { return reinterpret_cast<cl_context_properties>(weft_platform()); }
 

@@ -9,7 +9,8 @@
 namespace weft::test {
 namespace {
 
-WEFT_API_SUITE(Dispatch);
+class Dispatch : public Api {};
+WEFT_ON_EVERY_DEVICE(Dispatch);
 
 const cl_icd_dispatch& table_of(const void* handle) {
   return **static_cast<const cl_icd_dispatch* const*>(handle);

@@ -7,7 +7,8 @@
 namespace weft::test {
 namespace {
 
-WEFT_API_SUITE(Events);
+class Events : public Api {};
+WEFT_ON_EVERY_DEVICE(Events);
 
 using Callback = std::function<void(cl_int status)>;
 

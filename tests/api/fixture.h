@@ -87,8 +87,3 @@ class Api : public EveryDevice {
     EXPECT_EQ(call, code);                            \
     EXPECT_NE(take_reason(), "") << "from " << #call; \
   } while (false)
-
-/// Declares a suite that runs on each device.
-#define WEFT_API_SUITE(Name)  \
-  class Name : public Api {}; \
-  WEFT_ON_EVERY_DEVICE(Name)

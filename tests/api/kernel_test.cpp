@@ -4,7 +4,8 @@
 namespace weft::test {
 namespace {
 
-WEFT_API_SUITE(Kernels);
+class Kernels : public Api {};
+WEFT_ON_EVERY_DEVICE(Kernels);
 
 constexpr const char* every_argument = R"(
   kernel void k(global int* buffer, int value, local int* scratch, read_only image2d_t image, sampler_t sampler) {})";

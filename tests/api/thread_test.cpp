@@ -7,7 +7,8 @@
 namespace weft::test {
 namespace {
 
-WEFT_API_SUITE(Threads);
+class Threads : public Api {};
+WEFT_ON_EVERY_DEVICE(Threads);
 
 constexpr int thread_count = 8;
 
