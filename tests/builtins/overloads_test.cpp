@@ -16,8 +16,8 @@ struct Declaration {
 };
 
 std::string output_of(const std::string& command) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"),
-                                                   pclose);  // NOLINT(bugprone-command-processor)
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is the test's own.
+  const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
   std::string output;
   std::array<char, 4096> block{};
   while (const size_t size = pipe ? std::fread(block.data(), 1, block.size(), pipe.get()) : 0)

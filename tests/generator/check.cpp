@@ -28,6 +28,7 @@ class Check {
 
   Verdict run() {
     std::vector<Contents> expected;
+    expected.reserve(program_.launches.size());
     for (const Launch& launch : program_.launches) expected.push_back(evaluate(program_, launch));
     const test::BuildResult built = session_.try_build(program_.source(), program_.options);
     if (built.status != CL_SUCCESS) {

@@ -11,7 +11,7 @@ namespace {
 constexpr int index_limit = 30000;
 
 template <class Function>
-Expression index(std::string text, int low, int high, Function function) {
+Expression index(std::string text, int low, int high, const Function& function) {
   return {int_type, std::move(text), [=](Item& item) { return Value{static_cast<int64_t>(function(item))}; },
           low, high};
 }
