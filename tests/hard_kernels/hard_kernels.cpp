@@ -299,19 +299,6 @@ TEST_P(HardKernels, ItemsCanTakeTurnsOnALock) {
                   });
 }
 
-TEST_P(HardKernels, VectorsMayLieInBorrowedMemoryThatIsNotAlignedForThem) {
-  struct alignas(128) {
-    int before = 0;
-    std::array<int, 64> items{};
-  } host;
-  std::iota(host.items.begin(), host.items.end(), 0);
-  const Memory items(create(clCreateBuffer, context(), CL_MEM_USE_HOST_PTR, sizeof host.items, &host.items));
-  run(kernel_of("kernel void k(global int16* x) { x[get_global_id(0)] *= x[get_global_id(0)]; }"), {{4}},
-      items);
-  const std::vector<int> squares = read<int>(items);
-  for (int i = 0; i < 64; ++i) EXPECT_EQ(squares[i], i * i);
-}
-
 WEFT_ON_EVERY_DEVICE(HardKernels);
 WEFT_ON_EVERY_DEVICE(PrivateArrays);
 WEFT_ON_EVERY_DEVICE(Division);

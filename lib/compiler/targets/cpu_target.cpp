@@ -6,7 +6,6 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
@@ -63,24 +62,6 @@ void set_attributes(llvm::Function& function) {
   // The back end's own estimates, refined once, miss even the bounds of relaxed maths.
   function.addFnAttr("reciprocal-estimates", "none");
   function.setDoesNotThrow();
-}
-
-/// Applications lend memory from malloc to kernels that read it as float8. On x86 an aligned move would fault
-/// on that, and is no faster.
-void forget_vector_alignment(llvm::Function& function) {
-  const auto capped = [](llvm::MaybeAlign alignment) {
-    return std::min(alignment.valueOrOne(), llvm::Align(8));
-  };
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
-      load->setAlignment(capped(load->getAlign()));
-    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-      store->setAlignment(capped(store->getAlign()));
-    if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
-      fill->setDestAlignment(capped(fill->getDestAlign()));
-    if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction))
-      copy->setSourceAlignment(capped(copy->getSourceAlign()));
-  }
 }
 
 /// Adds up the sizes of the frames, which the back end reports as warnings when they pass a limit.
@@ -187,7 +168,6 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     if (function.isDeclaration()) continue;
     set_attributes(function);
     lower_estimates(function, machine_->getTargetTriple().isX86() ? vector_bits() : 0);
-    forget_vector_alignment(function);
   }
   if (assembly != nullptr) {
     *assembly =

@@ -16,8 +16,11 @@ namespace {
 constexpr double least_gain = 1.1;
 /// More machine instructions than this take too long to compile, and leave the core's caches for code.
 constexpr double instruction_budget = 3000;
-/// The model knows less of scalar code, so that must promise this much.
+/// Scalar code must promise this much, and be this short. In a longer kernel, the guesses at how often each
+/// loop runs decide the estimate, and a wrong choice of scalar code costs far more than a wrong choice of a
+/// gang.
 constexpr double least_scalar_gain = 1.25;
+constexpr double most_scalar_instructions = 80;
 /// The row of a group whose size is not known.
 constexpr uint64_t usual_row = 96;
 /// In a flat group, ids come from divisions and accesses are not contiguous.
@@ -84,7 +87,9 @@ Tiling choose_tiling(Function& item, const PlanRequest& request) {
     if (wider.cost.cycles_per_item * least_gain < best.cost.cycles_per_item) best = wider;
   }
   const Candidate alone = best_of_width(item, 1, request);
-  return (alone.cost.cycles_per_item * least_scalar_gain < best.cost.cycles_per_item ? alone : best).tiling;
+  const bool scalar_wins = alone.cost.instructions <= most_scalar_instructions &&
+                           alone.cost.cycles_per_item * least_scalar_gain < best.cost.cycles_per_item;
+  return (scalar_wins ? alone : best).tiling;
 }
 
 }  // namespace
