@@ -40,6 +40,9 @@ Size3 choose_cpu_local_size(const KernelSignature& kernel, const NDRange& range,
   const bool must_divide = kernel.needs_uniform_groups && kernel.observes_groups;
   Size3 local{};
   local[0] = choose_side(range.global[0], std::min(items, best_row), least_row, must_divide);
+  // A whole row keeps the accesses of a grid in the order in which the processor prefetches them.
+  if (!is_flat && range.global[0] <= std::min(items, 2 * best_row) && range.global[0] % least_row == 0)
+    local[0] = range.global[0];
   local[1] = choose_side(
       range.global[1], std::min(items / local[0], std::max(best_rows, best_row / local[0])), 1, must_divide);
   local[2] =

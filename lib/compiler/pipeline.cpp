@@ -34,8 +34,7 @@ constexpr StringLiteral optimize_group =
     "deletion),"
     "instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
-// On thousands of blocks, the loop passes and SimplifyCFG take quadratic time, and gain little.
-constexpr size_t huge_block_count = 300;
+// Without the loop passes and SimplifyCFG.
 constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
 
 std::unique_ptr<Module> read_program(const Bytes& bitcode, LLVMContext& context) {

@@ -115,7 +115,10 @@ void arithmetic_info(const DeviceProperties& device, cl_device_info name, InfoRe
 void execution_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
   constexpr size_t side = limits::work_group_size;
   switch (name) {
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+      return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return reply.as<cl_uint>(device.compute_units);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return reply.as<size_t>(1);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return reply.as<cl_uint>(device.megahertz);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return reply.as<cl_uint>(3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.list<size_t>(Size3{side, side, side});
@@ -130,9 +133,7 @@ void execution_info(const DeviceProperties& device, cl_device_info name, InfoRep
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return reply.as<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return reply.as<size_t>(limits::parameter_bytes);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return reply.as<size_t>(limits::printf_bytes);
-    case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return reply.as<size_t>(1);
-    case CL_DEVICE_EXECUTION_CAPABILITIES:
-      return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
+
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return reply.as<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
                                                    CL_QUEUE_PROFILING_ENABLE);

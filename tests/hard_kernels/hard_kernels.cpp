@@ -217,10 +217,14 @@ class Division : public EveryDevice {
     std::string source;
     const std::vector<std::string> widths{"", "2", "4", "8", "16"};
     for (const std::string& width : widths) {
-      source += "kernel void k" + width;
-      source += "(global " + name + width + "* x, global " + name;
-      source += width + "* y) { size_t i = get_global_id(0); " + name;
-      source += width + " a = x[i], b = y[i]; x[i] = a / b; y[i] = a % b; }\n";
+      source.append("#undef T\n#define T ")
+          .append(name)
+          .append(width)
+          .append("\nkernel void k")
+          .append(width);
+      source +=
+          "(global T* x, global T* y) { size_t i = get_global_id(0); T a = x[i], b = y[i]; x[i] = a / b; "
+          "y[i] = a % b; }\n";
     }
     const Program program = build(source);
     for (const std::string& width : widths) {

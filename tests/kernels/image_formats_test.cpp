@@ -17,8 +17,8 @@ class ImageFormats : public Images {
 
   /// The colour that the built-in with this suffix reads from a pixel with these channels.
   template <class Colour, class Channel>
-  std::vector<Colour> decode(const std::string& suffix, cl_image_format format, std::vector<Channel> channels,
-                             int x = 0) const {
+  std::vector<Colour> decode(const std::string& suffix, cl_image_format format,
+                             const std::vector<Channel>& channels, int x = 0) const {
     const Memory out = buffer<Colour>(4);
     run(kernel_of(
             "constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;"

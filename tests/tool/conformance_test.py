@@ -112,6 +112,11 @@ class Outcomes(ConformanceTest):
         (suite / "loses its first argument").touch()
         self.assertEqual(self.report()["totals"]["pass"], 1)
 
+    def test_conversions_are_not_given_the_name_that_would_make_them_run_nothing(self):
+        suite = self.suite("conversions", "pass")
+        self.assertEqual(self.report()["totals"]["pass"], 1)
+        self.assertEqual([run["arguments"] for run in self.runs(suite)], [[]])
+
     def test_tests_see_only_weft(self):
         self.suite("one", "platforms")
         log = (self.output / self.report()["tests"][0]["log"]).read_text()

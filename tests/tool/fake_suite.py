@@ -74,7 +74,7 @@ def main(arguments):
         arguments = arguments[1:]
     if len(set(arguments)) < len(arguments) or os.environ["CL_DEVICE_TYPE"] != "CL_DEVICE_TYPE_CPU":
         sys.exit("ERROR: bad arguments")
-    name = arguments[-1]
+    name = arguments[-1] if arguments else names[0]
     other = Path(f"{name}.as")
     print(f"Supports teapots: NO\nsizeof( void*) = 8  (device)\n{name}...", flush=True)
     act(name, other.read_text() if other.exists() else name)

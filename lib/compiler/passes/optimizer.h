@@ -11,6 +11,9 @@ class TargetMachine;
 
 namespace weft {
 
+/// On more blocks than this, some of LLVM's passes take quadratic time and gain little.
+inline constexpr size_t huge_block_count = 300;
+
 /// Runs LLVM's own passes on one function at a time. They know OpenCL's rules for aliasing, and of no C
 /// library.
 ///

@@ -8,11 +8,13 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/error.h"
 #include "compiler/llvm_compat.h"
+#include "compiler/passes/optimizer.h"
 #include "compiler/targets/estimates.h"
 #include "compiler/targets/helpers.h"
 #include "compiler/targets/shared_object.h"
@@ -97,9 +99,19 @@ class FrameCounter {
   std::unique_ptr<llvm::DiagnosticHandler> previous_;
 };
 
+/// Loop strength reduction takes time quadratic in the number of loops, and each barrier makes one. LLVM has
+/// no switch for it but an option of its command line.
+void reduce_strength_unless_huge(const llvm::Module& module) {
+  const bool is_huge =
+      llvm::any_of(module, [](const llvm::Function& f) { return f.size() > huge_block_count; });
+  if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-lsr"))
+    static_cast<llvm::cl::opt<bool>*>(option)->setValue(is_huge);
+}
+
 Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
+  reduce_strength_unless_huge(module);
   llvm::legacy::PassManager passes;
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))

@@ -136,8 +136,8 @@ class Estimator {
     const double rows = shape.per_row || isa<StoreInst>(access) ? gang_.rows : 1;
     if (shape.exact() && shape.stride == 0) return rows * scalar_access;
     if (!shape.varying && std::abs(shape.stride) <= 4 * bytes) {
-      const double blocks =
-          registers(type, gang_.lanes) * std::max<double>(std::abs(shape.stride) / bytes, 1);
+      const int64_t spacing = std::max<int64_t>(std::abs(shape.stride) / std::max<int64_t>(bytes, 1), 1);
+      const double blocks = registers(type, gang_.lanes) * static_cast<double>(spacing);
       return rows * (2 * vector_operation() * blocks + (shape.exact() ? 0 : 1));
     }
     const Loop* loop = divergence_.order().loops().getLoopFor(access.getParent());

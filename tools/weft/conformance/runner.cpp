@@ -34,6 +34,10 @@ fs::path log_of(const TestId& id) {
   return fs::path("logs") / id.suite / (name + ".log");
 }
 
+/// The program for conversions has one test. It takes that test's name for a conversion that it does not
+/// know, and then passes without having run any.
+bool takes_names(const fs::path& program) { return program.stem() != "test_conversions"; }
+
 /// In some versions of the suite, one program loses its first argument and so runs all its tests. It gets the
 /// test's name twice, which the other versions refuse before they record anything.
 ChildResult run_program(const ChildCommand& command, const ChildLimits& limits, const fs::path& results) {
@@ -95,7 +99,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
                       {"WEFT_MEMORY_MB", std::to_string(device_megabytes)}},
       .working_folder = test.program.parent_path(),
       .output = output_ / log};
-  if (!test.id.name.empty()) command.arguments.push_back(test.id.name);
+  if (!test.id.name.empty() && takes_names(test.program)) command.arguments.push_back(test.id.name);
   const ChildLimits limits{std::chrono::duration<double>(conditions_.time_limit), conditions_.memory_limit};
   const ChildResult child = run_program(command, limits, results);
   if (child.end == ChildEnd::interrupted) return std::nullopt;
