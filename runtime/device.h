@@ -22,8 +22,7 @@ struct DeviceProperties {
   uint64_t cache_bytes = 0;
   cl_uint cache_line_bytes = 64;
   cl_uint vector_bytes = 16;
-  cl_uint sub_group_size = 4;  ///< Of a kernel that asks for no other.
-  bool has_fma = false;
+  cl_uint sub_group_size = 4;                      ///< Of a kernel that asks for no other.
   cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
   std::vector<Extension> extensions;
   std::vector<std::string> features;  ///< Of OpenCL C.

@@ -21,16 +21,35 @@ function(weft_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 900)
 endfunction()
 
+# weft_test_at(NAME LEVEL FILTER)
+#
+# On x86, runs some of test_NAME again with the instruction set capped at LEVEL.
+function(weft_test_at name level filter)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86|AMD64|i.86)")
+    add_test(NAME ${name}_${level} COMMAND test_${name} --gtest_filter=${filter})
+    set_tests_properties(${name}_${level} PROPERTIES
+                         ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=${level}" TIMEOUT 900)
+  endif()
+endfunction()
+
 add_subdirectory(harness)
 add_subdirectory(frontend)
 add_subdirectory(kernels)
-add_subdirectory(compiler)
 add_subdirectory(hard_kernels)
 add_subdirectory(maths)
 add_subdirectory(builtins)
 add_subdirectory(generator)
-add_subdirectory(tool)
 add_subdirectory(api)
-add_subdirectory(process)
 add_subdirectory(binaries)
 add_subdirectory(runtime)
+# These test the compiler's own code, or start the host's programs on the driver.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(compiler)
+  add_subdirectory(process)
+  add_subdirectory(tool)
+endif()
+
+foreach(example vector_add matrix_product image_filter)
+  add_test(NAME example_${example} COMMAND ${example})
+  set_tests_properties(example_${example} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 300)
+endforeach()

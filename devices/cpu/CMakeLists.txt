@@ -2,7 +2,13 @@ find_package(TBB REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 
-weft_library(cpu SOURCES cpu_device.cpp launch.cpp local_size.cpp processor.cpp topology.cpp transfers.cpp
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  set(processor processor_aarch64.cpp)
+else()
+  set(processor processor_x86.cpp)
+endif()
+
+weft_library(cpu SOURCES cpu_device.cpp launch.cpp local_size.cpp ${processor} topology.cpp transfers.cpp
                          workers.cpp workspace.cpp
              USES weft_runtime)
 target_link_libraries(weft_cpu PRIVATE TBB::tbb PkgConfig::hwloc)

@@ -124,7 +124,6 @@ Ref<Device> make_cpu_device() {
       .cache_line_bytes = topology.cache_line_bytes(),
       .vector_bytes = processor.vector_bytes,
       .sub_group_size = processor.vector_bytes / 4,
-      .has_fma = processor.has_fma,
       .features = {std::begin(features), std::end(features)},
       .target = processor.target,
   };

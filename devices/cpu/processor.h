@@ -11,7 +11,6 @@ struct Processor {
   Target target;
   std::string instruction_set;  ///< Such as "avx2".
   uint32_t vector_bytes = 16;
-  bool has_fma = false;
 };
 
 Processor identify_processor();

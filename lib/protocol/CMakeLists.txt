@@ -7,7 +7,7 @@ add_custom_command(
   OUTPUT build_id.cpp
   COMMAND "${CMAKE_COMMAND}" -DLIST=identifying_sources.txt -DOUTPUT=build_id.cpp
           "-DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/build_id.cpp.in" -DVERSION=${PROJECT_VERSION}
-          -DLLVM_VERSION=${LLVM_PACKAGE_VERSION} -P "${PROJECT_SOURCE_DIR}/cmake/WriteBuildId.cmake"
+          -DLLVM_VERSION=${WEFT_LLVM_VERSION} -P "${PROJECT_SOURCE_DIR}/cmake/WriteBuildId.cmake"
   DEPENDS ${identifying_sources} build_id.cpp.in
   VERBATIM)
 

@@ -1,5 +1,6 @@
 #include "support/machine.h"
 
+#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -77,5 +78,7 @@ uint32_t processor_megahertz() {
   }
   return 0;
 }
+
+uint64_t processor_capabilities() { return getauxval(AT_HWCAP); }
 
 }  // namespace weft

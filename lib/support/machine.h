@@ -14,4 +14,7 @@ uint64_t usable_memory_bytes();
 /// The processors' highest frequency, or failing that their present one. Zero if the system knows neither.
 uint32_t processor_megahertz();
 
+/// The processor's features, as the bits that Linux calls HWCAP.
+uint64_t processor_capabilities();
+
 }  // namespace weft

@@ -9,5 +9,4 @@ weft_test(builtins
 target_compile_definitions(test_builtins PRIVATE WEFT_CLANG="${WEFT_CLANG}")
 
 # Without instructions for rounding or for half, the conversions take other paths.
-add_test(NAME builtins_sse2 COMMAND test_builtins --gtest_filter=Conversions.Floating*:Vectors.*Half*)
-set_tests_properties(builtins_sse2 PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=sse2" TIMEOUT 900)
+weft_test_at(builtins sse2 Conversions.Floating*:Vectors.*Half*)

@@ -20,3 +20,5 @@ foreach(file IN LISTS files)
                      $<TARGET_FILE:run_pass> "${file}" "${WEFT_FILECHECK}")
   endforeach()
 endforeach()
+
+weft_test(targets SOURCES layout_test.cpp USES weft_compiler)

@@ -42,7 +42,7 @@ class HardKernels : public EveryDevice {
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
     const std::string command =
         "ulimit -s 512 && " + std::string(binary_variable) + "='" + (folder / "binary").string() +
-        "' WEFT_CACHE_DIR='" + (folder / "cache").string() + "' '" +
+        "' WEFT_CACHE_DIR='" + (folder / "cache").string() + "' " WEFT_EMULATOR " '" +
         fs::read_symlink("/proc/self/exe").string() + "' --gtest_filter=" + test.test_suite_name() + "." +
         test.name() + " | grep -F '[  PASSED  ] 1 test.'";
     EXPECT_EQ(std::system(command.c_str()), 0) << command;  // NOLINT(bugprone-command-processor): for ulimit.

@@ -5,14 +5,10 @@ weft_test(maths SOURCES accuracy_test.cpp cases_test.cpp fast_test.cpp format.cp
 target_compile_definitions(test_maths PRIVATE MPFR_USE_NO_MACRO)
 
 # The test above runs at the processor's own level. The lower ones take scalars or vectors in turn.
-function(maths_test_at level skipped)
-  add_test(NAME maths_${level} COMMAND test_maths --gtest_filter=-${skipped})
-  set_tests_properties(maths_${level} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=${level}" TIMEOUT 900)
-endfunction()
-maths_test_at(sse2 Accuracy.OfVectors/*)
-maths_test_at(sse4 Accuracy.OfScalars/*:FastMaths.*)
-maths_test_at(avx Accuracy.OfVectors/*:FastMaths.*)
-maths_test_at(avx2 Accuracy.OfVectors/*)
+weft_test_at(maths sse2 -Accuracy.OfVectors/*)
+weft_test_at(maths sse4 -Accuracy.OfScalars/*:FastMaths.*)
+weft_test_at(maths avx -Accuracy.OfVectors/*:FastMaths.*)
+weft_test_at(maths avx2 -Accuracy.OfVectors/*)
 
 # For scripts/check-every-float, which takes too long to be a test.
 find_package(Threads REQUIRED)

@@ -7,8 +7,3 @@ weft_test(process SOURCES cache_test.cpp clients_test.cpp compiler_test.cpp host
 add_dependencies(test_process test_client)
 target_compile_definitions(test_process PRIVATE
   WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
-
-foreach(example vector_add matrix_product image_filter)
-  add_test(NAME example_${example} COMMAND ${example})
-  set_tests_properties(example_${example} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 300)
-endforeach()

@@ -1,11 +1,10 @@
-#include "cpu/processor.h"
-
 #include <cpuid.h>
 #include <xmmintrin.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "cpu/processor.h"
 #include "support/log.h"
 
 namespace weft {
@@ -100,7 +99,6 @@ void choose_instructions(Processor& processor) {
     processor.vector_bytes = level.vector_bytes;
     if (level.name == cap) break;
   }
-  processor.has_fma = std::ranges::count(processor.target.features, "fma") != 0;
 }
 
 std::string letters_of(const std::vector<unsigned>& words) {

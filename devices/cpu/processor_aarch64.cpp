@@ -1,0 +1,49 @@
+#include "cpu/processor.h"
+#include "support/log.h"
+#include "support/machine.h"
+
+namespace weft {
+namespace {
+
+/// ARM processors tell their features only to the operating system, which passes them on as bits.
+struct Feature {
+  const char* name;
+  unsigned bit;
+};
+
+constexpr Feature features[] = {{"neon", 1}, {"lse", 8}, {"fullfp16", 10}};
+
+/// FPCR, in which zero rounds to nearest, keeps denormals and traps nothing.
+uintptr_t read_float_mode() {
+  uintptr_t mode = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void write_float_mode(uintptr_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+
+}  // namespace
+
+Processor identify_processor() {
+  constexpr uint32_t arm_vendor_id = 0x13b5;
+
+  Processor processor{.name = "AArch64 processor",
+                      .vendor_id = arm_vendor_id,
+                      .target = {.triple = "aarch64-linux-gnu"},
+                      .instruction_set = "simd"};
+  for (const Feature& feature : features)
+    if ((processor_capabilities() >> feature.bit & 1) != 0)
+      processor.target.features.emplace_back(feature.name);
+  if (!settings().max_isa.empty()) log(LogLevel::error, "ignoring WEFT_MAX_ISA, which is for x86");
+  return processor;
+}
+
+// Writing the register is slow, so it is written only if it differs.
+DefaultFloatMode::DefaultFloatMode() : previous_(read_float_mode()) {
+  if (previous_ != 0) write_float_mode(0);
+}
+
+DefaultFloatMode::~DefaultFloatMode() {
+  if (read_float_mode() != previous_) write_float_mode(previous_);
+}
+
+}  // namespace weft

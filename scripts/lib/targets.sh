@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# What scripts/build, test and demo know of the targets that they cross-build for. Source packages.sh first.
+
+declare -A debian_architectures=([aarch64]=arm64)
+export WEFT_SYSROOTS=${XDG_CACHE_HOME:-$HOME/.cache}/weft-sysroots
+
+check_target() {
+  [[ -n $1 && -v debian_architectures[$1] ]] && return
+  echo "There is no target '$1'. The targets are: ${!debian_architectures[*]}" >&2
+  exit 2
+}
+
+# Unpacks the target's libraries into a folder of their own. Installed, they would conflict with the host's.
+require_sysroot() {
+  local root=$WEFT_SYSROOTS/$1 architecture=${debian_architectures[$1]} state wanted package link
+  mapfile -t wanted < <(packages_of target)
+  wanted+=("libstdc++-$(g++ -dumpversion)-dev")
+  [[ -f $root/packages && $(<"$root/packages") == "${wanted[*]}" ]] && return
+
+  echo "Unpacking the libraries for $1" >&2
+  rm -rf "$root"
+  state=$root/apt
+  mkdir -p "$state/lists/partial" "$state/archives/partial"
+  touch "$state/status"
+  local apt=(apt-get -qq "-oAPT::Architecture=$architecture" "-oAPT::Architectures=$architecture"
+    "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state"
+    -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update >&2 || true # One unreachable source need not stop the others.
+  "${apt[@]}" install --download-only -y --no-install-recommends "${wanted[@]}" >&2
+  for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$root"; done
+  rm -rf "$state"
+  while IFS= read -r -d '' link; do
+    ln -sfnr "$root$(readlink "$link")" "$link"
+  done < <(find "$root" -type l -lname '/*' -print0)
+  echo "${wanted[*]}" >"$root/packages"
+}
