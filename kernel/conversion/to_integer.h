@@ -29,9 +29,9 @@ static OVERLOAD source whole(source x, Rounding rounding) {
 }
 
 static OVERLOAD gentype saturate(source x) {
-#if IS_SIGNED(TYPE)
+  // The next line would do for an unsigned type, but on AArch64 it becomes a maximum that keeps a signalling
+  // NaN.
   x = x == x ? x : (FROM)0;
-#endif
   x = x > (FROM)LOWEST(TYPE) ? x : (FROM)LOWEST(TYPE);
 #if VALUE_BITS(TYPE) <= PRECISION(FROM)
   return CONVERT(gentype, x < (FROM)HIGHEST(TYPE) ? x : (FROM)HIGHEST(TYPE));
