@@ -34,3 +34,24 @@ require_sysroot() {
   done < <(find "$root" -type l -lname '/*' -print0)
   echo "${wanted[*]}" >"$root/packages"
 }
+
+# Unpacks the upstream part of one of Debian's source packages into a folder, unless it is there. The machine's own list
+# of sources stays as it is.
+require_source() {
+  local package=$1 folder=$2 state=$2.download
+  [[ -d $folder ]] && return
+
+  echo "Fetching the sources of $package" >&2
+  rm -rf "$state"
+  mkdir -p "$state/lists/partial" "$state/unpacked"
+  # shellcheck disable=SC2016 # apt fills these in.
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Origin: Debian' 'Identifier: Packages' |
+    sort -u >"$state/sources.list"
+  local apt=(apt-get -qq "-oDir::Etc::SourceList=$state/sources.list" "-oDir::Etc::SourceParts=$state/unpacked"
+    "-oDir::State::Lists=$state/lists" "-oDir::Cache=$state" -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update >&2 || true # One unreachable source need not stop the others.
+  (cd "$state" && "${apt[@]}" source --download-only "$package" >&2)
+  tar -xf "$(compgen -G "$state/*.orig.tar.*" | grep -v '\.asc$')" -C "$state/unpacked" --strip-components=1
+  mv "$state/unpacked" "$folder"
+  rm -rf "$state"
+}
