@@ -23,11 +23,12 @@ add_subdirectory(runtime)
 add_subdirectory(devices)
 add_subdirectory(lib/opencl)
 include(WeftDriver)
+include(WeftSDK)
 add_subdirectory(tools/weft)
 add_subdirectory(examples)
 
 # All that it takes to run programs.
-add_custom_target(driver DEPENDS weft_driver weft-compile weft-tool vector_add)
+add_custom_target(driver DEPENDS weft_driver sdk weft-compile weft-tool vector_add)
 
 if(WEFT_BUILD_TESTS)
   enable_testing()

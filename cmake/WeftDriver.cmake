@@ -1,14 +1,44 @@
-# libweft: the entry points and the devices as one library, and the files that tell ICD loaders of it.
+# The driver, which is the entry points and the devices, linked twice: weft_driver is the ICD that loaders open, and
+# weft_drop_in takes the place of a loader.
 
-set(exports "${PROJECT_SOURCE_DIR}/lib/opencl/exports.map")
-add_library(weft_driver SHARED)
-set_target_properties(weft_driver PROPERTIES OUTPUT_NAME weft LINK_DEPENDS "${exports}")
-target_link_libraries(weft_driver PRIVATE weft_opencl weft_devices)
-target_link_options(weft_driver PRIVATE
-  "LINKER:--version-script=${exports}" LINKER:--gc-sections LINKER:--no-undefined
-  LINKER:-Bsymbolic    # The loader exports the same names.
-  LINKER:-z,nodelete   # Threads may still be in its code when the loader closes it.
-  -static-libstdc++)   # The application may have an older one.
+include(WeftEntryPoints)
+
+function(weft_driver_library target name exports)
+  add_library(${target} SHARED)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINK_DEPENDS "${exports}")
+  target_link_libraries(${target} PRIVATE weft_opencl weft_devices)
+  target_link_options(${target} PRIVATE LINKER:--gc-sections)
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES PREFIX "")
+    target_link_options(${target} PRIVATE "${exports}"
+      LINKER:--kill-at     # Loaders and GetProcAddress ask for names without @N.
+      -static)             # Applications have none of MinGW's DLLs, or other versions of them.
+  else()
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined
+      LINKER:-Bsymbolic    # The loader exports the same names.
+      LINKER:-z,nodelete   # Threads may still be in its code when the loader closes it.
+      -static-libstdc++)   # The application may have an older one.
+  endif()
+endfunction()
+
+if(WIN32)
+  set(WEFT_ICD_EXPORTS "${PROJECT_BINARY_DIR}/exports/weft.def")
+  set(WEFT_DROP_IN_EXPORTS "${PROJECT_BINARY_DIR}/exports/OpenCL.def")
+  weft_write_definitions("${WEFT_ICD_EXPORTS}" weft.dll "icd")
+  weft_write_definitions("${WEFT_DROP_IN_EXPORTS}" OpenCL.dll "api")
+else()
+  set(WEFT_ICD_EXPORTS "${PROJECT_BINARY_DIR}/exports/weft.map")
+  set(WEFT_DROP_IN_EXPORTS "${PROJECT_BINARY_DIR}/exports/OpenCL.map")
+  weft_write_export_map("${WEFT_ICD_EXPORTS}" "icd")
+  weft_write_versioned_map("${WEFT_DROP_IN_EXPORTS}" "api|extension")
+endif()
+weft_driver_library(weft_driver weft "${WEFT_ICD_EXPORTS}")
+weft_driver_library(weft_drop_in OpenCL "${WEFT_DROP_IN_EXPORTS}")
+
+if(WIN32)
+  install(TARGETS weft_driver RUNTIME) # `weft install` registers it.
+  return()
+endif()
 
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/vendors/weft.icd" CONTENT "$<TARGET_FILE:weft_driver>\n")
 

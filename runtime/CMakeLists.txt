@@ -10,5 +10,5 @@ target_compile_definitions(weft_runtime PUBLIC
   CL_USE_DEPRECATED_OPENCL_1_2_APIS CL_USE_DEPRECATED_OPENCL_2_0_APIS CL_USE_DEPRECATED_OPENCL_2_2_APIS)
 
 file(RELATIVE_PATH library_to_programs "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_BINDIR}")
-set_source_files_properties(compiler.cpp PROPERTIES
-  COMPILE_DEFINITIONS "WEFT_LIBRARY_TO_PROGRAMS=\"${library_to_programs}\"")
+set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WEFT_LIBRARY_TO_PROGRAMS=\"${library_to_programs}\";WEFT_COMPILER_FILE=\"weft-compile${CMAKE_EXECUTABLE_SUFFIX}\"")

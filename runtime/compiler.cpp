@@ -39,9 +39,14 @@ const std::filesystem::path& driver_folder = *new std::filesystem::path(own_path
 
 std::filesystem::path compiler_path() {
   if (!settings().compiler.empty()) return settings().compiler;
-  const std::filesystem::path installed = driver_folder / WEFT_LIBRARY_TO_PROGRAMS / "weft-compile";
+  // Beside the driver, which may have been copied to a program's folder; in an installation; in a build tree
+  // or an SDK.
   std::error_code ignored;
-  return exists(installed, ignored) ? installed : driver_folder.parent_path() / "bin" / "weft-compile";
+  for (const char* folder : {".", WEFT_LIBRARY_TO_PROGRAMS, "../bin"}) {
+    const std::filesystem::path path = (driver_folder / folder / WEFT_COMPILER_FILE).lexically_normal();
+    if (exists(path, ignored)) return path;
+  }
+  return driver_folder / WEFT_COMPILER_FILE;
 }
 
 Compiler start_compiler() {

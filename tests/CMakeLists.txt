@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED CONFIG)
-find_package(OpenCL REQUIRED)
 
 # Tests spend longer in the C++ compiler than running, so they are not optimised.
 add_compile_options(-O0)

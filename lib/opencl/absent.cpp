@@ -1,4 +1,6 @@
-// The optional features of OpenCL 3.0 that Weft's devices report as absent.
+// The optional features that Weft's devices report as absent.
+#include <CL/cl_ext.h>
+
 #include "opencl/api.h"
 
 using namespace weft;
@@ -42,5 +44,13 @@ cl_int CL_API_CALL clSetProgramReleaseCallback(cl_program program, void(CL_CALLB
   return guarded([&] {
     checked(program);
     fail(CL_INVALID_OPERATION, "program-scope variables have no destructors");
+  });
+}
+
+cl_int CL_API_CALL clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext*,
+                                         cl_uint, cl_device_id*, cl_uint*) {
+  return guarded([&] {
+    checked(device);
+    fail(CL_INVALID_OPERATION, "the device lacks cl_ext_device_fission: use clCreateSubDevices");
   });
 }

@@ -6,10 +6,11 @@
 namespace weft {
 namespace {
 
-/// Stands in for a function of an extension that Weft lacks. It has the slot's own type, which stdcall needs.
+/// Stands in for a function that shares with Direct3D. It has the slot's own type, which stdcall needs.
 template <class Result, class... Parameters>
 Result CL_API_CALL refuse([[maybe_unused]] Parameters... arguments) {
-  const cl_int code = guarded([] { fail(CL_INVALID_OPERATION, "Weft does not have it"); }, "an extension");
+  const cl_int code =
+      guarded([] { fail(CL_INVALID_OPERATION, "Weft does not have it"); }, "sharing with Direct3D");
   if constexpr (std::is_pointer_v<Result>) {
     cl_int* status = std::get<sizeof...(Parameters) - 1>(std::tuple(arguments...));
     if (status != nullptr) *status = code;
@@ -27,154 +28,33 @@ void fill_absent(Result(CL_API_CALL*& slot)(Parameters...)) {
 /// Off Windows, the headers give Direct3D's slots no type.
 [[maybe_unused]] void fill_absent(void*& slot) { slot = reinterpret_cast<void*>(refuse<cl_int>); }
 
-void fill_absent_slots(cl_icd_dispatch& table) {
-  const auto fill_all = [](auto&... slots) { (fill_absent(slots), ...); };
-  fill_all(table.clCreateFromGLBuffer, table.clCreateFromGLTexture2D, table.clCreateFromGLTexture3D,
-           table.clCreateFromGLRenderbuffer, table.clGetGLObjectInfo, table.clGetGLTextureInfo,
-           table.clEnqueueAcquireGLObjects, table.clEnqueueReleaseGLObjects, table.clGetGLContextInfoKHR,
-           table.clCreateSubDevicesEXT, table.clCreateEventFromGLsyncKHR, table.clCreateFromGLTexture,
-           table.clCreateFromEGLImageKHR, table.clEnqueueAcquireEGLObjectsKHR,
-           table.clEnqueueReleaseEGLObjectsKHR, table.clCreateEventFromEGLSyncKHR);
-  fill_all(table.clGetDeviceIDsFromD3D10KHR, table.clCreateFromD3D10BufferKHR,
-           table.clCreateFromD3D10Texture2DKHR, table.clCreateFromD3D10Texture3DKHR,
-           table.clEnqueueAcquireD3D10ObjectsKHR, table.clEnqueueReleaseD3D10ObjectsKHR,
-           table.clGetDeviceIDsFromD3D11KHR, table.clCreateFromD3D11BufferKHR,
-           table.clCreateFromD3D11Texture2DKHR, table.clCreateFromD3D11Texture3DKHR,
-           table.clCreateFromDX9MediaSurfaceKHR, table.clEnqueueAcquireD3D11ObjectsKHR,
-           table.clEnqueueReleaseD3D11ObjectsKHR, table.clGetDeviceIDsFromDX9MediaAdapterKHR,
-           table.clEnqueueAcquireDX9MediaSurfacesKHR, table.clEnqueueReleaseDX9MediaSurfacesKHR);
-}
-
-cl_icd_dispatch make_table() {
-#define SLOT(name) .name = name
-  cl_icd_dispatch table{
-      SLOT(clGetPlatformIDs),
-      SLOT(clGetPlatformInfo),
-      SLOT(clGetDeviceIDs),
-      SLOT(clGetDeviceInfo),
-      SLOT(clCreateContext),
-      SLOT(clCreateContextFromType),
-      SLOT(clRetainContext),
-      SLOT(clReleaseContext),
-      SLOT(clGetContextInfo),
-      SLOT(clCreateCommandQueue),
-      SLOT(clRetainCommandQueue),
-      SLOT(clReleaseCommandQueue),
-      SLOT(clGetCommandQueueInfo),
-      SLOT(clSetCommandQueueProperty),
-      SLOT(clCreateBuffer),
-      SLOT(clCreateImage2D),
-      SLOT(clCreateImage3D),
-      SLOT(clRetainMemObject),
-      SLOT(clReleaseMemObject),
-      SLOT(clGetSupportedImageFormats),
-      SLOT(clGetMemObjectInfo),
-      SLOT(clGetImageInfo),
-      SLOT(clCreateSampler),
-      SLOT(clRetainSampler),
-      SLOT(clReleaseSampler),
-      SLOT(clGetSamplerInfo),
-      SLOT(clCreateProgramWithSource),
-      SLOT(clCreateProgramWithBinary),
-      SLOT(clRetainProgram),
-      SLOT(clReleaseProgram),
-      SLOT(clBuildProgram),
-      SLOT(clUnloadCompiler),
-      SLOT(clGetProgramInfo),
-      SLOT(clGetProgramBuildInfo),
-      SLOT(clCreateKernel),
-      SLOT(clCreateKernelsInProgram),
-      SLOT(clRetainKernel),
-      SLOT(clReleaseKernel),
-      SLOT(clSetKernelArg),
-      SLOT(clGetKernelInfo),
-      SLOT(clGetKernelWorkGroupInfo),
-      SLOT(clWaitForEvents),
-      SLOT(clGetEventInfo),
-      SLOT(clRetainEvent),
-      SLOT(clReleaseEvent),
-      SLOT(clGetEventProfilingInfo),
-      SLOT(clFlush),
-      SLOT(clFinish),
-      SLOT(clEnqueueReadBuffer),
-      SLOT(clEnqueueWriteBuffer),
-      SLOT(clEnqueueCopyBuffer),
-      SLOT(clEnqueueReadImage),
-      SLOT(clEnqueueWriteImage),
-      SLOT(clEnqueueCopyImage),
-      SLOT(clEnqueueCopyImageToBuffer),
-      SLOT(clEnqueueCopyBufferToImage),
-      SLOT(clEnqueueMapBuffer),
-      SLOT(clEnqueueMapImage),
-      SLOT(clEnqueueUnmapMemObject),
-      SLOT(clEnqueueNDRangeKernel),
-      SLOT(clEnqueueTask),
-      SLOT(clEnqueueNativeKernel),
-      SLOT(clEnqueueMarker),
-      SLOT(clEnqueueWaitForEvents),
-      SLOT(clEnqueueBarrier),
-      SLOT(clGetExtensionFunctionAddress),
-      SLOT(clSetEventCallback),
-      SLOT(clCreateSubBuffer),
-      SLOT(clSetMemObjectDestructorCallback),
-      SLOT(clCreateUserEvent),
-      SLOT(clSetUserEventStatus),
-      SLOT(clEnqueueReadBufferRect),
-      SLOT(clEnqueueWriteBufferRect),
-      SLOT(clEnqueueCopyBufferRect),
-      SLOT(clCreateSubDevices),
-      SLOT(clRetainDevice),
-      SLOT(clReleaseDevice),
-      SLOT(clCreateImage),
-      SLOT(clCreateProgramWithBuiltInKernels),
-      SLOT(clCompileProgram),
-      SLOT(clLinkProgram),
-      SLOT(clUnloadPlatformCompiler),
-      SLOT(clGetKernelArgInfo),
-      SLOT(clEnqueueFillBuffer),
-      SLOT(clEnqueueFillImage),
-      SLOT(clEnqueueMigrateMemObjects),
-      SLOT(clEnqueueMarkerWithWaitList),
-      SLOT(clEnqueueBarrierWithWaitList),
-      SLOT(clGetExtensionFunctionAddressForPlatform),
-      SLOT(clCreateCommandQueueWithProperties),
-      SLOT(clCreatePipe),
-      SLOT(clGetPipeInfo),
-      SLOT(clSVMAlloc),
-      SLOT(clSVMFree),
-      SLOT(clEnqueueSVMFree),
-      SLOT(clEnqueueSVMMemcpy),
-      SLOT(clEnqueueSVMMemFill),
-      SLOT(clEnqueueSVMMap),
-      SLOT(clEnqueueSVMUnmap),
-      SLOT(clCreateSamplerWithProperties),
-      SLOT(clSetKernelArgSVMPointer),
-      SLOT(clSetKernelExecInfo),
-      SLOT(clCloneKernel),
-      SLOT(clCreateProgramWithIL),
-      SLOT(clEnqueueSVMMigrateMem),
-      SLOT(clGetDeviceAndHostTimer),
-      SLOT(clGetHostTimer),
-      SLOT(clGetKernelSubGroupInfo),
-      SLOT(clSetDefaultDeviceCommandQueue),
-      SLOT(clSetProgramReleaseCallback),
-      SLOT(clSetProgramSpecializationConstant),
-      SLOT(clCreateBufferWithProperties),
-      SLOT(clCreateImageWithProperties),
-      SLOT(clSetContextDestructorCallback),
-  };
-#undef SLOT
-  table.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo;
-  table.clRetainDeviceEXT = clRetainDevice;
-  table.clReleaseDeviceEXT = clReleaseDevice;
-  fill_absent_slots(table);
+/// A template, so that it can ask whether the table has a slot for a function.
+template <class Table>
+Table make_table() {
+  Table table{};
+#define ENTRY_POINT(name, version, bytes, exported) \
+  if constexpr (requires { table.name; }) table.name = name;
+#define DIRECT3D_SLOT(name) fill_absent(table.name);
+#include "opencl/entry_points.def"
   return table;
 }
+
+/// What a stdcall function takes off the stack, where each argument has whole words.
+template <class Result, class... Parameters>
+constexpr size_t argument_bytes([[maybe_unused]] Result(CL_API_CALL* function)(Parameters...)) {
+  return (0 + ... + ((sizeof(Parameters) + 3) / 4 * 4));
+}
+
+#define ENTRY_POINT(name, version, bytes, exported)                    \
+  static_assert(sizeof(void*) != 4 || argument_bytes(name) == (bytes), \
+                "entry_points.def and the headers disagree on the arguments of " #name);
+#define DIRECT3D_SLOT(name)
+#include "opencl/entry_points.def"
 
 }  // namespace
 
 const void* dispatch_table() {
-  static const cl_icd_dispatch table = make_table();
+  static const cl_icd_dispatch table = make_table<cl_icd_dispatch>();
   return &table;
 }
 
@@ -182,6 +62,16 @@ const void* dispatch_table() {
 
 cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   return clGetPlatformIDs(room, platforms, count);
+}
+
+cl_int CL_API_CALL clRetainDeviceEXT(cl_device_id device) { return clRetainDevice(device); }
+
+cl_int CL_API_CALL clReleaseDeviceEXT(cl_device_id device) { return clReleaseDevice(device); }
+
+cl_int CL_API_CALL clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device,
+                                              cl_kernel_sub_group_info name, size_t input_size,
+                                              const void* input, size_t room, void* value, size_t* size) {
+  return clGetKernelSubGroupInfo(kernel, device, name, input_size, input, room, value, size);
 }
 
 void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {

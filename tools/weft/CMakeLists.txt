@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
-find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 # The tool opens the driver itself, so it links neither that nor an ICD loader.
@@ -10,7 +9,8 @@ add_executable(weft-tool
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
   conformance/runner.cpp conformance/verdict.cpp)
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
-target_include_directories(weft-tool PRIVATE . ${OpenCL_INCLUDE_DIRS})
+target_include_directories(weft-tool PRIVATE .)
+target_include_directories(weft-tool SYSTEM PRIVATE "${WEFT_OPENCL_HEADERS}")
 target_link_libraries(weft-tool PRIVATE weft_support CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 file(RELATIVE_PATH installed_library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -1,0 +1,60 @@
+# The target `sdk` lays out all that building and running an OpenCL program takes, in a folder that can be moved.
+
+include(CMakePackageConfigHelpers)
+
+set(WEFT_SDK "${PROJECT_BINARY_DIR}/sdk")
+file(MAKE_DIRECTORY "${WEFT_SDK}/bin")
+file(GLOB headers "${WEFT_OPENCL_HEADERS}/CL/*.h" "${WEFT_OPENCL_HEADERS}/CL/*.hpp")
+foreach(header IN LISTS headers)
+  cmake_path(GET header FILENAME name)
+  configure_file("${header}" "${WEFT_SDK}/include/CL/${name}" COPYONLY)
+endforeach()
+configure_file(cmake/sdk/OpenCL.pc "${WEFT_SDK}/lib/pkgconfig/OpenCL.pc" COPYONLY)
+configure_file(cmake/sdk/OpenCLConfig.cmake "${WEFT_SDK}/lib/cmake/OpenCL/OpenCLConfig.cmake" COPYONLY)
+write_basic_package_version_file("${WEFT_SDK}/lib/cmake/OpenCL/OpenCLConfigVersion.cmake"
+                                 VERSION 3.0 COMPATIBILITY AnyNewerVersion)
+
+set(compiler "bin/weft-compile${CMAKE_EXECUTABLE_SUFFIX}")
+add_custom_command(OUTPUT "${WEFT_SDK}/${compiler}" DEPENDS weft-compile "${PROJECT_BINARY_DIR}/${compiler}"
+  COMMAND "${CMAKE_COMMAND}" -E create_hardlink "${PROJECT_BINARY_DIR}/${compiler}" "${WEFT_SDK}/${compiler}" VERBATIM)
+set(parts "${WEFT_SDK}/${compiler}")
+
+if(WIN32)
+  # Each kind of linker gets an import library in its own format.
+  find_program(WEFT_GNU_DLLTOOL NAMES ${CMAKE_C_COMPILER_TARGET}-dlltool dlltool REQUIRED)
+  find_program(WEFT_LLVM_DLLTOOL llvm-dlltool HINTS "${WEFT_LLVM_PROGRAMS}" REQUIRED)
+  set(machine "$<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>,i386,i386:x86-64>")
+  set(libraries bin/OpenCL.dll lib/OpenCL.def lib/libOpenCL.dll.a lib/OpenCL.lib)
+  list(TRANSFORM libraries PREPEND "${WEFT_SDK}/")
+  add_custom_command(OUTPUT ${libraries} DEPENDS weft_drop_in "${WEFT_DROP_IN_EXPORTS}" WORKING_DIRECTORY "${WEFT_SDK}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:weft_drop_in>" bin/OpenCL.dll
+    COMMAND "${CMAKE_COMMAND}" -E copy "${WEFT_DROP_IN_EXPORTS}" lib/OpenCL.def
+    COMMAND "${WEFT_GNU_DLLTOOL}" -m ${machine} -k -d lib/OpenCL.def -l lib/libOpenCL.dll.a
+    COMMAND "${WEFT_LLVM_DLLTOOL}" -m ${machine} -k -d lib/OpenCL.def -l lib/OpenCL.lib VERBATIM)
+  list(APPEND parts ${libraries})
+  set(default_folder .)
+else()
+  set_target_properties(weft_drop_in PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${WEFT_SDK}/lib")
+  # In the prefix's own lib, it would hide the system's loader, and so every other platform.
+  set(default_folder "${CMAKE_INSTALL_LIBDIR}/weft/sdk")
+endif()
+add_custom_target(sdk ALL DEPENDS weft_drop_in ${parts})
+
+# OpenCL::OpenCL is what the tests and the examples link: the system's loader, or on Windows, which may have none, the
+# drop-in library. It is in bin/ too, beside them.
+if(WIN32)
+  include("${WEFT_SDK}/lib/cmake/OpenCL/OpenCLConfig.cmake")
+  add_dependencies(OpenCL::OpenCL sdk)
+else()
+  find_package(OpenCL REQUIRED MODULE)
+endif()
+
+set(WEFT_SDK_FOLDER "${default_folder}" CACHE STRING "Where in the prefix the SDK is installed")
+install(DIRECTORY "${WEFT_SDK}/" DESTINATION "${WEFT_SDK_FOLDER}" USE_SOURCE_PERMISSIONS PATTERN weft-compile EXCLUDE)
+# Where there are symbolic links, one stands for a second copy of the compiler.
+file(RELATIVE_PATH sdk_to_programs "/prefix/${WEFT_SDK_FOLDER}/bin" "/prefix/${CMAKE_INSTALL_BINDIR}")
+if(sdk_to_programs AND NOT WIN32)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/install")
+  file(CREATE_LINK "${sdk_to_programs}/weft-compile" "${PROJECT_BINARY_DIR}/install/weft-compile" SYMBOLIC)
+  install(FILES "${PROJECT_BINARY_DIR}/install/weft-compile" DESTINATION "${WEFT_SDK_FOLDER}/bin")
+endif()
