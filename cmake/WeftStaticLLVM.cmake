@@ -4,7 +4,7 @@
 # The archives are named directly, because the targets that LLVM exports drag the shared library in.
 
 set(backends X86 AArch64 ARM NVPTX)
-set(components lto passes option coverage frontenddriver frontendopenmp windowsdriver)
+set(components lto passes option coverage frontenddriver frontendopenmp windowsdriver libdriver debuginfopdb)
 set(unused_backends ${LLVM_TARGETS_TO_BUILD})
 foreach(backend IN LISTS backends)
   if(backend IN_LIST LLVM_TARGETS_TO_BUILD)
@@ -21,7 +21,7 @@ foreach(name IN ITEMS CodeGen Frontend Driver Options Parse Serialization Sema A
                       AnalysisLifetimeSafety ASTMatchers Edit AST Lex Basic Support)
   list(APPEND names libclang${name}.a)
 endforeach()
-list(APPEND names liblldELF.a liblldCommon.a libLLVMDTLTO.a)
+list(APPEND names liblldCOFF.a liblldELF.a liblldCommon.a libLLVMDTLTO.a)
 
 set(archives)
 foreach(name IN LISTS names)
@@ -33,6 +33,12 @@ list(JOIN archives "," archives)
 
 # LLD registers every back end, and can call Polly, for link-time optimisation, which Weft never asks of it.
 set(unused_symbols _Z18getPollyPluginInfov)
+# Nor does Weft ask for a manifest in a DLL, which would bring in libxml2.
+set(manifest N4llvm16windows_manifest)
+list(APPEND unused_symbols _Z${manifest}11isAvailableEv)
+foreach(member IN ITEMS C1Ev D1Ev 5mergeENS_15MemoryBufferRefE 17getMergedManifestEv)
+  list(APPEND unused_symbols _Z${manifest}21WindowsManifestMerger${member})
+endforeach()
 foreach(backend IN LISTS unused_backends)
   foreach(part IN ITEMS TargetInfo Target TargetMC AsmPrinter AsmParser)
     list(APPEND unused_symbols LLVMInitialize${backend}${part})

@@ -8,8 +8,8 @@
 # is compiled once for each combination, with those macros defined. Each compilation is a member of the
 # archive, and a kernel pays only for the members that it calls into.
 
-math(EXPR host_address_bits "${CMAKE_SIZEOF_VOID_P} * 8")
-set(WEFT_ADDRESS_BITS ${host_address_bits} CACHE STRING "The devices' address widths: a list of 32 and 64")
+# One compiler serves drivers of both widths.
+set(WEFT_ADDRESS_BITS "32;64" CACHE STRING "The devices' address widths: a list of 32 and 64")
 
 set(triple_32 spir-unknown-unknown)
 set(triple_64 spir64-unknown-unknown)

@@ -5,9 +5,9 @@
 #define HALF_INFINITY 0x7c00
 #define HALF_QUIET_NAN 0x7e00
 
-static float widen(half x) {
-  const uint magnitude = as_ushort(x) & ~HALF_SIGN;
-  const uint sign = (uint)(as_ushort(x) & HALF_SIGN) << 16;
+static float widen(ushort x) {
+  const uint magnitude = x & ~HALF_SIGN;
+  const uint sign = (uint)(x & HALF_SIGN) << 16;
   const uint shifted = magnitude << 13;
   if (magnitude >= HALF_INFINITY) return as_float(sign | shifted | as_uint(INFINITY));
   if (magnitude < 0x400) return as_float(sign | as_uint((int)magnitude * 0x1p-24f));
@@ -15,7 +15,7 @@ static float widen(half x) {
 }
 
 /// Rounds once, to the nearest and to even.
-static half narrow(double x) {
+static ushort narrow(double x) {
   const ushort sign = (as_ulong(x) >> 48) & HALF_SIGN;
   const double magnitude = __builtin_fabs(x);
   ushort bits;
@@ -30,10 +30,15 @@ static half narrow(double x) {
     const ulong rebased = as_ulong(magnitude) - ((ulong)(1023 - 15) << 52);
     bits = (rebased + (1UL << (dropped - 1)) - 1 + (rebased >> dropped & 1)) >> dropped;
   }
-  return as_half((ushort)(sign | bits));
+  return sign | bits;
 }
 
-float HELPER(__extendhfsf2)(half x) { return widen(x); }
-double HELPER(__extendhfdf2)(half x) { return widen(x); }
-half HELPER(__truncsfhf2)(float x) { return narrow(x); }
-half HELPER(__truncdfhf2)(double x) { return narrow(x); }
+float HELPER(__extendhfsf2)(half x) { return widen(as_ushort(x)); }
+double HELPER(__extendhfdf2)(half x) { return widen(as_ushort(x)); }
+half HELPER(__truncsfhf2)(float x) { return as_half(narrow(x)); }
+half HELPER(__truncdfhf2)(double x) { return as_half(narrow(x)); }
+
+// ARMv7 passes a half as an integer.
+float HELPER(__gnu_h2f_ieee)(uint x) { return widen(x); }
+ushort HELPER(__gnu_f2h_ieee)(float x) { return narrow(x); }
+ushort HELPER(__aeabi_d2h)(double x) { return narrow(x); }

@@ -1,6 +1,7 @@
 // The compiler process that libweft starts, and a way for Weft's developers to run it by hand.
 #include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -91,6 +92,7 @@ PortableModule build(const Job& job) {
   std::ostringstream source;
   source << file.rdbuf();
   const Language language{
+      .address_bits = llvm::Triple(job.generate.target.triple).getArchPointerBitWidth(),
       .extensions =
           split("cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
                 "cl_khr_depth_images cl_khr_global_int32_base_atomics cl_khr_local_int32_base_atomics "

@@ -40,6 +40,7 @@ constexpr const char* modern_x86_tuning[] = {"+fast-gather",       "+fast-variab
 void register_back_end(const llvm::Triple& triple) {
   if (triple.isX86()) {
     REGISTER_BACK_END(X86);
+    if (triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
   } else if (triple.isAArch64()) {
     REGISTER_BACK_END(AArch64);
   } else if (triple.isARM()) {
@@ -64,6 +65,15 @@ void set_attributes(llvm::Function& function) {
   // The back end's own estimates, refined once, miss even the bounds of relaxed maths.
   function.addFnAttr("reciprocal-estimates", "none");
   function.setDoesNotThrow();
+}
+
+/// A DLL exports only what is marked. Win64 finds a fault's handler by unwinding, which takes tables. Win32
+/// aligns the stack to 4 bytes.
+void prepare_for_windows(llvm::Function& function, const llvm::Triple& triple) {
+  if (triple.isArch64Bit()) function.setUWTableKind(llvm::UWTableKind::Default);
+  if (!function.hasExternalLinkage()) return;
+  function.setDLLStorageClass(llvm::GlobalValue::DLLExportStorageClass);
+  if (triple.isArch32Bit()) function.addFnAttr("stackrealign");
 }
 
 /// Adds up the sizes of the frames, which the back end reports as warnings when they pass a limit.
@@ -175,11 +185,13 @@ void CpuTarget::retarget(llvm::Module& module) const {
 }
 
 CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::string* assembly) const {
+  const llvm::Triple& triple = machine_->getTargetTriple();
   machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     set_attributes(function);
-    lower_estimates(function, machine_->getTargetTriple().isX86() ? vector_bits() : 0);
+    if (triple.isOSWindows()) prepare_for_windows(function, triple);
+    lower_estimates(function, triple.isX86() ? vector_bits() : 0);
   }
   if (assembly != nullptr) {
     *assembly =
@@ -195,12 +207,12 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
   add_object(module);
   // Helpers may need helpers.
   for (std::vector<std::string> names; !(names = undefined_symbols(objects)).empty();) {
-    const auto helpers =
-        load_helpers(names, module.getDataLayout().getPointerSizeInBits(), module.getContext());
+    const auto helpers = load_helpers(names, triple, module.getContext());
     retarget(*helpers);
+    set_helper_conventions(*helpers);
     add_object(*helpers);
   }
-  output.library = link_shared_object(objects);
+  output.library = link_shared_object(objects, triple);
   return output;
 }
 

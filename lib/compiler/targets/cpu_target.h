@@ -35,7 +35,7 @@ class CpuTarget {
   void retarget(llvm::Module& module) const;
 
   struct Output {
-    Bytes library;             ///< A shared object that imports nothing and exports the external functions.
+    Bytes library;  ///< A shared object or DLL that imports nothing and exports the external functions.
     uint64_t stack_bytes = 0;  ///< No chain of calls needs more.
   };
 

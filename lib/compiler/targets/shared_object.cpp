@@ -3,53 +3,48 @@
 #include <lld/Common/CommonLinkerContext.h>
 #include <lld/Common/Driver.h>
 #include <llvm/Object/ObjectFile.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <list>
 #include <set>
 
 #include "compiler/error.h"
+#include "support/scratch_file.h"
 
+LLD_HAS_DRIVER(coff)
 LLD_HAS_DRIVER(elf)
 
 namespace weft {
 namespace {
 
-/// LLD reads only what has a path.
-class MemoryFile {
- public:
-  explicit MemoryFile(ByteView content = {}) : descriptor_(memfd_create("weft", MFD_CLOEXEC)) {
-    if (descriptor_ < 0) throw InternalError("cannot make a file in memory");
-    llvm::raw_fd_ostream(descriptor_, /*shouldClose=*/false) << text_of(content);
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor_); }
+using Arguments = std::vector<std::string>;
 
-  const char* path() const { return path_.c_str(); }
+/// Fewer segments load faster.
+Arguments elf_arguments(const std::string& output) {
+  return {"ld.lld",         "-shared",   "--no-undefined", "-Bsymbolic", "--threads=1", "--hash-style=gnu",
+          "--no-rosegment", "-znorelro", "-znoexecstack",  "-o",         output};
+}
 
-  /// Runs `work` with standard output, the only place without a folder that LLD can write to, going here.
-  Bytes capture_output(const std::function<void()>& work) const {
-    std::fflush(stdout);
-    const int original = dup(STDOUT_FILENO);
-    dup2(descriptor_, STDOUT_FILENO);
-    work();
-    llvm::outs().flush();
-    dup2(original, STDOUT_FILENO);
-    close(original);
+/// In MinGW's dialect LLD looks for no Visual Studio, and takes the objects' exports as undecorated names.
+Arguments coff_arguments(const std::string& output) {
+  return {"lld-link",    "-lldmingw",       "-lldignoreenv",
+          "-dll",        "-noentry",        "-nodefaultlib",
+          "-noimplib",   "-auto-import:no", "-runtime-pseudo-reloc:no",
+          "-safeseh:no", "-manifest:no",    "-timestamp:0",
+          "-threads:1",  "-out:" + output};
+}
 
-    Bytes output(lseek(descriptor_, 0, SEEK_END));
-    if (std::cmp_not_equal(pread(descriptor_, output.data(), output.size(), 0), output.size())) {
-      throw InternalError("cannot read the linker's output");
-    }
-    return output;
-  }
+void run_linker(lld::Driver linker, const Arguments& arguments) {
+  std::vector<const char*> pointers;
+  pointers.reserve(arguments.size());
+  for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
 
- private:
-  int descriptor_;
-  std::string path_ = "/proc/self/fd/" + std::to_string(descriptor_);
-};
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  const bool linked = linker(pointers, stream, stream, /*exitEarly=*/false, /*disableOutput=*/false);
+  lld::CommonLinkerContext::destroy();
+  llvm::outs().flush();
+  if (!linked) throw InternalError("the native code did not link: " + messages);
+}
 
 }  // namespace
 
@@ -71,31 +66,14 @@ std::vector<std::string> undefined_symbols(const std::vector<Bytes>& objects) {
   return undefined;
 }
 
-Bytes link_shared_object(const std::vector<Bytes>& objects) {
-  // Fewer segments load faster.
-  std::vector<const char*> arguments = {"ld.lld",
-                                        "-shared",
-                                        "--no-undefined",
-                                        "-Bsymbolic",
-                                        "--threads=1",
-                                        "--hash-style=gnu",
-                                        "--no-rosegment",
-                                        "-znorelro",
-                                        "-znoexecstack",
-                                        "-o",
-                                        "-"};
-  std::list<MemoryFile> inputs;
-  for (const Bytes& object : objects) arguments.push_back(inputs.emplace_back(object).path());
-
-  std::string messages;
-  llvm::raw_string_ostream stream(messages);
-  bool linked = false;
-  Bytes output = MemoryFile().capture_output([&] {
-    linked = lld::elf::link(arguments, stream, stream, /*exitEarly=*/false, /*disableOutput=*/false);
-    lld::CommonLinkerContext::destroy();
+Bytes link_shared_object(const std::vector<Bytes>& objects, const llvm::Triple& triple) {
+  const std::list<ScratchFile> inputs(objects.begin(), objects.end());
+  const bool is_dll = triple.isOSBinFormatCOFF();
+  return ScratchFile::collect([&](const std::string& output) {
+    Arguments arguments = is_dll ? coff_arguments(output) : elf_arguments(output);
+    for (const ScratchFile& input : inputs) arguments.push_back(input.path());
+    run_linker(is_dll ? lld::coff::link : lld::elf::link, arguments);
   });
-  if (!linked) throw InternalError("the native code did not link: " + messages);
-  return output;
 }
 
 }  // namespace weft

@@ -5,14 +5,18 @@
 
 #include "support/bytes.h"
 
+namespace llvm {
+class Triple;
+}
+
 namespace weft {
 
 /// The symbols that the objects use and none of them defines.
 std::vector<std::string> undefined_symbols(const std::vector<Bytes>& objects);
 
-/// Links ELF objects with LLD, touching no disk. An undefined symbol is an InternalError.
+/// Links objects into a shared object or a DLL, with LLD. An undefined symbol is an InternalError.
 ///
 /// LLD resets all of LLVM's command-line options to their defaults.
-Bytes link_shared_object(const std::vector<Bytes>& objects);
+Bytes link_shared_object(const std::vector<Bytes>& objects, const llvm::Triple& triple);
 
 }  // namespace weft

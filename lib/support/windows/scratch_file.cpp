@@ -1,0 +1,43 @@
+#include "support/scratch_file.h"
+
+#include <windows.h>
+
+#include <array>
+#include <fstream>
+
+#include "support/files.h"
+
+namespace weft {
+namespace {
+
+std::filesystem::path from_utf8(const std::string& text) { return std::u8string(text.begin(), text.end()); }
+
+}  // namespace
+
+ScratchFile::ScratchFile(ByteView contents) {
+  std::array<wchar_t, MAX_PATH + 1> folder{};
+  std::array<wchar_t, MAX_PATH> name{};
+  if (GetTempPathW(folder.size(), folder.data()) == 0 ||
+      GetTempFileNameW(folder.data(), L"wft", 0, name.data()) == 0) {
+    throw std::runtime_error("cannot make a file in the folder for temporary files");
+  }
+  const std::filesystem::path path(name.data());
+  const std::u8string text = path.u8string();
+  path_.assign(text.begin(), text.end());
+  if (!(std::ofstream(path, std::ios::binary) << text_of(contents) << std::flush)) {
+    DeleteFileW(path.c_str());
+    throw std::runtime_error("cannot write " + path_);
+  }
+}
+
+ScratchFile::~ScratchFile() { DeleteFileW(from_utf8(path_).c_str()); }
+
+Bytes ScratchFile::collect(const std::function<void(const std::string&)>& write) {
+  const ScratchFile file;
+  write(file.path());
+  std::optional<Bytes> contents = read_file(from_utf8(file.path()));
+  if (!contents) throw std::runtime_error("cannot read " + file.path());
+  return std::move(*contents);
+}
+
+}  // namespace weft
