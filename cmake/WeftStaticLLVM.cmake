@@ -4,7 +4,7 @@
 # The archives are named directly, because the targets that LLVM exports drag the shared library in.
 
 set(backends X86 AArch64 ARM NVPTX)
-set(components lto passes option coverage frontenddriver frontendopenmp windowsdriver libdriver debuginfopdb)
+set(components lto passes option coverage frontenddriver frontendhlsl frontendopenmp windowsdriver libdriver debuginfopdb)
 set(unused_backends ${LLVM_TARGETS_TO_BUILD})
 foreach(backend IN LISTS backends)
   if(backend IN_LIST LLVM_TARGETS_TO_BUILD)

@@ -4,6 +4,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -76,6 +77,14 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple) {
   module.setTargetTriple(as_parameter(triple));
+}
+
+bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument) {
+#if LLVM_VERSION_MAJOR >= 22
+  return llvm::isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument, nullptr);
+#else
+  return llvm::isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument);
+#endif
 }
 
 }  // namespace weft

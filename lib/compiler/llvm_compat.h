@@ -1,7 +1,10 @@
-// The set-up calls of Clang and LLVM that differ between the releases that Weft builds on.
+// What differs in Clang and LLVM between the releases that Weft builds on.
 #pragma once
 
+#include <llvm/ADT/APInt.h>
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Config/llvm-config.h>
 
 #include <memory>
 #include <string>
@@ -17,6 +20,7 @@ class LLVMContext;
 class Module;
 class TargetMachine;
 class Triple;
+class Value;
 class raw_ostream;  // NOLINT(readability-identifier-naming)
 namespace vfs {
 class FileSystem;
@@ -38,5 +42,13 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
                                                            const std::string& features);
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple);
+
+/// Whether an argument of an intrinsic stays scalar when the intrinsic works on vectors.
+bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument);
+
+/// The indices and their scales that GEPOperator::collectOffset finds.
+using OffsetTerms =
+    std::conditional_t<LLVM_VERSION_MAJOR >= 22, llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4>,
+                       llvm::MapVector<llvm::Value*, llvm::APInt>>;
 
 }  // namespace weft

@@ -1,10 +1,10 @@
 // Accesses whose lanes are far apart in memory, or anywhere.
-#include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Operator.h>
 
 #include <numeric>
 
 #include "compiler/analysis/primitives.h"
+#include "compiler/llvm_compat.h"
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/parts.h"
 
@@ -43,7 +43,7 @@ Addresses find_addresses(Widening& widening, Value* pointer) {
   GangBuilder& builder = widening.builder;
   const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
   const unsigned bits = layout.getIndexTypeSizeInBits(pointer->getType());
-  SmallMapVector<Value*, APInt, 4> terms;
+  OffsetTerms terms;
   APInt constant(bits, 0);
   Value* root = pointer;
   while (!widening.shape(root).uniform()) {

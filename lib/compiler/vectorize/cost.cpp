@@ -127,7 +127,7 @@ class Estimator {
 
   double access_throughput(const Instruction& access) const {
     const Value* pointer = getLoadStorePointerOperand(&access);
-    Type* type = getLoadStoreType(&access);
+    Type* type = access.getAccessType();
     Shape shape = divergence_.shape(pointer);
     const auto bytes = static_cast<int64_t>(layout_.getTypeStoreSize(type));
     // Private arrays will be interleaved, so that one index in all lanes makes one vector.

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/llvm_compat.h"
 #include "compiler/vectorize/parts.h"
 #include "compiler/vectorize/widening.h"
 
@@ -90,7 +91,7 @@ std::optional<Values> widen_intrinsic(Widening& widening, IntrinsicInst& call) {
   if (!isTriviallyVectorizable(id) || call.getType()->isStructTy()) return std::nullopt;
   Values arguments;
   for (Use& argument : call.args()) {
-    const bool stays_scalar = isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr);
+    const bool stays_scalar = is_scalar_in_vector_form(id, argument.getOperandNo());
     if (stays_scalar && !widening.shape(argument).uniform()) return std::nullopt;
     arguments.push_back(stays_scalar ? widening.base(argument) : widening.vector(argument));
   }
