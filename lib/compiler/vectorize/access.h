@@ -6,7 +6,7 @@
 namespace weft {
 
 /// A plain load or store of a scalar or a short vector. The functions below return a load's parts.
-struct Access {
+struct GangAccess {
   llvm::Value* pointer = nullptr;
   llvm::Type* type = nullptr;
   llvm::Type* element = nullptr;
@@ -19,17 +19,17 @@ struct Access {
 };
 
 /// Whether the elements of a row's accesses are close enough to be reached as one vector.
-bool suits_block_access(const Widening& widening, const Access& access);
+bool suits_block_access(const Widening& widening, const GangAccess& access);
 
 /// One vector access for each row, with shuffles. Needs the pointer's stride to hold. In access_blocks.cpp.
-Values access_blocks(Widening& widening, const Access& access);
+Values access_blocks(Widening& widening, const GangAccess& access);
 
 /// One scalar access for each lane, at a fixed distance from the base. Needs all lanes to be active, and the
 /// pointer's stride to hold. This and the next are in access_lanes.cpp.
-Values access_spaced(Widening& widening, const Access& access);
+Values access_spaced(Widening& widening, const GangAccess& access);
 
 /// A gather or a scatter, for any pointer. If it is `rare`, it is kept small rather than fast.
-Values access_scattered(Widening& widening, const Access& access, bool rare);
+Values access_scattered(Widening& widening, const GangAccess& access, bool rare);
 
 /// The parts of a vector that holds `count` elements for each of `lanes` lanes, `stride` elements apart.
 Values deinterleave(GangBuilder& builder, llvm::Value* block, unsigned lanes, unsigned count, int stride);

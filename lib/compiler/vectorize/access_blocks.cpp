@@ -25,7 +25,7 @@ int position(unsigned lanes, int stride, unsigned lane, unsigned element) {
 /// One row's access.
 class Block {
  public:
-  Block(Widening& widening, const Access& access, unsigned row)
+  Block(Widening& widening, const GangAccess& access, unsigned row)
       : widening_(widening),
         builder_(widening.builder),
         access_(access),
@@ -122,7 +122,7 @@ class Block {
 
   Widening& widening_;
   GangBuilder& builder_;
-  const Access& access_;
+  const GangAccess& access_;
   unsigned row_;
   unsigned lanes_;
   int stride_;  ///< In elements.
@@ -132,7 +132,7 @@ class Block {
 
 }  // namespace
 
-bool suits_block_access(const Widening& widening, const Access& access) {
+bool suits_block_access(const Widening& widening, const GangAccess& access) {
   const int64_t bytes = widening.shape(access.pointer).stride;
   const uint64_t stride = std::abs(bytes) / access.element_bytes;
   if (stride == 0 || bytes % access.element_bytes != 0 || stride > widest_stride) return false;
@@ -152,7 +152,7 @@ Values deinterleave(GangBuilder& builder, Value* block, unsigned lanes, unsigned
   return parts;
 }
 
-Values access_blocks(Widening& widening, const Access& access) {
+Values access_blocks(Widening& widening, const GangAccess& access) {
   // Rows that read the same memory share one load.
   const bool rows_alike = !access.is_store() && !widening.shape(access.pointer).per_row && !widening.mask;
   SmallVector<Values> rows_of_part(access.is_store() ? 0 : access.count);

@@ -85,12 +85,12 @@ Addresses find_addresses(Widening& widening, Value* pointer) {
   return addresses;
 }
 
-Value* element_address(GangBuilder& builder, const Access& access, Value* address, unsigned element) {
+Value* element_address(GangBuilder& builder, const GangAccess& access, Value* address, unsigned element) {
   return element == 0 ? address : builder.CreateConstGEP1_32(access.element, address, element);
 }
 
 /// One lane's access. For a store, `stored` is that lane of each part.
-Values access_lane(GangBuilder& builder, const Access& access, Value* address, ArrayRef<Value*> stored) {
+Values access_lane(GangBuilder& builder, const GangAccess& access, Value* address, ArrayRef<Value*> stored) {
   if (!access.is_store())
     return take_apart(builder, builder.CreateAlignedLoad(access.type, address, access.alignment));
   builder.CreateAlignedStore(put_together(builder, access.type, stored), address, access.alignment);
@@ -98,7 +98,7 @@ Values access_lane(GangBuilder& builder, const Access& access, Value* address, A
 }
 
 /// Every lane's access, as straight code.
-Values access_all_lanes(GangBuilder& builder, const Access& access,
+Values access_all_lanes(GangBuilder& builder, const GangAccess& access,
                         function_ref<Value*(unsigned)> address_of) {
   const unsigned width = builder.gang().width();
   if (!access.is_store() && access.count > 1) {
@@ -114,7 +114,7 @@ Values access_all_lanes(GangBuilder& builder, const Access& access,
   });
 }
 
-Values use_instructions(Widening& widening, const Access& access, const Addresses& addresses) {
+Values use_instructions(Widening& widening, const GangAccess& access, const Addresses& addresses) {
   GangBuilder& builder = widening.builder;
   Values parts;
   for (unsigned element = 0; element < access.count; ++element) {
@@ -134,14 +134,14 @@ Values use_instructions(Widening& widening, const Access& access, const Addresse
 
 }  // namespace
 
-Values access_spaced(Widening& widening, const Access& access) {
+Values access_spaced(Widening& widening, const GangAccess& access) {
   const unsigned lanes = widening.builder.gang().lanes;
   return access_all_lanes(widening.builder, access, [&](unsigned lane) {
     return widening.in_lane(access.pointer, lane / lanes, lane % lanes);
   });
 }
 
-Values access_scattered(Widening& widening, const Access& access, bool rare) {
+Values access_scattered(Widening& widening, const GangAccess& access, bool rare) {
   GangBuilder& builder = widening.builder;
   const Addresses addresses = find_addresses(widening, access.pointer);
   const bool has_instruction =

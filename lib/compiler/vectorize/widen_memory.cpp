@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace {
 
-std::optional<Access> describe(Widening& widening, Instruction& instruction) {
+std::optional<GangAccess> describe(Widening& widening, Instruction& instruction) {
   Type* type = getLoadStoreType(&instruction);
   if (instruction.isAtomic() || type->isAggregateType()) return std::nullopt;
   Type* element = type->getScalarType();
@@ -15,19 +15,19 @@ std::optional<Access> describe(Widening& widening, Instruction& instruction) {
   if (bits < 8 || bits > 64 || !isPowerOf2_64(bits)) return std::nullopt;
 
   auto* store = dyn_cast<StoreInst>(&instruction);
-  return Access{.pointer = getLoadStorePointerOperand(&instruction),
-                .type = type,
-                .element = element,
-                .count = static_cast<unsigned>(part_types(type).size()),
-                .element_bytes = static_cast<unsigned>(bits / 8),
-                .alignment = commonAlignment(getLoadStoreAlignment(&instruction), bits / 8),
-                .stored = store ? widening.parts(store->getValueOperand()) : Values{}};
+  return GangAccess{.pointer = getLoadStorePointerOperand(&instruction),
+                    .type = type,
+                    .element = element,
+                    .count = static_cast<unsigned>(part_types(type).size()),
+                    .element_bytes = static_cast<unsigned>(bits / 8),
+                    .alignment = commonAlignment(getLoadStoreAlignment(&instruction), bits / 8),
+                    .stored = store ? widening.parts(store->getValueOperand()) : Values{}};
 }
 
 }  // namespace
 
 Values widen_access(Widening& widening, Instruction& instruction) {
-  const std::optional<Access> access = describe(widening, instruction);
+  const std::optional<GangAccess> access = describe(widening, instruction);
   if (!access) return widen_lane_by_lane(widening, instruction);
 
   const Shape shape = widening.shape(access->pointer);
