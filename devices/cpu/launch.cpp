@@ -12,6 +12,7 @@
 #include "support/files.h"
 #include "support/library.h"
 #include "support/settings.h"
+#include "support/system.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -31,7 +32,7 @@ Library load_library(const NativeCode& code) {
   const std::filesystem::path& folder = settings().dump_folder;
   if (folder.empty()) return Library::from_bytes(code.library);
   const std::filesystem::path path =
-      folder / concat(code.entry, ".", digest_of(code.library).substr(0, 8), ".so");
+      folder / concat(code.entry, ".", digest_of(code.library).substr(0, 8), system_names.library_suffix);
   return replace_file(path, code.library) ? Library::open(path) : Library::from_bytes(code.library);
 }
 

@@ -6,6 +6,7 @@
 
 #include "cpu/processor.h"
 #include "support/log.h"
+#include "support/system.h"
 
 namespace weft {
 namespace {
@@ -112,7 +113,7 @@ std::string letters_of(const std::vector<unsigned>& words) {
 }  // namespace
 
 Processor identify_processor() {
-  Processor processor{.target = {.triple = sizeof(void*) == 8 ? "x86_64-linux-gnu" : "i686-linux-gnu"}};
+  Processor processor{.target = {.triple = concat(sizeof(void*) == 8 ? "x86_64" : "i686", system_names.triple_suffix)}};
   std::vector<unsigned> brand;
   for (const unsigned leaf : {0x80000002, 0x80000003, 0x80000004})
     std::ranges::copy(cpuid(leaf), std::back_inserter(brand));

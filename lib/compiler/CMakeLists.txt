@@ -17,4 +17,3 @@ endforeach()
 set_source_files_properties(embedded.cpp PROPERTIES OBJECT_DEPENDS "${embedded_files}"
                                                     COMPILE_DEFINITIONS "${embedded_paths}")
 add_dependencies(weft_compiler weft_builtins)
-set_source_files_properties(server/process.cpp PROPERTIES COMPILE_OPTIONS -Wno-unused-lambda-capture)

@@ -21,6 +21,10 @@ cl_int Call::failed() const noexcept {
   return failure.code;
 }
 
+cl_int status_at_exit(std::string_view entry_point) {
+  return entry_point.starts_with("clRelease") ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
 const char* name_of(ObjectKind kind) {
   constexpr std::array names{"platform", "device",  "context", "queue", "memory object",
                              "sampler",  "program", "kernel",  "event"};

@@ -8,6 +8,7 @@
 #include "runtime/kernel.h"
 #include "runtime/queue.h"
 #include "runtime/sampler.h"
+#include "support/threads.h"
 
 namespace weft {
 
@@ -76,9 +77,14 @@ class Call {
   const Context* context_ = nullptr;
 };
 
+/// Once the driver's threads have been stopped, perhaps with its locks held, nothing can be done. A release
+/// succeeds, since the process's end frees everything, and any other call fails.
+cl_int status_at_exit(std::string_view entry_point);
+
 /// Runs the body of an entry point that returns a status.
 template <class Body>
 cl_int guarded(const Body& body, const char* name = __builtin_FUNCTION()) noexcept {
+  if (process_is_ending()) return status_at_exit(name);
   Call call(name);
   try {
     body();

@@ -1,4 +1,13 @@
-weft_library(support SOURCES allocation.cpp bytes.cpp child_process.cpp console.cpp files.cpp folder_lock.cpp
-                             helper_process.cpp library.cpp log.cpp machine.cpp settings.cpp threads.cpp
-             USES ${CMAKE_DL_LIBS})
-target_sources(weft_support PRIVATE $<IF:$<BOOL:${WIN32}>,windows,posix>/scratch_file.cpp)
+# Each system has its own version of these.
+set(sources child_process.cpp console.cpp environment.cpp files.cpp folder_lock.cpp helper_process.cpp helper_side.cpp
+            library.cpp machine.cpp pages.cpp scratch_file.cpp threads.cpp)
+if(WIN32)
+  list(APPEND sources mapped_dll.cpp private_folder.cpp process.cpp win32.cpp)
+  list(TRANSFORM sources PREPEND windows/)
+  set(system_libraries advapi32 ntdll shell32)
+else()
+  list(TRANSFORM sources PREPEND posix/)
+  set(system_libraries ${CMAKE_DL_LIBS})
+endif()
+
+weft_library(support SOURCES allocation.cpp bytes.cpp log.cpp settings.cpp ${sources} USES ${system_libraries})

@@ -1,13 +1,12 @@
 #include "support/allocation.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <new>
 
 #include "support/bytes.h"
+#include "support/pages.h"
 
 namespace weft {
 namespace {
@@ -34,9 +33,7 @@ Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
   } else {
     const size_t stagger = next_stagger();
     mapped_bytes_ = round_up(size + stagger + alignment, huge_page_bytes) + huge_page_bytes;
-    block_ = mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block_ == MAP_FAILED) throw std::bad_alloc();
-    madvise(block_, mapped_bytes_, MADV_HUGEPAGE);
+    block_ = map_pages(mapped_bytes_);
     start = round_up<uintptr_t>(reinterpret_cast<uintptr_t>(block_), huge_page_bytes) + stagger;
   }
   data_ = reinterpret_cast<uint8_t*>(round_up<uintptr_t>(start, alignment));
@@ -44,7 +41,7 @@ Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
 
 Allocation::~Allocation() {
   if (mapped_bytes_ != 0)
-    munmap(block_, mapped_bytes_);
+    unmap_pages(block_, mapped_bytes_);
   else
     std::free(block_);
 }

@@ -11,7 +11,7 @@ namespace weft {
 
 /// A program that answers on its standard output what it is asked on its standard input, and ends when that
 /// closes. The application cannot tell that it is there: it is not a child, raises no signal and inherits no
-/// descriptor.
+/// descriptor. On Windows it has no console, inherits no handle and never outlives the application.
 class HelperProcess {
  public:
   /// The helper has ended, or was ended for taking too long. `what` has all that it wrote to standard error.

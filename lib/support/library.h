@@ -2,26 +2,36 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "support/bytes.h"
 
 namespace weft {
 
-/// A shared library, loaded for as long as this lives. Failures throw std::runtime_error.
+/// A shared library, loaded for as long as this or a copy lives. Failures throw std::runtime_error.
 class Library {
  public:
   static Library open(const std::filesystem::path& path);
-  /// Needs no folder that can be written or executed.
+  /// Looks where the system keeps its own: in System32, or on the dynamic linker's path. Empty if it is not
+  /// there.
+  static std::optional<Library> open_system(const char* name);
+  /// For a library that imports nothing. Needs no folder that can be written or executed.
   static Library from_bytes(ByteView image);
 
-  void* symbol(const std::string& name) const;
+  void* symbol(const std::string& name) const {
+    void* address = find(name);
+    if (address == nullptr) throw std::runtime_error("the library has no symbol " + name);
+    return address;
+  }
+  /// Null if there is no such symbol.
+  void* find(const std::string& name) const;
 
  private:
-  struct Close {
-    void operator()(void* handle) const;
-  };
+  struct State;
 
-  std::unique_ptr<void, Close> handle_;
+  explicit Library(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const State> state_;
 };
 
 }  // namespace weft

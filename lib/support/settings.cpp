@@ -2,8 +2,8 @@
 
 #include <bit>
 #include <charconv>
-#include <cstdlib>
 
+#include "support/environment.h"
 #include "support/files.h"
 #include "support/log.h"
 
@@ -54,11 +54,11 @@ bool parse(std::string_view text, std::filesystem::path& path) {
 Settings read_settings() {
   Settings values{.cache_folder = user_cache_folder("weft")};
   const auto reject = [&](const char* name) {
-    if (values.log != LogLevel::off) write_log(concat("ignoring ", name, "=", std::getenv(name)));
+    if (values.log != LogLevel::off) write_log(concat("ignoring ", name, "=", *environment_variable(name)));
   };
   const auto read = [&](const char* name, auto& value) {
-    const char* text = std::getenv(name);
-    if (text != nullptr && *text != '\0' && !parse(text, value)) reject(name);
+    const std::string text = environment_variable(name).value_or("");
+    if (!text.empty() && !parse(text, value)) reject(name);
   };
   read("WEFT_LOG", values.log);
   read("WEFT_CACHE", values.cache);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 
@@ -12,6 +13,10 @@ void start_thread(std::function<void()> work, size_t stack_bytes);
 
 /// Differs between a process and its forked children.
 uint32_t fork_generation();
+
+/// Whether the system has already stopped all other threads, wherever they were. Windows does that before it runs
+/// the static destructors of DLLs.
+bool process_is_ending();
 
 /// A T that is never destroyed, and is made anew in a forked child, where the threads that used it are gone.
 template <class T>
@@ -31,6 +36,8 @@ T& per_process() {
 }
 
 /// Nanoseconds on a clock that never goes back.
-uint64_t now();
+inline uint64_t now() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 }  // namespace weft

@@ -28,3 +28,5 @@ require_packages() {
   "${as_root[@]}" apt-get update -qq >&2 || true # One unreachable source need not stop the others.
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
+
+job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }

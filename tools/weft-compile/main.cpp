@@ -11,6 +11,7 @@
 
 #include "compiler/server/server.h"
 #include "protocol/build_id.h"
+#include "support/environment.h"
 
 namespace weft {
 namespace {
@@ -87,7 +88,7 @@ Reply answer_or_throw(const Request& request) {
 }
 
 PortableModule build(const Job& job) {
-  const std::ifstream file(job.file, std::ios::binary);
+  const std::ifstream file(std::filesystem::path(job.file), std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + job.file);
   std::ostringstream source;
   source << file.rdbuf();
@@ -164,6 +165,6 @@ int run(const std::vector<std::string>& words) {
 
 int main(int count, char** words) {
   int status = EXIT_FAILURE;
-  weft::run_guarded([&] { status = weft::run({words + 1, words + count}); });
+  weft::run_guarded([&] { status = weft::run(weft::program_arguments(count, words)); });
   return status;
 }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "commands.h"
+#include "support/environment.h"
 
 namespace weft::tool {
 namespace {
@@ -15,7 +16,7 @@ constexpr const char* footer = R"(Examples:
 
 Exit codes: 0 success, 1 a test failed, 2 bad input, 3 no driver or device, 130 interrupted)";
 
-Exit run(int count, char** words) {
+Exit run(const std::vector<std::string>& arguments) {
   CLI::App tool("The command-line tool of Weft, a portable OpenCL platform.", "weft");
   tool.set_version_flag("--version", "weft " WEFT_VERSION);
   tool.footer(footer);
@@ -26,7 +27,7 @@ Exit run(int count, char** words) {
   };
 
   try {
-    tool.parse(count, words);
+    tool.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& help_or_version) {
     tool.exit(help_or_version);
     return Exit::success;
@@ -49,7 +50,7 @@ int complain(const char* message, Exit code) {
 int main(int count, char** words) {
   using namespace weft::tool;
   try {
-    const Exit code = run(count, words);
+    const Exit code = run(weft::program_arguments(count, words));
     if (!std::cout.flush()) return complain("cannot write to standard output", Exit::bad_input);
     return static_cast<int>(code);
   } catch (const Failure& failure) {

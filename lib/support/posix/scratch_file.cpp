@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-#include "support/descriptor.h"
+#include "support/posix/descriptor.h"
 #include "support/files.h"
 
 namespace weft {

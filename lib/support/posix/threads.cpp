@@ -2,11 +2,10 @@
 
 #include <pthread.h>
 
-#include <chrono>
 #include <memory>
 
-#include "support/descriptor.h"
-#include "support/signals_blocked.h"
+#include "support/posix/descriptor.h"
+#include "support/posix/signals_blocked.h"
 
 namespace weft {
 
@@ -36,8 +35,6 @@ uint32_t fork_generation() {
   return generation.load(std::memory_order_relaxed);
 }
 
-uint64_t now() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+bool process_is_ending() { return false; }
 
 }  // namespace weft

@@ -1,4 +1,3 @@
-// For the POSIX code in this folder.
 #pragma once
 
 #include <csignal>

@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "support/descriptor.h"
+#include "support/posix/descriptor.h"
 #include "support/text.h"
 
 namespace weft {
@@ -26,13 +26,22 @@ std::string unique_path_of(const Descriptor& file) {
 
 }  // namespace
 
-void Library::Close::operator()(void* handle) const { dlclose(handle); }
+struct Library::State {
+  explicit State(const char* name) : handle(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {
+    if (handle == nullptr) throw std::runtime_error(dlerror());
+  }
+  State(const State&) = delete;
+  ~State() { dlclose(handle); }
 
-Library Library::open(const std::filesystem::path& path) {
-  Library library;
-  library.handle_.reset(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL));
-  if (!library.handle_) throw std::runtime_error(dlerror());
-  return library;
+  void* handle;
+};
+
+Library Library::open(const std::filesystem::path& path) { return Library(std::make_shared<State>(path.c_str())); }
+
+std::optional<Library> Library::open_system(const char* name) try {
+  return open(name);
+} catch (const std::runtime_error&) {
+  return std::nullopt;
 }
 
 Library Library::from_bytes(ByteView image) {
@@ -41,10 +50,6 @@ Library Library::from_bytes(ByteView image) {
   return open(unique_path_of(file));
 }
 
-void* Library::symbol(const std::string& name) const {
-  void* address = dlsym(handle_.get(), name.c_str());
-  if (address == nullptr) throw std::runtime_error("the library has no symbol " + name);
-  return address;
-}
+void* Library::find(const std::string& name) const { return dlsym(state_->handle, name.c_str()); }
 
 }  // namespace weft

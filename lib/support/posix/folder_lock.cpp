@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include "support/descriptor.h"
+#include "support/posix/descriptor.h"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "support/descriptor.h"
+#include "support/posix/descriptor.h"
 
 namespace weft {
 

@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <array>
 
-#include "support/descriptor.h"
-#include "support/signals_blocked.h"
+#include "support/posix/descriptor.h"
+#include "support/posix/signals_blocked.h"
 
 namespace weft {
 namespace {

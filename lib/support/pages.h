@@ -1,0 +1,12 @@
+// Memory straight from the system.
+#pragma once
+
+#include <cstddef>
+
+namespace weft {
+
+/// Zeros, in huge pages where any process may have them. Throws std::bad_alloc.
+void* map_pages(size_t bytes);
+void unmap_pages(void* pages, size_t bytes);
+
+}  // namespace weft

@@ -1,0 +1,20 @@
+#include "support/environment.h"
+
+#include <cstdlib>
+
+namespace weft {
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? std::nullopt : std::optional(value);
+}
+
+void set_environment_variable(const std::string& name, const std::string& value) {
+  setenv(name.c_str(), value.c_str(), /*replace=*/1);
+}
+
+std::vector<std::string> program_arguments(int count, char** words) { return {words + 1, words + count}; }
+
+std::string text_from_application(std::string text) { return text; }
+
+}  // namespace weft

@@ -1,0 +1,127 @@
+#include "support/child_process.h"
+
+#include <array>
+#include <charconv>
+
+#include "support/console.h"
+#include "support/windows/process.h"
+
+// It needs windows.h first.
+#include <psapi.h>
+
+namespace weft {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// What shells return for a program that they cannot run.
+constexpr int cannot_run = 127;
+constexpr DWORD watch_milliseconds = 20;
+
+/// Windows wants the variables sorted, and takes no notice of their names' case.
+struct NameOrder {
+  bool operator()(const std::wstring& left, const std::wstring& right) const {
+    return CompareStringOrdinal(left.c_str(), -1, right.c_str(), -1, /*bIgnoreCase=*/TRUE) == CSTR_LESS_THAN;
+  }
+};
+
+std::wstring environment_of(const ChildCommand& command) {
+  std::map<std::wstring, std::wstring, NameOrder> variables;
+  wchar_t* inherited = GetEnvironmentStringsW();
+  for (const wchar_t* next = inherited; *next != L'\0';) {
+    const std::wstring entry = next;
+    const size_t equals = entry.find(L'=', 1);  // The names for drives' folders start with one.
+    variables[entry.substr(0, equals)] = entry.substr(equals + 1);
+    next += entry.size() + 1;
+  }
+  FreeEnvironmentStringsW(inherited);
+  for (const auto& [name, value] : command.environment) {
+    if (value)
+      variables[widen(name)] = widen(*value);
+    else
+      variables.erase(widen(name));
+  }
+  std::wstring block;
+  for (const auto& [name, value] : variables) block.append(name).append(L"=").append(value).push_back(L'\0');
+  return block + L'\0';
+}
+
+uint64_t peak_resident_bytes(const Process& child) {
+  PROCESS_MEMORY_COUNTERS memory{};
+  K32GetProcessMemoryInfo(child.handle(), &memory, sizeof memory);
+  return memory.PeakWorkingSetSize;
+}
+
+/// Returns once the child has ended by itself, or should be stopped.
+ChildResult watch(const Process& child, const ChildLimits& limits) {
+  const Clock::time_point started = Clock::now();
+  ChildResult result;
+  for (bool running = true; running && result.end == ChildEnd::exited;) {
+    running = WaitForSingleObject(child.handle(), watch_milliseconds) == WAIT_TIMEOUT;
+    result.time = Clock::now() - started;
+    result.peak_resident_bytes = std::max(result.peak_resident_bytes, peak_resident_bytes(child));
+    if (running && interrupted())
+      result.end = ChildEnd::interrupted;
+    else if (running && result.time > limits.time)
+      result.end = ChildEnd::out_of_time;
+    else if (result.peak_resident_bytes > limits.resident_bytes)
+      result.end = ChildEnd::out_of_memory;
+  }
+  return result;
+}
+
+/// A process that crashes has the exception's code for its exit code. Small negative numbers are no such codes.
+std::optional<std::string> crash_of(DWORD exit_code) {
+  switch (exit_code) {
+    case EXCEPTION_ACCESS_VIOLATION: return "Access violation";
+    case EXCEPTION_STACK_OVERFLOW: return "Stack overflow";
+    case EXCEPTION_ILLEGAL_INSTRUCTION: return "Illegal instruction";
+    case EXCEPTION_INT_DIVIDE_BY_ZERO: return "Division by zero";
+    default: break;
+  }
+  if (exit_code >> 16 != 0xC000 && exit_code >> 16 != 0x8000) return std::nullopt;
+  std::array<char, 8> digits{};
+  std::to_chars(digits.data(), digits.data() + digits.size(), exit_code, 16);
+  return "Exception 0x" + std::string(digits.data(), digits.size());
+}
+
+}  // namespace
+
+ChildResult run_child(const ChildCommand& command, const ChildLimits& limits) {
+  const SystemHandle input = open_shared(L"NUL", GENERIC_READ, OPEN_EXISTING);
+  const SystemHandle output = open_shared(command.output.c_str(), GENERIC_WRITE, CREATE_ALWAYS);
+  if (const DWORD error = GetLastError(); !output) throw_last_error(command.output.string(), error);
+  std::optional<Process> child;
+  try {
+    // Without a console, it does not hear Ctrl-C.
+    child.emplace(ProcessStart{.program = command.program,
+                               .arguments = command.arguments,
+                               .environment = environment_of(command),
+                               .working_folder = command.working_folder,
+                               .streams = {input.get(), output.get(), output.get()},
+                               .flags = DETACHED_PROCESS});
+  } catch (const std::system_error&) {
+    output.write_all(bytes_of("error: the program cannot be run\n"));
+    return {.exit_code = cannot_run};
+  }
+
+  ChildResult result = watch(*child, limits);
+  DWORD exit_code = 0;
+  GetExitCodeProcess(child->handle(), &exit_code);
+  child->stop();
+  if (result.end != ChildEnd::exited) return result;
+  if (const std::optional<std::string> crash = crash_of(exit_code)) {
+    result.end = ChildEnd::crashed;
+    result.crash = *crash;
+  } else {
+    result.exit_code = static_cast<int>(exit_code);
+  }
+  return result;
+}
+
+bool is_program(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return is_regular_file(path, ignored) && lstrcmpiW(path.extension().c_str(), L".exe") == 0;
+}
+
+}  // namespace weft

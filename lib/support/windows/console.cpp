@@ -1,0 +1,35 @@
+#include "support/console.h"
+
+#include <atomic>
+
+#include "support/windows/win32.h"
+
+namespace weft {
+namespace {
+
+std::atomic<bool> interrupt_arrived = false;
+
+BOOL WINAPI note_interrupt(DWORD event) {
+  interrupt_arrived = true;
+  // After any other event the process is ended as soon as this returns, and otherwise in a few seconds.
+  if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
+  return TRUE;
+}
+
+}  // namespace
+
+void catch_interrupts() { SetConsoleCtrlHandler(note_interrupt, TRUE); }
+
+bool interrupted() { return interrupt_arrived; }
+
+std::optional<unsigned> terminal_width() {
+  HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
+  DWORD mode = 0;
+  CONSOLE_SCREEN_BUFFER_INFO screen{};
+  if (!GetConsoleMode(console, &mode) || !SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) ||
+      !GetConsoleScreenBufferInfo(console, &screen))
+    return std::nullopt;
+  return screen.srWindow.Right - screen.srWindow.Left + 1;
+}
+
+}  // namespace weft

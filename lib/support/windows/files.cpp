@@ -1,0 +1,51 @@
+#include "support/files.h"
+
+#include <array>
+
+#include "support/environment.h"
+#include "support/text.h"
+#include "support/threads.h"
+#include "support/windows/win32.h"
+
+namespace weft {
+
+std::optional<Bytes> read_file(const std::filesystem::path& path) {
+  const SystemHandle file = open_shared(path.c_str(), GENERIC_READ, OPEN_EXISTING);
+  // A pipe or the console in a file's place would hang the caller.
+  if (!file || GetFileType(file.get()) != FILE_TYPE_DISK) return std::nullopt;
+  Bytes contents;
+  std::array<uint8_t, 8192> block;
+  for (DWORD count = 0; ReadFile(file.get(), block.data(), block.size(), &count, nullptr);) {
+    if (count == 0) return contents;
+    contents.insert(contents.end(), block.begin(), block.begin() + count);
+  }
+  return std::nullopt;
+}
+
+bool replace_file(const std::filesystem::path& path, ByteView contents) {
+  const std::wstring draft = path.native() + widen(concat(".", GetCurrentThreadId(), "-", now()));
+  const bool written = open_shared(draft.c_str(), GENERIC_WRITE, CREATE_NEW).write_all(contents);
+  if (written && MoveFileExW(draft.c_str(), path.c_str(), MOVEFILE_REPLACE_EXISTING)) return true;
+  DeleteFileW(draft.c_str());
+  return false;
+}
+
+std::filesystem::path user_cache_folder(std::string_view program) {
+  const std::filesystem::path folder = environment_variable("LOCALAPPDATA").value_or("");
+  return folder.is_absolute() ? folder / program : "";
+}
+
+std::filesystem::path own_path() {
+  std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
+  path.resize(GetModuleFileNameW(own_module(), path.data(), path.size()));
+  // Package managers install links. Resolving any other path would only change how it is spelt.
+  if ((GetFileAttributesW(path.c_str()) & FILE_ATTRIBUTE_REPARSE_POINT) == 0) return path;
+  std::wstring target(UNICODE_STRING_MAX_CHARS, L'\0');
+  target.resize(GetFinalPathNameByHandleW(open_shared(path.c_str(), 0, OPEN_EXISTING).get(), target.data(),
+                                          target.size(), VOLUME_NAME_DOS));
+  constexpr std::wstring_view verbatim = LR"(\\?\)";
+  const bool is_on_drive = target.starts_with(verbatim) && target[verbatim.size() + 1] == L':';
+  return is_on_drive ? target.substr(verbatim.size()) : path;
+}
+
+}  // namespace weft

@@ -1,0 +1,141 @@
+#include "support/helper_process.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "support/text.h"
+#include "support/threads.h"
+#include "support/windows/process.h"
+
+namespace weft {
+namespace {
+
+constexpr size_t max_error_bytes = 16 << 10;
+constexpr DWORD pipe_bytes = 64 << 10;
+/// How long a helper that has filled its standard error may have to wait.
+constexpr DWORD error_check_milliseconds = 50;
+
+/// Only a pipe with a name can be waited on with a deadline.
+struct Pipe {
+  /// The direction is as this process sees it.
+  explicit Pipe(DWORD direction) {
+    static std::atomic<uint64_t> count;
+    const std::wstring name = widen(concat(R"(\\.\pipe\LOCAL\weft-)", GetCurrentProcessId(), "-", now(), "-", ++count));
+    ours = SystemHandle(CreateNamedPipeW(name.c_str(), direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+                                         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, pipe_bytes, pipe_bytes, 0,
+                                         nullptr));
+    if (!ours) throw_last_error("cannot make a pipe");
+    its = open_shared(name.c_str(), direction == PIPE_ACCESS_INBOUND ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
+                      OPEN_EXISTING);
+    if (!its) throw_last_error("cannot open a pipe");
+  }
+
+  SystemHandle ours;
+  SystemHandle its;
+};
+
+/// One read or write, which is over by the time that this is destroyed.
+class Transfer {
+ public:
+  explicit Transfer(const SystemHandle& pipe)
+      : pipe_(pipe.get()), done_(CreateEventW(nullptr, TRUE, FALSE, nullptr)), state_{.hEvent = done_.get()} {}
+  Transfer(const Transfer&) = delete;
+  ~Transfer() { finish(); }
+
+  void read(void* bytes, size_t size) { note(ReadFile(pipe_, bytes, size, nullptr, &state_)); }
+  void write(const void* bytes, size_t size) { note(WriteFile(pipe_, bytes, size, nullptr, &state_)); }
+
+  /// Returns whether the transfer or the process has ended.
+  bool wait(const Process& process, DWORD milliseconds) const {
+    const std::array events{done_.get(), process.handle()};
+    return !started_ || WaitForMultipleObjects(events.size(), events.data(), FALSE, milliseconds) != WAIT_TIMEOUT;
+  }
+
+  /// Gives up if it is still under way. Returns how many bytes were moved.
+  size_t finish() {
+    if (!std::exchange(started_, false)) return 0;
+    if (!HasOverlappedIoCompleted(&state_)) CancelIoEx(pipe_, &state_);
+    DWORD count = 0;
+    return GetOverlappedResult(pipe_, &state_, &count, TRUE) ? count : 0;
+  }
+
+ private:
+  void note(BOOL succeeded) { started_ = succeeded || GetLastError() == ERROR_IO_PENDING; }
+
+  HANDLE pipe_;
+  SystemHandle done_;
+  OVERLAPPED state_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+struct HelperProcess::State {
+  SystemHandle input;
+  SystemHandle output;
+  SystemHandle errors;
+  Process process;
+  std::string last_words;
+
+  void collect_errors() {
+    DWORD waiting = 0;
+    if (!PeekNamedPipe(errors.get(), nullptr, 0, nullptr, &waiting, nullptr) || waiting == 0) return;
+    std::string text(waiting, '\0');
+    Transfer transfer(errors);
+    transfer.read(text.data(), text.size());
+    transfer.wait(process, INFINITE);
+    text.resize(transfer.finish());
+    std::erase(text, '\r');
+    if (last_words.size() < max_error_bytes) last_words += text;
+  }
+
+  /// Returns how many bytes were moved, which is not zero.
+  size_t complete(Transfer& transfer, Deadline deadline) {
+    while (!transfer.wait(process, error_check_milliseconds)) {
+      collect_errors();
+      if (Deadline::clock::now() < deadline) continue;
+      process.stop();
+      throw Gone(last_words, true);
+    }
+    if (const size_t count = transfer.finish(); count != 0) return count;
+    collect_errors();
+    throw Gone(last_words, false);
+  }
+};
+
+HelperProcess::HelperProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
+  Pipe input(PIPE_ACCESS_OUTBOUND);
+  Pipe output(PIPE_ACCESS_INBOUND);
+  Pipe errors(PIPE_ACCESS_INBOUND);
+  // Nobody could delete the application's working folder while the helper was in it.
+  Process process({.program = program,
+                   .arguments = arguments,
+                   .working_folder = program.parent_path(),
+                   .streams = {input.its.get(), output.its.get(), errors.its.get()},
+                   .flags = DETACHED_PROCESS});
+  state_.reset(new State{std::move(input.ours), std::move(output.ours), std::move(errors.ours), std::move(process)});
+}
+
+HelperProcess::~HelperProcess() = default;
+
+void HelperProcess::send(ByteView bytes, Deadline deadline) {
+  while (!bytes.empty()) {
+    Transfer transfer(state_->input);
+    transfer.write(bytes.data(), std::min(bytes.size(), max_transfer_bytes));
+    bytes = bytes.subspan(state_->complete(transfer, deadline));
+  }
+}
+
+Bytes HelperProcess::receive(uint64_t size, Deadline deadline) {
+  Bytes bytes;
+  // The size may be nonsense, so room is made only as bytes arrive.
+  for (size_t filled = 0; filled < size;) {
+    bytes.resize(std::min<uint64_t>(size, filled + max_transfer_bytes));
+    Transfer transfer(state_->output);
+    transfer.read(&bytes[filled], bytes.size() - filled);
+    filled += state_->complete(transfer, deadline);
+  }
+  return bytes;
+}
+
+}  // namespace weft

@@ -1,0 +1,18 @@
+#include "support/pages.h"
+
+#include <new>
+
+#include "support/windows/win32.h"
+
+namespace weft {
+
+// Large pages need a privilege, and cannot be paged out.
+void* map_pages(size_t bytes) {
+  void* pages = VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+  if (pages == nullptr) throw std::bad_alloc();
+  return pages;
+}
+
+void unmap_pages(void* pages, size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
+
+}  // namespace weft

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <vector>
+
+#include "support/windows/win32.h"
+
+namespace weft {
+
+struct ProcessStart {
+  std::filesystem::path program;
+  std::vector<std::string> arguments;
+  std::wstring environment;  ///< Each entry ends in a NUL. Empty for this process's own.
+  std::filesystem::path working_folder;
+  std::array<HANDLE, 3> streams;  ///< Standard input, output and error. It inherits nothing else.
+  DWORD flags;                    ///< For CreateProcess.
+};
+
+/// A process that shows no dialogue if it crashes. It ends, with all that it starts, when this is destroyed or
+/// its parent ends.
+class Process {
+ public:
+  /// Throws std::system_error.
+  explicit Process(ProcessStart start);
+
+  HANDLE handle() const { return process_.get(); }
+  /// Ends it now, and waits for that.
+  void stop() const;
+
+ private:
+  SystemHandle job_;
+  SystemHandle process_;
+};
+
+}  // namespace weft

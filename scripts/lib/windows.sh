@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Makes the sysroots for Windows. Debian packages none of Weft's libraries for MinGW, so each is built from its source
+# package, as a static library. Source packages.sh and targets.sh first.
+
+declare -A mingw_triples=([win64]=x86_64-w64-mingw32 [win32]=i686-w64-mingw32)
+
+# These two build a library into $root for $target, from the current folder, which is empty. Each takes the folder of
+# the sources, and options.
+build_with_cmake() {
+  cmake -G Ninja -S "$1" -B . --toolchain "$repository/cmake/targets/$target.cmake" "-DCMAKE_INSTALL_PREFIX=$root" \
+    -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld "${@:2}"
+  cmake --build . --parallel "$(job_count)" --target install
+}
+
+build_with_autoconf() {
+  "$1/configure" "--host=${mingw_triples[$target]}" "--prefix=$root" --disable-shared --disable-dependency-tracking \
+    "${@:2}"
+}
+
+# Libraries that are only headers are the same on every system.
+build_headers() {
+  mkdir -p "$root/include" "$root/share/cmake"
+  cp -r /usr/include/{CL,CLI,nlohmann,xxhash.h} "$root/include"
+  cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$root/share/cmake"
+}
+
+build_onetbb() {
+  local flags=(
+    -O2 -DNDEBUG -U__TBB_USE_ITT_NOTIFY
+    -D__CPUID_H                            # Clang's cpuid.h and MinGW's intrin.h both define __cpuidex.
+    -D__TBB_detail__export_H -DTBB_EXPORT= # Or its functions would be among the driver's exports.
+    -U__TBB_SOURCE_DIRECTLY_INCLUDED       # This keeps its DllMain, which frees what it holds for each thread.
+  )
+  build_with_cmake "$(source_of onetbb)" "-DCMAKE_CXX_FLAGS_RELEASE=${flags[*]}" -DTBB_TEST=OFF -DTBB_STRICT=OFF \
+    -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
+}
+
+build_hwloc() {
+  build_with_autoconf "$(source_of hwloc)" --enable-static --disable-io --disable-libxml2 --disable-cairo \
+    PKG_CONFIG=false CFLAGS=-O1
+  make -j "$(job_count)" install SUBDIRS= && make -C include install && make -j "$(job_count)" -C hwloc install
+}
+
+build_googletest() { build_with_cmake /usr/src/googletest -DCMAKE_CXX_FLAGS_RELEASE=-O0; }
+
+build_fmtlib() { build_with_cmake "$(source_of fmtlib)" -DFMT_TEST=OFF -DFMT_DOC=OFF; }
+
+# Debian's copy lacks the manual, which its makefiles still name.
+build_gmp() {
+  cp -a "$(source_of gmp)" sources
+  mkdir -p sources/doc && echo 'all install:' >sources/doc/Makefile.in
+  build_with_autoconf sources --enable-cxx --disable-assembly CC_FOR_BUILD=cc CFLAGS=-O1
+  make -j "$(job_count)" install
+}
+
+build_mpfr4() {
+  build_with_autoconf "$(source_of mpfr4)" "--with-gmp=$root" --disable-thread-safe CFLAGS=-O1
+  make -j "$(job_count)" install SUBDIRS=src
+}
+
+source_of() {
+  require_source "$1" "$WEFT_SYSROOTS/sources/$1"
+  echo "$WEFT_SYSROOTS/sources/$1"
+}
+
+# Builds those of the libraries that the target's sysroot lacks, or has from another recipe.
+require_windows_libraries() (
+  local target=$1 root=$WEFT_SYSROOTS/$1 repository=$PWD library recipe
+  mkdir -p "$root/built"
+  for library in "${@:2}"; do
+    recipe=$(declare -f "build_$library")
+    exec {lock}>>"$root/built/$library" && flock "$lock"
+    [[ $(<"$root/built/$library") == "$recipe" ]] && continue
+
+    echo "Building $library for $target. The log is $root/$library.log" >&2
+    rm -rf "$root/$library.build" && mkdir "$root/$library.build"
+    (cd "$root/$library.build" && "build_$library") &>"$root/$library.log"
+    rm -rf "$root/$library".{build,log}
+    echo "$recipe" >"$root/built/$library"
+  done
+)
