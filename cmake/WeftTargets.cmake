@@ -14,6 +14,25 @@ if(WEFT_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
+if(WIN32)
+  add_link_options(-static) # Programs need none of MinGW's DLLs.
+endif()
+# Callers on Win32 align the stack to only 4 bytes. Clang knows that, and GCC assumes 16.
+if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-msse2 -mfpmath=sse -mincoming-stack-boundary=2)
+endif()
+
+# Makes the current folder's headers appear in `folder`. On Windows, most users may not make symbolic links.
+function(weft_mirror_headers folder)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}" SYMBOLIC RESULT failure)
+  if(failure)
+    file(GLOB_RECURSE headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.h *.def)
+    foreach(header IN LISTS headers)
+      file(CONFIGURE OUTPUT "${folder}/${header}" CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${header}\"\n")
+    endforeach()
+  endif()
+endfunction()
+
 # weft_library(NAME [OBJECTS] SOURCES file... [USES target...])
 #
 # Makes the current folder the static library weft_NAME. Its headers are included as "NAME/file.h", and
@@ -23,7 +42,7 @@ function(weft_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg OBJECTS "" "SOURCES;USES")
   set(headers "${PROJECT_BINARY_DIR}/headers/${name}")
   file(MAKE_DIRECTORY "${headers}")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${headers}/${name}" SYMBOLIC)
+  weft_mirror_headers("${headers}/${name}")
   if(arg_OBJECTS)
     add_library(weft_${name} OBJECT ${arg_SOURCES})
   else()

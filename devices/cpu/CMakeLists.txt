@@ -1,3 +1,4 @@
+find_package(Threads REQUIRED) # A static oneTBB names it.
 find_package(TBB REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)

@@ -3,6 +3,7 @@
 
 #include "opencl/api.h"
 #include "runtime/limits.h"
+#include "support/environment.h"
 
 namespace weft {
 namespace {
@@ -26,7 +27,7 @@ void check_callback(BuildCallback callback, const void* user_data) {
           "there is user data but no callback");
 }
 
-std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+std::string options_of(const char* text) { return text != nullptr ? text_from_application(text) : ""; }
 
 /// Calls back, and then turns a failed step into an error whose reason is the log.
 void conclude(Program& program, Outcome outcome, BuildCallback callback, void* user_data,
@@ -118,7 +119,7 @@ cl_int CL_API_CALL clBuildProgram(cl_program program, cl_uint device_count, cons
   return guarded([&] {
     const Ref<Program> target = checked(program);
     check_callback(callback, user_data);
-    const Outcome outcome = target->build(devices_of(*target, device_count, devices), text_or_empty(options));
+    const Outcome outcome = target->build(devices_of(*target, device_count, devices), options_of(options));
     conclude(*target, outcome, callback, user_data, CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE);
   });
 }
@@ -140,7 +141,7 @@ cl_int CL_API_CALL clCompileProgram(cl_program program, cl_uint device_count, co
       headers.push_back({name, *checked(header).source()});
     }
     const Outcome outcome =
-        target->compile(devices_of(*target, device_count, devices), text_or_empty(options), headers);
+        target->compile(devices_of(*target, device_count, devices), options_of(options), headers);
     conclude(*target, outcome, callback, user_data, CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE);
   });
 }
@@ -156,7 +157,7 @@ cl_program CL_API_CALL clLinkProgram(cl_context context, cl_uint device_count, c
     require(input_count != 0 && inputs != nullptr, CL_INVALID_VALUE, "there is nothing to link");
     std::vector<Ref<Program>> parts;
     for (cl_program input : std::span(inputs, input_count)) parts.emplace_back(checked(input));
-    const Outcome outcome = target->link(parts, text_or_empty(options));
+    const Outcome outcome = target->link(parts, options_of(options));
     if (outcome == Outcome::invalid_options)
       callback = nullptr;
     else

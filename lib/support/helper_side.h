@@ -28,8 +28,8 @@ class ParentChannel {
 /// Sets the heap up for a program with one busy thread and a short life.
 void tune_heap();
 
-/// If the calling thread crashes from now on, the reason is written to standard error before the process ends,
-/// and no window opens.
+/// If the calling thread crashes from now on, the reason is written to standard error before the process
+/// ends, and no window opens.
 void report_crashes();
 
 }  // namespace weft

@@ -5,10 +5,12 @@
 
 namespace weft {
 
-/// How many processors' worth of time the process's control groups or job allow, rounded up. The most, if no limit.
+/// How many processors' worth of time the process's control groups or job allow, rounded up. The most, if no
+/// limit.
 uint32_t processor_quota();
 
-/// The machine's memory, or what the control groups, the job or the limit on the address space allow if that is less.
+/// The machine's memory, or what the control groups, the job or the limit on the address space allow if that
+/// is less.
 uint64_t usable_memory_bytes();
 
 /// The processors' highest frequency, or failing that their present one. Zero if the system knows neither.

@@ -14,8 +14,8 @@ void start_thread(std::function<void()> work, size_t stack_bytes);
 /// Differs between a process and its forked children.
 uint32_t fork_generation();
 
-/// Whether the system has already stopped all other threads, wherever they were. Windows does that before it runs
-/// the static destructors of DLLs.
+/// Whether the system has already stopped all other threads, wherever they were. Windows does that before it
+/// runs the static destructors of DLLs.
 bool process_is_ending();
 
 /// A T that is never destroyed, and is made anew in a forked child, where the threads that used it are gone.

@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # What scripts/build, test and demo know of the targets that they cross-build for. Source packages.sh first.
 
-declare -A debian_architectures=([aarch64]=arm64)
+targets=(aarch64 armv7 win64 win32)
+declare -A debian_architectures=([aarch64]=arm64 [armv7]=armhf)
 export WEFT_SYSROOTS=${XDG_CACHE_HOME:-$HOME/.cache}/weft-sysroots
 
 check_target() {
-  [[ -n $1 && -v debian_architectures[$1] ]] && return
-  echo "There is no target '$1'. The targets are: ${!debian_architectures[*]}" >&2
+  [[ " ${targets[*]} " == *" $1 "* ]] && return
+  echo "There is no target '$1'. The targets are: ${targets[*]}" >&2
   exit 2
 }
 

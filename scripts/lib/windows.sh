@@ -23,6 +23,8 @@ build_headers() {
   mkdir -p "$root/include" "$root/share/cmake"
   cp -r /usr/include/{CL,CLI,nlohmann,xxhash.h} "$root/include"
   cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$root/share/cmake"
+  # Khronos's and oneTBB's headers include intrin.h for SSE2. MinGW's takes a second to read, and clashes with Clang's.
+  echo '#include <emmintrin.h>' >"$root/include/intrin.h"
 }
 
 build_onetbb() {

@@ -17,6 +17,6 @@ file(RELATIVE_PATH installed_library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CM
 target_compile_definitions(weft-tool PRIVATE
   CL_TARGET_OPENCL_VERSION=300
   WEFT_VERSION="${PROJECT_VERSION}"
-  WEFT_DRIVER_FILE="${CMAKE_SHARED_LIBRARY_PREFIX}weft${CMAKE_SHARED_LIBRARY_SUFFIX}"
+  WEFT_DRIVER_FILE="$<TARGET_FILE_NAME:weft_driver>"
   WEFT_INSTALLED_LIBRARY_FOLDER="${installed_library_folder}")
 install(TARGETS weft-tool)

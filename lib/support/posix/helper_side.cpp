@@ -13,8 +13,8 @@ namespace weft {
 namespace {
 
 void report_crash(int signal) {
-  const std::string_view message =
-      signal == SIGSEGV ? "it touched an invalid address or ran out of stack\n" : "it met a fault of its own\n";
+  const std::string_view message = signal == SIGSEGV ? "it touched an invalid address or ran out of stack\n"
+                                                     : "it met a fault of its own\n";
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
   // The handler has been reset, so this leaves a core dump where those are wanted.
   std::raise(signal);

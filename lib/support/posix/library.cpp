@@ -36,7 +36,9 @@ struct Library::State {
   void* handle;
 };
 
-Library Library::open(const std::filesystem::path& path) { return Library(std::make_shared<State>(path.c_str())); }
+Library Library::open(const std::filesystem::path& path) {
+  return Library(std::make_shared<State>(path.c_str()));
+}
 
 std::optional<Library> Library::open_system(const char* name) try {
   return open(name);

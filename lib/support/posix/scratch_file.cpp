@@ -5,8 +5,8 @@
 
 #include <cstdio>
 
-#include "support/posix/descriptor.h"
 #include "support/files.h"
+#include "support/posix/descriptor.h"
 
 namespace weft {
 namespace {

@@ -70,7 +70,8 @@ ChildResult watch(const Process& child, const ChildLimits& limits) {
   return result;
 }
 
-/// A process that crashes has the exception's code for its exit code. Small negative numbers are no such codes.
+/// A process that crashes has the exception's code for its exit code. Small negative numbers are no such
+/// codes.
 std::optional<std::string> crash_of(DWORD exit_code) {
   switch (exit_code) {
     case EXCEPTION_ACCESS_VIOLATION: return "Access violation";

@@ -33,7 +33,8 @@ std::vector<std::string> program_arguments(int count, char** /*words*/) {
 }
 
 std::string text_from_application(std::string text) {
-  if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), text.size(), nullptr, 0) != 0) return text;
+  if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), text.size(), nullptr, 0) != 0)
+    return text;
   return narrow(widen(text, CP_ACP));
 }
 

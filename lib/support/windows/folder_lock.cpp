@@ -11,8 +11,8 @@ struct FolderLock::State {
 
 FolderLock::FolderLock(const std::filesystem::path& folder) : state_(new State) {
   const std::filesystem::path path = folder / ".lock";
-  state_->file = SystemHandle(CreateFileW(path.c_str(), GENERIC_WRITE, /*dwShareMode=*/0, nullptr, OPEN_ALWAYS,
-                                          FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+  state_->file = SystemHandle(CreateFileW(path.c_str(), GENERIC_WRITE, /*dwShareMode=*/0, nullptr,
+                                          OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr));
   state_->taken_by_another = !state_->file && GetLastError() == ERROR_SHARING_VIOLATION;
 }
 

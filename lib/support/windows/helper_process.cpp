@@ -20,12 +20,14 @@ struct Pipe {
   /// The direction is as this process sees it.
   explicit Pipe(DWORD direction) {
     static std::atomic<uint64_t> count;
-    const std::wstring name = widen(concat(R"(\\.\pipe\LOCAL\weft-)", GetCurrentProcessId(), "-", now(), "-", ++count));
-    ours = SystemHandle(CreateNamedPipeW(name.c_str(), direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
-                                         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, pipe_bytes, pipe_bytes, 0,
-                                         nullptr));
+    const std::wstring name =
+        widen(concat(R"(\\.\pipe\LOCAL\weft-)", GetCurrentProcessId(), "-", now(), "-", ++count));
+    ours = SystemHandle(
+        CreateNamedPipeW(name.c_str(), direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
+                         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, pipe_bytes, pipe_bytes, 0, nullptr));
     if (!ours) throw_last_error("cannot make a pipe");
-    its = open_shared(name.c_str(), direction == PIPE_ACCESS_INBOUND ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
+    its = open_shared(name.c_str(),
+                      direction == PIPE_ACCESS_INBOUND ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
                       OPEN_EXISTING);
     if (!its) throw_last_error("cannot open a pipe");
   }
@@ -38,7 +40,9 @@ struct Pipe {
 class Transfer {
  public:
   explicit Transfer(const SystemHandle& pipe)
-      : pipe_(pipe.get()), done_(CreateEventW(nullptr, TRUE, FALSE, nullptr)), state_{.hEvent = done_.get()} {}
+      : pipe_(pipe.get()),
+        done_(CreateEventW(nullptr, TRUE, FALSE, nullptr)),
+        state_{.hEvent = done_.get()} {}
   Transfer(const Transfer&) = delete;
   ~Transfer() { finish(); }
 
@@ -48,7 +52,8 @@ class Transfer {
   /// Returns whether the transfer or the process has ended.
   bool wait(const Process& process, DWORD milliseconds) const {
     const std::array events{done_.get(), process.handle()};
-    return !started_ || WaitForMultipleObjects(events.size(), events.data(), FALSE, milliseconds) != WAIT_TIMEOUT;
+    return !started_ ||
+           WaitForMultipleObjects(events.size(), events.data(), FALSE, milliseconds) != WAIT_TIMEOUT;
   }
 
   /// Gives up if it is still under way. Returns how many bytes were moved.
@@ -103,7 +108,8 @@ struct HelperProcess::State {
   }
 };
 
-HelperProcess::HelperProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments) {
+HelperProcess::HelperProcess(const std::filesystem::path& program,
+                             const std::vector<std::string>& arguments) {
   Pipe input(PIPE_ACCESS_OUTBOUND);
   Pipe output(PIPE_ACCESS_INBOUND);
   Pipe errors(PIPE_ACCESS_INBOUND);
@@ -113,7 +119,8 @@ HelperProcess::HelperProcess(const std::filesystem::path& program, const std::ve
                    .working_folder = program.parent_path(),
                    .streams = {input.its.get(), output.its.get(), errors.its.get()},
                    .flags = DETACHED_PROCESS});
-  state_.reset(new State{std::move(input.ours), std::move(output.ours), std::move(errors.ours), std::move(process)});
+  state_.reset(
+      new State{std::move(input.ours), std::move(output.ours), std::move(errors.ours), std::move(process)});
 }
 
 HelperProcess::~HelperProcess() = default;

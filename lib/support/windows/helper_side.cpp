@@ -40,7 +40,8 @@ SystemHandle copy_of(DWORD stream) {
 class ReadLimit {
  public:
   ReadLimit(const SystemHandle& input, std::chrono::milliseconds patience) {
-    CreateTimerQueueTimer(&timer_, nullptr, cancel, input.get(), patience.count(), patience.count(), WT_EXECUTEDEFAULT);
+    CreateTimerQueueTimer(&timer_, nullptr, cancel, input.get(), patience.count(), patience.count(),
+                          WT_EXECUTEDEFAULT);
   }
   ReadLimit(const ReadLimit&) = delete;
   ~ReadLimit() {
@@ -70,7 +71,8 @@ std::optional<Bytes> ParentChannel::receive(size_t size, std::chrono::millisecon
   Bytes bytes(size);
   DWORD count = 0;
   for (size_t filled = 0; filled < size; filled += count) {
-    if (!ReadFile(state_->input.get(), &bytes[filled], std::min(size - filled, max_transfer_bytes), &count, nullptr) ||
+    if (!ReadFile(state_->input.get(), &bytes[filled], std::min(size - filled, max_transfer_bytes), &count,
+                  nullptr) ||
         count == 0)
       return std::nullopt;
   }
@@ -86,7 +88,8 @@ void report_crashes() {
   AddVectoredExceptionHandler(/*First=*/0, report_crash);
   // Without a console, the C library would open a window for each of these.
   _set_error_mode(_OUT_TO_STDERR);
-  std::signal(SIGABRT, [](int) { end_with("it met a fault of its own\n", EXCEPTION_NONCONTINUABLE_EXCEPTION); });
+  std::signal(SIGABRT,
+              [](int) { end_with("it met a fault of its own\n", EXCEPTION_NONCONTINUABLE_EXCEPTION); });
 }
 
 // The system's heap has no such settings.

@@ -40,7 +40,9 @@ std::optional<Library> Library::open_system(const char* name) try {
   return std::nullopt;
 }
 
-Library Library::from_bytes(ByteView image) { return Library(std::make_shared<State>(State{MappedDll(image)})); }
+Library Library::from_bytes(ByteView image) {
+  return Library(std::make_shared<State>(State{MappedDll(image)}));
+}
 
 void* Library::find(const std::string& name) const {
   if (const auto* mapped = std::get_if<MappedDll>(&state_->image)) return mapped->find(name);

@@ -22,17 +22,20 @@ uint32_t processor_quota() {
   constexpr uint32_t whole_machine = 10'000;
   const auto rate = own_job<JOBOBJECT_CPU_RATE_CONTROL_INFORMATION>(JobObjectCpuRateControlInformation);
   if ((rate.ControlFlags & capped) != capped || rate.CpuRate == 0) return UINT32_MAX;
-  return round_up<uint32_t>(rate.CpuRate * GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), whole_machine) / whole_machine;
+  return round_up<uint32_t>(rate.CpuRate * GetActiveProcessorCount(ALL_PROCESSOR_GROUPS), whole_machine) /
+         whole_machine;
 }
 
 uint64_t usable_memory_bytes() {
   MEMORYSTATUSEX memory{.dwLength = sizeof memory};
   GlobalMemoryStatusEx(&memory);
-  // Stacks, heaps and libraries take their share of the addresses, of which a 32-bit program may have only 2 GB.
+  // Stacks, heaps and libraries take their share of the addresses, of which a 32-bit program may have only 2
+  // GB.
   uint64_t bytes = std::min(memory.ullTotalPhys, std::bit_ceil(memory.ullTotalVirtual) / 4);
   const auto job = own_job<JOBOBJECT_EXTENDED_LIMIT_INFORMATION>(JobObjectExtendedLimitInformation);
   const DWORD limits = job.BasicLimitInformation.LimitFlags;
-  if ((limits & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0) bytes = std::min<uint64_t>(bytes, job.ProcessMemoryLimit);
+  if ((limits & JOB_OBJECT_LIMIT_PROCESS_MEMORY) != 0)
+    bytes = std::min<uint64_t>(bytes, job.ProcessMemoryLimit);
   if ((limits & JOB_OBJECT_LIMIT_JOB_MEMORY) != 0) bytes = std::min<uint64_t>(bytes, job.JobMemoryLimit);
   return bytes;
 }
@@ -40,8 +43,8 @@ uint64_t usable_memory_bytes() {
 uint32_t processor_megahertz() {
   DWORD megahertz = 0;
   DWORD size = sizeof megahertz;
-  RegGetValueW(HKEY_LOCAL_MACHINE, LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)", L"~MHz", RRF_RT_REG_DWORD,
-               nullptr, &megahertz, &size);
+  RegGetValueW(HKEY_LOCAL_MACHINE, LR"(HARDWARE\DESCRIPTION\System\CentralProcessor\0)", L"~MHz",
+               RRF_RT_REG_DWORD, nullptr, &megahertz, &size);
   return megahertz;
 }
 

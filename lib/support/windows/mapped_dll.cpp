@@ -44,7 +44,8 @@ MappedDll::MappedDll(ByteView file) {
          headers_.AddressOfEntryPoint == 0 && headers_.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].Size == 0);
 
   std::vector<IMAGE_SECTION_HEADER> sections(headers.FileHeader.NumberOfSections);
-  const size_t table = start + offsetof(IMAGE_NT_HEADERS, OptionalHeader) + headers.FileHeader.SizeOfOptionalHeader;
+  const size_t table =
+      start + offsetof(IMAGE_NT_HEADERS, OptionalHeader) + headers.FileHeader.SizeOfOptionalHeader;
   for (size_t i = 0; i < sections.size(); ++i) sections[i] = read<IMAGE_SECTION_HEADER>(file, table, i);
   const auto memory_of = [&](const IMAGE_SECTION_HEADER& section) {
     return part(image(), section.VirtualAddress, section.Misc.VirtualSize);
@@ -89,7 +90,8 @@ void MappedDll::relocate() {
 void MappedDll::register_unwind_table() {
 #ifdef _WIN64
   const IMAGE_DATA_DIRECTORY& directory = headers_.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXCEPTION];
-  auto* table = reinterpret_cast<RUNTIME_FUNCTION*>(part(image(), directory.VirtualAddress, directory.Size).data());
+  auto* table =
+      reinterpret_cast<RUNTIME_FUNCTION*>(part(image(), directory.VirtualAddress, directory.Size).data());
   if (directory.Size != 0 &&
       RtlAddFunctionTable(table, directory.Size / sizeof *table, reinterpret_cast<uintptr_t>(image().data())))
     image_.get_deleter().unwind_table = table;

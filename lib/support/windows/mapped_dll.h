@@ -6,8 +6,9 @@
 
 namespace weft {
 
-/// A DLL that imports nothing and has no entry point, laid out in memory as the system would do it. The system
-/// loads only files, and a file for each kernel would be scanned for viruses, and left behind by a crash.
+/// A DLL that imports nothing and has no entry point, laid out in memory as the system would do it. The
+/// system loads only files, and a file for each kernel would be scanned for viruses, and left behind by a
+/// crash.
 class MappedDll {
  public:
   /// Throws std::runtime_error.

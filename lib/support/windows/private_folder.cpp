@@ -30,15 +30,17 @@ std::wstring current_user() {
     std::array<BYTE, SECURITY_MAX_SID_SIZE> room;
   } answer{};
   DWORD size = 0;
-  return GetTokenInformation(token, TokenUser, &answer, sizeof answer, &size) ? name_of(answer.user.User.Sid) : L"";
+  return GetTokenInformation(token, TokenUser, &answer, sizeof answer, &size) ? name_of(answer.user.User.Sid)
+                                                                              : L"";
 }
 
 /// The system and its administrators can write anywhere. The other two stand for a file's owner.
 bool is_trusted(PSID account, const std::wstring& user) {
   constexpr std::array kinds{WinLocalSystemSid, WinBuiltinAdministratorsSid, WinCreatorOwnerSid,
                              WinCreatorOwnerRightsSid};
-  return name_of(account) == user ||
-         std::ranges::any_of(kinds, [&](WELL_KNOWN_SID_TYPE kind) { return IsWellKnownSid(account, kind) != 0; });
+  return name_of(account) == user || std::ranges::any_of(kinds, [&](WELL_KNOWN_SID_TYPE kind) {
+           return IsWellKnownSid(account, kind) != 0;
+         });
 }
 
 /// The new folder inherits no rights. Most drives would give some to every user.
@@ -56,8 +58,9 @@ bool is_only_for(const std::wstring& user, const std::filesystem::path& folder) 
   PSID owner = nullptr;
   ACL* rights = nullptr;
   PSECURITY_DESCRIPTOR descriptor = nullptr;
-  if (GetNamedSecurityInfoW(folder.c_str(), SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION,
-                            &owner, nullptr, &rights, nullptr, &descriptor) != ERROR_SUCCESS)
+  if (GetNamedSecurityInfoW(folder.c_str(), SE_FILE_OBJECT,
+                            OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION, &owner, nullptr, &rights,
+                            nullptr, &descriptor) != ERROR_SUCCESS)
     return false;
   const LocalMemory owned(descriptor, LocalFree);
   if (owner == nullptr || rights == nullptr || !is_trusted(owner, user)) return false;

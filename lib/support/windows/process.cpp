@@ -69,14 +69,15 @@ Process::Process(ProcessStart start) : job_(new_job()) {
                                          .hStdOutput = start.streams[1],
                                          .hStdError = start.streams[2]},
                          .lpAttributeList = inheritance.list()};
-  const DWORD flags = start.flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
+  const DWORD flags =
+      start.flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
   const std::string complaint = "cannot start " + start.program.string();
   std::wstring line = command_line(start);
   PROCESS_INFORMATION made{};
   if (!CreateProcessW(start.program.c_str(), line.data(), nullptr, nullptr, /*bInheritHandles=*/TRUE, flags,
                       start.environment.empty() ? nullptr : start.environment.data(),
-                      start.working_folder.empty() ? nullptr : start.working_folder.c_str(), &startup.StartupInfo,
-                      &made))
+                      start.working_folder.empty() ? nullptr : start.working_folder.c_str(),
+                      &startup.StartupInfo, &made))
     throw_last_error(complaint);
   process_ = SystemHandle(made.hProcess);
   const SystemHandle thread(made.hThread);

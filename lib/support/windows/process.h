@@ -17,8 +17,8 @@ struct ProcessStart {
   DWORD flags;                    ///< For CreateProcess.
 };
 
-/// A process that shows no dialogue if it crashes. It ends, with all that it starts, when this is destroyed or
-/// its parent ends.
+/// A process that shows no dialogue if it crashes. It ends, with all that it starts, when this is destroyed
+/// or its parent ends.
 class Process {
  public:
   /// Throws std::system_error.

@@ -16,8 +16,8 @@ std::wstring widen(std::string_view text, UINT code_page) {
 
 std::string narrow(std::wstring_view text) {
   std::string bytes(3 * text.size(), '\0');
-  bytes.resize(
-      WideCharToMultiByte(CP_UTF8, 0, text.data(), text.size(), bytes.data(), bytes.size(), nullptr, nullptr));
+  bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), text.size(), bytes.data(), bytes.size(), nullptr,
+                                   nullptr));
   return bytes;
 }
 
@@ -36,8 +36,8 @@ bool SystemHandle::write_all(ByteView bytes) const {
 }
 
 SystemHandle open_shared(const wchar_t* path, DWORD access, DWORD disposition) {
-  return SystemHandle(CreateFileW(path, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                                  disposition, FILE_ATTRIBUTE_NORMAL, nullptr));
+  return SystemHandle(CreateFileW(path, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                  nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr));
 }
 
 }  // namespace weft

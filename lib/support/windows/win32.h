@@ -24,7 +24,8 @@ HMODULE own_module();
 /// Owns a handle of the kernel's, or none.
 class SystemHandle {
  public:
-  explicit SystemHandle(HANDLE handle = nullptr) : handle_(handle == INVALID_HANDLE_VALUE ? nullptr : handle) {}
+  explicit SystemHandle(HANDLE handle = nullptr)
+      : handle_(handle == INVALID_HANDLE_VALUE ? nullptr : handle) {}
   SystemHandle(SystemHandle&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
   SystemHandle& operator=(SystemHandle other) noexcept {
     std::swap(handle_, other.handle_);

@@ -1,0 +1,9 @@
+# `emulate PROGRAM [ARG...]`, in the build folder, runs one of a cross-build's programs.
+
+if(WIN32)
+  # Programs find the drop-in OpenCL.dll on the path.
+  set(CMAKE_CROSSCOMPILING_EMULATOR env "WINEPATH=Z:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}/scripts/lib/wine")
+endif()
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" words)
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/emulate" CONTENT "#!/bin/sh\nexec '${words}' \"$@\"\n"
+     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
