@@ -23,6 +23,7 @@ struct DeviceProperties {
   cl_uint cache_line_bytes = 64;
   cl_uint vector_bytes = 16;
   cl_uint sub_group_size = 4;                      ///< Of a kernel that asks for no other.
+  bool keeps_float_denormals = true;               ///< Those of half and double always are kept.
   cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
   std::vector<Extension> extensions;
   std::vector<std::string> features;  ///< Of OpenCL C.

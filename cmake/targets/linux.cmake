@@ -13,5 +13,4 @@ endforeach()
 set(ENV{PKG_CONFIG_SYSROOT_DIR} "${CMAKE_SYSROOT}")
 set(ENV{PKG_CONFIG_LIBDIR} "${CMAKE_SYSROOT}/usr/lib/${triple}/pkgconfig:${CMAKE_SYSROOT}/usr/share/pkgconfig")
 
-set(CMAKE_CROSSCOMPILING_EMULATOR
-    ${emulator} -L "${CMAKE_SYSROOT}" -E "LD_LIBRARY_PATH=${CMAKE_SYSROOT}/lib/${triple}:${CMAKE_SYSROOT}/usr/lib/${triple}")
+set(CMAKE_CROSSCOMPILING_EMULATOR "${CMAKE_CURRENT_LIST_DIR}/qemu" ${emulator} "${CMAKE_SYSROOT}" ${triple})

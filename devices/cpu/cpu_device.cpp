@@ -124,6 +124,7 @@ Ref<Device> make_cpu_device() {
       .cache_line_bytes = topology.cache_line_bytes(),
       .vector_bytes = processor.vector_bytes,
       .sub_group_size = processor.vector_bytes / 4,
+      .keeps_float_denormals = processor.keeps_float_denormals,
       .features = {std::begin(features), std::end(features)},
       .target = processor.target,
   };

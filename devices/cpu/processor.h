@@ -11,6 +11,7 @@ struct Processor {
   Target target;
   std::string instruction_set;  ///< Such as "avx2".
   uint32_t vector_bytes = 16;
+  bool keeps_float_denormals = true;
 };
 
 Processor identify_processor();

@@ -90,7 +90,8 @@ void arithmetic_info(const DeviceProperties& device, cl_device_info name, InfoRe
   switch (name) {
     case CL_DEVICE_HALF_FP_CONFIG: return reply.as<cl_device_fp_config>(ieee);
     case CL_DEVICE_SINGLE_FP_CONFIG:
-      return reply.as<cl_device_fp_config>(ieee | roundings | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+      return reply.as<cl_device_fp_config>((device.keeps_float_denormals ? ieee : ieee ^ CL_FP_DENORM) |
+                                           roundings | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return reply.as<cl_device_fp_config>(ieee | roundings);
     // Scalar code is best, since the compiler fills the lanes with work-items.
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:

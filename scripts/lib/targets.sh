@@ -12,15 +12,16 @@ check_target() {
 }
 
 # Unpacks the target's libraries into a folder of their own. Installed, they would conflict with the host's.
+# Usage: require_sysroot TARGET [FURTHER_GROUP...]
 require_sysroot() {
   local root=$WEFT_SYSROOTS/$1 architecture=${debian_architectures[$1]} state wanted package link
-  mapfile -t wanted < <(packages_of target)
+  mapfile -t wanted < <(packages_of target "${@:2}")
   wanted+=("libstdc++-$(g++ -dumpversion)-dev")
-  [[ -f $root/packages && $(<"$root/packages") == "${wanted[*]}" ]] && return
+  [[ -f $root/packages && -z $(printf '%s\n' "${wanted[@]}" | grep -vxFf <(tr ' ' '\n' <"$root/packages")) ]] && return
 
   echo "Unpacking the libraries for $1" >&2
-  rm -rf "$root"
   state=$root/apt
+  rm -rf "$state"
   mkdir -p "$state/lists/partial" "$state/archives/partial"
   touch "$state/status"
   local apt=(apt-get -qq "-oAPT::Architecture=$architecture" "-oAPT::Architectures=$architecture"

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <random>
 
 #include "harness/every_device.h"
 
@@ -10,7 +11,35 @@ namespace {
 
 using testing::ElementsAre;
 
-class Helpers : public EveryDevice {};
+class Helpers : public EveryDevice {
+ protected:
+  template <class T>
+  void check_division(const std::string& type) const {
+    std::mt19937_64 random(1);
+    std::vector<T> x;
+    std::vector<T> y;
+    std::vector<T> quotients;
+    std::vector<T> rests;
+    while (x.size() < 20000) {
+      const T divisor = static_cast<T>(random()) >> random() % (8 * sizeof(T));
+      T dividend = static_cast<T>(random()) >> random() % (8 * sizeof(T));
+      if (divisor == 0) continue;
+      if (x.size() % 4 == 0) dividend -= dividend % divisor;
+      x.push_back(dividend);
+      y.push_back(divisor);
+      quotients.push_back(dividend / divisor);
+      rests.push_back(dividend % divisor);
+    }
+    for (const auto& [operation, expected] : {std::pair("/", quotients), std::pair("%", rests)}) {
+      const Memory values = buffer_of(x);
+      run(kernel_of(
+              "kernel void k(global T* x, global T* y) { size_t i = get_global_id(0); x[i] = x[i] OP y[i]; }",
+              "-DT=" + type + " -DOP=" + operation),
+          {{x.size()}}, values, buffer_of(y));
+      EXPECT_EQ(read<T>(values), expected) << type << " " << operation;
+    }
+  }
+};
 WEFT_ON_EVERY_DEVICE(Helpers);
 
 constexpr uint16_t half_infinity = 0x7c00;
@@ -80,21 +109,34 @@ TEST_P(Helpers, RoundingNeedsNoInstructionForIt) {
   EXPECT_THAT(read<float>(values), ElementsAre(-3, -2, -7, -2, 1e30F));
 }
 
-TEST_P(Helpers, TheWidestIntegersDivide) {
-  const Memory values = buffer_of<cl_long>({-1000000007, 1000, 0, 0});
-  run(kernel_of(R"(
-      #ifdef __SIZEOF_INT128__
-      typedef __int128 Wide;
-      #else
-      typedef long Wide;
-      #endif
-      kernel void k(global long* x) {
-        const Wide unit = (Wide)1 << (8 * sizeof(Wide) - 34);
-        x[2] = x[0] * unit / (x[1] * unit);
-        x[3] = x[0] * unit % (x[1] * unit) / unit;
-      })"),
-      {{1}}, values);
-  EXPECT_THAT(read<cl_long>(values), ElementsAre(-1000000007, 1000, -1000000, -7));
+TEST_P(Helpers, IntegersOfEveryMagnitudeDivide) {
+  check_division<cl_int>("int");
+  check_division<cl_uint>("uint");
+  check_division<cl_long>("long");
+  check_division<cl_ulong>("ulong");
+}
+
+/// Spilled registers fill several pages, which Windows must see touched in order.
+TEST_P(Helpers, AFrameMaySpanPages) {
+  constexpr size_t vectors = 300;
+  std::vector<cl_uint> values(vectors * 16);
+  std::iota(values.begin(), values.end(), 0);
+  std::string loads;
+  std::string steps;
+  std::string stores;
+  for (size_t i = 0; i < vectors; ++i) {
+    const std::string index = std::to_string(i);
+    loads += "uint16 v" + index + " = p[" + index + "];";
+    steps += "v" + index + " += v" + std::to_string((i + 1) % vectors) + ";";
+    stores += "p[" + index + "] = v" + index + ";";
+  }
+  const Memory memory = buffer_of(values);
+  run(kernel_of("kernel void k(global uint16* p, int n) {" + loads + "while (n--) {" + steps + "}" + stores +
+                "}"),
+      {{1}}, memory, 3);
+  for (size_t i = 0; i < 3 * values.size(); ++i)
+    values[i % values.size()] += values[(i + 16) % values.size()];
+  EXPECT_EQ(read<cl_uint>(memory), values);
 }
 
 }  // namespace

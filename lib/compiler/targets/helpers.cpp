@@ -62,10 +62,7 @@ const char* assembly_of(llvm::StringRef symbol) {
 }
 
 /// In the library the helpers have a prefix, so that programs cannot call them by accident.
-std::string library_name(llvm::StringRef name, const llvm::Triple& triple) {
-  const bool has_own_convention = triple.isOSWindows() && name.ends_with("ti3");
-  return ((has_own_convention ? "__weft_helper_win64" : "__weft_helper_") + name).str();
-}
+std::string library_name(llvm::StringRef name) { return "__weft_helper_" + name.str(); }
 
 }  // namespace
 
@@ -86,11 +83,11 @@ std::unique_ptr<llvm::Module> load_helpers(const std::vector<std::string>& symbo
 
   // Linking puts the definition, with its own type, in the place of each declaration.
   for (const llvm::StringRef name : names)
-    module->getOrInsertFunction(library_name(name, triple), llvm::Type::getVoidTy(context));
+    module->getOrInsertFunction(library_name(name), llvm::Type::getVoidTy(context));
   link_builtins(*module);
 
   for (const llvm::StringRef name : names) {
-    llvm::Function* helper = module->getFunction(library_name(name, triple));
+    llvm::Function* helper = module->getFunction(library_name(name));
     if (helper->isDeclaration())
       throw InternalError("the native code calls '" + name.str() + "', which Weft lacks");
     helper->setName(name);

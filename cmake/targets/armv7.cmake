@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_PROCESSOR armv7l)
+set(target armv7)
+set(triple arm-linux-gnueabihf)
+set(emulator qemu-arm)
+include("${CMAKE_CURRENT_LIST_DIR}/linux.cmake")
