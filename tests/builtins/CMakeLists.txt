@@ -6,7 +6,9 @@ weft_test(builtins
   SOURCES atomic_test.cpp conversion_test.cpp fixture.cpp floating_test.cpp geometric_test.cpp integer_test.cpp
           overloads_test.cpp scalar.cpp vector_test.cpp
   USES fmt::fmt PkgConfig::exact_arithmetic)
-target_compile_definitions(test_builtins PRIVATE WEFT_CLANG="${WEFT_CLANG}")
+execute_process(COMMAND "${WEFT_CLANG}" -print-file-name=include/opencl-c.h
+                OUTPUT_VARIABLE header OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_source_files_properties(overloads_test.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_OPENCL_HEADER="${header}")
 
 # Without instructions for rounding or for half, the conversions take other paths.
 weft_test_at(builtins sse2 Conversions.Floating*:Vectors.*Half*)

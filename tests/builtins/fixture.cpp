@@ -1,8 +1,11 @@
 #include "fixture.h"
 
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <regex>
+
+#include "harness/denormals.h"
 
 namespace weft::test {
 namespace {
@@ -14,7 +17,29 @@ bool is_close(const Case& test, Bits found, Bits expected) {
   return std::abs(test.result.real(found) - exact) <= test.ulps * test.result.ulp(exact);
 }
 
-void check_results(const Case& test, const std::vector<Argument>& arguments, int width, const Column& found) {
+bool is_float_denormal(const Scalar& type, Bits value) {
+  return type == float_type &&
+         std::fpclassify(std::bit_cast<float>(static_cast<uint32_t>(value))) == FP_SUBNORMAL;
+}
+
+/// Whether `found` is right once some float denormals, among the arguments or as the result, count as zeros.
+bool is_close_when_flushing(const Case& test, const std::vector<Argument>& arguments, const Row& row,
+                            Bits found) {
+  const std::optional<Bits> expected = test.expected(row);
+  if (!expected || is_close(test, found, *expected)) return true;
+  if (is_float_denormal(test.result, *expected) && float_type.real(found) == 0) return true;
+  constexpr Bits Row::* members[] = {&Row::a, &Row::b, &Row::c};
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!is_float_denormal(arguments[i].type, row.*members[i])) continue;
+    Row flushed = row;
+    flushed.*members[i] &= float_type.top_bit();
+    if (is_close_when_flushing(test, arguments, flushed, found)) return true;
+  }
+  return false;
+}
+
+void check_results(const Case& test, const std::vector<Argument>& arguments, int width, const Column& found,
+                   bool flushes) {
   size_t checked = 0;
   for (size_t i = 0; i < sample_count; ++i) {
     const auto value = [&](size_t index) {
@@ -24,7 +49,8 @@ void check_results(const Case& test, const std::vector<Argument>& arguments, int
     const std::optional<Bits> expected = test.expected(row);
     if (!expected) continue;
     ++checked;
-    ASSERT_TRUE(is_close(test, found[i], *expected))
+    ASSERT_TRUE(is_close(test, found[i], *expected) ||
+                (flushes && is_close_when_flushing(test, arguments, row, found[i])))
         << format("{} on {}{} with a = {:#x}, b = {:#x}, c = {:#x} gave {:#x}, not {:#x}", test.expression,
                   arguments[0].type.name(), width_suffix(width), row.a, row.b, row.c, found[i], *expected);
   }
@@ -88,7 +114,8 @@ void Builtins::check_cases(const std::vector<Case>& cases, const std::vector<Arg
     check(clSetKernelArg(kernel, i, sizeof(cl_mem), buffers[i].address()));
   explain(try_run(kernel, {{sample_count / width}}), body);
   for (size_t i = 0; i < cases.size(); ++i)
-    check_results(cases[i], arguments, width, read_column(cases[i].result, buffers[arguments.size() + i]));
+    check_results(cases[i], arguments, width, read_column(cases[i].result, buffers[arguments.size() + i]),
+                  !keeps_float_denormals(device()));
 }
 
 void Builtins::check_cases(const std::vector<Case>& cases, const std::vector<Argument>& arguments) {

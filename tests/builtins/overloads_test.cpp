@@ -1,9 +1,9 @@
 // Calls every built-in that Clang's opencl-c.h declares for the device's extensions and features.
-#include <cstdio>
+#include <fstream>
 #include <map>
-#include <memory>
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include "fixture.h"
 
@@ -15,26 +15,37 @@ struct Declaration {
   std::vector<std::string> parameters;
 };
 
-std::string output_of(const std::string& command) {
-  // NOLINTNEXTLINE(bugprone-command-processor): the command is the test's own.
-  const std::unique_ptr<FILE, int (*)(FILE*)> pipe(popen(command.c_str(), "r"), pclose);
-  std::string output;
-  std::array<char, 4096> block{};
-  while (const size_t size = pipe ? std::fread(block.data(), 1, block.size(), pipe.get()) : 0)
-    output.append(block.data(), size);
-  return output;
+/// The header as the preprocessor sees it at first: without comments, and with its lines joined.
+std::string header_text() {
+  std::ostringstream file;
+  file << std::ifstream(WEFT_OPENCL_HEADER).rdbuf();
+  const std::string text = file.str();
+  std::string kept;
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    if (rest.starts_with("/*")) {
+      at += rest.find("*/") + 2;
+    } else if (rest.starts_with("//")) {
+      at += rest.find('\n');
+    } else if (rest.starts_with("\\\n")) {
+      at += 2;
+    } else {
+      kept += text[at++];
+    }
+  }
+  return kept;
 }
 
-/// After preprocessing, each is `result __attribute__((...))... name(type, ...);`.
+/// Each is `result __ovld ... name(type, ...);`.
 std::vector<Declaration> declarations_in(const std::string& header) {
-  const std::regex named_parameter(
+  static const std::regex named_parameter(
       R"(^(.*[ *])(?!\w+_t$|u?char|u?short|u?int|u?long|half|float|double|memory_|cl_mem)\w+ *$)");
   std::vector<Declaration> declarations;
   std::istringstream statements(header);
   for (std::string statement; std::getline(statements, statement, ';');) {
-    if (statement.find("overloadable") == std::string::npos) continue;
+    if (statement.find("__ovld") == std::string::npos) continue;
     const size_t open = statement.rfind('(');
-    const size_t start = statement.find_last_of(" \n)", open) + 1;
+    const size_t start = statement.find_last_of(" \t\n)", open) + 1;
     Declaration& declaration = declarations.emplace_back(statement.substr(start, open - start));
     std::istringstream parameters(statement.substr(open + 1, statement.rfind(')') - open - 1));
     for (std::string parameter; std::getline(parameters >> std::ws, parameter, ',');)
@@ -45,7 +56,7 @@ std::vector<Declaration> declarations_in(const std::string& header) {
 }
 
 /// One kernel that makes all the calls. It is never run, so their arguments need no values.
-std::string kernel_calling(const std::vector<Declaration>& declarations) {
+std::string kernel_calling(const std::vector<Declaration>& declarations, size_t number) {
   std::map<std::string, std::string> names;
   std::string parameters = "int unused";
   std::string variables;
@@ -62,38 +73,47 @@ std::string kernel_calling(const std::vector<Declaration>& declarations) {
     }
     calls += ");\n";
   }
-  return format("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k({}) {{\n{}{}}}", parameters,
-                variables, calls);
+  return format("kernel void k{}({}) {{\n{}{}}}\n", number, parameters, variables, calls);
 }
 
-class Overloads : public Builtins {
- protected:
-  std::string preprocessed_header(const std::string& version) const {
-    std::string supported = "-all";
-    std::string macros;
-    for (const cl_device_info query : {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES}) {
-      for (const cl_name_version& item : info_list<cl_name_version>(clGetDeviceInfo, device(), query)) {
-        supported += format(",+{}", item.name);
-        if (query != CL_DEVICE_OPENCL_C_FEATURES || version == "3.0") macros += format(" -D{}", item.name);
+/// The header with its conditions kept, so that the device's own macros choose among them. Each run of
+/// declarations has become a kernel.
+struct CallingProgram {
+  CallingProgram() {
+    std::istringstream lines(header_text());
+    std::string run;
+    for (std::string line; std::getline(lines >> std::ws, line);) {
+      if (!line.starts_with('#')) {
+        run += line + "\n";
+        continue;
       }
+      if (const auto declarations = declarations_in(std::exchange(run, "")); !declarations.empty()) {
+        source += kernel_calling(declarations, calls.size());
+        calls.push_back(declarations.size());
+      }
+      if (line.starts_with("#if") || line.starts_with("#el") || line.starts_with("#endif"))
+        source += line + "\n";
     }
-    // For a SPIR target, the header takes every extension for granted.
-    const char* target =
-        info<cl_uint>(clGetDeviceInfo, device(), CL_DEVICE_ADDRESS_BITS) == 64 ? "spir64" : "spir";
-    return output_of(
-        format("echo | \"{}\" --target={} -U__SPIR__ -x cl -cl-std=CL{} -cl-no-stdinc -Xclang -cl-ext={}{} "
-               "-w -E -P -include opencl-c.h -",
-               WEFT_CLANG, target, version, supported, macros));
   }
+
+  std::string source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+  std::vector<size_t> calls;  ///< Of each kernel.
 };
+
+class Overloads : public Builtins {};
 WEFT_ON_EVERY_DEVICE(Overloads);
 
 TEST_P(Overloads, EveryDeclaredBuiltinLinks) {
+  const CallingProgram program;
   for (const std::string version : {"1.1", "1.2", "3.0"}) {
-    const std::vector<Declaration> declarations = declarations_in(preprocessed_header(version));
-    ASSERT_GT(declarations.size(), 10000) << "OpenCL C " << version;
-    const BuildResult result = try_build(kernel_calling(declarations), "-w -cl-std=CL" + version);
-    EXPECT_EQ(result.status, CL_SUCCESS) << "OpenCL C " << version << ":\n" << result.log.substr(0, 8000);
+    const BuildResult result = try_build(program.source, "-w -cl-std=CL" + version);
+    ASSERT_EQ(result.status, CL_SUCCESS) << "OpenCL C " << version << ":\n" << result.log.substr(0, 8000);
+    size_t linked = 0;
+    std::istringstream kernels(info_text(clGetProgramInfo, result.program, CL_PROGRAM_KERNEL_NAMES));
+    for (std::string name; std::getline(kernels, name, ';');)
+      linked += program.calls.at(std::stoi(name.substr(1)));
+    EXPECT_GT(linked, 10000) << "OpenCL C " << version;
+    RecordProperty("overloads_in_" + version, std::to_string(linked));
   }
 }
 

@@ -1,5 +1,11 @@
-weft_test(kernels SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp printf_test.cpp
-                          sub_group_test.cpp variables_test.cpp work_group_test.cpp)
+weft_test(kernels SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp layout_test.cpp
+                          printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp work_group_test.cpp)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_custom_command(OUTPUT host_types.inc DEPENDS generate_types.py
+                   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/generate_types.py" 1 80 host_types.inc)
+target_sources(test_kernels PRIVATE host_types.inc)
+target_include_directories(test_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The oldest instruction set needs the most helpers, and has the narrowest vectors.
-weft_test_at(kernels sse2 Helpers.*:ImageSampling.*:SubGroups.*)
+weft_test_at(kernels sse2 Helpers.*:SameBits.*:ImageSampling.*:SubGroups.*)

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "harness/denormals.h"
+
 namespace weft::test {
 namespace {
 
@@ -55,6 +57,32 @@ double error_of(double result, const Function& function, const Format& format, c
   return format.ulps(result, exact, function.absolute_below);
 }
 
+/// The least error among what the specification allows a device that flushes denormals: any of them may count
+/// as a zero of either sign, in the arguments and in the result.
+double error_when_flushing(double result, const Function& function, const Format& format,
+                           const Arguments& input) {
+  const auto is_denormal = [&](double value) {
+    return value != 0 && std::abs(value) < format.smallest_normal();
+  };
+  double least = error_of(result, function, format, input);
+  if (result == 0 && !function.gives_integer) {
+    Real exact;
+    function.reference(exact, input, format);
+    if (is_denormal(mpfr_get_d(exact, MPFR_RNDZ))) return 0;
+    if (mpfr_regular_p(exact) && function.ulps > 0)
+      least = std::min(least, format.ulps(std::copysign(format.smallest_normal(), mpfr_sgn(exact)), exact));
+  }
+  for (double Arguments::* argument : {&Arguments::x, &Arguments::y, &Arguments::z}) {
+    if (!is_denormal(input.*argument)) continue;
+    for (const double zero : {0.0, -0.0}) {
+      Arguments flushed = input;
+      flushed.*argument = zero;
+      least = std::min(least, error_when_flushing(result, function, format, flushed));
+    }
+  }
+  return least;
+}
+
 }  // namespace
 
 std::vector<double> evaluate(const Session& session, const Function& function, const Form& form,
@@ -81,8 +109,10 @@ testing::AssertionResult is_accurate(const Session& session, const Function& fun
   const std::vector<double> results = evaluate(session, function, form, inputs);
   std::vector<double> errors;
   errors.reserve(inputs.size());
+  const bool flushes = form.format.name == "float" && !keeps_float_denormals(session.device());
   for (size_t i = 0; i < inputs.size(); ++i)
-    errors.push_back(error_of(results[i], function, form.format, inputs[i]));
+    errors.push_back(
+        (flushes ? error_when_flushing : error_of)(results[i], function, form.format, inputs[i]));
   const size_t worst = std::ranges::max_element(errors) - errors.begin();
   testing::Test::RecordProperty(form.format.name + "_ulps", std::to_string(errors[worst]));
   const double bound = form.format.bytes == 2 ? function.half_ulps : function.ulps;
