@@ -23,6 +23,8 @@ endif()
 # Callers on Win32 align the stack to only 4 bytes. Clang knows that, and GCC assumes 16.
 if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-msse2 -mfpmath=sse -mincoming-stack-boundary=2)
+elseif(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  include(WeftClangOnWin32)
 endif()
 
 # Makes the current folder's headers appear in `folder`. On Windows, most users may not make symbolic links.
