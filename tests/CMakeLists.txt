@@ -22,9 +22,14 @@ endfunction()
 
 # weft_test_at(NAME LEVEL FILTER)
 #
-# On x86, runs some of test_NAME again with the instruction set capped at LEVEL.
+# If the processor has such a level, runs some of test_NAME again with the instruction set capped at LEVEL.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86|AMD64|i.86)")
+  set(isa_levels sse2 sse4 avx avx2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)" AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  set(isa_levels vfp3 neon)
+endif()
 function(weft_test_at name level filter)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86|AMD64|i.86)")
+  if(level IN_LIST isa_levels)
     add_test(NAME ${name}_${level} COMMAND test_${name} --gtest_filter=${filter})
     set_tests_properties(${name}_${level} PROPERTIES
                          ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=${level}" TIMEOUT 900)

@@ -33,7 +33,7 @@ Processor identify_processor() {
   for (const Feature& feature : features)
     if ((processor_capabilities() >> feature.bit & 1) != 0)
       processor.target.features.emplace_back(feature.name);
-  if (!settings().max_isa.empty()) log(LogLevel::error, "ignoring WEFT_MAX_ISA, which is for x86");
+  if (!settings().max_isa.empty()) log(LogLevel::error, "ignoring WEFT_MAX_ISA: AArch64 has one level");
   return processor;
 }
 

@@ -22,7 +22,7 @@ OVERLOAD gentype smoothstep(gentype start, gentype end, gentype x) {
   return t * t * mul_add(t, K(-2), K(3));
 }
 
-OVERLOAD gentype sign(gentype x) { return is_nan(x) ? K(0) : x == K(0) ? x : with_sign(K(1), x); }
+OVERLOAD gentype sign(gentype x) { return is_nan(x) ? K(0) : with_sign(x == K(0) ? (gentype)0 : K(1), x); }
 
 #if WIDTH > 1
 OVERLOAD gentype min(gentype x, sgentype y) { return min(x, (gentype)y); }

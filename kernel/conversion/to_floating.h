@@ -26,7 +26,10 @@ static OVERLOAD gentype rounded(source x, Rounding rounding) {
   const gentype nearest = CONVERT(gentype, x);
   const source exact = __builtin_elementwise_abs(x),
                got = __builtin_elementwise_abs(CONVERT(source, nearest));
-  return redirect(nearest, CONVERT(igentype, got > exact), CONVERT(igentype, got < exact), rounding);
+  // As integers, they differ even where a comparison would flush a denormal.
+  typedef VECTOR(SIGNED(FROM)) bits;
+  const igentype shrank = CONVERT(igentype, (AS(bits, got) < AS(bits, exact)) & (x == x));
+  return redirect(nearest, CONVERT(igentype, got > exact), shrank, rounding);
 }
 
 #else

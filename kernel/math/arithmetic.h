@@ -132,8 +132,15 @@ INLINE igentype integer_within(igentype n, igentype low, igentype high) {
 /// The sign bit if n is odd.
 INLINE ugentype sign_if_odd(igentype n) { return AS(ugentype, n) << (BITS(TYPE) - 1); }
 
+// ARMv7's NEON takes a float denormal for zero, even in a comparison. These see one all the same.
+
 /// Neither zero, infinite nor a NaN.
-INLINE mask is_regular(gentype x) { return is_finite(x) & (x != K(0)); }
+INLINE mask is_regular(gentype x) {
+  return BY_TYPE(bits_of(magnitude(x)) - 1 < bits_of(INF) - 1, is_finite(x) & (x != K(0)));
+}
+
+/// x >= y, for a finite magnitude x and any magnitude y.
+INLINE mask reaches(gentype x, gentype y) { return BY_TYPE(AS(igentype, x) >= AS(igentype, y), x >= y); }
 
 /// A magnitude as mantissa * 2^exponent, with the mantissa in [1, 2).
 typedef struct {
@@ -144,7 +151,9 @@ typedef struct {
 /// Needs a regular x, which may be a denormal.
 INLINE Normalized normalized(gentype x) {
   const gentype size = magnitude(x);
-  const gentype raised = size * TWO_TO_THE(FRACTION_BITS);
+  // A denormal times 2^FRACTION_BITS, with no arithmetic on a denormal.
+  const gentype lead = SMALLEST_NORMAL * TWO_TO_THE(FRACTION_BITS);
+  const gentype raised = from_bits(bits_of(size) | bits_of(lead)) - lead;
   const mask denormal = size < SMALLEST_NORMAL;
   const ugentype bits = bits_of(denormal ? raised : size);
   const igentype bias = denormal ? (igentype)(EXPONENT_BIAS + FRACTION_BITS) : (igentype)EXPONENT_BIAS;

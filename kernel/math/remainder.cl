@@ -4,7 +4,7 @@
 // For each WIDTH in: 1 2 3 4 8 16
 #include "rounding.h"
 
-/// The remainder in [0, y), and the low bits of the quotient.
+/// The remainder, and the low bits of the quotient.
 typedef struct {
   gentype remainder;
   ugentype quotient;
@@ -14,16 +14,21 @@ typedef struct {
 #define FUSED_STEP (FRACTION_BITS - 3)
 #define UNFUSED_STEP (FRACTION_BITS / 2 - 3)
 
-/// A nearest quotient may have been one too large.
-INLINE Division without_overshoot(Division division, gentype y) {
+/// Rounds a quotient that may be one too large: down, or to the nearest and to even.
+INLINE Division settle(Division division, gentype y, bool to_nearest) {
   const mask over = division.remainder < K(0);
-  return (Division){division.remainder + (over ? y : K(0)), division.quotient - (over ? (ugentype)1 : 0)};
+  const Division down = {division.remainder + (over ? y : K(0)),
+                         division.quotient - (over ? (ugentype)1 : 0)};
+  if (!to_nearest) return down;
+  const gentype excess = y - down.remainder;
+  const mask up = (down.remainder > excess) | ((down.remainder == excess) & ((down.quotient & 1) != 0));
+  return (Division){up ? -excess : down.remainder, down.quotient + (up ? (ugentype)1 : 0)};
 }
 
 /// Long division of the mantissas, many bits at a time.
-INLINE Division long_division(gentype x, gentype y) {
+INLINE Division long_division(gentype x, gentype y, bool to_nearest) {
   const Normalized dividend = normalized(x), divisor = normalized(y);
-  const mask needed = (x >= y) & (x < INF) & (y > K(0));
+  const mask needed = reaches(x, y) & (x < INF) & is_regular(y);
   const gentype inverse = K(1) / divisor.mantissa;
   const Pair parts = halves(divisor.mantissa);
   const igentype most = __weft_has_fma() ? FUSED_STEP : UNFUSED_STEP;
@@ -40,33 +45,33 @@ INLINE Division long_division(gentype x, gentype y) {
     bits_left -= step;
   } while (ANY(bits_left > 0));
 
-  division = without_overshoot(division, divisor.mantissa);
+  division = settle(division, divisor.mantissa, to_nearest);
   const gentype remainder = scale(division.remainder, divisor.exponent);
-  const gentype trivial = x < y ? x : NOT_A_NUMBER;
-  return (Division){needed ? remainder : trivial, needed ? division.quotient : 0};
+  const Division trivial = settle((Division){x < y ? x : NOT_A_NUMBER, 0}, y, to_nearest);
+  return (Division){needed ? remainder : trivial.remainder, needed ? division.quotient : trivial.quotient};
 }
 
 /// Of two magnitudes. Where it is undefined, the remainder is a NaN and the quotient is zero.
-INLINE Division divide(gentype x, gentype y) {
-  if (!__weft_has_fma()) return long_division(x, y);
+INLINE Division divide(gentype x, gentype y, bool to_nearest) {
+  if (!__weft_has_fma()) return long_division(x, y, to_nearest);
   const gentype quotient = x / y;
   const Whole n = nearest_whole(quotient);
-  const Division quick = without_overshoot((Division){fused(-n.real, y, x), AS(ugentype, n.integer)}, y);
-  return SELDOM(!(quotient < TWO_TO_THE(FUSED_STEP)) | (y == INF)) ? long_division(x, y) : quick;
+  const Division quick = settle((Division){fused(-n.real, y, x), AS(ugentype, n.integer)}, y, to_nearest);
+  // A tiny divisor may leave a denormal, whose sign must not be flushed away.
+  const mask moderate = (y > SMALLEST_NORMAL * TWO_TO_THE(FRACTION_BITS + 1)) & (y < INF);
+  return SELDOM(!((quotient < TWO_TO_THE(FUSED_STEP)) & moderate)) ? long_division(x, y, to_nearest) : quick;
 }
 
 OVERLOAD gentype fmod(gentype x, gentype y) {
-  return flip_sign(divide(magnitude(x), magnitude(y)).remainder, sign_of(x));
+  return flip_sign(divide(magnitude(x), magnitude(y), false).remainder, sign_of(x));
 }
 
 /// With the quotient rounded to the nearest, and to even.
 INLINE gentype nearest_remainder(gentype x, gentype y, private intn* quotient) {
-  const Division down = divide(magnitude(x), magnitude(y));
-  const gentype excess = magnitude(y) - down.remainder;
-  const mask up = (down.remainder > excess) | ((down.remainder == excess) & ((down.quotient & 1) != 0));
-  const igentype count = AS(igentype, (down.quotient + (up ? (ugentype)1 : 0)) & 0x7f);
+  const Division division = divide(magnitude(x), magnitude(y), true);
+  const igentype count = AS(igentype, division.quotient & 0x7f);
   *quotient = CONVERT(intn, has_sign(x) ^ has_sign(y) ? -count : count);
-  return flip_sign(up ? -excess : down.remainder, sign_of(x));
+  return flip_sign(division.remainder, sign_of(x));
 }
 
 OVERLOAD gentype remainder(gentype x, gentype y) {

@@ -76,7 +76,10 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
 TEST_P(Devices, AdvertiseFullArithmetic) {
   for (const cl_device_info name :
        {CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_SINGLE_FP_CONFIG, CL_DEVICE_DOUBLE_FP_CONFIG})
-    EXPECT_EQ(lacks(name, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST), 0U) << std::hex << name;
+    EXPECT_EQ(lacks(name, CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST), 0U) << std::hex << name;
+  EXPECT_EQ(lacks(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM) | lacks(CL_DEVICE_DOUBLE_FP_CONFIG, CL_FP_DENORM),
+            0U);
+  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM) != 0, text(CL_DEVICE_NAME).starts_with("ARMv7"));
   EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT), 0U);
 }
 

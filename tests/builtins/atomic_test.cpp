@@ -144,7 +144,7 @@ TEST_P(Atomics, InitialValuesAndStoresAreLoaded) {
         kernel void k(global long* out) {
           local atomic_long cells[64];
           const size_t i = get_local_id(0);
-          atomic_init(&cells[i], i << 40);
+          atomic_init(&cells[i], (long)i << 40);
           barrier(CLK_LOCAL_MEM_FENCE);
           const long mirrored = atomic_load_explicit(&cells[63 - i], memory_order_acquire, memory_scope_work_group);
           atomic_store((global atomic_long*)out + i, mirrored);

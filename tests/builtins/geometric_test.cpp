@@ -3,6 +3,7 @@
 #include <random>
 
 #include "fixture.h"
+#include "harness/denormals.h"
 
 namespace weft::test {
 namespace {
@@ -82,9 +83,11 @@ WEFT_ON_EVERY_DEVICE(Geometry);
 TEST_P(Geometry, LengthsAndDirectionsNeitherOverflowNorUnderflow) {
   for (const Scalar& type : floating_types()) {
     const int highest = type.largest_exponent();
+    // Where denormals are flushed, only the squares may be that small.
+    const int lowest =
+        type == float_type && !keeps_float_denormals(device()) ? -80 : -highest - type.precision();
     for (const int width : {1, 2, 3, 4})
-      check_lengths("", type, vectors(type, width, -highest - type.precision(), highest - 1),
-                    type == half_type ? 1 : 3);
+      check_lengths("", type, vectors(type, width, lowest, highest - 1), type == half_type ? 1 : 3);
   }
 }
 

@@ -9,3 +9,5 @@ target_include_directories(test_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # The oldest instruction set needs the most helpers, and has the narrowest vectors.
 weft_test_at(kernels sse2 Helpers.*:SameBits.*:ImageSampling.*:SubGroups.*)
+weft_test_at(kernels neon Helpers.*:SameBits.*)
+weft_test_at(kernels vfp3 Helpers.*:SameBits.*)

@@ -9,6 +9,7 @@ weft_test_at(maths sse2 -Accuracy.OfVectors/*)
 weft_test_at(maths sse4 -Accuracy.OfScalars/*:FastMaths.*)
 weft_test_at(maths avx -Accuracy.OfVectors/*:FastMaths.*)
 weft_test_at(maths avx2 -Accuracy.OfVectors/*)
+weft_test_at(maths neon -Accuracy.OfVectors/*)
 
 # For scripts/check-every-float, which takes too long to be a test.
 find_package(Threads REQUIRED)

@@ -17,6 +17,7 @@
 #include "compiler/passes/optimizer.h"
 #include "compiler/targets/estimates.h"
 #include "compiler/targets/helpers.h"
+#include "compiler/targets/neon.h"
 #include "compiler/targets/shared_object.h"
 #include "compiler/targets/spir_layout.h"
 
@@ -191,6 +192,7 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     if (function.isDeclaration()) continue;
     set_attributes(function);
     if (triple.isOSWindows()) prepare_for_windows(function, triple);
+    if (triple.isARM() && has("neon")) lower_extremes_for_armv7(function);
     lower_estimates(function, triple.isX86() ? vector_bits() : 0);
   }
   if (assembly != nullptr) {
