@@ -128,14 +128,34 @@ std::vector<char> generate(const std::string& type, size_t count, const Words& h
   return bytes;
 }
 
+// A `large` directive stands in for the buffer or image of its name, or for all launches.
+std::vector<Words> directives_of(const std::string& source, bool large) {
+  std::vector<Words> plain, larger;
+  for (const std::string& line : split(source, '\n')) {
+    if (line.rfind("//! ", 0) != 0) continue;
+    const Words w = split(line.substr(4), ' ');
+    if (w.at(0) != "large")
+      plain.push_back(w);
+    else if (large)
+      larger.emplace_back(w.begin() + 1, w.end());
+  }
+  const auto is_replaced = [&](const Words& w) {
+    return std::any_of(larger.begin(), larger.end(), [&](const Words& by) {
+      return by[0] == w[0] && (w[0] == "launch" || by.at(1) == w.at(1));
+    });
+  };
+  plain.erase(std::remove_if(plain.begin(), plain.end(), is_replaced), plain.end());
+  plain.insert(plain.end(), larger.begin(), larger.end());
+  return plain;
+}
+
 class Workload {
  public:
-  Workload(const Device& device, const std::string& path) : device_(device) {
+  Workload(const Device& device, const std::string& path, bool large) : device_(device) {
     std::ifstream in(path);
     if (!in) throw std::runtime_error("cannot read " + path);
-    for (std::string line; std::getline(in, line); source_ += line + '\n') {
-      if (line.rfind("//! ", 0) != 0) continue;
-      const Words w = split(line.substr(4), ' ');
+    std::getline(in, source_, '\0');
+    for (const Words& w : directives_of(source_, large)) {
       if (w.at(0) == "buffer")
         add_buffer(w);
       else if (w[0] == "image")
@@ -261,8 +281,9 @@ class Workload {
   std::vector<Check> checks_;
 };
 
-void measure_workload(const Device& device, const std::string& path, const std::string& reference) {
-  Workload workload(device, path);
+void measure_workload(const Device& device, const std::string& path, const std::string& reference,
+                      bool large) {
+  Workload workload(device, path, large);
   auto start = Clock::now();
   workload.build();
   const double build = seconds_since(start), first = workload.run();
@@ -329,18 +350,50 @@ void measure_overheads(const Device& device, Clock::time_point process_start) {
       first_result, round_trip, queued, small_read, right ? "true" : "false");
 }
 
+// Of 256 MiB: to and from ordinary memory, to and from a mapped buffer of the host's, and within the device.
+void measure_transfers(const Device& device) {
+  constexpr size_t bytes = size_t{256} << 20;
+  const auto buffer = [&](cl_mem_flags flags) {
+    return make("clCreateBuffer", clCreateBuffer, device.context, flags, bytes, nullptr);
+  };
+  cl_mem first = buffer(0), second = buffer(0);
+  const std::vector<char> sent = generate("ulong", bytes / 8, {"uniform", "0", "1e18"}, 1);
+  std::vector<char> pageable = sent;
+  auto* pinned = static_cast<char*>(make(
+      "clEnqueueMapBuffer", clEnqueueMapBuffer, device.queue, buffer(CL_MEM_ALLOC_HOST_PTR), cl_bool(CL_TRUE),
+      cl_map_flags(CL_MAP_READ | CL_MAP_WRITE), size_t{0}, bytes, 0u, nullptr, nullptr));
+  const auto time = [&](auto transfer, auto... arguments) {
+    return median_seconds(7, [&] {
+      ok(transfer(device.queue, arguments..., 0, nullptr, nullptr), "a transfer");
+      device.finish();
+    });
+  };
+  const double write = time(clEnqueueWriteBuffer, first, CL_TRUE, 0, bytes, pageable.data());
+  const double pinned_read = time(clEnqueueReadBuffer, first, CL_TRUE, 0, bytes, pinned);
+  const double pinned_write = time(clEnqueueWriteBuffer, second, CL_TRUE, 0, bytes, pinned);
+  const double copy = time(clEnqueueCopyBuffer, second, first = buffer(0), 0, 0, bytes);
+  std::fill(pageable.begin(), pageable.end(), 0);
+  const double read = time(clEnqueueReadBuffer, first, CL_TRUE, 0, bytes, pageable.data());
+  std::printf(
+      "{\"write\": %g, \"read\": %g, \"pinned_write\": %g, \"pinned_read\": %g, \"copy\": %g, \"agrees\": "
+      "%s}\n",
+      write, read, pinned_write, pinned_read, copy, pageable == sent ? "true" : "false");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   const auto start = Clock::now();
   const Words args(argv + 1, argv + argc);
-  if (args.size() != 1 && args.size() != 3)
-    throw std::runtime_error("usage: measure cpu|gpu [WORKLOAD.cl REFERENCE]");
+  if (args.size() < 2 || args.size() > 4)
+    throw std::runtime_error("usage: measure cpu|gpu overheads|transfers|WORKLOAD.cl REFERENCE [large]");
   const Device device(args[0] == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
-  if (args.size() == 1)
+  if (args[1] == "overheads")
     measure_overheads(device, start);
+  else if (args[1] == "transfers")
+    measure_transfers(device);
   else
-    measure_workload(device, args[1], args[2]);
+    measure_workload(device, args[1], args.at(2), args.size() == 4);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
