@@ -13,6 +13,7 @@ include(WeftLLVM)
 
 add_subdirectory(lib/support)
 add_subdirectory(lib/protocol)
+add_subdirectory(lib/client)
 if(WEFT_HOST_COMPILER)
   include(WeftCross)
 else()

@@ -1,4 +1,4 @@
-foreach(example vector_add matrix_product image_filter)
+foreach(example vector_add matrix_product image_filter split_cpu_gpu)
   add_executable(${example} ${example}.c)
   set_target_properties(${example} PROPERTIES C_STANDARD 11)
   target_link_libraries(${example} PRIVATE OpenCL::OpenCL)

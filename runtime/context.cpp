@@ -12,7 +12,10 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
     : Object(object_kind),
       devices_(std::move(devices)),
       properties_(std::move(properties)),
-      notify_(std::move(notify)) {}
+      notify_(std::move(notify)) {
+  for (const Ref<Device>& device : devices_)
+    if (device->memory() != nullptr) device_memories_.push_back(device->memory());
+}
 
 bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const Ref<Device>& own) { return device.is_within(*own); });
@@ -25,12 +28,16 @@ uint64_t Context::max_allocation_bytes() const {
   return bytes;
 }
 
+HostBlock Context::allocate_pinned(size_t size, size_t alignment) const {
+  return {size, alignment, device_memories_.empty() ? nullptr : device_memories_.front()};
+}
+
 void Context::notify(const std::string& reason) const {
   if (notify_) notify_(reason.c_str());
 }
 
 void* Context::allocate_shared(size_t size, size_t alignment) {
-  Allocation allocation(size, alignment);
+  HostBlock allocation = allocate_pinned(size, alignment);
   void* address = allocation.data();
   const std::scoped_lock lock(mutex_);
   shared_.emplace(address, std::move(allocation));

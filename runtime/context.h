@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "runtime/destructor_callbacks.h"
+#include "runtime/host_block.h"
 #include "runtime/object.h"
-#include "support/allocation.h"
 
 namespace weft {
 
@@ -25,6 +25,10 @@ class Context : public Object {
   bool has(const Device& device) const;
   /// The largest allocation that any of its devices takes.
   uint64_t max_allocation_bytes() const;
+  /// Of those of its devices that have their own.
+  const std::vector<DeviceMemory*>& device_memories() const { return device_memories_; }
+  /// Host memory that all its devices reach at the same address.
+  HostBlock allocate_pinned(size_t size, size_t alignment) const;
 
   /// Tells the application's callback why something failed.
   void notify(const std::string& reason) const;
@@ -39,11 +43,12 @@ class Context : public Object {
  private:
   DestructorCallbacks destructor_callbacks_;
   std::vector<Ref<Device>> devices_;
+  std::vector<DeviceMemory*> device_memories_;
   std::vector<cl_context_properties> properties_;
   Notify notify_;
 
   mutable std::mutex mutex_;
-  std::map<const void*, Allocation, std::greater<>> shared_;
+  std::map<const void*, HostBlock, std::greater<>> shared_;
 };
 
 /// Writes why something failed to the log, and to the context's callback if there is a context.

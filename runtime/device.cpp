@@ -1,13 +1,30 @@
 #include "runtime/device.h"
 
+#include "protocol/language.h"
 #include "runtime/limits.h"
 
 namespace weft {
+namespace {
 
-Language DeviceProperties::language() const {
-  Language language{.address_bits = limits::address_bits, .features = features};
-  for (const Extension& extension : extensions) language.extensions.push_back(extension.name);
-  return language;
+/// Where all devices share the host's memory, a transfer has nothing to claim.
+void add_claim(std::vector<Claim>& claims, const Place& place, const Size3& size, Intent intent,
+               DeviceMemory* where) {
+  if (place.memory && place.memory->migrates()) claims.push_back(claim_box(place, size, intent, where));
+}
+
+Task with_claims(std::vector<Claim> claims, Task task) {
+  task.claims = std::move(claims);
+  return task;
+}
+
+}  // namespace
+
+Language DeviceProperties::language() const { return language_of(target, limits::address_bits); }
+
+std::vector<Extension> DeviceProperties::extensions() const {
+  std::vector<Extension> extensions;
+  for (std::string& name : language().extensions) extensions.push_back({std::move(name)});
+  return extensions;
 }
 
 Device::Device(DeviceProperties properties, Device* parent,
@@ -19,6 +36,35 @@ Device::Device(DeviceProperties properties, Device* parent,
 
 bool Device::is_within(const Device& other) const {
   return this == &other || (parent_ && parent_->is_within(other));
+}
+
+Task Device::prepare(Copy copy) {
+  std::vector<Claim> claims;
+  add_claim(claims, copy.from, copy.size, Intent::read, memory());
+  add_claim(claims, copy.to, copy.size, Intent::overwrite, memory());
+  if (copy.from.is_dense(copy.size) && copy.to.is_dense(copy.size)) copy.size = {product(copy.size), 1, 1};
+  return with_claims(std::move(claims), task_for(std::move(copy)));
+}
+
+Task Device::prepare(Fill fill) {
+  std::vector<Claim> claims;
+  add_claim(claims, fill.to, fill.size, Intent::overwrite, memory());
+  if (fill.to.is_dense(fill.size)) fill.size = {product(fill.size), 1, 1};
+  return with_claims(std::move(claims), task_for(std::move(fill)));
+}
+
+Task Device::prepare(Launch launch) {
+  std::vector<Claim> claims = std::move(launch.claims);
+  return with_claims(std::move(claims), task_for(std::move(launch)));
+}
+
+void Device::run_now(const Task& task) {
+  task.acquire_memory();
+  if (task.run) task.run();
+  if (!task.issue) return;
+  const std::unique_ptr<Stream> stream = open_stream();
+  task.issue(*stream);
+  stream->drain();
 }
 
 }  // namespace weft

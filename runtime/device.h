@@ -1,6 +1,7 @@
 // What the runtime needs of a device.
 #pragma once
 
+#include "protocol/launch_record.h"
 #include "protocol/messages.h"
 #include "runtime/operations.h"
 
@@ -19,19 +20,25 @@ struct DeviceProperties {
   cl_uint compute_units = 1;
   cl_uint megahertz = 0;
   uint64_t memory_bytes = 0;
+  uint64_t local_bytes = 256 << 10;
+  size_t parameter_bytes = 4096;
+  size_t work_group_size = max_work_group_size;
+  Size3 work_item_sizes{max_work_group_size, max_work_group_size, max_work_group_size};
+  bool corrects_errors = false;
   uint64_t cache_bytes = 0;
   cl_uint cache_line_bytes = 64;
   cl_uint vector_bytes = 16;
   cl_uint sub_group_size = 4;                      ///< Of a kernel that asks for no other.
   bool keeps_float_denormals = true;               ///< Those of half and double always are kept.
   cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
-  std::vector<Extension> extensions;
-  std::vector<std::string> features;  ///< Of OpenCL C.
   Target target;
 
+  bool is_cpu() const { return type == CL_DEVICE_TYPE_CPU; }
+  bool can_be_split() const { return is_cpu() && compute_units > 1; }
   uint64_t max_allocation_bytes() const { return memory_bytes / 4 * 3; }
-  size_t preferred_group_multiple() const { return size_t{2} * sub_group_size; }
+  size_t preferred_group_multiple() const { return is_cpu() ? 2 * sub_group_size : sub_group_size; }
   Language language() const;
+  std::vector<Extension> extensions() const;
 };
 
 /// One variant of a kernel, ready to run on the device that loaded it and on its sub-devices.
@@ -56,27 +63,44 @@ class Device : public Object {
   /// A local size for a launch whose `range.local` is the application's, or zeros if it gave none.
   virtual Size3 choose_local_size(const KernelSignature& kernel, const NDRange& range) const = 0;
 
-  virtual Task prepare(Copy copy) = 0;
-  virtual Task prepare(Fill fill) = 0;
-  virtual Task prepare(Launch launch) = 0;
+  /// Null if it works in the host's memory.
+  virtual DeviceMemory* memory() { return nullptr; }
+  /// Null if its tasks run on the host.
+  virtual std::unique_ptr<Stream> open_stream() { return nullptr; }
 
+  Task prepare(Copy copy);
+  Task prepare(Fill fill);
+  Task prepare(Launch launch);
+  /// Carries out a task outside any queue.
+  void run_now(const Task& task);
+
+  // Only a CPU can be split.
   /// How many compute units each part has, in order, if the device is split by one of its affinity domains.
-  virtual std::vector<cl_uint> domain_sizes(cl_device_affinity_domain domain) const = 0;
+  virtual std::vector<cl_uint> domain_sizes(cl_device_affinity_domain) const { return {}; }
   /// A sub-device of `count` compute units, starting at `first`.
-  virtual Ref<Device> sub_device(cl_uint first, cl_uint count,
-                                 std::vector<cl_device_partition_property> partition) = 0;
+  virtual Ref<Device> sub_device(cl_uint /*first*/, cl_uint /*count*/,
+                                 const std::vector<cl_device_partition_property>& /*partition*/) {
+    return {};
+  }
 
  protected:
   explicit Device(DeviceProperties properties, Device* parent = nullptr,
                   std::vector<cl_device_partition_property> partition = {});
 
  private:
+  // The tasks need have no claims.
+  virtual Task task_for(Copy copy) = 0;
+  virtual Task task_for(Fill fill) = 0;
+  virtual Task task_for(Launch launch) = 0;
+
   DeviceProperties properties_;
   Ref<Device> parent_;
   std::vector<cl_device_partition_property> partition_;
 };
 
-/// The machine's root devices. It is defined in devices/, which alone knows their kinds.
-std::vector<Ref<Device>> discover_devices();
+/// The machine's root devices of some types, the CPU first. The first of all is the default. Each type is
+/// looked for when it is first asked for. They are never destroyed. This is defined in devices/, which alone
+/// knows their kinds.
+std::vector<Ref<Device>> root_devices(cl_device_type types);
 
 }  // namespace weft

@@ -52,13 +52,15 @@ class CallbackStack {
 Event::Event(Context& context)
     : Object(object_kind), context_(context), type_(CL_COMMAND_USER), status_(CL_SUBMITTED) {}
 
-Event::Event(Queue& queue, cl_command_type type, Task task)
+Event::Event(Queue& queue, cl_command_type type, Task task, bool observed)
     : Object(object_kind),
       context_(queue.context()),
       queue_(queue),
       type_(type),
       task_(std::move(task)),
       profiled_((queue.flags() & CL_QUEUE_PROFILING_ENABLE) != 0),
+      streamed_(queue.in_flight_ && !task_.run),
+      observed_(observed),
       status_(CL_QUEUED) {
   if (profiled_) times_.queued = now();
 }
@@ -67,12 +69,23 @@ Queue* Event::queue() const { return queue_.get(); }
 
 bool Event::in_callback() { return CallbackStack::is_active(); }
 
+void Event::expect() {
+  if (!streamed_ || has_ended()) return;
+  const std::scoped_lock lock(mutex_);
+  expect_while_locked();
+}
+
+void Event::expect_while_locked() {
+  expected_ = true;
+  if (ticket_ != 0) queue_->in_flight_->hurry(ticket_);
+}
+
 void Event::when(cl_int status, Callback callback) {
   {
     const std::scoped_lock lock(mutex_);
     if (status_ > status) {
       callbacks_.emplace_back(status, std::move(callback));
-      return;
+      return expect_while_locked();
     }
   }
   CallbackStack::call(*this, std::move(callback), status, status_);
@@ -83,6 +96,7 @@ cl_int Event::wait() {
   while (!has_ended() && queue_ && queue_->help_with(*this)) {
   }
   std::unique_lock lock(mutex_);
+  if (!has_ended()) expect_while_locked();
   ended_.wait(lock, [&] { return has_ended(); });
   return status_;
 }
@@ -96,33 +110,75 @@ bool Event::set_user_status(cl_int status) {
 
 void Event::come_after(Event& earlier, bool inherit_failure) {
   const std::scoped_lock lock(earlier.mutex_);
-  if (!earlier.has_ended()) {
-    earlier.dependants_.push_back({this, inherit_failure});
-    ++blockers_;
-  } else if (inherit_failure && earlier.status_ < 0) {
-    doomed_ = true;
+  if (earlier.has_ended() || (follows_in_stream(earlier) && earlier.ticket_ != 0)) {
+    if (inherit_failure && (earlier.status_ < 0 || earlier.doomed_)) doomed_ = true;
+    return;
   }
+  earlier.dependants_.push_back({this, inherit_failure});
+  ++blockers_;
+  if (!follows_in_stream(earlier)) earlier.expect_while_locked();
 }
 
-void Event::run() {
-  const cl_int status = doomed_ ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : run_task();
-  // An application that has waited for a command expects its own release to destroy the command's buffers.
-  task_.run = nullptr;
-  advance(status);
-  queue_->retire(*this);
-}
-
-cl_int Event::run_task() {
-  advance(CL_RUNNING);
+template <class Work>
+cl_int Event::attempt(const Work& work) {
+  if (doomed_) return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   try {
-    if (profiled_) times_.started = now();
-    if (task_.run) task_.run();
-    if (profiled_) times_.ended = now();
+    task_.acquire_memory();
+    work();
     return CL_COMPLETE;
   } catch (...) {
     const Failure failure = current_failure();
     report(context_.get(), "a command failed", failure.reason);
     return failure.code;
+  }
+}
+
+void Event::run() {
+  if (streamed_) return issue();
+  end(attempt([&] {
+    advance(CL_RUNNING);
+    if (profiled_) times_.started = now();
+    if (task_.run) task_.run();
+    if (profiled_) times_.ended = now();
+  }));
+}
+
+/// Even a command that fails takes its turn, so that it ends no sooner than those before it.
+void Event::issue() {
+  InFlight& in_flight = *queue_->in_flight_;
+  std::unique_ptr<Stream::Mark> start;
+  const cl_int status = attempt([&] {
+    if (profiled_) {
+      times_.submitted = now();
+      start = in_flight.stream().mark(true);
+    }
+    if (task_.issue) task_.issue(in_flight.stream());
+  });
+  if (status < 0) doomed_ = true;
+  const uint64_t ticket = in_flight.add(*this, status, std::move(start), observed_);
+
+  std::vector<Dependant> followers;
+  {
+    const std::scoped_lock lock(mutex_);
+    ticket_ = ticket;
+    if (expected_) in_flight.hurry(ticket);
+    for (Dependant& dependant : std::exchange(dependants_, {}))
+      (dependant.event->follows_in_stream(*this) ? followers : dependants_).push_back(std::move(dependant));
+  }
+  release(followers, status);
+}
+
+void Event::end(cl_int status) {
+  // An application that has waited for a command expects its own release to destroy the command's buffers.
+  task_ = {};
+  advance(status);
+  queue_->retire(*this);
+}
+
+void Event::release(const std::vector<Dependant>& dependants, cl_int status) {
+  for (const auto& [event, inherits_failure] : dependants) {
+    if (status < 0 && inherits_failure) event->doomed_ = true;
+    if (event->unblock()) event->queue_->make_ready(*event);
   }
 }
 
@@ -138,10 +194,7 @@ void Event::advance(cl_int status) {
     std::erase_if(callbacks_, [&](const auto& entry) { return status <= entry.first; });
   }
   if (status <= CL_COMPLETE) ended_.notify_all();
-  for (const auto& [event, inherits_failure] : dependants) {
-    if (status < 0 && inherits_failure) event->doomed_ = true;
-    if (event->unblock()) event->queue_->make_ready(*event);
-  }
+  release(dependants, status);
   for (auto& [wanted, callback] : due) CallbackStack::call(*this, std::move(callback), wanted, status);
 }
 

@@ -23,7 +23,8 @@ class Event : public Object {
   };
 
   explicit Event(Context& context);
-  Event(Queue& queue, cl_command_type type, Task task);
+  /// `observed` says that the application gets a handle to it.
+  Event(Queue& queue, cl_command_type type, Task task, bool observed);
 
   Context& context() const { return *context_; }
   /// Null for a user event.
@@ -34,6 +35,8 @@ class Event : public Object {
   /// Whole only when the event has ended.
   const Times& times() const { return times_; }
 
+  /// Says that somebody is looking at its status. A command in a stream then ends as soon as it can.
+  void expect();
   /// Calls back once the event has reached a status or failed, which may be now.
   void when(cl_int status, Callback callback);
   /// Returns the final status. Meanwhile the thread runs the commands that it waits for, where it can.
@@ -45,6 +48,7 @@ class Event : public Object {
   static bool in_callback();
 
  private:
+  friend class InFlight;
   friend class Queue;
 
   struct Dependant {
@@ -52,26 +56,40 @@ class Event : public Object {
     bool inherits_failure;  ///< It named this event in its wait list, and does not merely come after it.
   };
 
+  /// Whether both go into one stream, where this need wait only until the earlier one is in it.
+  bool follows_in_stream(const Event& earlier) const {
+    return streamed_ && earlier.streamed_ && queue_ == earlier.queue_;
+  }
   void come_after(Event& earlier, bool inherit_failure);
   /// Takes away one reason to wait. Returns whether it was the last.
   bool unblock() { return --blockers_ == 0; }
   void run();
-  cl_int run_task();
+  void issue();
+  /// Acquires the task's memory and does some work. Returns the status that the command is to end with.
+  template <class Work>
+  cl_int attempt(const Work& work);
+  void end(cl_int status);
   void advance(cl_int status);
+  static void release(const std::vector<Dependant>& dependants, cl_int status);
+  void expect_while_locked();
 
   Ref<Context> context_;
   Ref<Queue> queue_;
   cl_command_type type_;
   Task task_;
   bool profiled_ = false;
+  bool streamed_ = false;
+  bool observed_ = false;
   Times times_;
   uint64_t sequence_ = 0;             ///< Its place in its queue.
   std::atomic<size_t> blockers_ = 1;  ///< The events that it waits for, and the thread that is enqueueing it.
-  std::atomic<bool> doomed_ = false;  ///< An event in its wait list has failed.
+  std::atomic<bool> doomed_ = false;  ///< An event in its wait list has failed, or it could not be issued.
+  std::atomic<uint64_t> ticket_ = 0;  ///< Its place in its stream, once it is there.
   std::atomic<cl_int> status_;
 
   std::mutex mutex_;
   std::condition_variable ended_;
+  bool expected_ = false;
   std::vector<Dependant> dependants_;
   std::vector<std::pair<cl_int, Callback>> callbacks_;
 };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "client/compiler.h"
 #include "protocol/launch_record.h"
-#include "runtime/compiler.h"
 #include "support/log.h"
 
 namespace weft {
@@ -65,13 +65,21 @@ void Executable::initialize_variables() {
   if (initializer_) return;
   require(signature().variable_bytes <= device_->properties().max_allocation_bytes(), CL_OUT_OF_RESOURCES,
           "the program's variables need ", signature().variable_bytes, " bytes");
-  variables_ = Allocation(signature().variable_bytes, memory_alignment);
-  std::memset(variables_.data(), 0, variables_.size());
+  Allocation zeros(signature().variable_bytes, memory_alignment);
+  std::memset(zeros.data(), 0, zeros.size());
+  if (DeviceMemory* memory = device_->memory()) {
+    device_variables_ = memory->allocate(zeros.size());
+    variables_address_ = device_variables_->address();
+    memory->upload(variables_address_, zeros.data(), zeros.size());
+  } else {
+    host_variables_ = std::move(zeros);
+    variables_address_ = reinterpret_cast<uintptr_t>(host_variables_.data());
+  }
   const NativeVariant wanted{std::string(variable_initializer_kernel),
                              device_->properties().target,
                              {.local_size = {1, 1, 1}, .uniform_groups = true}};
   auto initializer = std::make_unique<Variant>(wanted.specialization, code_for(*binary_, wanted), *device_);
-  device_->prepare(Launch{.executable = shared_from_this(), .variant = initializer.get()}).run();
+  device_->run_now(device_->prepare(Launch{.executable = shared_from_this(), .variant = initializer.get()}));
   initializer_ = std::move(initializer);
 }
 

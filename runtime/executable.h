@@ -20,7 +20,8 @@ class Executable : public std::enable_shared_from_this<Executable> {
   Variants& variants_of(size_t kernel) { return kernels_[kernel]; }
   /// Gives the program-scope variables their values, the first time.
   void initialize_variables();
-  const void* variables() const { return variables_.data(); }
+  /// Their address in the device's memory.
+  uintptr_t variables() const { return variables_address_; }
 
  private:
   Ref<Device> device_;
@@ -29,7 +30,9 @@ class Executable : public std::enable_shared_from_this<Executable> {
 
   std::mutex variables_mutex_;
   std::unique_ptr<Variant> initializer_;
-  Allocation variables_;
+  Allocation host_variables_;
+  std::unique_ptr<DeviceMemory::Block> device_variables_;
+  uintptr_t variables_address_ = 0;
 };
 
 }  // namespace weft

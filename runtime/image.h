@@ -35,7 +35,9 @@ class Image : public Memory {
 
   cl_mem_object_type type() const override { return shape_.type; }
   const ImageShape& shape() const { return shape_; }
-  const ImageDescriptor& descriptor() const { return descriptor_; }
+  uint32_t packed_format() const { return descriptor_.format; }
+  /// The address of its ImageDescriptor in a device's memory, or with null in the host's.
+  uintptr_t descriptor_in(DeviceMemory* memory);
 
   Place place_of(const Size3& pixel) {
     return {this, pixel[0] * shape_.pixel_bytes + pixel[1] * shape_.row_pitch + pixel[2] * shape_.slice_pitch,
@@ -52,6 +54,9 @@ class Image : public Memory {
       .height = static_cast<uint32_t>(shape_.size[1]),
       .depth = static_cast<uint32_t>(shape_.size[2]),
       .format = pack_image_format(shape_.format.image_channel_order, shape_.format.image_channel_data_type)};
+
+  std::mutex descriptors_mutex_;
+  std::map<DeviceMemory*, std::unique_ptr<DeviceMemory::Block>> descriptors_;
 };
 
 }  // namespace weft

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "runtime/image.h"
-#include "runtime/limits.h"
 #include "runtime/nd_range.h"
 
 namespace weft {
@@ -13,6 +12,21 @@ namespace {
 template <class T>
 void write_slot(Bytes& block, const KernelArgument& argument, T value) {
   std::memcpy(&block[argument.offset], &value, sizeof value);
+}
+
+/// A pointer to const promises nothing, since a cast can undo it.
+Intent intent_of(const KernelArgument& argument, const Memory& memory) {
+  const bool only_reads = argument.kind == ArgumentKind::constant_pointer ||
+                          argument.access == Access::read_only || (memory.flags() & CL_MEM_READ_ONLY) != 0;
+  return only_reads ? Intent::read : Intent::update;
+}
+
+bool has_aligned_pointers(const KernelSignature& kernel, const Bytes& block) {
+  return std::ranges::all_of(kernel.arguments, [&](const KernelArgument& argument) {
+    const bool is_pointer =
+        argument.kind == ArgumentKind::global_pointer || argument.kind == ArgumentKind::constant_pointer;
+    return !is_pointer || block[argument.offset] % pointer_alignment == 0;  // The low byte comes first.
+  });
 }
 
 /// The memory that a kernel can reach through one argument.
@@ -100,7 +114,8 @@ void Kernel::set_shared_pointer(size_t index, const void* address) {
 
 void Kernel::set_sampler(size_t index, uint32_t flags) { set_value(index, &flags); }
 
-void Kernel::bind_arguments(const KernelSignature& kernel, Launch& launch, Specialization& facts) const {
+void Kernel::bind_arguments(const KernelSignature& kernel, DeviceMemory* where, Launch& launch,
+                            Specialization& facts) const {
   std::vector<Reach> reaches;
   reaches.reserve(arguments_.size());
   launch.arguments = block_;
@@ -122,15 +137,15 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Launch& launch, Speci
       auto* memory = static_cast<Memory*>(Object::find(given.memory, ObjectKind::memory));
       require(memory != nullptr && memory->is_buffer() == (argument.kind != ArgumentKind::image),
               CL_INVALID_KERNEL_ARGS, "argument ", i, " of '", kernel.name, "' has been released");
-      launch.memory.emplace_back(memory);
+      launch.claims.push_back({memory, 0, memory->size(), intent_of(argument, *memory), where});
       const auto first = reinterpret_cast<uintptr_t>(memory->data());
       reaches.push_back({i, first, first + memory->size()});
       if (memory->is_buffer()) {
-        write_slot(launch.arguments, argument, first);
+        write_slot(launch.arguments, argument, memory->address_in(where));
       } else {
-        const ImageDescriptor& descriptor = static_cast<Image*>(memory)->descriptor();
-        write_slot(launch.arguments, argument, &descriptor);
-        facts.known_arguments.push_back({i, descriptor.format});
+        auto& image = static_cast<Image&>(*memory);
+        write_slot(launch.arguments, argument, image.descriptor_in(where));
+        facts.known_arguments.push_back({i, image.packed_format()});
       }
     }
   }
@@ -141,15 +156,17 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
   auto [executable, index] = code_on(device);
   const KernelSignature& kernel = executable->signature().kernels[index];
   const size_t local = local_bytes(device);
-  require(local <= limits::local_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", local,
-          " bytes of local memory, and the device has ", limits::local_bytes);
+  require(local <= device.properties().local_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", local,
+          " bytes of local memory, and the device has ", device.properties().local_bytes);
 
-  check_local_size(kernel, range);
+  check_local_size(kernel, range, device.properties());
   range.local = local_size_for(kernel, range, device);
   Specialization facts = facts_of(range);
   if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
   Launch launch{.range = range, .uses_printf = kernel.uses_printf};
-  bind_arguments(kernel, launch, facts);
+  bind_arguments(kernel, device.memory(), launch, facts);
+  // A CPU gains nothing from it, and would only need more variants.
+  facts.aligned_pointers = !device.properties().is_cpu() && has_aligned_pointers(kernel, launch.arguments);
   if (item_count(range) == 0) return launch;
 
   executable->initialize_variables();

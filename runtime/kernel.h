@@ -42,7 +42,8 @@ class Kernel : public Object {
   };
 
   std::pair<std::shared_ptr<Executable>, size_t> code_on(const Device& device) const;
-  void bind_arguments(const KernelSignature& kernel, Launch& launch, Specialization& facts) const;
+  void bind_arguments(const KernelSignature& kernel, DeviceMemory* where, Launch& launch,
+                      Specialization& facts) const;
 
   Program::Use program_;
   size_t index_;

@@ -6,11 +6,8 @@
 namespace weft::limits {
 
 inline constexpr uint32_t address_bits = sizeof(void*) * 8;
-inline constexpr size_t work_group_size = max_work_group_size;
-inline constexpr size_t local_bytes = 256 << 10;
 inline constexpr size_t constant_bytes = 16 << 20;
 inline constexpr uint32_t constant_arguments = 64;
-inline constexpr size_t parameter_bytes = 4096;
 inline constexpr size_t variable_bytes = 16 << 20;
 inline constexpr size_t printf_bytes = 16 << 20;
 inline constexpr size_t sub_group_sizes[] = {1, 2, 4, 8, 16, 32};

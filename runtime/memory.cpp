@@ -1,13 +1,16 @@
 #include "runtime/memory.h"
 
+#include <algorithm>
+
 #include "protocol/launch_record.h"
 
 namespace weft {
 namespace {
 
-Allocation allocate(size_t size) {
+HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) {
   try {
-    return {size, memory_alignment};
+    if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) return context.allocate_pinned(size, memory_alignment);
+    return {size, memory_alignment, nullptr};
   } catch (const std::bad_alloc&) {
     fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system has no room for ", size, " bytes");
   }
@@ -17,12 +20,16 @@ Allocation allocate(size_t size) {
 
 Memory::Memory(Context& context, MemoryRequest request, size_t size)
     : Object(object_kind), context_(context), request_(std::move(request)), size_(size) {
-  if ((request_.flags & CL_MEM_USE_HOST_PTR) != 0) {
+  const bool borrows = (request_.flags & CL_MEM_USE_HOST_PTR) != 0;
+  if (borrows) {
     data_ = static_cast<uint8_t*>(request_.host_pointer);
   } else {
-    allocation_ = allocate(size);
+    allocation_ = allocate(context, request_.flags, size);
     data_ = allocation_.data();
   }
+  if (context.device_memories().empty() || context.shared_bytes_from(data_) != 0) return;
+  residency_.emplace(data_, size, context.device_memories());
+  if (borrows) residency_->acquire(nullptr, 0, size, Intent::overwrite);
 }
 
 Memory::Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size)
@@ -31,16 +38,38 @@ Memory::Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size
       parent_(parent),
       request_(std::move(request)),
       data_(parent.data_ + offset),
-      size_(size) {}
+      size_(size),
+      root_(parent.root_) {}
 
-void Memory::add_mapping(const void* address) {
-  const std::scoped_lock lock(mutex_);
-  mappings_.insert(address);
+uintptr_t Memory::address_in(DeviceMemory* memory) const {
+  if (!migrates()) return reinterpret_cast<uintptr_t>(data_);
+  return root_->residency_->address_in(memory) + (data_ - root_->data_);
 }
 
-bool Memory::remove_mapping(const void* address) {
+void Memory::acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const {
+  const size_t start = data_ - root_->data_;
+  // The pitch of an image's last row may reach past its parent.
+  if (migrates())
+    root_->residency_->acquire(memory, start + first, std::min(start + end, root_->size_), intent);
+}
+
+void Memory::add_mapping(const Mapping& mapping) {
   const std::scoped_lock lock(mutex_);
-  return !mappings_.extract(address).empty();
+  mappings_.emplace(data_ + mapping.offset, mapping);
+}
+
+std::optional<Mapping> Memory::remove_mapping(const void* address) {
+  const std::scoped_lock lock(mutex_);
+  const auto [first, end] = mappings_.equal_range(address);
+  if (first == end) return std::nullopt;
+  // Nothing says which of several at one address is meant, so each ends as the largest one that is written.
+  const auto weight = [](const auto& entry) {
+    const Mapping& mapping = entry.second;
+    return mapping.is_written ? mapping.size[0] * mapping.size[1] * mapping.size[2] : 0;
+  };
+  const Mapping largest = std::ranges::max_element(first, end, {}, weight)->second;
+  mappings_.erase(std::ranges::min_element(first, end, {}, weight));
+  return largest;
 }
 
 size_t Memory::mapping_count() const {

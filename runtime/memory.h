@@ -1,8 +1,10 @@
 #pragma once
 
-#include <set>
+#include <array>
+#include <optional>
 
 #include "runtime/context.h"
+#include "runtime/residency.h"
 #include "support/bytes.h"
 
 namespace weft {
@@ -12,6 +14,15 @@ struct MemoryRequest {
   cl_mem_flags flags = 0;
   void* host_pointer = nullptr;
   std::vector<cl_mem_properties> properties;
+};
+
+/// A box that the host has mapped.
+struct Mapping {
+  size_t offset = 0;
+  std::array<size_t, 3> size{};  ///< Bytes, rows and slices.
+  size_t row_pitch = 0;
+  size_t slice_pitch = 0;
+  bool is_written = false;
 };
 
 /// A buffer, or the bytes of an Image. It owns them, borrows them from the application, or is a view of a
@@ -31,12 +42,19 @@ class Memory : public Object {
   const std::vector<cl_mem_properties>& properties() const { return request_.properties; }
   Memory* parent() const { return parent_.get(); }
   size_t offset() const { return parent_ ? data_ - parent_->data_ : 0; }
+  /// The host's copy.
   uint8_t* data() const { return data_; }
   size_t size() const { return size_; }
 
-  void add_mapping(const void* address);
-  /// Returns false if there is no such mapping.
-  bool remove_mapping(const void* address);
+  /// Whether a device has a copy of its own. Shared virtual memory never moves.
+  bool migrates() const { return root_->residency_.has_value(); }
+  // See Residency.
+  uintptr_t address_in(DeviceMemory* memory) const;
+  void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const;
+
+  void add_mapping(const Mapping& mapping);
+  /// Empty if nothing is mapped there.
+  std::optional<Mapping> remove_mapping(const void* address);
   size_t mapping_count() const;
 
   void on_destruction(std::function<void()> callback) { destructor_callbacks_.add(std::move(callback)); }
@@ -46,12 +64,14 @@ class Memory : public Object {
   Ref<Memory> parent_;
   DestructorCallbacks destructor_callbacks_;  ///< Before those of the parent and the context.
   MemoryRequest request_;
-  Allocation allocation_;
+  HostBlock allocation_;
   uint8_t* data_;
   size_t size_;
+  Memory* root_ = this;
+  std::optional<Residency> residency_;  ///< Of a root.
 
   mutable std::mutex mutex_;
-  std::multiset<const void*> mappings_;
+  std::multimap<const void*, Mapping> mappings_;
 };
 
 }  // namespace weft

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "runtime/memory.h"
+#include "runtime/stream.h"
 
 namespace weft {
 
@@ -25,6 +26,14 @@ struct Place {
 
   uint8_t* host_address() const {
     return memory ? memory->data() + offset : reinterpret_cast<uint8_t*>(offset);
+  }
+  /// The same in a device's own memory.
+  uintptr_t address_in(DeviceMemory* device) const {
+    return (memory ? memory->address_in(device) : 0) + offset;
+  }
+  /// Whether a box of this size has no gaps.
+  bool is_dense(const Size3& size) const {
+    return (size[1] == 1 || row_pitch == size[0]) && (size[2] == 1 || slice_pitch == size[0] * size[1]);
   }
 };
 
@@ -57,6 +66,23 @@ struct NDRange {
   }
 };
 
+/// What a command does with bytes [first, end) of a memory object, and in whose memory.
+struct Claim {
+  Ref<Memory> memory;
+  size_t first = 0;
+  size_t end = 0;
+  Intent intent = Intent::update;
+  DeviceMemory* where = nullptr;  ///< Null for the host's.
+};
+
+/// On all the bytes from the first of a box to its last.
+inline Claim claim_box(const Place& place, const Size3& size, Intent intent, DeviceMemory* where) {
+  const size_t span =
+      product(size) == 0 ? 0 : size[0] + (size[1] - 1) * place.row_pitch + (size[2] - 1) * place.slice_pitch;
+  if (intent == Intent::overwrite && !place.is_dense(size)) intent = Intent::update;
+  return {place.memory, place.offset, place.offset + span, intent, where};
+}
+
 struct Launch {
   std::shared_ptr<Executable> executable;
   Variant* variant = nullptr;  ///< Belongs to the executable. Null if there is no work-item.
@@ -64,7 +90,7 @@ struct Launch {
   Bytes arguments;
   size_t local_bytes = 0;
   bool uses_printf = false;
-  std::vector<Ref<Memory>> memory;  ///< What the arguments point into.
+  std::vector<Claim> claims;  ///< On what the arguments point into.
 };
 
 /// Where a task had best run.
@@ -74,10 +100,18 @@ enum class Placement : uint8_t {
   queue_thread,  ///< It needs more stack than one of the application's threads may have.
 };
 
-/// An operation that a device has prepared. It fails by throwing.
+/// An operation that a device has prepared. It fails by throwing. At most one of its functions is set.
 struct Task {
-  std::function<void()> run;  ///< Empty if there is nothing to do.
+  std::function<void()> run;  ///< Does the work on the host.
   Placement placement = Placement::at_once;
+  std::function<void(Stream&)> issue = nullptr;  ///< Puts the work into one of the device's streams.
+  std::vector<Claim> claims = {};
+
+  /// Brings the memory that it uses to where it runs.
+  void acquire_memory() const {
+    for (const Claim& claim : claims)
+      claim.memory->acquire(claim.where, claim.first, claim.end, claim.intent);
+  }
 };
 
 }  // namespace weft

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "runtime/compiler.h"
+#include "client/compiler.h"
 
 namespace weft {
 namespace {

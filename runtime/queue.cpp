@@ -18,9 +18,13 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       context_(context),
       device_(device),
       flags_(flags),
-      properties_(std::move(properties)) {}
+      properties_(std::move(properties)) {
+  if (std::unique_ptr<Stream> stream = device.open_stream())
+    in_flight_ = std::make_shared<InFlight>(std::move(stream));
+}
 
 Queue::~Queue() {
+  if (in_flight_) in_flight_->close();
   const std::scoped_lock lock(backlog_->mutex);
   backlog_->closed = true;
   backlog_->changed.notify_one();
@@ -28,7 +32,7 @@ Queue::~Queue() {
 
 Ref<Event> Queue::enqueue(Command command) {
   const Placement placement = command.task.placement;
-  Ref<Event> event = make<Event>(*this, command.type, std::move(command.task));
+  Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
   add_to_graph(*event, command);
   // Nothing waits for a flush.
   if (event->profiled_) event->times_.submitted = now();
@@ -91,19 +95,24 @@ void Queue::Backlog::work() {
 }
 
 bool Queue::help_with(const Event& goal) {
-  Ref<Event> event;
-  {
-    const std::scoped_lock lock(backlog_->mutex);
-    const auto needed = std::ranges::find_if(backlog_->ready, [&](const Ref<Event>& ready) {
-      return is_in_order() ? ready->sequence_ <= goal.sequence_ : ready.get() == &goal;
-    });
-    if (needed == backlog_->ready.end() || (*needed)->task_.placement == Placement::queue_thread)
-      return false;
-    event = std::move(*needed);
-    backlog_->ready.erase(needed);
+  if (const uint64_t ticket = goal.ticket_) return in_flight_->wait_for(ticket);
+  if (const Ref<Event> event = take_ready_for(goal)) {
+    event->run();
+    return true;
   }
-  event->run();
-  return true;
+  // It may have been issued just now, and later commands with it.
+  return in_flight_ && is_in_order() && (goal.ticket_ != 0 || in_flight_->wait_for(std::nullopt));
+}
+
+Ref<Event> Queue::take_ready_for(const Event& goal) {
+  const std::scoped_lock lock(backlog_->mutex);
+  const auto needed = std::ranges::find_if(backlog_->ready, [&](const Ref<Event>& ready) {
+    return is_in_order() ? ready->sequence_ <= goal.sequence_ : ready.get() == &goal;
+  });
+  if (needed == backlog_->ready.end() || (*needed)->task_.placement == Placement::queue_thread) return {};
+  Ref<Event> event = std::move(*needed);
+  backlog_->ready.erase(needed);
+  return event;
 }
 
 void Queue::retire(const Event& event) {

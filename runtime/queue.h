@@ -4,7 +4,7 @@
 #include <map>
 
 #include "runtime/device.h"
-#include "runtime/event.h"
+#include "runtime/in_flight.h"
 
 namespace weft {
 
@@ -13,10 +13,12 @@ struct Command {
   Task task;
   std::span<const Ref<Event>> waits;
   bool blocking = false;  ///< The caller is about to wait for it.
+  bool observed = false;  ///< The application gets its event.
 };
 
 /// Adds commands to the event graph, and runs them when they are ready: on the thread that enqueues them or
 /// waits for them, or else on a thread of the queue's own, which ends when it has been idle for a while.
+/// On a device with streams, running a command only issues it.
 class Queue : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::queue;
@@ -53,8 +55,10 @@ class Queue : public Object {
   bool is_in_order() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
   void add_to_graph(Event& event, const Command& command);
   void make_ready(Event& event);
-  /// Runs one ready command that `goal` cannot end without. Returns false if there is none.
+  /// Runs one ready command that `goal` cannot end without, or waits for such commands in the stream. Returns
+  /// false if there is none.
   bool help_with(const Event& goal);
+  Ref<Event> take_ready_for(const Event& goal);
   void retire(const Event& event);
 
   Ref<Context> context_;
@@ -62,6 +66,7 @@ class Queue : public Object {
   cl_command_queue_properties flags_;
   std::vector<cl_queue_properties> properties_;
   std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
+  std::shared_ptr<InFlight> in_flight_;  ///< Null if the device has no streams.
 
   std::mutex mutex_;
   std::condition_variable retired_;

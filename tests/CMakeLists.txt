@@ -3,21 +3,34 @@ find_package(GTest REQUIRED CONFIG)
 # Tests spend longer in the C++ compiler than running, so they are not optimised.
 add_compile_options(-O0)
 
+# The tests in gpu/ turn the GPUs on again.
 set(WEFT_TEST_ENVIRONMENT
+    "WEFT_GPU=0"
     "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors"
     "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 
-# weft_test(NAME SOURCES file... [USES target...])
+# weft_test_program(NAME SOURCES file... [USES target...])
 #
-# Builds the GoogleTest program build/tests/test_NAME on tests/harness, and makes it the CTest test NAME.
+# Builds the GoogleTest program build/tests/test_NAME on tests/harness.
 # It reaches the driver in the build tree through the system's ICD loader.
-function(weft_test name)
+function(weft_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_executable(test_${name} ${arg_SOURCES})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   target_link_libraries(test_${name} PRIVATE weft_test_main ${arg_USES})
+endfunction()
+
+# The same, and makes it the CTest test NAME. With LEAVES_PROGRAMS, it saves the programs that it builds, for
+# gpu/ptx_test.cpp.
+function(weft_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg LEAVES_PROGRAMS "" "")
+  weft_test_program(${name} ${arg_UNPARSED_ARGUMENTS})
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 900)
+  if(arg_LEAVES_PROGRAMS AND NOT CMAKE_CROSSCOMPILING)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "WEFT_TEST_PROGRAMS=${PROJECT_BINARY_DIR}/tests/programs")
+    set_property(TEST ${name} PROPERTY FIXTURES_SETUP programs)
+  endif()
 endfunction()
 
 # weft_test_at(NAME LEVEL FILTER)
@@ -51,11 +64,12 @@ add_subdirectory(runtime)
 # These test the compiler's own code, or start the host's programs on the driver.
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(compiler)
+  add_subdirectory(gpu)
   add_subdirectory(process)
   add_subdirectory(tool)
 endif()
 
-foreach(example vector_add matrix_product image_filter)
+foreach(example vector_add matrix_product image_filter split_cpu_gpu)
   add_test(NAME example_${example} COMMAND ${example})
   set_tests_properties(example_${example} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 300)
 endforeach()

@@ -10,50 +10,6 @@
 namespace weft {
 namespace {
 
-constexpr const char* extensions[] = {
-    "cl_khr_3d_image_writes",
-    "cl_khr_byte_addressable_store",
-    "cl_khr_create_command_queue",
-    "cl_khr_depth_images",
-    "cl_khr_extended_versioning",
-    "cl_khr_fp16",
-    "cl_khr_fp64",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_icd",
-    "cl_khr_image2d_from_buffer",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    "cl_khr_subgroup_ballot",
-    "cl_khr_subgroup_clustered_reduce",
-    "cl_khr_subgroup_extended_types",
-    "cl_khr_subgroup_non_uniform_arithmetic",
-    "cl_khr_subgroup_non_uniform_vote",
-    "cl_khr_subgroup_rotate",
-    "cl_khr_subgroup_shuffle",
-    "cl_khr_subgroup_shuffle_relative",
-    "cl_khr_subgroups",
-    "cl_intel_required_subgroup_size",
-};
-
-constexpr const char* features[] = {
-    "__opencl_c_3d_image_writes",
-    "__opencl_c_atomic_order_acq_rel",
-    "__opencl_c_atomic_order_seq_cst",
-    "__opencl_c_atomic_scope_all_devices",
-    "__opencl_c_atomic_scope_device",
-    "__opencl_c_fp64",
-    "__opencl_c_generic_address_space",
-    "__opencl_c_images",
-    "__opencl_c_int64",
-    "__opencl_c_program_scope_global_variables",
-    "__opencl_c_read_write_images",
-    "__opencl_c_subgroups",
-    "__opencl_c_work_group_collective_functions",
-};
-
 using Units = std::span<const ComputeUnit>;
 
 /// The lengths of the runs of units that share a domain. Empty if a unit is in no such domain.
@@ -90,21 +46,21 @@ class CpuDevice : public Device {
     return choose_cpu_local_size(kernel, range, workers_.count());
   }
 
-  Task prepare(Copy copy) override { return prepare_copy(std::move(copy), workers_); }
-  Task prepare(Fill fill) override { return prepare_fill(std::move(fill), workers_); }
-  Task prepare(Launch launch) override {
-    return prepare_launch(std::move(launch), workers_, properties().memory_bytes / 4);
-  }
-
   std::vector<cl_uint> domain_sizes(cl_device_affinity_domain domain) const override {
     return sizes_by_domain(units_, domain);
   }
   Ref<Device> sub_device(cl_uint first, cl_uint count,
-                         std::vector<cl_device_partition_property> partition) override {
-    return new CpuDevice(properties(), units_.subspan(first, count), this, std::move(partition));
+                         const std::vector<cl_device_partition_property>& partition) override {
+    return new CpuDevice(properties(), units_.subspan(first, count), this, partition);
   }
 
  private:
+  Task task_for(Copy copy) override { return prepare_copy(std::move(copy), workers_); }
+  Task task_for(Fill fill) override { return prepare_fill(std::move(fill), workers_); }
+  Task task_for(Launch launch) override {
+    return prepare_launch(std::move(launch), workers_, properties().memory_bytes / 4);
+  }
+
   Units units_;
   Workers workers_;
 };
@@ -125,10 +81,8 @@ Ref<Device> make_cpu_device() {
       .vector_bytes = processor.vector_bytes,
       .sub_group_size = processor.vector_bytes / 4,
       .keeps_float_denormals = processor.keeps_float_denormals,
-      .features = {std::begin(features), std::end(features)},
       .target = processor.target,
   };
-  for (const char* name : extensions) properties.extensions.push_back({name});
 
   if (settings().memory_megabytes != 0)
     properties.memory_bytes = std::min(properties.memory_bytes, settings().memory_megabytes << 20);

@@ -1,7 +1,5 @@
 #include "cpu/launch.h"
 
-#include <cstdio>
-
 #include "cpu/processor.h"
 #include "cpu/workspace.h"
 #include "protocol/digest.h"
@@ -9,6 +7,7 @@
 #include "runtime/executable.h"
 #include "runtime/limits.h"
 #include "runtime/nd_range.h"
+#include "runtime/output.h"
 #include "support/files.h"
 #include "support/library.h"
 #include "support/settings.h"
@@ -46,31 +45,6 @@ struct CpuKernel : LoadedKernel {
 
 uint64_t address_bits_of(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
-/// Box 0 has the whole groups. Bit `i` of another's number says that it has the short groups of dimension
-/// `i`.
-LaunchRecord record_for_box(const Launch& launch, unsigned box) {
-  const NDRange& range = launch.range;
-  LaunchRecord record{.work_dim = range.dimensions,
-                      .arguments = address_bits_of(launch.arguments.data()),
-                      .program_variables = address_bits_of(launch.executable->variables()),
-                      .local_bytes = launch.local_bytes};
-  for (unsigned i = 0; i < 3; ++i) {
-    const size_t whole = range.global[i] / range.local[i];
-    const size_t rest = range.global[i] % range.local[i];
-    const size_t short_groups = rest != 0 ? 1 : 0;
-    const bool is_short = (box >> i & 1) != 0;
-    record.global_offset[i] = range.offset[i];
-    record.global_size[i] = range.global[i];
-    record.group_count[i] = whole + short_groups;
-    record.enqueued_local_size[i] = range.local[i];
-    record.local_size[i] = is_short ? rest : range.local[i];
-    record.first_group[i] = is_short ? whole : 0;
-    record.box_groups[i] = is_short ? short_groups : whole;
-  }
-  record.scratch_bytes = launch.variant->code().scratch_bytes(record.local_size);
-  return record;
-}
-
 /// One execution of a launch.
 class Run {
  public:
@@ -86,24 +60,22 @@ class Run {
       output = Allocation(limits::printf_bytes, printf_alignment);
       reset_printf_buffer({output.data(), output.size()});
     }
-    for (unsigned box = 0; box < (launch_.range.is_uniform() ? 1 : 8); ++box) {
-      LaunchRecord record = record_for_box(launch_, box);
+    for_each_box(launch_.range, [&](LaunchRecord& record) {
+      record.arguments = address_bits_of(launch_.arguments.data());
+      record.program_variables = launch_.executable->variables();
       record.printf_buffer = address_bits_of(output.data());
+      record.local_bytes = launch_.local_bytes;
+      record.scratch_bytes = launch_.variant->code().scratch_bytes(record.local_size);
       run_box(record);
-    }
+    });
     launch_.variant->record(item_count(launch_.range), nanoseconds_);
-    if (launch_.uses_printf) {
-      const std::string text = format_printf_buffer({output.data(), output.size()});
-      std::fwrite(text.data(), 1, text.size(), stdout);
-      std::fflush(stdout);
-    }
+    if (launch_.uses_printf) print_kernel_output({output.data(), output.size()});
   }
 
  private:
   void run_box(const LaunchRecord& record) {
     IndexRange groups{
         0, static_cast<size_t>(record.box_groups[0] * record.box_groups[1] * record.box_groups[2])};
-    if (groups.end == 0) return;
     const auto group_items =
         static_cast<double>(record.local_size[0] * record.local_size[1] * record.local_size[2]);
     std::optional<double> each = launch_.variant->expected_nanoseconds(group_items);

@@ -1,8 +1,6 @@
 #include "cpu/local_size.h"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 #include "runtime/nd_range.h"
 
@@ -14,19 +12,6 @@ constexpr size_t least_row = 16;
 /// Enough for a gang whose rows share what they load.
 constexpr size_t best_rows = 4;
 constexpr size_t groups_per_thread = 4;
-
-size_t largest_divisor(size_t size, size_t limit) {
-  size_t divisor = std::min(size, limit);
-  while (size % divisor != 0) --divisor;
-  return divisor;
-}
-
-/// Powers of two come first, so that a program with many global sizes needs few variants.
-size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide) {
-  const size_t power = std::gcd(size, std::bit_floor(limit));
-  if (power >= std::min(least, limit) || power == size) return power;
-  return must_divide ? largest_divisor(size, limit) : std::min(size, std::bit_floor(limit));
-}
 
 }  // namespace
 

@@ -13,11 +13,6 @@ Placement placement_for(const Size3& size) {
   return product(size) <= quick_bytes ? Placement::at_once : Placement::any_thread;
 }
 
-bool is_dense(const Place& place, const Size3& size) {
-  return (size[1] == 1 || place.row_pitch == size[0]) &&
-         (size[2] == 1 || place.slice_pitch == size[0] * size[1]);
-}
-
 uint8_t* address_of(const Place& place, const Size3& position) {
   return place.host_address() + position[0] + position[1] * place.row_pitch + position[2] * place.slice_pitch;
 }
@@ -60,13 +55,11 @@ void run_fill(const Fill& fill, Workers& workers) {
 }  // namespace
 
 Task prepare_copy(Copy copy, Workers& workers) {
-  if (is_dense(copy.from, copy.size) && is_dense(copy.to, copy.size)) copy.size = {product(copy.size), 1, 1};
   const Placement placement = placement_for(copy.size);
   return {[copy = std::move(copy), &workers] { run_copy(copy, workers); }, placement};
 }
 
 Task prepare_fill(Fill fill, Workers& workers) {
-  if (is_dense(fill.to, fill.size)) fill.size = {product(fill.size), 1, 1};
   const Placement placement = placement_for(fill.size);
   return {[fill = std::move(fill), &workers] { run_fill(fill, workers); }, placement};
 }

@@ -22,6 +22,11 @@ static inline uint lanes_in_sub_group(void) {
   return __builtin_elementwise_min(size, items_in_group() - __weft_sub_group_id() * size);
 }
 
+/// Starts a function that the whole sub-group calls, so that no lane is left behind.
+static inline void gather_lanes(void) {
+  if (__weft_is_gpu()) __weft_sub_group_barrier();
+}
+
 // Sets of lanes, with a bit for each.
 static inline uint active_lanes(void) { return __weft_ballot(true); }
 static inline uint first_lanes(uint count) { return count >= 32 ? ~0U : (1U << count) - 1; }

@@ -26,8 +26,14 @@ OVERLOAD void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
 
 OVERLOAD int sub_group_non_uniform_all(int predicate) { return __weft_ballot(predicate == 0) == 0; }
 OVERLOAD int sub_group_non_uniform_any(int predicate) { return __weft_ballot(predicate != 0) != 0; }
-OVERLOAD int sub_group_all(int predicate) { return sub_group_non_uniform_all(predicate); }
-OVERLOAD int sub_group_any(int predicate) { return sub_group_non_uniform_any(predicate); }
+OVERLOAD int sub_group_all(int predicate) {
+  gather_lanes();
+  return sub_group_non_uniform_all(predicate);
+}
+OVERLOAD int sub_group_any(int predicate) {
+  gather_lanes();
+  return sub_group_non_uniform_any(predicate);
+}
 OVERLOAD int sub_group_elect(void) { return (active_lanes() & lower_lanes()) == 0; }
 
 // A sub-group has at most 32 lanes, so only the first word of a ballot counts.

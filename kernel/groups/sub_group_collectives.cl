@@ -1,21 +1,7 @@
 // Reductions and scans over a sub-group. All are made from an inclusive scan in log2(size) steps.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong half float double
-#include "operations.h"
-#include "shuffle.h"
-
-/// The steps beyond the sub-group's size vanish once that is known.
-#define FOR_EACH_STEP(step) \
-  _Pragma("unroll") for (uint step = 1; step < 32; step *= 2) if (step < __weft_sub_group_size())
-
-/// When every work-item takes part, each step is a fixed shuffle.
-INLINE TYPE scan_all(Operation operation, TYPE x) {
-  FOR_EACH_STEP(step) {
-    const TYPE lower = from_lane(x, __weft_lane() - step);
-    x = __weft_lane() >= step ? combine(operation, lower, x) : x;
-  }
-  return x;
-}
+#include "scan.h"
 
 /// Lanes that make no call hold nothing, so each lane links to the one before it in `lanes`, and each step
 /// doubles the reach of the links.

@@ -21,15 +21,17 @@ OVERLOAD int sub_group_non_uniform_all_equal(TYPE x) {
   return __weft_ballot(x != sub_group_broadcast_first(x)) == 0;
 }
 
-#define DEFINE_VECTOR_BROADCAST(width, name)                                        \
-  OVERLOAD PASTE(TYPE, width) name(PASTE(TYPE, width) x, uint lane) {               \
-    _Pragma("unroll") for (int i = 0; i < width; ++i) x[i] = from_lane(x[i], lane); \
-    return x;                                                                       \
+#define DEFINE_VECTOR_BROADCAST(width, name)                                   \
+  OVERLOAD PASTE(TYPE, width) name(PASTE(TYPE, width) x, uint lane) {          \
+    _Pragma("unroll") for (int i = 0; i < width; ++i) x[i] = name(x[i], lane); \
+    return x;                                                                  \
   }
 
-#define DEFINE_BROADCASTS(name)                                        \
-  OVERLOAD TYPE name(TYPE x, uint lane) { return from_lane(x, lane); } \
-  FOR_EACH_VECTOR_WIDTH(DEFINE_VECTOR_BROADCAST, name)
+OVERLOAD TYPE sub_group_non_uniform_broadcast(TYPE x, uint lane) { return from_lane(x, lane); }
+FOR_EACH_VECTOR_WIDTH(DEFINE_VECTOR_BROADCAST, sub_group_non_uniform_broadcast)
 
-DEFINE_BROADCASTS(sub_group_broadcast)
-DEFINE_BROADCASTS(sub_group_non_uniform_broadcast)
+OVERLOAD TYPE sub_group_broadcast(TYPE x, uint lane) {
+  gather_lanes();
+  return from_lane(x, lane);
+}
+FOR_EACH_VECTOR_WIDTH(DEFINE_VECTOR_BROADCAST, sub_group_broadcast)

@@ -7,6 +7,10 @@ typedef uint __attribute__((aligned(1))) Bytes4;
 typedef uint2 __attribute__((aligned(1))) Bytes8;
 typedef uint4 __attribute__((aligned(1))) Bytes16;
 
+/// A GPU's copy is aligned to its pixels, and it would otherwise load each byte alone.
+#define PIXEL(type) \
+  ((global type*)(__weft_is_gpu() ? __builtin_align_down(slice, sizeof(type)) : slice))[index]
+
 static bool contains(Image image, int3 position) {
   return ((uint)position.x < image->width) & ((uint)position.y < image->height) &
          ((uint)position.z < image->depth);
@@ -27,10 +31,10 @@ PRUNED Texel __image_load(Image image, uint format, int3 position, bool is_insid
   if (!is_inside && !contains(image, position)) return 0;
   switch (pixel_bytes(format)) {
     case 1: return (Texel)(slice[index], 0, 0, 0);
-    case 2: return (Texel)(((const global Bytes2*)slice)[index], 0, 0, 0);
-    case 4: return (Texel)(((const global Bytes4*)slice)[index], 0, 0, 0);
-    case 8: return (Texel)(((const global Bytes8*)slice)[index], 0, 0);
-    default: return ((const global Bytes16*)slice)[index];
+    case 2: return (Texel)(PIXEL(Bytes2), 0, 0, 0);
+    case 4: return (Texel)(PIXEL(Bytes4), 0, 0, 0);
+    case 8: return (Texel)(PIXEL(Bytes8), 0, 0);
+    default: return PIXEL(Bytes16);
   }
 }
 
@@ -40,9 +44,9 @@ PRUNED void __image_store(Image image, uint format, int3 position, Texel texel) 
   if (!contains(image, position)) return;
   switch (pixel_bytes(format)) {
     case 1: slice[index] = texel.x; break;
-    case 2: ((global Bytes2*)slice)[index] = texel.x; break;
-    case 4: ((global Bytes4*)slice)[index] = texel.x; break;
-    case 8: ((global Bytes8*)slice)[index] = texel.xy; break;
-    default: ((global Bytes16*)slice)[index] = texel;
+    case 2: PIXEL(Bytes2) = texel.x; break;
+    case 4: PIXEL(Bytes4) = texel.x; break;
+    case 8: PIXEL(Bytes8) = texel.xy; break;
+    default: PIXEL(Bytes16) = texel;
   }
 }

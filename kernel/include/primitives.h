@@ -32,7 +32,8 @@ PURE uint __weft_work_dim(void);
 /// Waits for the whole work-group, and orders all memory within it.
 CONVERGENT void __weft_barrier(void);
 
-/// Local memory for collectives: 8 bytes for each work-item of the largest group, and 64 more.
+/// Local memory for collectives: 8 bytes for each work-item of the largest group, and 64 more. On a GPU,
+/// only 8 for each sub-group.
 PURE local void* __weft_group_scratch(void);
 
 PURE global void* __weft_program_variables(void);
@@ -59,6 +60,10 @@ PURE bool __weft_has_rounding(
     void);  ///< Otherwise llvm.floor, ceil, trunc and roundeven must not be reached.
 PURE bool __weft_has_fine_estimates(void);  ///< RSQRT_ESTIMATE has 14 bits, and takes denormals.
 PURE bool __weft_relaxed_math(void);        ///< -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
+
+/// A group's work-items run at the same time, every kernel has sub-groups, their lanes can drift apart, and
+/// memory must be aligned to what is read from it.
+PURE bool __weft_is_gpu(void);
 
 /// 1 / sqrt(x) of floats or doubles, to 11 bits or more. A denormal may count as zero. It travels as a power,
 /// because every pass knows how to split and widen that.

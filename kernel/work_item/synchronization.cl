@@ -1,7 +1,8 @@
 // Barriers and fences.
 #include "overloads.h"
 
-// A work-group runs on one thread, so only a scope beyond it needs the processor's fence.
+// On a CPU a work-group runs on one thread, so only a scope beyond it needs the processor's fence. A GPU
+// takes a signal fence for one within the group.
 static bool reaches_other_threads(cl_mem_fence_flags flags, memory_scope scope) {
   return (flags & ~CLK_LOCAL_MEM_FENCE) != 0 &&
          (scope == memory_scope_device || scope == memory_scope_all_svm_devices);

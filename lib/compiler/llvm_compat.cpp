@@ -5,8 +5,10 @@
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/error.h"
@@ -73,6 +75,32 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
   const std::string all_features = features + (needs_evex512 ? ",+evex512" : "");
   return std::unique_ptr<llvm::TargetMachine>(
       target->createTargetMachine(as_parameter(triple), cpu, all_features, {}, llvm::Reloc::PIC_));
+}
+
+std::unique_ptr<llvm::TargetMachine> create_gpu_machine(const llvm::Triple& triple,
+                                                        const std::string& architecture,
+                                                        const std::string& features) {
+  set_llvm_switch("nvptx-short-ptr", true);
+  return create_target_machine(triple, architecture, features);
+}
+
+void set_launch_bound(llvm::Function& kernel, unsigned max_group_items) {
+#if LLVM_VERSION_MAJOR >= 22
+  kernel.addFnAttr("nvvm.maxntid", std::to_string(max_group_items));
+#else
+  llvm::LLVMContext& context = kernel.getContext();
+  llvm::Metadata* fields[] = {
+      llvm::ValueAsMetadata::get(&kernel), llvm::MDString::get(context, "maxntidx"),
+      llvm::ValueAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), max_group_items))};
+  kernel.getParent()
+      ->getOrInsertNamedMetadata("nvvm.annotations")
+      ->addOperand(llvm::MDNode::get(context, fields));
+#endif
+}
+
+void set_llvm_switch(llvm::StringRef name, bool value) {
+  if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name))
+    static_cast<llvm::cl::opt<bool>*>(option)->setValue(value);
 }
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple) {

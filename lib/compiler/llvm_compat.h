@@ -4,6 +4,7 @@
 #include <llvm/ADT/APInt.h>
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Config/llvm-config.h>
 
 #include <memory>
@@ -16,6 +17,7 @@ class CompilerInstance;
 }  // namespace clang
 
 namespace llvm {
+class Function;
 class LLVMContext;
 class Module;
 class TargetMachine;
@@ -40,6 +42,15 @@ std::unique_ptr<clang::CodeGenerator> create_code_generator(clang::CompilerInsta
 /// A back end for position-independent code. Null if none is registered for the triple.
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,
                                                            const std::string& features);
+
+/// The same for NVPTX, with pointers of 32 bits into shared memory.
+std::unique_ptr<llvm::TargetMachine> create_gpu_machine(const llvm::Triple& triple,
+                                                        const std::string& architecture,
+                                                        const std::string& features);
+void set_launch_bound(llvm::Function& kernel, unsigned max_group_items);
+
+/// Sets one of the switches that LLVM has only on its command line, if this release has it.
+void set_llvm_switch(llvm::StringRef name, bool value);
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple);
 

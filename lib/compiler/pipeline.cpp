@@ -8,6 +8,7 @@
 #include "compiler/error.h"
 #include "compiler/frontend/module_flags.h"
 #include "compiler/frontend/signature.h"
+#include "compiler/gpu/pipeline.h"
 #include "compiler/library/library.h"
 #include "compiler/lowering/lowering.h"
 #include "compiler/passes/passes.h"
@@ -72,14 +73,10 @@ class Pipeline {
  private:
   /// One function that does all that one work-item does.
   Function& make_work_item() {
-    lower_printf(module_);
-    lower_program_variables(module_);
-    Function* kernel = module_.getFunction(request_.kernel);
-    if (!kernel || kernel->isDeclaration())
-      throw ProgramError("the program has no kernel '" + request_.kernel + "'");
-    signature_ = describe_kernel(*kernel);
+    Function& kernel = lower_for_kernel(module_, request_.kernel);
+    signature_ = describe_kernel(kernel);
 
-    Function& item = isolate_kernel(*kernel, request_.specialization);
+    Function& item = isolate_kernel(kernel, request_.specialization);
     for_each(module_, guard_divisions);
     link_builtins(module_);
     target_.retarget(module_);
@@ -154,8 +151,10 @@ class Pipeline {
     verify(module_, "final");
 
     std::string assembly;
-    CpuTarget::Output output = target_.emit(module_, optimize_, dumps_.wanted() ? &assembly : nullptr);
+    CpuTarget::Output output =
+        target_.emit(module_, optimize_, dumps_.wanted() || request_.wants_assembly ? &assembly : nullptr);
     dumps_.write(".s", assembly);
+    if (request_.wants_assembly) code_.assembly = std::move(assembly);
     code_.library = std::move(output.library);
     code_.gang_width = tiling.gang.width();
     code_.stack_bytes = output.stack_bytes;
@@ -178,7 +177,7 @@ class Pipeline {
 
 NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
   const std::unique_ptr<Module> module = read_program(request.bitcode, context);
-  return Pipeline(request, *module).run();
+  return request.target.is_gpu() ? generate_for_gpu(request, *module) : Pipeline(request, *module).run();
 }
 
 }  // namespace weft

@@ -12,7 +12,6 @@ void absent_feature_info(cl_device_info name, InfoReply reply) {
     case CL_DEVICE_BUILT_IN_KERNELS: return reply.text("");
     case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return reply.list<cl_name_version>({});
-    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
     case CL_DEVICE_PIPE_SUPPORT: return reply.as<cl_bool>(CL_FALSE);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return reply.as<cl_bitfield>(0);
@@ -53,8 +52,10 @@ void memory_info(const DeviceProperties& device, cl_device_info name, InfoReply 
       CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
   switch (name) {
     case CL_DEVICE_ADDRESS_BITS: return reply.as<cl_uint>(limits::address_bits);
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
+      return reply.as<cl_bool>(device.corrects_errors ? CL_TRUE : CL_FALSE);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply.as<cl_bool>(device.is_cpu() ? CL_TRUE : CL_FALSE);
     case CL_DEVICE_ENDIAN_LITTLE:
-    case CL_DEVICE_HOST_UNIFIED_MEMORY:
     case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return reply.as<cl_bool>(CL_TRUE);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return reply.as<cl_ulong>(device.memory_bytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply.as<cl_ulong>(device.max_allocation_bytes());
@@ -63,16 +64,17 @@ void memory_info(const DeviceProperties& device, cl_device_info name, InfoReply 
     case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: return reply.as<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return reply.as<cl_ulong>(device.cache_bytes);
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return reply.as<cl_uint>(device.cache_line_bytes);
-    case CL_DEVICE_LOCAL_MEM_TYPE: return reply.as<cl_device_local_mem_type>(CL_GLOBAL);
-    case CL_DEVICE_LOCAL_MEM_SIZE: return reply.as<cl_ulong>(limits::local_bytes);
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+      return reply.as<cl_device_local_mem_type>(device.is_cpu() ? CL_GLOBAL : CL_LOCAL);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return reply.as<cl_ulong>(device.local_bytes);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return reply.as<cl_ulong>(limits::constant_bytes);
     case CL_DEVICE_MAX_CONSTANT_ARGS: return reply.as<cl_uint>(limits::constant_arguments);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
     case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return reply.as<size_t>(limits::variable_bytes);
     case CL_DEVICE_SVM_CAPABILITIES:
-      return reply.as<cl_device_svm_capabilities>(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
-                                                  CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
-                                                  CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS);
+      return reply.as<cl_device_svm_capabilities>(
+          CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+          (device.is_cpu() ? CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS : 0));
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
       return reply.as<cl_device_atomic_capabilities>(orders_and_scopes);
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
@@ -108,31 +110,35 @@ void arithmetic_info(const DeviceProperties& device, cl_device_info name, InfoRe
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return reply.as<cl_uint>(device.vector_bytes / 4);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return reply.as<cl_uint>(device.vector_bytes / 8);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
+      return reply.as<cl_uint>(std::max(device.vector_bytes / 8, 1U));
     default: return memory_info(device, name, reply);
   }
 }
 
 void execution_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
-  constexpr size_t side = limits::work_group_size;
   switch (name) {
     case CL_DEVICE_EXECUTION_CAPABILITIES:
-      return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL);
+      return reply.as<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
+                                                   (device.is_cpu() ? CL_EXEC_NATIVE_KERNEL : 0));
     case CL_DEVICE_MAX_COMPUTE_UNITS: return reply.as<cl_uint>(device.compute_units);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return reply.as<size_t>(1);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return reply.as<cl_uint>(device.megahertz);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return reply.as<cl_uint>(3);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.list<size_t>(Size3{side, side, side});
-    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply.as<size_t>(limits::work_group_size);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.list<size_t>(device.work_item_sizes);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply.as<size_t>(device.work_group_size);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return reply.as<size_t>(device.preferred_group_multiple());
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return reply.as<cl_uint>(limits::work_group_size);
-    case CL_DEVICE_SUB_GROUP_SIZES_INTEL: return reply.list<size_t>(limits::sub_group_sizes);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return reply.as<cl_uint>(device.work_group_size / (device.is_cpu() ? 1 : device.sub_group_size));
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+      if (!device.is_cpu()) InfoReply::unknown(name);
+      return reply.list<size_t>(limits::sub_group_sizes);
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return reply.as<cl_bool>(CL_TRUE);
-    case CL_DEVICE_MAX_PARAMETER_SIZE: return reply.as<size_t>(limits::parameter_bytes);
+    case CL_DEVICE_MAX_PARAMETER_SIZE: return reply.as<size_t>(device.parameter_bytes);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return reply.as<size_t>(limits::printf_bytes);
 
     case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
@@ -152,8 +158,7 @@ std::vector<cl_name_version> language_versions() {
 
 std::vector<cl_name_version> language_features(const DeviceProperties& device) {
   std::vector<cl_name_version> features;
-  features.reserve(device.features.size());
-  for (const std::string& feature : device.features)
+  for (const std::string& feature : device.language().features)
     features.push_back(name_version(feature, CL_MAKE_VERSION(3, 0, 0)));
   return features;
 }
@@ -175,8 +180,8 @@ void identity_info(const DeviceProperties& device, cl_device_info name, InfoRepl
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return reply.as<cl_version>(CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.list<cl_name_version>(language_versions());
     case CL_DEVICE_OPENCL_C_FEATURES: return reply.list<cl_name_version>(language_features(device));
-    case CL_DEVICE_EXTENSIONS: return reply_with_extensions(device.extensions, false, reply);
-    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_with_extensions(device.extensions, true, reply);
+    case CL_DEVICE_EXTENSIONS: return reply_with_extensions(device.extensions(), false, reply);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_with_extensions(device.extensions(), true, reply);
     // Weft is not certified, so this has the form that the specification asks for and names no version.
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
     case CL_DEVICE_AVAILABLE:
@@ -187,7 +192,7 @@ void identity_info(const DeviceProperties& device, cl_device_info name, InfoRepl
 }
 
 std::vector<cl_device_partition_property> ways_to_partition(const DeviceProperties& device) {
-  if (device.compute_units == 1) return {0};
+  if (!device.can_be_split()) return {0};
   std::vector<cl_device_partition_property> ways{CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
   if (device.affinity_domains != 0) ways.push_back(CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN);
   return ways;
@@ -204,7 +209,7 @@ void device_info(const Device& device, cl_device_info name, InfoReply reply) {
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
       return reply.as<cl_device_affinity_domain>(properties.affinity_domains);
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
-      return reply.as<cl_uint>(properties.compute_units > 1 ? properties.compute_units : 0);
+      return reply.as<cl_uint>(properties.can_be_split() ? properties.compute_units : 0);
     default: return identity_info(properties, name, reply);
   }
 }

@@ -43,7 +43,8 @@ Place Enqueue::range(cl_mem given, size_t offset, size_t size) const {
 }
 
 void Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {
-  const Ref<Event> event = queue_.enqueue({type, std::move(task), waits_, blocking != CL_FALSE});
+  const Ref<Event> event =
+      queue_.enqueue({type, std::move(task), waits_, blocking != CL_FALSE, event_ != nullptr});
   if (blocking != CL_FALSE) {
     const cl_int status = event->wait();
     require(status == CL_COMPLETE, status, "the command, or one that it waited for, failed");
@@ -51,13 +52,29 @@ void Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {
   if (event_ != nullptr) *event_ = publish(event);
 }
 
-void* Enqueue::submit_map(cl_command_type type, const Place& place, cl_map_flags flags, cl_bool blocking) {
+void Enqueue::submit_migration(cl_command_type type, std::vector<Claim> claims, cl_bool blocking) {
+  std::erase_if(claims, [](const Claim& claim) { return !claim.memory->migrates(); });
+  if (claims.empty()) return submit(type, Task{}, blocking);
+  // With a function for the host to run, it waits until the stream has written what it is to move.
+  submit(type, Task{.run = [] {}, .placement = Placement::any_thread, .claims = std::move(claims)}, blocking);
+}
+
+void* Enqueue::submit_map(cl_command_type type, const Place& place, const Size3& size, cl_map_flags flags,
+                          cl_bool blocking) {
   check_map_flags(flags);
   if ((flags & CL_MAP_READ) != 0) check_host_reads(*place.memory);
   if ((flags & ~CL_MAP_READ) != 0) check_host_writes(*place.memory);
-  submit(type, Task{}, blocking);
-  place.memory->add_mapping(place.host_address());
+  const Intent intent = flags == CL_MAP_WRITE_INVALIDATE_REGION ? Intent::overwrite : Intent::read;
+  submit_migration(type, {claim_box(place, size, intent, nullptr)}, blocking);
+  place.memory->add_mapping({place.offset, size, place.row_pitch, place.slice_pitch, flags != CL_MAP_READ});
   return place.host_address();
+}
+
+void Enqueue::submit_unmap(Memory& memory, const Mapping& mapping) {
+  if (!mapping.is_written || !memory.migrates()) return submit(CL_COMMAND_UNMAP_MEM_OBJECT);
+  const Place box{memory, mapping.offset, mapping.row_pitch, mapping.slice_pitch};
+  submit(CL_COMMAND_UNMAP_MEM_OBJECT,
+         Copy{host_place(box.host_address(), box.row_pitch, box.slice_pitch), box, mapping.size});
 }
 
 void check_host_reads(const Memory& memory) {

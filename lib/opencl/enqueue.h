@@ -30,8 +30,12 @@ class Enqueue {
     submit(type, device().prepare(std::move(operation)), blocking);
   }
   void submit(cl_command_type type, Task task = {}, cl_bool blocking = CL_FALSE);
-  /// Submits a map of memory that the host can already see, and returns its address.
-  void* submit_map(cl_command_type type, const Place& place, cl_map_flags flags, cl_bool blocking);
+  /// Submits a command that only brings memory somewhere.
+  void submit_migration(cl_command_type type, std::vector<Claim> claims, cl_bool blocking = CL_FALSE);
+  /// Submits a map of a box, and returns its address in the host's copy.
+  void* submit_map(cl_command_type type, const Place& place, const Size3& size, cl_map_flags flags,
+                   cl_bool blocking);
+  void submit_unmap(Memory& memory, const Mapping& mapping);
 
  private:
   Queue& queue_;

@@ -152,7 +152,7 @@ void* CL_API_CALL clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     const Place place = enqueue.range(buffer, offset, size);
     require(size != 0, CL_INVALID_VALUE, "the size is zero");
-    return enqueue.submit_map(CL_COMMAND_MAP_BUFFER, place, flags, blocking);
+    return enqueue.submit_map(CL_COMMAND_MAP_BUFFER, place, {size, 1, 1}, flags, blocking);
   });
 }
 
@@ -160,9 +160,10 @@ cl_int CL_API_CALL clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
                                            cl_uint wait_count, const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    require(enqueue.own(checked(memory)).remove_mapping(address), CL_INVALID_VALUE,
-            "the pointer is not from a map of this memory object");
-    enqueue.submit(CL_COMMAND_UNMAP_MEM_OBJECT);
+    Memory& mapped = enqueue.own(checked(memory));
+    const std::optional<Mapping> mapping = mapped.remove_mapping(address);
+    if (!mapping) fail(CL_INVALID_VALUE, "the pointer is not from a map of this memory object");
+    enqueue.submit_unmap(mapped, *mapping);
   });
 }
 
@@ -172,8 +173,15 @@ cl_int CL_API_CALL clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require(count != 0 && objects != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
-    for (cl_mem memory : std::span(objects, count)) enqueue.own(checked(memory));
+    const Intent intent =
+        (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 ? Intent::overwrite : Intent::read;
+    DeviceMemory* target = (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 ? nullptr : enqueue.device().memory();
+    std::vector<Claim> claims;
+    for (cl_mem given : std::span(objects, count)) {
+      Memory& memory = enqueue.own(checked(given));
+      claims.push_back({memory, 0, memory.size(), intent, target});
+    }
     check_migration_flags(flags);
-    enqueue.submit(CL_COMMAND_MIGRATE_MEM_OBJECTS);
+    enqueue.submit_migration(CL_COMMAND_MIGRATE_MEM_OBJECTS, std::move(claims));
   });
 }

@@ -89,7 +89,7 @@ cl_int CL_API_CALL clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_me
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     Image& source = enqueue.image(from);
     Image& target = enqueue.image(to);
-    require(source.descriptor().format == target.descriptor().format, CL_IMAGE_FORMAT_MISMATCH,
+    require(source.packed_format() == target.packed_format(), CL_IMAGE_FORMAT_MISMATCH,
             "the images have different formats");
     const ImageBox from_box(source, from_origin, region);
     const ImageBox to_box(target, to_origin, region);
@@ -153,6 +153,6 @@ void* CL_API_CALL clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
             "there is no room for a pitch");
     *row_pitch = shape.row_pitch;
     if (slice_pitch != nullptr) *slice_pitch = shape.has_slices() ? shape.slice_pitch : 0;
-    return enqueue.submit_map(CL_COMMAND_MAP_IMAGE, box.place, flags, blocking);
+    return enqueue.submit_map(CL_COMMAND_MAP_IMAGE, box.place, box.size, flags, blocking);
   });
 }

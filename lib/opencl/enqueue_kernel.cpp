@@ -56,21 +56,23 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBAC
                                          const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require(enqueue.device().properties().is_cpu(), CL_INVALID_OPERATION, "only the CPU runs native kernels");
     require(function != nullptr, CL_INVALID_VALUE, "the function is null");
     const ByteView given = checked_list(size, static_cast<const uint8_t*>(arguments), "the arguments");
     checked_list(buffer_count, slots, "the buffers' places");
     Bytes block(given.begin(), given.end());
-    std::vector<Ref<Memory>> used;
+    std::vector<Claim> claims;
     for (cl_mem buffer : checked_list(buffer_count, buffers, "the buffers")) {
-      const size_t slot =
-          reinterpret_cast<uintptr_t>(slots[used.size()]) - reinterpret_cast<uintptr_t>(arguments);
+      const size_t slot = reinterpret_cast<uintptr_t>(*slots++) - reinterpret_cast<uintptr_t>(arguments);
       require(size >= sizeof(void*) && slot <= size - sizeof(void*), CL_INVALID_VALUE,
               "a buffer's place is outside the arguments");
-      used.emplace_back(buffer != nullptr ? &enqueue.buffer(buffer) : nullptr);
-      const void* address = used.back() ? used.back()->data() : nullptr;
+      Memory* memory = buffer != nullptr ? &enqueue.buffer(buffer) : nullptr;
+      if (memory != nullptr) claims.push_back({memory, 0, memory->size()});
+      const void* address = memory != nullptr ? memory->data() : nullptr;
       std::memcpy(&block[slot], &address, sizeof address);
     }
-    const auto call = [function, block, used]() mutable { function(block.empty() ? nullptr : block.data()); };
-    enqueue.submit(CL_COMMAND_NATIVE_KERNEL, Task{call, Placement::queue_thread});
+    const auto call = [function, block]() mutable { function(block.empty() ? nullptr : block.data()); };
+    enqueue.submit(CL_COMMAND_NATIVE_KERNEL,
+                   Task{.run = call, .placement = Placement::queue_thread, .claims = std::move(claims)});
   });
 }

@@ -5,20 +5,21 @@
 namespace weft {
 namespace {
 
-void event_info(const Event& event, cl_event_info name, InfoReply reply) {
+void event_info(Event& event, cl_event_info name, InfoReply reply) {
   switch (name) {
     case CL_EVENT_COMMAND_QUEUE: return reply.as<cl_command_queue>(handle(event.queue()));
     case CL_EVENT_CONTEXT: return reply.as<cl_context>(handle(event.context()));
     case CL_EVENT_COMMAND_TYPE: return reply.as<cl_command_type>(event.type());
-    case CL_EVENT_COMMAND_EXECUTION_STATUS: return reply.as<cl_int>(event.status());
+    case CL_EVENT_COMMAND_EXECUTION_STATUS: event.expect(); return reply.as<cl_int>(event.status());
     case CL_EVENT_REFERENCE_COUNT: return reply.as<cl_uint>(event.application_references());
     default: InfoReply::unknown(name);
   }
 }
 
-void profiling_info(const Event& event, cl_profiling_info name, InfoReply reply) {
+void profiling_info(Event& event, cl_profiling_info name, InfoReply reply) {
   require(event.queue() != nullptr && (event.queue()->flags() & CL_QUEUE_PROFILING_ENABLE) != 0,
           CL_PROFILING_INFO_NOT_AVAILABLE, "the event is not from a queue that profiles");
+  event.expect();
   require(event.status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
   switch (name) {
     case CL_PROFILING_COMMAND_QUEUED: return reply.as<cl_ulong>(event.times().queued);

@@ -10,7 +10,7 @@ namespace {
 /// The application's pointer to a handle need not be aligned.
 template <class H>
 H handle_at(const void* value) {
-  H given = nullptr;
+  H given{};
   if (value != nullptr) std::memcpy(&given, value, sizeof given);
   return given;
 }
@@ -136,15 +136,19 @@ cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, con
   });
 }
 
-/// A kernel reaches all of the host's memory anyway.
+/// A kernel reaches all shared memory anyway.
 cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                                        const void* value) {
   return guarded([&] {
-    checked(kernel);
+    const Kernel& target = checked(kernel);
     const bool fits = name == CL_KERNEL_EXEC_INFO_SVM_PTRS
                           ? size % sizeof(void*) == 0
                           : name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
     require(fits && (value != nullptr || size == 0), CL_INVALID_VALUE,
             "the name, the size and the value do not fit");
+    const auto is_cpu = [](const Ref<Device>& device) { return device->properties().is_cpu(); };
+    require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS || handle_at<cl_bool>(value) == CL_FALSE ||
+                std::ranges::any_of(target.context().devices(), is_cpu),
+            CL_INVALID_OPERATION, "only the CPU shares all of the host's memory");
   });
 }

@@ -2,7 +2,6 @@
 
 #include "opencl/info.h"
 #include "opencl/kernel.h"
-#include "runtime/limits.h"
 #include "runtime/nd_range.h"
 
 namespace weft {
@@ -72,16 +71,17 @@ const Device& device_of(const Kernel& kernel, cl_device_id device) {
   return checked(device);
 }
 
-size_t largest_group(const KernelSignature& kernel) {
+size_t largest_group(const KernelSignature& kernel, const Device& device) {
+  const size_t most = device.properties().work_group_size;
   const size_t required = product(required_local_size(kernel));
-  return required != 0 ? std::min(required, limits::work_group_size) : limits::work_group_size;
+  return required != 0 ? std::min(required, most) : most;
 }
 
 void work_group_info(const Kernel& kernel, const Device& device, cl_kernel_work_group_info name,
                      InfoReply reply) {
   const KernelSignature& signature = kernel.signature_on(device);
   switch (name) {
-    case CL_KERNEL_WORK_GROUP_SIZE: return reply.as<size_t>(largest_group(signature));
+    case CL_KERNEL_WORK_GROUP_SIZE: return reply.as<size_t>(largest_group(signature, device));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE: return reply.list<size_t>(required_local_size(signature));
     case CL_KERNEL_LOCAL_MEM_SIZE: return reply.as<cl_ulong>(kernel.local_bytes(device));
     case CL_KERNEL_PRIVATE_MEM_SIZE: return reply.as<cl_ulong>(signature.private_bytes);
@@ -110,14 +110,14 @@ void sub_group_info(const Kernel& kernel, const Device& device, cl_kernel_sub_gr
   switch (name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: items_in(input); return reply.as<size_t>(size);
     case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: return reply.as<size_t>(count_for(items_in(input)));
-    case CL_KERNEL_MAX_NUM_SUB_GROUPS: return reply.as<size_t>(count_for(largest_group(signature)));
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS: return reply.as<size_t>(count_for(largest_group(signature, device)));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return reply.as<size_t>(0);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return reply.as<size_t>(signature.required_sub_group_size);
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
       require(input.size() == sizeof(size_t), CL_INVALID_VALUE, "the query needs a count");
       const size_t count = items_in(input);
       Size3 local = required_local_size(signature);
-      if (local == Size3{} && count != 0 && count <= limits::work_group_size / size)
+      if (local == Size3{} && count != 0 && count <= device.properties().work_group_size / size)
         local = {count * size, 1, 1};
       if (count_for(product(local)) != count) local = {};
       // The room for the answer says how many dimensions are wanted.

@@ -67,8 +67,8 @@ cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
 }
 
 void copy_in(const Memory& memory, Copy copy) {
-  if ((memory.flags() & CL_MEM_COPY_HOST_PTR) != 0)
-    memory.context().devices().front()->prepare(std::move(copy)).run();
+  Device& device = *memory.context().devices().front();
+  if ((memory.flags() & CL_MEM_COPY_HOST_PTR) != 0) device.run_now(device.prepare(std::move(copy)));
 }
 
 }  // namespace weft

@@ -1,8 +1,6 @@
-#include <algorithm>
-
+#include "client/compiler.h"
 #include "opencl/info.h"
 #include "protocol/build_id.h"
-#include "runtime/compiler.h"
 
 namespace weft {
 
@@ -13,38 +11,19 @@ Platform& Platform::get() {
   return platform;
 }
 
-const Devices& Platform::devices() {
-  static const Devices& all = []() -> const Devices& {
-    const auto& found = *new Devices(discover_devices());
-    for (const Ref<Device>& device : found) device->publish();
-    return found;
-  }();
-  return all;
-}
-
 Devices Platform::devices_of_type(cl_device_type type) {
   constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                    CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
   require(type == CL_DEVICE_TYPE_ALL || (type != 0 && (type & ~known) == 0), CL_INVALID_DEVICE_TYPE, type,
           " is not a device type");
-  Devices chosen;
-  for (const Ref<Device>& device : devices()) {
-    const bool is_default = device == devices().front();
-    if ((type & (device->properties().type | (is_default ? CL_DEVICE_TYPE_DEFAULT : 0))) != 0)
-      chosen.push_back(device);
-  }
+  Devices chosen = root_devices(type);
   require(!chosen.empty(), CL_DEVICE_NOT_FOUND, "Weft has no device of that type");
   return chosen;
 }
 
 std::vector<Extension> Platform::extensions() {
-  std::vector<Extension> common = devices().front()->properties().extensions;
-  for (const Ref<Device>& device : devices()) {
-    std::erase_if(common, [&](const Extension& extension) {
-      return std::ranges::count(device->properties().extensions, extension.name, &Extension::name) == 0;
-    });
-  }
-  return common;
+  // A GPU has the fewest. Loaders ask for these, so the answer must not start its driver.
+  return DeviceProperties{.target = {.triple = std::string(gpu_triple)}}.extensions();
 }
 
 namespace {

@@ -25,9 +25,6 @@ class Platform : public Object {
 
  private:
   Platform() : Object(object_kind) { publish(); }
-
-  /// Looks for them at the first call. An application that only lists platforms does not pay for that.
-  static const Devices& devices();
 };
 
 }  // namespace weft

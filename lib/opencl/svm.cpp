@@ -1,4 +1,5 @@
-// Shared virtual memory. The CPU device shares all of the host's, so maps and migrations only order commands.
+// Shared virtual memory. It is always the host's, pinned if a GPU shares it, so maps and migrations only
+// order commands.
 #include "opencl/enqueue.h"
 
 namespace weft {
@@ -28,6 +29,8 @@ void* CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
   return guarded(nullptr, [&] {
     Context& owner = checked(context);
     check_svm_flags(flags);
+    require((flags & CL_MEM_SVM_ATOMICS) == 0 || owner.device_memories().empty(), CL_INVALID_VALUE,
+            "a GPU shares no atomics with the host");
     require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_VALUE,
             "an allocation has from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");

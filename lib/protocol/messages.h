@@ -64,8 +64,9 @@ struct GenerateRequest {
   Specialization specialization;
   uint32_t gang_width = 0;  ///< Zero leaves it to the compiler.
   std::string dump_folder;  ///< If not empty, the IR after each stage and the assembly are written there.
+  bool wants_assembly = false;
 
-  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder)
+  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly)
 };
 
 using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest>;

@@ -5,10 +5,13 @@
 
 namespace weft {
 
+inline constexpr std::string_view gpu_triple = "nvptx64-nvidia-cuda";
+
 struct Target {
   std::string triple;                 ///< Such as "x86_64-linux-gnu".
   std::vector<std::string> features;  ///< From the processor's feature bits, in LLVM's names, such as "avx2".
 
+  bool is_gpu() const { return triple == gpu_triple; }
   bool operator==(const Target&) const = default;
   WEFT_FIELDS(triple, features)
 };
@@ -22,26 +25,32 @@ struct KnownArgument {
   WEFT_FIELDS(index, bits)
 };
 
+inline constexpr uint64_t small_id_limit = uint64_t{1} << 30;
+/// What lets a GPU join neighbouring loads and stores.
+inline constexpr unsigned pointer_alignment = 16;
+
 /// What holds in every launch that a variant of a kernel serves. The defaults promise nothing.
 struct Specialization {
   std::array<uint32_t, 3> local_size{};  ///< Zeros for any.
   bool uniform_groups = false;           ///< The local size is the enqueued one.
   bool zero_offset = false;
-  bool small_ids = false;       ///< In each dimension, the offset plus the global size is below 2^30.
-  uint32_t sub_group_size = 0;  ///< Must be set, to a power of two up to 32, if the kernel uses sub-groups.
+  bool small_ids = false;  ///< In each dimension, the offset plus the global size is below small_id_limit.
+  bool aligned_pointers = false;  ///< Every pointer argument is a multiple of pointer_alignment.
+  uint32_t sub_group_size = 0;    ///< Must be set, to a power of two up to 32, if the kernel uses sub-groups.
   /// Pointer arguments whose memory the kernel cannot reach through any other argument.
   std::vector<uint32_t> disjoint_arguments;
   std::vector<KnownArgument> known_arguments;
 
   bool operator==(const Specialization&) const = default;
-  WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, sub_group_size, disjoint_arguments,
-              known_arguments)
+  WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, aligned_pointers, sub_group_size,
+              disjoint_arguments, known_arguments)
 };
 
-/// One variant of one kernel, for a CPU.
+/// One variant of one kernel.
 struct NativeCode {
-  Bytes library;      ///< A shared object that imports nothing.
-  std::string entry;  ///< The name under which it exports its KernelEntry.
+  Bytes library;         ///< A shared object that imports nothing, or for a GPU the text of a PTX module.
+  std::string entry;     ///< The name under which it exports its KernelEntry.
+  std::string assembly;  ///< If it was asked for.
   uint32_t gang_width = 1;
   bool may_wait = false;     ///< It has a loop that waits for another work-item or for the host.
   uint64_t stack_bytes = 0;  ///< Private variables live in scratch memory, so this is only spilled registers.
@@ -56,8 +65,8 @@ struct NativeCode {
     return scratch_fixed_bytes + scratch_bytes_per_gang * gangs_per_row * local_size[1] * local_size[2];
   }
 
-  WEFT_FIELDS(library, entry, gang_width, may_wait, stack_bytes, scratch_fixed_bytes, scratch_bytes_per_gang,
-              arguments_worth_knowing)
+  WEFT_FIELDS(library, entry, assembly, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
+              scratch_bytes_per_gang, arguments_worth_knowing)
 };
 
 }  // namespace weft

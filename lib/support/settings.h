@@ -11,6 +11,8 @@ enum class LogLevel : uint8_t { off, error, info };
 /// The WEFT_* environment variables. docs/settings.md describes each.
 struct Settings {
   LogLevel log = LogLevel::off;
+  bool use_cpu = true;
+  bool use_gpus = true;
   bool cache = true;
   std::filesystem::path cache_folder;  ///< Empty if the user has none.
   uint64_t cache_megabytes = 1024;

@@ -33,3 +33,14 @@ require_packages() {
 }
 
 job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }
+
+# Puts a program that Debian lacks on the PATH, from a package of conda-forge, unless it is there.
+require_program() {
+  local program=$1 package=$2 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/weft-programs/$2
+  command -v "$program" >/dev/null && return
+  if [[ ! -x $prefix/bin/$program ]]; then
+    command -v micromamba >/dev/null || { echo "$0 needs $program or micromamba on the PATH" >&2 && return 1; }
+    micromamba create -y -q -p "$prefix" -c conda-forge --no-deps "$package" >&2
+  fi
+  PATH+=:$prefix/bin
+}

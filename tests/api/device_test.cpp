@@ -32,9 +32,10 @@ TEST_P(Devices, AdvertiseTheirExtensions) {
     cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer
     cl_khr_subgroups cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
     cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
-    cl_khr_subgroup_rotate cl_khr_subgroup_clustered_reduce cl_intel_required_subgroup_size)");
+    cl_khr_subgroup_rotate cl_khr_subgroup_clustered_reduce)");
   const auto listed = words_of(text(CL_DEVICE_EXTENSIONS));
   EXPECT_THAT(listed, IsSupersetOf(wanted));
+  EXPECT_THAT(listed, Contains("cl_intel_required_subgroup_size").Times(is_cpu() ? 1 : 0));
   EXPECT_THAT(names(CL_DEVICE_EXTENSIONS_WITH_VERSION), testing::UnorderedElementsAreArray(listed));
 }
 
@@ -59,11 +60,12 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
                                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
   EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, atomics), 0U);
   EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM), 0U);
-  EXPECT_EQ(lacks(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS |
-                                                  CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
-                                                  CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
-            0U);
-  EXPECT_EQ(lacks(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL), 0U);
+  constexpr cl_bitfield system_svm = CL_DEVICE_SVM_ATOMICS | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES), CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                                                                      CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+                                                                      (is_cpu() ? system_svm : 0));
+  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_EXECUTION_CAPABILITIES),
+            CL_EXEC_KERNEL | (is_cpu() ? CL_EXEC_NATIVE_KERNEL : 0));
   EXPECT_EQ(lacks(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
                   CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
             0U);

@@ -89,9 +89,10 @@ TEST_P(Kernels, SeeTheirOwnWritesThroughAnotherArgumentForTheSameBuffer) {
   EXPECT_THAT(read<int>(a), Each(12));
   run(made, {{64}}, b, sub_buffer(b, 0, 256));
   EXPECT_THAT(read<int>(b), Each(12));
-  std::vector<int> host(64);
-  run(made, {{64}}, SvmPointer{host.data()}, SvmPointer{host.data()});
-  EXPECT_THAT(host, Each(12));
+  auto* shared = static_cast<int*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 64 * sizeof(int), 0));
+  run(made, {{64}}, SvmPointer{shared}, SvmPointer{shared});
+  EXPECT_THAT(std::vector(shared, shared + 64), Each(12));
+  clSVMFree(context(), shared);
 }
 
 TEST_P(Kernels, ClonesStartWithTheSameArgumentsAndThenPart) {
@@ -131,6 +132,7 @@ TEST_P(Kernels, MayUseAllLocalMemoryAndNoMore) {
 }
 
 TEST_P(Kernels, NativeOnesGetACopyOfTheirArgumentsWithAddressesForBuffers) {
+  if (!is_cpu()) GTEST_SKIP() << "only a CPU runs native kernels";
   struct Arguments {
     int value;
     void* buffer;

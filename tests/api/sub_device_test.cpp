@@ -24,7 +24,7 @@ class SubDevices : public Api {
     return {parts.begin(), parts.end()};
   }
 };
-WEFT_ON_EVERY_DEVICE(SubDevices);
+WEFT_ON_EVERY(CPU, SubDevices);
 
 TEST_P(SubDevices, EqualPartsDescribeThemselves) {
   EXPECT_THAT(

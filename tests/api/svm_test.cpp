@@ -47,6 +47,7 @@ TEST_P(Svm, CoarseMemoryIsFilledCopiedLaunchedOnAndMapped) {
 }
 
 TEST_P(Svm, KernelsFollowPointersIntoTheHostsOwnMemory) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU shares only what clSVMAlloc gives";
   struct Node {
     const Node* next;
     cl_int digit;
@@ -69,6 +70,7 @@ TEST_P(Svm, KernelsFollowPointersIntoTheHostsOwnMemory) {
 }
 
 TEST_P(Svm, ARunningKernelAndTheHostSeeEachOthersAtomics) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU shares no atomics with the host";
   const auto turn = allocate<int>(1, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS);
   const Kernel kernel = kernel_of(R"(
     kernel void k(global atomic_int* turn, int awaited) {

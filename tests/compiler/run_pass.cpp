@@ -11,6 +11,7 @@
 #include "compiler/analysis/divergence.h"
 #include "compiler/dumps.h"
 #include "compiler/frontend/signature.h"
+#include "compiler/gpu/passes.h"
 #include "compiler/passes/passes.h"
 #include "compiler/targets/estimates.h"
 #include "compiler/vectorize/vectorize.h"
@@ -108,6 +109,11 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"promote_masks", [&](Function& f) { promote_masks(f, o.unit); }},
       {"lower_estimates", [&](Function& f) { lower_estimates(f, o.unit.bits); }},
       {"build_entry", build_entry_and_print},
+      {"use_hardware_maths", [](Function& f) { use_hardware_maths(*f.getParent()); }},
+      {"renumber_address_spaces", renumber_address_spaces},
+      {"mark_read_only_loads", mark_read_only_loads},
+      {"lower_gpu_atomics", [](Function& f) { lower_gpu_atomics(f, 90); }},
+      {"lower_gpu_division", lower_gpu_division},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},
   };
 }

@@ -1,1 +1,1 @@
-weft_test(hard_kernels SOURCES hard_kernels.cpp)
+weft_test(hard_kernels LEAVES_PROGRAMS SOURCES hard_kernels.cpp)

@@ -19,12 +19,13 @@ cl_platform_id weft_platform() {
   throw std::runtime_error("the ICD loader found no platform named Weft");
 }
 
-std::vector<cl_device_id> weft_devices() {
+std::vector<cl_device_id> weft_devices(cl_device_type type) {
   cl_uint count = 0;
-  check(clGetDeviceIDs(weft_platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count), "clGetDeviceIDs");
+  const cl_int status = clGetDeviceIDs(weft_platform(), type, 0, nullptr, &count);
+  if (status == CL_DEVICE_NOT_FOUND && type == CL_DEVICE_TYPE_GPU) return {};
+  check(status, "clGetDeviceIDs");
   std::vector<cl_device_id> devices(count);
-  check(clGetDeviceIDs(weft_platform(), CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr),
-        "clGetDeviceIDs");
+  check(clGetDeviceIDs(weft_platform(), type, count, devices.data(), nullptr), "clGetDeviceIDs");
   return devices;
 }
 

@@ -108,6 +108,6 @@ std::string info_text(Function function, const Arguments&... arguments) {
 
 /// The platform named "Weft". Throws if the loader did not find it.
 cl_platform_id weft_platform();
-std::vector<cl_device_id> weft_devices();
+std::vector<cl_device_id> weft_devices(cl_device_type type = CL_DEVICE_TYPE_ALL);
 
 }  // namespace weft::test

@@ -20,7 +20,9 @@ int main(int argc, char** argv) try {
   setenv("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors", /*overwrite=*/0);
   setenv("WEFT_CACHE_DIR", WEFT_BUILD_FOLDER "/tests/cache", /*overwrite=*/0);
   testing::InitGoogleMock(&argc, argv);
-  return RUN_ALL_TESTS();
+  const int status = RUN_ALL_TESTS();
+  constexpr int skipped = 77;
+  return testing::UnitTest::GetInstance()->test_to_run_count() == 0 ? skipped : status;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -1,5 +1,8 @@
 #include "harness/session.h"
 
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <mutex>
 
 namespace weft::test {
@@ -8,6 +11,17 @@ namespace {
 template <class T>
 const T* data_or_null(const std::vector<T>& items) {
   return items.empty() ? nullptr : items.data();
+}
+
+/// See LEAVES_PROGRAMS in tests/CMakeLists.txt. A file has the options, a NUL and the source.
+void leave_program(const std::string& source, const std::string& options) {
+  const char* folder = std::getenv("WEFT_TEST_PROGRAMS");
+  if (folder == nullptr) return;
+  const std::string text = options + '\0' + source;
+  std::filesystem::create_directories(folder);
+  std::ofstream(std::filesystem::path(folder) / std::to_string(std::hash<std::string>()(text)),
+                std::ios::binary)
+      << text;
 }
 
 }  // namespace
@@ -60,6 +74,7 @@ Program Session::program_of(const std::string& source) const {
 BuildResult Session::try_build(const std::string& source, const std::string& options) const {
   const Program program = program_of(source);
   const cl_int status = clBuildProgram(program, 1, &device_, options.c_str(), nullptr, nullptr);
+  if (status == CL_SUCCESS) leave_program(source, options);
   return {status, build_log(program), program};
 }
 

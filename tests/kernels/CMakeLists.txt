@@ -1,4 +1,4 @@
-weft_test(kernels SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp layout_test.cpp
+weft_test(kernels LEAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp layout_test.cpp
                           printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp work_group_test.cpp)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -5,23 +5,23 @@ namespace {
 
 using testing::Each;
 
-constexpr size_t lanes = 8;
-constexpr size_t items = 20;  ///< So the last sub-group is partial.
-
 class SubGroups : public EveryDevice {
  protected:
+  const size_t lanes = is_cpu() ? 8 : 32;
+  const size_t items = 2 * lanes + 4;  ///< So the last sub-group is partial.
+
   /// The body sees its `id`, its `lane`, and its value `x` of the type.
   Kernel kernel_with(const std::string& body, const std::string& type = "int") const {
     return kernel_of(
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
-        "__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int* in, global int* out) {"
+        "__attribute__((intel_reqd_sub_group_size(LANES))) kernel void k(global int* in, global int* out) {"
         "const int id = get_local_linear_id(), lane = get_sub_group_local_id();" +
             type + " x = in[id];" + body + "}",
-        "-cl-std=CL3.0");
+        "-cl-std=CL3.0 -DLANES=" + std::to_string(lanes));
   }
 
-  std::vector<int> results_of(cl_kernel kernel, size_t per_item = 1,
-                              const std::vector<size_t>& size = {items}) const {
+  std::vector<int> results_of(cl_kernel kernel, size_t per_item = 1, std::vector<size_t> size = {}) const {
+    if (size.empty()) size = {items};
     const Memory out = buffer<int>(per_item * size.front() * (size.size() > 1 ? size[1] : 1));
     run(kernel, {size, size}, buffer_of(values_), out);
     return read<int>(out);
@@ -43,8 +43,8 @@ class SubGroups : public EveryDevice {
     EXPECT_GT(checked, 0);
   }
 
-  static size_t first_of(size_t id) { return id / lanes * lanes; }
-  static size_t end_of(size_t id) { return std::min(first_of(id) + lanes, items); }
+  size_t first_of(size_t id) const { return id / lanes * lanes; }
+  size_t end_of(size_t id) const { return std::min(first_of(id) + lanes, items); }
 
   const std::vector<int> values_ = scattered_values(items);
 };
@@ -53,13 +53,15 @@ WEFT_ON_EVERY_DEVICE(SubGroups);
 TEST_P(SubGroups, TheLastIsPartialAndTheHostAgrees) {
   const Kernel kernel = kernel_with(
       R"(vstore4((int4)(get_sub_group_id(), lane, get_sub_group_size(), get_num_sub_groups()), id, out);
-                                       if (get_max_sub_group_size() != 8) out[0] = -1;)");
-  for (const std::vector<size_t>& size : {std::vector<size_t>{3}, {20}, {5, 4}}) {
+                                       if (get_max_sub_group_size() != LANES) out[0] = -1;)");
+  for (const std::vector<size_t>& size : {std::vector<size_t>{3}, {items}, {items / 4, 4}}) {
     const int total = size.size() > 1 ? size[0] * size[1] : size[0];
-    const int count = (total + 7) / 8;
+    const int width = static_cast<int>(lanes);
+    const int count = (total + width - 1) / width;
     std::vector<int> expected;
     for (int id = 0; id < total; ++id)
-      expected.insert(expected.end(), {id / 8, id % 8, std::min(8, total - id / 8 * 8), count});
+      expected.insert(expected.end(),
+                      {id / width, id % width, std::min(width, total - id / width * width), count});
     EXPECT_EQ(results_of(kernel, 4, size), expected);
 
     const auto ask = [&](cl_kernel_sub_group_info name) {
@@ -136,8 +138,8 @@ TEST_P(SubGroups, ShuffleAndRotate) {
   expect("sub_group_shuffle_down(x, 2) * (lane < 2)",
          [&](size_t id) { return id % lanes < 2 ? values_[id + 2] : 0; });
   expect(
-      "sub_group_rotate(x, -3)", [&](size_t id) { return values_[first_of(id) + (id + 5) % lanes]; }, "int",
-      "id < 16");
+      "sub_group_rotate(x, -3)", [&](size_t id) { return values_[first_of(id) + (id + lanes - 3) % lanes]; },
+      "int", "id < 2 * LANES");
   expect("sub_group_clustered_rotate(x, 1, 4)",
          [&](size_t id) { return values_[id / 4 * 4 + (id + 1) % 4]; });
   expect("sub_group_broadcast((int3)(0, 1, x), 1).z", [&](size_t id) { return values_[first_of(id) + 1]; });
@@ -147,25 +149,28 @@ TEST_P(SubGroups, VoteAmongTheActiveLanes) {
   const auto among_later = [&](const std::string& expression, const std::function<int(size_t)>& expected) {
     expect(expression, expected, "int", "lane >= 2");
   };
-  among_later("sub_group_elect()", [](size_t id) { return id % lanes == 2; });
+  among_later("sub_group_elect()", [&](size_t id) { return id % lanes == 2; });
   among_later("sub_group_broadcast_first(x)", [&](size_t id) { return values_[first_of(id) + 2]; });
-  among_later("sub_group_ballot(lane & 1).x", [](size_t id) { return id < 16 ? 0b10101000 : 0b1000; });
+  among_later("sub_group_ballot(lane & 1).x", [&](size_t id) {
+    return static_cast<int>(0xaaaaaaa8 & ((1ULL << (end_of(id) - first_of(id))) - 1));
+  });
   among_later("sub_group_non_uniform_all(lane > 1) + 2 * sub_group_non_uniform_any(lane == 5)",
-              [](size_t id) { return id < 16 ? 3 : 1; });
-  among_later("sub_group_non_uniform_all_equal(lane / 4)", [](size_t id) { return id >= 16; });
+              [&](size_t id) { return id < 2 * lanes ? 3 : 1; });
+  among_later("sub_group_non_uniform_all_equal(lane / 4)", [&](size_t id) { return id >= 2 * lanes; });
 }
 
 TEST_P(SubGroups, BallotsCountUpToTheLargestSubGroupSize) {
-  const auto size = [](size_t) { return static_cast<int>(lanes); };
+  const auto size = [&](size_t) { return static_cast<int>(lanes); };
   expect("sub_group_ballot_bit_count((uint4)-1)", size);
   expect("sub_group_ballot_find_msb((uint4)-1) + 1", size);
   expect("sub_group_ballot_find_lsb((uint4)12)", [](size_t) { return 2; });
-  expect("sub_group_ballot_inclusive_scan((uint4)0x55)", [](size_t id) { return id % lanes / 2 + 1; });
-  expect("get_sub_group_gt_mask().x", [&](size_t id) { return (1 << size(id)) - (2 << id % lanes); });
+  expect("sub_group_ballot_inclusive_scan((uint4)0x55555555)", [&](size_t id) { return id % lanes / 2 + 1; });
+  expect("get_sub_group_gt_mask().x",
+         [&](size_t id) { return static_cast<int>((1ULL << lanes) - (2ULL << id % lanes)); });
 }
 
 TEST_P(SubGroups, TheirBarrierOrdersLocalMemory) {
-  EXPECT_THAT(results_of(kernel_with(R"(local int slots[20];
+  EXPECT_THAT(results_of(kernel_with(R"(local int slots[3 * LANES];
                                         slots[id] = x;
                                         sub_group_barrier(CLK_LOCAL_MEM_FENCE);
                                         out[id] = slots[id ^ 1] == in[id ^ 1];)")),

@@ -21,11 +21,9 @@ class IdleDevice : public Device {
 
   std::unique_ptr<LoadedKernel> load(const NativeCode&) override { return std::make_unique<LoadedKernel>(); }
   Size3 choose_local_size(const KernelSignature&, const NDRange&) const override { return {}; }
-  Task prepare(Copy) override { return {}; }
-  Task prepare(Fill) override { return {}; }
-  Task prepare(Launch) override { return {}; }
-  std::vector<cl_uint> domain_sizes(cl_device_affinity_domain) const override { return {}; }
-  Ref<Device> sub_device(cl_uint, cl_uint, std::vector<cl_device_partition_property>) override { return {}; }
+  Task task_for(Copy) override { return {}; }
+  Task task_for(Fill) override { return {}; }
+  Task task_for(Launch) override { return {}; }
 };
 
 class VariantChoice : public testing::Test {

@@ -11,6 +11,7 @@
 
 #include "compiler/server/server.h"
 #include "protocol/build_id.h"
+#include "protocol/language.h"
 #include "support/environment.h"
 
 namespace weft {
@@ -92,21 +93,8 @@ PortableModule build(const Job& job) {
   if (!file) throw std::runtime_error("cannot read " + job.file);
   std::ostringstream source;
   source << file.rdbuf();
-  const Language language{
-      .address_bits = llvm::Triple(job.generate.target.triple).getArchPointerBitWidth(),
-      .extensions =
-          split("cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_3d_image_writes "
-                "cl_khr_depth_images cl_khr_global_int32_base_atomics cl_khr_local_int32_base_atomics "
-                "cl_khr_global_int32_extended_atomics cl_khr_local_int32_extended_atomics "
-                "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups",
-                ' '),
-      .features =
-          split("__opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes "
-                "__opencl_c_read_write_images __opencl_c_generic_address_space __opencl_c_subgroups "
-                "__opencl_c_program_scope_global_variables __opencl_c_work_group_collective_functions "
-                "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst "
-                "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices",
-                ' ')};
+  const Target& target = job.generate.target;
+  const Language language = language_of(target, llvm::Triple(target.triple).getArchPointerBitWidth());
   return *answer_or_throw(CompileRequest{.language = language,
                                          .source = source.str(),
                                          .options = job.options,

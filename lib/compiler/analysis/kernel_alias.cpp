@@ -1,6 +1,8 @@
 #include "compiler/analysis/kernel_alias.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include "compiler/analysis/primitives.h"
 
@@ -24,10 +26,17 @@ bool is_disjoint_from(const Value* object, const Value* other) {
 
 }  // namespace
 
+KernelAlias::Result KernelAlias::run(Function& function, FunctionAnalysisManager&) {
+  Result result;
+  result.generic =
+      Triple(function.getParent()->getTargetTriple()).isNVPTX() ? gpu_generic_space : generic_space;
+  return result;
+}
+
 AliasResult KernelAlias::Result::alias(const MemoryLocation& a, const MemoryLocation& b, AAQueryInfo&,
                                        const Instruction*) {
   if (!a.Ptr->getType()->isPointerTy() || !b.Ptr->getType()->isPointerTy()) return AliasResult::MayAlias;
-  if (memory_of(a) != memory_of(b) && memory_of(a) != generic_space && memory_of(b) != generic_space)
+  if (memory_of(a) != memory_of(b) && memory_of(a) != generic && memory_of(b) != generic)
     return AliasResult::NoAlias;
   const Value* first = getUnderlyingObject(a.Ptr);
   const Value* second = getUnderlyingObject(b.Ptr);

@@ -14,6 +14,8 @@ inline constexpr llvm::StringLiteral disjoint_attribute = "weft-disjoint";
 class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
  public:
   struct Result : llvm::AAResultBase {
+    unsigned generic = 0;  ///< The number of the space that overlaps the others.
+
     // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM calls them through a template.
     llvm::AliasResult alias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b, llvm::AAQueryInfo&,
                             const llvm::Instruction*);
@@ -25,7 +27,7 @@ class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
     }
   };
 
-  Result run(llvm::Function&, llvm::FunctionAnalysisManager&) { return Result(); }
+  static Result run(llvm::Function& function, llvm::FunctionAnalysisManager&);
 
   static inline llvm::AnalysisKey Key;
 };

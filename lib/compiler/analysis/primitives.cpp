@@ -5,6 +5,9 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/error.h"
+#include "protocol/launch_record.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -87,6 +90,24 @@ Type* result_type(IRBuilderBase& builder, Primitive primitive) {
   }
 }
 
+size_t field_offset(Primitive query) {
+  switch (query) {
+    case Primitive::global_offset: return offsetof(LaunchRecord, global_offset);
+    case Primitive::global_size: return offsetof(LaunchRecord, global_size);
+    case Primitive::group_count: return offsetof(LaunchRecord, group_count);
+    case Primitive::enqueued_local_size: return offsetof(LaunchRecord, enqueued_local_size);
+    case Primitive::local_size: return offsetof(LaunchRecord, local_size);
+    case Primitive::first_group: return offsetof(LaunchRecord, first_group);
+    case Primitive::box_groups: return offsetof(LaunchRecord, box_groups);
+    case Primitive::work_dim: return offsetof(LaunchRecord, work_dim);
+    case Primitive::program_variables: return offsetof(LaunchRecord, program_variables);
+    case Primitive::printf_buffer: return offsetof(LaunchRecord, printf_buffer);
+    case Primitive::local_bytes: return offsetof(LaunchRecord, local_bytes);
+    case Primitive::scratch_bytes: return offsetof(LaunchRecord, scratch_bytes);
+    default: throw InternalError("a primitive was left for the entry function");
+  }
+}
+
 CallInst* emit(IRBuilderBase& builder, Primitive primitive, unsigned dimension, ArrayRef<Value*> operands) {
   SmallVector<Type*> types;
   for (const Value* operand : operands) types.push_back(operand->getType());
@@ -117,6 +138,10 @@ Primitive primitive_of(const Value* value) {
 unsigned dimension_of(const Value* query) {
   if (!has_dimension(primitive_of(query))) return 0;
   return cast<CallInst>(query)->getCalledOperand()->getName().back() - '0';
+}
+
+size_t record_offset(const CallInst& query) {
+  return field_offset(primitive_of(&query)) + sizeof(uint64_t) * dimension_of(&query);
 }
 
 SmallVector<CallInst*> calls_to(Function& function, Primitive primitive) {

@@ -59,6 +59,8 @@ enum class Primitive : uint8_t {
 
 Primitive primitive_of(const llvm::Value* value);
 unsigned dimension_of(const llvm::Value* query);
+/// Where the LaunchRecord has its answer. Throws InternalError if it has none.
+size_t record_offset(const llvm::CallInst& query);
 
 /// Whether it has no operands and no effect, so that it can be asked again anywhere.
 constexpr bool is_query(Primitive primitive) {

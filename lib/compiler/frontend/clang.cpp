@@ -166,6 +166,7 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
   keep_inline_definitions(*module);
   module->addModuleFlag(llvm::Module::Max, opt_disable_flag, options.opt_disable ? 1U : 0U);
   module->addModuleFlag(llvm::Module::Min, relaxed_math_flag, options.relaxed_math ? 1U : 0U);
+  module->addModuleFlag(llvm::Module::Min, inexact_roots_flag, options.exact_roots ? 0U : 1U);
   return module;
 }
 

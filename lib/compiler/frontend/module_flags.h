@@ -10,6 +10,8 @@ namespace weft {
 inline constexpr const char* opt_disable_flag = "weft.opt-disable";
 /// Set if all were built with -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
 inline constexpr const char* relaxed_math_flag = "weft.relaxed-math";
+/// Set if none was built with -cl-fp32-correctly-rounded-divide-sqrt.
+inline constexpr const char* inexact_roots_flag = "weft.inexact-roots";
 
 inline bool has_flag(const llvm::Module& module, const char* flag) {
   const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));

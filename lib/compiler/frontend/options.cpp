@@ -19,7 +19,8 @@ struct Switch {
 /// Those with neither an argument for Clang nor a flag only permit something that Weft does not do.
 constexpr Switch switches[] = {
     {"-cl-single-precision-constant", compiling, "-cl-single-precision-constant"},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", compiling, "-cl-fp32-correctly-rounded-divide-sqrt"},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", compiling, "-cl-fp32-correctly-rounded-divide-sqrt",
+     &BuildOptions::exact_roots},
     {"-cl-denorms-are-zero", compiling | linking},
     {"-cl-opt-disable", compiling, {}, &BuildOptions::opt_disable},
     {"-cl-strict-aliasing", compiling},

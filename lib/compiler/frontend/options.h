@@ -19,6 +19,7 @@ struct BuildOptions {
   unsigned language_version = 120;           ///< As __OPENCL_C_VERSION__.
   bool opt_disable = false;
   bool relaxed_math = false;
+  bool exact_roots = false;
   bool create_library = false;
   bool enable_link_options = false;
 };

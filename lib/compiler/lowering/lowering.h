@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace llvm {
+class Function;
 class Module;
-}
+}  // namespace llvm
 
 namespace weft {
 
@@ -19,5 +21,8 @@ void lower_program_variables(llvm::Module& module);
 
 /// The size of that block.
 uint64_t program_variable_bytes(const llvm::Module& module);
+
+/// Does both lowerings, and returns a kernel. Throws ProgramError if there is none of that name.
+llvm::Function& lower_for_kernel(llvm::Module& module, const std::string& name);
 
 }  // namespace weft

@@ -1,7 +1,6 @@
 #include <map>
 
 #include "compiler/analysis/primitives.h"
-#include "compiler/error.h"
 #include "compiler/passes/editing.h"
 #include "compiler/passes/passes.h"
 #include "protocol/launch_record.h"
@@ -17,24 +16,6 @@ enum Parameter : unsigned { launch, local_memory, scratch, first, end };
 
 /// See __weft_group_scratch in kernel/include/primitives.h. A vector may reach past either end.
 constexpr uint64_t group_scratch_bytes = 8 * max_work_group_size + 64;
-
-size_t record_offset(Primitive query) {
-  switch (query) {
-    case Primitive::global_offset: return offsetof(LaunchRecord, global_offset);
-    case Primitive::global_size: return offsetof(LaunchRecord, global_size);
-    case Primitive::group_count: return offsetof(LaunchRecord, group_count);
-    case Primitive::enqueued_local_size: return offsetof(LaunchRecord, enqueued_local_size);
-    case Primitive::local_size: return offsetof(LaunchRecord, local_size);
-    case Primitive::first_group: return offsetof(LaunchRecord, first_group);
-    case Primitive::box_groups: return offsetof(LaunchRecord, box_groups);
-    case Primitive::work_dim: return offsetof(LaunchRecord, work_dim);
-    case Primitive::program_variables: return offsetof(LaunchRecord, program_variables);
-    case Primitive::printf_buffer: return offsetof(LaunchRecord, printf_buffer);
-    case Primitive::local_bytes: return offsetof(LaunchRecord, local_bytes);
-    case Primitive::scratch_bytes: return offsetof(LaunchRecord, scratch_bytes);
-    default: throw InternalError("a primitive was left for the entry function");
-  }
-}
 
 Function* declare_entry(Function& range) {
   LLVMContext& context = range.getContext();
@@ -90,7 +71,7 @@ class Prologue {
   Value* read_record(size_t offset, Type* type) { return read(at(entry_.getArg(launch), offset), type); }
 
   Value* compute(const CallInst& query) {
-    switch (const Primitive primitive = primitive_of(&query)) {
+    switch (primitive_of(&query)) {
       case Primitive::local_memory: return entry_.getArg(local_memory);
       case Primitive::scratch: return entry_.getArg(scratch);
       case Primitive::range_first: return entry_.getArg(first);
@@ -100,9 +81,7 @@ class Prologue {
                                       "collectives");
         return builder_.CreateAddrSpaceCast(at(block, arena_margin), query.getType());
       }
-      default:
-        return read_record(record_offset(primitive) + sizeof(uint64_t) * dimension_of(&query),
-                           query.getType());
+      default: return read_record(record_offset(query), query.getType());
     }
   }
 

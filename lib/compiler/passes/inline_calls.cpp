@@ -64,6 +64,7 @@ void inline_calls(Function& item, const LibraryTraits& traits, Optimizer& optimi
   answer(module, "__weft_has_rounding", traits.has_rounding);
   answer(module, "__weft_has_fine_estimates", traits.has_fine_estimates);
   answer(module, "__weft_relaxed_math", traits.relaxed_math);
+  answer(module, "__weft_is_gpu", traits.is_gpu);
   for (Function& function : module)
     if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);
 

@@ -33,6 +33,7 @@ void describe_parameter(Argument& parameter, const Argument& original, const Spe
     if (parameter.getType()->getPointerAddressSpace() == local_space ||
         is_contained(specialization.disjoint_arguments, parameter.getArgNo()))
       attributes.addAttribute(disjoint_attribute);
+    if (specialization.aligned_pointers) attributes.addAlignmentAttr(pointer_alignment);
   }
   parameter.addAttrs(attributes);
 }

@@ -32,6 +32,7 @@ struct LibraryTraits {
   bool has_rounding = false;
   bool has_fine_estimates = false;
   bool relaxed_math = false;
+  bool is_gpu = false;
 };
 
 /// Inlines every call but those to the library's rare paths, and deletes the functions that this leaves

@@ -13,8 +13,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint64_t small_id_limit = uint64_t{1} << 30;
-
 /// Answers each query once, at the top of the function.
 class Answers {
  public:

@@ -2,24 +2,18 @@
 
 #include <llvm-c/Target.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/error.h"
 #include "compiler/llvm_compat.h"
-#include "compiler/passes/optimizer.h"
+#include "compiler/targets/back_end.h"
 #include "compiler/targets/estimates.h"
 #include "compiler/targets/helpers.h"
 #include "compiler/targets/neon.h"
 #include "compiler/targets/shared_object.h"
-#include "compiler/targets/spir_layout.h"
 
 namespace weft {
 namespace {
@@ -110,27 +104,6 @@ class FrameCounter {
   std::unique_ptr<llvm::DiagnosticHandler> previous_;
 };
 
-/// Loop strength reduction takes time quadratic in the number of loops, and each barrier makes one. LLVM has
-/// no switch for it but an option of its command line.
-void reduce_strength_unless_huge(const llvm::Module& module) {
-  const bool is_huge =
-      llvm::any_of(module, [](const llvm::Function& f) { return f.size() > huge_block_count; });
-  if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-lsr"))
-    static_cast<llvm::cl::opt<bool>*>(option)->setValue(is_huge);
-}
-
-Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
-  llvm::SmallVector<char, 0> output;
-  llvm::raw_svector_ostream stream(output);
-  reduce_strength_unless_huge(module);
-  llvm::legacy::PassManager passes;
-  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
-    throw InternalError("the back end emits no code");
-  passes.run(module);
-  return {output.begin(), output.end()};
-}
-
 }  // namespace
 
 CpuTarget::CpuTarget(const Target& target) : target_(target) {
@@ -173,16 +146,9 @@ bool CpuTarget::has_rounding() const {
 bool CpuTarget::has_fine_estimates() const { return has("avx512f"); }
 
 void CpuTarget::retarget(llvm::Module& module) const {
-  change_layout_keeping_offsets(module, machine_->createDataLayout());
-  set_triple(module, machine_->getTargetTriple());
-  for (llvm::Function& function : module) {
-    function.setCallingConv(llvm::CallingConv::C);
+  move_to_machine(module, *machine_);
+  for (llvm::Function& function : module)
     if (!function.isDeclaration()) set_attributes(function);
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-        call->setCallingConv(llvm::CallingConv::C);
-    }
-  }
 }
 
 CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::string* assembly) const {

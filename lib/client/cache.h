@@ -8,6 +8,8 @@ namespace weft {
 class CacheEntry {
  public:
   explicit CacheEntry(const Request& request);
+  /// For what another compiler makes of some input.
+  CacheEntry(std::string_view compiler, ByteView input);
 
   /// The stored reply, if every file that it was made from is still the same.
   std::optional<Reply> load() const;

@@ -1,4 +1,4 @@
-#include "runtime/cache.h"
+#include "client/cache.h"
 
 #include <algorithm>
 
@@ -72,6 +72,10 @@ CacheEntry::CacheEntry(const Request& request) {
       generating && !generating->dump_folder.empty())
     return;
   name_ = digest_of(bytes_of(concat(build_id(), digest_of(encode(key)))));
+}
+
+CacheEntry::CacheEntry(std::string_view compiler, ByteView input) {
+  if (cache_is_usable()) name_ = digest_of(bytes_of(concat(build_id(), compiler, digest_of(input))));
 }
 
 std::optional<Reply> CacheEntry::load() const {

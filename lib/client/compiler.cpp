@@ -1,9 +1,9 @@
-#include "runtime/compiler.h"
+#include "client/compiler.h"
 
 #include <mutex>
 
+#include "client/cache.h"
 #include "protocol/build_id.h"
-#include "runtime/cache.h"
 #include "support/files.h"
 #include "support/helper_process.h"
 #include "support/log.h"

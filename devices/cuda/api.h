@@ -1,0 +1,130 @@
+// The part of CUDA's driver API that Weft calls, declared here so that building needs no toolkit. CUDA 11.0
+// has all of it. It is used only in 64-bit processes, where there is one calling convention.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace weft::cuda {
+
+enum class Result : int {
+  success = 0,
+  invalid_value = 1,
+  out_of_memory = 2,
+  no_device = 100,
+  not_ready = 600,
+};
+
+using Address = uint64_t;
+using Context = struct OpaqueContext*;
+using Event = struct OpaqueEvent*;
+using Function = struct OpaqueFunction*;
+using Linker = struct OpaqueLinker*;
+using Module = struct OpaqueModule*;
+using Stream = struct OpaqueStream*;
+
+enum class DeviceAttribute : int {
+  threads_per_block = 1,
+  block_x = 2,
+  block_y = 3,
+  block_z = 4,
+  shared_bytes = 8,
+  kilohertz = 13,
+  multiprocessors = 16,
+  corrects_errors = 32,
+  level_2_bytes = 38,
+  threads_per_multiprocessor = 39,
+  unified_addressing = 41,
+  capability_major = 75,
+  capability_minor = 76,
+  optional_shared_bytes = 97,
+};
+
+enum class FunctionAttribute : int {
+  threads_per_block = 0,
+  static_shared_bytes = 1,
+  local_bytes = 3,
+  registers = 4,
+  max_dynamic_shared_bytes = 8,
+};
+
+enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
+
+inline constexpr int ptx_input = 1;
+inline constexpr int pointer_memory_type = 2;
+inline constexpr unsigned non_blocking_stream = 1;
+inline constexpr unsigned sleeping_event = 1;
+inline constexpr unsigned untimed_event = 2;
+inline constexpr unsigned portable_mapped_memory = 3;
+
+/// A stream that each thread has of its own.
+inline Stream thread_stream() { return reinterpret_cast<Stream>(2); }
+
+/// One side of a copy of a box, at an address of any kind.
+struct BoxSide {
+  size_t origin[3]{};
+  size_t level = 0;
+  int memory_type = 4;  ///< Unified.
+  void* host = nullptr;
+  Address address = 0;
+  void* array = nullptr;
+  void* reserved = nullptr;
+  size_t row_pitch = 0;
+  size_t rows_per_slice = 0;
+};
+
+struct BoxCopy {
+  BoxSide from;
+  BoxSide to;
+  size_t size[3];
+};
+
+// FUNCTION(our name, the library's name, parameters)
+#define WEFT_CUDA_FUNCTIONS(FUNCTION)                                                                       \
+  FUNCTION(version, cuDriverGetVersion, (int*))                                                             \
+  FUNCTION(initialize, cuInit, (unsigned flags))                                                            \
+  FUNCTION(error_text, cuGetErrorString, (Result, const char**))                                            \
+  FUNCTION(device_count, cuDeviceGetCount, (int*))                                                          \
+  FUNCTION(device_at, cuDeviceGet, (int* device, int index))                                                \
+  FUNCTION(device_name, cuDeviceGetName, (char*, int room, int device))                                     \
+  FUNCTION(device_bytes, cuDeviceTotalMem_v2, (size_t*, int device))                                        \
+  FUNCTION(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int device))                     \
+  FUNCTION(retain_context, cuDevicePrimaryCtxRetain, (Context*, int device))                                \
+  FUNCTION(push_context, cuCtxPushCurrent_v2, (Context))                                                    \
+  FUNCTION(pop_context, cuCtxPopCurrent_v2, (Context*))                                                     \
+  FUNCTION(allocate, cuMemAlloc_v2, (Address*, size_t))                                                     \
+  FUNCTION(free, cuMemFree_v2, (Address))                                                                   \
+  FUNCTION(allocate_pinned, cuMemHostAlloc, (void**, size_t, unsigned flags))                               \
+  FUNCTION(free_pinned, cuMemFreeHost, (void*))                                                             \
+  FUNCTION(pointer_attribute, cuPointerGetAttribute, (void*, int attribute, Address))                       \
+  FUNCTION(copy, cuMemcpyAsync, (Address to, Address from, size_t, Stream))                                 \
+  FUNCTION(copy_box, cuMemcpy3DAsync_v2, (const BoxCopy*, Stream))                                          \
+  FUNCTION(fill_bytes, cuMemsetD8Async, (Address, unsigned char, size_t count, Stream))                     \
+  FUNCTION(fill_words, cuMemsetD32Async, (Address, unsigned, size_t count, Stream))                         \
+  FUNCTION(create_stream, cuStreamCreate, (Stream*, unsigned flags))                                        \
+  FUNCTION(destroy_stream, cuStreamDestroy_v2, (Stream))                                                    \
+  FUNCTION(query_stream, cuStreamQuery, (Stream))                                                           \
+  FUNCTION(await_stream, cuStreamSynchronize, (Stream))                                                     \
+  FUNCTION(create_event, cuEventCreate, (Event*, unsigned flags))                                           \
+  FUNCTION(destroy_event, cuEventDestroy_v2, (Event))                                                       \
+  FUNCTION(record_event, cuEventRecord, (Event, Stream))                                                    \
+  FUNCTION(query_event, cuEventQuery, (Event))                                                              \
+  FUNCTION(await_event, cuEventSynchronize, (Event))                                                        \
+  FUNCTION(milliseconds_between, cuEventElapsedTime, (float*, Event start, Event end))                      \
+  FUNCTION(create_linker, cuLinkCreate_v2, (unsigned count, JitOption*, void** values, Linker*))            \
+  FUNCTION(                                                                                                 \
+      add_to_linker, cuLinkAddData_v2,                                                                      \
+      (Linker, int type, void* data, size_t, const char* name, unsigned count, JitOption*, void** values))  \
+  FUNCTION(link, cuLinkComplete, (Linker, void** image, size_t*))                                           \
+  FUNCTION(destroy_linker, cuLinkDestroy, (Linker))                                                         \
+  FUNCTION(load_module, cuModuleLoadData, (Module*, const void* image))                                     \
+  FUNCTION(unload_module, cuModuleUnload, (Module))                                                         \
+  FUNCTION(find_function, cuModuleGetFunction, (Function*, Module, const char* name))                       \
+  FUNCTION(function_attribute, cuFuncGetAttribute, (int*, FunctionAttribute, Function))                     \
+  FUNCTION(set_function_attribute, cuFuncSetAttribute, (Function, FunctionAttribute, int))                  \
+  FUNCTION(                                                                                                 \
+      launch, cuLaunchKernel,                                                                               \
+      (Function, unsigned groups_x, unsigned groups_y, unsigned groups_z, unsigned size_x, unsigned size_y, \
+       unsigned size_z, unsigned shared_bytes, Stream, void** parameters, void** extra))
+
+}  // namespace weft::cuda

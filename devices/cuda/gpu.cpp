@@ -1,0 +1,61 @@
+#include "cuda/gpu.h"
+
+#include "support/threads.h"
+
+namespace weft {
+
+using cuda::check;
+using cuda::driver;
+
+namespace {
+
+/// CUDA gives times as floats, which stay finer than the GPU's timer for about this long.
+constexpr uint64_t reference_lifetime = 1'000'000'000;
+
+}  // namespace
+
+Gpu::Gpu(int index) { check(driver().device_at(&device_, index), "find a GPU"); }
+
+int Gpu::attribute(cuda::DeviceAttribute name) const {
+  int value = 0;
+  check(driver().device_attribute(&value, name, device_), "ask about a GPU");
+  return value;
+}
+
+int Gpu::capability() const {
+  return attribute(cuda::DeviceAttribute::capability_major) * 10 +
+         attribute(cuda::DeviceAttribute::capability_minor);
+}
+
+cuda::Context Gpu::context() {
+  if (cuda::Context known = context_) return known;
+  const std::scoped_lock lock(mutex_);
+  cuda::Context made = context_;
+  if (made == nullptr) check(driver().retain_context(&made, device_), "open the GPU");
+  return context_ = made;
+}
+
+uint64_t Gpu::time_of(cuda::Event event) {
+  const std::scoped_lock lock(mutex_);
+  if (reference_event_ == nullptr || now() - reference_time_ > reference_lifetime) {
+    if (reference_event_ == nullptr) check(driver().create_event(&reference_event_, 0), "make an event");
+    // The first round may include making the stream.
+    for (int round = 0; round < 2; ++round) {
+      reference_time_ = now();
+      check(driver().record_event(reference_event_, cuda::thread_stream()), "read the GPU's clock");
+      check(driver().await_event(reference_event_), "read the GPU's clock");
+    }
+  }
+  float milliseconds = 0;
+  check(driver().milliseconds_between(&milliseconds, reference_event_, event), "read the GPU's clock");
+  return reference_time_ + static_cast<int64_t>(milliseconds * 1e6);
+}
+
+Gpu::Current::Current(Gpu& gpu) { check(driver().push_context(gpu.context()), "use the GPU"); }
+
+Gpu::Current::~Current() {
+  cuda::Context popped = nullptr;
+  driver().pop_context(&popped);
+}
+
+}  // namespace weft

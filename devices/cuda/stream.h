@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cuda/gpu.h"
+#include "runtime/stream.h"
+
+namespace weft {
+
+/// A CUDA event, recorded when it is made.
+class CudaMark : public Stream::Mark {
+ public:
+  CudaMark(Gpu& gpu, cuda::Stream stream, bool timed);
+  CudaMark(const CudaMark&) = delete;
+  ~CudaMark() override;
+
+  bool is_passed();
+  void wait(bool in_a_hurry) override;
+  uint64_t time() override;
+  uint64_t time_since(Mark& earlier) override;
+
+ private:
+  Gpu& gpu_;
+  cuda::Event event_ = nullptr;
+};
+
+class CudaStream : public Stream {
+ public:
+  explicit CudaStream(Gpu& gpu);
+  CudaStream(const CudaStream&) = delete;
+  ~CudaStream() override;
+
+  /// The tasks of a GPU get only its own streams.
+  static cuda::Stream handle_of(Stream& stream) { return static_cast<CudaStream&>(stream).stream_; }
+
+  std::unique_ptr<Mark> mark(bool timed) override;
+  void drain() override;
+
+ private:
+  Gpu& gpu_;
+  cuda::Stream stream_ = nullptr;
+};
+
+}  // namespace weft

@@ -1,0 +1,132 @@
+#include "cuda/transfers.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace weft {
+
+using cuda::check;
+using cuda::driver;
+
+namespace {
+
+/// The driver takes this much from any host memory without waiting for the GPU.
+constexpr size_t inline_bytes = 64 << 10;
+constexpr size_t max_pitch = INT32_MAX;
+
+/// A Place as the GPU sees it.
+struct Box {
+  cuda::Address start;
+  size_t row_pitch;
+  size_t slice_pitch;
+
+  Box(const Place& place, GpuMemory& memory)
+      : start(place.address_in(&memory)), row_pitch(place.row_pitch), slice_pitch(place.slice_pitch) {}
+
+  Box moved_by(size_t bytes) const {
+    Box moved = *this;
+    moved.start += bytes;
+    return moved;
+  }
+  size_t pitch(unsigned dimension) const {
+    return dimension == 0 ? 1 : dimension == 1 ? row_pitch : slice_pitch;
+  }
+
+  /// Whether CUDA can describe it.
+  bool is_regular(const Size3& size) const {
+    return row_pitch >= size[0] && row_pitch <= max_pitch && (size[2] == 1 || slice_pitch % row_pitch == 0);
+  }
+  cuda::BoxSide side(const Size3& size) const {
+    return {.address = start,
+            .row_pitch = row_pitch,
+            .rows_per_slice = size[2] == 1 ? size[1] : slice_pitch / row_pitch};
+  }
+};
+
+bool is_one_row(const Size3& size) { return size[1] == 1 && size[2] == 1; }
+
+void copy_box(cuda::Stream stream, const Box& to, const Box& from, const Size3& size) {
+  if (is_one_row(size)) return check(driver().copy(to.start, from.start, size[0], stream), "copy memory");
+  if (from.is_regular(size) && to.is_regular(size)) {
+    const cuda::BoxCopy copy{from.side(size), to.side(size), {size[0], size[1], size[2]}};
+    return check(driver().copy_box(&copy, stream), "copy a rectangle");
+  }
+  const unsigned outer = size[2] > 1 ? 2 : 1;
+  Size3 part = size;
+  part[outer] = 1;
+  for (size_t i = 0; i < size[outer]; ++i)
+    copy_box(stream, to.moved_by(i * to.pitch(outer)), from.moved_by(i * from.pitch(outer)), part);
+}
+
+bool repeats_every(const Bytes& pattern, size_t period) {
+  return pattern.size() <= period ||
+         std::equal(pattern.begin() + static_cast<ptrdiff_t>(period), pattern.end(), pattern.begin());
+}
+
+/// Fills the start of a row. Returns how many bytes that was.
+size_t start_fill(cuda::Stream stream, cuda::Address row, size_t size, const Bytes& pattern) {
+  if (repeats_every(pattern, 1)) {
+    check(driver().fill_bytes(row, pattern[0], size, stream), "fill memory");
+    return size;
+  }
+  uint32_t word = 0;
+  if (pattern.size() % sizeof word == 0 && row % sizeof word == 0 && repeats_every(pattern, sizeof word)) {
+    std::memcpy(&word, pattern.data(), sizeof word);
+    check(driver().fill_words(row, word, size / sizeof word, stream), "fill memory");
+    return size;
+  }
+  Bytes block;
+  while (block.size() + pattern.size() <= std::min(size, inline_bytes))
+    block.insert(block.end(), pattern.begin(), pattern.end());
+  check(driver().copy(row, address_of(block.data()), block.size(), stream), "fill memory");
+  return block.size();
+}
+
+/// What is filled is copied beside itself until it is a whole row, then a whole slice, then the whole box.
+void fill_box(cuda::Stream stream, const Box& box, const Size3& size, const Bytes& pattern) {
+  Size3 filled{start_fill(stream, box.start, size[0], pattern), 1, 1};
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    while (filled[dimension] < size[dimension]) {
+      Size3 part = filled;
+      part[dimension] = std::min(filled[dimension], size[dimension] - filled[dimension]);
+      copy_box(stream, box.moved_by(filled[dimension] * box.pitch(dimension)), box, part);
+      filled[dimension] += part[dimension];
+    }
+  }
+}
+
+/// Whether issuing it makes the host wait for the GPU.
+bool holds_the_host(const Copy& copy, Gpu& gpu) {
+  if (copy.to.memory && (copy.from.memory || product(copy.size) <= inline_bytes)) return false;
+  const Gpu::Current current(gpu);
+  return !Staging::is_pinned((copy.to.memory ? copy.from : copy.to).host_address());
+}
+
+}  // namespace
+
+Task prepare_gpu_copy(const Copy& copy, Gpu& gpu, GpuMemory& memory, Staging& staging) {
+  if (product(copy.size) == 0) return {};
+  return {.placement = holds_the_host(copy, gpu) ? Placement::any_thread : Placement::at_once,
+          .issue = [copy, from = Box(copy.from, memory), to = Box(copy.to, memory), &gpu,
+                    &staging](Stream& line) {
+            const Gpu::Current current(gpu);
+            cuda::Stream stream = CudaStream::handle_of(line);
+            if (from.start == to.start) return;  // Shared memory is being read into itself.
+            if (is_one_row(copy.size) && !copy.from.memory)
+              staging.upload(stream, to.start, copy.from.host_address(), copy.size[0]);
+            else if (is_one_row(copy.size) && !copy.to.memory)
+              staging.download(stream, copy.to.host_address(), from.start, copy.size[0]);
+            else
+              copy_box(stream, to, from, copy.size);
+          }};
+}
+
+Task prepare_gpu_fill(const Fill& fill, Gpu& gpu, GpuMemory& memory) {
+  if (product(fill.size) == 0) return {};
+  return {.issue = [fill, box = Box(fill.to, memory), &gpu](Stream& line) {
+    const Gpu::Current current(gpu);
+    fill_box(CudaStream::handle_of(line), box, fill.size, fill.pattern);
+  }};
+}
+
+}  // namespace weft

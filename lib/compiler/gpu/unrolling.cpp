@@ -1,0 +1,54 @@
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/gpu/passes.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned unrolled_size_limit = 400;
+constexpr unsigned most_copies = 16;
+/// The rounds that are left over run one by one, and a warp waits for the lane that has most of them.
+constexpr unsigned most_copies_with_remainder = 4;
+
+unsigned copies_for(const Loop& loop, ScalarEvolution& evolution) {
+  unsigned size = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      if (call && call->isConvergent()) return 1;
+      const auto* vector = dyn_cast<FixedVectorType>(instruction.getType());
+      if (isa<BinaryOperator>(instruction) || call) size += vector ? vector->getNumElements() : 1;
+      if (instruction.mayReadOrWriteMemory()) ++size;
+    }
+  }
+  if (isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 1;
+  const unsigned multiple = evolution.getSmallConstantTripMultiple(&loop);
+  const unsigned wanted = std::clamp(multiple & -multiple, most_copies_with_remainder, most_copies);
+  return std::min(wanted, bit_floor(unrolled_size_limit / std::max(size, 1U)));
+}
+
+}  // namespace
+
+void choose_gpu_unrolling(Function& item) {
+  DominatorTree dominators(item);
+  LoopInfo loops(dominators);
+  const TargetLibraryInfoImpl no_library{Triple()};
+  TargetLibraryInfo library(no_library);
+  AssumptionCache assumptions(item);
+  ScalarEvolution evolution(item, library, assumptions, dominators, loops);
+  for (Loop* loop : loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) continue;
+    if (const unsigned copies = copies_for(*loop, evolution); copies > 1)
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#include "compiler/targets/back_end.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/error.h"
+#include "compiler/llvm_compat.h"
+#include "compiler/passes/editing.h"
+#include "compiler/passes/optimizer.h"
+#include "compiler/targets/spir_layout.h"
+
+namespace weft {
+
+void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine) {
+  change_layout_keeping_offsets(module, machine.createDataLayout());
+  set_triple(module, machine.getTargetTriple());
+  for (llvm::Function& function : module) {
+    function.setCallingConv(llvm::CallingConv::C);
+    for (llvm::CallBase* call : find_all<llvm::CallBase>(function))
+      call->setCallingConv(llvm::CallingConv::C);
+  }
+}
+
+Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
+  // Loop strength reduction takes time quadratic in the number of loops, and on a CPU each barrier makes one.
+  set_llvm_switch("disable-lsr",
+                  llvm::any_of(module, [](const llvm::Function& f) { return f.size() > huge_block_count; }));
+  llvm::SmallVector<char, 0> output;
+  llvm::raw_svector_ostream stream(output);
+  llvm::legacy::PassManager passes;
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
+    throw InternalError("the back end emits no code");
+  passes.run(module);
+  return {output.begin(), output.end()};
+}
+
+}  // namespace weft

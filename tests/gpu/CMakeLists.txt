@@ -1,0 +1,37 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_library(fake_cuda SHARED fake_driver.cpp)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                                           LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/fake-cuda")
+target_include_directories(fake_cuda PRIVATE "${PROJECT_BINARY_DIR}/headers/cuda")
+target_link_libraries(fake_cuda PRIVATE weft_support)
+
+# Runs a test program's tests on the real GPUs. With none, CTest reports it as skipped.
+function(test_on_gpu name)
+  add_test(NAME ${name}_gpu COMMAND test_${name} --gtest_filter=*/gpu*)
+  set_tests_properties(${name}_gpu PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_GPU=1" SKIP_RETURN_CODE 77
+                                              TIMEOUT 900)
+endfunction()
+
+# Runs some of them on the fake driver's GPU, which runs no kernel.
+function(test_on_fake_gpu name filter)
+  add_test(NAME ${name}_fake_gpu COMMAND test_${name} --gtest_filter=${filter})
+  set_tests_properties(${name}_fake_gpu PROPERTIES TIMEOUT 900
+    ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_GPU=1;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/fake-cuda")
+endfunction()
+
+weft_test_program(cuda SOURCES launch_test.cpp migration_test.cpp)
+weft_test_program(fault SOURCES fault_test.cpp)
+foreach(name IN ITEMS api binaries builtins cuda fault frontend hard_kernels kernels maths)
+  if(TARGET test_${name})
+    test_on_gpu(${name})
+  endif()
+endforeach()
+test_on_fake_gpu(api "*Transfers.*/gpu*:Events.Profiles*/gpu*:Events.EachCallback*/gpu*-*.AMappingShows*")
+test_on_fake_gpu(cuda "CpuAndGpu.*")
+test_on_fake_gpu(fault "*")
+
+add_test(NAME gpu_absence COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/absence_test.py")
+set_tests_properties(gpu_absence PROPERTIES TIMEOUT 300
+                     ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
+

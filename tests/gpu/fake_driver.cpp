@@ -1,0 +1,297 @@
+// Stands in for NVIDIA's driver, so that the runtime's side of a GPU is tested where there is none.
+//
+// It copies and fills, and runs no kernel: one whose name has "fault" in it breaks the device, as a wild
+// store would. It is as strict as the real one may be. The host cannot touch the GPU's addresses, work is
+// done only when something waits for it, and a call needs a current context.
+//
+// FAKE_CUDA=old gives an old driver, and FAKE_CUDA=empty one without a GPU.
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "cuda/api.h"
+#include "support/threads.h"
+
+using namespace weft::cuda;
+
+namespace {
+
+constexpr Address gpu_bit = Address{1} << 62;
+constexpr size_t memory_bytes = size_t{1} << 30;
+constexpr auto invalid_context = static_cast<Result>(201);
+constexpr auto illegal_address = static_cast<Result>(700);
+
+bool broken = false;
+
+struct Line {
+  std::deque<std::function<void()>> work;
+  uint64_t done = 0;
+
+  void run_to(uint64_t count) {
+    for (; done < count; ++done, work.pop_front())
+      if (!broken) work.front()();
+  }
+  uint64_t end() const { return done + work.size(); }
+};
+
+struct State {
+  std::mutex mutex;
+  std::map<Address, size_t, std::greater<>> pinned;
+  std::map<Address, size_t> allocated;
+  size_t allocated_bytes = 0;
+};
+
+State& state = *new State;
+thread_local int current_contexts = 0;
+
+bool pretends(const std::string& what) {
+  const char* setting = std::getenv("FAKE_CUDA");
+  return setting != nullptr && setting == what;
+}
+
+char* bytes_at(Address address) { return reinterpret_cast<char*>(address & ~gpu_bit); }
+
+bool is_pageable(Address address) {
+  const auto below = state.pinned.lower_bound(address);
+  return (address & gpu_bit) == 0 && (below == state.pinned.end() || address - below->first >= below->second);
+}
+
+template <class Body>
+Result in_context(const Body& body) {
+  const std::scoped_lock lock(state.mutex);
+  if (current_contexts == 0) return invalid_context;
+  const Result result = broken ? illegal_address : body();
+  return broken ? illegal_address : result;
+}
+
+template <class T, class Value>
+Result answer(T* place, Value value) {
+  *place = value;
+  return Result::success;
+}
+
+}  // namespace
+
+struct weft::cuda::OpaqueStream {
+  std::shared_ptr<Line> line = std::make_shared<Line>();
+};
+
+struct weft::cuda::OpaqueEvent {
+  std::shared_ptr<Line> line;
+  uint64_t place = 0;
+  std::shared_ptr<uint64_t> time = std::make_shared<uint64_t>();
+};
+
+namespace {
+
+const std::shared_ptr<Line>& line_of(Stream stream) {
+  thread_local const OpaqueStream own;
+  return (stream == thread_stream() ? own : *stream).line;
+}
+
+Result put(Stream stream, std::function<void()> work, bool waits = false) {
+  Line& line = *line_of(stream);
+  line.work.push_back(std::move(work));
+  if (waits) line.run_to(line.end());
+  return Result::success;
+}
+
+/// A question moves the line on by only one step.
+Result query(Line& line, uint64_t place) {
+  if (line.done >= place) return Result::success;
+  line.run_to(line.done + 1);
+  return Result::not_ready;
+}
+
+Result await(Line& line, uint64_t place) {
+  line.run_to(place);
+  return Result::success;
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define DECLARE(name, symbol, parameters) Result symbol parameters;
+WEFT_CUDA_FUNCTIONS(DECLARE)
+
+Result cuDriverGetVersion(int* version) { return answer(version, pretends("old") ? 10020 : 12040); }
+Result cuInit(unsigned) { return pretends("empty") ? Result::no_device : Result::success; }
+Result cuGetErrorString(Result result, const char** text) {
+  return answer(text, result == illegal_address ? "an illegal memory access" : "a refusal");
+}
+
+Result cuDeviceGetCount(int* count) { return answer(count, 1); }
+Result cuDeviceGet(int* device, int index) { return answer(device, index); }
+Result cuDeviceTotalMem_v2(size_t* bytes, int) { return answer(bytes, memory_bytes); }
+Result cuDeviceGetName(char* name, int room, int) {
+  std::strncpy(name, "Fake GPU", room);
+  return Result::success;
+}
+Result cuDeviceGetAttribute(int* value, DeviceAttribute name, int) {
+  switch (name) {
+    case DeviceAttribute::block_z: return answer(value, 64);
+    case DeviceAttribute::kilohertz: return answer(value, 1500000);
+    case DeviceAttribute::capability_major: return answer(value, 8);
+    case DeviceAttribute::capability_minor:
+    case DeviceAttribute::multiprocessors: return answer(value, 6);
+    case DeviceAttribute::shared_bytes: return answer(value, 48 << 10);
+    default: return answer(value, 1024);
+  }
+}
+
+Result cuDevicePrimaryCtxRetain(Context* context, int) {
+  return answer(context, reinterpret_cast<Context>(&state));
+}
+Result cuCtxPushCurrent_v2(Context) { return answer(&current_contexts, current_contexts + 1); }
+Result cuCtxPopCurrent_v2(Context*) { return answer(&current_contexts, current_contexts - 1); }
+
+Result cuMemAlloc_v2(Address* address, size_t size) {
+  return in_context([&] {
+    if (state.allocated_bytes + size > memory_bytes) return Result::out_of_memory;
+    *address = reinterpret_cast<Address>(std::aligned_alloc(512, size)) | gpu_bit;
+    std::memset(bytes_at(*address), 0xcd, std::min<size_t>(size, 1 << 20));
+    state.allocated_bytes += state.allocated[*address] = size;
+    return Result::success;
+  });
+}
+Result cuMemFree_v2(Address address) {
+  return in_context([&] {
+    state.allocated_bytes -= state.allocated.extract(address).mapped();
+    std::free(bytes_at(address));
+    return Result::success;
+  });
+}
+Result cuMemHostAlloc(void** block, size_t size, unsigned) {
+  return in_context(
+      [&] { return answer(&state.pinned[reinterpret_cast<Address>(*block = std::malloc(size))], size); });
+}
+Result cuMemFreeHost(void* block) {
+  return in_context([&] {
+    state.pinned.erase(reinterpret_cast<Address>(block));
+    std::free(block);
+    return Result::success;
+  });
+}
+Result cuPointerGetAttribute(void*, int, Address address) {
+  return in_context([&] { return is_pageable(address) ? Result::invalid_value : Result::success; });
+}
+
+Result cuMemcpyAsync(Address to, Address from, size_t size, Stream stream) {
+  return in_context([&] {
+    if (!is_pageable(from))
+      return put(stream, [=] { std::memcpy(bytes_at(to), bytes_at(from), size); }, is_pageable(to));
+    const std::vector staged(bytes_at(from), bytes_at(from) + size);
+    return put(stream, [=] { std::memcpy(bytes_at(to), staged.data(), size); }, is_pageable(to));
+  });
+}
+Result cuMemcpy3DAsync_v2(const BoxCopy* given, Stream stream) {
+  const auto run = [copy = *given] {
+    for (size_t z = 0; z < copy.size[2]; ++z) {
+      for (size_t y = 0; y < copy.size[1]; ++y) {
+        const auto row = [&](const BoxSide& side) {
+          return bytes_at(side.address) + (z * side.rows_per_slice + y) * side.row_pitch;
+        };
+        std::memcpy(row(copy.to), row(copy.from), copy.size[0]);
+      }
+    }
+  };
+  return in_context(
+      [&] { return put(stream, run, is_pageable(given->from.address) || is_pageable(given->to.address)); });
+}
+Result cuMemsetD8Async(Address to, unsigned char byte, size_t count, Stream stream) {
+  return in_context([&] { return put(stream, [=] { std::memset(bytes_at(to), byte, count); }); });
+}
+Result cuMemsetD32Async(Address to, unsigned word, size_t count, Stream stream) {
+  return in_context([&] {
+    if (to % sizeof word != 0) return Result::invalid_value;
+    return put(stream, [=] { std::fill_n(reinterpret_cast<unsigned*>(bytes_at(to)), count, word); });
+  });
+}
+
+Result cuStreamCreate(Stream* stream, unsigned) {
+  return in_context([&] { return answer(stream, new OpaqueStream); });
+}
+Result cuStreamDestroy_v2(Stream stream) {
+  delete stream;
+  return Result::success;
+}
+Result cuStreamQuery(Stream stream) {
+  return in_context([&] { return query(*line_of(stream), line_of(stream)->end()); });
+}
+Result cuStreamSynchronize(Stream stream) {
+  return in_context([&] { return await(*line_of(stream), line_of(stream)->end()); });
+}
+
+Result cuEventCreate(Event* event, unsigned) {
+  return in_context([&] { return answer(event, new OpaqueEvent); });
+}
+Result cuEventDestroy_v2(Event event) {
+  delete event;
+  return Result::success;
+}
+Result cuEventRecord(Event event, Stream stream) {
+  return in_context([&] {
+    event->line = line_of(stream);
+    event->place = event->line->end() + 1;
+    return put(stream, [time = event->time] { *time = weft::now(); });
+  });
+}
+Result cuEventQuery(Event event) {
+  return in_context([&] { return query(*event->line, event->place); });
+}
+Result cuEventSynchronize(Event event) {
+  return in_context([&] { return await(*event->line, event->place); });
+}
+Result cuEventElapsedTime(float* milliseconds, Event start, Event end) {
+  return in_context([&] {
+    if (start->line->done < start->place || end->line->done < end->place) return Result::not_ready;
+    return answer(milliseconds, static_cast<float>(static_cast<int64_t>(*end->time - *start->time)) / 1e6F);
+  });
+}
+
+// The machine code of a kernel is its PTX, and a function is whether it faults.
+Result cuLinkCreate_v2(unsigned, JitOption*, void**, Linker* linker) {
+  return answer(linker, reinterpret_cast<Linker>(new std::string));
+}
+Result cuLinkAddData_v2(Linker linker, int, void* data, size_t size, const char*, unsigned, JitOption*,
+                        void**) {
+  return answer(reinterpret_cast<std::string*>(linker), std::string(static_cast<char*>(data), size));
+}
+Result cuLinkComplete(Linker linker, void** image, size_t* size) {
+  *image = reinterpret_cast<std::string*>(linker)->data();
+  return answer(size, reinterpret_cast<std::string*>(linker)->size());
+}
+Result cuLinkDestroy(Linker linker) {
+  delete reinterpret_cast<std::string*>(linker);
+  return Result::success;
+}
+Result cuModuleLoadData(Module* module, const void*) {
+  return in_context([&] { return answer(module, reinterpret_cast<Module>(&state)); });
+}
+Result cuModuleUnload(Module) { return Result::success; }
+Result cuModuleGetFunction(Function* function, Module, const char* name) {
+  return answer(function,
+                std::strstr(name, "fault") != nullptr ? nullptr : reinterpret_cast<Function>(&state));
+}
+Result cuFuncGetAttribute(int* value, FunctionAttribute name, Function) {
+  return answer(value, name == FunctionAttribute::threads_per_block ? 1024 : 0);
+}
+Result cuFuncSetAttribute(Function, FunctionAttribute, int) { return Result::success; }
+Result cuLaunchKernel(Function function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                      Stream stream, void**, void**) {
+  return in_context([&] { return put(stream, [=] { broken |= function == nullptr; }); });
+}
+
+}  // extern "C"
+// NOLINTEND(readability-identifier-naming)
+#pragma GCC visibility pop

@@ -1,0 +1,32 @@
+// A fault leaves the GPU unusable, so this is a program of its own with one test.
+#include "harness/every_device.h"
+
+namespace weft::test {
+namespace {
+
+class Fault : public EveryDevice {};
+WEFT_ON_EVERY(GPU, Fault);
+
+TEST_P(Fault, FailsItsEventAndDependantsAndSparesTheCpu) {
+  const Kernel wild = kernel_of("kernel void fault(ulong address) { *(global int*)address = 1; }");
+  set_arguments(wild, cl_ulong{8});
+  const Memory data = buffer_of({1, 2});
+  std::vector<int> host(2, -1);
+  const Event gate = user_event();
+  const Event launched = launch(wild, {{1}}, {gate});
+  const Event dependant = read_async(data, host, {launched});
+  complete(gate);
+  check(clFinish(queue()));
+  EXPECT_THAT(last_reason(), testing::HasSubstr("illegal memory access"));
+  EXPECT_EQ(wait(launched), CL_OUT_OF_RESOURCES);
+  EXPECT_LT(wait(dependant), 0);
+  EXPECT_THAT(host, testing::Each(-1));
+
+  const Session cpu;
+  const Memory result = cpu.buffer<int>(1);
+  cpu.run(cpu.kernel_of("kernel void k(global int* x) { *x = 7; }"), {{1}}, result);
+  EXPECT_THAT(cpu.read<int>(result), testing::ElementsAre(7));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,72 @@
+// What CUDA's limits must not change.
+#include "harness/every_device.h"
+
+namespace weft::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class GpuLaunches : public EveryDevice {};
+WEFT_ON_EVERY(GPU, GpuLaunches);
+
+TEST_P(GpuLaunches, MayHaveMoreGroupsThanOneOfCudasGrids) {
+  const Kernel kernel =
+      kernel_of("kernel void k(global int* x) { x[get_group_id(1) + get_group_id(2)] += 1; }");
+  constexpr size_t groups = 140'000;
+  const Memory counts = buffer<int>(groups);
+  run(kernel, {{1, groups, 1}, {1, 1, 1}}, counts);
+  run(kernel, {{1, 1, groups}, {1, 1, 1}}, counts);
+  EXPECT_THAT(read<int>(counts), Each(2));
+}
+
+TEST_P(GpuLaunches, KeepIdsBeyond32Bits) {
+  const Kernel kernel =
+      kernel_of("kernel void k(global ulong* x) { x[get_local_id(0)] = get_global_id(0); }");
+  const Memory ids = buffer<cl_ulong>(2);
+  run(kernel, {{2}, {2}, {UINT32_MAX}}, ids);
+  EXPECT_THAT(read<cl_ulong>(ids), ElementsAre(0xffffffff, 0x100000000));
+}
+
+TEST_P(GpuLaunches, OfTheLargestGroupSpillWhatItHasNoRegistersFor) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void k(global uint* x) {
+      uint held[120], sum = 0;
+      for (int i = 0; i < 120; ++i) held[i] = ((volatile global uint*)x)[0] + i;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      for (int i = 0; i < 120; ++i) sum += held[i] * ((volatile global uint*)x)[0];
+      x[1 + get_local_id(0)] = sum;
+    })");
+  const auto items = info<size_t>(clGetKernelWorkGroupInfo, kernel, device(), CL_KERNEL_WORK_GROUP_SIZE);
+  const Memory sums = buffer_of(std::vector<cl_uint>(items + 1, 1));
+  run(kernel, {{items}, {items}}, sums);
+  EXPECT_THAT(read<cl_uint>(sums), testing::Contains(120 * 121 / 2).Times(static_cast<int>(items)));
+}
+
+TEST_P(GpuLaunches, WithTooMuchPrivateMemoryAreRefusedAndTheDeviceGoesOn) {
+  const Memory data = buffer_of({1, 2});
+  const Kernel large =
+      kernel_of("kernel void k(global int* x) { volatile int a[1 << 20]; a[x[0]] = 1; x[1] = a[x[1]]; }");
+  set_arguments(large, data);
+  EXPECT_EQ(try_run(large, {{1}}), CL_OUT_OF_RESOURCES);
+  EXPECT_THAT(last_reason(), testing::AnyOf(HasSubstr("private memory"), HasSubstr("kernel")));
+  run(kernel_of("kernel void k(global int* x) { x[1] = 5; }"), {{1}}, data);
+  EXPECT_THAT(read<int>(data), ElementsAre(1, 5));
+}
+
+TEST_P(GpuLaunches, KeepLocalMemoryAlignedAndApartFromNull) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void k(global ulong* out, local long16* first) {
+      local int* volatile none = 0;
+      int* generic_none = none;
+      vstore4((ulong4)((ulong)first % 128, first != 0, generic_none == 0, work_group_reduce_add(1)), 0, out);
+    })",
+                                  "-cl-std=CL3.0");
+  const Memory out = buffer<cl_ulong>(4);
+  run(kernel, {{40}, {40}}, out, LocalBytes{128});
+  EXPECT_THAT(read<cl_ulong>(out), ElementsAre(0, 1, 1, 40));
+}
+
+}  // namespace
+}  // namespace weft::test
