@@ -4,14 +4,14 @@ find_package(Threads REQUIRED)
 
 # The tool opens the driver itself, so it links neither that nor an ICD loader.
 add_executable(weft-tool
-  main.cpp conformance.cpp driver.cpp files.cpp info.cpp text.cpp
+  main.cpp compile.cpp conformance.cpp driver.cpp files.cpp info.cpp targets.cpp text.cpp
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
   conformance/runner.cpp conformance/verdict.cpp)
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
 target_include_directories(weft-tool PRIVATE .)
 target_include_directories(weft-tool SYSTEM PRIVATE "${WEFT_OPENCL_HEADERS}")
-target_link_libraries(weft-tool PRIVATE weft_support CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(weft-tool PRIVATE weft_client CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 file(RELATIVE_PATH installed_library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_definitions(weft-tool PRIVATE

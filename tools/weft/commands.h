@@ -14,6 +14,7 @@ using Action = std::function<Exit()>;
 
 // Each of these describes its command's arguments to the parser.
 Action define_info(CLI::App& command);
+Action define_compile(CLI::App& command);
 Action define_conformance(CLI::App& command);
 
 }  // namespace weft::tool

@@ -23,6 +23,7 @@ Exit run(const std::vector<std::string>& arguments) {
   tool.require_subcommand(0, 1);
   const std::map<std::string, Action> actions = {
       {"info", define_info(*tool.add_subcommand("info"))},
+      {"compile", define_compile(*tool.add_subcommand("compile"))},
       {"conformance", define_conformance(*tool.add_subcommand("conformance"))},
   };
 

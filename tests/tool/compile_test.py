@@ -1,0 +1,65 @@
+"""`weft compile`."""
+
+import ctypes
+import os
+import unittest
+
+from fixture import ToolTest
+
+SOURCE = """
+kernel void twice(global float* x) { x[get_global_id(0)] *= SCALE; }
+kernel void count(global int* x) { *x = sub_group_reduce_add(1); }
+"""
+OPTIONS = "--options=-cl-std=CL3.0 -DSCALE=3"
+
+
+class Compile(ToolTest):
+    def setUp(self):
+        super().setUp()
+        (self.folder / "a b.cl").write_text(SOURCE)
+
+    def test_shows_each_targets_own_instructions(self):
+        for target, pattern in {
+            "x86_64": r"mulps\t.*%xmm",
+            "x86_64-avx2": r"vmulps\t.*%ymm",
+            "x86_64-avx512": r"vmulps\t.*%zmm",
+            "aarch64": r"fmul\tv\d+\.4s",
+            "armv7": r"vmul\.f32\tq\d",
+            "win64": r"\.seh_proc",
+            "win32": r"mulps\t.*%xmm",
+            "nvptx": r"\.target sm_90(.|\n)*mul\.rn\.f32(.|\n)*shfl\.sync",
+        }.items():
+            with self.subTest(target):
+                self.assertRegex(self.weft("compile", "--target", target, "--emit", "asm", OPTIONS, "a b.cl")[0], pattern)
+
+    def test_shows_one_kernel(self):
+        self.weft("compile", "--target", "nvptx", "--emit", "asm", "--kernel", "count", OPTIONS, "a b.cl", "-o", "out")
+        self.assertEqual((self.folder / "out").read_text().count(".entry"), 1)
+
+    def test_a_binary_for_a_gpu_builds_on_the_cpu_too(self):
+        self.weft("compile", "--target", "nvptx", OPTIONS, "a b.cl", "-o", "out.bin")
+        binary = (self.folder / "out.bin").read_bytes()
+        cl = ctypes.CDLL(os.environ["WEFT_DROP_IN"])
+        cl.clCreateContext.restype = cl.clCreateProgramWithBinary.restype = ctypes.c_void_p
+        device, names = ctypes.c_void_p(), ctypes.create_string_buffer(64)
+        cpu, kernel_names = ctypes.c_uint64(2), 0x1168
+        self.assertEqual(cl.clGetDeviceIDs(None, cpu, 1, ctypes.byref(device), None), 0)
+        context = ctypes.c_void_p(cl.clCreateContext(None, 1, ctypes.byref(device), None, None, None))
+        size, data = ctypes.byref(ctypes.c_size_t(len(binary))), ctypes.byref(ctypes.c_char_p(binary))
+        program = ctypes.c_void_p(cl.clCreateProgramWithBinary(context, 1, ctypes.byref(device), size, data, None, None))
+        self.assertEqual(cl.clBuildProgram(program, 0, None, None, None, None), 0)
+        self.assertEqual(cl.clGetProgramInfo(program, kernel_names, ctypes.c_size_t(64), names, None), 0)
+        self.assertEqual(names.value, b"twice;count")
+
+    def test_refuses_bad_input_and_writes_nothing(self):
+        self.assert_refused("compile", "--target", "vax", "a b.cl", "-o", "out", naming="nvptx")
+        self.assert_refused("compile", "--target", "nvptx", "none.cl", "-o", "out", naming="none.cl")
+        self.assert_refused("compile", "--target", "nvptx", "a b.cl", naming="-o")
+        self.assert_refused("compile", "--target", "nvptx", OPTIONS, "--kernel", "k", "a b.cl", "-o", "out", naming="'k'")
+        errors = self.weft("compile", "--target", "nvptx", "a b.cl", "-o", "out", code=2)[1]
+        self.assertRegex(errors, r":2:\d+: error: .*SCALE(.|\n)*weft: a b\.cl does not build")
+        self.assertFalse((self.folder / "out").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
