@@ -26,21 +26,21 @@ constexpr const char* modern_x86_tuning[] = {"+fast-gather",       "+fast-variab
                                              "+fast-vector-fsqrt", "+fast-variable-perlane-shuffle",
                                              "-slow-3ops-lea",     "-idivq-to-divl"};
 
-#define REGISTER_BACK_END(name)       \
-  LLVMInitialize##name##TargetInfo(); \
-  LLVMInitialize##name##Target();     \
-  LLVMInitialize##name##TargetMC();   \
-  LLVMInitialize##name##AsmPrinter()
-
+/// An LLVM may have been built without some of the back ends, and then has no functions for them.
 void register_back_end(const llvm::Triple& triple) {
-  if (triple.isX86()) {
-    REGISTER_BACK_END(X86);
-    if (triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
-  } else if (triple.isAArch64()) {
-    REGISTER_BACK_END(AArch64);
-  } else if (triple.isARM()) {
-    REGISTER_BACK_END(ARM);
+  const std::string_view wanted = triple.isX86()       ? "X86"
+                                  : triple.isAArch64() ? "AArch64"
+                                  : triple.isARM()     ? "ARM"
+                                                       : "";
+#define LLVM_TARGET(name)               \
+  if (wanted == #name) {                \
+    LLVMInitialize##name##TargetInfo(); \
+    LLVMInitialize##name##Target();     \
+    LLVMInitialize##name##TargetMC();   \
+    LLVMInitialize##name##AsmPrinter(); \
   }
+#include <llvm/Config/Targets.def>
+  if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
 }
 
 const char* baseline_cpu(const llvm::Triple& triple) {
