@@ -7,6 +7,12 @@
 
 namespace weft {
 
+/// On Windows, a path that is made straight from a std::string gets all letters wrong but those of ASCII. The
+/// other way, `path.string()` gives UTF-8.
+inline std::filesystem::path from_utf8(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
 /// Empty if the file cannot be read.
 std::optional<Bytes> read_file(const std::filesystem::path& path);
 

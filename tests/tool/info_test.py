@@ -11,7 +11,7 @@ from fixture import DRIVER, TOOL, ToolTest
 
 class CommandLine(ToolTest):
     def test_help_shows_examples(self):
-        for command in [], ["info"], ["conformance"]:
+        for command in [], ["info"], ["install"], ["uninstall"], ["conformance"]:
             output, _ = self.weft(*command, "--help")
             self.assertRegex(output, "Examples:\n  " + " ".join(["weft", *command]))
 

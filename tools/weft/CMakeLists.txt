@@ -7,7 +7,8 @@ add_executable(weft-tool
   main.cpp compile.cpp conformance.cpp driver.cpp files.cpp info.cpp targets.cpp text.cpp
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
-  conformance/runner.cpp conformance/verdict.cpp)
+  conformance/runner.cpp conformance/verdict.cpp
+  install/$<IF:$<BOOL:${WIN32}>,registry,icd_files>.cpp)
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
 target_include_directories(weft-tool PRIVATE .)
 target_include_directories(weft-tool SYSTEM PRIVATE "${WEFT_OPENCL_HEADERS}")

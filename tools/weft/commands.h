@@ -16,5 +16,8 @@ using Action = std::function<Exit()>;
 Action define_info(CLI::App& command);
 Action define_compile(CLI::App& command);
 Action define_conformance(CLI::App& command);
+// Each system has its own version of these two, in install/.
+Action define_install(CLI::App& command);
+Action define_uninstall(CLI::App& command);
 
 }  // namespace weft::tool

@@ -9,17 +9,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The build tree keeps libraries in lib, an installation may have another name for it, and Windows has them
-/// beside the programs.
-fs::path own_driver() {
-  const fs::path programs = own_path().parent_path();
-  for (const char* folder : {"../lib", WEFT_INSTALLED_LIBRARY_FOLDER, "."}) {
-    const fs::path library = programs / folder / WEFT_DRIVER_FILE;
-    if (fs::exists(library)) return library;
-  }
-  return programs / WEFT_INSTALLED_LIBRARY_FOLDER / WEFT_DRIVER_FILE;
-}
-
 clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
   // Like a loader, the tool never unloads a driver.
   const Library& library = *new Library(Library::open(path));
@@ -33,6 +22,17 @@ clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
 }
 
 }  // namespace
+
+// The build tree keeps libraries in lib, an installation may have another name for it, and Windows has them
+// beside the programs.
+fs::path own_driver() {
+  const fs::path programs = own_path().parent_path();
+  for (const char* folder : {"../lib", WEFT_INSTALLED_LIBRARY_FOLDER, "."}) {
+    const fs::path library = programs / folder / WEFT_DRIVER_FILE;
+    if (fs::exists(library)) return library;
+  }
+  return programs / WEFT_INSTALLED_LIBRARY_FOLDER / WEFT_DRIVER_FILE;
+}
 
 Driver::Driver(const fs::path& library)
     : library_(fs::absolute(library.empty() ? own_driver() : library).lexically_normal()) {

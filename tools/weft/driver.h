@@ -11,10 +11,13 @@ namespace weft::tool {
 
 constexpr const char* driver_option_help = "Use this ICD library, not the Weft beside the tool";
 
+/// Where the driver is, or should be, that was built or installed with the tool.
+std::filesystem::path own_driver();
+
 /// Everything here throws a Failure with Exit::no_driver if the driver does not answer.
 class Driver {
  public:
-  /// An empty path means the driver that was built or installed with the tool.
+  /// An empty path means own_driver().
   explicit Driver(const std::filesystem::path& library);
 
   const std::filesystem::path& library() const { return library_; }

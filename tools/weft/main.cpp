@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* footer = R"(Examples:
   weft info                         List the devices and what they offer
+  weft install                      Register the driver, so that OpenCL programs find it
   weft conformance cts/build basic  Run a suite of the Khronos conformance tests
   weft conformance --help           Explain a command
 
@@ -24,6 +25,8 @@ Exit run(const std::vector<std::string>& arguments) {
   const std::map<std::string, Action> actions = {
       {"info", define_info(*tool.add_subcommand("info"))},
       {"compile", define_compile(*tool.add_subcommand("compile"))},
+      {"install", define_install(*tool.add_subcommand("install"))},
+      {"uninstall", define_uninstall(*tool.add_subcommand("uninstall"))},
       {"conformance", define_conformance(*tool.add_subcommand("conformance"))},
   };
 

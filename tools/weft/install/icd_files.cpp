@@ -1,0 +1,114 @@
+// `weft install` and `weft uninstall` on Linux, where loaders find drivers through a folder of .icd files.
+#include <iostream>
+
+#include "commands.h"
+#include "driver.h"
+#include "files.h"
+#include "support/environment.h"
+
+namespace weft::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* install_footer = R"(Examples:
+  weft install                    For the whole system, as root
+  weft install --env              For the active conda or virtual environment
+  weft install --folder ~/icd     For programs that run with OCL_ICD_VENDORS=~/icd)";
+
+constexpr const char* uninstall_footer = R"(Examples:
+  weft uninstall
+  weft uninstall --env
+  weft uninstall --driver /old/lib/libweft.so    For a driver that need no longer exist)";
+
+constexpr const char* vendors_in_prefix = "etc/OpenCL/vendors";
+constexpr const char* icd_file = "weft.icd";
+
+struct Options {
+  bool environment = false;
+  std::optional<std::string> folder;
+  std::string driver;
+};
+
+fs::path active_environment() {
+  // A virtual environment may be active inside a conda one, but not the other way round.
+  for (const std::string variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+    const std::string prefix = environment_variable(variable).value_or("");
+    if (prefix.empty()) continue;
+    if (!fs::is_directory(prefix))
+      throw Failure(Exit::bad_input, variable + ": " + prefix + " is not a folder");
+    return fs::absolute(prefix);
+  }
+  throw Failure(Exit::bad_input, "--env: no conda or virtual environment is active");
+}
+
+fs::path chosen_folder(const Options& options) {
+  if (!options.folder) return (options.environment ? active_environment() : "/") / vendors_in_prefix;
+  if (options.folder->empty()) throw Failure(Exit::bad_input, "--folder: the name is empty");
+  return fs::absolute(*options.folder);
+}
+
+/// The system's loader looks in the system's folder, and conda's in its environment's.
+bool loaders_look_in(const fs::path& folder) {
+  const fs::path conda = environment_variable("CONDA_PREFIX").value_or("/");
+  return folder == fs::path("/") / vendors_in_prefix || folder == conda / vendors_in_prefix;
+}
+
+void install(const Options& options) {
+  const fs::path folder = chosen_folder(options);
+  const fs::path file = folder / icd_file;
+  const fs::path library = Driver(options.driver).library();
+  make_folder(folder);
+  write_text(file, library.string() + "\n");
+  permissions(file, fs::perms::group_read | fs::perms::others_read, fs::perm_options::add);
+  std::cout << "Registered " << library.string() << " in " << file.string() << '\n';
+  if (!loaders_look_in(folder)) std::cout << "Programs find it with OCL_ICD_VENDORS=" << folder << '\n';
+}
+
+void uninstall(const Options& options) {
+  const fs::path file = chosen_folder(options) / icd_file;
+  if (!exists(file)) {
+    std::cout << "Weft was not registered in " << file.parent_path().string() << '\n';
+    return;
+  }
+  const fs::path library = absolute(options.driver.empty() ? own_driver() : fs::path(options.driver));
+  const std::string text = read_text(file);
+  const std::string registered = text.substr(0, text.find('\n'));
+  std::error_code error;
+  if (registered != library.lexically_normal() && !fs::equivalent(registered, library, error))
+    throw Failure(Exit::bad_input,
+                  file.string() + ": is for another driver; to remove it, add --driver " + registered);
+  if (!remove(file, error))
+    throw Failure(Exit::bad_input, file.string() + ": cannot be removed: " + error.message());
+  std::cout << "Removed " << file.string() << '\n';
+}
+
+Action define(CLI::App& command, void (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::Option* environment = command.add_flag("--env", options->environment,
+                                              "In the active conda or virtual environment, not the system");
+  command.add_option("--folder", options->folder, "In this folder, not the system's")
+      ->type_name("FOLDER")
+      ->excludes(environment);
+  command.add_option("--driver", options->driver, driver_option_help)->type_name("FILE");
+  return [options, run] {
+    run(*options);
+    return Exit::success;
+  };
+}
+
+}  // namespace
+
+Action define_install(CLI::App& command) {
+  command.description("Register the driver, so that OpenCL programs find it");
+  command.footer(install_footer);
+  return define(command, install);
+}
+
+Action define_uninstall(CLI::App& command) {
+  command.description("Undo `weft install`");
+  command.footer(uninstall_footer);
+  return define(command, uninstall);
+}
+
+}  // namespace weft::tool

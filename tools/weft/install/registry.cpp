@@ -1,0 +1,136 @@
+// `weft install` and `weft uninstall` on Windows, where loaders find drivers in the registry.
+#include "support/windows/registry.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "commands.h"
+#include "driver.h"
+#include "files.h"
+#include "support/files.h"
+
+namespace weft::tool {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+
+constexpr const char* install_footer = R"(Examples:
+  weft install                          Both widths, if the folders win64 and win32 lie side by side
+  weft install --driver bin\weft.dll    One driver
+
+It takes an administrator. Without one, copy OpenCL.dll and weft-compile.exe beside your program instead.)";
+
+constexpr const char* uninstall_footer = R"(Examples:
+  weft uninstall
+  weft uninstall --driver C:\Old\bin\weft.dll    One driver, which need no longer exist)";
+
+RegistryKey vendors(unsigned bits) { return {R"(SOFTWARE\Khronos\OpenCL\Vendors)", bits}; }
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return one == other || equivalent(one, other, ignored);
+}
+
+/// The drivers that were named. Otherwise the tool's own, first, and where that of the other width would be.
+std::vector<fs::path> chosen_drivers(const Names& named) {
+  std::vector<fs::path> drivers;
+  std::ranges::transform(named, std::back_inserter(drivers), from_utf8);
+  if (named.empty()) {
+    const char* other_width = sizeof(void*) == 8 ? "win32" : "win64";
+    drivers = {own_driver(), own_driver().parent_path() / "../.." / other_width / "bin" / WEFT_DRIVER_FILE};
+  }
+  for (fs::path& driver : drivers) driver = absolute(driver).lexically_normal();
+  return drivers;
+}
+
+/// Reads the header, since a program cannot load a DLL of the other width.
+unsigned width_of(const fs::path& dll) {
+  const std::string image = read_text(dll);
+  const auto number_at = [&](uint64_t offset, size_t size) {
+    uint32_t number = 0;
+    if (offset + size <= image.size()) image.copy(reinterpret_cast<char*>(&number), size, offset);
+    return number;
+  };
+  constexpr uint32_t signature = 'P' | 'E' << 8, dll_flag = 0x2000, magic_32 = 0x10b, magic_64 = 0x20b;
+  const uint64_t header = number_at(0x3c, 4);
+  if (image.starts_with("MZ") && number_at(header, 4) == signature &&
+      (number_at(header + 22, 2) & dll_flag) != 0) {
+    if (number_at(header + 24, 2) == magic_32) return 32;
+    if (number_at(header + 24, 2) == magic_64) return 64;
+  }
+  throw Failure(Exit::bad_input, dll.string() + ": is not a DLL");
+}
+
+/// Loaders read the registry, and open drivers, by names in the code page.
+std::string name_for_loaders(const fs::path& dll) {
+  if (const std::optional<fs::path> path = path_in_code_page(dll)) return path->string();
+  throw Failure(Exit::bad_input,
+                dll.string() + ": loaders cannot spell this path: move it to a folder with a plainer name");
+}
+
+void install(const Names& named) {
+  std::vector<fs::path> drivers = chosen_drivers(named);
+  if (named.empty() && !exists(drivers.back())) drivers.pop_back();
+  // Every driver is checked before any is registered.
+  std::vector<std::pair<unsigned, std::string>> entries;
+  for (const fs::path& driver : drivers) {
+    const unsigned bits = width_of(driver);
+    entries.emplace_back(bits, name_for_loaders(driver));
+  }
+  for (const auto& [bits, name] : entries) {
+    // One file under two spellings would be two platforms.
+    const Names present = vendors(bits).value_names();
+    const auto same = std::ranges::find_if(
+        present, [&](const std::string& old) { return is_same_file(from_utf8(old), from_utf8(name)); });
+    vendors(bits).set_number(same != present.end() ? *same : name, 0);
+    std::cout << "Registered " << name << " for " << bits << "-bit programs\n";
+  }
+}
+
+void uninstall(const Names& named) {
+  const std::vector<fs::path> drivers = chosen_drivers(named);
+  bool found = false;
+  for (const unsigned bits : {64, 32}) {
+    for (const std::string& name : vendors(bits).value_names()) {
+      if (std::ranges::none_of(drivers,
+                               [&](const fs::path& driver) { return is_same_file(driver, from_utf8(name)); }))
+        continue;
+      vendors(bits).remove_value(name);
+      std::cout << "Unregistered " << name << " for " << bits << "-bit programs\n";
+      found = true;
+    }
+  }
+  if (!found) std::cout << drivers.front().string() << " was not registered\n";
+}
+
+Action define(CLI::App& command, void (*run)(const Names&)) {
+  const auto named = std::make_shared<Names>();
+  command.add_option("--driver", *named, "Use this DLL, not those that came with the tool. May repeat")
+      ->type_name("FILE");
+  return [named, run] {
+    try {
+      run(*named);
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::permission_denied) throw;
+      throw Failure(Exit::bad_input, "only an administrator may change HKLM\\" + vendors(64).path);
+    }
+    return Exit::success;
+  };
+}
+
+}  // namespace
+
+Action define_install(CLI::App& command) {
+  command.description("Register the driver, so that OpenCL programs find it");
+  command.footer(install_footer);
+  return define(command, install);
+}
+
+Action define_uninstall(CLI::App& command) {
+  command.description("Undo `weft install`");
+  command.footer(uninstall_footer);
+  return define(command, uninstall);
+}
+
+}  // namespace weft::tool
