@@ -3,7 +3,23 @@
 
 include(WeftEntryPoints)
 
-function(weft_driver_library target name exports)
+# weft_driver_library(TARGET NAME PATTERN [VERSIONED])
+#
+# Links the driver as the library NAME. It exports the entry points that PATTERN selects, and on Linux, if VERSIONED,
+# with the loaders' symbol versions.
+function(weft_driver_library target name pattern)
+  cmake_parse_arguments(PARSE_ARGV 3 arg VERSIONED "" "")
+  if(WIN32)
+    set(exports "${PROJECT_BINARY_DIR}/exports/${name}.def")
+    weft_write_definitions("${exports}" ${name}.dll "${pattern}")
+  elseif(arg_VERSIONED)
+    set(exports "${PROJECT_BINARY_DIR}/exports/${name}.map")
+    weft_write_versioned_map("${exports}" "${pattern}")
+  else()
+    set(exports "${PROJECT_BINARY_DIR}/exports/${name}.map")
+    weft_write_export_map("${exports}" "${pattern}")
+  endif()
+
   add_library(${target} SHARED)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINK_DEPENDS "${exports}")
   target_link_libraries(${target} PRIVATE weft_opencl weft_devices)
@@ -21,19 +37,12 @@ function(weft_driver_library target name exports)
   endif()
 endfunction()
 
+weft_driver_library(weft_driver weft "icd")
 if(WIN32)
-  set(WEFT_ICD_EXPORTS "${PROJECT_BINARY_DIR}/exports/weft.def")
-  set(WEFT_DROP_IN_EXPORTS "${PROJECT_BINARY_DIR}/exports/OpenCL.def")
-  weft_write_definitions("${WEFT_ICD_EXPORTS}" weft.dll "icd")
-  weft_write_definitions("${WEFT_DROP_IN_EXPORTS}" OpenCL.dll "api")
+  weft_driver_library(weft_drop_in OpenCL "api")
 else()
-  set(WEFT_ICD_EXPORTS "${PROJECT_BINARY_DIR}/exports/weft.map")
-  set(WEFT_DROP_IN_EXPORTS "${PROJECT_BINARY_DIR}/exports/OpenCL.map")
-  weft_write_export_map("${WEFT_ICD_EXPORTS}" "icd")
-  weft_write_versioned_map("${WEFT_DROP_IN_EXPORTS}" "api|extension")
+  weft_driver_library(weft_drop_in OpenCL "api|extension" VERSIONED)
 endif()
-weft_driver_library(weft_driver weft "${WEFT_ICD_EXPORTS}")
-weft_driver_library(weft_drop_in OpenCL "${WEFT_DROP_IN_EXPORTS}")
 
 if(WIN32)
   install(TARGETS weft_driver RUNTIME) # `weft install` registers it.

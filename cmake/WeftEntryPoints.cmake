@@ -3,9 +3,9 @@
 set(WEFT_ENTRY_POINTS "${PROJECT_SOURCE_DIR}/lib/opencl/entry_points.def")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${WEFT_ENTRY_POINTS}")
 
-# Sets `names` to the entry points whose last column matches a regular expression, and for each NAME of them,
-# `NAME_version` and `NAME_bytes`.
-macro(weft_read_entry_points exported)
+# Sets `names` to the entry points whose version and last column, such as "1.2 api", match a regular expression, and
+# for each NAME of them, `NAME_version` and `NAME_bytes`.
+macro(weft_read_entry_points pattern)
   set(names)
   file(STRINGS "${WEFT_ENTRY_POINTS}" lines REGEX "^ENTRY_POINT")
   foreach(line IN LISTS lines)
@@ -15,15 +15,15 @@ macro(weft_read_entry_points exported)
     set(name ${CMAKE_MATCH_1})
     set(${name}_version ${CMAKE_MATCH_2})
     set(${name}_bytes ${CMAKE_MATCH_3})
-    if(CMAKE_MATCH_4 MATCHES "${exported}")
+    if("${CMAKE_MATCH_2} ${CMAKE_MATCH_4}" MATCHES "${pattern}")
       list(APPEND names ${name})
     endif()
   endforeach()
 endmacro()
 
 # Writes a module-definition file. On Win32 its names end in @N, which `--kill-at` keeps out of the DLL.
-function(weft_write_definitions file library exported)
-  weft_read_entry_points("${exported}")
+function(weft_write_definitions file library pattern)
+  weft_read_entry_points("${pattern}")
   set(text "LIBRARY ${library}\nEXPORTS\n")
   foreach(name IN LISTS names)
     if(CMAKE_SIZEOF_VOID_P EQUAL 4)
@@ -35,15 +35,15 @@ function(weft_write_definitions file library exported)
 endfunction()
 
 # Writes a version script whose symbols have no versions.
-function(weft_write_export_map file exported)
-  weft_read_entry_points("${exported}")
+function(weft_write_export_map file pattern)
+  weft_read_entry_points("${pattern}")
   list(JOIN names ";\n    " text)
   file(GENERATE OUTPUT "${file}" CONTENT "{\n  global:\n    ${text};\n  local:\n    *;\n};\n")
 endfunction()
 
 # Writes a version script with the loaders' versions, each of which inherits from the one before.
-function(weft_write_versioned_map file exported)
-  weft_read_entry_points("${exported}")
+function(weft_write_versioned_map file pattern)
+  weft_read_entry_points("${pattern}")
   set(versions)
   foreach(name IN LISTS names)
     list(APPEND versions ${${name}_version})

@@ -24,11 +24,12 @@ if(WIN32)
   find_program(WEFT_GNU_DLLTOOL NAMES ${CMAKE_C_COMPILER_TARGET}-dlltool dlltool REQUIRED)
   find_program(WEFT_LLVM_DLLTOOL llvm-dlltool HINTS "${WEFT_LLVM_PROGRAMS}" REQUIRED)
   set(machine "$<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>,i386,i386:x86-64>")
+  set(definitions "${PROJECT_BINARY_DIR}/exports/OpenCL.def")
   set(libraries bin/OpenCL.dll lib/OpenCL.def lib/libOpenCL.dll.a lib/OpenCL.lib)
   list(TRANSFORM libraries PREPEND "${WEFT_SDK}/")
-  add_custom_command(OUTPUT ${libraries} DEPENDS weft_drop_in "${WEFT_DROP_IN_EXPORTS}" WORKING_DIRECTORY "${WEFT_SDK}"
+  add_custom_command(OUTPUT ${libraries} DEPENDS weft_drop_in "${definitions}" WORKING_DIRECTORY "${WEFT_SDK}"
     COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:weft_drop_in>" bin/OpenCL.dll
-    COMMAND "${CMAKE_COMMAND}" -E copy "${WEFT_DROP_IN_EXPORTS}" lib/OpenCL.def
+    COMMAND "${CMAKE_COMMAND}" -E copy "${definitions}" lib/OpenCL.def
     COMMAND "${WEFT_GNU_DLLTOOL}" -m ${machine} -k -d lib/OpenCL.def -l lib/libOpenCL.dll.a
     COMMAND "${WEFT_LLVM_DLLTOOL}" -m ${machine} -k -d lib/OpenCL.def -l lib/OpenCL.lib VERBATIM)
   list(APPEND parts ${libraries})

@@ -3,3 +3,18 @@ foreach(example vector_add matrix_product image_filter split_cpu_gpu)
   set_target_properties(${example} PROPERTIES C_STANDARD 11)
   target_link_libraries(${example} PRIVATE OpenCL::OpenCL)
 endforeach()
+
+add_executable(runtime_loading runtime_loading.c)
+set_target_properties(runtime_loading PROPERTIES C_STANDARD 11)
+target_include_directories(runtime_loading SYSTEM PRIVATE "${WEFT_OPENCL_HEADERS}")
+target_link_libraries(runtime_loading PRIVATE ${CMAKE_DL_LIBS})
+
+if(WIN32)
+  include(windows.cmake)
+else()
+  add_library(formula SHARED c_wrapper/formula.cpp)
+  target_compile_options(formula PRIVATE -O0) # The C++ bindings take long to optimise.
+  target_link_libraries(formula PRIVATE OpenCL::OpenCL)
+  add_executable(formula_client c_wrapper/formula_client.c)
+  target_link_libraries(formula_client PRIVATE formula)
+endif()

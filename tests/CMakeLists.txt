@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED CONFIG)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Tests spend longer in the C++ compiler than running, so they are not optimised.
 add_compile_options(-O0)
@@ -49,6 +50,16 @@ function(weft_test_at name level filter)
   endif()
 endfunction()
 
+# weft_slice(TEST TARGET...)
+#
+# Adds a test of this folder to those that CI runs on every target, with what must be built for it.
+add_custom_target(slice)
+add_dependencies(slice weft_driver sdk weft-compile)
+function(weft_slice test)
+  set_property(TEST ${test} APPEND PROPERTY LABELS slice)
+  add_dependencies(slice ${ARGN})
+endfunction()
+
 add_subdirectory(harness)
 add_subdirectory(frontend)
 add_subdirectory(kernels)
@@ -59,6 +70,8 @@ if(WEFT_REFERENCE_TESTS)
   add_subdirectory(generator)
 endif()
 add_subdirectory(api)
+add_subdirectory(abi)
+add_subdirectory(examples)
 add_subdirectory(binaries)
 add_subdirectory(runtime)
 # These test the compiler's own code, or start the host's programs on the driver.
@@ -68,8 +81,3 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(process)
   add_subdirectory(tool)
 endif()
-
-foreach(example vector_add matrix_product image_filter split_cpu_gpu)
-  add_test(NAME example_${example} COMMAND ${example})
-  set_tests_properties(example_${example} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 300)
-endforeach()

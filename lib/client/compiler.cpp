@@ -1,9 +1,11 @@
 #include "client/compiler.h"
 
 #include <mutex>
+#include <ranges>
 
 #include "client/cache.h"
 #include "protocol/build_id.h"
+#include "support/environment.h"
 #include "support/files.h"
 #include "support/helper_process.h"
 #include "support/log.h"
@@ -38,13 +40,20 @@ class IdleCompilers {
 const std::filesystem::path& driver_folder = *new std::filesystem::path(own_path().parent_path());
 
 std::filesystem::path compiler_path() {
+  namespace fs = std::filesystem;
   if (!settings().compiler.empty()) return settings().compiler;
-  // Beside the driver, which may have been copied to a program's folder; in an installation; in a build tree
-  // or an SDK.
+  // Beside the driver; in an installation; in a build tree or an SDK.
+  std::vector<fs::path> folders = {driver_folder, driver_folder / WEFT_LIBRARY_TO_PROGRAMS,
+                                   driver_folder / "../bin"};
+  // The drop-in library may have been copied beside a program without it.
+  const std::string search_path = environment_variable("PATH").value_or("");
+  for (const auto folder : std::views::split(search_path, fs::path::preferred_separator == '/' ? ':' : ';'))
+    folders.push_back(from_utf8({folder.begin(), folder.end()}));
+
   std::error_code ignored;
-  for (const char* folder : {".", WEFT_LIBRARY_TO_PROGRAMS, "../bin"}) {
-    const std::filesystem::path path = (driver_folder / folder / WEFT_COMPILER_FILE).lexically_normal();
-    if (exists(path, ignored)) return path;
+  for (const fs::path& folder : folders) {
+    const fs::path path = (folder / WEFT_COMPILER_FILE).lexically_normal();
+    if (folder.is_absolute() && exists(path, ignored)) return path;
   }
   return driver_folder / WEFT_COMPILER_FILE;
 }

@@ -3,6 +3,7 @@
 # package, as a static library. Source packages.sh and targets.sh first.
 
 declare -A mingw_triples=([win64]=x86_64-w64-mingw32 [win32]=i686-w64-mingw32)
+export WEFT_WINDOWS_LLVM=${XDG_CACHE_HOME:-$HOME/.cache}/weft-llvm-windows
 
 # These two build a library into $root for $target, from the current folder, which is empty. Each takes the folder of
 # the sources, and options.
@@ -59,6 +60,12 @@ build_gmp() {
 build_mpfr4() {
   build_with_autoconf "$(source_of mpfr4)" "--with-gmp=$root" --disable-thread-safe CFLAGS=-O1
   make -j "$(job_count)" install SUBDIRS=src
+}
+
+# A Python that MSVC built, to run an example. Debian has none, so it comes from conda-forge.
+build_python() {
+  command -v micromamba >/dev/null || { echo "The tests for win64 need micromamba on the PATH" >&2 && return 1; }
+  CONDA_OVERRIDE_WIN=10 micromamba create -y -q -p "$root/python" --platform win-64 --no-pyc -c conda-forge python=3.12
 }
 
 source_of() {

@@ -1,0 +1,10 @@
+// As much of the header as the examples use. See start.c.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct File FILE;
+extern FILE* stderr;
+
+int printf(const char* format, ...);
+int fprintf(FILE* file, const char* format, ...);

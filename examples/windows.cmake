@@ -1,0 +1,56 @@
+# Each way to link on Windows, from the SDK alone, as one would type it. None uses the compiler that builds Weft.
+
+find_program(WEFT_MINGW_GCC NAMES ${CMAKE_C_COMPILER_TARGET}-gcc gcc REQUIRED)
+find_program(WEFT_MINGW_GXX NAMES ${CMAKE_C_COMPILER_TARGET}-g++ g++ REQUIRED)
+find_program(WEFT_LLD_LINK NAMES lld-link-22 lld-link HINTS "${WEFT_LLVM_PROGRAMS}" REQUIRED)
+
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(bin "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+file(GLOB headers *.h c_wrapper/*.h msvc/no_crt/*.h)
+
+# example(NAME FILE DEPENDS input... COMMAND word... [COMMAND word...]...) makes bin/FILE, as the target NAME.
+function(example name file)
+  add_custom_command(OUTPUT "${bin}/${file}" DEPENDS "${WEFT_SDK}/lib/OpenCL.def" ${headers} ${ARGN} VERBATIM)
+  add_custom_target(${name} ALL DEPENDS "${bin}/${file}")
+  add_dependencies(${name} sdk)
+endfunction()
+
+# MinGW. On Win32, the program asks for names with @N, which the import library has and the DLL does not.
+
+set(gcc "${WEFT_MINGW_GCC}" "-I${WEFT_SDK}/include")
+example(mingw_import_library mingw_import_library.exe DEPENDS vector_add.c
+  COMMAND ${gcc} "${here}/vector_add.c" "-L${WEFT_SDK}/lib" -lOpenCL -o "${bin}/mingw_import_library.exe")
+example(mingw_straight_to_dll mingw_straight_to_dll.exe DEPENDS vector_add.c
+  COMMAND ${gcc} "${here}/vector_add.c" "${WEFT_SDK}/bin/OpenCL.dll" -Wl,--enable-stdcall-fixup
+          -o "${bin}/mingw_straight_to_dll.exe")
+
+# MSVC's ABI, with Clang and LLD standing in for cl and link.
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  set(processor i686)
+  set(machine i386)
+else()
+  set(processor x86_64)
+  set(machine i386:x86-64)
+endif()
+set(cl "${WEFT_CLANG}" --target=${processor}-pc-windows-msvc -c -ffreestanding
+       "-I${here}/msvc/no_crt" "-I${WEFT_SDK}/include")
+set(link "${WEFT_LLD_LINK}" -nodefaultlib -entry:start -subsystem:console start.obj ucrtbase.lib)
+set(import "${WEFT_LLVM_DLLTOOL}" -m ${machine})
+add_custom_command(OUTPUT start.obj ucrtbase.lib DEPENDS msvc/no_crt/start.c msvc/no_crt/ucrtbase.def ${headers}
+  COMMAND ${cl} "${here}/msvc/no_crt/start.c" -o start.obj
+  COMMAND ${import} -d "${here}/msvc/no_crt/ucrtbase.def" -l ucrtbase.lib VERBATIM)
+
+example(msvc_client msvc_client.exe DEPENDS msvc/msvc_client.c start.obj
+  COMMAND ${cl} "${here}/msvc/msvc_client.c" -o msvc_client.obj
+  COMMAND ${link} msvc_client.obj "${WEFT_SDK}/lib/OpenCL.lib" "-out:${bin}/msvc_client.exe")
+
+# A library from MinGW, with a client for MSVC's ABI.
+
+example(formula formula.dll DEPENDS c_wrapper/formula.cpp BYPRODUCTS formula.lib
+  COMMAND "${WEFT_MINGW_GXX}" -shared -static "-I${WEFT_SDK}/include" "${here}/c_wrapper/formula.cpp"
+          "${WEFT_SDK}/lib/libOpenCL.dll.a" -Wl,--output-def,formula.def -o "${bin}/formula.dll"
+  COMMAND ${import} -d formula.def -D formula.dll -l formula.lib)
+example(formula_client formula_client.exe DEPENDS c_wrapper/formula_client.c start.obj "${bin}/formula.dll"
+  COMMAND ${cl} "${here}/c_wrapper/formula_client.c" -o formula_client.obj
+  COMMAND ${link} formula_client.obj formula.lib "-out:${bin}/formula_client.exe")
