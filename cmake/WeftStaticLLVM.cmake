@@ -48,13 +48,30 @@ list(TRANSFORM unused_symbols REPLACE "(.+)" "void \\1(void) {}\n")
 list(JOIN unused_symbols "" unused_definitions)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/unused_llvm_parts.c" CONTENT "${unused_definitions}")
 
-find_package(Threads REQUIRED)
-find_library(WEFT_ZLIB NAMES libz.a z REQUIRED)
-find_library(WEFT_ZSTD NAMES libzstd.a zstd REQUIRED)
-
 add_library(weft_llvm STATIC "${PROJECT_BINARY_DIR}/unused_llvm_parts.c")
 target_include_directories(weft_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(weft_llvm INTERFACE "$<LINK_GROUP:RESCAN,${archives}>" "${WEFT_ZLIB}" "${WEFT_ZSTD}"
-                                          Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(weft_llvm INTERFACE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections
-                                        LINKER:--undefined=_Z18getPollyPluginInfov)
+if(LLVM_BUILD_MAIN_SRC_DIR) # An LLVM that is not installed has each project's headers apart.
+  target_include_directories(weft_llvm SYSTEM INTERFACE "${LLVM_BUILD_MAIN_SRC_DIR}/../clang/include"
+    "${LLVM_BUILD_MAIN_SRC_DIR}/../lld/include" "${LLVM_BINARY_DIR}/tools/clang/include")
+endif()
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(weft_llvm INTERFACE -fno-rtti)
+endif()
+
+find_package(Threads REQUIRED)
+target_link_libraries(weft_llvm INTERFACE "$<LINK_GROUP:RESCAN,${archives}>" Threads::Threads ${CMAKE_DL_LIBS})
+if(LLVM_ENABLE_ZLIB)
+  find_library(WEFT_ZLIB NAMES libz.a z REQUIRED)
+  target_link_libraries(weft_llvm INTERFACE "${WEFT_ZLIB}")
+endif()
+if(LLVM_ENABLE_ZSTD)
+  find_library(WEFT_ZSTD NAMES libzstd.a zstd REQUIRED)
+  target_link_libraries(weft_llvm INTERFACE "${WEFT_ZSTD}")
+endif()
+
+target_link_options(weft_llvm INTERFACE LINKER:--gc-sections LINKER:--undefined=_Z18getPollyPluginInfov)
+if(WIN32)
+  target_link_libraries(weft_llvm INTERFACE ntdll ole32 psapi uuid version ws2_32)
+else()
+  target_link_options(weft_llvm INTERFACE -no-pie -static-libstdc++ -static-libgcc)
+endif()
