@@ -18,7 +18,7 @@ if(WEFT_WARNINGS_AS_ERRORS)
 endif()
 
 if(WIN32)
-  add_link_options(-static) # Programs need none of MinGW's DLLs.
+  add_link_options(-static -pthread) # Programs need none of MinGW's DLLs. Its C++ library is built on its pthreads.
 endif()
 # Callers on Win32 align the stack to only 4 bytes. Clang knows that, and GCC assumes 16.
 if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -13,7 +13,7 @@ set(WEFT_TEST_ENVIRONMENT
 # weft_test_program(NAME SOURCES file... [USES target...])
 #
 # Builds the GoogleTest program build/tests/test_NAME on tests/harness.
-# It reaches the driver in the build tree through the system's ICD loader.
+# It reaches the driver in the build tree through the system's ICD loader, or on Windows as the drop-in OpenCL.dll.
 function(weft_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_executable(test_${name} ${arg_SOURCES})
@@ -74,10 +74,10 @@ add_subdirectory(abi)
 add_subdirectory(examples)
 add_subdirectory(binaries)
 add_subdirectory(runtime)
+add_subdirectory(process)
 # These test the compiler's own code, or start the host's programs on the driver.
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(compiler)
   add_subdirectory(gpu)
-  add_subdirectory(process)
   add_subdirectory(tool)
 endif()

@@ -31,7 +31,8 @@ Library load_library(const NativeCode& code) {
   const std::filesystem::path& folder = settings().dump_folder;
   if (folder.empty()) return Library::from_bytes(code.library);
   const std::filesystem::path path =
-      folder / concat(code.entry, ".", digest_of(code.library).substr(0, 8), system_names.library_suffix);
+      folder /
+      from_utf8(concat(code.entry, ".", digest_of(code.library).substr(0, 8), system_names.library_suffix));
   return replace_file(path, code.library) ? Library::open(path) : Library::from_bytes(code.library);
 }
 

@@ -38,7 +38,7 @@ fs::path path_of(const std::string& name) {
 }
 
 bool is_unchanged(const Dependency& dependency) {
-  const std::optional<Bytes> content = read_file(dependency.path);
+  const std::optional<Bytes> content = read_file(from_utf8(dependency.path));
   if (!content || !dependency.content) return !content && !dependency.content;
   return text_of(*content) == *dependency.content;
 }

@@ -47,7 +47,7 @@ bool parse(std::string_view text, std::string& word) {
 
 bool parse(std::string_view text, std::filesystem::path& path) {
   std::error_code error;
-  path = std::filesystem::absolute(text, error);
+  path = std::filesystem::absolute(from_utf8(text), error);
   return !error;
 }
 

@@ -17,7 +17,7 @@ require_sysroot() {
   local root=$WEFT_SYSROOTS/$1 architecture=${debian_architectures[$1]} state wanted package link
   mapfile -t wanted < <(packages_of target "${@:2}")
   wanted+=("libstdc++-$(g++ -dumpversion)-dev")
-  [[ -f $root/packages && -z $(printf '%s\n' "${wanted[@]}" | grep -vxFf <(tr ' ' '\n' <"$root/packages")) ]] && return
+  [[ -f $root/packages ]] && ! printf '%s\n' "${wanted[@]}" | grep -qvxFf <(tr ' ' '\n' <"$root/packages") && return
 
   echo "Unpacking the libraries for $1" >&2
   state=$root/apt

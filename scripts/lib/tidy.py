@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on every file of a finished build, except those that have passed as they are.
+"""Runs clang-tidy on every file of some builds, except those that have passed as they are. A file is checked as
+the first build that has it compiles it.
 
-Usage: tidy.py BUILD_FOLDER CACHE_FOLDER
+Usage: tidy.py CACHE_FOLDER BUILD_FOLDER...
 """
 
 import hashlib
@@ -40,15 +41,21 @@ def fingerprint(command: str, inputs: list[Path], version: str) -> str:
     return state.hexdigest()
 
 
-def main() -> int:
-    build, passed = (Path(argument).resolve() for argument in sys.argv[1:])
-    passed.mkdir(parents=True, exist_ok=True)
+def object_of(entry: dict[str, str]) -> str:
+    words = entry["command"].split()
+    return words[words.index("-o") + 1]
+
+
+def check_all(build: Path, entries: list[dict[str, str]], passed: Path) -> bool:
+    if not entries:
+        return True
+    # Only compiling a file tells what it includes.
+    subprocess.run(["ninja", "--quiet", "-C", str(build), *map(object_of, entries)], check=True)
     inputs = inputs_by_object(build)
     version = output_of(CLANG_TIDY, "--version")
 
     def check(entry: dict[str, str]) -> bool:
-        words = entry["command"].split()
-        stamp = passed / fingerprint(entry["command"], inputs[words[words.index("-o") + 1]], version)
+        stamp = passed / fingerprint(entry["command"], inputs[object_of(entry)], version)
         if stamp.exists():
             return True
         done = subprocess.run([CLANG_TIDY, "--quiet", "-p", str(build), entry["file"]], capture_output=True, text=True)
@@ -58,10 +65,21 @@ def main() -> int:
         stamp.touch()
         return True
 
-    entries = json.loads((build / "compile_commands.json").read_text())
-    ours = [entry for entry in entries if build not in Path(entry["file"]).parents]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return 0 if all(list(pool.map(check, ours))) else 1
+        return all(list(pool.map(check, entries)))
+
+
+def main() -> int:
+    passed, *builds = (Path(argument).resolve() for argument in sys.argv[1:])
+    passed.mkdir(parents=True, exist_ok=True)
+    seen: set[str] = set()
+    clean = True
+    for build in builds:
+        entries = json.loads((build / "compile_commands.json").read_text())
+        new = [entry for entry in entries if build not in Path(entry["file"]).parents and entry["file"] not in seen]
+        seen.update(entry["file"] for entry in new)
+        clean &= check_all(build, new, passed)
+    return 0 if clean else 1
 
 
 if __name__ == "__main__":

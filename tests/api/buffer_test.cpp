@@ -29,6 +29,18 @@ TEST_P(Buffers, DescribeThemselves) {
   EXPECT_THAT(info_list<cl_mem_properties>(clGetMemObjectInfo, listed, CL_MEM_PROPERTIES), ElementsAre(0));
 }
 
+TEST_P(Buffers, OfTheLargestSizeFitInANarrowAddressSpace) {
+  if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 64) GTEST_SKIP() << "it would take most of the machine";
+  EXPECT_LE(device_info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE), cl_ulong{1} << 30);
+  const size_t size = device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  const Memory largest = new_buffer(0, size);
+  const int written = 7;
+  int found = 0;
+  check(clEnqueueWriteBuffer(queue(), largest, CL_TRUE, size - 4, 4, &written, 0, nullptr, nullptr));
+  check(clEnqueueReadBuffer(queue(), largest, CL_TRUE, size - 4, 4, &found, 0, nullptr, nullptr));
+  EXPECT_EQ(found, written);
+}
+
 TEST_P(Buffers, RefuseBadArguments) {
   int host = 0;
   const auto status = [&](cl_mem_flags flags, size_t size, void* pointer) {

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "fixture.h"
+#include "harness/patterns.h"
 
 namespace weft::test {
 namespace {
@@ -114,20 +115,20 @@ TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
   for (const cl_device_info name :
        {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_OPENCL_C_VERSION}) {
     // tinygrad has room for 256 bytes, and OpenCV separates names by colons.
-    EXPECT_THAT(text(name), testing::MatchesRegex("[^: ][^:]{0,253}[^: ]"));
+    EXPECT_THAT(text(name), MatchesPattern("[^: ][^:]{0,253}[^: ]"));
   }
   EXPECT_THAT(text(CL_DEVICE_VERSION), testing::StartsWith("OpenCL 3.0 "));
   EXPECT_THAT(text(CL_DEVICE_OPENCL_C_VERSION), testing::StartsWith("OpenCL C 1.2 "));
   EXPECT_EQ(text(CL_DEVICE_PROFILE), "FULL_PROFILE");
   // Clients key their caches on this, so it names the build and not only the release.
-  EXPECT_THAT(text(CL_DRIVER_VERSION), testing::MatchesRegex("[0-9.]+\\+[0-9a-f]{16}"));
+  EXPECT_THAT(text(CL_DRIVER_VERSION), MatchesPattern("[0-9.]+\\+[0-9a-f]{16}"));
   // hashcat applies other drivers' workarounds by the vendor's name.
   EXPECT_THAT(text(CL_DEVICE_VENDOR), HasSubstr("Weft"));
 
   // darktable turns these away.
   std::string version = text(CL_DEVICE_VERSION);
   for (char& letter : version) letter = static_cast<char>(std::tolower(letter));
-  EXPECT_THAT(version, Not(testing::ContainsRegex("pocl|beignet|mesa|neo")));
+  EXPECT_THAT(version, Not(ContainsPattern("pocl|beignet|mesa|neo")));
 }
 
 TEST_P(Devices, HaveOrdinaryLimits) {

@@ -30,7 +30,8 @@ TEST_P(Dispatch, SharingWithGraphicsIsRefused) {
 
 TEST_P(Dispatch, HandlesThatAreNullWildReleasedOrOfAnotherKindAreInvalid) {
   const cl_icd_dispatch& api = table_of(weft_platform());
-  const auto expect_invalid = [&]<class Handle>(cl_int (*function)(Handle), cl_int code, void* wrong) {
+  const auto expect_invalid = [&]<class Handle>(cl_int(CL_API_CALL * function)(Handle), cl_int code,
+                                                void* wrong) {
     EXPECT_EQ(function(static_cast<Handle>(wrong)), code) << wrong;
   };
   std::array<const void*, 8> look_alike{&api};

@@ -106,6 +106,18 @@ TEST_P(Launches, RefuseImpossibleShapes) {
               testing::AnyOf(CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE));
 }
 
+// 32-bit x86 converts these in the x87 unit, which has a mode of its own.
+TEST_P(Launches, ConvertLongsToTheNearestWhateverTheHostsRoundingMode) {
+  const Kernel kernel = kernel_of("kernel void k(global float* x, ulong y) { x[get_global_id(0)] = y; }");
+  const Memory result = buffer<float>(1);
+  for (int launch = 0; launch < 3; ++launch) {
+    std::fesetround(FE_UPWARD);
+    run(kernel, {{1}}, result, cl_ulong{0x8000'0000'0000'0001});
+    std::fesetround(FE_TONEAREST);
+    EXPECT_THAT(read<float>(result), ElementsAre(0x1p63F));
+  }
+}
+
 TEST_P(Launches, NeitherUseNorChangeTheHostsRoundingMode) {
   const Kernel kernel = kernel_of("kernel void k(global float* x, float y) { x[get_global_id(0)] = 1 + y; }");
   for (const size_t count : {1, 1, 1, 1 << 18}) {

@@ -1,8 +1,8 @@
 #include <filesystem>
 #include <fstream>
-#include <random>
 
 #include "fixture.h"
+#include "harness/programs.h"
 
 namespace weft::test {
 namespace {
@@ -12,11 +12,7 @@ using testing::HasSubstr;
 
 class Includes : public Frontend {
  protected:
-  Includes() { fs::create_directories(folder_); }
-  ~Includes() override {
-    fs::current_path(original_folder_);
-    fs::remove_all(folder_);
-  }
+  ~Includes() override { fs::current_path(original_folder_); }
 
   void write(const std::string& name, const std::string& text) const {
     fs::create_directories((folder_ / name).parent_path());
@@ -30,7 +26,8 @@ class Includes : public Frontend {
 
  private:
   fs::path original_folder_ = fs::current_path();
-  fs::path folder_ = fs::temp_directory_path() / ("weft includes " + std::to_string(std::random_device()()));
+  TestFolder owned_folder_;
+  const fs::path& folder_ = owned_folder_.path();
 };
 WEFT_ON_EVERY_DEVICE(Includes);
 

@@ -2,21 +2,19 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
-#include <system_error>
 
 #include "evaluator.h"
+#include "harness/programs.h"
 #include "harness/session.h"
 #include "protocol/binary.h"
+#include "support/files.h"
 
 namespace weft::generator {
 namespace {
 
-constexpr unsigned seconds_allowed = 120;
+constexpr std::chrono::seconds time_allowed(120);
 /// Keeps verdicts apart from the exit codes of a process that fails in some other way.
 constexpr int first_exit_code = 64;
 
@@ -89,11 +87,7 @@ class Check {
   test::Session session_;
 };
 
-Verdict check_in_this_process(const Program& program, const Settings& settings) try {
-  if (!settings.gang_width.empty()) setenv("WEFT_GANG_WIDTH", settings.gang_width.c_str(), /*overwrite=*/1);
-  if (!settings.instruction_set.empty())
-    setenv("WEFT_MAX_ISA", settings.instruction_set.c_str(), /*overwrite=*/1);
-  alarm(seconds_allowed);
+Verdict verdict_on(const Program& program) try {
   return Check(program).run();
 } catch (const Undefined& error) {
   fmt::print("{}\n", error.what());
@@ -103,13 +97,18 @@ Verdict check_in_this_process(const Program& program, const Settings& settings) 
   return Verdict::launch_failed;
 }
 
-/// Labels stay, since the evaluator may still jump to them.
-Program without(Program program, const std::vector<size_t>& part) {
-  for (const size_t step : part) program.steps[step] = {.label = program.steps[step].label};
+}  // namespace
+
+Program Recipe::program() const {
+  Program program = generate(seed, launches);
+  if (only_launch >= 0) program.launches = {program.launches.at(only_launch)};
+  for (const size_t part : left_out) {
+    // Labels stay, since the evaluator may still jump to them.
+    for (const size_t step : program.optional_parts.at(part))
+      program.steps[step] = {.label = program.steps[step].label};
+  }
   return program;
 }
-
-}  // namespace
 
 const char* describe(Verdict verdict) {
   switch (verdict) {
@@ -125,44 +124,52 @@ const char* describe(Verdict verdict) {
   return "";
 }
 
-Verdict check(const Program& program, const Settings& settings, bool explain) {
-  std::fflush(stdout);
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (child == 0) {
-    if (!explain && !std::freopen("/dev/null", "w", stdout)) std::abort();
-    const Verdict verdict = check_in_this_process(program, settings);
-    std::fflush(stdout);
-    _exit(first_exit_code + static_cast<int>(verdict));
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (WIFEXITED(status) && WEXITSTATUS(status) >= first_exit_code)
-    return static_cast<Verdict>(WEXITSTATUS(status) - first_exit_code);
-  return WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM ? Verdict::hang : Verdict::crash;
+int check_in_this_process(const Recipe& recipe) {
+  return first_exit_code + static_cast<int>(verdict_on(recipe.program()));
 }
 
-Program shrink(Program program, const Settings& settings, Verdict verdict) {
-  const auto adopt = [&](Program smaller) {
-    const bool same = check(smaller, settings, false) == verdict;
-    if (same) program = std::move(smaller);
-    return same;
+Verdict check(const Recipe& recipe, const Settings& settings, bool explain) {
+  const test::TestFolder folder;
+  ChildCommand command{
+      .program = own_path(),
+      .arguments = {"--here", fmt::format("--seed={}", recipe.seed),
+                    fmt::format("--launches={}", recipe.launches),
+                    fmt::format("--only-launch={}", recipe.only_launch)},
+      .environment = {{"WEFT_GANG_WIDTH", settings.gang_width}, {"WEFT_MAX_ISA", settings.instruction_set}},
+      .working_folder = folder.path(),
+      .output = folder.path() / "output"};
+  for (const size_t part : recipe.left_out) command.arguments.push_back(fmt::format("--without={}", part));
+  const ChildResult child = run_child(test::emulated(command), {time_allowed, UINT64_MAX});
+  if (explain) fmt::print("{}", test::read_text(command.output, /*as_lines=*/true));
+  const int verdict = child.exit_code - first_exit_code;
+  if (child.end == ChildEnd::exited && verdict >= 0 && verdict < static_cast<int>(Verdict::crash))
+    return static_cast<Verdict>(verdict);
+  return child.end == ChildEnd::out_of_time ? Verdict::hang : Verdict::crash;
+}
+
+Recipe shrink(Recipe recipe, const Settings& settings, Verdict verdict) {
+  Program program = recipe.program();
+  const auto adopt = [&](Recipe smaller) {
+    if (check(smaller, settings, false) != verdict) return false;
+    recipe = std::move(smaller);
+    program = recipe.program();
+    return true;
   };
-  for (const Launch& launch : std::vector(program.launches)) {
-    Program smaller = program;
-    smaller.launches = {launch};
+  for (size_t launch = 0; launch < program.launches.size(); ++launch) {
+    Recipe smaller = recipe;
+    smaller.only_launch = static_cast<int>(launch);
     if (adopt(std::move(smaller))) break;
   }
-  const std::vector<std::vector<size_t>> parts(program.optional_parts.rbegin(),
-                                               program.optional_parts.rend());
   for (bool shrunk = true; std::exchange(shrunk, false);) {
-    for (const std::vector<size_t>& part : parts) {
-      const bool present =
-          std::ranges::any_of(part, [&](size_t step) { return !program.steps[step].text.empty(); });
-      shrunk |= present && adopt(without(program, part));
+    for (size_t part = program.optional_parts.size(); part-- > 0;) {
+      const bool present = std::ranges::any_of(
+          program.optional_parts[part], [&](size_t step) { return !program.steps[step].text.empty(); });
+      Recipe smaller = recipe;
+      smaller.left_out.push_back(part);
+      shrunk |= present && adopt(std::move(smaller));
     }
   }
-  return program;
+  return recipe;
 }
 
 }  // namespace weft::generator

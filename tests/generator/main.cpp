@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "check.h"
+#include "harness/programs.h"
 #include "random.h"
 
 namespace weft::generator {
@@ -13,9 +14,9 @@ namespace {
 constexpr int least_vectorized_percent = 95;
 
 struct Options {
-  uint64_t first_seed = 1;
+  Recipe first;
   int count = 100;
-  int launches = 2;
+  bool here = false;
   bool print = false;
   bool shrink = true;
 };
@@ -32,16 +33,16 @@ Settings settings_for(uint64_t seed) {
           choose("WEFT_MAX_ISA", {"sse2", "sse4", "avx", "avx2", "avx2", "avx512", "avx512"})};
 }
 
-void report(uint64_t seed, const Program& program, Verdict verdict, const Options& options) {
-  const Settings settings = settings_for(seed);
-  fmt::print("seed {}: {}, with WEFT_GANG_WIDTH={} WEFT_MAX_ISA={} {}\n", seed, describe(verdict),
-             settings.gang_width, settings.instruction_set, program.options);
+void report(const Recipe& recipe, Verdict verdict, const Options& options) {
+  const Settings settings = settings_for(recipe.seed);
+  fmt::print("seed {}: {}, with WEFT_GANG_WIDTH={} WEFT_MAX_ISA={} {}\n", recipe.seed, describe(verdict),
+             settings.gang_width, settings.instruction_set, recipe.program().options);
   if (is_right(verdict)) return;
   // Each try at a program that hangs would take the whole time allowed.
   const bool shrinks = options.shrink && verdict != Verdict::hang && verdict != Verdict::refused &&
                        verdict != Verdict::undefined;
-  const Program shown = shrinks ? shrink(program, settings, verdict) : program;
-  fmt::print("{}", shown.source());
+  const Recipe shown = shrinks ? shrink(recipe, settings, verdict) : recipe;
+  fmt::print("{}", shown.program().source());
   if (verdict != Verdict::hang) check(shown, settings, true);
 }
 
@@ -49,16 +50,16 @@ int run(const Options& options) {
   int right = 0;
   int vectorized = 0;
   int scalar_by_request = 0;
-  for (uint64_t seed = options.first_seed; seed < options.first_seed + options.count; ++seed) {
-    const Program program = generate(seed, options.launches);
-    if (options.print) fmt::print("// seed {}\n{}", seed, program.source());
-    const Verdict verdict = check(program, settings_for(seed), options.print);
+  for (Recipe recipe = options.first; recipe.seed < options.first.seed + options.count; ++recipe.seed) {
+    const Settings settings = settings_for(recipe.seed);
+    if (options.print) fmt::print("// seed {}\n{}", recipe.seed, recipe.program().source());
+    const Verdict verdict = check(recipe, settings, options.print);
     right += is_right(verdict) ? 1 : 0;
     vectorized += verdict == Verdict::vectorized ? 1 : 0;
-    if (is_right(verdict) && settings_for(seed).gang_width == "1")
+    if (is_right(verdict) && settings.gang_width == "1")
       ++scalar_by_request;
     else if (verdict != Verdict::vectorized)
-      report(seed, program, verdict, options);
+      report(recipe, verdict, options);
   }
   const int candidates = right - scalar_by_request;
   fmt::print("{} of {} kernels are right. Of the {} that were not held to width 1, {} were vectorised.\n",
@@ -76,17 +77,21 @@ int main(int argc, char** argv) try {
       "Checks Weft on random kernels. Each seed also chooses WEFT_GANG_WIDTH and WEFT_MAX_ISA, unless they "
       "are set.");
   app.option_defaults()->always_capture_default();
-  app.add_option("--seed", options.first_seed, "The first seed");
+  app.add_option("--seed", options.first.seed, "The first seed");
   app.add_option("--count", options.count, "How many kernels")->check(CLI::PositiveNumber);
-  app.add_option("--launches", options.launches, "How many ranges each kernel runs on")
+  app.add_option("--launches", options.first.launches, "How many ranges each kernel runs on")
       ->check(CLI::PositiveNumber);
   app.add_flag("--print", options.print, "Print every kernel and its ranges");
   app.add_flag("!--no-shrink", options.shrink, "Print a kernel that fails as it is");
+  app.add_flag("--here", options.here,
+               "Check the first seed in this process, with the environment's settings");
+  app.add_option("--only-launch", options.first.only_launch, "Make only the launch of this number");
+  app.add_option("--without", options.first.left_out, "Leave out the optional parts of these numbers");
   CLI11_PARSE(app, argc, argv);
 
-  setenv("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors", /*overwrite=*/0);
-  setenv("WEFT_CACHE", "0", /*overwrite=*/0);
-  return weft::generator::run(options);
+  weft::test::default_variable("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors");
+  weft::test::default_variable("WEFT_CACHE", "0");
+  return options.here ? weft::generator::check_in_this_process(options.first) : weft::generator::run(options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return EXIT_FAILURE;

@@ -1,1 +1,6 @@
 weft_test(hard_kernels LEAVES_PROGRAMS SOURCES hard_kernels.cpp)
+weft_slice(hard_kernels test_hard_kernels)
+target_compile_definitions(test_hard_kernels PRIVATE WEFT_SHELL="$<$<BOOL:${UNIX}>:/bin/sh>")
+if(WIN32)
+  target_link_options(test_hard_kernels PRIVATE LINKER:--stack,524288)
+endif()

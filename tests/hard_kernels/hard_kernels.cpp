@@ -1,14 +1,15 @@
 // Kernels that OpenCL platforms are known to get wrong. Each runs as built from source, without optimisation,
 // and from its binary in a new process that has an empty cache.
-#include <unistd.h>
-
 #include <array>
 #include <csignal>
 #include <filesystem>
-#include <fstream>
 #include <numeric>
 
 #include "harness/every_device.h"
+#include "harness/programs.h"
+#include "support/environment.h"
+#include "support/files.h"
+#include "support/text.h"
 
 namespace weft::test {
 namespace {
@@ -22,10 +23,8 @@ constexpr const char* binary_variable = "HARD_KERNELS_BINARY";
 class HardKernels : public EveryDevice {
  protected:
   void check_every_way(const std::string& source, const std::function<void(cl_kernel)>& check) {
-    if (const char* path = std::getenv(binary_variable)) {
-      std::ifstream file(path, std::ios::binary);
-      return check(kernel(build_binary({std::istreambuf_iterator<char>(file), {}}), "k"));
-    }
+    if (const std::optional<std::string> path = environment_variable(binary_variable))
+      return check(kernel(build_binary(read_file(from_utf8(*path)).value()), "k"));
     const Program program = build(source);
     const std::vector<unsigned char> binary = binary_of(program);
     check(kernel(program, "k"));
@@ -34,19 +33,31 @@ class HardKernels : public EveryDevice {
   }
 
  private:
-  /// The new process also has a small stack.
+  /// Without a shell to set the limit, it is in the program's header.
+  static ChildCommand with_small_stack(ChildCommand command) {
+    if (std::string_view(WEFT_SHELL).empty()) return command;
+    command.arguments.insert(command.arguments.begin(),
+                             {"-c", R"(ulimit -s 512 && exec "$0" "$@")", command.program.string()});
+    command.program = WEFT_SHELL;
+    return command;
+  }
+
   static void repeat_in_new_process(const std::vector<unsigned char>& binary) {
-    const fs::path folder = fs::temp_directory_path() / ("weft-hard-kernels-" + std::to_string(getpid()));
-    fs::create_directories(folder);
-    std::ofstream(folder / "binary", std::ios::binary) << std::string(binary.begin(), binary.end());
+    const TestFolder folder;
+    const fs::path path = folder.path() / "binary";
+    write_text(path, {binary.begin(), binary.end()});
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const std::string command =
-        "ulimit -s 512 && " + std::string(binary_variable) + "='" + (folder / "binary").string() +
-        "' WEFT_CACHE_DIR='" + (folder / "cache").string() + "' " WEFT_EMULATOR " '" +
-        fs::read_symlink("/proc/self/exe").string() + "' --gtest_filter=" + test.test_suite_name() + "." +
-        test.name() + " | grep -F '[  PASSED  ] 1 test.'";
-    EXPECT_EQ(std::system(command.c_str()), 0) << command;  // NOLINT(bugprone-command-processor): for ulimit.
-    fs::remove_all(folder);
+    const ChildCommand command{
+        .program = own_path(),
+        .arguments = {concat("--gtest_filter=", test.test_suite_name(), ".", test.name())},
+        .environment = {{binary_variable, path.string()},
+                        {"WEFT_CACHE_DIR", (folder.path() / "cache").string()}},
+        .working_folder = folder.path(),
+        .output = folder.path() / "output"};
+    const ChildResult result =
+        run_child(with_small_stack(emulated(command)), {std::chrono::minutes(10), UINT64_MAX});
+    EXPECT_TRUE(result.end == ChildEnd::exited && result.exit_code == 0) << result.crash;
+    EXPECT_THAT(read_text(command.output), testing::HasSubstr("[  PASSED  ] 1 test."));
   }
 };
 

@@ -1,7 +1,7 @@
 #include <cstdio>
-#include <cstdlib>
 
 #include "harness/every_device.h"
+#include "harness/programs.h"
 
 namespace weft::test {
 
@@ -17,8 +17,8 @@ GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(EveryDevice);
 
 int main(int argc, char** argv) try {
   // A test program that is started by hand also finds the build tree's driver.
-  setenv("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors", /*overwrite=*/0);
-  setenv("WEFT_CACHE_DIR", WEFT_BUILD_FOLDER "/tests/cache", /*overwrite=*/0);
+  weft::test::default_variable("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors");
+  weft::test::default_variable("WEFT_CACHE_DIR", WEFT_BUILD_FOLDER "/tests/cache");
   testing::InitGoogleMock(&argc, argv);
   const int status = RUN_ALL_TESTS();
   constexpr int skipped = 77;

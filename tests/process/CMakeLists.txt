@@ -1,9 +1,48 @@
-add_executable(test_client client.cpp)
-set_target_properties(test_client PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(test_client PRIVATE weft_harness)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+include_directories(.)
 
-weft_test(process SOURCES cache_test.cpp clients_test.cpp compiler_test.cpp host_test.cpp library_test.cpp
-          USES weft_support)
+add_executable(test_client client.cpp $<IF:$<BOOL:${WIN32}>,windows,posix>/scenarios.cpp)
+target_link_libraries(test_client PRIVATE weft_harness)
+weft_test(process SOURCES cache_test.cpp host_test.cpp)
 add_dependencies(test_process test_client)
-target_compile_definitions(test_process PRIVATE
-  WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
+
+# Under QEMU, the driver and the tool cannot start the target's programs, and /proc describes the emulator.
+if(CMAKE_CROSSCOMPILING AND NOT WIN32)
+  return()
+endif()
+
+foreach(program IN ITEMS fake_compiler fake_suite)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE weft_harness weft_protocol)
+endforeach()
+target_sources(test_process PRIVATE compiler_test.cpp)
+add_dependencies(test_process fake_compiler)
+weft_slice(process test_process)
+
+weft_test(tool_processes SOURCES tool_test.cpp)
+add_dependencies(test_tool_processes fake_suite weft-tool)
+
+if(WIN32)
+  add_library(plug_in SHARED windows/plug_in.cpp)
+  set_target_properties(plug_in PROPERTIES PREFIX "")
+  target_compile_definitions(plug_in PRIVATE CL_TARGET_OPENCL_VERSION=300)
+  target_link_libraries(plug_in PRIVATE OpenCL::OpenCL)
+  add_dependencies(test_process plug_in)
+
+  set(gcc_library "$<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>,libgcc_s_dw2-1.dll,libgcc_s_seh-1.dll>")
+  foreach(name IN ITEMS libgcc_s_dw2-1.dll libgcc_s_seh-1.dll libwinpthread-1.dll)
+    find_file(WEFT_${name} ${name} PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} ENV PATH NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+    if(WEFT_${name})
+      file(COPY "${WEFT_${name}}" DESTINATION "${PROJECT_BINARY_DIR}/tests/gcc")
+    endif()
+  endforeach()
+  target_sources(test_process PRIVATE windows/host_test.cpp)
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    target_sources(test_process PRIVATE windows/win32_test.cpp)
+  endif()
+  target_compile_definitions(test_process PRIVATE WEFT_GCC_LIBRARY="${gcc_library}")
+else()
+  target_sources(test_process PRIVATE posix/clients_test.cpp posix/host_test.cpp posix/library_test.cpp)
+  target_compile_definitions(test_process PRIVATE
+    WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
+endif()

@@ -1,5 +1,7 @@
 // The disk cache, from one process to the next.
+#include <array>
 #include <functional>
+#include <future>
 
 #include "fixture.h"
 
@@ -14,13 +16,6 @@ class Cache : public ProcessTest {
       if (entry.is_regular_file()) files.push_back(entry);
     }
     return files;
-  }
-
-  bool is_cached(const std::string& source) {
-    use_no_compiler();
-    const bool ran = client("build", {source}).starts_with("value");
-    environment.erase("WEFT_COMPILER");
-    return ran;
   }
 };
 
@@ -75,12 +70,6 @@ TEST_F(Cache, AFolderThatCannotBeMadeCostsOnlyTime) {
   EXPECT_EQ(read_text(cache), "a file");
 }
 
-TEST_F(Cache, AFolderThatOthersCanWriteToIsNotTrusted) {
-  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
-  fs::permissions(cache, fs::perms::all);
-  EXPECT_FALSE(is_cached(storing("1")));
-}
-
 TEST_F(Cache, IsInTheUsersCacheFolderAndCanBeTurnedOff) {
   environment["WEFT_CACHE_DIR"] = std::nullopt;
   environment["WEFT_CACHE"] = "off";
@@ -92,9 +81,10 @@ TEST_F(Cache, IsInTheUsersCacheFolderAndCanBeTurnedOff) {
 }
 
 TEST_F(Cache, ServesManyProcessesThatFillItAtOnce) {
-  EXPECT_EQ(run({"sh", "-c", R"(for i in 1 2 3 4; do "$0" build "$1" & done; wait)",
-                 build_folder / "tests/test_client", storing("4")}),
-            "value 4\nvalue 4\nvalue 4\nvalue 4\n");
+  std::array<std::future<std::string>, 4> outputs;
+  for (auto& output : outputs)
+    output = std::async(std::launch::async, [&] { return client("build", {storing("4")}); });
+  for (auto& output : outputs) EXPECT_EQ(output.get(), "value 4\n");
   EXPECT_TRUE(is_cached(storing("4")));
 }
 

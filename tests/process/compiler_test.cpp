@@ -1,71 +1,96 @@
 // The compiler is another process, which may be missing, crash, hang or be killed.
-#include <thread>
-
 #include "fixture.h"
+#include "support/folder_lock.h"
+#include "support/helper_process.h"
 
 namespace weft::test {
 namespace {
 
-using Compiler = ProcessTest;
-using testing::ContainsRegex;
+class Compiler : public ProcessTest {
+ protected:
+  /// Has the driver start fake_compiler.cpp. The first that it starts does what is named, and the rest work.
+  void use_compiler(const std::string& behaviour) {
+    environment["WEFT_COMPILER"] = built_program("tests/fake_compiler").string();
+    environment["FAKE_COMPILER"] = behaviour;
+    environment["FAKE_COMPILER_FOLDER"] = folder.string();
+  }
+
+  std::string compilers_started() const { return read_text(folder / "started", /*as_lines=*/true); }
+  bool compiler_ends() const {
+    return eventually([&] { return !FolderLock(folder).is_taken_by_another(); });
+  }
+};
 
 TEST_F(Compiler, OneProcessServesManyBuildsAndEndsWithTheApplication) {
-  use_compiler("echo $$ >> started; compile");
+  use_compiler("work");
   EXPECT_EQ(client("build", {storing("1"), storing("2")}), "value 1\nvalue 2\n");
-  const std::string started = read_text(folder / "started");
-  ASSERT_THAT(started, testing::MatchesRegex("[0-9]+\n"));
-  // A process that has ended has no program, even before it is reaped.
-  const fs::path program = fs::path("/proc") / std::to_string(std::stoi(started)) / "exe";
-  std::error_code gone;
-  for (int tries = 0; tries < 500 && fs::exists(program, gone); ++tries)
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  EXPECT_FALSE(fs::exists(program, gone));
+  EXPECT_EQ(compilers_started(), "work\n");
+  EXPECT_TRUE(compiler_ends());
 }
 
 TEST_F(Compiler, IfMissingIsNamedInTheLog) {
   use_no_compiler();
-  EXPECT_THAT(client("build", {storing("1")}), ContainsRegex("^status -[0-9]+: .*no such compiler"));
+  EXPECT_THAT(client("build", {storing("1")}), ContainsPattern("^status -[0-9]+: .*no such compiler"));
 }
 
 TEST_F(Compiler, ACrashFailsOneBuildWithItsLastWords) {
-  use_compiler("mkdir once 2>/dev/null || compile; echo 'I feel faint' >&2; ulimit -c 0; kill -SEGV $$");
+  use_compiler("crash");
   EXPECT_THAT(client("build", {storing("1"), storing("1")}),
-              ContainsRegex("^status -11: .*crashed.*I feel faint.*\nvalue 1\n$"));
+              ContainsPattern("^status -11: .*crashed.*I feel faint.*invalid address.*\nvalue 1\n$"));
 }
 
 TEST_F(Compiler, LeavingWhileALargeSourceIsSentRaisesNoSigpipe) {
-  use_compiler("exit 0");
-  EXPECT_THAT(client("build", {std::string(100'000, ' ') + storing("1")}),
-              ContainsRegex("^status -11: .*crashed"));
+  use_compiler("leave");
+  write_text(folder / "large.cl", std::string(3'000'000, ' ') + storing("1"));
+  EXPECT_THAT(client("build", {"@large.cl"}), ContainsPattern("^status -11: .*crashed"));
 }
 
 TEST_F(Compiler, NonsenseForAReplyFailsOneBuild) {
-  use_compiler(R"(mkdir once 2>/dev/null || compile; printf '\4\0\0\0\0\0\0\0junk'; cat >/dev/null)");
+  use_compiler("babble");
   EXPECT_THAT(client("build", {storing("1"), storing("2")}),
-              ContainsRegex("^status -11: .*reply.*\nvalue 2\n$"));
+              ContainsPattern("^status -11: .*reply.*\nvalue 2\n$"));
 }
 
 TEST_F(Compiler, ARunawayIsStopped) {
-  use_compiler("exec sleep 100");
+  use_compiler("hang");
   environment["WEFT_COMPILE_SECONDS"] = "1";
-  EXPECT_THAT(client("build", {storing("1")}), ContainsRegex("^status -11: .*WEFT_COMPILE_SECONDS"));
+  EXPECT_THAT(client("build", {storing("1")}), ContainsPattern("^status -11: .*WEFT_COMPILE_SECONDS"));
+  EXPECT_TRUE(compiler_ends());
 }
 
-TEST_F(Compiler, IsReplacedIfKilledBetweenBuilds) {
-  use_compiler("echo $$ > started; compile");
-  EXPECT_EQ(client("build", {storing("1"), "!kill -KILL $(cat started)", storing("2")}),
-            "value 1\nvalue 2\n");
+TEST_F(Compiler, IsReplacedIfItHasLeftBetweenRequests) {
+  use_compiler("answer_once");
+  EXPECT_EQ(client("build", {storing("1"), storing("2")}), "value 1\nvalue 2\n");
+  EXPECT_EQ(compilers_started(), "answer_once\nwork\n");
+}
+
+TEST_F(Compiler, LeavesWhenIdle) {
+  HelperProcess compiler(built_program("tests/fake_compiler"), {"--impatient"});
+  EXPECT_EQ(text_of(compiler.receive(6, HelperProcess::Deadline::clock::now() + std::chrono::minutes(1))),
+            "bored\n");
+}
+
+TEST_F(Compiler, RunningOutOfStackFailsOneBuild) {
+  use_compiler("recurse");
+  EXPECT_THAT(client("build", {storing("1"), storing("1")}),
+              ContainsPattern("^status -11: .*out of stack.*\nvalue 1\n$"));
+}
+
+TEST_F(Compiler, TakesAndGivesMoreThanAPipeHolds) {
+  write_text(folder / "large.h", std::string(3'000'000, '\n') + "#define VALUE 7\r\n");
+  write_text(folder / "large.cl",
+             std::string(3'000'000, ' ') + "\n#include \"large.h\"\n" + storing("VALUE"));
+  EXPECT_EQ(client("build", {"@large.cl"}), "value 7\n");
 }
 
 TEST_F(Compiler, ACrashWhileMakingNativeCodeFailsOnlyThatLaunch) {
   // The cache then has the program, but no native code.
-  use_compiler("compile");
   const std::string source = "kernel void k(global int* out) { *out = 5; }";
   environment["WEFT_GANG_WIDTH"] = "2";
   EXPECT_EQ(client("build", {source}), "value 5\n");
   environment["WEFT_GANG_WIDTH"] = "4";
-  use_compiler("mkdir once 2>/dev/null || compile; ulimit -c 0; kill -SEGV $$");
-  EXPECT_THAT(client("build", {source, source}), ContainsRegex("^launch failed: .*crashed.*\nvalue 5\n$"));
+  use_compiler("crash");
+  EXPECT_THAT(client("build", {source, source}), ContainsPattern("^launch failed: .*crashed.*\nvalue 5\n$"));
 }
 
 TEST_F(Compiler, IsNotNeededForABinaryThatHasRun) {

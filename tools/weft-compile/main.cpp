@@ -13,6 +13,7 @@
 #include "protocol/build_id.h"
 #include "protocol/language.h"
 #include "support/environment.h"
+#include "support/files.h"
 
 namespace weft {
 namespace {
@@ -89,7 +90,7 @@ Reply answer_or_throw(const Request& request) {
 }
 
 PortableModule build(const Job& job) {
-  const std::ifstream file(std::filesystem::path(job.file), std::ios::binary);
+  const std::ifstream file(from_utf8(job.file), std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + job.file);
   std::ostringstream source;
   source << file.rdbuf();

@@ -6,6 +6,7 @@
 #include "files.h"
 #include "protocol/binary.h"
 #include "protocol/language.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "targets.h"
 
@@ -38,7 +39,7 @@ Reply ask(const Request& request, const Options& options) {
 ProgramBinary build(const Options& options) {
   const NamedTarget named = target_named(options.target);
   Reply built = ask(CompileRequest{.language = language_of(named.target, named.address_bits),
-                                   .source = read_text(options.file),
+                                   .source = read_text(from_utf8(options.file)),
                                    .options = options.build_options,
                                    .working_folder = std::filesystem::current_path().string(),
                                    .link = true},
@@ -73,7 +74,7 @@ Exit run(const Options& options) {
   if (options.output.empty())
     std::cout << result;
   else
-    write_text(options.output, result);
+    write_text(from_utf8(options.output), result);
   return Exit::success;
 }
 

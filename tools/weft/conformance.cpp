@@ -9,6 +9,7 @@
 #include "conformance/runner.h"
 #include "driver.h"
 #include "support/console.h"
+#include "support/files.h"
 #include "support/folder_lock.h"
 #include "text.h"
 
@@ -49,7 +50,7 @@ struct Options {
 Conditions conditions_of(const Options& options, const Driver& driver) {
   if (options.device >= driver.devices().size())
     throw Failure(Exit::bad_input, "--device: there is no device " + std::to_string(options.device));
-  if (!fs::is_directory(options.cts_folder))
+  if (!fs::is_directory(from_utf8(options.cts_folder)))
     throw Failure(Exit::bad_input, options.cts_folder + ": not a folder");
   cl_device_id device = driver.devices()[options.device];
   const auto is_alike = [&](cl_device_id other) {
@@ -58,7 +59,7 @@ Conditions conditions_of(const Options& options, const Driver& driver) {
   const auto earlier_devices = std::span(driver.devices()).first(options.device);
   const Mode mode = options.mode == "full" ? Mode::full : Mode::quick;
   const double default_time_limit = mode == Mode::full ? full_time_limit : quick_time_limit;
-  return {.cts_folder = fs::canonical(options.cts_folder),
+  return {.cts_folder = fs::canonical(from_utf8(options.cts_folder)),
           .mode = mode,
           .time_limit = options.time_limit > 0 ? options.time_limit : default_time_limit,
           .memory_limit = options.memory_limit,
@@ -72,8 +73,8 @@ Conditions conditions_of(const Options& options, const Driver& driver) {
 
 /// The report to compare with: the one that the user named, or else the last one in the output folder.
 std::optional<Baseline> baseline_of(const Options& options) {
-  if (!options.baseline.empty()) return read_baseline(options.baseline);
-  const fs::path last = fs::path(options.output) / "report.json";
+  if (!options.baseline.empty()) return read_baseline(from_utf8(options.baseline));
+  const fs::path last = from_utf8(options.output) / "report.json";
   return fs::exists(last) ? std::optional(read_baseline(last)) : std::nullopt;
 }
 
@@ -109,7 +110,7 @@ std::optional<std::vector<TestResult>> complete(const std::vector<Test>& tests, 
 }
 
 Exit run(const Options& options) {
-  const Conditions conditions = conditions_of(options, Driver(options.driver));
+  const Conditions conditions = conditions_of(options, Driver(from_utf8(options.driver)));
   catch_interrupts();
   const std::vector<Test> tests = plan_tests(conditions, options.selection);
   if (options.list) {
@@ -118,7 +119,7 @@ Exit run(const Options& options) {
   }
 
   const std::optional<Baseline> baseline = baseline_of(options);
-  const fs::path output = options.output;
+  const fs::path output = from_utf8(options.output);
   make_folder(output);
   const FolderLock lock(output);
   if (lock.is_taken_by_another())

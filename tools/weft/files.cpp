@@ -18,7 +18,7 @@ std::string read_text(const fs::path& path) {
 
 // The driver's replace_file would make a file that only its owner can read.
 void write_text(const fs::path& path, const std::string& text) {
-  const fs::path draft = path.string() + ".part";
+  const fs::path draft = fs::path(path) += ".part";
   std::ofstream file(draft, std::ios::binary);
   file << text;
   file.close();

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "driver.h"
+#include "support/files.h"
 #include "text.h"
 
 namespace weft::tool {
@@ -114,7 +115,7 @@ void print(const Json& description) {
 }
 
 Exit run(const Options& options) {
-  const Json description = describe(Driver(options.driver));
+  const Json description = describe(Driver(from_utf8(options.driver)));
   if (options.json) {
     std::cout << description.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
   } else {

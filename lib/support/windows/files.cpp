@@ -31,7 +31,7 @@ bool replace_file(const std::filesystem::path& path, ByteView contents) {
 }
 
 std::filesystem::path user_cache_folder(std::string_view program) {
-  const std::filesystem::path folder = environment_variable("LOCALAPPDATA").value_or("");
+  const std::filesystem::path folder = from_utf8(environment_variable("LOCALAPPDATA").value_or(""));
   return folder.is_absolute() ? folder / program : "";
 }
 

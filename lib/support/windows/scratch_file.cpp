@@ -8,11 +8,6 @@
 #include "support/files.h"
 
 namespace weft {
-namespace {
-
-std::filesystem::path from_utf8(const std::string& text) { return std::u8string(text.begin(), text.end()); }
-
-}  // namespace
 
 ScratchFile::ScratchFile(ByteView contents) {
   std::array<wchar_t, MAX_PATH + 1> folder{};

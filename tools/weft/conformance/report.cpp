@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "files.h"
+#include "support/files.h"
 
 namespace weft::tool {
 namespace {
@@ -89,7 +90,7 @@ std::string summary_of(const Report& report, const fs::path& folder) {
   for (const TestResult& result : report.results) {
     if (!is_failure(result.outcome)) continue;
     out << "  " << name_of(result.outcome) << ' ' << printable(label_of(result.id)) << ": "
-        << (folder / result.log).string() << '\n';
+        << (folder / from_utf8(result.log)).string() << '\n';
   }
   if (report.comparison) {
     out << '\n' << describe(*report.comparison) << '\n';

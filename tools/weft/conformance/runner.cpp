@@ -7,6 +7,7 @@
 #include "conformance/verdict.h"
 #include "failure.h"
 #include "support/child_process.h"
+#include "support/files.h"
 
 namespace weft::tool {
 namespace {
@@ -31,7 +32,7 @@ fs::path log_of(const TestId& id) {
   };
   std::string name = id.name.empty() ? "all" : escaped(id.name);
   for (const std::string& argument : id.arguments) name += "." + escaped(argument);
-  return fs::path("logs") / id.suite / (name + ".log");
+  return fs::path("logs") / from_utf8(id.suite) / (name + ".log");
 }
 
 /// The program for conversions has one test. It takes that test's name for a conversion that it does not

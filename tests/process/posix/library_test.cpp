@@ -1,10 +1,14 @@
 // The driver as a file.
+#include <sstream>
+
 #include "fixture.h"
 
 namespace weft::test {
 namespace {
 
 using Library = ProcessTest;
+
+const fs::path driver_library = build_folder / "lib/libweft.so";
 
 std::vector<std::string> lines_of(const std::string& text) {
   std::istringstream stream(text);
@@ -15,7 +19,7 @@ std::vector<std::string> lines_of(const std::string& text) {
 
 TEST_F(Library, ExportsOnlyWhatLoadersLookUp) {
   const auto symbols =
-      lines_of(run({WEFT_NM, "--dynamic", "--defined-only", "--format=just-symbols", driver_library}));
+      lines_of(run(WEFT_NM, {"--dynamic", "--defined-only", "--format=just-symbols", driver_library}));
   EXPECT_THAT(symbols, testing::Contains("clGetExtensionFunctionAddress"));
   EXPECT_THAT(symbols, testing::IsSubsetOf({"clGetExtensionFunctionAddress",
                                             "clGetExtensionFunctionAddressForPlatform", "clGetPlatformInfo",
@@ -23,13 +27,13 @@ TEST_F(Library, ExportsOnlyWhatLoadersLookUp) {
 }
 
 TEST_F(Library, NeedsNeitherLlvmNorTheLoaderNorTheHostsCppLibrary) {
-  const std::string dynamic = run({WEFT_READELF, "--dynamic", driver_library});
+  const std::string dynamic = run(WEFT_READELF, {"--dynamic", driver_library});
   EXPECT_THAT(dynamic, HasSubstr("[libc.so"));
   EXPECT_THAT(dynamic, Not(testing::ContainsRegex("\\[lib(LLVM|clang|lld|OpenCL|stdc)")));
 }
 
 TEST_F(Library, HasNoLlvmLinkedIn) {
-  const std::string symbols = run({WEFT_NM, "--demangle", driver_library});
+  const std::string symbols = run(WEFT_NM, {"--demangle", driver_library});
   EXPECT_NE(symbols.find(" weft::"), std::string::npos);
   EXPECT_EQ(symbols.find(" llvm::"), std::string::npos);
 }

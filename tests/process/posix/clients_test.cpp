@@ -7,7 +7,7 @@ namespace {
 using Clients = ProcessTest;
 
 TEST_F(Clients, ClinfoMeetsNoError) {
-  const std::string output = run({"clinfo"});
+  const std::string output = run("/usr/bin/env", {"clinfo"});
   EXPECT_THAT(output, testing::ContainsRegex("Platform Name +Weft\n"));
   EXPECT_THAT(output, HasSubstr("Preferred work group size multiple (kernel)"));
   // It shows an error as `<where: get WHAT : error -30>`, or an answer of the wrong size as a mismatch.
@@ -15,13 +15,13 @@ TEST_F(Clients, ClinfoMeetsNoError) {
 }
 
 TEST_F(Clients, PyOpenClRunsWithoutAWarningAndReloadsItsOwnBinaries) {
-  const std::vector<std::string> command = {"/usr/bin/python3", "-W", "error::UserWarning",
+  const std::vector<std::string> command = {"-W", "error::UserWarning",
                                             WEFT_SOURCE_FOLDER "/examples/histogram.py"};
   const auto success =
       testing::MatchesRegex("Platform: Weft\nDevice: [^\n]+\nTime: [^\n]+\nResult: +all 256 [^\n]+\n");
-  EXPECT_THAT(run(command), success);
+  EXPECT_THAT(run("/usr/bin/python3", command), success);
   EXPECT_FALSE(fs::is_empty(folder / "user cache/pyopencl"));
-  EXPECT_THAT(run(command), success);
+  EXPECT_THAT(run("/usr/bin/python3", command), success);
 }
 
 }  // namespace

@@ -1,0 +1,23 @@
+// What the scenarios of test_client share.
+#pragma once
+
+#include <map>
+
+#include "harness/session.h"
+
+namespace weft::test {
+
+using Words = std::vector<std::string>;
+using Scenarios = std::map<std::string, void (*)(const Words&)>;
+
+/// Those that only this operating system has.
+Scenarios system_scenarios();
+
+/// Enough for every core to take part.
+inline constexpr size_t many_items = 1 << 20;
+inline constexpr const char* increment_source = "kernel void k(global int* x) { x[get_global_id(0)] += 1; }";
+
+/// Whether the kernel of increment_source works.
+bool increments(const Session& session, cl_kernel kernel, size_t count = many_items);
+
+}  // namespace weft::test

@@ -1,0 +1,59 @@
+// What the `weft` tool needs of the operating system. tests/tool has the rest of it, for Linux.
+#include "fixture.h"
+#include "support/folder_lock.h"
+
+namespace weft::test {
+namespace {
+
+class Tool : public ProcessTest {
+ protected:
+  /// Runs one test of fake_suite.cpp, and returns the report.
+  std::string report_of(const std::string& test, int exit_code, std::vector<std::string> options = {}) const {
+    fs::create_directories(suite);
+    fs::copy(built_program("tests/fake_suite"), suite / built_program("test_one").filename());
+    options.insert(options.begin(), {"conformance", suite.parent_path().string(), "--json", "--test", test});
+    return run(built_program("bin/weft"), options, exit_code);
+  }
+
+  const fs::path suite = folder / "cts" / "one";
+};
+
+TEST_F(Tool, ShowsTheCapsOnTheDevicesThreadsAndMemory) {
+  environment["WEFT_THREADS"] = "1";
+  environment["WEFT_MEMORY_MB"] = "256";
+  EXPECT_THAT(
+      run(built_program("bin/weft"), {"info", "--json"}),
+      testing::AllOf(HasSubstr("\"compute_units\": 1,"), HasSubstr("\"global_memory_bytes\": 268435456,")));
+}
+
+TEST_F(Tool, PassesAnyArgumentToATestUnchanged) {
+  const std::string argument = R"(ж "a\" b\\ \)";
+  EXPECT_THAT(report_of("pass", 0, {"--arg", argument}), HasSubstr(R"("outcome": "pass")"));
+  EXPECT_EQ(read_text(suite / "first argument"), argument);
+}
+
+TEST_F(Tool, GivesAFailedTestsFirstError) {
+  EXPECT_THAT(report_of("fail", 1, {"--output", folder.string()}),
+              HasSubstr(R"("reason": "ERROR: as asked")"));
+}
+
+TEST_F(Tool, TellsACrashFromAFailure) {
+  EXPECT_THAT(report_of("crash", 1), HasSubstr(R"("outcome": "crash")"));
+}
+
+TEST_F(Tool, StopsATestThatHangs) {
+  EXPECT_THAT(report_of("hang", 1, {"--time-limit", "3"}), HasSubstr(R"("outcome": "timeout")"));
+  EXPECT_TRUE(eventually([&] { return !FolderLock(suite).is_taken_by_another(); }));
+}
+
+TEST_F(Tool, StopsATestThatTakesTooMuchMemory) {
+  EXPECT_THAT(report_of("hog", 1, {"--memory-limit", "128M"}), HasSubstr(R"("outcome": "out_of_memory")"));
+}
+
+TEST_F(Tool, KeepsOutOfAnotherRunsFolder) {
+  const FolderLock another(folder);
+  EXPECT_THAT(report_of("pass", 2, {"--output", folder.string()}), HasSubstr("another run"));
+}
+
+}  // namespace
+}  // namespace weft::test

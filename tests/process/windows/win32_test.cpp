@@ -1,0 +1,41 @@
+// Win32 promises a function only 4 bytes of stack alignment, and Microsoft's compiler gives it no more.
+#include <functional>
+
+#include "harness/every_device.h"
+
+namespace weft::test {
+namespace {
+
+using Work = std::function<void()>;
+
+/// Calls with a stack that is `offset` bytes below a multiple of 64.
+[[gnu::naked]] void call_misaligned(void (* /*function*/)(const Work*), const Work* /*argument*/,
+                                    int /*offset*/) {
+  asm("push %ebp\n mov %esp, %ebp\n and $-64, %esp\n sub 16(%ebp), %esp\n"
+      "push 12(%ebp)\n call *8(%ebp)\n leave\n ret");
+}
+
+class Win32 : public EveryDevice {};
+WEFT_ON_EVERY_DEVICE(Win32);
+
+TEST_P(Win32, BuildsAndRunsVectorCodeFromAStackOfAnyAlignment) {
+  // So many live vectors do not fit in eight registers.
+  const char* source = R"(kernel void k(global double16* x) {
+      const double16 a = x[0], b = a * a, c = b * a, d = sqrt(b);
+      x[1] = rint(exp2(a) + b + c + d);
+    })";
+  for (const int offset : {0, 4, 8, 12}) {
+    const Work work = [&] {
+      const Kernel kernel = kernel_of(source, "-DOFFSET=" + std::to_string(offset));
+      const Memory values = buffer_of(std::vector<double>(32, 2));
+      // Once a launch is known to be short, it runs on the caller's stack.
+      for (int launch = 0; launch < 8; ++launch) run(kernel, {{1}}, values);
+      EXPECT_EQ(read<double>(values).back(), 4 + 4 + 8 + 2);
+      EXPECT_EQ(clFlush(nullptr), CL_INVALID_COMMAND_QUEUE);
+    };
+    call_misaligned([](const Work* called) { EXPECT_NO_THROW((*called)()); }, &work, offset);
+  }
+}
+
+}  // namespace
+}  // namespace weft::test
