@@ -75,8 +75,8 @@ add_subdirectory(examples)
 add_subdirectory(binaries)
 add_subdirectory(runtime)
 add_subdirectory(process)
-# These test the compiler's own code, or start the host's programs on the driver.
-if(NOT CMAKE_CROSSCOMPILING)
+# These test the compiler's own code, or start the programs of a Linux host on the driver.
+if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(compiler)
   add_subdirectory(gpu)
   add_subdirectory(tool)

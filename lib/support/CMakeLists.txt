@@ -11,3 +11,11 @@ else()
 endif()
 
 weft_library(support SOURCES allocation.cpp bytes.cpp log.cpp settings.cpp ${sources} USES ${system_libraries})
+
+if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  # Nothing refers to it, so as a member of the library it would be left out.
+  add_library(weft_unwinding OBJECT windows/unwinding.cpp)
+  target_include_directories(weft_unwinding PRIVATE "${PROJECT_BINARY_DIR}/headers/support")
+  target_link_libraries(weft_support INTERFACE $<TARGET_OBJECTS:weft_unwinding>)
+  add_dependencies(weft_support weft_unwinding)
+endif()

@@ -106,7 +106,8 @@ TEST_P(Buffers, AreDestroyedAfterTheirLastCommandAndSubBuffer) {
   {
     const Memory parent = buffer_of({1, 2, 3});
     check(clSetMemObjectDestructorCallback(
-        parent, [](cl_mem, void* flag) { *static_cast<std::atomic<bool>*>(flag) = true; }, &destroyed));
+        parent, [](cl_mem, void* flag) CL_CALLBACK { *static_cast<std::atomic<bool>*>(flag) = true; },
+        &destroyed));
     read_async(sub_buffer(parent, 0, 8), host, {gate});
   }
   EXPECT_FALSE(destroyed);

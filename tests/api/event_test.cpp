@@ -15,7 +15,8 @@ using Callback = std::function<void(cl_int status)>;
 /// The callback must outlive its call.
 void call_back(cl_event event, cl_int when, Callback& callback) {
   check(clSetEventCallback(
-      event, when, [](cl_event, cl_int status, void* data) { (*static_cast<Callback*>(data))(status); },
+      event, when,
+      [](cl_event, cl_int status, void* data) CL_CALLBACK { (*static_cast<Callback*>(data))(status); },
       &callback));
 }
 
@@ -48,8 +49,9 @@ TEST_P(Events, RefuseBadArguments) {
   EXPECT_REFUSED(clSetUserEventStatus(user, -1), CL_INVALID_OPERATION);
   EXPECT_EQ(status_now(user), CL_COMPLETE);
   EXPECT_REFUSED(clSetEventCallback(user, CL_COMPLETE, nullptr, nullptr), CL_INVALID_VALUE);
-  EXPECT_REFUSED(
-      clSetEventCallback(user, CL_QUEUED, [](cl_event, cl_int, void*) {}, nullptr), CL_INVALID_VALUE);
+  EXPECT_REFUSED(clSetEventCallback(
+                     user, CL_QUEUED, [](cl_event, cl_int, void*) CL_CALLBACK {}, nullptr),
+                 CL_INVALID_VALUE);
   EXPECT_REFUSED(clEnqueueMarkerWithWaitList(queue(), 1, nullptr, nullptr), CL_INVALID_EVENT_WAIT_LIST);
   EXPECT_REFUSED(clEnqueueMarkerWithWaitList(queue(), 0, user.address(), nullptr),
                  CL_INVALID_EVENT_WAIT_LIST);

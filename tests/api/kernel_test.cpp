@@ -140,7 +140,7 @@ TEST_P(Kernels, NativeOnesGetACopyOfTheirArgumentsWithAddressesForBuffers) {
   const Memory data = buffer_of({1, 2});
   Arguments arguments{7, data};
   const void* place = &arguments.buffer;
-  const auto store = [](void* copy) {
+  const auto store = [](void* copy) CL_CALLBACK {
     const auto& [value, buffer] = *static_cast<Arguments*>(copy);
     static_cast<int*>(buffer)[1] += value;
   };

@@ -109,7 +109,7 @@ TEST_P(Programs, CanBeBuiltAgainOnceTheirKernelsAreGone) {
 }
 
 TEST_P(Programs, CallBackWhetherOrNotTheyBuild) {
-  const auto count = [](cl_program, void* calls) { ++*static_cast<std::atomic<int>*>(calls); };
+  const auto count = [](cl_program, void* calls) CL_CALLBACK { ++*static_cast<std::atomic<int>*>(calls); };
   for (const char* source : {seven, "nonsense"}) {
     std::atomic<int> calls = 0;
     const Program program = program_of(source);

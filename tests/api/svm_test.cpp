@@ -105,9 +105,8 @@ TEST_P(Svm, AnEnqueuedFreeWaitsItsTurnAndKeepsItsOwnList) {
   const auto items = allocate<int>(1);
   void* list[] = {items.get()};
   void* freed = nullptr;
-  const auto note = [](cl_command_queue, cl_uint, void** pointers, void* out) {
-    *static_cast<void**>(out) = pointers[0];
-  };
+  const auto note = [](cl_command_queue, cl_uint, void** pointers, void* out)
+                        CL_CALLBACK { *static_cast<void**>(out) = pointers[0]; };
   const Event gate = user_event();
   check(clEnqueueSVMFree(queue(), 1, list, note, &freed, 1, gate.address(), nullptr));
   list[0] = nullptr;
