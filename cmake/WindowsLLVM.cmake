@@ -12,6 +12,7 @@ choose(CMAKE_SHARED_LINKER_FLAGS -fuse-ld=lld)
 choose(LLVM_ENABLE_PROJECTS "clang;lld")
 choose(LLVM_TARGETS_TO_BUILD "X86;NVPTX")
 choose(LLVM_HOST_TRIPLE x86_64-w64-windows-gnu)
+choose(LLVM_DISABLE_ASSEMBLY_FILES ON) # CMake would assemble them for the host.
 
 # The generators run on the host, and Debian has them ready.
 choose(LLVM_NATIVE_TOOL_DIR /usr/lib/llvm-19/bin)

@@ -29,6 +29,11 @@ class ReadFile : public vfs::File {
   std::unique_ptr<llvm::MemoryBuffer> content_;
 };
 
+bool is_virtual(llvm::StringRef absolute) {
+  const std::string path = "/" + llvm::sys::path::convert_to_slash(llvm::sys::path::relative_path(absolute));
+  return path.starts_with(program_folder) || path.starts_with(system_folder);
+}
+
 class RecordingDisk : public vfs::ProxyFileSystem {
  public:
   explicit RecordingDisk(std::vector<Dependency>& dependencies)
@@ -64,7 +69,7 @@ class RecordingDisk : public vfs::ProxyFileSystem {
     path.toVector(absolute);
     if (makeAbsolute(absolute)) return;
     llvm::sys::path::remove_dots(absolute);
-    if (absolute.starts_with(program_folder) || absolute.starts_with(system_folder)) return;
+    if (is_virtual(absolute)) return;
     if (recorded_.insert(absolute).second)
       dependencies_.push_back({absolute.str().str(), std::move(content)});
   }
@@ -99,6 +104,15 @@ std::string name_as(const std::string& name) {
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& request,
                                                        std::vector<Dependency>& dependencies) {
   const auto memory = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<RecordingDisk>(dependencies));
+  files->pushOverlay(memory);
+  // A folder that has gone must not leave relative paths to mean this process's own folder.
+  if (!request.working_folder.empty() && files->setCurrentWorkingDirectory(request.working_folder)) {
+    std::ignore = files->setCurrentWorkingDirectory("/");
+  }
+
+  // The files come second, because on Windows their paths take the drive of the working folder.
   const auto add = [&](const llvm::Twine& path, const std::string& name, const std::string& text) {
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(name_as(name) + clean(text), path));
   };
@@ -108,14 +122,6 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
   // Of headers with one name, the first stays.
   for (const auto& [name, text] : request.headers) {
     add(llvm::sys::path::is_absolute(name) ? name : program_folder + ("/" + name), name, text);
-  }
-
-  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      llvm::makeIntrusiveRefCnt<RecordingDisk>(dependencies));
-  files->pushOverlay(memory);
-  // A folder that has gone must not leave relative paths to mean this process's own folder.
-  if (!request.working_folder.empty() && files->setCurrentWorkingDirectory(request.working_folder)) {
-    std::ignore = files->setCurrentWorkingDirectory("/");
   }
   return files;
 }
