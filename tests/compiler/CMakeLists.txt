@@ -21,4 +21,5 @@ foreach(file IN LISTS files)
   endforeach()
 endforeach()
 
-weft_test(targets SOURCES layout_test.cpp USES weft_compiler)
+weft_test(targets SOURCES layout_test.cpp native_code_test.cpp USES weft_compiler)
+target_compile_definitions(test_targets PRIVATE WEFT_WORKLOADS="${PROJECT_SOURCE_DIR}/bench/workloads")

@@ -1,0 +1,111 @@
+// Native code for processors and systems other than the host's.
+#include <gmock/gmock.h>
+#include <llvm/Object/COFF.h>
+
+#include <random>
+#include <regex>
+
+#include "compiler/server/server.h"
+#include "support/files.h"
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string text_in(const fs::path& file) { return std::string(text_of(read_file(file).value())); }
+
+Reply succeed(const Request& request) {
+  Reply reply = answer(request);
+  if (reply.outcome != Outcome::success) throw std::runtime_error(reply.log);
+  return reply;
+}
+
+/// For the source's first kernel.
+GenerateRequest request_for(const std::string& source, const Target& target) {
+  const Language language{.address_bits = llvm::Triple(target.triple).getArchPointerBitWidth(),
+                          .extensions = {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics"},
+                          .features = {"__opencl_c_fp64", "__opencl_c_images"}};
+  const PortableModule module =
+      succeed(CompileRequest{.language = language, .source = source, .link = true}).module.value();
+  return {module.bitcode, module.signature.kernels.front().name, target};
+}
+
+std::string assembly_of(GenerateRequest request) {
+  const fs::path folder = fs::temp_directory_path() / ("weft dump " + std::to_string(std::random_device()()));
+  request.dump_folder = folder.string();
+  succeed(request);
+  const std::string assembly = text_in(folder / (request.kernel + ".s"));
+  fs::remove_all(folder);
+  return assembly;
+}
+
+/// As for a workload's first launch, whose line reads `//! launch KERNEL GLOBAL_SIZE LOCAL_SIZE ...`.
+Specialization launch_of(const std::string& workload) {
+  Specialization launch{
+      .local_size = {64, 1, 1}, .uniform_groups = true, .zero_offset = true, .small_ids = true};
+  std::smatch sizes;
+  std::regex_search(workload, sizes, std::regex(R"(//! launch \w+ \w+ (\d+)?x?(\d+)?x?(\d+)?)"));
+  for (size_t i = 0; i < 3; ++i)
+    if (sizes[i + 1].matched) launch.local_size[i] = std::stoul(sizes[i + 1]);
+  return launch;
+}
+
+void expect_workloads_to_use(const std::regex& instruction, const Target& target) {
+  size_t checked = 0;
+  for (const fs::path& file : fs::directory_iterator(WEFT_WORKLOADS)) {
+    // NEON has no gathers. One of these is nothing else, and the other computes nothing but addresses.
+    if (file.stem() == "spmv_csr" || file.stem() == "transpose") continue;
+    const std::string source = text_in(file);
+    GenerateRequest request = request_for(source, target);
+    request.specialization = launch_of(source);
+    EXPECT_TRUE(std::regex_search(assembly_of(request), instruction)) << file;
+    ++checked;
+  }
+  EXPECT_GE(checked, 20);
+}
+
+TEST(Neon, DoesTheWorkloadsArithmeticOnAArch64) {
+  expect_workloads_to_use(std::regex(R"(\t(f?(add|mul|mla)|cmhi|ushr)\tv\d+\.(2d|4s|8h))"),
+                          {"aarch64-linux-gnu", {"neon"}});
+}
+
+TEST(Neon, DoesTheWorkloadsArithmeticOnArmv7) {
+  expect_workloads_to_use(std::regex(R"(\tv(add|mul|mla|fma|cgt|shr)\.[fisu]\d+\tq\d+)"),
+                          {"armv7-linux-gnueabihf", {"neon", "vfp4", "hwdiv-arm"}});
+}
+
+TEST(Neon, FindsMinimaWithoutCallsOnArmv7) {
+  GenerateRequest request = request_for("kernel void k(global float4* x) { x[0] = fmin(x[1], x[2]); }",
+                                        {"armv7-linux-gnueabihf", {"neon"}});
+  request.gang_width = 1;
+  EXPECT_THAT(assembly_of(request),
+              testing::AllOf(testing::HasSubstr("vmin.f32"), testing::Not(testing::HasSubstr("fminf"))));
+}
+
+constexpr const char* needs_helpers = R"(
+  #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+  kernel void k(global long* l, global ulong* u, global float* f, global double* d, global half* h, int n) {
+    l[0] = l[1] / l[2] + l[3] % l[4] + (long)f[1] + (long)d[1] + atom_add(l + 5, n);
+    u[0] = u[1] / u[2] + u[3] % u[4] + (ulong)f[2] + (ulong)d[2];
+    f[0] = (float)l[6] + (float)u[6] + h[2], d[0] = (double)l[7] + (double)u[7] + h[3];
+    h[0] = f[3], h[1] = d[3];
+    __builtin_memcpy(l, u, n), __builtin_memset(f, 1, n);
+  })";
+
+TEST(Dll, ImportsNothingAndExportsItsEntryUndecorated) {
+  for (const char* triple : {"x86_64-w64-windows-gnu", "i686-w64-windows-gnu"}) {
+    const NativeCode code = succeed(request_for(needs_helpers, {triple, {"sse2"}})).code.value();
+    const auto dll = llvm::cantFail(llvm::object::COFFObjectFile::create({text_of(code.library), triple}));
+    EXPECT_EQ(dll->getArch(), llvm::Triple(triple).getArch());
+    EXPECT_NE(dll->getCharacteristics() & llvm::COFF::IMAGE_FILE_DLL, 0) << triple;
+    EXPECT_TRUE(dll->import_directories().empty()) << triple;
+    std::vector<llvm::StringRef> exports;
+    for (const auto& entry : dll->export_directories())
+      llvm::cantFail(entry.getSymbolName(exports.emplace_back()));
+    EXPECT_THAT(exports, testing::ElementsAre(code.entry)) << triple;
+  }
+}
+
+}  // namespace
+}  // namespace weft
