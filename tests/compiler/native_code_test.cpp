@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 #include <llvm/Object/COFF.h>
 
-#include <random>
 #include <regex>
 
 #include "compiler/server/server.h"
@@ -32,12 +31,8 @@ GenerateRequest request_for(const std::string& source, const Target& target) {
 }
 
 std::string assembly_of(GenerateRequest request) {
-  const fs::path folder = fs::temp_directory_path() / ("weft dump " + std::to_string(std::random_device()()));
-  request.dump_folder = folder.string();
-  succeed(request);
-  const std::string assembly = text_in(folder / (request.kernel + ".s"));
-  fs::remove_all(folder);
-  return assembly;
+  request.wants_assembly = true;
+  return succeed(request).code.value().assembly;
 }
 
 /// As for a workload's first launch, whose line reads `//! launch KERNEL GLOBAL_SIZE LOCAL_SIZE ...`.
