@@ -55,7 +55,10 @@ Task Device::prepare(Fill fill) {
 
 Task Device::prepare(Launch launch) {
   std::vector<Claim> claims = std::move(launch.claims);
-  return with_claims(std::move(claims), task_for(std::move(launch)));
+  const Executable* code = launch.executable.get();
+  Task task = with_claims(std::move(claims), task_for(std::move(launch)));
+  task.code = code;
+  return task;
 }
 
 void Device::run_now(const Task& task) {

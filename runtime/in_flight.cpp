@@ -10,7 +10,7 @@ namespace {
 constexpr std::chrono::milliseconds tick(20);
 constexpr int idle_ticks = 100;
 /// The application's callbacks run on it.
-constexpr size_t thread_stack_bytes = 8 << 20;
+constexpr size_t watcher_stack_bytes = 8 << 20;
 
 }  // namespace
 
@@ -23,14 +23,26 @@ uint64_t InFlight::add(Event& event, cl_int status, std::unique_ptr<Stream::Mark
     entry.start.reset();  // The device has failed, which whoever waits for it will hear.
   }
   const uint64_t ticket = entry.ticket = ++issued_;
+  open_ = wants_mark || status < 0 ? 0 : ticket;
   entries_.push_back(std::move(entry));
   try {
-    if (!has_watcher_) start_thread([self = shared_from_this()] { self->watch(); }, thread_stack_bytes);
+    if (!has_watcher_) start_thread([self = shared_from_this()] { self->watch(); }, watcher_stack_bytes);
     has_watcher_ = true;
   } catch (const std::system_error&) {
     pass(lock, ticket, Waiter::application);
   }
   return ticket;
+}
+
+bool InFlight::join(uint64_t ticket, Task& task) {
+  const std::scoped_lock lock(mutex_);
+  if (ticket == 0 || ticket != open_) return false;
+  std::vector<Task>& joined = entries_.back().joined;
+  const bool is_covered = !joined.empty() && task.is_covered_by(joined.back());
+  const Task& held = is_covered ? task : joined.emplace_back(std::move(task));
+  held.acquire_memory();
+  held.issue(*stream_);
+  return true;
 }
 
 bool InFlight::wait_for(std::optional<uint64_t> ticket) {
@@ -73,6 +85,7 @@ void InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
   const auto first = entries_.begin() + static_cast<ptrdiff_t>(ticket - entries_.front().ticket);
   Entry& last = *std::find_if(first, entries_.end() - 1, [](const Entry& entry) { return !!entry.end; });
   const uint64_t goal = last.ticket;
+  if (goal == open_) open_ = 0;
   try {
     if (!last.end && waiter != Waiter::application) last.end = stream_->mark(false);
     const std::shared_ptr<Stream::Mark> mark = last.end;
@@ -127,6 +140,7 @@ void InFlight::end(Entry entry) {
       times.started = times.ended = now();  // A later command has broken the device.
     }
   }
+  entry.joined.clear();
   entry.event->end(entry.status);
 }
 

@@ -22,6 +22,9 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
   /// Takes a command that is in the stream, or has failed with `status`. `start` is its first mark, if it is
   /// profiled. Returns its ticket. Tickets count up from 1.
   uint64_t add(Event& event, cl_int status, std::unique_ptr<Stream::Mark> start, bool wants_mark);
+  /// Issues a task as part of the command with this ticket. Returns false, and does nothing, unless that is
+  /// the last command and nothing has asked for its end.
+  bool join(uint64_t ticket, Task& task);
   /// Waits for the device to pass a ticket, or else the last one. Returns false if it already had.
   bool wait_for(std::optional<uint64_t> ticket);
   /// Has the watcher end the commands up to this one as soon as it can.
@@ -36,6 +39,7 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
     cl_int status;
     std::unique_ptr<Stream::Mark> start;
     std::shared_ptr<Stream::Mark> end;
+    std::vector<Task> joined;  ///< These hold what the tasks that joined it need.
   };
   enum class Waiter : uint8_t { application, hurried_watcher, idle_watcher };
   using Lock = std::unique_lock<std::mutex>;
@@ -55,6 +59,7 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
   uint64_t issued_ = 0;
   uint64_t passed_ = 0;
   uint64_t urgent_ = 0;
+  uint64_t open_ = 0;      ///< The one that tasks may join, if any.
   std::thread::id ender_;  ///< The one thread that is ending commands.
   bool has_watcher_ = false;
   bool closed_ = false;

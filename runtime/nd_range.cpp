@@ -14,26 +14,6 @@ size_t largest_divisor(size_t size, size_t limit) {
   return divisor;
 }
 
-/// Box 0 has the whole groups. Bit `i` of another's number says that it has the short groups of dimension
-/// `i`.
-LaunchRecord record_for_box(const NDRange& range, unsigned box) {
-  LaunchRecord record{.work_dim = range.dimensions};
-  for (unsigned i = 0; i < 3; ++i) {
-    const size_t whole = range.global[i] / range.local[i];
-    const size_t rest = range.global[i] % range.local[i];
-    const size_t short_groups = rest != 0 ? 1 : 0;
-    const bool is_short = (box >> i & 1) != 0;
-    record.global_offset[i] = range.offset[i];
-    record.global_size[i] = range.global[i];
-    record.group_count[i] = whole + short_groups;
-    record.enqueued_local_size[i] = range.local[i];
-    record.local_size[i] = is_short ? rest : range.local[i];
-    record.first_group[i] = is_short ? whole : 0;
-    record.box_groups[i] = is_short ? short_groups : whole;
-  }
-  return record;
-}
-
 }  // namespace
 
 Size3 required_local_size(const KernelSignature& kernel) {
@@ -75,11 +55,22 @@ Size3 local_size_for(const KernelSignature& kernel, const NDRange& range, const 
   return device.choose_local_size(kernel, range);
 }
 
-void for_each_box(const NDRange& range, const std::function<void(LaunchRecord&)>& visit) {
-  for (unsigned box = 0, boxes = range.is_uniform() ? 1 : 8; box < boxes; ++box) {
-    LaunchRecord record = record_for_box(range, box);
-    if (record.box_groups[0] != 0 && record.box_groups[1] != 0 && record.box_groups[2] != 0) visit(record);
+LaunchRecord record_for_box(const NDRange& range, unsigned box) {
+  LaunchRecord record{.work_dim = range.dimensions};
+  for (unsigned i = 0; i < 3; ++i) {
+    const size_t whole = range.global[i] / range.local[i];
+    const size_t rest = range.global[i] % range.local[i];
+    const size_t short_groups = rest != 0 ? 1 : 0;
+    const bool is_short = (box >> i & 1) != 0;
+    record.global_offset[i] = range.offset[i];
+    record.global_size[i] = range.global[i];
+    record.group_count[i] = whole + short_groups;
+    record.enqueued_local_size[i] = range.local[i];
+    record.local_size[i] = is_short ? rest : range.local[i];
+    record.first_group[i] = is_short ? whole : 0;
+    record.box_groups[i] = is_short ? short_groups : whole;
   }
+  return record;
 }
 
 Specialization facts_of(const NDRange& range) {

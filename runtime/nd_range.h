@@ -22,9 +22,18 @@ Size3 local_size_for(const KernelSignature& kernel, const NDRange& range, const 
 /// What the compiler may assume of a launch with these sizes.
 Specialization facts_of(const NDRange& range);
 
-/// The launch's sizes as kernels see them, for each of its boxes of equal groups in turn. Nothing else is
-/// set.
-void for_each_box(const NDRange& range, const std::function<void(LaunchRecord&)>& visit);
+/// The launch's sizes as kernels see them in one of its boxes of equal groups. Nothing else is set. Box 0 has
+/// the whole groups. Bit `i` of another's number says that it has the short groups of dimension `i`.
+LaunchRecord record_for_box(const NDRange& range, unsigned box);
+
+/// Visits the record of each box that has groups.
+template <class Visit>
+void for_each_box(const NDRange& range, const Visit& visit) {
+  for (unsigned box = 0, boxes = range.is_uniform() ? 1 : 8; box < boxes; ++box) {
+    LaunchRecord record = record_for_box(range, box);
+    if (record.box_groups[0] != 0 && record.box_groups[1] != 0 && record.box_groups[2] != 0) visit(record);
+  }
+}
 
 /// It can be more than a size_t holds.
 inline double item_count(const NDRange& range) {

@@ -1,6 +1,7 @@
 // What commands do, as data that any device can carry out.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <memory>
@@ -106,6 +107,14 @@ struct Task {
   Placement placement = Placement::at_once;
   std::function<void(Stream&)> issue = nullptr;  ///< Puts the work into one of the device's streams.
   std::vector<Claim> claims = {};
+  /// Of a launch. Once that is in a stream, it needs nothing else but the memory of its claims.
+  const Executable* code = nullptr;
+
+  /// Whether this is a launch that needs nothing, once it is in a stream, that another task does not hold.
+  bool is_covered_by(const Task& other) const {
+    return code != nullptr && code == other.code &&
+           std::ranges::equal(claims, other.claims, {}, &Claim::memory, &Claim::memory);
+  }
 
   /// Brings the memory that it uses to where it runs.
   void acquire_memory() const {

@@ -31,6 +31,7 @@ Queue::~Queue() {
 }
 
 Ref<Event> Queue::enqueue(Command command) {
+  if (in_flight_ && join_last(command)) return {};
   const Placement placement = command.task.placement;
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
   add_to_graph(*event, command);
@@ -44,6 +45,24 @@ Ref<Event> Queue::enqueue(Command command) {
   else
     make_ready(*event);
   return event;
+}
+
+/// An event costs a good part of what a launch does. So a launch that nobody can tell from the command before
+/// it shares that one's event.
+bool Queue::join_last(Command& command) {
+  if (flags_ != 0 || command.observed || command.blocking || !command.waits.empty() ||
+      command.task.code == nullptr || command.task.placement != Placement::at_once)
+    return false;
+  std::unique_lock lock(mutex_);
+  const auto last = unfinished_.find(enqueued_);
+  if (last == unfinished_.end()) return false;
+  try {
+    return in_flight_->join(last->second->ticket_, command.task);
+  } catch (...) {
+    lock.unlock();
+    report(context_.get(), "a command failed", current_failure().reason);
+    return true;
+  }
 }
 
 void Queue::add_to_graph(Event& event, const Command& command) {

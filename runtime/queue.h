@@ -32,6 +32,7 @@ class Queue : public Object {
   /// As the application gave them.
   const std::vector<cl_queue_properties>& properties() const { return properties_; }
 
+  /// May return no event for a command that is neither blocking nor observed.
   Ref<Event> enqueue(Command command);
   /// Waits for all that has been enqueued so far, and for its callbacks.
   void finish();
@@ -53,6 +54,7 @@ class Queue : public Object {
   ~Queue() override;
 
   bool is_in_order() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  bool join_last(Command& command);
   void add_to_graph(Event& event, const Command& command);
   void make_ready(Event& event);
   /// Runs one ready command that `goal` cannot end without, or waits for such commands in the stream. Returns

@@ -25,6 +25,7 @@ void Residency::acquire(DeviceMemory* memory, size_t first, size_t end, Intent i
   if (first == end) return;
   const Holders own = bit_of(memory);
   const std::scoped_lock lock(mutex_);
+  if (ranges_.size() == 2 && ranges_.begin()->second == own) return;  // All of it is here alone.
   auto range = split_at(first);
   for (const auto last = split_at(end); range != last; ++range) {
     Holders& holders = range->second;

@@ -15,7 +15,7 @@ constexpr size_t max_wishes = 32;
 constexpr double hot_nanoseconds = 50e6;
 /// A shorter launch is mostly overhead, which no variant changes.
 constexpr double least_nanoseconds = 5e3;
-constexpr size_t thread_stack_bytes = 256 << 10;
+constexpr size_t compiling_stack_bytes = 256 << 10;
 
 /// Keeps only the facts that hardly ever change between launches.
 Specialization generic_for(const Specialization& facts) {
@@ -83,7 +83,7 @@ void Variants::wish_for(Specialization specialization, double nanoseconds) {
       std::make_shared<std::packaged_task<NativeCode()>>(std::bind_front(generate_, in_progress_));
   progress_ = job->get_future();
   try {
-    start_thread([job] { (*job)(); }, thread_stack_bytes);
+    start_thread([job] { (*job)(); }, compiling_stack_bytes);
   } catch (const std::system_error&) {
     progress_ = {};
   }

@@ -37,6 +37,8 @@ void start_driver() {
 #define WEFT_FIND(name, symbol, parameters) find(library, #symbol, functions.name);
   WEFT_CUDA_FUNCTIONS(WEFT_FIND)
 #undef WEFT_FIND
+  functions.write_word =
+      reinterpret_cast<decltype(functions.write_word)>(library.find("cuStreamWriteValue32_v2"));
   check(functions.initialize(0), "start CUDA");
 }
 

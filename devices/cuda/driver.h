@@ -11,6 +11,8 @@ struct Driver {
   WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 #undef WEFT_DECLARE
 
+  /// Null before CUDA 11.7.
+  Result (*write_word)(Stream, Address, uint32_t, unsigned flags) = nullptr;
   int release = 0;  ///< Such as 12040 for CUDA 12.4.
 };
 

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "cuda/driver.h"
+#include "cuda/doorbell.h"
 
 namespace weft {
 
@@ -16,6 +16,7 @@ class Gpu {
   int attribute(cuda::DeviceAttribute name) const;
   /// Such as 90 for compute capability 9.0.
   int capability() const;
+  Doorbell& doorbell() { return doorbell_; }
 
   /// When the GPU passed a timed event, on the clock of now(). Needs the context to be current.
   uint64_t time_of(cuda::Event event);
@@ -41,6 +42,7 @@ class Gpu {
   cuda::Context context();
 
   int device_ = 0;
+  Doorbell doorbell_;
   std::mutex mutex_;
   std::atomic<cuda::Context> context_ = nullptr;
   cuda::Event reference_event_ = nullptr;

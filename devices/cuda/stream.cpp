@@ -12,6 +12,8 @@ namespace {
 
 /// Waking from sleep costs little against this.
 constexpr uint64_t spin_nanoseconds = 10'000'000;
+/// Asking the driver adds little to a longer wait.
+constexpr uint64_t doorbell_nanoseconds = 100'000;
 constexpr const char* finishing =
     "finish the GPU's work, and it stays unusable in this process if a kernel has faulted";
 
@@ -76,6 +78,11 @@ std::unique_ptr<Stream::Mark> CudaStream::mark(bool timed) {
 
 void CudaStream::drain() {
   const Gpu::Current current(gpu_);
+  if (is_done(driver().query_stream(stream_))) return;
+  if (const std::optional<Doorbell::Ring> ring = gpu_.doorbell().ring_after(stream_)) {
+    for (const uint64_t start = now(); now() - start < doorbell_nanoseconds;)
+      if (ring->is_heard()) return;
+  }
   if (!spin(driver().query_stream, stream_)) CudaMark(gpu_, stream_, false).wait(false);
 }
 

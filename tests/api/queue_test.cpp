@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "fixture.h"
 
 namespace weft::test {
@@ -59,6 +61,28 @@ TEST_P(Queues, InOrderHoldEverythingBehindABlockedCommand) {
   EXPECT_GT(status_now(last), CL_RUNNING);
   complete(gate);
   EXPECT_THAT(read<int>(data), ElementsAre(12345));
+}
+
+TEST_P(Queues, RunLaunchesWithoutEventsInOrderAndKeepWhatTheyUse) {
+  const Memory sum = buffer<int>(1);
+  const size_t items = 1;
+  int expected = 0;
+  std::atomic<int> destroyed = 0;
+  for (int round = 1; round <= 3; ++round) {
+    const Kernel kernel =
+        kernel_of("kernel void k(global int* x, global int* y) { *x = *x % 1009 * 3 + *y; }");
+    for (int i = 0; i < 30; ++i) {
+      const Memory term = buffer_of({i});
+      check(clSetMemObjectDestructorCallback(
+          term, [](cl_mem, void* count) { ++*static_cast<std::atomic<int>*>(count); }, &destroyed));
+      set_arguments(kernel, sum, term);
+      for (int repeat = 0; repeat < round; ++repeat, expected = expected % 1009 * 3 + i)
+        check(clEnqueueNDRangeKernel(queue(), kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr));
+    }
+  }
+  check(clFinish(queue()));
+  EXPECT_EQ(destroyed, 90);
+  EXPECT_THAT(read<int>(sum), ElementsAre(expected));
 }
 
 TEST_P(Queues, OutOfOrderRunWhatIsReadyAndHonourWaitLists) {

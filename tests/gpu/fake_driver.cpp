@@ -218,6 +218,10 @@ Result cuMemsetD32Async(Address to, unsigned word, size_t count, Stream stream) 
   });
 }
 
+Result cuStreamWriteValue32_v2(Stream stream, Address to, uint32_t word, unsigned) {
+  return in_context([&] { return put(stream, [=] { std::memcpy(bytes_at(to), &word, sizeof word); }); });
+}
+
 Result cuStreamCreate(Stream* stream, unsigned) {
   return in_context([&] { return answer(stream, new OpaqueStream); });
 }
