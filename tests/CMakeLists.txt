@@ -22,7 +22,7 @@ function(weft_test_program name)
 endfunction()
 
 # The same, and makes it the CTest test NAME. With LEAVES_PROGRAMS, it saves the programs that it builds, for
-# gpu/ptx_test.cpp.
+# gpu/ptx_test.py.
 function(weft_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg LEAVES_PROGRAMS "" "")
   weft_test_program(${name} ${arg_UNPARSED_ARGUMENTS})

@@ -1,12 +1,12 @@
 #include <sstream>
 
 #include "calling_program.h"
-#include "fixture.h"
+#include "harness/every_device.h"
 
 namespace weft::test {
 namespace {
 
-class Overloads : public Builtins {};
+class Overloads : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(Overloads);
 
 TEST_P(Overloads, EveryDeclaredBuiltinLinks) {

@@ -22,7 +22,7 @@ endfunction()
 
 weft_test_program(cuda SOURCES launch_test.cpp migration_test.cpp)
 weft_test_program(fault SOURCES fault_test.cpp)
-foreach(name IN ITEMS api binaries builtins cuda fault frontend hard_kernels kernels maths)
+foreach(name IN ITEMS api binaries builtins cuda fault frontend hard_kernels kernels maths overloads)
   if(TARGET test_${name})
     test_on_gpu(${name})
   endif()
@@ -35,3 +35,11 @@ add_test(NAME gpu_absence COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURC
 set_tests_properties(gpu_absence PROPERTIES TIMEOUT 300
                      ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
 
+if(WEFT_REFERENCE_TESTS)
+  foreach(part IN ITEMS workloads kernels_of_other_tests every_builtin)
+    add_test(NAME ptx.${part}
+             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/ptx_test.py" Ptx.test_${part})
+    set_tests_properties(ptx.${part} PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 1800
+                         ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
+  endforeach()
+endif()

@@ -1,0 +1,68 @@
+"""Compiles kernels to PTX and has NVIDIA's assembler check it, which needs no GPU.
+
+The kernels are the workloads, and the programs that other tests have left, one of which calls every built-in.
+"""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
+WORKLOADS = Path(__file__).resolve().parents[2] / "bench" / "workloads"
+# These need files that were gone with their tests, or what only a CPU has.
+NOT_FOR_HERE = re.compile(r"#\s*include|intel_req")
+CALLS_EVERY_BUILTIN = "kernel void k100("
+
+
+def left_programs():
+    """The options for each source. Of several, the last in order are those of the latest language."""
+    files = (file.read_bytes().split(b"\0", 1) for file in (BUILD / "tests" / "programs").iterdir())
+    return {source.decode(errors="surrogateescape"): options.decode() for options, source in sorted(files)}
+
+
+class Ptx(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def run_quietly(self, *command):
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr[-4000:])
+        return done.stdout
+
+    def assemble(self, source, options=""):
+        """Returns how many kernels the source has."""
+        (self.folder / "k.cl").write_text(source, errors="surrogateescape")
+        given = [f"--options={options}"] if options else []
+        ptx = self.run_quietly(BUILD / "bin" / "weft", "compile", "--target=nvptx", "--emit=asm", *given, "k.cl")
+        modules = re.split(r"(?m)^(?=\.version )", ptx)[1:]
+        for module in modules:
+            (self.folder / "k.ptx").write_text(module)
+            self.run_quietly("ptxas", "-O0", "--gpu-name=sm_90", "k.ptx")
+        return len(modules)
+
+    def test_workloads(self):
+        files = sorted(WORKLOADS.glob("*.cl"))
+        self.assertGreaterEqual(len(files), 22)
+        for file in files:
+            with self.subTest(file.name):
+                self.assertGreater(self.assemble(file.read_text()), 0)
+
+    def test_kernels_of_other_tests(self):
+        kernels = 0
+        for source, options in left_programs().items():
+            if CALLS_EVERY_BUILTIN not in source and not NOT_FOR_HERE.search(source):
+                with self.subTest(options=options, source=source[:2000]):
+                    kernels += self.assemble(source, options)
+        self.assertGreater(kernels, 200)
+
+    def test_every_builtin(self):
+        [(source, options)] = [program for program in left_programs().items() if CALLS_EVERY_BUILTIN in program[0]]
+        self.assertIn("CL3.0", options)
+        self.assertGreater(self.assemble(source, options), 200)
+
+
+if __name__ == "__main__":
+    unittest.main()
