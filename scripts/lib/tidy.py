@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on every file of some builds, except those that have passed as they are. A file is checked as
-the first build that has it compiles it.
+the first build that has it compiles it, which may be in a batch with others.
 
 Usage: tidy.py CACHE_FOLDER BUILD_FOLDER...
 """
@@ -8,6 +8,7 @@ Usage: tidy.py CACHE_FOLDER BUILD_FOLDER...
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -46,6 +47,13 @@ def object_of(entry: dict[str, str]) -> str:
     return words[words.index("-o") + 1]
 
 
+def sources_of(entry: dict[str, str], build: Path) -> set[Path]:
+    """The files of a batch, or else the one file, without those that the build generates."""
+    file = Path(entry["file"])
+    names = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else [file]
+    return {path for path in map(Path, names) if build not in path.parents}
+
+
 def check_all(build: Path, entries: list[dict[str, str]], passed: Path) -> bool:
     if not entries:
         return True
@@ -72,12 +80,12 @@ def check_all(build: Path, entries: list[dict[str, str]], passed: Path) -> bool:
 def main() -> int:
     passed, *builds = (Path(argument).resolve() for argument in sys.argv[1:])
     passed.mkdir(parents=True, exist_ok=True)
-    seen: set[str] = set()
+    seen: set[Path] = set()
     clean = True
     for build in builds:
         entries = json.loads((build / "compile_commands.json").read_text())
-        new = [entry for entry in entries if build not in Path(entry["file"]).parents and entry["file"] not in seen]
-        seen.update(entry["file"] for entry in new)
+        new = [entry for entry in entries if not sources_of(entry, build) <= seen]
+        seen.update(*(sources_of(entry, build) for entry in new))
         clean &= check_all(build, new, passed)
     return 0 if clean else 1
 

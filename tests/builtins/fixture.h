@@ -53,6 +53,10 @@ class Builtins : public EveryDevice {
   size_t turn_ = 0;
 };
 
+inline std::vector<Argument> three_of(const Scalar& type) {
+  return {{type, type.samples(0)}, {type, type.samples(1)}, {type, type.samples(2)}};
+}
+
 /// Nothing for a width of 1.
 std::string width_suffix(int width);
 /// The text that reads or writes item `i` of an array of packed vectors.

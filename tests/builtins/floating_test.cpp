@@ -13,10 +13,6 @@ WEFT_ON_EVERY_DEVICE(Floating);
 
 using Result = std::optional<double>;
 
-std::vector<Argument> three_of(const Scalar& type) {
-  return {{type, type.samples(0)}, {type, type.samples(1)}, {type, type.samples(2)}};
-}
-
 Case rounded(const std::string& expression, const Scalar& type, Result (*function)(double, double, double),
              double ulps = 0) {
   const auto expected = [=](const Row& row) {
@@ -119,3 +115,5 @@ TEST_P(Floating, InterpolationsFollowTheirFormulas) {
 
 }  // namespace
 }  // namespace weft::test
+
+#undef IS

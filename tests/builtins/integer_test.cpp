@@ -10,10 +10,6 @@ namespace {
 class Integers : public Builtins {};
 WEFT_ON_EVERY_DEVICE(Integers);
 
-std::vector<Argument> three_of(const Scalar& type) {
-  return {{type, type.samples(0)}, {type, type.samples(1)}, {type, type.samples(2)}};
-}
-
 using Number = const mpz_class&;
 
 /// A case whose result is that of `function` on unbounded integers, wrapped or saturated.
@@ -126,3 +122,5 @@ TEST_P(Integers, AnyAndAllTestTheTopBitsOfTheLanes) {
 
 }  // namespace
 }  // namespace weft::test
+
+#undef IS

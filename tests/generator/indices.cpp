@@ -92,7 +92,7 @@ Expression uniform_leaf(const Scope& scope) {
   }
 }
 
-Expression leaf(const Scope& scope, bool uniform) {
+Expression index_leaf(const Scope& scope, bool uniform) {
   Random& random = scope.random();
   const std::vector<Variable>& variables = random.percent(50) ? scope.counters : scope.indices;
   if (!variables.empty() && random.percent(45)) {
@@ -234,7 +234,7 @@ Expression combine(const Expression& a, char operation, const Expression& b) {
 
 Expression any_index(const Scope& scope, int depth, bool uniform) {
   const Expression value =
-      depth <= 0 || scope.random().percent(25) ? leaf(scope, uniform) : compound(scope, depth, uniform);
+      depth <= 0 || scope.random().percent(25) ? index_leaf(scope, uniform) : compound(scope, depth, uniform);
   return confine(scope.random(), value, -index_limit, index_limit);
 }
 

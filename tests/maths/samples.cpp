@@ -27,9 +27,9 @@ std::vector<double> special_values(const Format& format, bool few) {
   return values;
 }
 
-class Sampler {
+class SampleSource {
  public:
-  explicit Sampler(const Format& format) : format_(format) {}
+  explicit SampleSource(const Format& format) : format_(format) {}
 
   Arguments next() {
     const double x = format_.nearest(first());
@@ -123,7 +123,7 @@ std::vector<Arguments> samples(const Format& format, std::string_view names) {
 
   const char* setting = std::getenv("WEFT_TEST_SAMPLES");
   const size_t wanted = all.size() + (setting ? std::stoul(setting) : default_random_count);
-  for (Sampler sampler(format); all.size() < wanted || all.size() % every_width != 0;) {
+  for (SampleSource sampler(format); all.size() < wanted || all.size() % every_width != 0;) {
     const Arguments sample = sampler.next();
     all.push_back({sample.x, uses('y') ? sample.y : 1, uses('z') ? sample.z : 1, uses('n') ? sample.n : 1});
   }

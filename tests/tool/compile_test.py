@@ -30,7 +30,8 @@ class Compile(ToolTest):
             "nvptx": r"\.target sm_90(.|\n)*mul\.rn\.f32(.|\n)*shfl\.sync",
         }.items():
             with self.subTest(target):
-                self.assertRegex(self.weft("compile", "--target", target, "--emit", "asm", OPTIONS, "a b.cl")[0], pattern)
+                assembly = self.weft("compile", "--target", target, "--emit", "asm", OPTIONS, "a b.cl")[0]
+                self.assertRegex(assembly, pattern)
 
     def test_shows_one_kernel(self):
         self.weft("compile", "--target", "nvptx", "--emit", "asm", "--kernel", "count", OPTIONS, "a b.cl", "-o", "out")
@@ -46,7 +47,8 @@ class Compile(ToolTest):
         self.assertEqual(cl.clGetDeviceIDs(None, cpu, 1, ctypes.byref(device), None), 0)
         context = ctypes.c_void_p(cl.clCreateContext(None, 1, ctypes.byref(device), None, None, None))
         size, data = ctypes.byref(ctypes.c_size_t(len(binary))), ctypes.byref(ctypes.c_char_p(binary))
-        program = ctypes.c_void_p(cl.clCreateProgramWithBinary(context, 1, ctypes.byref(device), size, data, None, None))
+        devices = ctypes.byref(device)
+        program = ctypes.c_void_p(cl.clCreateProgramWithBinary(context, 1, devices, size, data, None, None))
         self.assertEqual(cl.clBuildProgram(program, 0, None, None, None, None), 0)
         self.assertEqual(cl.clGetProgramInfo(program, kernel_names, ctypes.c_size_t(64), names, None), 0)
         self.assertEqual(names.value, b"twice;count")
@@ -55,7 +57,7 @@ class Compile(ToolTest):
         self.assert_refused("compile", "--target", "vax", "a b.cl", "-o", "out", naming="nvptx")
         self.assert_refused("compile", "--target", "nvptx", "none.cl", "-o", "out", naming="none.cl")
         self.assert_refused("compile", "--target", "nvptx", "a b.cl", naming="-o")
-        self.assert_refused("compile", "--target", "nvptx", OPTIONS, "--kernel", "k", "a b.cl", "-o", "out", naming="'k'")
+        self.assert_refused("compile", "--target=nvptx", OPTIONS, "--kernel=k", "a b.cl", "-o", "out", naming="'k'")
         errors = self.weft("compile", "--target", "nvptx", "a b.cl", "-o", "out", code=2)[1]
         self.assertRegex(errors, r":2:\d+: error: .*SCALE(.|\n)*weft: a b\.cl does not build")
         self.assertFalse((self.folder / "out").exists())

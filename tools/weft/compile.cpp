@@ -13,12 +13,12 @@
 namespace weft::tool {
 namespace {
 
-constexpr const char* footer = R"(Examples:
+constexpr const char* compile_footer = R"(Examples:
   weft compile --target nvptx blur.cl -o blur.bin
   weft compile --target aarch64 --options="-cl-std=CL3.0 -DRADIUS=2" blur.cl -o blur.bin
   weft compile --target x86_64-avx2 --emit asm --kernel blur blur.cl)";
 
-struct Options {
+struct CompileOptions {
   std::string file;
   std::string target;
   std::string output;
@@ -28,7 +28,7 @@ struct Options {
 };
 
 /// Passes on the compiler's log.
-Reply ask(const Request& request, const Options& options) {
+Reply ask(const Request& request, const CompileOptions& options) {
   Reply reply = ask_compiler(request);
   std::cerr << reply.log;
   if (reply.outcome != Outcome::success) throw Failure(Exit::bad_input, options.file + " does not build");
@@ -36,7 +36,7 @@ Reply ask(const Request& request, const Options& options) {
 }
 
 /// Each kernel's code is what a device uses for launches of any shape.
-ProgramBinary build(const Options& options) {
+ProgramBinary build(const CompileOptions& options) {
   const NamedTarget named = target_named(options.target);
   Reply built = ask(CompileRequest{.language = language_of(named.target, named.address_bits),
                                    .source = read_text(from_utf8(options.file)),
@@ -64,7 +64,7 @@ ProgramBinary build(const Options& options) {
   return binary;
 }
 
-Exit run(const Options& options) {
+Exit run(const CompileOptions& options) {
   if (options.emit == "binary" && options.output.empty())
     throw Failure(Exit::bad_input, "a binary needs a file: name one with -o");
   const ProgramBinary binary = build(options);
@@ -81,9 +81,9 @@ Exit run(const Options& options) {
 }  // namespace
 
 Action define_compile(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<CompileOptions>();
   command.description("Build a program for any target, without its hardware");
-  command.footer(footer);
+  command.footer(compile_footer);
   command.add_option("FILE", options->file, "The OpenCL C source")->required();
   command.add_option("--target", options->target, "One of " + target_names())
       ->type_name("TARGET")

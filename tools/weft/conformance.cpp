@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* footer = R"(Examples:
+constexpr const char* conformance_footer = R"(Examples:
   weft conformance cts/build                          Every suite, in quick mode
   weft conformance cts/build api images --jobs 8      Some suites, eight tests at a time
   weft conformance cts/build basic --test 'vload*'    Some tests
@@ -31,7 +31,7 @@ Exit codes: 0 no test failed, 1 some failed, 2 bad input, 3 no driver or device,
 constexpr double quick_time_limit = 60 * 60;
 constexpr double full_time_limit = 48 * 60 * 60;
 
-struct Options {
+struct ConformanceOptions {
   Selection selection;
   std::string cts_folder;
   std::string mode = "quick";
@@ -47,7 +47,7 @@ struct Options {
   bool json = false;
 };
 
-Conditions conditions_of(const Options& options, const Driver& driver) {
+Conditions conditions_of(const ConformanceOptions& options, const Driver& driver) {
   if (options.device >= driver.devices().size())
     throw Failure(Exit::bad_input, "--device: there is no device " + std::to_string(options.device));
   if (!fs::is_directory(from_utf8(options.cts_folder)))
@@ -72,7 +72,7 @@ Conditions conditions_of(const Options& options, const Driver& driver) {
 }
 
 /// The report to compare with: the one that the user named, or else the last one in the output folder.
-std::optional<Baseline> baseline_of(const Options& options) {
+std::optional<Baseline> baseline_of(const ConformanceOptions& options) {
   if (!options.baseline.empty()) return read_baseline(from_utf8(options.baseline));
   const fs::path last = from_utf8(options.output) / "report.json";
   return fs::exists(last) ? std::optional(read_baseline(last)) : std::nullopt;
@@ -109,7 +109,7 @@ std::optional<std::vector<TestResult>> complete(const std::vector<Test>& tests, 
   return results;
 }
 
-Exit run(const Options& options) {
+Exit run(const ConformanceOptions& options) {
   const Conditions conditions = conditions_of(options, Driver(from_utf8(options.driver)));
   catch_interrupts();
   const std::vector<Test> tests = plan_tests(conditions, options.selection);
@@ -139,13 +139,13 @@ Exit run(const Options& options) {
 }  // namespace
 
 Action define_conformance(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ConformanceOptions>();
   Selection& selection = options->selection;
   const auto repeatable = [&](const char* name, std::vector<std::string>& values, const char* help) {
     return command.add_option(name, values, help)->allow_extra_args(false);
   };
   command.description("Run a build of the Khronos conformance suite, one process per test");
-  command.footer(footer);
+  command.footer(conformance_footer);
   command.add_option("CTS_BUILD_DIR", options->cts_folder, "Where OpenCL-CTS was built")
       ->type_name("")
       ->required();

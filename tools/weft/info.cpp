@@ -14,11 +14,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr const char* footer = R"(Examples:
+constexpr const char* info_footer = R"(Examples:
   weft info
   weft info --json | jq -r '.devices[0].extensions[]')";
 
-struct Options {
+struct InfoOptions {
   bool json = false;
   std::string driver;
 };
@@ -114,7 +114,7 @@ void print(const Json& description) {
   }
 }
 
-Exit run(const Options& options) {
+Exit run(const InfoOptions& options) {
   const Json description = describe(Driver(from_utf8(options.driver)));
   if (options.json) {
     std::cout << description.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
@@ -127,9 +127,9 @@ Exit run(const Options& options) {
 }  // namespace
 
 Action define_info(CLI::App& command) {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<InfoOptions>();
   command.description("List the devices and what they offer");
-  command.footer(footer);
+  command.footer(info_footer);
   command.add_flag("--json", options->json, "Print JSON");
   command.add_option("--driver", options->driver, driver_option_help)->type_name("FILE");
   return [options] { return run(*options); };

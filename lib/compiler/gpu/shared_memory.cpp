@@ -12,12 +12,12 @@ using namespace llvm;
 namespace {
 
 /// See __weft_group_scratch in kernel/include/primitives.h.
-constexpr uint64_t group_scratch_bytes = uint64_t{8} * (gpu_work_group_size / warp_size);
+constexpr uint64_t warp_scratch_bytes = uint64_t{8} * (gpu_work_group_size / warp_size);
 /// Shared memory starts at address 0 on most GPUs, and static variables come first. The dynamic part follows
 /// them at once, whatever alignment it asks for.
 constexpr uint64_t null_guard_bytes = memory_alignment;
-static_assert(group_scratch_bytes % memory_alignment == 0 &&
-              null_guard_bytes + group_scratch_bytes <= gpu_reserved_local_bytes);
+static_assert(warp_scratch_bytes % memory_alignment == 0 &&
+              null_guard_bytes + warp_scratch_bytes <= gpu_reserved_local_bytes);
 
 /// With no size, it is the dynamic part.
 GlobalVariable* add_shared_variable(Module& module, uint64_t bytes, StringRef name) {
@@ -45,7 +45,7 @@ GlobalVariable& place_in_shared_memory(Function& item) {
   const SmallVector<CallInst*> collectives = calls_to(item, Primitive::group_scratch);
   if (!collectives.empty() || can_tell_null(item)) {
     GlobalVariable* own = add_shared_variable(
-        module, null_guard_bytes + (collectives.empty() ? 0 : group_scratch_bytes), "weft_reserved");
+        module, null_guard_bytes + (collectives.empty() ? 0 : warp_scratch_bytes), "weft_reserved");
     IRBuilder<> builder(&*item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     builder.CreateStore(builder.getInt8(0), own, /*isVolatile=*/true);  // Or it would be left out.
     for (CallInst* call : collectives)

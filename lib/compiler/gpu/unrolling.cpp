@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned unrolled_size_limit = 400;
+constexpr unsigned gpu_unrolled_size_limit = 400;
 constexpr unsigned most_copies = 16;
 /// The rounds that are left over run one by one, and a warp waits for the lane that has most of them.
 constexpr unsigned most_copies_with_remainder = 4;
@@ -32,7 +32,7 @@ unsigned copies_for(const Loop& loop, ScalarEvolution& evolution) {
   if (isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 1;
   const unsigned multiple = evolution.getSmallConstantTripMultiple(&loop);
   const unsigned wanted = std::clamp(multiple & -multiple, most_copies_with_remainder, most_copies);
-  return std::min(wanted, bit_floor(unrolled_size_limit / std::max(size, 1U)));
+  return std::min(wanted, bit_floor(gpu_unrolled_size_limit / std::max(size, 1U)));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace weft {
 namespace {
 
-struct Block {
+struct VariableBlock {
   llvm::MapVector<const llvm::GlobalVariable*, uint64_t> offsets;
   uint64_t bytes = 0;
 
@@ -27,9 +27,9 @@ struct Block {
 };
 
 /// Constants stay in the code, where the optimiser can read them, unless they point into the block.
-Block lay_out_block(const llvm::Module& module) {
+VariableBlock lay_out_block(const llvm::Module& module) {
   const llvm::DataLayout& layout = module.getDataLayout();
-  Block block;
+  VariableBlock block;
   for (bool grew = true; grew;) {
     grew = false;
     for (const llvm::GlobalVariable& variable : module.globals()) {
@@ -46,7 +46,7 @@ Block lay_out_block(const llvm::Module& module) {
 }
 
 /// Writes `value` to zeroed memory.
-void write_initial_value(llvm::IRBuilder<>& builder, const Block& block, llvm::Value* address,
+void write_initial_value(llvm::IRBuilder<>& builder, const VariableBlock& block, llvm::Value* address,
                          llvm::Constant* value) {
   if (value->isNullValue() || llvm::isa<llvm::UndefValue>(value)) return;
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
@@ -66,7 +66,7 @@ void write_initial_value(llvm::IRBuilder<>& builder, const Block& block, llvm::V
   }
 }
 
-void define_initializer(llvm::Module& module, const Block& block,
+void define_initializer(llvm::Module& module, const VariableBlock& block,
                         const std::vector<llvm::GlobalVariable*>& variables) {
   llvm::IRBuilder<> builder(module.getContext());
   auto* kernel =
@@ -109,7 +109,7 @@ void move_to_block(llvm::GlobalVariable& variable, uint64_t offset) {
 uint64_t program_variable_bytes(const llvm::Module& module) { return lay_out_block(module).bytes; }
 
 void lower_program_variables(llvm::Module& module) {
-  const Block block = lay_out_block(module);
+  const VariableBlock block = lay_out_block(module);
   std::vector<llvm::GlobalVariable*> variables;
   for (llvm::GlobalVariable& variable : module.globals()) {
     if (block.offsets.contains(&variable)) variables.push_back(&variable);

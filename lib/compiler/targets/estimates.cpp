@@ -13,7 +13,7 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-struct Estimator {
+struct EstimateInstruction {
   bool avx512;
   unsigned element_bits;
   unsigned lanes;
@@ -21,7 +21,7 @@ struct Estimator {
 };
 
 /// The widest first.
-constexpr Estimator estimators[] = {
+constexpr EstimateInstruction estimators[] = {
     {true, 32, 16, Intrinsic::x86_avx512_rsqrt14_ps_512}, {true, 32, 8, Intrinsic::x86_avx512_rsqrt14_ps_256},
     {true, 32, 4, Intrinsic::x86_avx512_rsqrt14_ps_128},  {true, 64, 8, Intrinsic::x86_avx512_rsqrt14_pd_512},
     {true, 64, 4, Intrinsic::x86_avx512_rsqrt14_pd_256},  {false, 32, 8, Intrinsic::x86_avx_rsqrt_ps_256},
@@ -30,7 +30,7 @@ constexpr Estimator estimators[] = {
 Value* estimate(IRBuilderBase& builder, Value* x, unsigned register_bits) {
   const auto* type = dyn_cast<FixedVectorType>(x->getType());
   const unsigned count = type ? type->getNumElements() : 1;
-  const Estimator* estimator = find_if(estimators, [&](const Estimator& candidate) {
+  const EstimateInstruction* estimator = find_if(estimators, [&](const EstimateInstruction& candidate) {
     return candidate.avx512 == (register_bits == 512) &&
            candidate.element_bits == x->getType()->getScalarSizeInBits() &&
            candidate.lanes * candidate.element_bits <= register_bits && count % candidate.lanes == 0;

@@ -10,8 +10,6 @@ using namespace llvm;
 
 namespace {
 
-unsigned length(const Value* vector) { return cast<FixedVectorType>(vector->getType())->getNumElements(); }
-
 /// Vectors of odd integers are packed in memory, so their lanes would have no addresses.
 Type* addressable(Type* element) {
   if (!element->isIntegerTy()) return element;

@@ -10,6 +10,10 @@ namespace weft {
 
 using Values = llvm::SmallVector<llvm::Value*, 4>;
 
+inline unsigned length(const llvm::Value* vector) {
+  return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
+}
+
 /// Emits code on vectors with a lane for each work-item of a gang. It always appends to its block.
 ///
 /// A *mask* is a vector of i1, or null when all lanes are known to be active. Inactive lanes of any other

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/passes/editing.h"
+#include "compiler/vectorize/gang_builder.h"
 #include "compiler/vectorize/vectorize.h"
 
 namespace weft {
@@ -17,7 +18,6 @@ bool is_mask(const Value* value) {
   return value->getType()->isVectorTy() && value->getType()->isIntOrIntVectorTy(1);
 }
 Type* promoted_type(const Value* mask) { return mask->getType()->getWithNewBitWidth(32); }
-unsigned length(const Value* vector) { return cast<FixedVectorType>(vector->getType())->getNumElements(); }
 
 class Promotion {
  public:

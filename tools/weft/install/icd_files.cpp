@@ -24,7 +24,7 @@ constexpr const char* uninstall_footer = R"(Examples:
 constexpr const char* vendors_in_prefix = "etc/OpenCL/vendors";
 constexpr const char* icd_file = "weft.icd";
 
-struct Options {
+struct InstallOptions {
   bool environment = false;
   std::optional<std::string> folder;
   std::string driver;
@@ -42,7 +42,7 @@ fs::path active_environment() {
   throw Failure(Exit::bad_input, "--env: no conda or virtual environment is active");
 }
 
-fs::path chosen_folder(const Options& options) {
+fs::path chosen_folder(const InstallOptions& options) {
   if (!options.folder) return (options.environment ? active_environment() : "/") / vendors_in_prefix;
   if (options.folder->empty()) throw Failure(Exit::bad_input, "--folder: the name is empty");
   return fs::absolute(*options.folder);
@@ -54,7 +54,7 @@ bool loaders_look_in(const fs::path& folder) {
   return folder == fs::path("/") / vendors_in_prefix || folder == conda / vendors_in_prefix;
 }
 
-void install(const Options& options) {
+void install(const InstallOptions& options) {
   const fs::path folder = chosen_folder(options);
   const fs::path file = folder / icd_file;
   const fs::path library = Driver(options.driver).library();
@@ -65,7 +65,7 @@ void install(const Options& options) {
   if (!loaders_look_in(folder)) std::cout << "Programs find it with OCL_ICD_VENDORS=" << folder << '\n';
 }
 
-void uninstall(const Options& options) {
+void uninstall(const InstallOptions& options) {
   const fs::path file = chosen_folder(options) / icd_file;
   if (!exists(file)) {
     std::cout << "Weft was not registered in " << file.parent_path().string() << '\n';
@@ -83,8 +83,8 @@ void uninstall(const Options& options) {
   std::cout << "Removed " << file.string() << '\n';
 }
 
-Action define(CLI::App& command, void (*run)(const Options&)) {
-  const auto options = std::make_shared<Options>();
+Action define(CLI::App& command, void (*run)(const InstallOptions&)) {
+  const auto options = std::make_shared<InstallOptions>();
   CLI::Option* environment = command.add_flag("--env", options->environment,
                                               "In the active conda or virtual environment, not the system");
   command.add_option("--folder", options->folder, "In this folder, not the system's")
