@@ -47,9 +47,8 @@ static void check(cl_int status, const char* what) {
 /// A new library may also front an old platform, so ask both.
 static cl_command_queue create_queue(cl_context context, cl_device_id device, cl_int* status) {
   char version[256];
-  int major = 1;
   check(CL(clGetDeviceInfo)(device, CL_DEVICE_VERSION, sizeof version, version, NULL), "clGetDeviceInfo");
-  sscanf(version, "OpenCL %d", &major);
+  const long major = strtol(version + sizeof "OpenCL", NULL, 10);
   if (major >= 2 && find(opencl, "clCreateCommandQueueWithProperties") != NULL) {
     puts("Queue:    from clCreateCommandQueueWithProperties");
     return CL(clCreateCommandQueueWithProperties)(context, device, NULL, status);

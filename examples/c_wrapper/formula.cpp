@@ -20,13 +20,19 @@ namespace {
 
 thread_local char last_error[2048];
 
+void keep_build_log(const cl::BuildError& error) noexcept try {
+  std::snprintf(last_error, sizeof last_error, "%s", error.getBuildLog().at(0).second.c_str());
+} catch (const std::exception&) {
+  std::snprintf(last_error, sizeof last_error, "the formula does not build");
+}
+
 /// Turns an exception into a result and a message.
 template <class Result, class Body>
 Result guarded(Result failure, const Body& body) noexcept {
   try {
     return body();
   } catch (const cl::BuildError& error) {
-    std::snprintf(last_error, sizeof last_error, "%s", error.getBuildLog().at(0).second.c_str());
+    keep_build_log(error);
   } catch (const cl::Error& error) {
     std::snprintf(last_error, sizeof last_error, "%s failed with OpenCL error %d", error.what(), error.err());
   } catch (const std::exception& error) {

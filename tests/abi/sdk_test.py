@@ -21,6 +21,8 @@ class Sdk(unittest.TestCase):
         cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory(dir=BUILD.folder)))
         run(BUILD.cmake, "--install", BUILD.folder, "--prefix", "/first", env=os.environ | {"DESTDIR": str(cls.root)})
         cls.sdk = (cls.root / "first").rename(cls.root / "moved here") / BUILD.sdk_in_prefix
+        if BUILD.emulator and not BUILD.windows:  # Such a build installs no compiler, since it uses the host's.
+            (cls.root / "moved here/bin/weft-compile").hardlink_to((Path(BUILD.folder) / "bin/weft-compile").resolve())
         cls.drop_in = cls.sdk / ("bin/OpenCL.dll" if BUILD.windows else "lib/libOpenCL.so.1")
 
     def setUp(self):

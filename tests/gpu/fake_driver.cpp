@@ -72,7 +72,7 @@ Result in_context(const Body& body) {
 
 template <class T, class Value>
 Result answer(T* place, Value value) {
-  *place = value;
+  *place = std::move(value);
   return Result::success;
 }
 

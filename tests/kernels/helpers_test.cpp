@@ -5,6 +5,7 @@
 #include <random>
 
 #include "harness/every_device.h"
+#include "support/text.h"
 
 namespace weft::test {
 namespace {
@@ -125,10 +126,9 @@ TEST_P(Helpers, AFrameMaySpanPages) {
   std::string steps;
   std::string stores;
   for (size_t i = 0; i < vectors; ++i) {
-    const std::string index = std::to_string(i);
-    loads += "uint16 v" + index + " = p[" + index + "];";
-    steps += "v" + index + " += v" + std::to_string((i + 1) % vectors) + ";";
-    stores += "p[" + index + "] = v" + index + ";";
+    loads += concat("uint16 v", i, " = p[", i, "];");
+    steps += concat("v", i, " += v", (i + 1) % vectors, ";");
+    stores += concat("p[", i, "] = v", i, ";");
   }
   const Memory memory = buffer_of(values);
   run(kernel_of("kernel void k(global uint16* p, int n) {" + loads + "while (n--) {" + steps + "}" + stores +

@@ -18,7 +18,7 @@ int main(int count, char** words) try {
   test::write_text("first argument", arguments[0]);
   if (name == "fail") throw std::runtime_error("as asked");
   if (name == "crash") *reinterpret_cast<volatile int*>(8) = 0;
-  const std::string memory(name == "hog" ? 256 << 20 : 0, 'x');
+  [[maybe_unused]] const std::string memory(name == "hog" ? 256 << 20 : 0, 'x');
   if (name == "hang" || name == "hog") std::this_thread::sleep_for(std::chrono::seconds(100));
   test::write_text(from_utf8(environment_variable("CL_CONFORMANCE_RESULTS_FILENAME").value()),
                    R"("results": {"pass": "pass"})");

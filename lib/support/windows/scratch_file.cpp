@@ -25,6 +25,7 @@ ScratchFile::ScratchFile(ByteView contents) {
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the path was converted from a valid one.
 ScratchFile::~ScratchFile() { DeleteFileW(from_utf8(path_).c_str()); }
 
 Bytes ScratchFile::collect(const std::function<void(const std::string&)>& write) {

@@ -5,6 +5,7 @@
 #include "driver.h"
 #include "files.h"
 #include "support/environment.h"
+#include "support/text.h"
 
 namespace weft::tool {
 namespace {
@@ -36,7 +37,7 @@ fs::path active_environment() {
     const std::string prefix = environment_variable(variable).value_or("");
     if (prefix.empty()) continue;
     if (!fs::is_directory(prefix))
-      throw Failure(Exit::bad_input, variable + ": " + prefix + " is not a folder");
+      throw Failure(Exit::bad_input, concat(variable, ": ", prefix, " is not a folder"));
     return fs::absolute(prefix);
   }
   throw Failure(Exit::bad_input, "--env: no conda or virtual environment is active");
