@@ -20,6 +20,8 @@ class Queues : public Api {
     return status_of(clCreateCommandQueueWithProperties, context(), device(), properties.data());
   }
 
+  static void CL_CALLBACK count_one(cl_mem, void* count) { ++*static_cast<std::atomic<int>*>(count); }
+
   static constexpr int one = 1, two = 2, three = 3;
 };
 WEFT_ON_EVERY_DEVICE(Queues);
@@ -73,8 +75,7 @@ TEST_P(Queues, RunLaunchesWithoutEventsInOrderAndKeepWhatTheyUse) {
         kernel_of("kernel void k(global int* x, global int* y) { *x = *x % 1009 * 3 + *y; }");
     for (int i = 0; i < 30; ++i) {
       const Memory term = buffer_of({i});
-      check(clSetMemObjectDestructorCallback(
-          term, [](cl_mem, void* count) { ++*static_cast<std::atomic<int>*>(count); }, &destroyed));
+      check(clSetMemObjectDestructorCallback(term, count_one, &destroyed));
       set_arguments(kernel, sum, term);
       for (int repeat = 0; repeat < round; ++repeat, expected = expected % 1009 * 3 + i)
         check(clEnqueueNDRangeKernel(queue(), kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr));

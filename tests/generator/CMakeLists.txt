@@ -6,7 +6,11 @@ add_executable(random_kernels accesses.cpp check.cpp control_flow.cpp evaluator.
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_link_libraries(random_kernels PRIVATE weft_harness weft_protocol CLI11::CLI11 fmt::fmt)
 
+set(count 150)
+if(CMAKE_CROSSCOMPILING)
+  set(count 50) # Each kernel has a process of its own, which is slow to start under an emulator.
+endif()
 foreach(seed IN ITEMS 1 151)
-  add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count 150)
+  add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count ${count})
   set_tests_properties(random_kernels.${seed} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 1800)
 endforeach()

@@ -1,6 +1,7 @@
-find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 weft_test(maths SOURCES accuracy_test.cpp cases_test.cpp fast_test.cpp format.cpp functions.cpp judge.cpp samples.cpp
-          USES ${MPFR_LIBRARY})
+          USES PkgConfig::mpfr)
 # As functions, MPFR's macros accept a Real.
 target_compile_definitions(test_maths PRIVATE MPFR_USE_NO_MACRO)
 
@@ -11,7 +12,10 @@ weft_test_at(maths avx -Accuracy.OfVectors/*:FastMaths.*)
 weft_test_at(maths avx2 -Accuracy.OfVectors/*)
 weft_test_at(maths neon -Accuracy.OfVectors/*)
 
-# For scripts/check-every-float, which takes too long to be a test.
+# For scripts/check-every-float, which takes too long to be a test. Its references are the host's C library.
+if(CMAKE_CROSSCOMPILING OR WIN32)
+  return()
+endif()
 find_package(Threads REQUIRED)
 add_executable(every_float every_float.cpp)
 target_compile_options(every_float PRIVATE -O2)

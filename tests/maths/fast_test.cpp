@@ -1,5 +1,6 @@
 // The half_ and native_ functions, and relaxed maths.
 #include <cmath>
+#include <numbers>
 
 #include "harness/every_device.h"
 #include "judge.h"
@@ -73,7 +74,7 @@ TEST_P(FastMaths, NativeFormsKeepTheirDocumentedBounds) {
 
 TEST_P(FastMaths, RelaxedFunctionsKeepTheRelaxedBounds) {
   for (const char* name : {"cos", "sin", "sincos", "sincos_cosine"})
-    EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("", name, 4096), M_PI), relaxed));
+    EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("", name, 4096), std::numbers::pi), relaxed));
   for (const char* name : {"exp10", "pow", "pown", "powr", "rootn"})
     EXPECT_TRUE(is_accurate(*this, variant("", name, 8192), relaxed));
   Function division = variant("", "divide", 2.5);
