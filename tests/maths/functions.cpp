@@ -91,7 +91,7 @@ double fraction(const Arguments& in, const Format& format) {
 
 double signed_fraction(const Arguments& in, const Format&) {
   double whole = 0;
-  return std::modf(in.x, &whole);
+  return std::copysign(std::modf(in.x, &whole), in.x);  // MinGW's loses the sign of a zero.
 }
 
 double exponent_of(const Arguments& in, const Format&) {
