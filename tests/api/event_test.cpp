@@ -1,6 +1,5 @@
 #include <atomic>
 #include <functional>
-#include <latch>
 
 #include "fixture.h"
 
@@ -84,7 +83,7 @@ TEST_P(Events, AReadIsDroppedWhenOneOfItsGatesFailsAsTheOtherOpens) {
     const std::array gates = {user_event(), user_event()};
     std::vector<int> host(4, -1);
     const Event read = read_async(data, host, {gates[0], gates[1]});
-    std::latch start(2);
+    StartingLine start(2);
     const std::jthread failing([&] {
       start.arrive_and_wait();
       fail(gates[round % 2]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <iterator>
 #include <sstream>
@@ -49,6 +50,19 @@ bool eventually(Condition holds) {
 inline cl_int status_now(cl_event event) {
   return info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
+
+/// Lets threads go on together. MinGW's std::latch can miss the last arrival.
+class StartingLine {
+ public:
+  explicit StartingLine(int threads) : missing_(threads) {}
+
+  void arrive_and_wait() {
+    for (--missing_; missing_ != 0;) std::this_thread::yield();
+  }
+
+ private:
+  std::atomic<int> missing_;
+};
 
 class Api : public EveryDevice {
  protected:

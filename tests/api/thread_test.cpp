@@ -1,6 +1,5 @@
 // Many threads in the API at once.
 #include <future>
-#include <latch>
 
 #include "fixture.h"
 
@@ -15,7 +14,7 @@ constexpr int thread_count = 8;
 /// Runs `work(thread)` on all threads from the same moment, and passes on what they throw.
 template <class Work>
 void side_by_side(Work work) {
-  std::latch start(thread_count);
+  StartingLine start(thread_count);
   std::array<std::future<void>, thread_count> threads;
   for (int thread = 0; thread < thread_count; ++thread) {
     threads[thread] = std::async(std::launch::async, [&, thread] {
