@@ -58,7 +58,7 @@ Event::Event(Queue& queue, cl_command_type type, Task task, bool observed)
       queue_(queue),
       type_(type),
       task_(std::move(task)),
-      profiled_((queue.flags() & CL_QUEUE_PROFILING_ENABLE) != 0),
+      profiled_(queue.is_profiled()),
       streamed_(queue.in_flight_ && !task_.run),
       observed_(observed),
       status_(CL_QUEUED) {

@@ -8,6 +8,9 @@ namespace weft {
 
 class Queue;
 
+/// For the threads that end commands, and so run the application's callbacks.
+inline constexpr size_t callback_stack_bytes = 8 << 20;
+
 /// A node of the event graph: a command and its state, or a user event.
 class Event : public Object {
  public:

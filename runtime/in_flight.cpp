@@ -9,8 +9,6 @@ namespace {
 
 constexpr std::chrono::milliseconds tick(20);
 constexpr int idle_ticks = 100;
-/// The application's callbacks run on it.
-constexpr size_t watcher_stack_bytes = 8 << 20;
 
 }  // namespace
 
@@ -26,7 +24,7 @@ uint64_t InFlight::add(Event& event, cl_int status, std::unique_ptr<Stream::Mark
   open_ = wants_mark || status < 0 ? 0 : ticket;
   entries_.push_back(std::move(entry));
   try {
-    if (!has_watcher_) start_thread([self = shared_from_this()] { self->watch(); }, watcher_stack_bytes);
+    if (!has_watcher_) start_thread([self = shared_from_this()] { self->watch(); }, callback_stack_bytes);
     has_watcher_ = true;
   } catch (const std::system_error&) {
     pass(lock, ticket, Waiter::application);

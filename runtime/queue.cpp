@@ -8,7 +8,6 @@ namespace weft {
 namespace {
 
 constexpr std::chrono::seconds idle_time(2);
-constexpr size_t thread_stack_bytes = 8 << 20;
 
 }  // namespace
 
@@ -50,7 +49,7 @@ Ref<Event> Queue::enqueue(Command command) {
 /// An event costs a good part of what a launch does. So a launch that nobody can tell from the command before
 /// it shares that one's event.
 bool Queue::join_last(Command& command) {
-  if (flags_ != 0 || command.observed || command.blocking || !command.waits.empty() ||
+  if (!is_in_order() || is_profiled() || command.observed || command.blocking || !command.waits.empty() ||
       command.task.code == nullptr || command.task.placement != Placement::at_once)
     return false;
   std::unique_lock lock(mutex_);
@@ -85,7 +84,7 @@ void Queue::make_ready(Event& event) {
   std::unique_lock lock(backlog_->mutex);
   if (!backlog_->has_thread) {
     try {
-      start_thread([backlog = backlog_] { backlog->work(); }, thread_stack_bytes);
+      start_thread([backlog = backlog_] { backlog->work(); }, callback_stack_bytes);
       backlog_->has_thread = true;
     } catch (const std::system_error&) {
       lock.unlock();

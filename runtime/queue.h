@@ -54,6 +54,7 @@ class Queue : public Object {
   ~Queue() override;
 
   bool is_in_order() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  bool is_profiled() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0; }
   bool join_last(Command& command);
   void add_to_graph(Event& event, const Command& command);
   void make_ready(Event& event);

@@ -23,6 +23,8 @@ using Linker = struct OpaqueLinker*;
 using Module = struct OpaqueModule*;
 using Stream = struct OpaqueStream*;
 
+inline Address address_of(const void* host) { return reinterpret_cast<uintptr_t>(host); }
+
 enum class DeviceAttribute : int {
   threads_per_block = 1,
   block_x = 2,

@@ -27,8 +27,8 @@ class Doorbell {
     if (words_ == nullptr) return std::nullopt;
     const uint32_t value = ++rings_;
     const Ring ring{&words_[value % word_count], value};
-    const auto address = reinterpret_cast<cuda::Address>(ring.word);
-    if (cuda::driver().write_word(stream, address, value, 0) != cuda::Result::success) return std::nullopt;
+    if (cuda::driver().write_word(stream, cuda::address_of(ring.word), value, 0) != cuda::Result::success)
+      return std::nullopt;
     return ring;
   }
 

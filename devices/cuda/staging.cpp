@@ -4,6 +4,7 @@
 
 namespace weft {
 
+using cuda::address_of;
 using cuda::check;
 using cuda::driver;
 

@@ -38,6 +38,4 @@ class Staging {
   std::vector<Pair> idle_;
 };
 
-inline cuda::Address address_of(const void* host) { return reinterpret_cast<uintptr_t>(host); }
-
 }  // namespace weft

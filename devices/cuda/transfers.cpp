@@ -78,7 +78,7 @@ size_t start_fill(cuda::Stream stream, cuda::Address row, size_t size, const Byt
   Bytes block;
   while (block.size() + pattern.size() <= std::min(size, inline_bytes))
     block.insert(block.end(), pattern.begin(), pattern.end());
-  check(driver().copy(row, address_of(block.data()), block.size(), stream), "fill memory");
+  check(driver().copy(row, cuda::address_of(block.data()), block.size(), stream), "fill memory");
   return block.size();
 }
 

@@ -28,7 +28,7 @@ foreach(name IN ITEMS api binaries builtins cuda fault frontend hard_kernels ker
   endif()
 endforeach()
 test_on_fake_gpu(api "*Transfers.*/gpu*:Events.Profiles*/gpu*:Events.EachCallback*/gpu*-*.AMappingShows*")
-test_on_fake_gpu(cuda "CpuAndGpu.*")
+test_on_fake_gpu(cuda "CpuAndGpu.*:GpuLaunches.ThatShareAnEvent*")
 test_on_fake_gpu(fault "*")
 
 add_test(NAME gpu_absence COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/absence_test.py")

@@ -1,4 +1,6 @@
 // What CUDA's limits must not change.
+#include <atomic>
+
 #include "harness/every_device.h"
 
 namespace weft::test {
@@ -19,6 +21,25 @@ TEST_P(GpuLaunches, MayHaveMoreGroupsThanOneOfCudasGrids) {
   run(kernel, {{1, groups, 1}, {1, 1, 1}}, counts);
   run(kernel, {{1, 1, groups}, {1, 1, 1}}, counts);
   EXPECT_THAT(read<int>(counts), Each(2));
+}
+
+TEST_P(GpuLaunches, ThatShareAnEventReleaseTheirBuffersAndKeepTheQueueInOrder) {
+  const Kernel kernel = kernel_of("kernel void k(global int* x) { *x = 1; }");
+  const auto count = [](cl_mem, void* counter) { ++*static_cast<std::atomic<int>*>(counter); };
+  std::atomic<int> destroyed = 0;
+  const Memory kept = buffer<int>(1);
+  const size_t one = 1;
+  for (int round = 0; round < 50; ++round) {
+    const Memory data = buffer<int>(1);
+    check(clSetMemObjectDestructorCallback(data, count, &destroyed));
+    set_arguments(kernel, data);
+    for (int launch = 0; launch < 3; ++launch)
+      check(clEnqueueNDRangeKernel(queue(), kernel, 1, nullptr, &one, nullptr, 0, nullptr, nullptr));
+    check(clEnqueueFillBuffer(queue(), kept, &round, sizeof round, 0, sizeof round, 0, nullptr, nullptr));
+  }
+  check(clFinish(queue()));
+  EXPECT_EQ(destroyed, 50);
+  EXPECT_THAT(read<int>(kept), ElementsAre(49));
 }
 
 TEST_P(GpuLaunches, KeepIdsBeyond32Bits) {
