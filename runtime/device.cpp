@@ -2,6 +2,7 @@
 
 #include "protocol/language.h"
 #include "runtime/limits.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -10,6 +11,15 @@ namespace {
 void add_claim(std::vector<Claim>& claims, const Place& place, const Size3& size, Intent intent,
                DeviceMemory* where) {
   if (place.memory && place.memory->migrates()) claims.push_back(claim_box(place, size, intent, where));
+}
+
+DeviceProperties capped_by_settings(DeviceProperties properties) {
+  const auto cap = [](uint64_t& bytes, uint64_t limit) {
+    if (limit != 0) bytes = std::min(bytes, limit);
+  };
+  cap(properties.memory_bytes, settings().memory_megabytes << 20);
+  cap(properties.local_bytes, settings().local_memory_kilobytes << 10);
+  return properties;
 }
 
 Task with_claims(std::vector<Claim> claims, Task task) {
@@ -30,7 +40,7 @@ std::vector<Extension> DeviceProperties::extensions() const {
 Device::Device(DeviceProperties properties, Device* parent,
                std::vector<cl_device_partition_property> partition)
     : Object(object_kind),
-      properties_(std::move(properties)),
+      properties_(capped_by_settings(std::move(properties))),
       parent_(parent),
       partition_(std::move(partition)) {}
 

@@ -84,8 +84,6 @@ Ref<Device> make_cpu_device() {
       .target = processor.target,
   };
 
-  if (settings().memory_megabytes != 0)
-    properties.memory_bytes = std::min(properties.memory_bytes, settings().memory_megabytes << 20);
   size_t count = std::min<size_t>(topology.units().size(), processor_quota());
   if (settings().threads != 0) count = std::min<uint64_t>(count, settings().threads);
   return new CpuDevice(properties, Units(topology.units()).first(count));

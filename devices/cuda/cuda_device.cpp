@@ -27,7 +27,6 @@ DeviceProperties describe(const Gpu& gpu) {
   if (!target || gpu.attribute(DeviceAttribute::unified_addressing) == 0)
     throw std::runtime_error(concat("the ", name, " is too old"));
 
-  if (settings().memory_megabytes != 0) bytes = std::min<uint64_t>(bytes, settings().memory_megabytes << 20);
   const auto number = [&](DeviceAttribute attribute) {
     return static_cast<cl_uint>(gpu.attribute(attribute));
   };

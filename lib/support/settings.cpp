@@ -68,6 +68,7 @@ Settings read_settings() {
   read("WEFT_CACHE_MB", values.cache_megabytes);
   read("WEFT_THREADS", values.threads);
   read("WEFT_MEMORY_MB", values.memory_megabytes);
+  read("WEFT_LOCAL_MEMORY_KB", values.local_memory_kilobytes);
   read("WEFT_MAX_ISA", values.max_isa);
   read("WEFT_GANG_WIDTH", values.gang_width);
   read("WEFT_DUMP_DIR", values.dump_folder);

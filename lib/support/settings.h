@@ -16,10 +16,11 @@ struct Settings {
   bool cache = true;
   std::filesystem::path cache_folder;  ///< Empty if the user has none.
   uint64_t cache_megabytes = 1024;
-  uint64_t threads = 0;           ///< Zero for no cap.
-  uint64_t memory_megabytes = 0;  ///< Zero for no cap.
-  std::string max_isa;            ///< Empty for no cap.
-  uint64_t gang_width = 0;        ///< Zero leaves it to the compiler.
+  uint64_t threads = 0;                 ///< Zero for no cap.
+  uint64_t memory_megabytes = 0;        ///< Zero for no cap.
+  uint64_t local_memory_kilobytes = 0;  ///< Zero for no cap.
+  std::string max_isa;                  ///< Empty for no cap.
+  uint64_t gang_width = 0;              ///< Zero leaves it to the compiler.
   std::filesystem::path dump_folder;
   std::filesystem::path compiler;  ///< Empty for the one that came with the driver.
   uint64_t compile_seconds = 600;

@@ -21,9 +21,11 @@ class Tool : public ProcessTest {
 TEST_F(Tool, ShowsTheCapsOnTheDevicesThreadsAndMemory) {
   environment["WEFT_THREADS"] = "1";
   environment["WEFT_MEMORY_MB"] = "256";
+  environment["WEFT_LOCAL_MEMORY_KB"] = "48";
   EXPECT_THAT(
       run(built_program("bin/weft"), {"info", "--json"}),
-      testing::AllOf(HasSubstr("\"compute_units\": 1,"), HasSubstr("\"global_memory_bytes\": 268435456,")));
+      testing::AllOf(HasSubstr("\"compute_units\": 1,"), HasSubstr("\"global_memory_bytes\": 268435456,"),
+                     HasSubstr("\"local_memory_bytes\": 49152,")));
 }
 
 TEST_F(Tool, PassesAnyArgumentToATestUnchanged) {
