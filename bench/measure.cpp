@@ -10,12 +10,14 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <fstream>
 #include <map>
 #include <random>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -350,6 +352,59 @@ void measure_overheads(const Device& device, Clock::time_point process_start) {
       first_result, round_trip, queued, small_read, right ? "true" : "false");
 }
 
+// An enqueue with few and with 100,000 commands waiting before it, the processor time that one second with an
+// idle queue takes, and making, filling and releasing a buffer of 64 MiB.
+void measure_upkeep(const Device& device) {
+  constexpr size_t bytes = size_t{64} << 20, items = bytes / sizeof(cl_int), batch = 1000, pending = 100'000;
+  cl_kernel kernel =
+      make("clCreateKernel", clCreateKernel,
+           device.build("kernel void mark(global int* x) { x[get_global_id(0)] = 1; }"), "mark");
+  const auto bind_buffer = [&] {
+    cl_mem buffer = make("clCreateBuffer", clCreateBuffer, device.context, cl_mem_flags(0), bytes, nullptr);
+    ok(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
+    return buffer;
+  };
+  const auto launch = [&](size_t size, cl_event gate = nullptr) {
+    ok(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &size, nullptr, gate ? 1 : 0,
+                              gate ? &gate : nullptr, nullptr),
+       "clEnqueueNDRangeKernel");
+  };
+  const double fresh_buffer = median_seconds(15, [&] {
+    cl_mem buffer = bind_buffer();
+    launch(items);
+    device.finish();
+    clReleaseMemObject(buffer);
+  });
+
+  cl_mem marks = bind_buffer();
+  cl_event gate = make("clCreateUserEvent", clCreateUserEvent, device.context);
+  launch(64, gate);
+  const auto enqueue_seconds = [&] {
+    return median_seconds(5,
+                          [&] {
+                            for (size_t i = 0; i < batch; ++i) launch(64);
+                          }) /
+           batch;
+  };
+  const double few_pending = enqueue_seconds();
+  for (size_t i = 0; i < pending; ++i) launch(64);
+  const double many_pending = enqueue_seconds();
+  ok(clSetUserEventStatus(gate, CL_COMPLETE), "clSetUserEventStatus");
+  cl_int last = 0;
+  ok(clEnqueueReadBuffer(device.queue, marks, CL_TRUE, 63 * sizeof last, sizeof last, &last, 0, nullptr,
+                         nullptr),
+     "clEnqueueReadBuffer");
+
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  const std::clock_t before = std::clock();
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  const double idle = double(std::clock() - before + 1) / CLOCKS_PER_SEC;
+  std::printf(
+      "{\"few_pending\": %g, \"many_pending\": %g, \"idle_second\": %g, \"fresh_buffer\": %g, \"agrees\": "
+      "%s}\n",
+      few_pending, many_pending, idle, fresh_buffer, last == 1 ? "true" : "false");
+}
+
 // Of 256 MiB: to and from ordinary memory, to and from a mapped buffer of the host's, and within the device.
 void measure_transfers(const Device& device) {
   constexpr size_t bytes = size_t{256} << 20;
@@ -386,10 +441,13 @@ int main(int argc, char** argv) try {
   const auto start = Clock::now();
   const Words args(argv + 1, argv + argc);
   if (args.size() < 2 || args.size() > 4)
-    throw std::runtime_error("usage: measure cpu|gpu overheads|transfers|WORKLOAD.cl REFERENCE [large]");
+    throw std::runtime_error(
+        "usage: measure cpu|gpu overheads|upkeep|transfers|WORKLOAD.cl REFERENCE [large]");
   const Device device(args[0] == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
   if (args[1] == "overheads")
     measure_overheads(device, start);
+  else if (args[1] == "upkeep")
+    measure_upkeep(device);
   else if (args[1] == "transfers")
     measure_transfers(device);
   else
