@@ -3,22 +3,78 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <deque>
+#include <mutex>
 #include <new>
 
 #include "support/bytes.h"
 #include "support/pages.h"
+#include "support/threads.h"
 
 namespace weft {
 namespace {
 
 constexpr size_t huge_page_bytes = 2 << 20;
+constexpr size_t staggers = 16;
+constexpr size_t stagger_step = 4096 + 640;
 
 /// Blocks that all began at a huge page would fight for the same cache sets when they are walked together.
 size_t next_stagger() {
-  constexpr size_t step = 4096 + 640;
   static std::atomic<size_t> count;
-  return count++ % 16 * step;
+  return count++ % staggers * stagger_step;
 }
+
+/// The mappings that were given up last. Programs often release a buffer and make another like it, and the
+/// system takes longer to clear new pages than most kernels do to fill them.
+class SpareMappings {
+ public:
+  /// Throws std::bad_alloc.
+  void* take(size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto spare = std::ranges::find(spares_, bytes, &Spare::bytes); spare != spares_.end()) {
+      void* pages = spare->pages;
+      total_bytes_ -= bytes;
+      spares_.erase(spare);
+      return pages;
+    }
+    try {
+      return map_pages(bytes);
+    } catch (const std::bad_alloc&) {
+      shrink_to(0);
+      return map_pages(bytes);
+    }
+  }
+
+  void give(void* pages, size_t bytes) noexcept try {
+    if (bytes > most_bytes) return unmap_pages(pages, bytes);
+    offer_pages(pages, bytes);
+    const std::scoped_lock lock(mutex_);
+    spares_.push_front({pages, bytes});
+    total_bytes_ += bytes;
+    shrink_to(most_bytes);
+  } catch (const std::exception&) {
+    unmap_pages(pages, bytes);
+  }
+
+ private:
+  static constexpr size_t most_bytes = sizeof(void*) == 8 ? 512 << 20 : 32 << 20;
+
+  struct Spare {
+    void* pages;
+    size_t bytes;
+  };
+
+  void shrink_to(size_t bytes) {
+    for (; total_bytes_ > bytes; spares_.pop_back()) {
+      total_bytes_ -= spares_.back().bytes;
+      unmap_pages(spares_.back().pages, spares_.back().bytes);
+    }
+  }
+
+  std::mutex mutex_;
+  std::deque<Spare> spares_;  ///< The newest first.
+  size_t total_bytes_ = 0;
+};
 
 }  // namespace
 
@@ -31,17 +87,16 @@ Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
     if (block_ == nullptr) throw std::bad_alloc();
     start = reinterpret_cast<uintptr_t>(block_);
   } else {
-    const size_t stagger = next_stagger();
-    mapped_bytes_ = round_up(size + stagger + alignment, huge_page_bytes) + huge_page_bytes;
-    block_ = map_pages(mapped_bytes_);
-    start = round_up<uintptr_t>(reinterpret_cast<uintptr_t>(block_), huge_page_bytes) + stagger;
+    mapped_bytes_ = round_up(size + staggers * stagger_step + alignment, huge_page_bytes) + huge_page_bytes;
+    block_ = per_process<SpareMappings>().take(mapped_bytes_);
+    start = round_up<uintptr_t>(reinterpret_cast<uintptr_t>(block_), huge_page_bytes) + next_stagger();
   }
   data_ = reinterpret_cast<uint8_t*>(round_up<uintptr_t>(start, alignment));
 }
 
 Allocation::~Allocation() {
   if (mapped_bytes_ != 0)
-    unmap_pages(block_, mapped_bytes_);
+    per_process<SpareMappings>().give(block_, mapped_bytes_);
   else
     std::free(block_);
 }

@@ -7,7 +7,8 @@
 namespace weft {
 
 /// A block of memory that holds anything at first. Large blocks come straight from the system, in huge pages
-/// where it has them, and cost nothing until they are touched.
+/// where it has them, and cost nothing until they are touched. The latest ones that were freed are used
+/// again.
 class Allocation {
  public:
   Allocation() = default;

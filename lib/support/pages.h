@@ -8,5 +8,7 @@ namespace weft {
 /// Zeros, in huge pages where any process may have them. Throws std::bad_alloc.
 void* map_pages(size_t bytes);
 void unmap_pages(void* pages, size_t bytes);
+/// Lets the system take the pages back if it runs short. They stay mapped, and may then hold anything.
+void offer_pages(void* pages, size_t bytes);
 
 }  // namespace weft

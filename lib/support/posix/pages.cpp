@@ -15,4 +15,6 @@ void* map_pages(size_t bytes) {
 
 void unmap_pages(void* pages, size_t bytes) { munmap(pages, bytes); }
 
+void offer_pages(void* pages, size_t bytes) { madvise(pages, bytes, MADV_FREE); }
+
 }  // namespace weft

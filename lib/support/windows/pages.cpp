@@ -15,4 +15,6 @@ void* map_pages(size_t bytes) {
 
 void unmap_pages(void* pages, size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 
+void offer_pages(void* pages, size_t bytes) { VirtualAlloc(pages, bytes, MEM_RESET, PAGE_READWRITE); }
+
 }  // namespace weft
