@@ -23,7 +23,10 @@ struct DeviceProperties {
   uint64_t local_bytes = 256 << 10;
   size_t parameter_bytes = 4096;
   size_t work_group_size = max_work_group_size;
-  Size3 work_item_sizes{max_work_group_size, max_work_group_size, max_work_group_size};
+  /// Applications multiply them, which must not overflow a size_t.
+  Size3 work_item_sizes = sizeof(size_t) == 8
+                              ? Size3{max_work_group_size, max_work_group_size, max_work_group_size}
+                              : Size3{max_work_group_size, 512, 512};
   bool corrects_errors = false;
   uint64_t cache_bytes = 0;
   cl_uint cache_line_bytes = 64;

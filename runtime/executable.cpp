@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "client/cache.h"
 #include "client/compiler.h"
 #include "protocol/launch_record.h"
+#include "runtime/nd_range.h"
 #include "support/log.h"
 
 namespace weft {
@@ -16,15 +18,27 @@ const NativeVariant* find_stored(const ProgramBinary& binary, const NativeVarian
   return found == binary.variants.end() ? nullptr : &*found;
 }
 
+GenerateRequest request_for(const ProgramBinary& binary, const NativeVariant& wanted) {
+  return {.bitcode = binary.module.bitcode,
+          .kernel = wanted.kernel,
+          .target = wanted.target,
+          .specialization = wanted.specialization,
+          .gang_width = static_cast<uint32_t>(settings().gang_width),
+          .dump_folder = settings().dump_folder.string()};
+}
+
+/// The formats of images and the samplers are compiled in, and nothing says which they will be.
+bool can_be_guessed(const KernelSignature& kernel) {
+  return !kernel.uses_sub_groups &&
+         std::ranges::none_of(kernel.arguments, [](const KernelArgument& argument) {
+           return argument.kind == ArgumentKind::image || argument.kind == ArgumentKind::sampler;
+         });
+}
+
 /// Takes the code from the binary, or else from the compiler.
 NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted) {
   if (const NativeVariant* stored = find_stored(binary, wanted)) return stored->code;
-  Reply reply = ask_compiler(GenerateRequest{.bitcode = binary.module.bitcode,
-                                             .kernel = wanted.kernel,
-                                             .target = wanted.target,
-                                             .specialization = wanted.specialization,
-                                             .gang_width = static_cast<uint32_t>(settings().gang_width),
-                                             .dump_folder = settings().dump_folder.string()});
+  Reply reply = ask_compiler(request_for(binary, wanted));
   require(reply.code.has_value(), CL_OUT_OF_RESOURCES, "cannot make code for the kernel '", wanted.kernel,
           "':\n", reply.log);
   const auto [x, y, z] = wanted.specialization.local_size;
@@ -57,6 +71,29 @@ ProgramBinary Executable::binary() const {
     });
   }
   return binary;
+}
+
+void Executable::look_ahead(size_t kernel, const NDRange& range, const Specialization& facts) {
+  constexpr size_t most_guesses = 3;  // Each takes a compiler's memory.
+  const size_t idle_cores = device_->properties().compute_units - 1;
+  std::vector<size_t> others;
+  for (size_t i = 1; i < kernels_.size() && others.size() < std::min(idle_cores, most_guesses); ++i) {
+    const size_t other = (kernel + i) % kernels_.size();
+    if (kernels_[other].needs_foresight() && can_be_guessed(signature().kernels[other]))
+      others.push_back(other);
+  }
+  const NativeVariant first{signature().kernels[kernel].name, device_->properties().target, facts};
+  if (others.empty() || !facts.large_arguments.empty() || find_stored(*binary_, first) != nullptr ||
+      CacheEntry(request_for(*binary_, first)).load())
+    return;
+
+  for (const size_t other : others) {
+    Specialization guess = usual_launch(signature().kernels[other], {});
+    guess.small_buffers = facts.small_buffers;
+    guess.aligned_pointers = facts.aligned_pointers;
+    arrange(signature().kernels[other], range, *device_, guess);
+    kernels_[other].foresee(std::move(guess));
+  }
 }
 
 void Executable::initialize_variables() {

@@ -18,6 +18,9 @@ class Executable : public std::enable_shared_from_this<Executable> {
   ProgramBinary binary() const;
 
   Variants& variants_of(size_t kernel) { return kernels_[kernel]; }
+  /// If a kernel's first launch is about to wait for the compiler, has the idle cores compile other kernels
+  /// meanwhile, on the guess that they will be launched alike.
+  void look_ahead(size_t kernel, const NDRange& range, const Specialization& facts);
   /// Gives the program-scope variables their values, the first time.
   void initialize_variables();
   /// Their address in the device's memory.

@@ -48,6 +48,23 @@ std::vector<uint32_t> disjoint_arguments(const std::vector<Reach>& reaches) {
   return disjoint;
 }
 
+void add_facts_of_sizes(const std::vector<Reach>& reaches, uint64_t cache_bytes, Specialization& facts) {
+  constexpr uint64_t large_bytes = 8 << 20;
+  // A virtual machine shares a larger cache with others.
+  constexpr uint64_t most_cache_bytes = 64 << 20;
+  uint64_t total = 0;
+  facts.small_buffers = true;
+  for (const Reach& reach : reaches) {
+    const uint64_t bytes = reach.end - reach.first;
+    facts.small_buffers &= bytes < small_buffer_limit;
+    if (reach.first == 0) continue;  // Shared virtual memory, of unknown size.
+    total += bytes;
+    if (bytes > large_bytes) facts.large_arguments.push_back(reach.argument);
+  }
+  facts.exceeds_cache =
+      !facts.large_arguments.empty() && total > std::min(cache_bytes + cache_bytes / 2, most_cache_bytes);
+}
+
 }  // namespace
 
 Kernel::Kernel(const Program::Use& program, size_t index)
@@ -58,6 +75,11 @@ Kernel::Kernel(const Program::Use& program, size_t index)
       block_(signature().argument_block_bytes) {
   require(program.is_on_every_device(index), CL_INVALID_KERNEL_DEFINITION, "the kernel '", signature().name,
           "' is not the same on every device");
+  for (const Ref<Device>& device : program.program().devices()) {
+    if (!program.executable_on(*device)) continue;
+    const auto [executable, there] = code_on(*device);
+    executable->variants_of(there).expect_launches();
+  }
 }
 
 Kernel::Kernel(const Kernel& other)
@@ -114,8 +136,9 @@ void Kernel::set_shared_pointer(size_t index, const void* address) {
 
 void Kernel::set_sampler(size_t index, uint32_t flags) { set_value(index, &flags); }
 
-void Kernel::bind_arguments(const KernelSignature& kernel, DeviceMemory* where, Launch& launch,
+void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                             Specialization& facts) const {
+  DeviceMemory* where = device.memory();
   std::vector<Reach> reaches;
   reaches.reserve(arguments_.size());
   launch.arguments = block_;
@@ -150,6 +173,7 @@ void Kernel::bind_arguments(const KernelSignature& kernel, DeviceMemory* where, 
     }
   }
   facts.disjoint_arguments = disjoint_arguments(reaches);
+  if (device.properties().is_cpu()) add_facts_of_sizes(reaches, device.properties().cache_bytes, facts);
 }
 
 Launch Kernel::prepare(Device& device, NDRange range) const {
@@ -160,17 +184,32 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
           " bytes of local memory, and the device has ", device.properties().local_bytes);
 
   check_local_size(kernel, range, device.properties());
-  range.local = local_size_for(kernel, range, device);
-  Specialization facts = facts_of(range);
+  Launch launch{.uses_printf = kernel.uses_printf};
+  Specialization facts;
   if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
-  Launch launch{.range = range, .uses_printf = kernel.uses_printf};
-  bind_arguments(kernel, device.memory(), launch, facts);
+  bind_arguments(kernel, device, launch, facts);
   // A CPU gains nothing from it, and would only need more variants.
   facts.aligned_pointers = !device.properties().is_cpu() && has_aligned_pointers(kernel, launch.arguments);
-  if (item_count(range) == 0) return launch;
+  if (item_count(range) == 0) {
+    launch.range.global = {};
+    return launch;
+  }
 
   executable->initialize_variables();
-  launch.variant = &executable->variants_of(index).choose(facts, launch.arguments, item_count(range));
+  Variants& variants = executable->variants_of(index);
+  const auto choose = [&]() -> const NativeCode& {
+    launch.range = arrange(kernel, range, device, facts);
+    if (variants.is_empty()) executable->look_ahead(index, range, facts);
+    launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
+    return launch.variant->code();
+  };
+  // The code for a launch as it was given may say that another arrangement of its work-items is much faster.
+  if (choose().wants_larger_groups && may_merge_groups(kernel, range, device.properties())) {
+    facts.merged_groups = true;
+    choose();
+  }
+  facts.lane_dimension = launch.variant->code().better_lane_dimension;
+  if (may_exchange(kernel, range, facts.lane_dimension)) choose();
   launch.executable = std::move(executable);
   return launch;
 }

@@ -42,7 +42,7 @@ class Kernel : public Object {
   };
 
   std::pair<std::shared_ptr<Executable>, size_t> code_on(const Device& device) const;
-  void bind_arguments(const KernelSignature& kernel, DeviceMemory* where, Launch& launch,
+  void bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                       Specialization& facts) const;
 
   Program::Use program_;

@@ -48,11 +48,38 @@ size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide) {
   return must_divide ? largest_divisor(size, limit) : std::min(size, std::bit_floor(limit));
 }
 
-Size3 local_size_for(const KernelSignature& kernel, const NDRange& range, const Device& device) {
-  if (item_count(range) == 0) return {1, 1, 1};
-  if (required_local_size(kernel) != Size3{}) return required_local_size(kernel);
-  if (range.local != Size3{} && kernel.observes_groups) return range.local;
-  return device.choose_local_size(kernel, range);
+bool may_merge_groups(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device) {
+  // Fewer are more likely to be tasks, each with a loop over much data.
+  constexpr double least_items_per_unit = 64;
+  const Size3 local = required_local_size(kernel) != Size3{} ? required_local_size(kernel) : range.local;
+  return local == Size3{1, 1, 1} && !kernel.cooperates &&
+         item_count(range) >= least_items_per_unit * device.compute_units;
+}
+
+bool may_exchange(const KernelSignature& kernel, const NDRange& range, unsigned dimension) {
+  constexpr size_t least_lanes = 8;
+  // A local size that the kernel can see, but that the device chooses, must be the one that a query foretold.
+  const bool is_chosen = range.local == Size3{} && required_local_size(kernel) == Size3{};
+  return dimension != 0 && range.global[dimension] >= least_lanes && !(kernel.observes_groups && is_chosen);
+}
+
+NDRange arrange(const KernelSignature& kernel, NDRange range, const Device& device, Specialization& facts) {
+  if (required_local_size(kernel) != Size3{} && !facts.merged_groups)
+    range.local = required_local_size(kernel);
+  else if (!kernel.observes_groups || facts.merged_groups)
+    range.local = {};
+  for (Size3* sizes : {&range.offset, &range.global, &range.local})
+    std::swap((*sizes)[0], (*sizes)[facts.lane_dimension]);
+  if (range.local == Size3{}) range.local = device.choose_local_size(kernel, range);
+
+  facts.uniform_groups = range.is_uniform();
+  facts.zero_offset = range.offset == Size3{};
+  facts.small_ids = true;
+  for (size_t i = 0; i < 3; ++i) {
+    facts.local_size[i] = facts.uniform_groups ? range.local[i] : 0;
+    facts.small_ids &= range.offset[i] + range.global[i] < small_id_limit;
+  }
+  return range;
 }
 
 LaunchRecord record_for_box(const NDRange& range, unsigned box) {
@@ -71,16 +98,6 @@ LaunchRecord record_for_box(const NDRange& range, unsigned box) {
     record.box_groups[i] = is_short ? short_groups : whole;
   }
   return record;
-}
-
-Specialization facts_of(const NDRange& range) {
-  Specialization facts{
-      .uniform_groups = range.is_uniform(), .zero_offset = range.offset == Size3{}, .small_ids = true};
-  for (size_t i = 0; i < 3; ++i) {
-    if (facts.uniform_groups) facts.local_size[i] = range.local[i];
-    facts.small_ids &= range.offset[i] + range.global[i] < small_id_limit;
-  }
-  return facts;
 }
 
 }  // namespace weft

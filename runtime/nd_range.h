@@ -16,11 +16,14 @@ void check_local_size(const KernelSignature& kernel, const NDRange& range, const
 /// variants.
 size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide);
 
-/// The local size that the launch runs with.
-Size3 local_size_for(const KernelSignature& kernel, const NDRange& range, const Device& device);
+/// Whether the launch may run with Specialization::merged_groups.
+bool may_merge_groups(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device);
+/// Whether it may run with another Specialization::lane_dimension.
+bool may_exchange(const KernelSignature& kernel, const NDRange& range, unsigned dimension);
 
-/// What the compiler may assume of a launch with these sizes.
-Specialization facts_of(const NDRange& range);
+/// The sizes that a launch runs with, which is not empty. It follows the lane dimension and the merging in
+/// `facts`, and adds there what the compiler may assume of those sizes.
+NDRange arrange(const KernelSignature& kernel, NDRange range, const Device& device, Specialization& facts);
 
 /// The launch's sizes as kernels see them in one of its boxes of equal groups. Nothing else is set. Box 0 has
 /// the whole groups. Bit `i` of another's number says that it has the short groups of dimension `i`.

@@ -19,14 +19,18 @@ constexpr size_t compiling_stack_bytes = 256 << 10;
 
 /// Keeps only the facts that hardly ever change between launches.
 Specialization generic_for(const Specialization& facts) {
-  return {.small_ids = facts.small_ids, .sub_group_size = facts.sub_group_size};
+  return {.small_ids = facts.small_ids,
+          .merged_groups = facts.merged_groups,
+          .sub_group_size = facts.sub_group_size,
+          .lane_dimension = facts.lane_dimension};
 }
 
 }  // namespace
 
 Variant& Variants::choose(const Specialization& facts, ByteView arguments, double items) {
   const std::scoped_lock lock(mutex_);
-  adopt_finished();
+  has_variants_.store(true, std::memory_order_relaxed);
+  adopt_finished(facts);
   Variant& usable = usable_now(facts);
   const double nanoseconds = usable.expected_nanoseconds(items).value_or(0);
   if (nanoseconds < least_nanoseconds) return usable;
@@ -40,6 +44,12 @@ Variant& Variants::choose(const Specialization& facts, ByteView arguments, doubl
 void Variants::for_each(const std::function<void(const Variant&)>& visit) const {
   const std::scoped_lock lock(mutex_);
   std::ranges::for_each(variants_, visit);
+}
+
+void Variants::foresee(Specialization guess) {
+  if (has_variants_.exchange(true)) return;
+  const std::scoped_lock lock(mutex_);
+  if (variants_.empty()) start_in_background(std::move(guess));
 }
 
 Variant* Variants::find(const Specialization& specialization) {
@@ -77,11 +87,16 @@ void Variants::wish_for(Specialization specialization, double nanoseconds) {
   if (wish->nanoseconds < hot_nanoseconds || progress_.valid() || ordered_ == max_background_variants) return;
 
   ++ordered_;
-  in_progress_ = std::move(wish->specialization);
+  start_in_background(std::move(wish->specialization));
   wishes_.erase(wish);
+}
+
+void Variants::start_in_background(Specialization specialization) {
+  in_progress_ = std::move(specialization);
   const auto job =
       std::make_shared<std::packaged_task<NativeCode()>>(std::bind_front(generate_, in_progress_));
   progress_ = job->get_future();
+  started_in_ = fork_generation();
   try {
     start_thread([job] { (*job)(); }, compiling_stack_bytes);
   } catch (const std::system_error&) {
@@ -89,8 +104,11 @@ void Variants::wish_for(Specialization specialization, double nanoseconds) {
   }
 }
 
-void Variants::adopt_finished() {
-  if (!progress_.valid() || progress_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+void Variants::adopt_finished(const Specialization& needed) {
+  if (!progress_.valid()) return;
+  // A forked child has none of the threads that would finish it.
+  const bool waits = variants_.empty() && in_progress_ == needed && started_in_ == fork_generation();
+  if (!waits && progress_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   try {
     variants_.emplace_back(in_progress_, progress_.get(), device_);
   } catch (const std::runtime_error& error) {

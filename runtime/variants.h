@@ -52,6 +52,13 @@ class Variants {
   /// A variant for a launch of which `facts` holds. It lives as long as this does.
   Variant& choose(const Specialization& facts, ByteView arguments, double items);
   void for_each(const std::function<void(const Variant&)>& visit) const;
+  bool is_empty() const { return !has_variants_.load(std::memory_order_relaxed); }
+
+  void expect_launches() { is_expected_ = true; }
+  /// Whether launches are expected, and nothing has been done for them.
+  bool needs_foresight() const { return is_expected_ && is_empty(); }
+  /// Starts on a variant in the background, for a first launch of which `guess` may hold.
+  void foresee(Specialization guess);
 
  private:
   /// A variant that does not exist yet, and how long the launches that it would serve have taken without it.
@@ -64,11 +71,16 @@ class Variants {
   Variant& usable_now(const Specialization& facts);
   Specialization with_values(Specialization facts, const NativeCode& code, ByteView arguments) const;
   void wish_for(Specialization specialization, double nanoseconds);
-  void adopt_finished();
+  void start_in_background(Specialization specialization);
+  /// Waits only for the variant that is `needed`.
+  void adopt_finished(const Specialization& needed);
 
   const KernelSignature& kernel_;
   Device& device_;
   Generate generate_;
+
+  std::atomic<bool> is_expected_ = false;
+  std::atomic<bool> has_variants_ = false;  ///< Or is about to.
 
   mutable std::mutex mutex_;
   std::list<Variant> variants_;
@@ -77,6 +89,7 @@ class Variants {
   std::vector<Wish> wishes_;
   Specialization in_progress_;
   std::future<NativeCode> progress_;
+  uint32_t started_in_ = 0;  ///< The fork generation.
 };
 
 }  // namespace weft

@@ -10,6 +10,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 #include "compiler/error.h"
 
@@ -80,7 +81,7 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
 std::unique_ptr<llvm::TargetMachine> create_gpu_machine(const llvm::Triple& triple,
                                                         const std::string& architecture,
                                                         const std::string& features) {
-  set_llvm_switch("nvptx-short-ptr", true);
+  set_llvm_switch("nvptx-short-ptr", "true");
   return create_target_machine(triple, architecture, features);
 }
 
@@ -98,9 +99,9 @@ void set_launch_bound(llvm::Function& kernel, unsigned max_group_items) {
 #endif
 }
 
-void set_llvm_switch(llvm::StringRef name, bool value) {
+void set_llvm_switch(llvm::StringRef name, llvm::StringRef value) {
   if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name))
-    static_cast<llvm::cl::opt<bool>*>(option)->setValue(value);
+    option->addOccurrence(0, name, value);
 }
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple) {
@@ -113,6 +114,16 @@ bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument) {
 #else
   return llvm::isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument);
 #endif
+}
+
+llvm::Value* expand_before(llvm::Instruction& place, const llvm::SCEV* value,
+                           llvm::ScalarEvolution& evolution) {
+#if LLVM_VERSION_MAJOR >= 22
+  llvm::SCEVExpander expander(evolution, "expanded");
+#else
+  llvm::SCEVExpander expander(evolution, place.getDataLayout(), "expanded");
+#endif
+  return expander.expandCodeFor(value, nullptr, &place);
 }
 
 }  // namespace weft

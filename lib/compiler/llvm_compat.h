@@ -18,8 +18,11 @@ class CompilerInstance;
 
 namespace llvm {
 class Function;
+class Instruction;
 class LLVMContext;
 class Module;
+class SCEV;
+class ScalarEvolution;
 class TargetMachine;
 class Triple;
 class Value;
@@ -50,12 +53,16 @@ std::unique_ptr<llvm::TargetMachine> create_gpu_machine(const llvm::Triple& trip
 void set_launch_bound(llvm::Function& kernel, unsigned max_group_items);
 
 /// Sets one of the switches that LLVM has only on its command line, if this release has it.
-void set_llvm_switch(llvm::StringRef name, bool value);
+void set_llvm_switch(llvm::StringRef name, llvm::StringRef value);
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple);
 
 /// Whether an argument of an intrinsic stays scalar when the intrinsic works on vectors.
 bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument);
+
+/// Emits the code for an expression.
+llvm::Value* expand_before(llvm::Instruction& place, const llvm::SCEV* value,
+                           llvm::ScalarEvolution& evolution);
 
 /// The indices and their scales that GEPOperator::collectOffset finds.
 using OffsetTerms =

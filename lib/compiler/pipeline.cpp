@@ -2,6 +2,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
 
 #include "compiler/analysis/arguments_worth_knowing.h"
 #include "compiler/dumps.h"
@@ -14,6 +15,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/targets/cpu_target.h"
 #include "compiler/vectorize/vectorize.h"
+#include "support/text.h"
 
 namespace weft {
 
@@ -29,6 +31,8 @@ constexpr StringLiteral simplify_item =
 constexpr StringLiteral unroll_item =
     "loop(loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,sccp,dse,adce,"
     "simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm)";
+/// For scalar code, such as a task that loops over its data itself.
+constexpr StringLiteral vectorize_own_loops = "loop(loop-simplifycfg,indvars),loop-vectorize";
 constexpr StringLiteral tidy_gang = "adce,early-cse,simplifycfg<no-speculate-blocks>";
 constexpr StringLiteral optimize_group =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(indvars,loop-"
@@ -58,13 +62,16 @@ class Pipeline {
               .registers = target_.vector_registers(),
               .mask_registers = target_.has_mask_registers(),
               .masked_memory = target_.has_masked_memory(),
-              .gathers = is_contained(request.target.features, "avx2")} {}
+              .gathers = is_contained(request.target.features, "avx2"),
+              .long_conversions = is_contained(request.target.features, "avx512dq")} {}
 
   NativeCode run() {
     Function& function = make_work_item();
     code_.may_wait = has_polling_loop(function);
     if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
     const Tiling tiling = make_gang(function);
+    code_.remarks = remarks_.list();
+    StripDebugInfo(module_);
     make_groups(function, tiling);
     make_native_code(function, tiling);
     return std::move(code_);
@@ -75,6 +82,8 @@ class Pipeline {
   Function& make_work_item() {
     Function& kernel = lower_for_kernel(module_, request_.kernel);
     signature_ = describe_kernel(kernel);
+    if (DISubprogram* source = kernel.getSubprogram())
+      first_line_ = DILocation::get(kernel.getContext(), source->getLine(), 0, source);
 
     Function& item = isolate_kernel(kernel, request_.specialization);
     for_each(module_, guard_divisions);
@@ -98,25 +107,72 @@ class Pipeline {
     return item;
   }
 
-  /// Zero leaves it to the planner.
-  unsigned required_width(Function& item) const {
-    if (signature_.uses_sub_groups) return request_.specialization.sub_group_size;
+  struct RequiredWidth {
+    unsigned width = 0;  ///< Zero leaves it to the planner.
+    const char* reason = "which is estimated to be fastest";
+    bool lacks_items = false;
+  };
+
+  RequiredWidth required_width(Function& item) const {
+    if (signature_.uses_sub_groups)
+      return {request_.specialization.sub_group_size, "which is its sub-group size"};
+    if (!optimize_) return {1, "since it was built with -cl-opt-disable"};
     // A work-item that waits for another in the same gang would wait for ever.
-    if (!optimize_ || code_.may_wait) return 1;
-    if (request_.gang_width == 0 && is_written_in_wide_vectors(item, unit_)) return 1;
-    return request_.gang_width;
+    if (code_.may_wait) return {1, "since it has a loop that waits for other work-items"};
+    if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
+
+    if (is_written_in_wide_vectors(item, unit_)) return {1, "since its own vector types fill the registers"};
+    if (request_.specialization.local_size == std::array{1U, 1U, 1U})
+      return {1, "since its groups have one work-item", true};
+    return {};
+  }
+
+  /// Makes gathers and scatters fewer: by another lane dimension, or else by moving short vectors.
+  void improve_accesses(Function& item, const PlanRequest& request) {
+    const Specialization& facts = request_.specialization;
+    if (!signature_.uses_sub_groups && facts.lane_dimension == 0) {
+      const bool keeps_groups =
+          !facts.merged_groups && (signature_.observes_groups || signature_.required_local_size[0] != 0);
+      code_.better_lane_dimension = better_lane_dimension(item, request, keeps_groups);
+    }
+    const Gang typical{.lanes = unit_.bits / 32};
+    unroll_row_walks(item, typical, facts.small_buffers, optimizer_);
+    join_accesses(item, typical, optimizer_);
+  }
+
+  void report(const Tiling& tiling, const RequiredWidth& required) {
+    const Specialization& facts = request_.specialization;
+    const Gang& gang = tiling.gang;
+    const std::string shape =
+        gang.width() == 1 ? "as scalar code" : weft::concat("in gangs of ", gang.width(), " work-items");
+    const std::string rows =
+        gang.rows == 1 ? "" : weft::concat(" (", gang.rows, " rows of ", gang.lanes, ")");
+    const std::string along =
+        facts.lane_dimension == 0 ? "" : weft::concat(" along dimension ", facts.lane_dimension);
+    remarks_.add(first_line_,
+                 weft::concat("'", request_.kernel, "' runs ", shape, rows, along, ", ", required.reason));
   }
 
   /// The same for a gang of work-items.
   Tiling make_gang(Function& item) {
-    const unsigned width = required_width(item);
+    const RequiredWidth required = required_width(item);
+    code_.wants_larger_groups = required.lacks_items;
     yield_in_polling_loops(item);
-    if (width != 1) scalarize(item, optimizer_);
+    if (required.width != 1) scalarize(item, optimizer_);
     canonicalize(item, optimizer_);
-    const Tiling tiling =
-        plan(item, {unit_, request_.specialization.local_size, width, signature_.uses_sub_groups});
-    if (tiling.gang.width() == 1) return tiling;
+    const PlanRequest request{unit_, request_.specialization.local_size, required.width,
+                              signature_.uses_sub_groups};
+    if (required.width != 1) improve_accesses(item, request);
+    const Tiling tiling = plan(item, request);
+    report(tiling, required);
+    if (tiling.gang.width() == 1) {
+      if (optimize_ && !code_.may_wait) optimizer_.run(item, vectorize_own_loops);
+      canonicalize(item, optimizer_);
+      return tiling;
+    }
 
+    streams_ =
+        unit_.masked_memory && mark_streaming_stores(item, tiling.gang, request_.specialization, optimizer_);
     map_ids(item, tiling);
     lay_out_private_memory(item, tiling.gang);
     optimizer_.run(item, "early-cse,dce");
@@ -124,7 +180,7 @@ class Pipeline {
     version_guards(item, tiling.gang, optimizer_);
     dumps_.after("prepared", module_);
 
-    widen(item, tiling.gang, unit_);
+    widen(item, tiling.gang, unit_, remarks_);
     dumps_.after("widened", module_);
     optimizer_.run(item, tidy_gang);
     canonicalize(item, optimizer_);
@@ -141,6 +197,9 @@ class Pipeline {
     dumps_.after("looped", module_);
     if (optimize_)
       optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
+    if (optimize_ && tiling.gang.width() == 1) shorten_chains(function);
+    if (streams_) fence_streaming_stores(function);
+    if (optimize_) prefetch_far_walks(function, request_.specialization, optimizer_);
     if (tiling.gang.width() > 1) promote_masks(function, unit_);
   }
 
@@ -170,6 +229,9 @@ class Pipeline {
   bool optimize_;
   VectorUnit unit_;
   KernelSignature signature_;
+  bool streams_ = false;
+  const DILocation* first_line_ = nullptr;
+  Remarks remarks_;
   NativeCode code_;
 };
 
@@ -177,6 +239,7 @@ class Pipeline {
 
 NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
   const std::unique_ptr<Module> module = read_program(request.bitcode, context);
+  if (!request.wants_remarks || request.target.is_gpu()) StripDebugInfo(*module);
   return request.target.is_gpu() ? generate_for_gpu(request, *module) : Pipeline(request, *module).run();
 }
 

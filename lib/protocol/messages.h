@@ -32,6 +32,9 @@ struct PortableModule {
   WEFT_FIELDS(kind, address_bits, llvm_version, bitcode, signature)
 };
 
+/// What logs and remarks call the source of a CompileRequest.
+inline constexpr const char* source_name = "<source>";
+
 struct Header {
   std::string name;
   std::string text;
@@ -65,8 +68,9 @@ struct GenerateRequest {
   uint32_t gang_width = 0;  ///< Zero leaves it to the compiler.
   std::string dump_folder;  ///< If not empty, the IR after each stage and the assembly are written there.
   bool wants_assembly = false;
+  bool wants_remarks = false;  ///< There are some only if the program was built with -g.
 
-  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly)
+  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly, wants_remarks)
 };
 
 using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest>;

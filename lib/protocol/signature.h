@@ -43,11 +43,14 @@ struct KernelSignature {
   uint64_t private_bytes = 0;  ///< Of one work-item, before optimisation.
   bool needs_uniform_groups = true;  ///< The global size must be a multiple of the local size.
   bool observes_groups = true;       ///< False if no result can depend on how work-items are grouped.
+  bool cooperates =
+      true;  ///< It has local memory, or calls a function of a whole group other than a barrier.
   bool uses_sub_groups = false;
   bool uses_printf = false;
 
   WEFT_FIELDS(name, arguments, argument_block_bytes, attributes, required_local_size, required_sub_group_size,
-              local_bytes, private_bytes, needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf)
+              local_bytes, private_bytes, needs_uniform_groups, observes_groups, cooperates, uses_sub_groups,
+              uses_printf)
 };
 
 /// A kernel without arguments that every program with variable_bytes has, though `kernels` omits it. One

@@ -1,7 +1,7 @@
 // What native code is made for: a processor, and the facts about a launch that it may rely on.
 #pragma once
 
-#include "protocol/wire.h"
+#include "protocol/signature.h"
 
 namespace weft {
 
@@ -26,6 +26,7 @@ struct KnownArgument {
 };
 
 inline constexpr uint64_t small_id_limit = uint64_t{1} << 30;
+inline constexpr uint64_t small_buffer_limit = uint64_t{1} << 31;
 /// What lets a GPU join neighbouring loads and stores.
 inline constexpr unsigned pointer_alignment = 16;
 
@@ -35,15 +36,39 @@ struct Specialization {
   bool uniform_groups = false;           ///< The local size is the enqueued one.
   bool zero_offset = false;
   bool small_ids = false;  ///< In each dimension, the offset plus the global size is below small_id_limit.
+  bool small_buffers = false;  ///< Each pointer argument is to a buffer of under small_buffer_limit.
+  /// The kernel was launched in groups of one work-item, which run as the work-items of larger groups.
+  bool merged_groups = false;
   bool aligned_pointers = false;  ///< Every pointer argument is a multiple of pointer_alignment.
   uint32_t sub_group_size = 0;    ///< Must be set, to a power of two up to 32, if the kernel uses sub-groups.
+  /// The kernel's dimension that has changed places with dimension 0, here and in the launch record. Lanes
+  /// and consecutive groups always lie along that.
+  uint32_t lane_dimension = 0;
   /// Pointer arguments whose memory the kernel cannot reach through any other argument.
   std::vector<uint32_t> disjoint_arguments;
+  // These two are only hints.
+  std::vector<uint32_t> large_arguments;  ///< Buffers far larger than a core's own caches.
+  bool exceeds_cache = false;  ///< With the others, they are too much for the cache that the cores share.
   std::vector<KnownArgument> known_arguments;
 
   bool operator==(const Specialization&) const = default;
-  WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, aligned_pointers, sub_group_size,
-              disjoint_arguments, known_arguments)
+  WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, small_buffers, merged_groups,
+              aligned_pointers, sub_group_size, lane_dimension, disjoint_arguments, large_arguments,
+              exceeds_cache, known_arguments)
+};
+
+/// What holds in most launches of a kernel: whole groups, no offset, and buffers that do not overlap. The
+/// local size that the kernel requires comes before the one given, which may be zeros for any.
+Specialization usual_launch(const KernelSignature& kernel, const std::array<uint32_t, 3>& local_size);
+
+/// Something that the vectoriser did with a line of source.
+struct Remark {
+  std::string file;
+  uint32_t line = 0;  ///< Zero if the optimiser has merged code from several.
+  std::string text;
+
+  auto operator<=>(const Remark&) const = default;
+  WEFT_FIELDS(file, line, text)
 };
 
 /// One variant of one kernel.
@@ -51,6 +76,7 @@ struct NativeCode {
   Bytes library;         ///< A shared object that imports nothing, or for a GPU the text of a PTX module.
   std::string entry;     ///< The name under which it exports its KernelEntry.
   std::string assembly;  ///< If it was asked for.
+  std::vector<Remark> remarks;  ///< Likewise.
   uint32_t gang_width = 1;
   bool may_wait = false;     ///< It has a loop that waits for another work-item or for the host.
   uint64_t stack_bytes = 0;  ///< Private variables live in scratch memory, so this is only spilled registers.
@@ -58,6 +84,10 @@ struct NativeCode {
   uint64_t scratch_bytes_per_gang = 0;
   /// Integer arguments that would make better code as known_arguments.
   std::vector<uint32_t> arguments_worth_knowing;
+  /// A dimension along which the lanes would be much faster. See Specialization::lane_dimension.
+  uint32_t better_lane_dimension = 0;
+  bool wants_larger_groups =
+      false;  ///< Only groups of one work-item keep it scalar. See Specialization::merged_groups.
 
   /// The scratch memory that a thread needs for groups of this size.
   uint64_t scratch_bytes(const uint64_t (&local_size)[3]) const {
@@ -65,8 +95,8 @@ struct NativeCode {
     return scratch_fixed_bytes + scratch_bytes_per_gang * gangs_per_row * local_size[1] * local_size[2];
   }
 
-  WEFT_FIELDS(library, entry, assembly, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
-              scratch_bytes_per_gang, arguments_worth_knowing)
+  WEFT_FIELDS(library, entry, assembly, remarks, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
+              scratch_bytes_per_gang, arguments_worth_knowing, better_lane_dimension, wants_larger_groups)
 };
 
 }  // namespace weft

@@ -1,6 +1,7 @@
 ; The vector unit has 16 registers of 8 floats.
 ; RUN ROW with canonicalize plan --local 64x1x1
 ; RUN SQUARE with canonicalize plan --local 32x4x1
+; RUN TALL with canonicalize plan --local 16x16x1
 ; RUN NARROW with canonicalize plan --local 4x8x1
 ; RUN SUB with canonicalize plan --local 6x6x1 --sub-group-size 4
 
@@ -93,6 +94,21 @@ loop:
   br i1 %more, label %loop, label %end
 end:
   store float %new, ptr addrspace(1) %at
+  ret void
+}
+
+; Dimension 0 chooses the row. A group must be deep enough to have lanes along the other.
+; ROW-NOT: by_columns is better
+; TALL: by_columns is better along 1.
+define void @by_columns(ptr addrspace(1) %data, i64 %pitch) {
+  %x = call i64 @__weft_local_id_0()
+  %y = call i64 @__weft_local_id_1()
+  %row = mul i64 %x, %pitch
+  %index = add i64 %row, %y
+  %at = getelementptr float, ptr addrspace(1) %data, i64 %index
+  %value = load float, ptr addrspace(1) %at
+  %twice = fadd float %value, %value
+  store float %twice, ptr addrspace(1) %at
   ret void
 }
 

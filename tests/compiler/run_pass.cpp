@@ -64,6 +64,9 @@ void print_plan(Function& function, const Options& options) {
   outs() << "; plan of " << function.getName() << ": " << tiling.gang.lanes << "x" << tiling.gang.rows
          << (tiling.flat ? " flat" : "")
          << (is_written_in_wide_vectors(function, options.unit) ? " wide" : "") << ".\n";
+  const PlanRequest request{.unit = options.unit, .local_size = options.tiling.local_size};
+  if (const unsigned dimension = better_lane_dimension(function, request, true))
+    outs() << "; " << function.getName() << " is better along " << dimension << ".\n";
 }
 
 void print_arguments_worth_knowing(Function& function) {
@@ -96,11 +99,22 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"canonicalize", [&](Function& f) { canonicalize(f, optimizer); }},
       {"scalarize", [&](Function& f) { scalarize(f, optimizer); }},
       {"divergence", [&](Function& f) { print_divergence(f, o.tiling.gang); }},
+      {"unroll_row_walks",
+       [&](Function& f) { unroll_row_walks(f, o.tiling.gang, o.specialization.small_buffers, optimizer); }},
+      {"join_accesses", [&](Function& f) { join_accesses(f, o.tiling.gang, optimizer); }},
+      {"mark_streaming_stores",
+       [&](Function& f) { mark_streaming_stores(f, o.tiling.gang, o.specialization, optimizer); }},
+      {"prefetch_far_walks", [&](Function& f) { prefetch_far_walks(f, o.specialization, optimizer); }},
+      {"shorten_chains", shorten_chains},
       {"plan", [&](Function& f) { print_plan(f, o); }},
       {"map_ids", [&](Function& f) { map_ids(f, o.tiling); }},
       {"lay_out_private_memory", [&](Function& f) { lay_out_private_memory(f, o.tiling.gang); }},
       {"version_guards", [&](Function& f) { version_guards(f, o.tiling.gang, optimizer); }},
-      {"widen", [&](Function& f) { widen(f, o.tiling.gang, o.unit); }},
+      {"widen",
+       [&](Function& f) {
+         Remarks unread;
+         widen(f, o.tiling.gang, o.unit, unread);
+       }},
       {"split_barriers", split_and_print},
       {"loop_over_gangs", [&](Function& f) { loop_over_gangs(f, split_barriers(f), o.tiling); }},
       {"distrust_alignment", distrust_alignment},
@@ -136,10 +150,13 @@ int main(int argc, char** argv) try {
   app.add_flag("--plain-launch", facts.small_ids);
   app.add_option("--sub-group-size", facts.sub_group_size);
   app.add_option("--disjoint", facts.disjoint_arguments)->allow_extra_args(false);
+  app.add_option("--large", facts.large_arguments)->allow_extra_args(false);
+  app.add_flag("--small-buffers", facts.small_buffers);
   app.add_option("--known", known)->delimiter(':')->allow_extra_args(false);
   app.add_flag("--mask-registers", options.unit.mask_registers);
   CLI11_PARSE(app, argc, argv);
   facts.uniform_groups = facts.zero_offset = facts.small_ids;
+  facts.exceeds_cache = !facts.large_arguments.empty();
   options.tiling.local_size = facts.local_size;
   options.sub_groups = facts.sub_group_size != 0;
   for (const auto& [index, bits] : known) facts.known_arguments.push_back({index, bits});

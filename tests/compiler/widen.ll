@@ -53,7 +53,8 @@ end:
 ; CHECK: [[MASK:%.*]] = icmp ne <4 x i64> [[D:%.*]], zeroinitializer
 ; CHECK: call i1 @llvm.vector.reduce.or.v4i1(<4 x i1> [[MASK]])
 ; CHECK: [[SAFE:%.*]] = select <4 x i1> [[MASK]], <4 x i64> [[D]], <4 x i64> splat (i64 1)
-; CHECK: udiv <4 x i64> splat (i64 100), [[SAFE]]
+; CHECK: fdiv <4 x double>
+; CHECK: udiv <4 x i64> {{.*}}, [[SAFE]]
 define void @inactive_lanes_get_a_safe_divisor(ptr addrspace(1) %p) {
 entry:
   %x = call i64 @__weft_local_id_0()

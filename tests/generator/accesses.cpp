@@ -61,12 +61,18 @@ Place anywhere(const Scope& scope, Pointer pointer, bool uniform = false) {
   return {pointer, lanes, index_between(scope, 0, pointer.length / lanes - 1, uniform)};
 }
 
-Place own_cell(const Scope& scope, const Shared& shared) {
+/// Whose cells a work-item has.
+Expression owner_of(const Shared& shared) {
   const Expression id = item_id(shared.within_group);
   const Expression count = item_count(shared.within_group);
   const std::array owners{id, id, id, combine(combine(count, '-', number(1)), '-', id),
                           combine(combine(id, '+', number(3)), '%', count)};
-  const Expression& owner = owners[shared.variant / 2 % owners.size()];
+  return owners[shared.variant / 2 % owners.size()];
+}
+
+Place own_cell(const Scope& scope, const Shared& shared) {
+  const Expression owner = owner_of(shared);
+  const Expression count = item_count(shared.within_group);
   const int cells = shared.cells_per_item;
   const Expression which = scope.random().percent(50) ? number(scope.random().between(0, cells - 1))
                                                       : index_between(scope, 0, cells - 1);
@@ -202,6 +208,33 @@ void write_guarded_load(const Scope& scope) {
        [=](Item& item) {
          return uint_type.wrap(index.scalar(item)) < length ? value.evaluate(item) : Value{};
        }});
+}
+
+// Each work-item reads along a row, which may start anywhere, or updates its own cells in turn.
+void write_row_walk(const Scope& scope) {
+  Random& random = scope.random();
+  const Shared& shared = any_shared(scope);
+  const bool updates = shared.rule == Shared::owned && shared.variant % 2 == 0 && random.percent(70);
+  const Pointer pointer = updates ? shared.pointer : random.pick(scope.inputs);
+  const int longest = updates ? shared.cells_per_item * shared.cell_lanes : std::min(pointer.length, 19);
+  const Expression start = updates ? combine(owner_of(shared), '*', number(longest))
+                                   : index_between(scope, 0, pointer.length - longest);
+  const Expression length =
+      random.percent(30) ? number(longest) : index_between(scope, 0, longest, random.percent(80));
+  const Variable hash = scope.hash;
+  const std::string cell = format("{}[first + k]", pointer.name);
+  scope.line(format("for ({0} first = {1}, n = {2}, k = 0; k < n; ++k) {{ {3} = {3} * 33 + (uint){4};{5} }}",
+                    random.pick({"int", "uint", "size_t"}), start.text, length.text, hash.name, cell,
+                    updates ? format(" {} = {};", cell, hash.name) : ""),
+             [=](Item& item) {
+               const int64_t first = start.scalar(item);
+               int64_t& sum = item.variables[hash.slot][0];
+               for (int64_t k = 0, n = length.scalar(item); k < n; ++k) {
+                 const Address address = address_of(item, pointer, first + k);
+                 sum = uint_type.wrap(sum * 33 + uint_type.wrap(item.load(address, pointer.element)[0]));
+                 if (updates) item.store(address, pointer.element, {pointer.element.wrap(sum)});
+               }
+             });
 }
 
 void write_struct_copy(const Scope& scope) {

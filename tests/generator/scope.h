@@ -158,6 +158,7 @@ Expression any_value(const Scope& scope, Type type, int depth);
 Expression any_load(const Scope& scope, bool uniform = false);
 void write_store(const Scope& scope);
 void write_guarded_load(const Scope& scope);
+void write_row_walk(const Scope& scope);
 void write_struct_copy(const Scope& scope);
 void write_pointer_move(const Scope& scope);
 void write_ticket(const Scope& scope);

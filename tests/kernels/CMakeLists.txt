@@ -1,5 +1,6 @@
-weft_test(kernels LEAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp layout_test.cpp
-                          printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp work_group_test.cpp)
+weft_test(kernels LEAVES_PROGRAMS SOURCES arrangement_test.cpp helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp
+                          layout_test.cpp printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp
+                          work_group_test.cpp)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_custom_command(OUTPUT host_types.inc DEPENDS generate_types.py

@@ -117,6 +117,26 @@ TEST_P(Helpers, IntegersOfEveryMagnitudeDivide) {
   check_division<cl_ulong>("ulong");
 }
 
+TEST_P(Helpers, DifferencesAndProductsHoldWhenHighBitsAreKnown) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void k(global ulong* out, global short* in) {
+      size_t i = get_global_id(0);
+      ulong high = ~(ulong)(ushort)in[i], low = i % 256;
+      out[i] = abs_diff(high, low);
+      out[64 + i] = abs_diff((short)mul_hi((int)in[i], 294), (short)8);
+    })");
+  std::vector<cl_short> values(64);
+  std::iota(values.begin(), values.end(), -32);
+  std::vector<cl_ulong> expected(128);
+  for (size_t i = 0; i < values.size(); ++i) {
+    expected[i] = ~cl_ulong{static_cast<cl_ushort>(values[i])} - i;
+    expected[64 + i] = values[i] < 0 ? 9 : 8;
+  }
+  const Memory out = buffer<cl_ulong>(expected.size());
+  run(kernel, {{values.size()}}, out, buffer_of(values));
+  EXPECT_EQ(read<cl_ulong>(out), expected);
+}
+
 /// Spilled registers fill several pages, which Windows must see touched in order.
 TEST_P(Helpers, AFrameMaySpanPages) {
   constexpr size_t vectors = 300;

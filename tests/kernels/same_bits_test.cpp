@@ -3,6 +3,7 @@
 //
 // Each digest is of x86-64's results, which tests/builtins and tests/maths compare with GMP's and MPFR's.
 #include <bit>
+#include <numeric>
 #include <random>
 
 #include "harness/denormals.h"
@@ -99,6 +100,25 @@ TEST_P(SameBits, AsOnX8664) {
                     "-w"),
           {{count / width}}, out, as, bs);
       EXPECT_EQ(digest_of(read<cl_ulong>(out)), digest) << expression << " at width " << width;
+    }
+  }
+}
+
+TEST_P(SameBits, OfEveryHalfSurviveBeingMoved) {
+  std::vector<cl_half> all(1 << 16);
+  std::iota(all.begin(), all.end(), 0);
+  for (const std::string move :
+       {"vstore2(vload4(i / 2, in).hi, i | 1, out); vstore2(vload2(i & ~1, in), i & ~1, out);",
+        "half2 x = 0; for (int k = 0; k <= i % 3; ++k) x = vload2(k == i % 3 ? i : 0, in); vstore2(x, i, "
+        "out);"}) {
+    for (const char* options : {"", "-cl-opt-disable"}) {
+      const Memory out = buffer<cl_half>(all.size());
+      run(kernel_of("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                    "kernel void k(global half* out, global half* in) { int i = get_global_id(0);" +
+                        move + "}",
+                    options),
+          {{all.size() / 2}}, out, buffer_of(all));
+      EXPECT_TRUE(read<cl_half>(out) == all) << move << options;
     }
   }
 }

@@ -72,6 +72,20 @@ TEST_F(VariantChoice, AHotLaunchGetsItsShapeAndItsBoundWithoutWaiting) {
   EXPECT_EQ(awaited_, awaited);
 }
 
+TEST_F(VariantChoice, AFirstLaunchTakesTheCodeThatWasForeseenForIt) {
+  variants_.foresee({.local_size = {64, 1, 1}});
+  EXPECT_EQ(launch(64, 0, 100).local_size[0], 64U);
+  EXPECT_EQ(awaited_, 0);
+  EXPECT_EQ(in_background_, 1);
+}
+
+TEST_F(VariantChoice, AWrongGuessServesNoLaunch) {
+  variants_.foresee({.local_size = {64, 1, 1}});
+  while (in_background_ == 0) std::this_thread::yield();
+  EXPECT_EQ(launch(32, 0, 100).local_size[0], 32U);
+  EXPECT_EQ(awaited_, 1);
+}
+
 TEST_F(VariantChoice, CodeForOneBoundNeverServesAnother) {
   launch_until_bound_is_known(64, 12);
   EXPECT_THAT(launch(64, 13, millisecond).known_arguments, IsEmpty());

@@ -10,6 +10,18 @@ SOURCE = """
 kernel void twice(global float* x) { x[get_global_id(0)] *= SCALE; }
 kernel void count(global int* x) { *x = sub_group_reduce_add(1); }
 """
+REPORTED = """
+kernel void plain(global float* x) { x[get_global_id(0)] *= 3; }
+kernel void mixed(global float* x, global int* at) {
+  int i = get_global_id(0), place = at[i];
+  float value = x[place];
+  while (value < 100) value = value * value + rsqrt(value) * exp2(value);
+  x[place] = value;
+  atomic_inc(at + place);
+}
+kernel void wide(global float16* x) { x[get_global_id(0)] *= 3; }
+kernel void columns(global float* x, int n) { x[get_global_id(0) * n + get_global_id(1)] *= 3; }
+"""
 OPTIONS = "--options=-cl-std=CL3.0 -DSCALE=3"
 
 
@@ -52,6 +64,30 @@ class Compile(ToolTest):
         self.assertEqual(cl.clBuildProgram(program, 0, None, None, None, None), 0)
         self.assertEqual(cl.clGetProgramInfo(program, kernel_names, ctypes.c_size_t(64), names, None), 0)
         self.assertEqual(names.value, b"twice;count")
+
+    def test_reports_by_line_how_each_kernel_is_vectorised(self):
+        (self.folder / "r.cl").write_text(REPORTED)
+        lines = self.weft("compile", "--report", "--target", "x86_64-avx512", "r.cl")[0].splitlines()
+        expected = [
+            r"r\.cl:2: 'plain' runs in gangs of (16|32) work-items",
+            r"r\.cl:3: 'mixed' runs in gangs of",
+            r"r\.cl:5: gather",
+            r"r\.cl:6: divergent loop",
+            r"r\.cl:7: scatter",
+            r"r\.cl:8: scalar: an atomic operation",
+            r"r\.cl:10: 'wide' runs as scalar code, since its own vector types",
+            r"r\.cl:11: 'columns' runs in gangs of \d+ work-items along dimension 1",
+        ]
+        self.assertEqual(len(lines), len(expected), lines)
+        for line, pattern in zip(lines, expected, strict=True):
+            self.assertRegex(line, pattern)
+
+    def test_reports_on_this_cpu_for_a_local_size(self):
+        report = self.weft("compile", "--report", "--local-size", "1", "--kernel", "twice", OPTIONS, "a b.cl")[0]
+        self.assertEqual(report, "a b.cl:2: 'twice' runs as scalar code, since its groups have one work-item\n")
+        for size in ("0", "8x", "64x64x2", "1x1x1x1"):
+            self.assert_refused("compile", "--report", "--local-size", size, OPTIONS, "a b.cl", naming="--local-size")
+        self.assert_refused("compile", "--report", "--target", "nvptx", "a b.cl", naming="--report")
 
     def test_refuses_bad_input_and_writes_nothing(self):
         self.assert_refused("compile", "--target", "vax", "a b.cl", "-o", "out", naming="nvptx")

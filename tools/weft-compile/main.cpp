@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "compiler/server/server.h"
 #include "protocol/build_id.h"
@@ -67,8 +68,7 @@ Job parse_job(const std::vector<std::string>& words) {
   for (const auto& feature : llvm::sys::getHostCPUFeatures()) {
     if (feature.second) job.generate.target.features.push_back(feature.first().str());
   }
-  job.generate.specialization = {
-      .uniform_groups = true, .zero_offset = true, .small_ids = true, .sub_group_size = 8};
+  job.generate.specialization.sub_group_size = 8;
   for (size_t i = 0; i < words.size(); ++i) {
     if (!words[i].starts_with("-")) {
       (job.file.empty() ? job.file : job.generate.kernel) = words[i];
@@ -106,13 +106,9 @@ PortableModule build(const Job& job) {
 
 void generate_kernel(GenerateRequest request, const KernelSignature& kernel) {
   request.kernel = kernel.name;
-  if (!kernel.uses_sub_groups) request.specialization.sub_group_size = 0;
-  for (uint32_t i = 0; i < kernel.arguments.size(); ++i) {
-    const ArgumentKind kind = kernel.arguments[i].kind;
-    if (kind != ArgumentKind::value && kind != ArgumentKind::image && kind != ArgumentKind::sampler) {
-      request.specialization.disjoint_arguments.push_back(i);
-    }
-  }
+  const Specialization given =
+      std::exchange(request.specialization, usual_launch(kernel, request.specialization.local_size));
+  if (kernel.uses_sub_groups) request.specialization.sub_group_size = given.sub_group_size;
   const NativeCode code = *answer_or_throw(request).code;
   std::printf("%s: gangs of %u, %zu bytes\n", kernel.name.c_str(), code.gang_width, code.library.size());
 }

@@ -1,11 +1,15 @@
-// `weft compile`: a program binary, or its assembly, for any target.
+// `weft compile`: a program binary, its assembly or a report on its vectorisation, for any target.
+#include <future>
 #include <iostream>
+#include <regex>
+#include <thread>
 
 #include "client/compiler.h"
 #include "commands.h"
 #include "files.h"
 #include "protocol/binary.h"
 #include "protocol/language.h"
+#include "protocol/launch_record.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "targets.h"
@@ -14,6 +18,8 @@ namespace weft::tool {
 namespace {
 
 constexpr const char* compile_footer = R"(Examples:
+  weft compile --report blur.cl
+  weft compile --report --local-size 16x16 blur.cl
   weft compile --target nvptx blur.cl -o blur.bin
   weft compile --target aarch64 --options="-cl-std=CL3.0 -DRADIUS=2" blur.cl -o blur.bin
   weft compile --target x86_64-avx2 --emit asm --kernel blur blur.cl)";
@@ -25,6 +31,8 @@ struct CompileOptions {
   std::string emit = "binary";
   std::string kernel;
   std::string build_options;
+  bool report = false;
+  std::string local_size;
 };
 
 /// Passes on the compiler's log.
@@ -35,42 +43,89 @@ Reply ask(const Request& request, const CompileOptions& options) {
   return reply;
 }
 
-/// Each kernel's code is what a device uses for launches of any shape.
-ProgramBinary build(const CompileOptions& options) {
-  const NamedTarget named = target_named(options.target);
+std::array<uint32_t, 3> local_size_of(const CompileOptions& options) {
+  if (options.local_size.empty()) return {};
+  std::smatch sides;
+  std::array<uint32_t, 3> size{1, 1, 1};
+  const std::regex pattern(R"(([1-9]\d{0,3})(?:x([1-9]\d{0,3}))?(?:x([1-9]\d{0,3}))?)");
+  if (std::regex_match(options.local_size, sides, pattern))
+    for (size_t i = 0; i < 3 && sides[i + 1].matched; ++i) size[i] = std::stoul(sides[i + 1]);
+  if (sides.empty() || uint64_t{size[0]} * size[1] * size[2] > max_work_group_size)
+    throw Failure(Exit::bad_input, concat("--local-size: give up to three sizes, as in 16x8, of at most ",
+                                          max_work_group_size, " work-items in all"));
+  return size;
+}
+
+/// A report is on the code for a usual launch. Otherwise it is the code that serves launches of any shape.
+NativeVariant make_variant(const PortableModule& module, const KernelSignature& kernel,
+                           const NamedTarget& named, const CompileOptions& options) {
+  GenerateRequest request{.bitcode = module.bitcode,
+                          .kernel = kernel.name,
+                          .target = named.target,
+                          .specialization = options.report ? usual_launch(kernel, local_size_of(options))
+                                                           : Specialization{.small_ids = true},
+                          .wants_assembly = options.emit == "asm",
+                          .wants_remarks = options.report};
+  Specialization& facts = request.specialization;
+  if (kernel.uses_sub_groups)
+    facts.sub_group_size =
+        kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : named.sub_group_size;
+  NativeCode code = *ask(request, options).code;
+  if (options.report && code.better_lane_dimension != 0) {
+    facts.lane_dimension = code.better_lane_dimension;
+    std::swap(facts.local_size[0], facts.local_size[facts.lane_dimension]);
+    code = *ask(request, options).code;
+  }
+  return {kernel.name, named.target, facts, std::move(code)};
+}
+
+ProgramBinary build(const NamedTarget& named, const CompileOptions& options) {
   Reply built = ask(CompileRequest{.language = language_of(named.target, named.address_bits),
                                    .source = read_text(from_utf8(options.file)),
-                                   .options = options.build_options,
+                                   .options = (options.report ? "-g " : "") + options.build_options,
                                    .working_folder = std::filesystem::current_path().string(),
                                    .link = true},
                     options);
   ProgramBinary binary{std::move(*built.module)};
+  // Each kernel gets a compiler of its own, as many at a time as there are cores.
+  const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+  std::vector<std::future<NativeVariant>> variants;
   for (const KernelSignature& kernel : binary.module.signature.kernels) {
     if (!options.kernel.empty() && kernel.name != options.kernel) continue;
-    Specialization facts{.small_ids = true};
-    if (kernel.uses_sub_groups)
-      facts.sub_group_size =
-          kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : named.sub_group_size;
-    Reply generated = ask(GenerateRequest{.bitcode = binary.module.bitcode,
-                                          .kernel = kernel.name,
-                                          .target = named.target,
-                                          .specialization = facts,
-                                          .wants_assembly = options.emit == "asm"},
-                          options);
-    binary.variants.push_back({kernel.name, named.target, facts, std::move(*generated.code)});
+    if (variants.size() >= cores) variants[variants.size() - cores].wait();
+    variants.push_back(
+        std::async(std::launch::async, [&] { return make_variant(binary.module, kernel, named, options); }));
   }
-  if (!options.kernel.empty() && binary.variants.empty())
+  if (!options.kernel.empty() && variants.empty())
     throw Failure(Exit::bad_input, concat(options.file, " has no kernel '", options.kernel, "'"));
+  for (std::future<NativeVariant>& variant : variants) binary.variants.push_back(variant.get());
   return binary;
 }
 
+/// A line for each, as compilers write their messages.
+std::string format_remarks(const std::vector<Remark>& remarks, const CompileOptions& options) {
+  std::string text;
+  for (const Remark& remark : remarks) {
+    text += concat(remark.file == source_name ? options.file : remark.file,
+                   remark.line == 0 ? "" : concat(":", remark.line), ": ", remark.text, "\n");
+  }
+  return text;
+}
+
 Exit run(const CompileOptions& options) {
-  if (options.emit == "binary" && options.output.empty())
+  const bool wants_binary = options.emit == "binary" && !options.report;
+  if (options.target.empty() && !options.report) throw Failure(Exit::bad_input, "--target is required");
+  if (wants_binary && options.output.empty())
     throw Failure(Exit::bad_input, "a binary needs a file: name one with -o");
-  const ProgramBinary binary = build(options);
+  const NamedTarget named = options.target.empty() ? host_target() : target_named(options.target);
+  if (options.report && named.target.is_gpu())
+    throw Failure(Exit::bad_input, "--report is about the vectoriser, which GPUs do not use");
+
+  const ProgramBinary binary = build(named, options);
   std::string result;
-  if (options.emit == "binary") result = text_of(encode_binary(binary));
-  for (const NativeVariant& variant : binary.variants) result += variant.code.assembly;
+  if (wants_binary) result = text_of(encode_binary(binary));
+  for (const NativeVariant& variant : binary.variants)
+    result += format_remarks(variant.code.remarks, options) + variant.code.assembly;
   if (options.output.empty())
     std::cout << result;
   else
@@ -82,18 +137,24 @@ Exit run(const CompileOptions& options) {
 
 Action define_compile(CLI::App& command) {
   const auto options = std::make_shared<CompileOptions>();
-  command.description("Build a program for any target, without its hardware");
+  command.description("Build a program for any target, or report how it is vectorised");
   command.footer(compile_footer);
   command.add_option("FILE", options->file, "The OpenCL C source")->required();
-  command.add_option("--target", options->target, "One of " + target_names())
-      ->type_name("TARGET")
-      ->required();
-  command.add_option("-o,--output", options->output, "Where to write. Assembly is printed otherwise")
+  command.add_option("--target", options->target, "One of " + target_names())->type_name("TARGET");
+  command
+      .add_option("-o,--output", options->output,
+                  "Where to write. Assembly and reports are printed otherwise")
       ->type_name("FILE");
   command.add_option("--emit", options->emit, "A program binary, or the kernels' assembly")
       ->check(CLI::IsMember({"binary", "asm"}));
   command.add_option("--kernel", options->kernel, "Make code for only this kernel")->type_name("NAME");
   command.add_option("--options", options->build_options, "As for clBuildProgram")->type_name("TEXT");
+  CLI::Option* report = command.add_flag(
+      "--report", options->report,
+      "Tell, by source line, how each kernel is vectorised. The target is this CPU unless one is named");
+  command.add_option("--local-size", options->local_size, "The local size to report on")
+      ->type_name("XxYxZ")
+      ->needs(report);
   return [options] { return run(*options); };
 }
 

@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "driver.h"
 #include "failure.h"
 #include "protocol/gpu_targets.h"
 #include "support/text.h"
@@ -33,6 +34,19 @@ NamedTarget target_named(std::string_view name) {
     if (known.name == name) return std::move(known);
   throw Failure(Exit::bad_input,
                 concat("--target: there is no '", name, "'. The targets are ", target_names()));
+}
+
+NamedTarget host_target() {
+#if defined(__aarch64__)
+  return target_named("aarch64");
+#elif defined(__arm__)
+  return target_named("armv7");
+#else
+  const Driver driver({});
+  const auto floats =
+      driver.device_value<cl_uint>(driver.devices().at(0), CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  return target_named(floats >= 16 ? "x86_64-avx512" : floats >= 8 ? "x86_64-avx2" : "x86_64");
+#endif
 }
 
 std::string target_names() {

@@ -14,6 +14,8 @@ struct NamedTarget {
 
 /// Throws a Failure that lists the names.
 NamedTarget target_named(std::string_view name);
+/// The one that is most like this machine's CPU device.
+NamedTarget host_target();
 /// With commas between them.
 std::string target_names();
 

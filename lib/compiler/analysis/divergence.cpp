@@ -87,7 +87,10 @@ Shape Divergence::shape_of_primitive(const Instruction& call) const {
   const bool has_rows = gang_->rows > 1;
   switch (primitive) {
     case Primitive::local_id:
-      return {.stride = dimension_of(&call) == 0, .per_row = dimension_of(&call) == 1 && has_rows};
+      return {.stride = dimension_of(&call) == gang_->lane_dimension,
+              .per_row = dimension_of(&call) == 1 && has_rows};
+    case Primitive::group_id:
+      return {.stride = gang_->spans_groups && dimension_of(&call) == gang_->lane_dimension};
     case Primitive::lane: return {.stride = 1, .per_row = has_rows};
     case Primitive::shuffle_32:
     case Primitive::shuffle_64: {

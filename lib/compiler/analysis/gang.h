@@ -9,6 +9,9 @@ namespace weft {
 struct Gang {
   unsigned lanes = 1;
   unsigned rows = 1;
+  // The planner alone sets these, to see what other launches would cost.
+  unsigned lane_dimension = 0;
+  bool spans_groups = false;  ///< Each lane is in a group of its own.
 
   unsigned width() const { return lanes * rows; }
 };
@@ -20,6 +23,8 @@ struct Tiling {
   bool flat = false;                     ///< The group counts as one row, in the order of linear local ids.
 };
 
+inline constexpr unsigned cache_line_bytes = 64;
+
 /// What the vectoriser must know of a processor.
 struct VectorUnit {
   unsigned bits = 128;
@@ -27,6 +32,8 @@ struct VectorUnit {
   bool mask_registers = false;  ///< Also means masked access to elements of any size, and scatters.
   bool masked_memory = false;   ///< For elements of 32 and 64 bits.
   bool gathers = false;         ///< For elements of 32 and 64 bits.
+  bool long_conversions =
+      false;  ///< Between vectors of doubles and of 64-bit integers, which it can multiply.
 };
 
 }  // namespace weft

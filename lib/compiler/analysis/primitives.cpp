@@ -56,8 +56,6 @@ constexpr StringLiteral names[] = {"",
                                    "shuffle_64"};
 static_assert(std::size(names) == static_cast<size_t>(Primitive::shuffle_64) + 1);
 
-bool has_dimension(Primitive primitive) { return is_query(primitive) && primitive < Primitive::work_dim; }
-
 std::string name_of(Primitive primitive, unsigned dimension) {
   const std::string name = (prefix + names[static_cast<size_t>(primitive)]).str();
   return has_dimension(primitive) ? name + "_" + std::to_string(dimension) : name;

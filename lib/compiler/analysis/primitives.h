@@ -66,6 +66,9 @@ size_t record_offset(const llvm::CallInst& query);
 constexpr bool is_query(Primitive primitive) {
   return primitive > Primitive::none && primitive < Primitive::is_local;
 }
+constexpr bool has_dimension(Primitive primitive) {
+  return is_query(primitive) && primitive < Primitive::work_dim;
+}
 constexpr bool is_collective(Primitive primitive) { return primitive >= Primitive::barrier; }
 
 llvm::SmallVector<llvm::CallInst*> calls_to(llvm::Function& function, Primitive primitive);

@@ -138,7 +138,7 @@ uint64_t private_bytes_of(const llvm::Function& function) {
 
 void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
   signature.local_bytes = lay_out_local_variables(kernel).bytes;
-  signature.observes_groups =
+  signature.cooperates = signature.observes_groups =
       signature.local_bytes != 0 || llvm::any_of(signature.arguments, [](const KernelArgument& argument) {
         return argument.kind == ArgumentKind::local_pointer;
       });
@@ -146,6 +146,8 @@ void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
     const llvm::StringRef name = function->getName();
     if (function->isDeclaration()) {
       signature.observes_groups |= llvm::any_of(group_words, [&](auto* word) { return name.contains(word); });
+      signature.cooperates |=
+          name.contains("work_group") || name.contains("sub_group") || name.contains("group_events");
       signature.uses_sub_groups |= name.contains("sub_group");
       signature.uses_printf |= name == "printf" || name == "__weft_printf_buffer";
     } else {

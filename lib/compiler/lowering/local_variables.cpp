@@ -5,15 +5,10 @@
 #include <map>
 
 #include "compiler/address_spaces.h"
+#include "compiler/analysis/gang.h"
 #include "compiler/frontend/reach.h"
 
 namespace weft {
-namespace {
-
-/// Arrays start on a cache line, so that a gang's vector does not straddle two.
-constexpr uint64_t cache_line_bytes = 64;
-
-}  // namespace
 
 LocalLayout lay_out_local_variables(const llvm::Function& kernel) {
   const llvm::DataLayout& data_layout = kernel.getParent()->getDataLayout();
@@ -22,7 +17,8 @@ LocalLayout lay_out_local_variables(const llvm::Function& kernel) {
   };
   const auto alignment = [&](const llvm::GlobalVariable* variable) {
     const uint64_t asked = variable->getPointerAlignment(data_layout).value();
-    return size(variable) % cache_line_bytes == 0 ? std::max(asked, cache_line_bytes) : asked;
+    // Arrays start on a cache line, so that a gang's vector does not straddle two.
+    return size(variable) % cache_line_bytes == 0 ? std::max<uint64_t>(asked, cache_line_bytes) : asked;
   };
 
   // With the most aligned first and each size rounded up, the total is a plain sum.

@@ -1,5 +1,3 @@
-#include <llvm/IR/DebugInfo.h>
-
 #include "compiler/analysis/kernel_alias.h"
 #include "compiler/analysis/primitives.h"
 #include "compiler/passes/editing.h"
@@ -74,7 +72,6 @@ Function& isolate_kernel(Function& kernel, const Specialization& specialization)
   builder.CreateRetVoid();
 
   keep_only(*item);
-  StripDebugInfo(*item->getParent());
   // Only the built-in library may keep a function from being inlined, which it does by calling it cold.
   for (Function& function : *item->getParent()) function.removeFnAttr(Attribute::Cold);
   return *item;

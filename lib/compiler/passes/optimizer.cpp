@@ -56,7 +56,11 @@ void Optimizer::run(Function& function, StringRef passes) {
   FunctionPassManager manager;
   if (Error error = managers_->builder.parsePassPipeline(manager, passes))
     throw InternalError(toString(std::move(error)));
-  manager.run(function, managers_->functions);
+  with_analyses([&](FunctionAnalysisManager& analyses) { manager.run(function, analyses); });
+}
+
+void Optimizer::with_analyses(function_ref<void(FunctionAnalysisManager&)> pass) {
+  pass(managers_->functions);
   managers_->functions.clear();  // Our own passes do not say what they change.
 }
 

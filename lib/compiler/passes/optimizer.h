@@ -1,11 +1,10 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/IR/PassManager.h>
 
 #include <memory>
 
 namespace llvm {
-class Function;
 class TargetMachine;
 }  // namespace llvm
 
@@ -27,6 +26,8 @@ class Optimizer {
   /// `passes` is written as for `opt -passes`. It may also name `infer-named-spaces`, which gives generic
   /// pointers the address space that they are known to have.
   void run(llvm::Function& function, llvm::StringRef passes);
+  /// Lends LLVM's analyses to one of our own passes.
+  void with_analyses(llvm::function_ref<void(llvm::FunctionAnalysisManager&)> pass);
 
  private:
   struct Managers;

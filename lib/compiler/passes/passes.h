@@ -46,7 +46,9 @@ void inline_calls(llvm::Function& item, const LibraryTraits& traits, Optimizer& 
 ///
 ///     get_global_id(0)   =>   group_id * 64 + local_id, below 2^30
 ///
-/// With those bounds, the casts in `int i = get_global_id(0)` fold away. Needs every call inlined.
+/// With those bounds, the casts in `int i = get_global_id(0)` fold away. A lane dimension changes places
+/// with dimension 0, and groups of one work-item become the work-items of larger ones. Needs every call
+/// inlined.
 void specialize_queries(llvm::Function& item, const Specialization& specialization);
 
 /// Assumes no more of the alignment of global memory than that of each vector's elements.
@@ -70,6 +72,11 @@ void yield_in_polling_loops(llvm::Function& item);
 /// From here on that memory is one object, local arguments included, so that a vector may reach past a
 /// variable.
 void place_local_variables(llvm::Function& item);
+
+/// Marks the stores to large buffers that the kernel never reads. Where a gang's store then fills whole cache
+/// lines, it does not fetch them first. Returns whether there are any. Needs canonical form.
+bool mark_streaming_stores(llvm::Function& item, const Gang& gang, const Specialization& facts,
+                           Optimizer& optimizer);
 
 /// Leaves two-way branches, one return, and reducible loops in LCSSA form, each with a preheader and one
 /// latch that does nothing but jump back.
@@ -109,6 +116,16 @@ void relax_local_atomics(llvm::Function& group);
 
 /// Makes a function for a range of work-groups, x innermost.
 void loop_over_groups(llvm::Function& function);
+
+/// Makes the function wait for its streaming stores, which are not ordered like others.
+void fence_streaming_stores(llvm::Function& range);
+
+/// Prefetches for loops that take long steps through a large buffer, as down a column or by the grid's size.
+void prefetch_far_walks(llvm::Function& range, const Specialization& facts, Optimizer& optimizer);
+
+/// Reorders sums of integer vectors so that the term that is ready last is added last. A hash is one long
+/// chain of them, with nothing to overlap it. Must come after InstCombine, which puts constants last.
+void shorten_chains(llvm::Function& function);
 
 struct ScratchLayout {
   uint64_t fixed_bytes = 0;

@@ -25,6 +25,23 @@ class Answers {
     return answer;
   }
 
+  /// What the kernel is told. Each work-item of a merged group takes itself for a group of its own.
+  Value* for_kernel(Primitive query, unsigned dimension) {
+    if (!facts_.merged_groups) return get(query, dimension);
+    switch (query) {
+      case Primitive::local_id: return size(0);
+      case Primitive::local_size:
+      case Primitive::enqueued_local_size: return size(1);
+      case Primitive::group_count: return get(Primitive::global_size, dimension);
+      case Primitive::group_start: return get(Primitive::global_id, dimension);
+      case Primitive::group_id: {
+        Value* id = get(Primitive::global_id, dimension);
+        return builder_.CreateSub(id, get(Primitive::global_offset, dimension), "", true, facts_.small_ids);
+      }
+      default: return get(query, dimension);
+    }
+  }
+
   Value* points_into(CallInst& call, Primitive start, Primitive bytes) {
     IRBuilder<> builder(&call);
     Type* size = size_type(builder);
@@ -87,6 +104,14 @@ class Answers {
   std::map<std::pair<Primitive, unsigned>, Value*> answers_;
 };
 
+/// Which of the launch's dimensions a query is about.
+unsigned launch_dimension(const CallInst& query, unsigned lane_dimension) {
+  const unsigned asked = dimension_of(&query);
+  if (!has_dimension(primitive_of(&query))) return asked;
+  if (asked == 0) return lane_dimension;
+  return asked == lane_dimension ? 0 : asked;
+}
+
 }  // namespace
 
 void specialize_queries(Function& item, const Specialization& specialization) {
@@ -95,7 +120,9 @@ void specialize_queries(Function& item, const Specialization& specialization) {
   Answers answers(item, specialization);
   for (CallInst* call : calls) {
     const Primitive primitive = primitive_of(call);
-    if (is_query(primitive)) replace(*call, answers.get(primitive, dimension_of(call)));
+    if (is_query(primitive))
+      replace(*call, answers.for_kernel(primitive, launch_dimension(*call, specialization.lane_dimension)));
+    if (primitive == Primitive::barrier && specialization.merged_groups) call->eraseFromParent();
     if (primitive == Primitive::is_local)
       replace(*call, answers.points_into(*call, Primitive::local_memory, Primitive::local_bytes));
     if (primitive == Primitive::is_private)

@@ -25,7 +25,11 @@ void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine) {
 Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
   // Loop strength reduction takes time quadratic in the number of loops, and on a CPU each barrier makes one.
   set_llvm_switch("disable-lsr",
-                  llvm::any_of(module, [](const llvm::Function& f) { return f.size() > huge_block_count; }));
+                  llvm::any_of(module, [](const llvm::Function& f) { return f.size() > huge_block_count; })
+                      ? "true"
+                      : "false");
+  // Each candidate for a post-increment costs a search of the block, which adds up to minutes in a long one.
+  set_llvm_switch("arm-max-base-updates-to-check", "2");
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
   llvm::legacy::PassManager passes;

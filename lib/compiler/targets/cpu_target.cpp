@@ -14,6 +14,7 @@
 #include "compiler/targets/helpers.h"
 #include "compiler/targets/neon.h"
 #include "compiler/targets/shared_object.h"
+#include "compiler/targets/workarounds.h"
 
 namespace weft {
 namespace {
@@ -159,6 +160,8 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     set_attributes(function);
     if (triple.isOSWindows()) prepare_for_windows(function, triple);
     if (triple.isARM() && has("neon")) lower_extremes_for_armv7(function);
+    avoid_back_end_faults(function);
+    if (triple.isARM()) move_halves_as_integers(function);
     lower_estimates(function, triple.isX86() ? vector_bits() : 0);
   }
   if (assembly != nullptr) {

@@ -65,7 +65,20 @@ class Block {
 
   Values wholly(Value* value) {
     if (!value) return {builder_.CreateAlignedLoad(type_, start_, access_.alignment)};
-    builder_.CreateAlignedStore(value, start_, access_.alignment);
+    const auto plainly = [&] {
+      builder_.CreateAlignedStore(value, start_, access_.alignment);
+      return Values{};
+    };
+    if (!access_.streams || type_->getPrimitiveSizeInBits() / 8 % cache_line_bytes != 0) return plainly();
+    Value* misalignment =
+        builder_.CreateAnd(builder_.CreatePtrToInt(start_, size_type(builder_)), cache_line_bytes - 1);
+    return builder_.choose(builder_.CreateIsNull(misalignment), [&] { return streamed(value); }, plainly);
+  }
+
+  Values streamed(Value* value) {
+    StoreInst* store = builder_.CreateAlignedStore(value, start_, Align(cache_line_bytes));
+    store->setMetadata(LLVMContext::MD_nontemporal,
+                       MDNode::get(store->getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
     return {};
   }
 
@@ -131,6 +144,19 @@ class Block {
 };
 
 }  // namespace
+
+bool is_scattered_scalar(Instruction& instruction, const Divergence& divergence) {
+  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() || instruction.isVolatile())
+    return false;
+  const Type* type = getLoadStoreType(&instruction);
+  const int64_t bits = type->getScalarSizeInBits();
+  if (!(type->isIntegerTy() || type->isFloatingPointTy()) || !is_contained({8, 16, 32, 64}, bits) ||
+      !is_contained({global_space, constant_space, local_space}, getLoadStoreAddressSpace(&instruction)))
+    return false;
+  const Shape shape = divergence.shape(getLoadStorePointerOperand(&instruction));
+  return shape.varying ||
+         std::abs(shape.stride) > bits / 8 * (isa<LoadInst>(instruction) ? sparsest_load : 1);
+}
 
 bool suits_block_access(const Widening& widening, const GangAccess& access) {
   const int64_t bytes = widening.shape(access.pointer).stride;

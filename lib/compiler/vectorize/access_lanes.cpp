@@ -1,4 +1,6 @@
 // Accesses whose lanes are far apart in memory, or anywhere.
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Operator.h>
 
 #include <numeric>
@@ -97,12 +99,55 @@ Values access_lane(GangBuilder& builder, const GangAccess& access, Value* addres
   return {};
 }
 
+/// Takes the vectors as the rows of square matrices that lie side by side, and transposes each. Every round
+/// interleaves halves of rows, which is one instruction if a row of a matrix has 128 bits.
+Values transpose_squares(GangBuilder& builder, Values rows) {
+  const unsigned side = rows.size();
+  const unsigned size = length(rows.front());
+  for (unsigned done = 1; done < side; done *= 2) {
+    Values next;
+    for (unsigned row = 0; row < side; ++row) {
+      SmallVector<int> order;
+      for (unsigned i = 0; i < size; ++i)
+        order.push_back(i % 2 * size + i - i % side + (row % 2 * side + i % side) / 2);
+      next.push_back(builder.CreateShuffleVector(rows[row / 2], rows[row / 2 + side / 2], order));
+    }
+    rows = next;
+  }
+  return rows;
+}
+
+/// For short vectors, so many lanes of which make a square.
+Values access_transposed(GangBuilder& builder, const GangAccess& access,
+                         function_ref<Value*(unsigned)> address_of) {
+  const unsigned side = access.count;
+  const unsigned width = builder.gang().width();
+  if (access.is_store()) {
+    const Values rows = transpose_squares(builder, access.stored);
+    for (unsigned lane = 0; lane < width; ++lane) {
+      Value* own =
+          builder.CreateShuffleVector(rows[lane % side], createSequentialMask(lane - lane % side, side, 0));
+      builder.CreateAlignedStore(own, address_of(lane), access.alignment);
+    }
+    return {};
+  }
+  Values rows;
+  for (unsigned row = 0; row < side; ++row) {
+    Values lanes;
+    for (unsigned lane = row; lane < width; lane += side)
+      lanes.push_back(builder.CreateAlignedLoad(access.type, address_of(lane), access.alignment));
+    rows.push_back(builder.concatenate(lanes));
+  }
+  return transpose_squares(builder, rows);
+}
+
 /// Every lane's access, as straight code.
 Values access_all_lanes(GangBuilder& builder, const GangAccess& access,
                         function_ref<Value*(unsigned)> address_of) {
   const unsigned width = builder.gang().width();
-  if (!access.is_store() && access.count > 1) {
-    // Shuffling whole short vectors beats moving their elements one at a time.
+  // Shuffling whole short vectors beats moving their elements one at a time.
+  if (access.count > 1 && width % access.count == 0) return access_transposed(builder, access, address_of);
+  if (access.count > 1 && !access.is_store()) {
     Values lanes;
     for (unsigned lane = 0; lane < width; ++lane)
       lanes.push_back(builder.CreateAlignedLoad(access.type, address_of(lane), access.alignment));
@@ -112,6 +157,13 @@ Values access_all_lanes(GangBuilder& builder, const GangAccess& access,
   return builder.for_all_lanes(access.stored, [&](ArrayRef<Value*> stored) {
     return access_lane(builder, access, address_of(lane++), stored);
   });
+}
+
+/// The inactive lanes take the index of an active one, so that all may load. A block that loads never runs
+/// without one.
+Value* with_safe_lanes(GangBuilder& builder, Value* index, Value* mask) {
+  Value* first_active = builder.CreateBinaryIntrinsic(Intrinsic::cttz, builder.bits(mask), builder.getTrue());
+  return builder.CreateSelect(mask, index, builder.splat(builder.CreateExtractElement(index, first_active)));
 }
 
 Values use_instructions(Widening& widening, const GangAccess& access, const Addresses& addresses) {
@@ -141,6 +193,29 @@ Values access_spaced(Widening& widening, const GangAccess& access) {
   });
 }
 
+Values load_once(Widening& widening, const GangAccess& access) {
+  GangBuilder& builder = widening.builder;
+  SmallVector<Values> rows_of_part(access.count);
+  for (unsigned row = 0; row < builder.gang().rows; ++row)
+    for (auto [rows, part] :
+         zip(rows_of_part, access_lane(builder, access, widening.base(access.pointer, row), {})))
+      rows.push_back(builder.CreateVectorSplat(builder.gang().lanes, part));
+  return map_to_vector<4>(rows_of_part, [&](const Values& rows) { return builder.concatenate(rows); });
+}
+
+Values update_all_lanes(Widening& widening, AtomicRMWInst& update) {
+  GangBuilder& builder = widening.builder;
+  const Addresses addresses = find_addresses(widening, update.getPointerOperand());
+  const auto index = builder.through_memory(addresses.index);
+  unsigned lane = 0;
+  return builder.for_all_lanes(widening.vector(update.getValOperand()), [&](ArrayRef<Value*> operand) {
+    Instruction* copy = update.clone();
+    copy->setOperand(0, addresses.at(builder, index(lane++)));
+    copy->setOperand(1, operand.front());
+    return Values{builder.Insert(copy)};
+  });
+}
+
 Values access_scattered(Widening& widening, const GangAccess& access, bool rare) {
   GangBuilder& builder = widening.builder;
   const Addresses addresses = find_addresses(widening, access.pointer);
@@ -148,12 +223,13 @@ Values access_scattered(Widening& widening, const GangAccess& access, bool rare)
       access.element_bytes >= 4 && (access.is_store() ? widening.unit.mask_registers : widening.unit.gathers);
   // Scattering each element on its own could mix the short vectors of two work-items that store to one place.
   const bool whole_lanes_are_better =
-      access.count > 1 && (access.is_store() || (!widening.mask && access.count > 2));
+      access.count > 1 && (access.is_store() || (!rare && access.count * access.element_bytes > 8));
   if (has_instruction && !whole_lanes_are_better) return use_instructions(widening, access, addresses);
 
-  if (!widening.mask && !rare) {
+  if (!rare && (!widening.mask || (!access.is_store() && access.count > 1))) {
+    Value* index = widening.mask ? with_safe_lanes(builder, addresses.index, widening.mask) : addresses.index;
     return access_all_lanes(builder, access, [&](unsigned lane) {
-      return addresses.at(builder, builder.CreateExtractElement(addresses.index, lane));
+      return addresses.at(builder, builder.CreateExtractElement(index, lane));
     });
   }
   Values inputs{addresses.index};

@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/primitives.h"
+#include "compiler/passes/editing.h"
 #include "compiler/vectorize/parts.h"
 
 namespace weft {
@@ -16,6 +17,7 @@ using namespace llvm;
 namespace {
 
 constexpr double rounds_of_a_loop = 12;
+constexpr StringLiteral remainder_mark = "weft.remainder";
 
 // In cycles.
 constexpr double scalar_operation = 0.3;
@@ -34,6 +36,8 @@ constexpr double exposed_scalar_latency = 0.1;
 constexpr double cache_ways = 12;
 /// A gang stays in a loop until its last work-item is done. Each doubling of its width adds this share.
 constexpr double straggling = 0.12;
+/// Of the work-items that come to a branch on their data.
+constexpr double taken_share = 0.7;
 
 bool is_slow(const Instruction& instruction) {
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
@@ -46,6 +50,13 @@ bool is_free(const Instruction& instruction) {
   return isa<PHINode, BitCastInst, FreezeInst, AllocaInst, ExtractElementInst, InsertElementInst>(
              instruction) ||
          is_query(primitive_of(&instruction));
+}
+
+double latency_of(const Instruction& instruction, bool is_vector) {
+  if (is_free(instruction)) return 0;
+  if (is_slow(instruction)) return 12;
+  if (instruction.getOpcode() == Instruction::Mul) return is_vector ? 8 : 3;
+  return isa<LoadInst>(instruction) || instruction.getType()->isFPOrFPVectorTy() ? 4 : 1;
 }
 
 /// Whether an address moves in the loop by a step that does not depend on what the loop reads.
@@ -87,7 +98,8 @@ class Estimator {
         cycles += throughput(instruction);
         cost.instructions += is_vector(&instruction) ? std::max(registers(instruction.getType()), 1.0) : 1;
       }
-      cost.cycles_per_item += cycles * weight(block, order.loops()) * stragglers(block) / gang_.width();
+      cost.cycles_per_item += cycles * weight(block, order.loops()) *
+                              (gang_.width() > 1 ? stragglers(block) : chance(block)) / gang_.width();
     }
     return cost;
   }
@@ -156,19 +168,18 @@ class Estimator {
     const double bases =
         shape.varying ? 0 : (shape.per_row ? gang_.rows : 1) * scalar_throughput(instruction);
     if (shape.certainty != Certainty::guess && !shape.varying) return bases;
-    const bool lane_by_lane = instruction.mayReadOrWriteMemory() ||
-                              (is_slow(instruction) && instruction.getType()->isIntegerTy(64));
+    const bool lane_by_lane =
+        instruction.mayReadOrWriteMemory() ||
+        (is_slow(instruction) && instruction.getType()->isIntegerTy(64) && !unit_.long_conversions);
     if (lane_by_lane) return gang_.width() * (scalar_throughput(instruction) + extracted_lane);
     if (isa<GetElementPtrInst>(instruction)) return bases;
     return bases + registers(instruction.getType()) * vector_operation() * (is_slow(instruction) ? 10 : 1);
   }
 
   double latency(const Instruction& instruction) const {
-    if (is_free(instruction)) return 0;
-    if (is_slow(instruction)) return 12;
-    if (const auto* load = dyn_cast<LoadInst>(&instruction))
-      return gang_.width() > 1 && divergence_.shape(load->getPointerOperand()).varying ? 40 : 4;
-    return instruction.getType()->isFPOrFPVectorTy() ? 4 : 1;
+    const auto* load = dyn_cast<LoadInst>(&instruction);
+    const bool gathers = load && gang_.width() > 1 && divergence_.shape(load->getPointerOperand()).varying;
+    return gathers ? 40 : latency_of(instruction, is_vector(&instruction));
   }
 
   double longest_chain(const BasicBlock& block) const {
@@ -213,6 +224,19 @@ class Estimator {
     return cycles;
   }
 
+  /// A work-item on its own skips the sides of branches that it does not take. A gang hardly ever can.
+  double chance(const BasicBlock& block) const {
+    const BlockOrder& order = divergence_.order();
+    double share = 1;
+    for (const DomTreeNode* node = order.dominators().getNode(&block); node; node = node->getIDom()) {
+      const BasicBlock* branch = node->getBlock()->getSinglePredecessor();
+      if (!branch || !depends_on_data(*branch)) continue;
+      const Loop* loop = order.loops().getLoopFor(branch);
+      if (!loop || !loop->isLoopExiting(branch)) share *= taken_share;
+    }
+    return share;
+  }
+
   double stragglers(const BasicBlock& block) const {
     double factor = 1;
     for (const Loop* loop = divergence_.order().loops().getLoopFor(&block); loop;
@@ -234,8 +258,31 @@ Cost estimate_cost(Function& item, const Gang& gang, const VectorUnit& unit) {
   return Estimator(item, gang, unit).run();
 }
 
+bool waits_for_itself(const BasicBlock& block) {
+  if (!is_contained(successors(&block), &block)) return false;
+  SmallDenseMap<const Value*, double, 32> ready;  // Of what depends on the last round.
+  double busy = 0;
+  for (const Instruction& instruction : block) {
+    if (isa<PHINode>(instruction)) ready[&instruction] = 0;
+    if (!is_free(instruction) && instruction.getType()->isVectorTy()) busy += scalar_access;
+    if (instruction.mayReadOrWriteMemory()) busy += scattered_lane;
+    for (const Value* operand : instruction.operand_values()) {
+      if (isa<PHINode>(instruction) || !ready.contains(operand)) continue;
+      const double end = ready.lookup(operand) + latency_of(instruction, true);
+      ready[&instruction] = std::max(ready.lookup(&instruction), end);
+    }
+  }
+  return any_of(block.phis(), [&](const PHINode& phi) {
+    return ready.lookup(phi.getIncomingValueForBlock(&block)) > 3 * busy;
+  });
+}
+
+void mark_as_remainder(Loop& loop) { mark(*loop.getHeader()->getTerminator(), remainder_mark); }
+
 double weight(const BasicBlock& block, const LoopInfo& loops) {
-  return std::pow(rounds_of_a_loop, loops.getLoopDepth(&block));
+  const unsigned short_loops =
+      block.getTerminator()->hasMetadata(remainder_mark) && loops.isLoopHeader(&block) ? 1 : 0;
+  return std::pow(rounds_of_a_loop, loops.getLoopDepth(&block) - short_loops);
 }
 
 }  // namespace weft

@@ -15,6 +15,13 @@ struct Cost {
 /// What the function would cost if it ran in such gangs, which may be of one. Needs canonical form.
 Cost estimate_cost(llvm::Function& item, const Gang& gang, const VectorUnit& unit);
 
+/// Whether the block is a loop whose rounds each wait for the last, long enough for several more work-items
+/// to have done theirs.
+bool waits_for_itself(const llvm::BasicBlock& block);
+
+/// Notes that a loop makes only the few rounds that its unrolled copy has left.
+void mark_as_remainder(llvm::Loop& loop);
+
 /// How often a block is taken to run, against the entry block.
 double weight(const llvm::BasicBlock& block, const llvm::LoopInfo& loops);
 

@@ -89,6 +89,16 @@ Value* GangBuilder::temporary(unsigned index, Type* vector) {
   return memory;
 }
 
+std::function<Value*(unsigned)> GangBuilder::through_memory(Value* vector) {
+  Value* memory = temporary(0, vector->getType());
+  Type* element = vector->getType()->getScalarType();
+  CreateAlignedStore(vector, memory, Align(1), /*isVolatile=*/true);
+  return [=, this](unsigned lane) {
+    return CreateAlignedLoad(element, CreateConstGEP1_32(element, memory, lane), Align(1),
+                             /*isVolatile=*/true);
+  };
+}
+
 Values GangBuilder::for_active_lanes(Value* mask, ArrayRef<Value*> inputs, LaneBody body) {
   mask = as_vector(mask);
   const auto vector_of = [&](Type* element) { return FixedVectorType::get(element, length(mask)); };

@@ -49,11 +49,14 @@ class GangBuilder : public llvm::IRBuilder<> {
 
   /// Runs `body` for each lane in order, as straight code.
   Values for_all_lanes(llvm::ArrayRef<llvm::Value*> inputs, LaneBody body);
+  /// Stores the vector, and returns a way to load its lanes. Accesses in a row run several times slower when
+  /// their addresses come out of a register, since the core then guesses wrong which of them collide.
+  std::function<llvm::Value*(unsigned lane)> through_memory(llvm::Value* vector);
   /// Runs `body` for each active lane in order, as a loop.
   Values for_active_lanes(llvm::Value* mask, llvm::ArrayRef<llvm::Value*> inputs, LaneBody body);
 
  private:
-  /// Memory for one vector, which lasts only for one use of for_active_lanes.
+  /// Memory for one vector, which lasts only for one use of through_memory or for_active_lanes.
   llvm::Value* temporary(unsigned index, llvm::Type* vector);
 
   Gang gang_;

@@ -1,6 +1,7 @@
 #include <llvm/IR/Dominators.h>
 
 #include <numeric>
+#include <set>
 
 #include "compiler/analysis/primitives.h"
 #include "compiler/vectorize/cost.h"
@@ -21,6 +22,10 @@ constexpr double instruction_budget = 3000;
 /// gang.
 constexpr double least_scalar_gain = 1.25;
 constexpr double most_scalar_instructions = 80;
+/// Another lane dimension costs a second compilation.
+constexpr double least_exchange_gain = 1.7;
+/// A loop in wide vectors that is this short can still be split into elements.
+constexpr size_t most_accompanied_instructions = 150;
 /// The row of a group whose size is not known.
 constexpr uint64_t usual_row = 96;
 /// In a flat group, ids come from divisions and accesses are not contiguous.
@@ -100,18 +105,45 @@ bool is_written_in_wide_vectors(Function& item, const VectorUnit& unit) {
   double wide = 0;
   double narrow = 0;
   for (const BasicBlock& block : item) {
+    const bool needs_company = block.size() <= most_accompanied_instructions && waits_for_itself(block);
     for (const Instruction& instruction : block) {
       if (!is_arithmetic(instruction)) continue;
       const auto* type = dyn_cast<FixedVectorType>(instruction.getType());
       const bool fills_register =
           type && type->getNumElements() >= 8 && type->getPrimitiveSizeInBits() >= unit.bits / 2;
-      if (fills_register)
+      if (fills_register && !needs_company)
         wide += weight(block, loops) * type->getNumElements();
       else
         narrow += weight(block, loops) * (type ? type->getNumElements() : 1);
     }
   }
   return wide > 2 * narrow;
+}
+
+unsigned better_lane_dimension(Function& item, const PlanRequest& request, bool keeps_groups) {
+  const unsigned lanes = request.unit.bits / 32;
+  const auto cycles_along = [&](unsigned dimension) {
+    const Gang gang{.lanes = lanes,
+                    .lane_dimension = dimension,
+                    .spans_groups = !keeps_groups && request.local_size[dimension] == 1};
+    const double idle = keeps_groups ? padding({gang, {request.local_size[dimension], 1, 1}}) : 1;
+    return estimate_cost(item, gang, request.unit).cycles_per_item * idle;
+  };
+  std::set<unsigned> candidates;
+  for (const CallInst* id : calls_to(item, Primitive::local_id)) candidates.insert(dimension_of(id));
+  // Where groups are one work-item deep, only their own ids are left.
+  for (const CallInst* id : calls_to(item, Primitive::group_id))
+    if (!keeps_groups) candidates.insert(dimension_of(id));
+  candidates.erase(0);
+  if (candidates.empty() || (keeps_groups && request.local_size[0] == 0)) return 0;
+
+  unsigned best = 0;
+  double least = cycles_along(0) / least_exchange_gain;
+  for (const unsigned dimension : candidates) {
+    const double cycles = cycles_along(dimension);
+    if (cycles < least) std::tie(best, least) = std::pair(dimension, cycles);
+  }
+  return best;
 }
 
 Tiling plan(Function& item, const PlanRequest& request) {

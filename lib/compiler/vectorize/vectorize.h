@@ -6,16 +6,28 @@
 
 #include "compiler/analysis/gang.h"
 #include "compiler/passes/optimizer.h"
+#include "compiler/vectorize/remarks.h"
 
 namespace weft {
 
-/// Whether the kernel's author has filled the vector registers already, with types like float8.
+/// Whether the kernel's author has filled the vector registers already, with types like float8, and keeps
+/// them busy.
 bool is_written_in_wide_vectors(llvm::Function& item, const VectorUnit& unit);
 
 /// Splits short vectors into their elements, each of which can then have its own shape. Loads and stores stay
 /// whole, so that a gang's are still one block of memory. Copies and fills of a known size become plain
 /// accesses.
 void scalarize(llvm::Function& item, Optimizer& optimizer);
+
+/// Unrolls the short loops in which each work-item walks along a row of its own, so that join_accesses finds
+/// neighbours in them. `gang` is a typical one. Needs canonical form, and leaves it.
+///
+///     for (k) sum += a[id * n + k]   =>   for (k by 4) { sum += row[k]; ... sum += row[k + 3] } and the rest
+void unroll_row_walks(llvm::Function& item, const Gang& gang, bool small_buffers, Optimizer& optimizer);
+
+/// Joins accesses that would each be a gather or a scatter, but are adjacent within a work-item, into one of
+/// a short vector. A gang makes those lane by lane, and transposes them. Needs canonical form, and leaves it.
+void join_accesses(llvm::Function& item, const Gang& gang, Optimizer& optimizer);
 
 /// What limits the choice of a tiling.
 struct PlanRequest {
@@ -27,6 +39,11 @@ struct PlanRequest {
 
 /// Chooses the gang. Needs canonical form.
 Tiling plan(llvm::Function& item, const PlanRequest& request);
+
+/// A dimension along which lanes would be much faster than along dimension 0, or else 0. That is so of a
+/// kernel in which dimension 0 chooses an array's row. Unless `keeps_groups`, the local size will be chosen
+/// anew for it. Needs canonical form.
+unsigned better_lane_dimension(llvm::Function& item, const PlanRequest& request, bool keeps_groups);
 
 /// Fits the function to a tiling. If that is flat, the ids in y and z are derived from the one in x. If the
 /// last gang of a row may stick out of the group, the work-items that do not exist return at once:
@@ -53,7 +70,7 @@ void version_guards(llvm::Function& item, const Gang& gang, Optimizer& optimizer
 /// What is uniform stays scalar, and so do the bases of strided values. Inactive lanes get safe divisors and
 /// change no memory. A block that does anything of weight runs only if some lane is active. Barriers stay, as
 /// calls of the whole gang. Needs canonical form.
-void widen(llvm::Function& item, const Gang& gang, const VectorUnit& unit);
+void widen(llvm::Function& item, const Gang& gang, const VectorUnit& unit, Remarks& remarks);
 
 /// Makes masks vectors of 32-bit integers, for processors that keep them in ordinary vector registers. Back
 /// ends would otherwise pack each one into bytes between blocks. Must come last, since InstCombine undoes it.

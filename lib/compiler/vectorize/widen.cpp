@@ -19,12 +19,12 @@ namespace {
 
 class Widener {
  public:
-  Widener(Function& item, const Gang& gang, const VectorUnit& unit)
+  Widener(Function& item, const Gang& gang, const VectorUnit& unit, Remarks& remarks)
       : item_(item),
         divergence_(Divergence::within_gang(item, gang)),
         order_(divergence_.order()),
         builder_(item.getContext(), gang),
-        widening_(divergence_, builder_, unit),
+        widening_(divergence_, builder_, unit, remarks),
         blocks_(order_.size()) {}
 
   void run() {
@@ -152,6 +152,10 @@ class Widener {
 
     if (branch->isUnconditional()) return all_take(0);
     if (divergence_.branch_diverges(order_.block(index))) {
+      if (const Loop* loop = order_.loops().getLoopFor(branch->getParent());
+          loop && loop->isLoopExiting(branch->getParent()))
+        widening_.remarks.add(loop->getStartLoc(),
+                              "divergent loop: a gang stays until its last work-item leaves");
       Value* condition = widening_.vector(branch->getCondition());
       take_edge(index, target(0), builder_.mask_and(mask, condition));
       take_edge(index, target(1), builder_.mask_and(mask, builder_.CreateNot(condition)));
@@ -195,9 +199,9 @@ class Widener {
 
 }  // namespace
 
-void widen(Function& item, const Gang& gang, const VectorUnit& unit) {
+void widen(Function& item, const Gang& gang, const VectorUnit& unit, Remarks& remarks) {
   split_off_allocas(item);
-  Widener(item, gang, unit).run();
+  Widener(item, gang, unit, remarks).run();
 }
 
 }  // namespace weft

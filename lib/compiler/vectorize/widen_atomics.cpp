@@ -1,6 +1,7 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
-#include "compiler/vectorize/widening.h"
+#include "compiler/address_spaces.h"
+#include "compiler/vectorize/access.h"
 
 namespace weft {
 
@@ -37,8 +38,13 @@ std::optional<Combination> combination_of(const AtomicRMWInst& update) {
 // would have read, had they taken turns.
 Values widen_update(Widening& widening, AtomicRMWInst& update) {
   const std::optional<Combination> combination = combination_of(update);
-  if (!combination || !widening.shape(update.getPointerOperand()).uniform())
-    return widen_lane_by_lane(widening, update);
+  if (!combination || !widening.shape(update.getPointerOperand()).uniform()) {
+    // Those of local memory become plain accesses, beside which a loop over the lanes is slow.
+    if (widening.mask || update.getPointerAddressSpace() != local_space)
+      return widen_lane_by_lane(widening, update);
+    widening.remarks.add(update, "scalar: an atomic operation runs for one work-item at a time");
+    return update_all_lanes(widening, update);
+  }
 
   GangBuilder& builder = widening.builder;
   Value* operands = widening.vector(update.getValOperand());

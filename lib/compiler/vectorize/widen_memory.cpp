@@ -1,3 +1,4 @@
+#include "compiler/passes/editing.h"
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/parts.h"
 
@@ -21,7 +22,8 @@ std::optional<GangAccess> describe(Widening& widening, Instruction& instruction)
                     .count = static_cast<unsigned>(part_types(type).size()),
                     .element_bytes = static_cast<unsigned>(bits / 8),
                     .alignment = commonAlignment(getLoadStoreAlignment(&instruction), bits / 8),
-                    .stored = store ? widening.parts(store->getValueOperand()) : Values{}};
+                    .stored = store ? widening.parts(store->getValueOperand()) : Values{},
+                    .streams = instruction.hasMetadata(marks::streaming)};
 }
 
 }  // namespace
@@ -32,10 +34,20 @@ Values widen_access(Widening& widening, Instruction& instruction) {
 
   const Shape shape = widening.shape(access->pointer);
   const bool as_blocks = !shape.varying && suits_block_access(widening, *access);
+  const bool as_one = !shape.varying && shape.stride == 0 && !access->is_store() &&
+                      !instruction.isVolatile() && (!widening.mask || widening.builder.gang().rows == 1);
   const bool as_spaced = !shape.varying && shape.certainty != Certainty::guess && !widening.mask;
-  if (!as_blocks && !as_spaced) return access_scattered(widening, *access, false);
+  const StringRef scattered = access->is_store() ? "scatter" : "gather";
+  if (!as_blocks && !as_one)
+    widening.remarks.add(instruction, scattered + ": the work-items' addresses are " +
+                                          (shape.varying ? "not known to be adjacent"
+                                                         : std::to_string(shape.stride) + " bytes apart"));
+  else if (shape.certainty == Certainty::guess)
+    widening.remarks.add(instruction, scattered + " at edges: where the index steps, restarts or is clamped");
+  if (!as_blocks && !as_one && !as_spaced) return access_scattered(widening, *access, false);
 
   const auto by_stride = [&] {
+    if (as_one) return load_once(widening, *access);
     return as_blocks ? access_blocks(widening, *access) : access_spaced(widening, *access);
   };
   if (shape.exact() || (shape.certainty == Certainty::if_all_active && !widening.mask)) return by_stride();

@@ -1,5 +1,4 @@
 // The vector side of widening, for instructions that touch no memory.
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -20,33 +19,11 @@ Value* with_flags_of(const Instruction& original, Value* widened) {
   return widened;
 }
 
-/// No CPU divides vectors of integers, but a floating-point quotient with enough bits truncates to the same.
-Value* divide_as_floats(GangBuilder& builder, const Instruction& division, Value* dividend, Value* divisor) {
-  Type* integers = dividend->getType();
-  Type* floats =
-      builder.wide(integers->getScalarSizeInBits() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
-  const bool is_signed = reads_signed(division);
-  const auto to_floats = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
-  Value* numerator = builder.CreateCast(to_floats, dividend, floats);
-  Value* exact = builder.CreateFDiv(numerator, builder.CreateCast(to_floats, divisor, floats));
-  Value* quotient =
-      builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, exact, integers);
-  const bool remainder =
-      division.getOpcode() == Instruction::SRem || division.getOpcode() == Instruction::URem;
-  return remainder ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor)) : quotient;
-}
-
 Value* widen_binary(Widening& widening, BinaryOperator& operation) {
-  GangBuilder& builder = widening.builder;
+  if (operation.isIntDivRem()) return widen_division(widening, operation);
   Value* left = widening.vector(operation.getOperand(0));
   Value* right = widening.vector(operation.getOperand(1));
-  if (operation.isIntDivRem() && !isSafeToSpeculativelyExecute(&operation)) {
-    if (operation.getType()->getIntegerBitWidth() <= 32)
-      return divide_as_floats(builder, operation, left, right);
-    if (widening.mask)
-      right = builder.CreateSelect(widening.mask, right, ConstantInt::get(right->getType(), 1));
-  }
-  return with_flags_of(operation, builder.CreateBinOp(operation.getOpcode(), left, right));
+  return with_flags_of(operation, widening.builder.CreateBinOp(operation.getOpcode(), left, right));
 }
 
 /// A vector instruction takes some operands as scalars too.
@@ -140,6 +117,13 @@ std::optional<Values> widen_elementwise(Widening& widening, Instruction& instruc
   return Values{widening.builder.Insert(copy, instruction.getName())};
 }
 
+const char* name_for_author(const Instruction& instruction) {
+  if (instruction.isAtomic()) return "an atomic operation";
+  if (isa<MemIntrinsic>(instruction)) return "a copy of unknown length";
+  if (isa<CallInst>(instruction)) return "a built-in's path for rare arguments";
+  return instruction.mayReadOrWriteMemory() ? "an access of an odd size" : "an operation with no vector form";
+}
+
 }  // namespace
 
 Values widen_operation(Widening& widening, Instruction& instruction) {
@@ -149,6 +133,8 @@ Values widen_operation(Widening& widening, Instruction& instruction) {
 }
 
 Values widen_lane_by_lane(Widening& widening, Instruction& instruction) {
+  widening.remarks.add(
+      instruction, "scalar: " + Twine(name_for_author(instruction)) + " runs for one work-item at a time");
   GangBuilder& builder = widening.builder;
   Values inputs;
   for (Value* operand : instruction.operand_values())
@@ -162,8 +148,7 @@ Values widen_lane_by_lane(Widening& widening, Instruction& instruction) {
     builder.Insert(copy);
     return instruction.use_empty() ? Values{} : take_apart(builder, copy);
   };
-  // Calls are to rare paths, which do not deserve the space. Updates in a row run several times slower when
-  // their addresses come late out of a vector, since the core then guesses wrong which of them collide.
+  // Calls are to rare paths, which do not deserve the space. For updates, see through_memory.
   if (widening.mask || isa<CallInst, AtomicRMWInst>(instruction))
     return builder.for_active_lanes(widening.mask, inputs, one_lane);
   return builder.for_all_lanes(inputs, one_lane);

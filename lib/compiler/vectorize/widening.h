@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/divergence.h"
 #include "compiler/vectorize/gang_builder.h"
+#include "compiler/vectorize/remarks.h"
 
 namespace weft {
 
@@ -19,8 +20,8 @@ struct Wide {
 
 class Widening {
  public:
-  Widening(const Divergence& divergence, GangBuilder& builder, const VectorUnit& unit)
-      : builder(builder), unit(unit), divergence_(divergence) {}
+  Widening(const Divergence& divergence, GangBuilder& builder, const VectorUnit& unit, Remarks& remarks)
+      : builder(builder), unit(unit), remarks(remarks), divergence_(divergence) {}
 
   Shape shape(const llvm::Value* value) const { return divergence_.shape(value); }
   void define(const llvm::Value* value, Wide wide) { values_[value] = std::move(wide); }
@@ -40,6 +41,7 @@ class Widening {
 
   GangBuilder& builder;
   const VectorUnit& unit;
+  Remarks& remarks;
   llvm::Value* mask = nullptr;  ///< Of the current block.
 
  private:
@@ -52,6 +54,9 @@ Wide widen_bases(Widening& widening, llvm::Instruction& instruction);
 
 /// The vectors of an instruction whose shape is not exact. In widen_operations.cpp.
 Values widen_operation(Widening& widening, llvm::Instruction& instruction);
+
+/// Integer quotients and remainders. In widen_division.cpp.
+llvm::Value* widen_division(Widening& widening, llvm::BinaryOperator& operation);
 
 /// Runs an instruction as it is, once for each active work-item. That is right for any instruction.
 Values widen_lane_by_lane(Widening& widening, llvm::Instruction& instruction);
