@@ -22,8 +22,9 @@ DeviceProperties capped_by_settings(DeviceProperties properties) {
   return properties;
 }
 
-Task with_claims(std::vector<Claim> claims, Task task) {
+Task described(Task task, std::vector<Claim> claims, uint64_t amount) {
   task.claims = std::move(claims);
+  task.amount = amount;
   return task;
 }
 
@@ -53,21 +54,26 @@ Task Device::prepare(Copy copy) {
   add_claim(claims, copy.from, copy.size, Intent::read, memory());
   add_claim(claims, copy.to, copy.size, Intent::overwrite, memory());
   if (copy.from.is_dense(copy.size) && copy.to.is_dense(copy.size)) copy.size = {product(copy.size), 1, 1};
-  return with_claims(std::move(claims), task_for(std::move(copy)));
+  const size_t bytes = product(copy.size);
+  return described(task_for(std::move(copy)), std::move(claims), bytes);
 }
 
 Task Device::prepare(Fill fill) {
   std::vector<Claim> claims;
   add_claim(claims, fill.to, fill.size, Intent::overwrite, memory());
   if (fill.to.is_dense(fill.size)) fill.size = {product(fill.size), 1, 1};
-  return with_claims(std::move(claims), task_for(std::move(fill)));
+  const size_t bytes = product(fill.size);
+  return described(task_for(std::move(fill)), std::move(claims), bytes);
 }
 
 Task Device::prepare(Launch launch) {
   std::vector<Claim> claims = std::move(launch.claims);
   const Executable* code = launch.executable.get();
-  Task task = with_claims(std::move(claims), task_for(std::move(launch)));
+  const KernelSignature* kernel = launch.kernel;
+  const size_t items = product(launch.range.global);
+  Task task = described(task_for(std::move(launch)), std::move(claims), items);
   task.code = code;
+  task.kernel = kernel;
   return task;
 }
 

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "runtime/queue.h"
+#include "runtime/trace.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -168,7 +169,20 @@ void Event::issue() {
   release(followers, status);
 }
 
+void Event::add_to_trace() const {
+  const char* transfer = transfer_name(type_);
+  if (task_.kernel == nullptr && transfer == nullptr) return;
+  trace({.activity = transfer != nullptr ? Activity::transfer : Activity::kernel,
+         .name = transfer != nullptr ? transfer : task_.kernel->name,
+         .device = queue_->device().properties().name,
+         .line = reinterpret_cast<uintptr_t>(queue_.get()),
+         .start = times_.started,
+         .end = times_.ended,
+         .amount = task_.amount});
+}
+
 void Event::end(cl_int status) {
+  if (profiled_ && status == CL_COMPLETE && is_tracing()) add_to_trace();
   // An application that has waited for a command expects its own release to destroy the command's buffers.
   task_ = {};
   advance(status);

@@ -71,6 +71,7 @@ class Event : public Object {
   /// Acquires the task's memory and does some work. Returns the status that the command is to end with.
   template <class Work>
   cl_int attempt(const Work& work);
+  void add_to_trace() const;
   void end(cl_int status);
   void advance(cl_int status);
   static void release(const std::vector<Dependant>& dependants, cl_int status);

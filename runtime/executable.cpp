@@ -7,6 +7,7 @@
 #include "client/compiler.h"
 #include "protocol/launch_record.h"
 #include "runtime/nd_range.h"
+#include "runtime/trace.h"
 #include "support/log.h"
 
 namespace weft {
@@ -53,11 +54,12 @@ NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted) {
 Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> binary)
     : device_(device), binary_(std::move(binary)) {
   for (const KernelSignature& kernel : signature().kernels) {
-    kernels_.emplace_back(
-        kernel, device,
-        [program = binary_, &kernel, target = device.properties().target](const Specialization& facts) {
-          return code_for(*program, {kernel.name, target, facts});
-        });
+    kernels_.emplace_back(kernel, device,
+                          [program = binary_, &kernel, target = device.properties().target,
+                           name = device.properties().name](const Specialization& facts) {
+                            const TracedBuild traced(kernel.name, name);
+                            return code_for(*program, {kernel.name, target, facts});
+                          });
   }
 }
 
@@ -89,6 +91,7 @@ void Executable::look_ahead(size_t kernel, const NDRange& range, const Specializ
 
   for (const size_t other : others) {
     Specialization guess = usual_launch(signature().kernels[other], {});
+    guess.checked = facts.checked;
     guess.small_buffers = facts.small_buffers;
     guess.aligned_pointers = facts.aligned_pointers;
     arrange(signature().kernels[other], range, *device_, guess);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "protocol/check_record.h"
 #include "runtime/image.h"
 #include "runtime/nd_range.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -143,6 +145,7 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
   reaches.reserve(arguments_.size());
   launch.arguments = block_;
   launch.local_bytes = kernel.local_bytes;
+  launch.claims.reserve(arguments_.size());
   for (uint32_t i = 0; i < arguments_.size(); ++i) {
     const Argument& given = arguments_[i];
     const KernelArgument& argument = kernel.arguments[i];
@@ -176,6 +179,16 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
   if (device.properties().is_cpu()) add_facts_of_sizes(reaches, device.properties().cache_bytes, facts);
 }
 
+void Kernel::prepare_checks(Launch& launch) const {
+  for (const Argument& given : arguments_) {
+    const auto* memory = static_cast<const Memory*>(given.memory);
+    launch.argument_sizes.push_back(given.is_shared_pointer ? unknown_size
+                                    : memory != nullptr     ? memory->size()
+                                                            : given.local_bytes);
+  }
+  launch.local_bytes = round_up(launch.local_bytes, barrier_counter_bytes) + barrier_counter_bytes;
+}
+
 Launch Kernel::prepare(Device& device, NDRange range) const {
   auto [executable, index] = code_on(device);
   const KernelSignature& kernel = executable->signature().kernels[index];
@@ -184,10 +197,11 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
           " bytes of local memory, and the device has ", device.properties().local_bytes);
 
   check_local_size(kernel, range, device.properties());
-  Launch launch{.uses_printf = kernel.uses_printf};
-  Specialization facts;
+  Launch launch{.kernel = &kernel, .uses_printf = kernel.uses_printf};
+  Specialization facts{.checked = settings().check};
   if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
   bind_arguments(kernel, device, launch, facts);
+  if (facts.checked) prepare_checks(launch);
   // A CPU gains nothing from it, and would only need more variants.
   facts.aligned_pointers = !device.properties().is_cpu() && has_aligned_pointers(kernel, launch.arguments);
   if (item_count(range) == 0) {

@@ -44,6 +44,8 @@ class Kernel : public Object {
   std::pair<std::shared_ptr<Executable>, size_t> code_on(const Device& device) const;
   void bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                       Specialization& facts) const;
+  /// Needs the arguments bound.
+  void prepare_checks(Launch& launch) const;
 
   Program::Use program_;
   size_t index_;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "protocol/signature.h"
 #include "runtime/memory.h"
 #include "runtime/stream.h"
 
@@ -90,8 +91,10 @@ struct Launch {
   NDRange range;
   Bytes arguments;
   size_t local_bytes = 0;
+  const KernelSignature* kernel = nullptr;  ///< Belongs to it too. Null for the initializer of its variables.
   bool uses_printf = false;
-  std::vector<Claim> claims;  ///< On what the arguments point into.
+  std::vector<uint64_t> argument_sizes;  ///< For a CheckRecord. Empty unless the variant is checked.
+  std::vector<Claim> claims;             ///< On what the arguments point into.
 };
 
 /// Where a task had best run.
@@ -109,6 +112,9 @@ struct Task {
   std::vector<Claim> claims = {};
   /// Of a launch. Once that is in a stream, it needs nothing else but the memory of its claims.
   const Executable* code = nullptr;
+  // For the trace.
+  const KernelSignature* kernel = nullptr;
+  uint64_t amount = 0;  ///< Of work-items or bytes.
 
   /// Whether this is a launch that needs nothing, once it is in a stream, that another task does not hold.
   bool is_covered_by(const Task& other) const {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <sstream>
 
+#include "client/cache.h"
 #include "client/compiler.h"
+#include "runtime/trace.h"
 
 namespace weft {
 namespace {
@@ -13,6 +16,13 @@ std::optional<Reply> refusal_of(const std::string& options, const Device& device
   if (options.find_first_not_of(" \t\r\n") == std::string::npos) return std::nullopt;
   Reply reply = ask_compiler(CompileRequest{.language = device.properties().language(), .options = options});
   return reply.outcome == Outcome::invalid_options ? std::optional(std::move(reply)) : std::nullopt;
+}
+
+bool asks_for_debugging(const std::string& options) {
+  std::istringstream words(options);
+  for (std::string word; words >> word;)
+    if (word == "-g") return true;
+  return false;
 }
 
 bool have_same_slots(const KernelSignature& a, const KernelSignature& b) {
@@ -115,6 +125,11 @@ Program::Result Program::compile_source(const Device& device, CompileRequest req
   request.language = device.properties().language();
   request.source = *source_;
   request.working_folder = std::filesystem::current_path(ignored).string();
+  request.keeps_lines = settings().check;
+  if (asks_for_debugging(request.options)) {
+    if (const auto path = keep_in_cache("source.cl", bytes_of(*source_)))
+      request.source_path = path->string();
+  }
   return {ask_compiler(request)};
 }
 
@@ -132,6 +147,7 @@ Outcome Program::run_step(const Devices& devices, const std::string& options, co
   try {
     for (const Ref<Device>& device : devices) {
       const size_t index = find(*device);
+      const TracedBuild traced("(programs)", device->properties().name);
       auto [reply, variants] = step(*device, builds[index]);
       worst = std::max(worst, reply.outcome);
       // A program without source has nothing but its binary, so a failure must not lose that.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/trace.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -30,7 +31,7 @@ Queue::~Queue() {
 }
 
 Ref<Event> Queue::enqueue(Command command) {
-  if (in_flight_ && join_last(command)) return {};
+  if (needs_no_event(command) && (in_flight_ ? join_last(command) : run_alone(command.task))) return {};
   const Placement placement = command.task.placement;
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
   add_to_graph(*event, command);
@@ -46,12 +47,28 @@ Ref<Event> Queue::enqueue(Command command) {
   return event;
 }
 
-/// An event costs a good part of what a launch does. So a launch that nobody can tell from the command before
-/// it shares that one's event.
+bool Queue::is_profiled() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0 || is_tracing(); }
+
+/// An event costs a good part of what a short launch does, and often nobody could tell that there is none.
+bool Queue::needs_no_event(const Command& command) const {
+  return command.task.code != nullptr && command.task.placement == Placement::at_once && !command.observed &&
+         !command.blocking && command.waits.empty() && is_in_order() && !is_profiled();
+}
+
+/// In an idle queue, the lock keeps later commands back meanwhile.
+bool Queue::run_alone(const Task& task) try {
+  const std::scoped_lock lock(mutex_);
+  if (!unfinished_.empty()) return false;
+  task.acquire_memory();
+  task.run();
+  return true;
+} catch (...) {
+  report(context_.get(), "a command failed", current_failure().reason);
+  return true;
+}
+
+/// In a stream, a launch shares the event of the command before it.
 bool Queue::join_last(Command& command) {
-  if (!is_in_order() || is_profiled() || command.observed || command.blocking || !command.waits.empty() ||
-      command.task.code == nullptr || command.task.placement != Placement::at_once)
-    return false;
   std::unique_lock lock(mutex_);
   const auto last = unfinished_.find(enqueued_);
   if (last == unfinished_.end()) return false;

@@ -54,8 +54,11 @@ class Queue : public Object {
   ~Queue() override;
 
   bool is_in_order() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
-  bool is_profiled() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0; }
+  bool is_profiled() const;
+  bool needs_no_event(const Command& command) const;
+  // Each returns false, and does nothing, if the queue's state rules it out.
   bool join_last(Command& command);
+  bool run_alone(const Task& task);
   void add_to_graph(Event& event, const Command& command);
   void make_ready(Event& event);
   /// Runs one ready command that `goal` cannot end without, or waits for such commands in the stream. Returns

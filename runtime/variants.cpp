@@ -22,7 +22,8 @@ Specialization generic_for(const Specialization& facts) {
   return {.small_ids = facts.small_ids,
           .merged_groups = facts.merged_groups,
           .sub_group_size = facts.sub_group_size,
-          .lane_dimension = facts.lane_dimension};
+          .lane_dimension = facts.lane_dimension,
+          .checked = facts.checked};
 }
 
 }  // namespace

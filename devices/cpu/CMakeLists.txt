@@ -12,7 +12,7 @@ else()
   set(processor processor_x86.cpp)
 endif()
 
-weft_library(cpu SOURCES cpu_device.cpp launch.cpp local_size.cpp ${processor} topology.cpp transfers.cpp
+weft_library(cpu SOURCES cpu_device.cpp fault.cpp launch.cpp local_size.cpp ${processor} topology.cpp transfers.cpp
                          workers.cpp workspace.cpp
              USES weft_runtime)
 target_link_libraries(weft_cpu PRIVATE TBB::tbb PkgConfig::hwloc)

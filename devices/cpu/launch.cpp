@@ -1,5 +1,7 @@
 #include "cpu/launch.h"
 
+#include "client/cache.h"
+#include "cpu/fault.h"
 #include "cpu/processor.h"
 #include "cpu/workspace.h"
 #include "protocol/digest.h"
@@ -10,7 +12,7 @@
 #include "runtime/output.h"
 #include "support/files.h"
 #include "support/library.h"
-#include "support/settings.h"
+#include "support/log.h"
 #include "support/system.h"
 #include "support/threads.h"
 
@@ -26,14 +28,24 @@ constexpr double least_piece_nanoseconds = 2'000;
 constexpr uint64_t small_stack_bytes = 16 << 10;
 constexpr uint64_t max_stack_bytes = sizeof(void*) == 8 ? 3 << 20 : 3 << 19;
 
-/// A profiler finds a kernel's symbols only if they are in a file, so one is kept beside the dumps.
-Library load_library(const NativeCode& code) {
-  const std::filesystem::path& folder = settings().dump_folder;
-  if (folder.empty()) return Library::from_bytes(code.library);
-  const std::filesystem::path path =
-      folder /
+/// Debuggers and profilers find a kernel's symbols only in a file. Empty if nobody wants one.
+std::optional<std::filesystem::path> save_library(const NativeCode& code) {
+  const std::filesystem::path name =
       from_utf8(concat(code.entry, ".", digest_of(code.library).substr(0, 8), system_names.library_suffix));
-  return replace_file(path, code.library) ? Library::open(path) : Library::from_bytes(code.library);
+  const std::filesystem::path& dumps = settings().dump_folder;
+  if (!dumps.empty() && replace_file(dumps / name, code.library)) return dumps / name;
+  return code.has_debug_info ? keep_in_cache(name, code.library) : std::nullopt;
+}
+
+Library load_library(const NativeCode& code) {
+  if (code.has_debug_info || !settings().dump_folder.empty()) {
+    try {
+      if (const auto path = save_library(code)) return Library::open(*path);
+    } catch (const std::runtime_error& error) {
+      log(LogLevel::error, error.what());  // The folder may allow nothing to be executed.
+    }
+  }
+  return Library::from_bytes(code.library);
 }
 
 struct CpuKernel : LoadedKernel {
@@ -61,7 +73,9 @@ class Run {
       output = Allocation(limits::printf_bytes, printf_alignment);
       reset_printf_buffer({output.data(), output.size()});
     }
+    CheckRecord checks{.argument_sizes = address_bits_of(launch_.argument_sizes.data())};
     for_each_box(launch_.range, [&](LaunchRecord& record) {
+      record.check_record = address_bits_of(&checks);
       record.arguments = address_bits_of(launch_.arguments.data());
       record.program_variables = launch_.executable->variables();
       record.printf_buffer = address_bits_of(output.data());
@@ -71,6 +85,7 @@ class Run {
     });
     launch_.variant->record(item_count(launch_.range), nanoseconds_);
     if (launch_.uses_printf) print_kernel_output({output.data(), output.size()});
+    if (checks.has_fault != 0) report_fault(launch_, checks);
   }
 
  private:

@@ -13,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view suffix = ".weft";
+constexpr size_t digest_letters = 32;
 /// Entries are spread over this many folders by their first digit. Each is kept within its share of the cap,
 /// so a store looks through only one.
 constexpr uint64_t folder_count = 16;
@@ -43,25 +44,65 @@ bool is_unchanged(const Dependency& dependency) {
   return text_of(*content) == *dependency.content;
 }
 
-/// Removes the entries that were used longest ago, until the rest fit.
-void trim(const fs::path& folder) {
+std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
   std::error_code error;
-  std::vector<std::tuple<fs::file_time_type, uint64_t, fs::path>> entries;
-  for (fs::directory_iterator file(folder, error), end; file != end; file.increment(error)) {
+  std::vector<fs::directory_entry> entries;
+  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
+    entries.push_back(*entry);
+  return entries;
+}
+
+uint64_t bytes_in(const fs::directory_entry& entry) {
+  std::error_code error;
+  uint64_t bytes = entry.file_size(error);
+  if (!error) return bytes;
+  bytes = 0;
+  if (entry.is_symlink(error)) return bytes;
+  for (const fs::directory_entry& part : entries_of(entry)) bytes += bytes_in(part);
+  return bytes;
+}
+
+std::vector<CacheItem> items_in(const fs::path& folder) {
+  std::vector<CacheItem> items;
+  for (const fs::directory_entry& entry : entries_of(folder)) {
     // The suffix is in the middle of a draft's name, which a killed process may have left.
-    if (file->path().filename().string().find(suffix) == std::string::npos) continue;
-    const uint64_t size = file->file_size(error);
-    if (!error) entries.emplace_back(file->last_write_time(error), size, file->path());
+    if (entry.path().filename().string().find(suffix) != digest_letters) continue;
+    std::error_code ignored;
+    items.push_back({entry.last_write_time(ignored), bytes_in(entry), entry.path()});
   }
-  std::ranges::sort(entries, std::greater());
+  return items;
+}
+
+/// Removes the items that were used longest ago, until the rest fit.
+void trim(const fs::path& folder) {
+  std::vector<CacheItem> items = items_in(folder);
+  std::ranges::sort(items, std::greater());
   uint64_t total = 0;
-  for (const auto& [time, size, path] : entries) {
-    total += size;
-    if (total > (settings().cache_megabytes << 20) / folder_count) fs::remove(path, error);
+  std::error_code ignored;
+  for (const CacheItem& item : items) {
+    total += item.bytes;
+    if (total > (settings().cache_megabytes << 20) / folder_count) fs::remove_all(item.path, ignored);
   }
 }
 
 }  // namespace
+
+std::optional<fs::path> keep_in_cache(const fs::path& file_name, ByteView contents) {
+  if (!cache_is_usable()) return std::nullopt;
+  const fs::path folder = path_of(digest_of(contents));
+  if (!make_private_folder(folder.parent_path())) return std::nullopt;
+  trim(folder.parent_path());
+  const bool is_kept = make_private_folder(folder) && replace_file(folder / file_name, contents);
+  return is_kept ? std::optional(folder / file_name) : std::nullopt;
+}
+
+std::vector<CacheItem> cache_items() {
+  std::vector<CacheItem> items;
+  if (settings().cache_folder.empty()) return items;
+  for (const char digit : std::string_view("0123456789abcdef"))
+    std::ranges::move(items_in(settings().cache_folder / std::string(1, digit)), std::back_inserter(items));
+  return items;
+}
 
 CacheEntry::CacheEntry(const Request& request) {
   if (!cache_is_usable()) return;

@@ -1,9 +1,25 @@
 // The compiler's replies, on disk. Whatever is wrong with the cache costs only time.
 #pragma once
 
+#include <filesystem>
+
 #include "protocol/messages.h"
 
 namespace weft {
+
+/// Saves something that a debugger or a profiler can find only in a file. Empty if that cannot be done.
+std::optional<std::filesystem::path> keep_in_cache(const std::filesystem::path& file_name, ByteView contents);
+
+struct CacheItem {
+  std::filesystem::file_time_type last_use;
+  uint64_t bytes;
+  std::filesystem::path path;  ///< Of a file or a folder.
+
+  auto operator<=>(const CacheItem&) const = default;
+};
+
+/// All that Weft has put in the cache's folder, and nothing else that is there.
+std::vector<CacheItem> cache_items();
 
 class CacheEntry {
  public:

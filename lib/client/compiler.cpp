@@ -39,25 +39,6 @@ class IdleCompilers {
 /// Found as the driver is loaded, since its own path may be relative to a folder that the application leaves.
 const std::filesystem::path& driver_folder = *new std::filesystem::path(own_path().parent_path());
 
-std::filesystem::path compiler_path() {
-  namespace fs = std::filesystem;
-  if (!settings().compiler.empty()) return settings().compiler;
-  // Beside the driver; in an installation; in a build tree or an SDK.
-  std::vector<fs::path> folders = {driver_folder, driver_folder / WEFT_LIBRARY_TO_PROGRAMS,
-                                   driver_folder / "../bin"};
-  // The drop-in library may have been copied beside a program without it.
-  const std::string search_path = environment_variable("PATH").value_or("");
-  for (const auto folder : std::views::split(search_path, fs::path::preferred_separator == '/' ? ':' : ';'))
-    folders.push_back(from_utf8({folder.begin(), folder.end()}));
-
-  std::error_code ignored;
-  for (const fs::path& folder : folders) {
-    const fs::path path = (folder / WEFT_COMPILER_FILE).lexically_normal();
-    if (folder.is_absolute() && exists(path, ignored)) return path;
-  }
-  return driver_folder / WEFT_COMPILER_FILE;
-}
-
 Compiler start_compiler() {
   const std::filesystem::path path = compiler_path();
   log(LogLevel::info, "starting ", path.string());
@@ -93,6 +74,25 @@ Reply ask_process(const Request& request) {
 Reply failed(const std::string& reason) { return {.log = concat("error: ", reason, "\n")}; }
 
 }  // namespace
+
+std::filesystem::path compiler_path() {
+  namespace fs = std::filesystem;
+  if (!settings().compiler.empty()) return settings().compiler;
+  // Beside the driver; in an installation; in a build tree or an SDK.
+  std::vector<fs::path> folders = {driver_folder, driver_folder / WEFT_LIBRARY_TO_PROGRAMS,
+                                   driver_folder / "../bin"};
+  // The drop-in library may have been copied beside a program without it.
+  const std::string search_path = environment_variable("PATH").value_or("");
+  for (const auto folder : std::views::split(search_path, fs::path::preferred_separator == '/' ? ':' : ';'))
+    folders.push_back(from_utf8({folder.begin(), folder.end()}));
+
+  std::error_code ignored;
+  for (const fs::path& folder : folders) {
+    const fs::path path = (folder / WEFT_COMPILER_FILE).lexically_normal();
+    if (folder.is_absolute() && exists(path, ignored)) return path;
+  }
+  return driver_folder / WEFT_COMPILER_FILE;
+}
 
 Reply ask_compiler(const Request& request) {
   const CacheEntry entry(request);

@@ -5,6 +5,8 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include "compiler/analysis/arguments_worth_knowing.h"
+#include "compiler/debugging/checks.h"
+#include "compiler/debugging/debug_variables.h"
 #include "compiler/dumps.h"
 #include "compiler/error.h"
 #include "compiler/frontend/module_flags.h"
@@ -57,7 +59,8 @@ class Pipeline {
         target_(request.target),
         optimizer_(&target_.machine()),
         dumps_(request.dump_folder, request.kernel),
-        optimize_(!has_flag(module, opt_disable_flag)),
+        debug_(has_flag(module, debug_flag)),
+        optimize_(!has_flag(module, opt_disable_flag) && !debug_),
         unit_{.bits = target_.vector_bits(),
               .registers = target_.vector_registers(),
               .mask_registers = target_.has_mask_registers(),
@@ -70,8 +73,8 @@ class Pipeline {
     code_.may_wait = has_polling_loop(function);
     if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
     const Tiling tiling = make_gang(function);
-    code_.remarks = remarks_.list();
-    StripDebugInfo(module_);
+    if (request_.wants_remarks) code_.remarks = remarks_.list();
+    if (!debug_) StripDebugInfo(module_);
     make_groups(function, tiling);
     make_native_code(function, tiling);
     return std::move(code_);
@@ -80,12 +83,15 @@ class Pipeline {
  private:
   /// One function that does all that one work-item does.
   Function& make_work_item() {
+    BoundsChecks bounds(code_.checked_objects);
+    if (request_.specialization.checked) bounds.mark_variables(module_);
     Function& kernel = lower_for_kernel(module_, request_.kernel);
     signature_ = describe_kernel(kernel);
     if (DISubprogram* source = kernel.getSubprogram())
       first_line_ = DILocation::get(kernel.getContext(), source->getLine(), 0, source);
 
     Function& item = isolate_kernel(kernel, request_.specialization);
+    if (debug_) variables_.pin(item);
     for_each(module_, guard_divisions);
     link_builtins(module_);
     target_.retarget(module_);
@@ -93,6 +99,11 @@ class Pipeline {
                  {target_.has_fma(), target_.has_rounding(), target_.has_fine_estimates(),
                   has_flag(module_, relaxed_math_flag)},
                  optimizer_);
+    if (request_.specialization.checked) {
+      FaultExit exit(item, code_.check_sites);
+      bounds.add(item, signature_, exit);
+      check_barriers(item, exit);
+    }
     specialize_queries(item, request_.specialization);
     distrust_alignment(item);
     dumps_.after("inlined", module_);
@@ -102,6 +113,7 @@ class Pipeline {
       hint_unrolling(item);
       optimizer_.run(item, unroll_item);
     }
+    if (debug_) variables_.announce(item, !signature_.uses_sub_groups);
     place_local_variables(item);
     dumps_.after("optimized", module_);
     return item;
@@ -116,7 +128,8 @@ class Pipeline {
   RequiredWidth required_width(Function& item) const {
     if (signature_.uses_sub_groups)
       return {request_.specialization.sub_group_size, "which is its sub-group size"};
-    if (!optimize_) return {1, "since it was built with -cl-opt-disable"};
+    if (!optimize_) return {1, "since it was built with -g or -cl-opt-disable"};
+    if (request_.specialization.checked) return {1, "since it is checked"};
     // A work-item that waits for another in the same gang would wait for ever.
     if (code_.may_wait) return {1, "since it has a loop that waits for other work-items"};
     if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
@@ -206,6 +219,7 @@ class Pipeline {
   void make_native_code(Function& range, const Tiling& tiling) {
     code_.entry = range.getName();
     const ScratchLayout scratch = build_entry(range, signature_);
+    if (debug_) variables_.describe(*module_.getFunction(code_.entry));
     dumps_.after("final", module_);
     verify(module_, "final");
 
@@ -215,6 +229,7 @@ class Pipeline {
     dumps_.write(".s", assembly);
     if (request_.wants_assembly) code_.assembly = std::move(assembly);
     code_.library = std::move(output.library);
+    code_.has_debug_info = debug_;
     code_.gang_width = tiling.gang.width();
     code_.stack_bytes = output.stack_bytes;
     code_.scratch_fixed_bytes = scratch.fixed_bytes;
@@ -226,12 +241,14 @@ class Pipeline {
   CpuTarget target_;
   Optimizer optimizer_;
   Dumps dumps_;
+  bool debug_;
   bool optimize_;
   VectorUnit unit_;
   KernelSignature signature_;
   bool streams_ = false;
   const DILocation* first_line_ = nullptr;
   Remarks remarks_;
+  DebugVariables variables_;
   NativeCode code_;
 };
 
@@ -239,7 +256,9 @@ class Pipeline {
 
 NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
   const std::unique_ptr<Module> module = read_program(request.bitcode, context);
-  if (!request.wants_remarks || request.target.is_gpu()) StripDebugInfo(*module);
+  const bool needs_lines =
+      request.wants_remarks || request.specialization.checked || has_flag(*module, debug_flag);
+  if (!needs_lines || request.target.is_gpu()) StripDebugInfo(*module);
   return request.target.is_gpu() ? generate_for_gpu(request, *module) : Pipeline(request, *module).run();
 }
 

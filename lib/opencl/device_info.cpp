@@ -2,6 +2,7 @@
 #include "opencl/info.h"
 #include "protocol/build_id.h"
 #include "runtime/limits.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -174,7 +175,8 @@ void identity_info(const DeviceProperties& device, cl_device_info name, InfoRepl
     case CL_DEVICE_VERSION: return reply.text(opencl_version_text());
     case CL_DEVICE_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version);
     // Clients key their caches of binaries on this.
-    case CL_DRIVER_VERSION: return reply.text(concat(version(), "+", build_id()));
+    case CL_DRIVER_VERSION:
+      return reply.text(concat(version(), "+", build_id(), settings().check ? ".check" : ""));
     // A later version here would promise all of OpenCL C 2.0.
     case CL_DEVICE_OPENCL_C_VERSION: return reply.text("OpenCL C 1.2 Weft");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return reply.as<cl_version>(CL_MAKE_VERSION(1, 2, 0));

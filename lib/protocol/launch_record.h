@@ -31,6 +31,7 @@ struct LaunchRecord {
   uint64_t printf_buffer;      ///< The address of the launch's printf buffer.
   uint64_t local_bytes;        ///< The size of local memory.
   uint64_t scratch_bytes;      ///< The size of scratch memory.
+  uint64_t check_record;       ///< The address of a CheckRecord, if the code is checked.
 };
 
 /// Runs groups [first, end) of the box, which are numbered with x innermost. The range is not empty. Both

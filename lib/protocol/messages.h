@@ -32,7 +32,7 @@ struct PortableModule {
   WEFT_FIELDS(kind, address_bits, llvm_version, bitcode, signature)
 };
 
-/// What logs and remarks call the source of a CompileRequest.
+/// Stands for the path of a source that is in no file.
 inline constexpr const char* source_name = "<source>";
 
 struct Header {
@@ -47,10 +47,12 @@ struct CompileRequest {
   std::string source;
   std::string options;
   std::vector<Header> headers;
-  std::string working_folder;  ///< The application's, for relative includes.
-  bool link = false;           ///< Make an executable, as clBuildProgram does, not an object.
+  std::string working_folder;             ///< The application's, for relative includes.
+  bool link = false;                      ///< Make an executable, as clBuildProgram does, not an object.
+  std::string source_path = source_name;  ///< What logs, remarks and debuggers call the source.
+  bool keeps_lines = false;  ///< Line numbers and variables' names stay in the IR, for remarks and checks.
 
-  WEFT_FIELDS(language, source, options, headers, working_folder, link)
+  WEFT_FIELDS(language, source, options, headers, working_folder, link, source_path, keeps_lines)
 };
 
 struct LinkRequest {
@@ -68,7 +70,7 @@ struct GenerateRequest {
   uint32_t gang_width = 0;  ///< Zero leaves it to the compiler.
   std::string dump_folder;  ///< If not empty, the IR after each stage and the assembly are written there.
   bool wants_assembly = false;
-  bool wants_remarks = false;  ///< There are some only if the program was built with -g.
+  bool wants_remarks = false;  ///< There are some only if the program has kept its lines.
 
   WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly, wants_remarks)
 };

@@ -50,18 +50,19 @@ struct Specialization {
   std::vector<uint32_t> large_arguments;  ///< Buffers far larger than a core's own caches.
   bool exceeds_cache = false;  ///< With the others, they are too much for the cache that the cores share.
   std::vector<KnownArgument> known_arguments;
+  bool checked = false;  ///< The launch has a CheckRecord, and wants its accesses and barriers checked.
 
   bool operator==(const Specialization&) const = default;
   WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, small_buffers, merged_groups,
               aligned_pointers, sub_group_size, lane_dimension, disjoint_arguments, large_arguments,
-              exceeds_cache, known_arguments)
+              exceeds_cache, known_arguments, checked)
 };
 
 /// What holds in most launches of a kernel: whole groups, no offset, and buffers that do not overlap. The
 /// local size that the kernel requires comes before the one given, which may be zeros for any.
 Specialization usual_launch(const KernelSignature& kernel, const std::array<uint32_t, 3>& local_size);
 
-/// Something that the vectoriser did with a line of source.
+/// Something about a line of source, such as what the vectoriser did with it.
 struct Remark {
   std::string file;
   uint32_t line = 0;  ///< Zero if the optimiser has merged code from several.
@@ -86,8 +87,13 @@ struct NativeCode {
   std::vector<uint32_t> arguments_worth_knowing;
   /// A dimension along which the lanes would be much faster. See Specialization::lane_dimension.
   uint32_t better_lane_dimension = 0;
-  bool wants_larger_groups =
-      false;  ///< Only groups of one work-item keep it scalar. See Specialization::merged_groups.
+  /// Only groups of one work-item keep it scalar. See Specialization::merged_groups.
+  bool wants_larger_groups = false;
+
+  bool has_debug_info = false;
+  // Of checked code: what happens at each place that can fail, and what each object is called.
+  std::vector<Remark> check_sites;
+  std::vector<std::string> checked_objects;
 
   /// The scratch memory that a thread needs for groups of this size.
   uint64_t scratch_bytes(const uint64_t (&local_size)[3]) const {
@@ -96,7 +102,8 @@ struct NativeCode {
   }
 
   WEFT_FIELDS(library, entry, assembly, remarks, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
-              scratch_bytes_per_gang, arguments_worth_knowing, better_lane_dimension, wants_larger_groups)
+              scratch_bytes_per_gang, arguments_worth_knowing, better_lane_dimension, wants_larger_groups,
+              has_debug_info, check_sites, checked_objects)
 };
 
 }  // namespace weft

@@ -40,6 +40,11 @@ struct ChildResult {
 /// the output cannot be written or no process can be made.
 ChildResult run_child(const ChildCommand& command, const ChildLimits& limits);
 
+/// Runs a program, which is sought on the PATH, as a shell would: with this process's environment and
+/// terminal, and with Ctrl-C left to it. Returns its exit code, or 128 plus the signal that ended it. Throws
+/// std::system_error if it cannot be started.
+int run_attached(const std::vector<std::string>& words, bool output_to_errors);
+
 /// Whether the system would run this file as a program.
 bool is_program(const std::filesystem::path& path);
 

@@ -71,9 +71,12 @@ Settings read_settings() {
   read("WEFT_LOCAL_MEMORY_KB", values.local_memory_kilobytes);
   read("WEFT_MAX_ISA", values.max_isa);
   read("WEFT_GANG_WIDTH", values.gang_width);
+  read("WEFT_CHECK", values.check);
+  read("WEFT_TRACE_DIR", values.trace_folder);
   read("WEFT_DUMP_DIR", values.dump_folder);
   read("WEFT_COMPILER", values.compiler);
   read("WEFT_COMPILE_SECONDS", values.compile_seconds);
+  if (values.check) values.use_gpus = false;  // Only the CPU has checks.
   if (values.gang_width > max_gang_width || std::popcount(values.gang_width) > 1) {
     reject("WEFT_GANG_WIDTH");
     values.gang_width = 0;

@@ -21,6 +21,8 @@ struct Settings {
   uint64_t local_memory_kilobytes = 0;  ///< Zero for no cap.
   std::string max_isa;                  ///< Empty for no cap.
   uint64_t gang_width = 0;              ///< Zero leaves it to the compiler.
+  bool check = false;
+  std::filesystem::path trace_folder;
   std::filesystem::path dump_folder;
   std::filesystem::path compiler;  ///< Empty for the one that came with the driver.
   uint64_t compile_seconds = 600;

@@ -11,6 +11,8 @@ namespace weft {
 /// depend on the application's limits. Throws std::system_error.
 void start_thread(std::function<void()> work, size_t stack_bytes);
 
+uint64_t process_id();
+
 /// Differs between a process and its forked children.
 uint32_t fork_generation();
 

@@ -39,6 +39,7 @@ constexpr StringLiteral names[] = {"",
                                    "group_scratch",
                                    "program_variables",
                                    "printf_buffer",
+                                   "check_record",
                                    "sub_group_size",
                                    "sub_group_id",
                                    "lane",
@@ -81,6 +82,7 @@ Type* result_type(IRBuilderBase& builder, Primitive primitive) {
     case Primitive::group_scratch: return builder.getPtrTy(local_space);
     case Primitive::scratch: return builder.getPtrTy(private_space);
     case Primitive::program_variables:
+    case Primitive::check_record:
     case Primitive::printf_buffer: return builder.getPtrTy(global_space);
     case Primitive::agree:
     case Primitive::agreed: return builder.getInt1Ty();
@@ -100,6 +102,7 @@ size_t field_offset(Primitive query) {
     case Primitive::work_dim: return offsetof(LaunchRecord, work_dim);
     case Primitive::program_variables: return offsetof(LaunchRecord, program_variables);
     case Primitive::printf_buffer: return offsetof(LaunchRecord, printf_buffer);
+    case Primitive::check_record: return offsetof(LaunchRecord, check_record);
     case Primitive::local_bytes: return offsetof(LaunchRecord, local_bytes);
     case Primitive::scratch_bytes: return offsetof(LaunchRecord, scratch_bytes);
     default: throw InternalError("a primitive was left for the entry function");

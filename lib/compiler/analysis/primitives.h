@@ -36,6 +36,7 @@ enum class Primitive : uint8_t {
   group_scratch,
   program_variables,
   printf_buffer,
+  check_record,
   sub_group_size,
   sub_group_id,
   lane,  ///< The work-item's place in its gang.

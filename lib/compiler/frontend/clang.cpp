@@ -31,7 +31,6 @@ constexpr const char* fixed_arguments[] = {
     "-fno-builtin",
     "-D__OPENCL_VERSION__=300",
     "-O2",
-    "-discard-value-names",
     "-cl-kernel-arg-info",
     "-ferror-limit",
     "20",
@@ -45,8 +44,15 @@ constexpr const char* fixed_arguments[] = {
     "-Wno-ignored-pragmas",
 };
 
-std::vector<std::string> clang_arguments(const Language& language, const BuildOptions& options) {
+std::vector<std::string> debug_arguments(const CompileRequest& request, const BuildOptions& options) {
+  if (options.debug) return {"-debug-info-kind=standalone", "-dwarf-version=4", "-debugger-tuning=gdb"};
+  return {request.keeps_lines ? "-debug-info-kind=line-tables-only" : "-discard-value-names"};
+}
+
+std::vector<std::string> clang_arguments(const CompileRequest& request, const BuildOptions& options) {
+  const Language& language = request.language;
   std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
+  llvm::append_range(arguments, debug_arguments(request, options));
   const unsigned version = options.language_version;
   arguments.insert(arguments.end(), {"-triple", language.address_bits == 32 ? "spir" : "spir64"});
   arguments.push_back("-cl-std=CL" + std::to_string(version / 100) + "." + std::to_string(version / 10 % 10));
@@ -157,14 +163,15 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
                                         Reply& reply) {
   const BuildOptions options = parse_compile_options(request.options);
   llvm::raw_string_ostream log(reply.log);
-  const std::unique_ptr<clang::CompilerInstance> compiler = create_compiler(
-      clang_arguments(request.language, options), source_files(request, reply.dependencies), log);
+  const std::unique_ptr<clang::CompilerInstance> compiler =
+      create_compiler(clang_arguments(request, options), source_files(request, reply.dependencies), log);
 
   EmitPortableIr action(context, reply.cacheable);
   if (!compiler->ExecuteAction(action)) return nullptr;
   std::unique_ptr<llvm::Module> module = action.take_module();
   keep_inline_definitions(*module);
   module->addModuleFlag(llvm::Module::Max, opt_disable_flag, options.opt_disable ? 1U : 0U);
+  if (options.debug) module->addModuleFlag(llvm::Module::Max, debug_flag, 1U);
   module->addModuleFlag(llvm::Module::Min, relaxed_math_flag, options.relaxed_math ? 1U : 0U);
   module->addModuleFlag(llvm::Module::Min, inexact_roots_flag, options.exact_roots ? 0U : 1U);
   return module;

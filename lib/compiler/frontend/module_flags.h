@@ -8,6 +8,8 @@ namespace weft {
 
 /// Set if any object of the program was built with -cl-opt-disable.
 inline constexpr const char* opt_disable_flag = "weft.opt-disable";
+/// Set if any was built with -g.
+inline constexpr const char* debug_flag = "weft.debug";
 /// Set if all were built with -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
 inline constexpr const char* relaxed_math_flag = "weft.relaxed-math";
 /// Set if none was built with -cl-fp32-correctly-rounded-divide-sqrt.

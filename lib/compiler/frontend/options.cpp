@@ -35,7 +35,7 @@ constexpr Switch switches[] = {
     {"-w", compiling, "-w"},
     {"-Werror", compiling, "-Werror"},
     {"-cl-kernel-arg-info", compiling},
-    {"-g", compiling, "-debug-info-kind=line-tables-only"},
+    {"-g", compiling, {}, &BuildOptions::debug},
     {"-create-library", linking, {}, &BuildOptions::create_library},
     {"-enable-link-options", linking, {}, &BuildOptions::enable_link_options},
 };

@@ -18,6 +18,7 @@ struct BuildOptions {
   std::vector<std::string> clang_arguments;  ///< In the order given, as Clang's front end spells them.
   unsigned language_version = 120;           ///< As __OPENCL_C_VERSION__.
   bool opt_disable = false;
+  bool debug = false;
   bool relaxed_math = false;
   bool exact_roots = false;
   bool create_library = false;

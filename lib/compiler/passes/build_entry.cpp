@@ -27,6 +27,8 @@ Function* declare_entry(Function& range) {
   Function* entry = Function::Create(type, GlobalValue::ExternalLinkage, "", range.getParent());
   entry->takeName(&range);
   entry->addFnAttrs(AttrBuilder(context, range.getAttributes().getFnAttrs()));
+  entry->setSubprogram(range.getSubprogram());
+  range.setSubprogram(nullptr);
   entry->splice(entry->end(), &range);
   return entry;
 }

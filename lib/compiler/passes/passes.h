@@ -123,8 +123,9 @@ void fence_streaming_stores(llvm::Function& range);
 /// Prefetches for loops that take long steps through a large buffer, as down a column or by the grid's size.
 void prefetch_far_walks(llvm::Function& range, const Specialization& facts, Optimizer& optimizer);
 
-/// Reorders sums of integer vectors so that the term that is ready last is added last. A hash is one long
-/// chain of them, with nothing to overlap it. Must come after InstCombine, which puts constants last.
+/// Reorders sums of integer vectors, and exclusive ors of scalars, so that the term that is ready last comes
+/// last. A hash or a cipher is one long chain of them, with nothing to overlap it. Must come after
+/// InstCombine, which puts constants last.
 void shorten_chains(llvm::Function& function);
 
 struct ScratchLayout {

@@ -11,21 +11,23 @@ using namespace llvm;
 
 namespace {
 
-bool is_vector_sum(const Value* value) {
+/// Scalar additions are mostly addresses, which are better left as they are. Vectors have an instruction for
+/// two exclusive ors at once.
+bool is_sum(const Value* value) {
   const auto* sum = dyn_cast<BinaryOperator>(value);
-  return sum && sum->getOpcode() == Instruction::Add && sum->getType()->isVectorTy();
+  return sum && sum->getOpcode() == (sum->getType()->isVectorTy() ? Instruction::Add : Instruction::Xor);
 }
 
 /// Whether it only feeds a larger sum in its block.
 bool is_partial_sum(const Value* value) {
-  return is_vector_sum(value) && value->hasOneUse() && is_vector_sum(value->user_back()) &&
+  return is_sum(value) && value->hasOneUse() && is_sum(value->user_back()) &&
          cast<Instruction>(value->user_back())->getParent() == cast<Instruction>(value)->getParent();
 }
 
 /// The back end would move a constant that it can see to the end of the sum again.
 Value* hidden(IRBuilderBase& builder, Value* term) {
   auto* constant = dyn_cast<Constant>(term);
-  Constant* element = constant ? constant->getSplatValue() : nullptr;
+  Constant* element = constant && term->getType()->isVectorTy() ? constant->getSplatValue() : nullptr;
   if (!element) return term;
   auto* variable = new GlobalVariable(*builder.GetInsertBlock()->getModule(), element->getType(),
                                       /*isConstant=*/true, GlobalValue::PrivateLinkage, element, "term");
@@ -37,7 +39,7 @@ class BlockChains {
  public:
   void shorten(BasicBlock& block) {
     for (Instruction& instruction : make_early_inc_range(block)) {
-      if (is_vector_sum(&instruction) && !is_partial_sum(&instruction))
+      if (is_sum(&instruction) && !is_partial_sum(&instruction))
         reorder(instruction);
       else
         note_depth(instruction);
@@ -66,7 +68,8 @@ class BlockChains {
     IRBuilder<> builder(&sum);
     Value* total = hidden(builder, terms.begin()->second);
     for (Value* term : make_second_range(drop_begin(terms))) {
-      total = builder.Insert(BinaryOperator::CreateAdd(total, hidden(builder, term)));
+      total = builder.Insert(
+          BinaryOperator::Create(cast<BinaryOperator>(sum).getOpcode(), total, hidden(builder, term)));
       note_depth(*cast<Instruction>(total));
     }
     sum.replaceAllUsesWith(total);

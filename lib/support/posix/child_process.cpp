@@ -1,6 +1,7 @@
 #include "support/child_process.h"
 
 #include <fcntl.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -128,6 +129,43 @@ ChildResult run_child(const ChildCommand& command, const ChildLimits& limits) {
     result.exit_code = WEXITSTATUS(status);
   }
   return result;
+}
+
+int run_attached(const std::vector<std::string>& words, bool output_to_errors) {
+  sigset_t awaited;
+  sigset_t before;
+  sigemptyset(&awaited);
+  for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaddset(&awaited, signal);
+  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit code would be lost.
+  sigprocmask(SIG_BLOCK, &awaited, &before);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (output_to_errors) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  std::vector<std::string> arguments = words;
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, words.at(0).c_str(), &actions, &attributes,
+                                 null_terminated(arguments).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+
+  int status = 0;
+  while (error == 0 && waitpid(child, &status, WNOHANG) == 0) {
+    // What the terminal sends has reached the child too.
+    siginfo_t signal{};
+    if (sigwaitinfo(&awaited, &signal) > 0 && signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL)
+      kill(child, signal.si_signo);
+  }
+  // A signal that came as the child ended must not stop the caller from tidying up.
+  for (const timespec no_time{}; sigtimedwait(&awaited, nullptr, &no_time) > 0;) {
+  }
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  if (error != 0) throw std::system_error(error, std::generic_category(), words[0]);
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 bool is_program(const std::filesystem::path& path) {

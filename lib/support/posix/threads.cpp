@@ -1,6 +1,7 @@
 #include "support/threads.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <memory>
 
@@ -28,6 +29,8 @@ void start_thread(std::function<void()> work, size_t stack_bytes) {
   delete owned;
   throw_errno("cannot start a thread", error);
 }
+
+uint64_t process_id() { return getpid(); }
 
 uint32_t fork_generation() {
   static std::atomic<uint32_t> generation;

@@ -120,6 +120,30 @@ ChildResult run_child(const ChildCommand& command, const ChildLimits& limits) {
   return result;
 }
 
+int run_attached(const std::vector<std::string>& words, bool output_to_errors) {
+  std::wstring program(32768, L'\0');
+  program.resize(
+      SearchPathW(nullptr, widen(words.at(0)).c_str(), L".exe", program.size(), program.data(), nullptr));
+  if (program.empty())
+    throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory), words[0]);
+  const SystemHandle nothing = open_shared(L"NUL", GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING);
+  const auto stream = [&](DWORD which) {
+    HANDLE own = GetStdHandle(which);
+    return own != nullptr && own != INVALID_HANDLE_VALUE ? own : nothing.get();
+  };
+  catch_interrupts();
+  const Process child(
+      {.program = program,
+       .arguments = {words.begin() + 1, words.end()},
+       .streams = {stream(STD_INPUT_HANDLE), stream(output_to_errors ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
+                   stream(STD_ERROR_HANDLE)},
+       .flags = 0});
+  WaitForSingleObject(child.handle(), INFINITE);
+  DWORD exit_code = 0;
+  GetExitCodeProcess(child.handle(), &exit_code);
+  return static_cast<int>(exit_code);
+}
+
 bool is_program(const std::filesystem::path& path) {
   std::error_code ignored;
   return is_regular_file(path, ignored) && lstrcmpiW(path.extension().c_str(), L".exe") == 0;

@@ -39,6 +39,8 @@ void start_thread(Work work, size_t stack_bytes) {
   throw std::system_error(error, std::generic_category(), "cannot start a thread");
 }
 
+uint64_t process_id() { return GetCurrentProcessId(); }
+
 uint32_t fork_generation() { return 0; }
 
 bool process_is_ending() { return RtlDllShutdownInProgress() != 0; }

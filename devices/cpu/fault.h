@@ -1,0 +1,11 @@
+#pragma once
+
+#include "protocol/check_record.h"
+#include "runtime/operations.h"
+
+namespace weft {
+
+/// Prints and traces what checked code has found, and throws it as an Error.
+[[noreturn]] void report_fault(const Launch& launch, const CheckRecord& fault);
+
+}  // namespace weft
