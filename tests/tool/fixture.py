@@ -7,7 +7,9 @@ import unittest
 from pathlib import Path
 
 TOOL = Path(os.environ["WEFT_TOOL"])
-DRIVER = TOOL.parents[1] / "lib" / "libweft.so"
+BUILD = TOOL.parents[1]
+DRIVER = BUILD / "lib" / "libweft.so"
+SOURCES = Path(__file__).resolve().parents[2]
 
 
 class ToolTest(unittest.TestCase):
@@ -16,6 +18,14 @@ class ToolTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="weft tool "))).resolve()
         self.environment = {**os.environ, "OCL_ICD_VENDORS": str(self.folder / "no vendors")}
+
+    def use_own_cache(self):
+        self.cache = self.folder / "cache"
+        self.environment["WEFT_CACHE_DIR"] = str(self.cache)
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return name
 
     def start(self, *arguments, tool=TOOL, stderr=subprocess.PIPE):
         process = subprocess.Popen(

@@ -1,7 +1,6 @@
 // `weft compile`: a program binary, its assembly or a report on its vectorisation, for any target.
 #include <future>
 #include <iostream>
-#include <regex>
 #include <thread>
 
 #include "client/compiler.h"
@@ -13,6 +12,7 @@
 #include "support/files.h"
 #include "support/text.h"
 #include "targets.h"
+#include "text.h"
 
 namespace weft::tool {
 namespace {
@@ -45,14 +45,13 @@ Reply ask(const Request& request, const CompileOptions& options) {
 
 std::array<uint32_t, 3> local_size_of(const CompileOptions& options) {
   if (options.local_size.empty()) return {};
-  std::smatch sides;
-  std::array<uint32_t, 3> size{1, 1, 1};
-  const std::regex pattern(R"(([1-9]\d{0,3})(?:x([1-9]\d{0,3}))?(?:x([1-9]\d{0,3}))?)");
-  if (std::regex_match(options.local_size, sides, pattern))
-    for (size_t i = 0; i < 3 && sides[i + 1].matched; ++i) size[i] = std::stoul(sides[i + 1]);
-  if (sides.empty() || uint64_t{size[0]} * size[1] * size[2] > max_work_group_size)
-    throw Failure(Exit::bad_input, concat("--local-size: give up to three sizes, as in 16x8, of at most ",
-                                          max_work_group_size, " work-items in all"));
+  std::vector<size_t> sides = parse_sizes(options.local_size, "--local-size");
+  sides.resize(3, 1);
+  if (sides[0] * sides[1] * sides[2] > max_work_group_size)
+    throw Failure(Exit::bad_input,
+                  concat("--local-size: a group has at most ", max_work_group_size, " work-items"));
+  std::array<uint32_t, 3> size{};
+  std::ranges::copy(sides, size.begin());
   return size;
 }
 
@@ -82,9 +81,11 @@ NativeVariant make_variant(const PortableModule& module, const KernelSignature& 
 ProgramBinary build(const NamedTarget& named, const CompileOptions& options) {
   Reply built = ask(CompileRequest{.language = language_of(named.target, named.address_bits),
                                    .source = read_text(from_utf8(options.file)),
-                                   .options = (options.report ? "-g " : "") + options.build_options,
+                                   .options = options.build_options,
                                    .working_folder = std::filesystem::current_path().string(),
-                                   .link = true},
+                                   .link = true,
+                                   .source_path = options.file,
+                                   .keeps_lines = options.report},
                     options);
   ProgramBinary binary{std::move(*built.module)};
   // Each kernel gets a compiler of its own, as many at a time as there are cores.
@@ -103,11 +104,10 @@ ProgramBinary build(const NamedTarget& named, const CompileOptions& options) {
 }
 
 /// A line for each, as compilers write their messages.
-std::string format_remarks(const std::vector<Remark>& remarks, const CompileOptions& options) {
+std::string format_remarks(const std::vector<Remark>& remarks) {
   std::string text;
   for (const Remark& remark : remarks) {
-    text += concat(remark.file == source_name ? options.file : remark.file,
-                   remark.line == 0 ? "" : concat(":", remark.line), ": ", remark.text, "\n");
+    text += concat(remark.file, remark.line == 0 ? "" : concat(":", remark.line), ": ", remark.text, "\n");
   }
   return text;
 }
@@ -125,7 +125,7 @@ Exit run(const CompileOptions& options) {
   std::string result;
   if (wants_binary) result = text_of(encode_binary(binary));
   for (const NativeVariant& variant : binary.variants)
-    result += format_remarks(variant.code.remarks, options) + variant.code.assembly;
+    result += format_remarks(variant.code.remarks) + variant.code.assembly;
   if (options.output.empty())
     std::cout << result;
   else

@@ -133,7 +133,7 @@ Exit run(const ConformanceOptions& options) {
   write_reports(report, output);
   journal.discard();
   std::cout << (options.json ? json_report(report) : summary_of(report, output));
-  return report.totals.failures() == 0 ? Exit::success : Exit::tests_failed;
+  return report.totals.failures() == 0 ? Exit::success : Exit::failed;
 }
 
 }  // namespace

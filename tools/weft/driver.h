@@ -21,6 +21,7 @@ class Driver {
   explicit Driver(const std::filesystem::path& library);
 
   const std::filesystem::path& library() const { return library_; }
+  const cl_icd_dispatch& api() const { return *api_; }
   const std::vector<cl_device_id>& devices() const { return devices_; }
 
   std::string platform_text(cl_platform_info name) const;

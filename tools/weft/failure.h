@@ -5,12 +5,13 @@
 
 namespace weft::tool {
 
-/// The tool's exit codes. Users rely on them: see docs/tool.md.
-enum class Exit {
+/// The tool's exit codes. Users rely on them: see docs/tool.md. `exec` and `profile` pass on any code.
+enum class Exit : int {
   success = 0,
-  tests_failed = 1,
+  failed = 1,  ///< A test, a kernel or a check.
   bad_input = 2,
   no_driver = 3,
+  cannot_run = 127,  ///< As in shells.
   interrupted = 130,
 };
 

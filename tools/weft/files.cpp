@@ -29,6 +29,14 @@ void write_text(const fs::path& path, const std::string& text) {
   throw Failure(Exit::bad_input, path.string() + ": cannot be written");
 }
 
+void check_can_write(const fs::path& path) {
+  const fs::path draft = fs::path(path) += ".part";
+  std::error_code ignored;
+  const bool can_write = path.has_filename() && !is_directory(path, ignored) && std::ofstream(draft);
+  if (!can_write) throw Failure(Exit::bad_input, path.string() + ": cannot be written");
+  fs::remove(draft, ignored);
+}
+
 void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);

@@ -1,18 +1,16 @@
 // `weft info`: the platform and its devices.
-#include <nlohmann/json.hpp>
 
 #include <iomanip>
 #include <iostream>
 
 #include "commands.h"
 #include "driver.h"
+#include "json.h"
 #include "support/files.h"
 #include "text.h"
 
 namespace weft::tool {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr const char* info_footer = R"(Examples:
   weft info
@@ -117,7 +115,7 @@ void print(const Json& description) {
 Exit run(const InfoOptions& options) {
   const Json description = describe(Driver(from_utf8(options.driver)));
   if (options.json) {
-    std::cout << description.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    std::cout << json_text(description);
   } else {
     print(description);
   }

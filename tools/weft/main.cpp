@@ -12,24 +12,46 @@ namespace {
 constexpr const char* footer = R"(Examples:
   weft info                         List the devices and what they offer
   weft install                      Register the driver, so that OpenCL programs find it
-  weft conformance cts/build basic  Run a suite of the Khronos conformance tests
-  weft conformance --help           Explain a command
+  weft doctor                       Find out why a program does not see Weft
+  weft exec --check ./app           Run a program on Weft, with its kernels' accesses checked
+  weft run add.cl a=1,2 b=zeros:2   Run a kernel with no host program
+  weft run --help                   Explain a command
 
-Exit codes: 0 success, 1 a test failed, 2 bad input, 3 no driver or device, 130 interrupted)";
+Exit codes: 0 success, 1 a test, kernel or check failed, 2 bad input, 3 no driver or device, 130 interrupted)";
 
-Exit run(const std::vector<std::string>& arguments) {
+/// After a `--` among the flags of `exec` or `profile`, the parser would take the program's flags for its
+/// own.
+void drop_separator(std::vector<std::string>& arguments, const CLI::App& tool) {
+  for (const CLI::App* command : tool.get_subcommands(nullptr)) {
+    if (arguments.empty() || !command->check_name(arguments[0]) || !command->get_prefix_command()) continue;
+    for (size_t i = 1; i < arguments.size() && arguments[i].starts_with('-'); ++i) {
+      if (arguments[i] == "--") return void(arguments.erase(arguments.begin() + i));
+      const CLI::Option* option = command->get_option_no_throw(arguments[i]);
+      if (option != nullptr && option->get_expected() > 0) ++i;
+    }
+  }
+}
+
+Exit run(std::vector<std::string> arguments) {
   CLI::App tool("The command-line tool of Weft, a portable OpenCL platform.", "weft");
   tool.set_version_flag("--version", "weft " WEFT_VERSION);
   tool.footer(footer);
   tool.require_subcommand(0, 1);
   const std::map<std::string, Action> actions = {
       {"info", define_info(*tool.add_subcommand("info"))},
+      {"doctor", define_doctor(*tool.add_subcommand("doctor"))},
+      {"run", define_run(*tool.add_subcommand("run"))},
+      {"exec", define_exec(*tool.add_subcommand("exec"))},
+      {"profile", define_profile(*tool.add_subcommand("profile"))},
+      {"cache", define_cache(*tool.add_subcommand("cache"))},
+      {"completion", define_completion(*tool.add_subcommand("completion"))},
       {"compile", define_compile(*tool.add_subcommand("compile"))},
       {"install", define_install(*tool.add_subcommand("install"))},
       {"uninstall", define_uninstall(*tool.add_subcommand("uninstall"))},
       {"conformance", define_conformance(*tool.add_subcommand("conformance"))},
   };
 
+  drop_separator(arguments, tool);
   try {
     tool.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& help_or_version) {

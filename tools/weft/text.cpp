@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
+#include <iomanip>
 #include <sstream>
+
+#include "failure.h"
 
 namespace weft::tool {
 namespace {
@@ -59,6 +63,29 @@ std::string size_text(uint64_t bytes) {
   size_t unit = 0;
   for (; size >= 1024 && unit + 1 < units.size(); ++unit) size /= 1024;
   return to_one_decimal(size) + units[unit];
+}
+
+std::string short_time_text(double seconds) {
+  constexpr std::array units = {" s", " ms", " us", " ns"};
+  size_t unit = 0;
+  for (; seconds < 1 && unit + 1 < units.size(); ++unit) seconds *= 1000;
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(seconds < 10 ? 2 : seconds < 100 ? 1 : 0) << seconds << units[unit];
+  return text.str();
+}
+
+std::vector<size_t> parse_sizes(std::string_view text, const std::string& what) {
+  std::vector<size_t> sizes;
+  size_t total = 1;
+  for (const char *next = text.data(), *end = next + text.size(); sizes.size() < 3; ++next) {
+    const auto [stop, error] = std::from_chars(next, end, sizes.emplace_back());
+    if (error != std::errc() || sizes.back() == 0 || __builtin_mul_overflow(total, sizes.back(), &total))
+      break;
+    if (stop == end) return sizes;
+    if (*(next = stop) != 'x') break;
+  }
+  throw Failure(Exit::bad_input,
+                what + ": '" + printable(text) + "' is not up to three sizes, as in 640x480");
 }
 
 std::string duration_text(double seconds) {

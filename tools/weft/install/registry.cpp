@@ -6,7 +6,7 @@
 
 #include "commands.h"
 #include "driver.h"
-#include "files.h"
+#include "loaders.h"
 #include "support/files.h"
 
 namespace weft::tool {
@@ -44,21 +44,9 @@ std::vector<fs::path> chosen_drivers(const Names& named) {
   return drivers;
 }
 
-/// Reads the header, since a program cannot load a DLL of the other width.
 unsigned width_of(const fs::path& dll) {
-  const std::string image = read_text(dll);
-  const auto number_at = [&](uint64_t offset, size_t size) {
-    uint32_t number = 0;
-    if (offset + size <= image.size()) image.copy(reinterpret_cast<char*>(&number), size, offset);
-    return number;
-  };
-  constexpr uint32_t signature = 'P' | 'E' << 8, dll_flag = 0x2000, magic_32 = 0x10b, magic_64 = 0x20b;
-  const uint64_t header = number_at(0x3c, 4);
-  if (image.starts_with("MZ") && number_at(header, 4) == signature &&
-      (number_at(header + 22, 2) & dll_flag) != 0) {
-    if (number_at(header + 24, 2) == magic_32) return 32;
-    if (number_at(header + 24, 2) == magic_64) return 64;
-  }
+  if (!exists(dll)) throw Failure(Exit::bad_input, dll.string() + ": cannot be read");
+  if (const unsigned bits = library_bits(dll)) return bits;
   throw Failure(Exit::bad_input, dll.string() + ": is not a DLL");
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Makes the sysroots for Windows. Debian packages none of Weft's libraries for MinGW, so each is built from its source
-# package, as a static library. Source packages.sh and targets.sh first.
+# Builds static libraries from Debian's source packages, into a sysroot. Windows needs them since Debian has none for
+# MinGW. The target `package` is this machine, where a package's driver holds copies that no application can see.
+# Source packages.sh and targets.sh first.
 
 declare -A mingw_triples=([win64]=x86_64-w64-mingw32 [win32]=i686-w64-mingw32)
 export WEFT_WINDOWS_LLVM=${XDG_CACHE_HOME:-$HOME/.cache}/weft-llvm-windows
@@ -8,21 +9,24 @@ export WEFT_WINDOWS_LLVM=${XDG_CACHE_HOME:-$HOME/.cache}/weft-llvm-windows
 # These two build a library into $root for $target, from the current folder, which is empty. Each takes the folder of
 # the sources, and options.
 build_with_cmake() {
-  cmake -G Ninja -S "$1" -B . --toolchain "$repository/cmake/targets/$target.cmake" "-DCMAKE_INSTALL_PREFIX=$root" \
+  local machine=(--toolchain "$repository/cmake/targets/$target.cmake")
+  [[ $target != package ]] || machine=(-DCMAKE_POSITION_INDEPENDENT_CODE=ON)
+  cmake -G Ninja -S "$1" -B . "${machine[@]}" "-DCMAKE_INSTALL_PREFIX=$root" \
     -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld "${@:2}"
   cmake --build . --parallel "$(job_count)" --target install
 }
 
 build_with_autoconf() {
-  "$1/configure" "--host=${mingw_triples[$target]}" "--prefix=$root" --disable-shared --disable-dependency-tracking \
-    "${@:2}"
+  local machine=("--host=${mingw_triples[$target]:-}")
+  [[ $target != package ]] || machine=(--with-pic --disable-libudev)
+  "$1/configure" "${machine[@]}" "--prefix=$root" --disable-shared --disable-dependency-tracking "${@:2}"
 }
 
 # Libraries that are only headers are the same on every system.
 build_headers() {
   mkdir -p "$root/include" "$root/share/cmake"
-  cp -r /usr/include/{CL,CLI,nlohmann,xxhash.h} "$root/include"
+  cp -r /usr/include/{CL,CLI,nlohmann,stb,xxhash.h} "$root/include"
   cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$root/share/cmake"
   # Khronos's and oneTBB's headers include intrin.h for SSE2. MinGW's takes a second to read, and clashes with Clang's.
   echo '#include <emmintrin.h>' >"$root/include/intrin.h"
@@ -35,6 +39,7 @@ build_onetbb() {
     -D__TBB_detail__export_H -DTBB_EXPORT= # Or its functions would be among the driver's exports.
     -U__TBB_SOURCE_DIRECTLY_INCLUDED       # This keeps its DllMain, which frees what it holds for each thread.
   )
+  [[ $target != package ]] || flags=(-O2 -DNDEBUG -U__TBB_USE_ITT_NOTIFY)
   build_with_cmake "$(source_of onetbb)" "-DCMAKE_CXX_FLAGS_RELEASE=${flags[*]}" -DTBB_TEST=OFF -DTBB_STRICT=OFF \
     -DTBBMALLOC_BUILD=OFF -DTBB_ENABLE_IPO=OFF -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
 }
@@ -74,7 +79,7 @@ source_of() {
 }
 
 # Builds those of the libraries that the target's sysroot lacks, or has from another recipe.
-require_windows_libraries() (
+require_libraries() (
   local target=$1 root=$WEFT_SYSROOTS/$1 repository=$PWD library recipe
   mkdir -p "$root/built"
   for library in "${@:2}"; do
@@ -89,3 +94,18 @@ require_windows_libraries() (
     echo "$recipe" >"$root/built/$library"
   done
 )
+
+# Copies the licences of all that the programs hold into a folder. LLVM's own is the second argument.
+copy_licences() {
+  local package
+  mkdir -p "$1"
+  cp LICENSE "$1/Weft.txt"
+  cp "$2" "$1/LLVM.txt"
+  cp "$(source_of onetbb)/LICENSE.txt" "$1/oneTBB.txt"
+  cp "$(source_of hwloc)/COPYING" "$1/hwloc.txt"
+  for package in libcli11-dev nlohmann-json3-dev libxxhash-dev libstb-dev opencl-c-headers opencl-clhpp-headers \
+    zlib1g-dev libzstd-dev "libstdc++-$(g++ -dumpversion)-dev"; do
+    cp -L "/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
+  done
+  cp /usr/share/common-licenses/{Apache-2.0,GPL-3} "$1" # Debian's notices refer to these.
+}

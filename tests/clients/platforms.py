@@ -1,0 +1,65 @@
+"""Runs a client's commands on Weft or on another platform."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+TIME_LIMIT = "3600"
+MEMORY_LIMIT = f"--as={12 << 30}"
+
+
+def verdict(name, passed):
+    return [(name, "passed" if passed else "failed", 1)]
+
+
+class Session:
+    """One part's folder and log. `launches` counts the kernels that Weft ran, and is None for a peer."""
+
+    def __init__(self, folder, log, environment, prefix, launches):
+        self.folder, self.log, self.prefix, self.launches = folder, log, prefix, launches
+        self.environment = os.environ | {"HOME": str(folder), "TMPDIR": str(folder)} | environment
+
+    def run(self, *command, **environment):
+        """Returns whether it succeeded, and all that it printed."""
+        done = subprocess.run(
+            ["prlimit", MEMORY_LIMIT, "timeout", TIME_LIMIT, *self.prefix, *map(str, command)],
+            cwd=self.folder,
+            env=self.environment | environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+        )
+        output = done.stderr
+        if self.launches is None:
+            output += done.stdout
+        elif done.stdout:
+            self.launches += sum(row["count"] for row in json.loads(done.stdout)["rows"] if row["kind"] == "kernel")
+        print("$", *command, f"\n{output}\nexit code {done.returncode}", file=self.log, flush=True)
+        return done.returncode == 0, output
+
+
+def cache_of(name):
+    return {"XDG_CACHE_HOME": str(BUILD / "clients" / name / "cache")}
+
+
+class Weft:
+    name = "weft"
+
+    def session(self, folder, log):
+        profile = [BUILD / "bin/weft", "profile", "--json"]
+        return Session(folder, log, cache_of(self.name) | {"WEFT_GPU": "0"}, profile, 0)
+
+
+class Peer:
+    def __init__(self, name, icd):
+        self.name = name
+        self.environment = cache_of(name) | {"OCL_ICD_VENDORS": icd}
+        # A platform from conda needs its own C++ library, which a client would keep out by loading the system's.
+        prefix = Path(os.path.normpath(f"{icd}/../../.."))
+        if (prefix / "conda-meta").is_dir():
+            self.environment["LD_PRELOAD"] = str(prefix / "lib/libstdc++.so.6")
+
+    def session(self, folder, log):
+        return Session(folder, log, self.environment, [], None)

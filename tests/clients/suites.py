@@ -1,0 +1,55 @@
+"""The clients whose tests are programs of their own."""
+
+import re
+import shutil
+from functools import partial
+from pathlib import Path
+from xml.etree import ElementTree
+
+from opencv_client import OPERATIONS
+from platforms import verdict
+
+PYTHON = "/usr/bin/python3"
+PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
+
+
+def run_pytest(file, session):
+    shutil.copytree(PYOPENCL_TESTS, session.folder / "tests")
+    report = session.folder / "report.xml"
+    session.run(PYTHON, "-m", "pytest", "-q", f"--junit-xml={report}", f"tests/{file}", PYOPENCL_TEST="0")
+    if not report.exists():
+        return verdict(file, False)
+    tests = []
+    for case in ElementTree.parse(report).iter("testcase"):
+        tags = {child.tag for child in case}
+        outcome = "failed" if tags & {"failure", "error"} else "skipped" if "skipped" in tags else "passed"
+        tests.append((f"{file}::{re.sub('<.*>', 'device', case.get('name'))}", outcome, 1))
+    return tests
+
+
+def pyopencl():
+    return {file.stem: partial(run_pytest, file.name) for file in sorted(PYOPENCL_TESTS.glob("test_*.py"))}
+
+
+def run_clblast(program, session):
+    succeeded, output = session.run(program, "-q")
+    counts = re.findall(r"(\d+) test\(s\) (passed|skipped|failed)", output)
+    totals = {kind: sum(int(count) for count, seen in counts if seen == kind) for kind in {seen for _, seen in counts}}
+    if not succeeded:
+        totals["failed"] = totals.get("failed") or 1
+    return [(f"{program.name} ({kind})", kind, count) for kind, count in totals.items()]
+
+
+def clblast():
+    programs = sorted(Path("/usr/bin").glob("clblast_test_x*"))
+    return {program.name.removeprefix("clblast_test_"): partial(run_clblast, program) for program in programs}
+
+
+def run_opencv(name, session):
+    client = Path(__file__).with_name("opencv_client.py")
+    return verdict(name, session.run(PYTHON, client, name, OPENCV_OPENCL_DEVICE=":CPU:0")[0])
+
+
+def opencv():
+    """A process for each operation, since OpenCV silently falls back on its own code."""
+    return {name: partial(run_opencv, name) for name in OPERATIONS}

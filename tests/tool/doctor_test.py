@@ -1,0 +1,77 @@
+"""`weft doctor` names each thing that can be wrong, and nothing else."""
+
+import json
+import shutil
+import unittest
+
+from fixture import BUILD, DRIVER, TOOL, ToolTest
+
+
+class Doctor(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.use_own_cache()
+        self.environment["OCL_ICD_VENDORS"] = str(self.folder)
+        self.write("weft.icd", f"{DRIVER}\n")
+
+    def assert_finds(self, cause, naming, tool=TOOL):
+        report = json.loads(self.weft("doctor", "--json", code=1, tool=tool)[0])
+        problems = [finding for finding in report["findings"] if finding["status"] == "problem"]
+        self.assertEqual([problem["cause"] for problem in problems], [cause])
+        self.assertIn(str(naming), problems[0]["message"])
+        text, _ = self.weft("doctor", code=1, tool=tool)
+        self.assertIn(str(naming), text)
+        self.assertIn(problems[0]["cure"], text)
+
+    def test_a_healthy_system_runs_a_kernel_and_keeps_no_trace(self):
+        output, _ = self.weft("doctor")
+        self.assertRegex(output, r"ok +loader +libOpenCL.so.1 lists Weft\n")
+        self.assertIn("ran a kernel", output)
+        self.assertEqual(list(self.cache.iterdir()), [])
+
+    def test_no_loader(self):
+        self.write("libOpenCL.so.1", "")  # It hides the system's.
+        self.environment["LD_LIBRARY_PATH"] = str(self.folder)
+        self.assert_finds("no_loader", "libOpenCL.so.1")
+
+    def test_no_registration(self):
+        (self.folder / "weft.icd").unlink()
+        self.assert_finds("no_registration", self.folder)
+
+    def test_a_stale_path(self):
+        self.write("weft.icd", "/moved/lib/libweft.so\n")
+        self.assert_finds("stale_path", "/moved/lib/libweft.so")
+
+    def test_the_stale_path_of_another_driver_is_only_a_warning(self):
+        self.write("other.icd", "/moved/libother.so\n")
+        self.assertRegex(self.weft("doctor")[0], "warning +registration .*libother.so")
+
+    def test_the_wrong_bitness(self):
+        (self.folder / "libweft.so").write_bytes(b"\x7fELF\x01\x01\x01".ljust(52, b"\0"))
+        self.write("weft.icd", f"{self.folder}/libweft.so\n")
+        self.assert_finds("wrong_bitness", "32-bit")
+
+    def test_a_damaged_driver(self):
+        self.write("weft.icd", f"{self.folder}/{self.write('libweft.so', 'text')}\n")
+        self.assert_finds("driver_not_loaded", "cannot load the driver")
+
+    def test_a_missing_compiler(self):
+        for file in TOOL, DRIVER:
+            shutil.copy(file, self.folder)
+        self.assert_finds("missing_compiler", self.folder / "weft-compile", tool=self.folder / "weft")
+
+    def test_a_compiler_that_does_not_work(self):
+        self.environment["WEFT_COMPILER"] = shutil.which("false")
+        self.assert_finds("kernel_fails", "A kernel fails")
+
+    def test_an_unwritable_cache(self):
+        self.environment["WEFT_CACHE_DIR"] = str(self.folder / "weft.icd/cache")  # Not even root can make that.
+        self.assert_finds("unwritable_cache", "weft.icd/cache")
+
+    def test_a_gpu_driver_that_is_too_old(self):
+        self.environment |= {"LD_LIBRARY_PATH": str(BUILD / "tests/fake-cuda"), "FAKE_CUDA": "old", "WEFT_GPU": "1"}
+        self.assert_finds("old_gpu_driver", "CUDA 10.2")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,88 @@
+"""`weft exec` and `weft profile`."""
+
+import json
+import signal
+import sys
+import unittest
+
+from fixture import BUILD, ToolTest
+
+APPLICATION = """
+import numpy as np, pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(False))
+kernel = cl.Program(queue.context, "kernel void süß(global int* x) { x[get_global_id(0)] = 1; }").build().all_kernels()[0]
+buffer = cl.Buffer(queue.context, 0, 400)
+for _ in range(3):
+    kernel.set_arg(0, buffer)
+    cl.enqueue_nd_range_kernel(queue, kernel, (100,), None)
+cl.enqueue_copy(queue, np.zeros(100, np.int32), buffer)
+print("done")
+raise SystemExit(5)
+"""
+
+
+class Exec(ToolTest):
+    def setUp(self):
+        super().setUp()
+        self.use_own_cache()
+        self.scratch = self.folder / "scratch"
+        self.scratch.mkdir()
+        self.environment |= {"TMPDIR": str(self.scratch), "XDG_CACHE_HOME": str(self.folder)}
+
+    def tearDown(self):
+        self.assertEqual(list(self.scratch.iterdir()), [])
+
+    def test_a_program_sees_weft_alone(self):
+        output, errors = self.weft("exec", "clinfo", "--list")
+        self.assertRegex(output, r"\APlatform #0: Weft\n.*Device #0.*\n\Z")
+        self.assertEqual(errors, "")
+
+    def test_its_words_reach_it_unchanged(self):
+        words = ["--help", "--check", "--", "[a,b]", "$HOME; *", "", "info", "é"]
+        for before in ["exec"], ["exec", "--"], ["profile", "-o", "trace", "--"]:
+            self.assertEqual(self.weft(*before, "printf", "%s\n", *words)[0].splitlines(), words)
+
+    def test_exit_codes_and_signals_pass_through(self):
+        self.weft("exec", "sh", "-c", "exit 42", code=42)
+        self.weft("exec", "sh", "-c", "kill -KILL $$", code=128 + signal.SIGKILL)
+        process = self.start("exec", "sh", "-c", "echo ready; exec sleep 60")
+        process.stdout.readline()
+        process.terminate()
+        process.communicate(timeout=30)
+        self.assertEqual(process.returncode, 128 + signal.SIGTERM)
+
+    def test_without_a_loader_the_program_gets_the_drop_in_library(self):
+        (self.folder / "libOpenCL.so.1").touch()  # It hides the system's.
+        self.environment["LD_LIBRARY_PATH"] = str(self.folder)
+        self.assertIn("Platform: Weft", self.weft("exec", BUILD / "bin/vector_add")[0])
+
+    def test_bad_input(self):
+        self.assert_refused("exec", naming="PROGRAM")
+        self.assert_refused("exec", "--chekc", "true", naming="--chekc")
+        self.assert_refused("exec", "no such program", naming="no such program", code=127)
+        self.assert_refused("profile", "-o", "no/folder", "echo", "ran", naming="no/folder")
+
+    def test_a_profile_counts_kernels_transfers_and_builds(self):
+        output, errors = self.weft("profile", "--json", "-o", 'a "trace"', sys.executable, "-c", APPLICATION, code=5)
+        self.assertIn("done", errors)
+        rows = {(row["kind"], row["name"]): row for row in json.loads(output)["rows"]}
+        self.assertEqual((rows["kernel", "süß"]["count"], rows["kernel", "süß"]["work_items"]), (3, 300))
+        self.assertEqual(rows["transfer", "read"]["bytes"], 400)
+        self.assertEqual(rows["build", "süß"]["count"], 1)
+
+        events = json.loads((self.folder / 'a "trace"').read_text())["traceEvents"]
+        commands = [event for event in events if event.get("cat") in ("kernel", "transfer")]
+        self.assertEqual([event["name"] for event in commands], ["süß"] * 3 + ["read"])
+        for earlier, later in zip(commands, commands[1:], strict=False):
+            self.assertLessEqual(earlier["ts"] + earlier["dur"], later["ts"] + 1e-3)
+        self.assertAlmostEqual(sum(event["dur"] for event in commands[:3]) / 1e6, rows["kernel", "süß"]["seconds"])
+
+    def test_the_table_sums_all_processes(self):
+        _, errors = self.weft("profile", "sh", "-c", '"$0" && "$0"', BUILD / "bin/image_filter")
+        self.assertRegex(errors, r"kernel +4 +[\d.]+ [mu]?s +[\d.]+ [mu]?s +blur")
+        events = json.loads((self.folder / "weft-trace.json").read_text())["traceEvents"]
+        self.assertEqual(len({event["pid"] for event in events}), 2)
+
+
+if __name__ == "__main__":
+    unittest.main()

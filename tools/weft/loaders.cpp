@@ -1,0 +1,27 @@
+#include "loaders.h"
+
+#include <fstream>
+
+namespace weft::tool {
+
+unsigned library_bits(const std::filesystem::path& library) {
+  std::ifstream file(library, std::ios::binary);
+  const auto number_at = [&](uint32_t offset, size_t size) {
+    uint32_t number = 0;
+    file.seekg(offset).read(reinterpret_cast<char*>(&number), size);
+    return number;
+  };
+  constexpr uint32_t elf_magic = 0x464c457f;
+  if (number_at(0, 4) == elf_magic) return 32 * number_at(4, 1);
+
+  constexpr uint32_t dos_magic = 'M' | 'Z' << 8, signature = 'P' | 'E' << 8, dll_flag = 0x2000;
+  constexpr uint32_t magic_32 = 0x10b, magic_64 = 0x20b;
+  const uint32_t header = number_at(0x3c, 4);
+  if (number_at(0, 2) != dos_magic || number_at(header, 4) != signature ||
+      (number_at(header + 22, 2) & dll_flag) == 0)
+    return 0;
+  const uint32_t magic = number_at(header + 24, 2);
+  return magic == magic_32 ? 32 : magic == magic_64 ? 64 : 0;
+}
+
+}  // namespace weft::tool

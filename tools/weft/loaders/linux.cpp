@@ -1,0 +1,64 @@
+// Discovery as ocl-icd and Khronos's loader do it on Linux.
+#include <algorithm>
+
+#include "files.h"
+#include "loaders.h"
+#include "support/environment.h"
+#include "support/files.h"
+#include "support/library.h"
+#include "text.h"
+
+namespace weft::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string variable_or(const char* name, const std::string& otherwise) {
+  const std::string value = environment_variable(name).value_or("");
+  return value.empty() ? otherwise : value;
+}
+
+Registration read_icd_file(const fs::path& file) {
+  const std::string text(text_of(read_file(file).value_or(Bytes())));
+  return {file.string(), text.substr(0, text.find('\n'))};
+}
+
+}  // namespace
+
+const char* const loader_file = "libOpenCL.so.1";
+const char* const loader_cure = "Install one, as with `apt install ocl-icd-libopencl1`, or use `weft exec`.";
+
+Discovery discover_drivers() {
+  const fs::path usual = variable_or("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+  const fs::path chosen = variable_or("OCL_ICD_VENDORS", usual);
+  Discovery found{chosen.string() + (chosen == usual ? "" : ", which OCL_ICD_VENDORS names")};
+  std::error_code error;
+  if (is_directory(chosen, error)) {
+    for (const fs::directory_entry& file : fs::directory_iterator(chosen, error))
+      if (file.path().extension() == ".icd") found.registrations.push_back(read_icd_file(file));
+    std::ranges::sort(found.registrations, {}, &Registration::place);
+  } else if (chosen.extension() == ".icd") {
+    found.registrations.push_back(read_icd_file(exists(usual / chosen, error) ? usual / chosen : chosen));
+  } else if (chosen.filename().string().find(".so") != std::string::npos) {
+    found.registrations.push_back({"OCL_ICD_VENDORS", chosen});
+  }
+  for (const std::string& library : split(variable_or("OCL_ICD_FILENAMES", ""), ':'))
+    found.registrations.push_back({"OCL_ICD_FILENAMES", library});
+  return found;
+}
+
+void lead_children_to(const fs::path& driver, const fs::path& scratch) {
+  write_text(scratch / "weft.icd", driver.string() + "\n");
+  set_environment_variable("OCL_ICD_VENDORS", scratch / "");  // Some loaders join it to a name as it is.
+  if (environment_variable("OCL_ICD_FILENAMES")) set_environment_variable("OCL_ICD_FILENAMES", "");
+  if (Library::open_system(loader_file)) return;
+  // In an installation, and in a build tree.
+  for (const char* sdk : {"weft/sdk/lib", "../sdk/lib"}) {
+    const fs::path folder = (driver.parent_path() / sdk).lexically_normal();
+    const std::string rest = variable_or("LD_LIBRARY_PATH", "");
+    if (exists(folder / loader_file))
+      return set_environment_variable("LD_LIBRARY_PATH", folder.string() + (rest.empty() ? "" : ":") + rest);
+  }
+}
+
+}  // namespace weft::tool

@@ -1,0 +1,30 @@
+// Discovery as Khronos's loader does it on Windows, but for the drivers that display adapters bring along.
+#include "loaders.h"
+#include "support/environment.h"
+#include "support/windows/registry.h"
+#include "text.h"
+
+namespace weft::tool {
+
+const char* const loader_file = "OpenCL.dll";
+const char* const loader_cure =
+    "Copy Weft's OpenCL.dll and weft-compile.exe beside the program, or use `weft exec`.";
+
+Discovery discover_drivers() {
+  const RegistryKey key{R"(SOFTWARE\Khronos\OpenCL\Vendors)", 8 * sizeof(void*)};
+  Discovery found{"HKLM\\" + key.path};
+  for (const std::string& library : key.value_names())
+    found.registrations.push_back({found.searched, library});
+  for (const std::string& library : split(environment_variable("OCL_ICD_FILENAMES").value_or(""), ';'))
+    found.registrations.push_back({"OCL_ICD_FILENAMES", library});
+  return found;
+}
+
+void lead_children_to(const std::filesystem::path& driver, const std::filesystem::path& /*scratch*/) {
+  set_environment_variable("OCL_ICD_FILENAMES", path_in_code_page(driver).value_or(driver).string());
+  // The drop-in library lies beside the driver. The system's own folder is searched first.
+  set_environment_variable("PATH",
+                           driver.parent_path().string() + ";" + environment_variable("PATH").value_or(""));
+}
+
+}  // namespace weft::tool

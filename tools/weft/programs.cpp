@@ -1,0 +1,69 @@
+#include "programs.h"
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "driver.h"
+#include "failure.h"
+#include "loaders.h"
+#include "support/child_process.h"
+#include "support/environment.h"
+
+namespace weft::tool {
+namespace {
+
+/// A process that was killed may have left half a record at the end.
+ProcessTrace read_trace(const std::filesystem::path& file) {
+  const std::string text = read_text(file);
+  ProcessTrace trace{std::stoull(file.filename().string())};
+  for (ByteView rest = bytes_of(text); rest.size() >= sizeof(uint64_t);) {
+    const auto size = decode<uint64_t>(rest.first(sizeof(uint64_t)));
+    rest = rest.subspan(sizeof size);
+    if (size > rest.size()) break;
+    trace.records.push_back(decode<TraceRecord>(rest.first(size)));
+    rest = rest.subspan(size);
+  }
+  return trace;
+}
+
+std::vector<std::string> program_of(const CLI::App& command) {
+  std::vector<std::string> words = command.remaining();
+  if (!words.empty() && words[0].starts_with('-'))
+    throw Failure(Exit::bad_input, words[0] + ": `weft " + command.get_name() + "` has no such flag");
+  if (words.empty()) throw Failure(Exit::bad_input, "PROGRAM is required");
+  return words;
+}
+
+}  // namespace
+
+void expect_program(CLI::App& command) {
+  struct Help : CLI::Formatter {
+    std::string make_usage(const CLI::App* /*command*/, std::string name) const override {
+      return "Usage: " + name + " [OPTIONS] PROGRAM [ARGUMENT...]\n";
+    }
+  };
+  command.prefix_command();
+  command.formatter(std::make_shared<Help>());
+}
+
+ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings) {
+  const std::vector<std::string> words = program_of(command);
+  const std::filesystem::path driver = own_driver().lexically_normal();
+  if (!exists(driver)) throw Failure(Exit::no_driver, driver.string() + ": the driver is missing");
+  const TemporaryFolder scratch;
+  const std::filesystem::path traces = scratch.path() / "traces";
+  make_folder(traces);
+  lead_children_to(driver, scratch.path());
+  if (settings.traced) set_environment_variable("WEFT_TRACE_DIR", traces.string());
+
+  ProgramRun run{};
+  try {
+    run.exit_code = run_attached(words, settings.output_to_errors);
+  } catch (const std::system_error& error) {
+    throw Failure(Exit::cannot_run, words[0] + ": cannot be run: " + error.code().message());
+  }
+  for (const auto& file : std::filesystem::directory_iterator(traces)) run.traces.push_back(read_trace(file));
+  return run;
+}
+
+}  // namespace weft::tool

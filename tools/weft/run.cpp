@@ -1,0 +1,210 @@
+// `weft run`: runs a kernel with no host program.
+#include <charconv>
+#include <iostream>
+
+#include "commands.h"
+#include "files.h"
+#include "json.h"
+#include "run/session.h"
+#include "support/environment.h"
+#include "support/files.h"
+#include "support/text.h"
+#include "text.h"
+
+namespace weft::tool {
+namespace {
+
+constexpr const char* run_footer = R"(Values:
+  3.5  1,2,3             A number, a vector, or the elements of a buffer
+  zeros:N  range:N       A buffer of zeros, or of 0, 1, 2 and so on. N may be WIDTHxHEIGHT
+  FILE.npy  FILE.png     Numbers or pixels, converted to the argument's type
+  FILE                   Raw bytes
+  N                      For a local argument, how many elements it has
+  linear,edge            For a sampler. The other words are nearest, clamp, repeat, mirror and normalized
+
+Examples:
+  weft run saxpy.cl a=2 x=1,2,3 y=10,20,30
+  weft run --check --local 64 sum.cl in=data.npy out=zeros:1 partial=64 --global 4096
+  weft run blur.cl in=photo.png out=zeros:640x480 --save out=blurred.png)";
+
+struct RunOptions {
+  std::string file;
+  std::vector<std::string> values;
+  std::string kernel;
+  std::string global;
+  std::string local;
+  std::string device = "0";
+  std::string build_options;
+  std::vector<std::string> saves;
+  unsigned repeats = 1;
+  bool check = false;
+  bool json = false;
+};
+
+cl_device_id choose_device(const Driver& driver, const std::string& wanted) {
+  for (size_t index = 0; cl_device_id device : driver.devices())
+    if (wanted == concat(index++) || wanted == CLI::detail::to_lower(driver.device_type(device)))
+      return device;
+  throw Failure(Exit::no_driver,
+                "--device: there is no device '" + printable(wanted) + "': `weft info` lists them");
+}
+
+const KernelSignature& choose_kernel(const ProgramSignature& program, const RunOptions& options) {
+  std::vector<std::string> names;
+  for (const KernelSignature& kernel : program.kernels) {
+    if (options.kernel.empty() ? program.kernels.size() == 1 : kernel.name == options.kernel) return kernel;
+    names.push_back(kernel.name);
+  }
+  throw Failure(Exit::bad_input,
+                options.file + (names.empty() ? ": it has no kernel"
+                                              : ": --kernel must name one of " + join(names, ", ")));
+}
+
+LaunchSizes sizes_for(const KernelSignature& kernel, const std::vector<RunArgument>& arguments,
+                      const RunOptions& options) {
+  LaunchSizes sizes;
+  const auto output = std::ranges::find_if(arguments, &RunArgument::may_be_written);
+  if (!options.global.empty())
+    sizes.global = parse_sizes(options.global, "--global");
+  else if (output != arguments.end() && output->extent.size() <= 3)
+    sizes.global = output->extent;
+  else
+    throw Failure(Exit::bad_input, "--global is required, since no result suggests a size");
+  if (!options.local.empty())
+    sizes.local = parse_sizes(options.local, "--local");
+  else if (kernel.required_local_size[0] != 0)
+    sizes.local.assign(kernel.required_local_size.begin(),
+                       kernel.required_local_size.begin() + sizes.global.size());
+  if (!sizes.local.empty() && sizes.local.size() != sizes.global.size())
+    throw Failure(Exit::bad_input, concat("--local: the launch has ", sizes.global.size(), " dimensions"));
+  return sizes;
+}
+
+struct Save {
+  const RunArgument* argument;
+  std::string file;
+};
+
+/// All that can be wrong with one is found before the kernel runs.
+Save plan_save(const std::string& word, const std::vector<RunArgument>& arguments) try {
+  const std::string name = word.substr(0, word.find('='));
+  const auto argument =
+      std::ranges::find_if(arguments, [&](const RunArgument& one) { return one.parameter.name == name; });
+  if (argument == arguments.end() || !argument->is_memory() || word.size() <= name.size() + 1)
+    throw std::invalid_argument("give the name of a buffer or an image, and a file, as in out=result.npy");
+  const Save save{&*argument, word.substr(name.size() + 1)};
+  if (has_extension(save.file, ".png")) check_fits_png(argument->data.shape);
+  check_can_write(from_utf8(save.file));
+  return save;
+} catch (const std::invalid_argument& error) {
+  throw Failure(Exit::bad_input, "--save " + word + ": " + error.what());
+}
+
+std::string contents_of(const Save& save) {
+  if (has_extension(save.file, ".npy")) return write_npy(save.argument->numbers());
+  if (has_extension(save.file, ".png")) return write_png(save.argument->numbers());
+  return std::string(text_of(save.argument->data.bytes));
+}
+
+/// The shortest text that reads back as the same number.
+std::string number_text(const Array& array, size_t index) {
+  std::array<char, 32> text{};
+  const auto write = [&](auto value) { std::to_chars(text.data(), text.data() + text.size(), value); };
+  if (array.type.kind == 'f' && array.type.bytes < 8)
+    write(static_cast<float>(as_double(array.at(index))));
+  else
+    std::visit(write, array.at(index));
+  return text.data();
+}
+
+/// JSON has no infinities and no NaN, so those are strings.
+Json numbers_json(const Array& array) {
+  Json numbers = Json::array();
+  for (size_t i = 0; i < array.count(); ++i) {
+    const std::string text = number_text(array, i);
+    numbers.push_back(std::isfinite(as_double(array.at(i))) ? Json::parse(text) : Json(text));
+  }
+  return numbers;
+}
+
+void print_result(const RunArgument& argument) {
+  constexpr size_t most = 64;
+  const Array array = argument.numbers();
+  std::cout << argument.parameter.name << " =";
+  for (size_t i = 0; i < array.count(); ++i) {
+    if (i == most / 2 && array.count() > most) {
+      std::cout << " ... " << array.count() - most << " more ...";
+      i = array.count() - most / 2;
+    }
+    std::cout << ' ' << number_text(array, i);
+  }
+  std::cout << '\n';
+}
+
+Exit run(const RunOptions& options) {
+  if (options.check) set_environment_variable("WEFT_CHECK", "1");
+  const Driver driver({});
+  cl_device_id device = choose_device(driver, options.device);
+  RunSession session(driver, device);
+  const ProgramSignature program = session.build(options.file, options.build_options);
+  const KernelSignature& kernel = choose_kernel(program, options);
+  std::vector<RunArgument> arguments = read_arguments(kernel, options.values);
+  const LaunchSizes sizes = sizes_for(kernel, arguments, options);
+  std::vector<Save> saves;
+  saves.reserve(options.saves.size());
+  for (const std::string& word : options.saves) saves.push_back(plan_save(word, arguments));
+  if (options.json && kernel.uses_printf)
+    throw Failure(Exit::bad_input, "--json: the kernel's printf would spoil it");
+
+  const double seconds = session.run(kernel.name, arguments, sizes, options.repeats);
+  for (const Save& save : saves) write_text(from_utf8(save.file), contents_of(save));
+
+  const std::string device_name = driver.device_text(device, CL_DEVICE_NAME);
+  Json results = Json::object();
+  for (const RunArgument& argument : arguments) {
+    if (!argument.may_be_written() || std::ranges::count(saves, &argument, &Save::argument) > 0) continue;
+    if (options.json)
+      results[argument.parameter.name] = numbers_json(argument.numbers());
+    else
+      print_result(argument);
+  }
+  if (options.json)
+    std::cout << json_text({{"schema", 1},
+                            {"kernel", kernel.name},
+                            {"device", device_name},
+                            {"global", sizes.global},
+                            {"seconds", seconds},
+                            {"results", results}});
+  else
+    std::cout << kernel.name << " ran on " << device_name << " in " << short_time_text(seconds) << '\n';
+  return Exit::success;
+}
+
+}  // namespace
+
+Action define_run(CLI::App& command) {
+  const auto options = std::make_shared<RunOptions>();
+  command.description("Run a kernel with no host program");
+  command.footer(run_footer);
+  command.add_option("FILE", options->file, "The OpenCL C source")->required();
+  command.add_option("NAME=VALUE", options->values,
+                     "The kernel's arguments. Without names, they go in order");
+  command.add_option("--kernel", options->kernel, "Which kernel, if there are several")->type_name("NAME");
+  command.add_option("--global", options->global, "The global size. Otherwise that of the first result")
+      ->type_name("XxYxZ");
+  command.add_option("--local", options->local, "The local size")->type_name("XxYxZ");
+  command.add_option("--device", options->device, "Its number in `weft info`, or cpu or gpu")
+      ->type_name("DEVICE");
+  command.add_option("--options", options->build_options, "As for clBuildProgram")->type_name("TEXT");
+  command
+      .add_option("--save", options->saves, "Write a result as .npy, .png or raw bytes, and do not print it")
+      ->type_name("NAME=FILE")
+      ->allow_extra_args(false);
+  command.add_option("--repeat", options->repeats, "Run this many times, and give the best time")
+      ->check(CLI::Range(1U, 1'000'000U).description(""));
+  command.add_flag("--check", options->check, "Check accesses and barriers, as `weft exec --check` does");
+  command.add_flag("--json", options->json, "Print JSON");
+  return [options] { return run(*options); };
+}
+
+}  // namespace weft::tool

@@ -1,0 +1,207 @@
+#include "run/arguments.h"
+
+#include <algorithm>
+
+#include "failure.h"
+#include "files.h"
+#include "support/files.h"
+#include "support/text.h"
+#include "text.h"
+
+namespace weft::tool {
+namespace {
+
+struct ElementType {
+  ScalarType scalar;
+  size_t components = 1;
+  bool is_known = true;  ///< Otherwise it is a struct or the like, and handled as bytes.
+
+  size_t stride() const { return components == 3 ? 4 : components; }
+};
+
+ElementType element_of(const KernelArgument& parameter) {
+  if (parameter.kind == ArgumentKind::image) return {{'f', 4}, 4};
+  const std::string name = parameter.base_type_name.substr(0, parameter.base_type_name.find('*'));
+  const size_t digits = std::min(name.find_first_of("0123456789"), name.size());
+  const std::optional<ScalarType> scalar = ScalarType::named(name.substr(0, digits));
+  const std::string count = name.substr(digits);
+  if (!scalar || count.size() > 2 || count.find_first_not_of("0123456789") != count.npos)
+    return {.is_known = false};
+  return {*scalar, count.empty() ? 1 : std::stoul(count)};
+}
+
+Array from_list(const std::string& text, const ElementType& element) {
+  const std::vector<std::string> words = split(text, ',');
+  Array array = Array::zeros(element.scalar, {words.size()});
+  for (size_t i = 0; i < words.size(); ++i) array.set(i, parse_number(words[i]));
+  return array;
+}
+
+/// `zeros:SIZE` or `range:SIZE`.
+Array generated(const std::string& text, const ElementType& element, const std::string& name) {
+  std::vector<size_t> shape = parse_sizes(text.substr(text.find(':') + 1), name);
+  std::ranges::reverse(shape);
+  if (element.components > 1) shape.push_back(element.components);
+  Array array = Array::zeros(element.scalar, shape);
+  for (size_t i = 0; text.starts_with("range") && i < array.count(); ++i) array.set(i, uint64_t{i});
+  return array;
+}
+
+/// It already has the device's layout.
+Array from_raw_file(const std::string& bytes, const ElementType& element) {
+  const size_t size = element.scalar.bytes * element.stride();
+  if (bytes.size() % size != 0)
+    throw std::invalid_argument(concat("its size is not a multiple of ", size, " bytes"));
+  const Array array{element.scalar, {bytes.size() / element.scalar.bytes}, {bytes.begin(), bytes.end()}};
+  return array.with_last_side(element.stride(), element.components);
+}
+
+Array from_file(const std::string& file, const ElementType& element) try {
+  const std::string bytes = read_text(from_utf8(file));
+  if (has_extension(file, ".png"))
+    return read_png(bytes, element.scalar,
+                    element.components > 1 ? std::optional(element.components) : std::nullopt);
+  if (!has_extension(file, ".npy")) return from_raw_file(bytes, element);
+  const Array array = read_npy(bytes);
+  return element.is_known ? array.converted_to(element.scalar)
+                          : from_raw_file(std::string(text_of(array.bytes)), element);
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument(file + ": " + error.what());
+}
+
+bool is_list(const std::string& text) try {
+  parse_number(text.substr(0, text.find(',')));
+  return true;
+} catch (const std::invalid_argument&) {
+  return false;
+}
+
+void read_numbers(RunArgument& argument, const std::string& text) {
+  const ElementType element = element_of(argument.parameter);
+  Array array;
+  if (text.starts_with("zeros:") || text.starts_with("range:"))
+    array = generated(text, element, argument.parameter.name);
+  else if (is_list(text) || (argument.parameter.kind == ArgumentKind::value && element.is_known &&
+                             text.find('.') == text.npos))
+    array = from_list(text, element);
+  else
+    array = from_file(text, element);
+  if (array.count() == 0) throw std::invalid_argument("it is empty");
+  if (array.count() % element.components != 0)
+    throw std::invalid_argument(
+        concat(array.count(), " numbers do not make vectors of ", element.components));
+  if (element.components > 1 && (array.shape.size() == 1 || array.shape.back() != element.components))
+    array.shape = {array.count() / element.components, element.components};
+
+  const bool has_channels = element.components > 1 || has_extension(text, ".png");
+  argument.extent.assign(array.shape.rbegin() + (has_channels ? 1 : 0), array.shape.rend());
+  argument.components = element.components;
+  argument.data = element.components == 3 ? array.with_last_side(3, 4) : std::move(array);
+}
+
+std::vector<cl_sampler_properties> sampler_from(const std::string& text) {
+  constexpr std::tuple<std::string_view, cl_sampler_properties, cl_sampler_properties> modes[] = {
+      {"nearest", CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST},
+      {"linear", CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR},
+      {"clamp", CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP},
+      {"edge", CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_CLAMP_TO_EDGE},
+      {"repeat", CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_REPEAT},
+      {"mirror", CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_MIRRORED_REPEAT},
+  };
+  std::vector<cl_sampler_properties> properties{CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE};
+  for (const std::string& word : split(text, ',')) {
+    const auto* mode = std::ranges::find(modes, word, [](const auto& known) { return std::get<0>(known); });
+    if (mode != std::end(modes))
+      properties.insert(properties.end(), {std::get<1>(*mode), std::get<2>(*mode)});
+    else if (word == "normalized")
+      properties[1] = CL_TRUE;
+    else
+      throw std::invalid_argument(
+          "a sampler is made of nearest, linear, clamp, edge, repeat, mirror and normalized");
+  }
+  properties.push_back(0);
+  return properties;
+}
+
+RunArgument read_argument(const KernelArgument& parameter, const std::string& text) try {
+  RunArgument argument{parameter};
+  if (parameter.kind == ArgumentKind::sampler) {
+    argument.sampler = sampler_from(text);
+  } else if (parameter.kind == ArgumentKind::local_pointer) {
+    std::vector<size_t> shape = parse_sizes(text, parameter.name);
+    shape.push_back(element_of(parameter).stride());
+    argument.local_bytes = byte_count(element_of(parameter).scalar, shape);
+  } else {
+    read_numbers(argument, text);
+  }
+  if (parameter.kind == ArgumentKind::value && argument.data.bytes.size() != parameter.size)
+    throw std::invalid_argument(concat("a ", parameter.type_name, " has ", parameter.size, " bytes, not ",
+                                       argument.data.bytes.size()));
+  if (parameter.kind == ArgumentKind::image &&
+      (parameter.base_type_name != "image2d_t" || argument.extent.size() != 2))
+    throw std::invalid_argument("only an image2d_t can be given, with a width and a height");
+  return argument;
+} catch (const std::invalid_argument& error) {
+  throw Failure(Exit::bad_input, parameter.name + ": " + error.what());
+} catch (const std::bad_alloc&) {
+  throw Failure(Exit::bad_input, parameter.name + ": there is not enough memory for it");
+} catch (const std::length_error&) {
+  throw Failure(Exit::bad_input, parameter.name + ": it is too large");
+}
+
+std::string describe_parameters(const KernelSignature& kernel) {
+  std::vector<std::string> parameters;
+  parameters.reserve(kernel.arguments.size());
+  for (const KernelArgument& parameter : kernel.arguments)
+    parameters.push_back(parameter.type_name + " " + parameter.name);
+  return "the kernel is " + kernel.name + "(" + join(parameters, ", ") + ")";
+}
+
+}  // namespace
+
+bool RunArgument::is_memory() const { return parameter.kind != ArgumentKind::value && !data.bytes.empty(); }
+
+bool RunArgument::may_be_written() const {
+  return parameter.kind == ArgumentKind::image
+             ? parameter.access != Access::read_only
+             : parameter.kind == ArgumentKind::global_pointer && !parameter.is_const;
+}
+
+bool has_extension(const std::string& file, std::string_view extension) {
+  return std::ranges::equal(from_utf8(file).extension().string(), extension, {},
+                            [](unsigned char letter) { return std::tolower(letter); });
+}
+
+std::vector<RunArgument> read_arguments(const KernelSignature& kernel,
+                                        const std::vector<std::string>& words) {
+  const auto refuse = [&](const std::string& reason) {
+    throw Failure(Exit::bad_input, reason + ": " + describe_parameters(kernel));
+  };
+  std::vector<std::optional<std::string>> values(kernel.arguments.size());
+  std::vector<std::string> unnamed;
+  for (const std::string& word : words) {
+    const std::string name = word.substr(0, word.find('='));
+    const size_t index =
+        std::ranges::find(kernel.arguments, name, &KernelArgument::name) - kernel.arguments.begin();
+    if (name == word || name.find_first_of("./\\") != name.npos)
+      unnamed.push_back(word);
+    else if (index == values.size())
+      refuse(printable(name) + ": there is no such argument");
+    else if (std::exchange(values[index], word.substr(name.size() + 1)))
+      refuse(name + ": it is given twice");
+  }
+  auto next = unnamed.begin();
+  for (auto& value : values)
+    if (!value && next != unnamed.end()) value = *next++;
+  if (next != unnamed.end()) refuse(printable(*next) + ": there are too many arguments");
+
+  std::vector<RunArgument> arguments;
+  for (const KernelArgument& parameter : kernel.arguments) {
+    const std::optional<std::string>& value = values[arguments.size()];
+    if (!value) refuse(parameter.name + ": it needs a value");
+    arguments.push_back(read_argument(parameter, *value));
+  }
+  return arguments;
+}
+
+}  // namespace weft::tool
