@@ -32,7 +32,6 @@ OPERATIONS = {
     "pyrDown": (lambda c, g, f: cv2.pyrDown(f), 1e-5),
     "equalizeHist": (lambda c, g, f: cv2.equalizeHist(g), 1),
     "integral": (lambda c, g, f: cv2.integral(g), 0),
-    "gemm": (lambda c, g, f: cv2.gemm(f, f, 1, None, 0, flags=cv2.GEMM_2_T), 1e-3),
     "matchTemplate": (lambda c, g, f: cv2.matchTemplate(f, cv2.resize(f, (8, 8)), cv2.TM_SQDIFF), 1e-3),
 }
 

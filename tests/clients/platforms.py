@@ -7,7 +7,7 @@ from pathlib import Path
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 TIME_LIMIT = "3600"
-MEMORY_LIMIT = f"--as={12 << 30}"
+MEMORY_LIMIT = f"--as={8 << 30}"
 
 
 def verdict(name, passed):
@@ -49,13 +49,13 @@ class Weft:
 
     def session(self, folder, log):
         profile = [BUILD / "bin/weft", "profile", "--json"]
-        return Session(folder, log, cache_of(self.name) | {"WEFT_GPU": "0"}, profile, 0)
+        return Session(folder, log, cache_of(self.name) | {"WEFT_GPU": "0", "WEFT_MEMORY_MB": "2048"}, profile, 0)
 
 
 class Peer:
     def __init__(self, name, icd):
         self.name = name
-        self.environment = cache_of(name) | {"OCL_ICD_VENDORS": icd}
+        self.environment = cache_of(name) | {"OCL_ICD_VENDORS": icd, "POCL_MEMORY_LIMIT": "2"}
         # A platform from conda needs its own C++ library, which a client would keep out by loading the system's.
         prefix = Path(os.path.normpath(f"{icd}/../../.."))
         if (prefix / "conda-meta").is_dir():
