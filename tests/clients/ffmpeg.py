@@ -26,7 +26,7 @@ def two(options, plain):
     first, second = f"{VIDEO},format=yuv420p", f"{OTHER},format=yuv420p"
     return (
         f"{first},hwupload[a];{second},hwupload[b];[a][b]{options},hwdownload,format=yuv420p",
-        f"{first}[a];{second}[b];[a][b]{plain}",
+        f"{first}[a];{second}[b];[a][b]{plain},format=yuv420p",
     )
 
 
@@ -47,7 +47,7 @@ FILTERS = {
     "deshake": one("deshake_opencl", form="yuv420p"),
     "dilation": one("dilation_opencl", "dilation"),
     "erosion": one("erosion_opencl", "erosion"),
-    "nlmeans": one("nlmeans_opencl=3:3:3:5:5", "nlmeans=3:3:3:5:5"),
+    "nlmeans": one("nlmeans_opencl=3:3:3:5:5", "nlmeans=3:3:3:5:5", form="yuv420p"),
     "openclsrc": (
         "openclsrc=source=kernels.cl:kernel=ramp:size=320x240:format=gray,hwdownload,format=gray",
         f"{VIDEO},format=gray,geq=lum='mod(X,256)'",
