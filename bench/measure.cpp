@@ -63,6 +63,12 @@ Words split(const std::string& text, char separator) {
   return words;
 }
 
+std::string read_file(const std::string& path) {
+  std::ifstream in(path, std::ios::binary);
+  if (!in) throw std::runtime_error("cannot read " + path);
+  return {std::istreambuf_iterator<char>(in), {}};
+}
+
 struct Device {
   cl_device_id id{};
   cl_context context{};
@@ -84,7 +90,9 @@ struct Device {
   cl_program build(const std::string& source) const {
     const char* text = source.c_str();
     cl_program program =
-        make("clCreateProgramWithSource", clCreateProgramWithSource, context, 1u, &text, nullptr);
+        source.rfind("\x03\x02\x23\x07", 0) == 0
+            ? make("clCreateProgramWithIL", clCreateProgramWithIL, context, text, source.size())
+            : make("clCreateProgramWithSource", clCreateProgramWithSource, context, 1u, &text, nullptr);
     if (clBuildProgram(program, 1, &id, "", nullptr, nullptr) == CL_SUCCESS) return program;
     std::string log(1 << 16, '\0');
     clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);
@@ -153,11 +161,10 @@ std::vector<Words> directives_of(const std::string& source, bool large) {
 
 class Workload {
  public:
-  Workload(const Device& device, const std::string& path, bool large) : device_(device) {
-    std::ifstream in(path);
-    if (!in) throw std::runtime_error("cannot read " + path);
-    std::getline(in, source_, '\0');
-    for (const Words& w : directives_of(source_, large)) {
+  // For a module NAME.spv, the directives are in NAME.cl.
+  Workload(const Device& device, const std::string& path, bool large)
+      : device_(device), source_(read_file(path)) {
+    for (const Words& w : directives_of(read_file(path.substr(0, path.rfind('.')) + ".cl"), large)) {
       if (w.at(0) == "buffer")
         add_buffer(w);
       else if (w[0] == "image")
@@ -405,6 +412,58 @@ void measure_upkeep(const Device& device) {
       few_pending, many_pending, idle, fresh_buffer, last == 1 ? "true" : "false");
 }
 
+// A hundred small launches, each enqueued, and replayed from a command buffer.
+void measure_replay(const Device& device) {
+  constexpr size_t items = 64, launches = 100;
+  constexpr int times = 300;
+  cl_platform_id platform{};
+  ok(clGetPlatformIDs(1, &platform, nullptr), "clGetPlatformIDs");
+  const auto find = [&](auto* function, const char* name) {
+    function = reinterpret_cast<decltype(function)>(clGetExtensionFunctionAddressForPlatform(platform, name));
+    if (function == nullptr) throw std::runtime_error(std::string("the platform has no ") + name);
+    return function;
+  };
+  // The extension is provisional, and packaged headers have an older form of it.
+  using Create = void*(cl_uint, const cl_command_queue*, const cl_ulong*, cl_int*);
+  using Record = cl_int(void*, cl_command_queue, const cl_ulong*, cl_kernel, cl_uint, const size_t*,
+                        const size_t*, const size_t*, cl_uint, const cl_uint*, cl_uint*, void**);
+  using Finalize = cl_int(void*);
+  using Replay = cl_int(cl_uint, cl_command_queue*, void*, cl_uint, const cl_event*, cl_event*);
+  const auto record = find((Record*)nullptr, "clCommandNDRangeKernelKHR");
+  const auto replay = find((Replay*)nullptr, "clEnqueueCommandBufferKHR");
+
+  std::vector<cl_int> data(items);
+  cl_mem buffer = make("clCreateBuffer", clCreateBuffer, device.context, cl_mem_flags(CL_MEM_COPY_HOST_PTR),
+                       items * sizeof(cl_int), (void*)data.data());
+  cl_kernel kernel =
+      make("clCreateKernel", clCreateKernel,
+           device.build("kernel void bump(global int* x) { x[get_global_id(0)] += 1; }"), "bump");
+  ok(clSetKernelArg(kernel, 0, sizeof buffer, &buffer), "clSetKernelArg");
+  void* commands = make("clCreateCommandBufferKHR", find((Create*)nullptr, "clCreateCommandBufferKHR"), 1u,
+                        &device.queue, nullptr);
+  for (size_t i = 0; i < launches; ++i)
+    ok(record(commands, nullptr, nullptr, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr, nullptr),
+       "clCommandNDRangeKernelKHR");
+  ok(find((Finalize*)nullptr, "clFinalizeCommandBufferKHR")(commands), "clFinalizeCommandBufferKHR");
+
+  const double enqueued = median_seconds(times, [&] {
+    for (size_t i = 0; i < launches; ++i)
+      ok(clEnqueueNDRangeKernel(device.queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr),
+         "clEnqueueNDRangeKernel");
+    device.finish();
+  });
+  const double replayed = median_seconds(times, [&] {
+    ok(replay(0, nullptr, commands, 0, nullptr, nullptr), "clEnqueueCommandBufferKHR");
+    device.finish();
+  });
+  ok(clEnqueueReadBuffer(device.queue, buffer, CL_TRUE, 0, items * sizeof(cl_int), data.data(), 0, nullptr,
+                         nullptr),
+     "clEnqueueReadBuffer");
+  std::printf("{\"enqueued\": %g, \"replayed\": %g, \"agrees\": %s}\n", enqueued / launches,
+              replayed / launches,
+              data == std::vector<cl_int>(items, 2 * times * launches) ? "true" : "false");
+}
+
 // Of 256 MiB: to and from ordinary memory, to and from a mapped buffer of the host's, and within the device.
 void measure_transfers(const Device& device) {
   constexpr size_t bytes = size_t{256} << 20;
@@ -442,12 +501,14 @@ int main(int argc, char** argv) try {
   const Words args(argv + 1, argv + argc);
   if (args.size() < 2 || args.size() > 4)
     throw std::runtime_error(
-        "usage: measure cpu|gpu overheads|upkeep|transfers|WORKLOAD.cl REFERENCE [large]");
+        "usage: measure cpu|gpu overheads|upkeep|replay|transfers|WORKLOAD.cl|MODULE.spv REFERENCE [large]");
   const Device device(args[0] == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
   if (args[1] == "overheads")
     measure_overheads(device, start);
   else if (args[1] == "upkeep")
     measure_upkeep(device);
+  else if (args[1] == "replay")
+    measure_replay(device);
   else if (args[1] == "transfers")
     measure_transfers(device);
   else

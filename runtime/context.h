@@ -5,7 +5,7 @@
 
 #include "runtime/destructor_callbacks.h"
 #include "runtime/host_block.h"
-#include "runtime/object.h"
+#include "runtime/queue_list.h"
 
 namespace weft {
 
@@ -25,6 +25,7 @@ class Context : public Object {
   bool has(const Device& device) const;
   /// The largest allocation that any of its devices takes.
   uint64_t max_allocation_bytes() const;
+  QueueList& queues() { return queues_; }
   /// Of those of its devices that have their own.
   const std::vector<DeviceMemory*>& device_memories() const { return device_memories_; }
   /// Host memory that all its devices reach at the same address.
@@ -46,6 +47,7 @@ class Context : public Object {
   std::vector<DeviceMemory*> device_memories_;
   std::vector<cl_context_properties> properties_;
   Notify notify_;
+  QueueList queues_;
 
   mutable std::mutex mutex_;
   std::map<const void*, HostBlock, std::greater<>> shared_;

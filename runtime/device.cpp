@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include "protocol/language.h"
+#include "runtime/child_commands.h"
 #include "runtime/limits.h"
 #include "support/settings.h"
 
@@ -31,12 +32,6 @@ Task described(Task task, std::vector<Claim> claims, uint64_t amount) {
 }  // namespace
 
 Language DeviceProperties::language() const { return language_of(target, limits::address_bits); }
-
-std::vector<Extension> DeviceProperties::extensions() const {
-  std::vector<Extension> extensions;
-  for (std::string& name : language().extensions) extensions.push_back({std::move(name)});
-  return extensions;
-}
 
 Device::Device(DeviceProperties properties, Device* parent,
                std::vector<cl_device_partition_property> partition)
@@ -71,7 +66,10 @@ Task Device::prepare(Launch launch) {
   const Executable* code = launch.executable.get();
   const KernelSignature* kernel = launch.kernel;
   const size_t items = product(launch.range.global);
-  Task task = described(task_for(std::move(launch)), std::move(claims), items);
+  const bool starts_family = kernel != nullptr && kernel->enqueues && launch.child_queue == nullptr;
+  Task task =
+      described(starts_family ? task_with_children(*this, std::move(launch)) : task_for(std::move(launch)),
+                std::move(claims), items);
   task.code = code;
   task.kernel = kernel;
   return task;

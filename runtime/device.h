@@ -7,11 +7,6 @@
 
 namespace weft {
 
-struct Extension {
-  std::string name;
-  cl_version version = CL_MAKE_VERSION(1, 0, 0);
-};
-
 /// What differs from device to device. limits.h has what does not.
 struct DeviceProperties {
   cl_device_type type = CL_DEVICE_TYPE_CPU;
@@ -35,13 +30,13 @@ struct DeviceProperties {
   bool keeps_float_denormals = true;               ///< Those of half and double always are kept.
   cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
   Target target;
+  std::array<uint8_t, 16> uuid{};  ///< Zeros if the hardware has none.
 
   bool is_cpu() const { return type == CL_DEVICE_TYPE_CPU; }
   bool can_be_split() const { return is_cpu() && compute_units > 1; }
   uint64_t max_allocation_bytes() const { return memory_bytes / 4 * 3; }
   size_t preferred_group_multiple() const { return is_cpu() ? 2 * sub_group_size : sub_group_size; }
   Language language() const;
-  std::vector<Extension> extensions() const;
 };
 
 /// One variant of a kernel, ready to run on the device that loaded it and on its sub-devices.

@@ -53,7 +53,8 @@ NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted) {
 
 Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> binary)
     : device_(device), binary_(std::move(binary)) {
-  for (const KernelSignature& kernel : signature().kernels) {
+  for (size_t i = 0; i < signature().kernels.size() + signature().blocks.size(); ++i) {
+    const KernelSignature& kernel = signature_of(i);
     kernels_.emplace_back(kernel, device,
                           [program = binary_, &kernel, target = device.properties().target,
                            name = device.properties().name](const Specialization& facts) {
@@ -67,12 +68,40 @@ ProgramBinary Executable::binary() const {
   ProgramBinary binary = *binary_;
   for (size_t i = 0; i < kernels_.size(); ++i) {
     kernels_[i].for_each([&](const Variant& variant) {
-      NativeVariant native{signature().kernels[i].name, device_->properties().target,
-                           variant.specialization(), variant.code()};
+      NativeVariant native{signature_of(i).name, device_->properties().target, variant.specialization(),
+                           variant.code()};
       if (find_stored(*binary_, native) == nullptr) binary.variants.push_back(std::move(native));
     });
   }
   return binary;
+}
+
+const KernelSignature& Executable::signature_of(size_t kernel) const {
+  const size_t count = signature().kernels.size();
+  return kernel < count ? signature().kernels[kernel] : signature().blocks.at(kernel - count);
+}
+
+void Executable::give_code(Launch& launch, size_t kernel, const Device& device, const NDRange& range,
+                           Specialization facts) {
+  const KernelSignature& signature = signature_of(kernel);
+  launch.executable = shared_from_this();
+  launch.kernel = &signature;
+  launch.uses_printf = signature.uses_printf;
+  initialize_variables();
+  Variants& variants = kernels_[kernel];
+  const auto choose = [&]() -> const NativeCode& {
+    launch.range = arrange(signature, range, device, facts);
+    if (variants.is_empty()) look_ahead(kernel, range, facts);
+    launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
+    return launch.variant->code();
+  };
+  // The code for a launch as it was given may say that another arrangement of its work-items is much faster.
+  if (choose().wants_larger_groups && may_merge_groups(signature, range, device.properties())) {
+    facts.merged_groups = true;
+    choose();
+  }
+  facts.lane_dimension = launch.variant->code().better_lane_dimension;
+  if (may_exchange(signature, range, facts.lane_dimension)) choose();
 }
 
 void Executable::look_ahead(size_t kernel, const NDRange& range, const Specialization& facts) {
@@ -81,20 +110,19 @@ void Executable::look_ahead(size_t kernel, const NDRange& range, const Specializ
   std::vector<size_t> others;
   for (size_t i = 1; i < kernels_.size() && others.size() < std::min(idle_cores, most_guesses); ++i) {
     const size_t other = (kernel + i) % kernels_.size();
-    if (kernels_[other].needs_foresight() && can_be_guessed(signature().kernels[other]))
-      others.push_back(other);
+    if (kernels_[other].needs_foresight() && can_be_guessed(signature_of(other))) others.push_back(other);
   }
-  const NativeVariant first{signature().kernels[kernel].name, device_->properties().target, facts};
+  const NativeVariant first{signature_of(kernel).name, device_->properties().target, facts};
   if (others.empty() || !facts.large_arguments.empty() || find_stored(*binary_, first) != nullptr ||
       CacheEntry(request_for(*binary_, first)).load())
     return;
 
   for (const size_t other : others) {
-    Specialization guess = usual_launch(signature().kernels[other], {});
+    Specialization guess = usual_launch(signature_of(other), {});
     guess.checked = facts.checked;
     guess.small_buffers = facts.small_buffers;
     guess.aligned_pointers = facts.aligned_pointers;
-    arrange(signature().kernels[other], range, *device_, guess);
+    arrange(signature_of(other), range, *device_, guess);
     kernels_[other].foresee(std::move(guess));
   }
 }
@@ -119,7 +147,9 @@ void Executable::initialize_variables() {
                              device_->properties().target,
                              {.local_size = {1, 1, 1}, .uniform_groups = true}};
   auto initializer = std::make_unique<Variant>(wanted.specialization, code_for(*binary_, wanted), *device_);
-  device_->run_now(device_->prepare(Launch{.executable = shared_from_this(), .variant = initializer.get()}));
+  device_->run_now(device_->prepare(Launch{.executable = shared_from_this(),
+                                           .variant = initializer.get(),
+                                           .uses_printf = signature().has_constructors}));
   initializer_ = std::move(initializer);
 }
 

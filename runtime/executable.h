@@ -17,16 +17,22 @@ class Executable : public std::enable_shared_from_this<Executable> {
   /// With all the native code so far.
   ProgramBinary binary() const;
 
+  /// The blocks are numbered after the kernels.
+  const KernelSignature& signature_of(size_t kernel) const;
   Variants& variants_of(size_t kernel) { return kernels_[kernel]; }
-  /// If a kernel's first launch is about to wait for the compiler, has the idle cores compile other kernels
-  /// meanwhile, on the guess that they will be launched alike.
-  void look_ahead(size_t kernel, const NDRange& range, const Specialization& facts);
-  /// Gives the program-scope variables their values, the first time.
-  void initialize_variables();
-  /// Their address in the device's memory.
+  /// Completes a launch that has its arguments and at least one work-item: arranges those, and chooses a
+  /// variant.
+  void give_code(Launch& launch, size_t kernel, const Device& device, const NDRange& range,
+                 Specialization facts);
+  /// The address of the program-scope variables in the device's memory.
   uintptr_t variables() const { return variables_address_; }
 
  private:
+  /// If a kernel's first launch is about to wait for the compiler, has the idle cores compile other kernels
+  /// meanwhile, on the guess that they will be launched alike.
+  void look_ahead(size_t kernel, const NDRange& range, const Specialization& facts);
+  /// Gives the variables their values, the first time.
+  void initialize_variables();
   Ref<Device> device_;
   std::shared_ptr<const ProgramBinary> binary_;
   std::deque<Variants> kernels_;

@@ -19,8 +19,14 @@ void write_slot(Bytes& block, const KernelArgument& argument, T value) {
 /// A pointer to const promises nothing, since a cast can undo it.
 Intent intent_of(const KernelArgument& argument, const Memory& memory) {
   const bool only_reads = argument.kind == ArgumentKind::constant_pointer ||
-                          argument.access == Access::read_only || (memory.flags() & CL_MEM_READ_ONLY) != 0;
+                          (argument.access == Access::read_only && memory.is_image()) ||
+                          (memory.flags() & CL_MEM_READ_ONLY) != 0;
   return only_reads ? Intent::read : Intent::update;
+}
+
+bool is_for(ArgumentKind kind, const Memory& memory) {
+  return memory.is_buffer() ? !is_opaque(kind)
+                            : kind == (memory.is_image() ? ArgumentKind::image : ArgumentKind::pipe);
 }
 
 bool has_aligned_pointers(const KernelSignature& kernel, const Bytes& block) {
@@ -89,7 +95,8 @@ Kernel::Kernel(const Kernel& other)
       program_(other.program_),
       index_(other.index_),
       arguments_(other.arguments_),
-      block_(other.block_) {}
+      block_(other.block_),
+      indirect_(other.indirect_) {}
 
 std::pair<std::shared_ptr<Executable>, size_t> Kernel::code_on(const Device& device) const {
   std::shared_ptr<Executable> executable = program_.executable_on(device);
@@ -126,9 +133,9 @@ void Kernel::set_local(size_t index, size_t size) {
   arguments_[index] = {.is_set = true, .local_bytes = size};
 }
 
-void Kernel::set_memory(size_t index, Memory* memory) {
+void Kernel::set_memory(size_t index, Memory* memory, size_t offset) {
   write_slot(block_, signature().arguments[index], nullptr);
-  arguments_[index] = {.is_set = true, .memory = memory};
+  arguments_[index] = {.is_set = true, .memory = memory, .offset = offset};
 }
 
 void Kernel::set_shared_pointer(size_t index, const void* address) {
@@ -137,6 +144,16 @@ void Kernel::set_shared_pointer(size_t index, const void* address) {
 }
 
 void Kernel::set_sampler(size_t index, uint32_t flags) { set_value(index, &flags); }
+
+bool Kernel::has_all_arguments() const { return std::ranges::all_of(arguments_, &Argument::is_set); }
+
+std::vector<Ref<Memory>> Kernel::memory_arguments() const {
+  std::vector<Ref<Memory>> live;
+  for (const Argument& argument : arguments_)
+    if (Object* memory = Object::find(argument.memory, ObjectKind::memory))
+      live.emplace_back(static_cast<Memory*>(memory));
+  return live;
+}
 
 void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                             Specialization& facts) const {
@@ -161,19 +178,23 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
       reaches.push_back({i, 0, UINTPTR_MAX});
     } else if (given.memory != nullptr) {
       auto* memory = static_cast<Memory*>(Object::find(given.memory, ObjectKind::memory));
-      require(memory != nullptr && memory->is_buffer() == (argument.kind != ArgumentKind::image),
-              CL_INVALID_KERNEL_ARGS, "argument ", i, " of '", kernel.name, "' has been released");
+      require(memory != nullptr && is_for(argument.kind, *memory), CL_INVALID_KERNEL_ARGS, "argument ", i,
+              " of '", kernel.name, "' has been released");
       launch.claims.push_back({memory, 0, memory->size(), intent_of(argument, *memory), where});
       const auto first = reinterpret_cast<uintptr_t>(memory->data());
       reaches.push_back({i, first, first + memory->size()});
-      if (memory->is_buffer()) {
-        write_slot(launch.arguments, argument, memory->address_in(where));
+      if (!memory->is_image()) {
+        write_slot(launch.arguments, argument, memory->address_in(where) + given.offset);
       } else {
         auto& image = static_cast<Image&>(*memory);
         write_slot(launch.arguments, argument, image.descriptor_in(where));
         facts.known_arguments.push_back({i, image.packed_format()});
       }
     }
+  }
+  for (const auto& [name, list] : indirect_) {
+    for (Ref<Memory>& memory : list())
+      launch.claims.push_back({memory, 0, memory->size(), Intent::update, where});
   }
   facts.disjoint_arguments = disjoint_arguments(reaches);
   if (device.properties().is_cpu()) add_facts_of_sizes(reaches, device.properties().cache_bytes, facts);
@@ -182,9 +203,9 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
 void Kernel::prepare_checks(Launch& launch) const {
   for (const Argument& given : arguments_) {
     const auto* memory = static_cast<const Memory*>(given.memory);
-    launch.argument_sizes.push_back(given.is_shared_pointer ? unknown_size
-                                    : memory != nullptr     ? memory->size()
-                                                            : given.local_bytes);
+    launch.argument_sizes.push_back(given.is_shared_pointer || given.offset != 0 ? unknown_size
+                                    : memory != nullptr                          ? memory->size()
+                                                                                 : given.local_bytes);
   }
   launch.local_bytes = round_up(launch.local_bytes, barrier_counter_bytes) + barrier_counter_bytes;
 }
@@ -197,34 +218,15 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
           " bytes of local memory, and the device has ", device.properties().local_bytes);
 
   check_local_size(kernel, range, device.properties());
-  Launch launch{.kernel = &kernel, .uses_printf = kernel.uses_printf};
+  Launch launch;
   Specialization facts{.checked = settings().check};
   if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
   bind_arguments(kernel, device, launch, facts);
   if (facts.checked) prepare_checks(launch);
   // A CPU gains nothing from it, and would only need more variants.
   facts.aligned_pointers = !device.properties().is_cpu() && has_aligned_pointers(kernel, launch.arguments);
-  if (item_count(range) == 0) {
-    launch.range.global = {};
-    return launch;
-  }
-
-  executable->initialize_variables();
-  Variants& variants = executable->variants_of(index);
-  const auto choose = [&]() -> const NativeCode& {
-    launch.range = arrange(kernel, range, device, facts);
-    if (variants.is_empty()) executable->look_ahead(index, range, facts);
-    launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
-    return launch.variant->code();
-  };
-  // The code for a launch as it was given may say that another arrangement of its work-items is much faster.
-  if (choose().wants_larger_groups && may_merge_groups(kernel, range, device.properties())) {
-    facts.merged_groups = true;
-    choose();
-  }
-  facts.lane_dimension = launch.variant->code().better_lane_dimension;
-  if (may_exchange(kernel, range, facts.lane_dimension)) choose();
-  launch.executable = std::move(executable);
+  if (kernel.enqueues) launch.has_default_queue = context().queues().default_on(device) != nullptr;
+  if (item_count(range) != 0) executable->give_code(launch, index, device, range, std::move(facts));
   return launch;
 }
 

@@ -24,9 +24,17 @@ class Kernel : public Object {
   // The caller has checked that the argument is of the right kind and size.
   void set_value(size_t index, const void* bytes);
   void set_local(size_t index, size_t size);
-  void set_memory(size_t index, Memory* memory);
+  void set_memory(size_t index, Memory* memory, size_t offset = 0);
   void set_shared_pointer(size_t index, const void* address);
   void set_sampler(size_t index, uint32_t flags);
+
+  /// Lists, at each launch, memory that the kernel may reach through pointers that are not arguments.
+  using IndirectMemory = std::function<std::vector<Ref<Memory>>()>;
+  /// Takes the place of the list that was last given under that name.
+  void set_indirect(cl_kernel_exec_info name, IndirectMemory list) { indirect_[name] = std::move(list); }
+
+  bool has_all_arguments() const;
+  std::vector<Ref<Memory>> memory_arguments() const;
 
   /// Checks the launch against the kernel, gets code for it, and takes a copy of the arguments.
   /// `range.local` is zeros if the application gave no local size.
@@ -37,6 +45,7 @@ class Kernel : public Object {
     bool is_set = false;
     /// The specification forbids a kernel to keep its arguments alive, so this is checked at each launch.
     const Handle* memory = nullptr;
+    size_t offset = 0;
     bool is_shared_pointer = false;
     size_t local_bytes = 0;
   };
@@ -51,6 +60,7 @@ class Kernel : public Object {
   size_t index_;
   std::vector<Argument> arguments_;
   Bytes block_;
+  std::map<cl_kernel_exec_info, IndirectMemory> indirect_;
 };
 
 }  // namespace weft

@@ -12,6 +12,12 @@ inline constexpr size_t variable_bytes = 16 << 20;
 inline constexpr size_t printf_bytes = 16 << 20;
 inline constexpr size_t sub_group_sizes[] = {1, 2, 4, 8, 16, 32};
 
+inline constexpr uint32_t pipe_arguments = 64;
+inline constexpr uint32_t pipe_reservations = 1024;
+inline constexpr uint32_t pipe_packet_bytes = 1 << 16;
+inline constexpr uint32_t device_queues = 16;
+inline constexpr uint32_t device_queue_bytes = 16 << 20;
+
 inline constexpr uint32_t image_arguments = 128;
 inline constexpr uint32_t samplers = 128;
 inline constexpr size_t image_2d_side = 16384;

@@ -25,8 +25,8 @@ struct Mapping {
   bool is_written = false;
 };
 
-/// A buffer, or the bytes of an Image. It owns them, borrows them from the application, or is a view of a
-/// parent.
+/// A buffer, or the bytes of an Image or a Pipe. It owns them, borrows them from the application, or is a
+/// view of a parent.
 class Memory : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::memory;
@@ -37,6 +37,7 @@ class Memory : public Object {
 
   virtual cl_mem_object_type type() const { return CL_MEM_OBJECT_BUFFER; }
   bool is_buffer() const { return type() == CL_MEM_OBJECT_BUFFER; }
+  bool is_image() const { return !is_buffer() && type() != CL_MEM_OBJECT_PIPE; }
   Context& context() const { return *context_; }
   cl_mem_flags flags() const { return request_.flags; }
   const std::vector<cl_mem_properties>& properties() const { return request_.properties; }

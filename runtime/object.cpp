@@ -29,12 +29,16 @@ Object* Object::find(const void* handle, ObjectKind kind) {
 }
 
 void Object::publish() {
+  make_findable();
+  retain_for_application();
+}
+
+void Object::make_findable() {
   const Handle* handle = this;
   Shard& shard = shard_of(handle);
   const std::scoped_lock lock(shard.mutex);
   shard.handles.insert(handle);
   published_ = true;
-  retain_for_application();
 }
 
 void Object::retain_for_application() {

@@ -9,16 +9,30 @@
 
 namespace weft {
 
-enum class ObjectKind : uint8_t { platform, device, context, queue, memory, sampler, program, kernel, event };
+enum class ObjectKind : uint8_t {
+  platform,
+  device,
+  context,
+  queue,
+  memory,
+  sampler,
+  program,
+  kernel,
+  event,
+  command_buffer,
+  mutable_command
+};
 
-/// What a handle points to. The ICD loader reads its first word.
+/// What a handle points to. The ICD loader reads its first word, or its first two.
 struct Handle {
   const void* dispatch_table;
+  void* dispatch_data;
   ObjectKind kind;
 };
 
 /// Defined beside the entry points.
 const void* dispatch_table();
+void* dispatch_data();
 
 /// Lives while the application or another object refers to it. The application's references are counted
 /// apart, so that it sees only its own and cannot release ours.
@@ -31,13 +45,15 @@ class Object : public Handle {
 
   /// Gives the application its first reference. Only from now on is the handle valid.
   void publish();
+  /// Makes the handle valid, for an object that the application cannot retain or release.
+  void make_findable();
   void retain_for_application();
   /// Returns false if the application has no reference left to release.
   bool release_for_application();
   cl_uint application_references() const { return application_references_; }
 
  protected:
-  explicit Object(ObjectKind kind) : Handle{weft::dispatch_table(), kind} {}
+  explicit Object(ObjectKind kind) : Handle{weft::dispatch_table(), weft::dispatch_data(), kind} {}
   virtual ~Object();
 
  private:

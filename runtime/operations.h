@@ -14,6 +14,7 @@ namespace weft {
 
 class Executable;
 class Variant;
+struct ChildQueue;
 
 using Size3 = std::array<size_t, 3>;
 
@@ -95,6 +96,9 @@ struct Launch {
   bool uses_printf = false;
   std::vector<uint64_t> argument_sizes;  ///< For a CheckRecord. Empty unless the variant is checked.
   std::vector<Claim> claims;             ///< On what the arguments point into.
+  // For a kernel that enqueues.
+  bool has_default_queue = false;
+  ChildQueue* child_queue = nullptr;
 };
 
 /// Where a task had best run.

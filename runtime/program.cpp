@@ -38,6 +38,16 @@ Program::Program(Context& context, std::string source) : Program(context, contex
   is_from_link_ = false;
 }
 
+Program::Program(Context& context, Bytes spirv) : Program(context, context.devices()) {
+  Reply reply;
+  for (const Ref<Device>& device : devices_)
+    if (!reply.constants)
+      reply = ask_compiler(SpirvRequest{.language = device->properties().language(), .module = spirv});
+  if (!reply.constants) fail(CL_INVALID_VALUE, reply.log);
+  intermediate_ = {std::move(spirv), std::move(*reply.constants)};
+  is_from_link_ = false;
+}
+
 Program::Program(Context& context, Devices devices, std::vector<ProgramBinary> binaries)
     : Object(object_kind),
       context_(context),
@@ -77,10 +87,17 @@ std::shared_ptr<const Bytes> Program::exported_binary(size_t device_index) {
   return bytes;
 }
 
+void Program::specialize(const SpecConstant& constant) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(specialized_, [&](const SpecConstant& earlier) { return earlier.id == constant.id; });
+  specialized_.push_back(constant);
+}
+
 Outcome Program::build(const Devices& devices, const std::string& options) {
   require(!is_from_link_, CL_INVALID_OPERATION, "the program was made by clLinkProgram");
   return run_step(devices, options, [&](const Device& device, const Build& before) -> Result {
     if (source_) return compile_source(device, {.options = options, .link = true});
+    if (intermediate_) return read_spirv(device, options, ModuleKind::executable);
     if (std::optional<Reply> refusal = refusal_of(options, device)) return {std::move(*refusal)};
     const ProgramBinary& binary = *before.binary;
     if (binary.foreign || binary.module.kind != ModuleKind::executable)
@@ -91,8 +108,9 @@ Outcome Program::build(const Devices& devices, const std::string& options) {
 
 Outcome Program::compile(const Devices& devices, const std::string& options,
                          const std::vector<Header>& headers) {
-  require(source_.has_value(), CL_INVALID_OPERATION, "the program has no source");
+  require(can_be_compiled(), CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
   return run_step(devices, options, [&](const Device& device, const Build&) {
+    if (intermediate_) return read_spirv(device, options, ModuleKind::object);
     return compile_source(device, {.options = options, .headers = headers});
   });
 }
@@ -133,6 +151,14 @@ Program::Result Program::compile_source(const Device& device, CompileRequest req
   return {ask_compiler(request)};
 }
 
+Program::Result Program::read_spirv(const Device& device, const std::string& options, ModuleKind kind) const {
+  std::unique_lock lock(mutex_);
+  const SpirvRequest request{device.properties().language(), intermediate_.value().spirv, options,
+                             specialized_, kind};
+  lock.unlock();
+  return {ask_compiler(request)};
+}
+
 Outcome Program::run_step(const Devices& devices, const std::string& options, const Step& step) {
   std::unique_lock lock(mutex_);
   require(!busy_, CL_INVALID_OPERATION, "the program is being built");
@@ -151,7 +177,8 @@ Outcome Program::run_step(const Devices& devices, const std::string& options, co
       auto [reply, variants] = step(*device, builds[index]);
       worst = std::max(worst, reply.outcome);
       // A program without source has nothing but its binary, so a failure must not lose that.
-      Build build{CL_BUILD_ERROR, options, std::move(reply.log), source_ ? nullptr : builds[index].binary};
+      Build build{CL_BUILD_ERROR, options, std::move(reply.log),
+                  can_be_compiled() ? nullptr : builds[index].binary};
       if (reply.module) {
         build.status = CL_BUILD_SUCCESS;
         build.binary =

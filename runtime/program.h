@@ -15,17 +15,27 @@ struct Build {
 
 using Devices = std::vector<Ref<Device>>;
 
+struct IntermediateCode {
+  Bytes spirv;
+  std::vector<SpecConstant> constants;  ///< All that it has.
+};
+
 class Program : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::program;
 
   Program(Context& context, std::string source);
+  /// Throws unless one of the devices takes the module.
+  Program(Context& context, Bytes spirv);
   /// With a binary for each device, or with none as the target of a link.
   Program(Context& context, Devices devices, std::vector<ProgramBinary> binaries = {});
 
   Context& context() const { return *context_; }
   const Devices& devices() const { return devices_; }
   const std::optional<std::string>& source() const { return source_; }
+  const std::optional<IntermediateCode>& intermediate_code() const { return intermediate_; }
+  /// For later builds. The caller has checked the constant.
+  void specialize(const SpecConstant& constant);
   /// Whether it is one of the program's devices, or a part of one.
   bool has(const Device& device) const { return find(device) < devices_.size(); }
   Build build_on(const Device& device) const;
@@ -72,14 +82,18 @@ class Program : public Object {
   size_t find_build(const Device& device) const;
   Outcome run_step(const Devices& devices, const std::string& options, const Step& step);
   Result compile_source(const Device& device, CompileRequest request) const;
+  Result read_spirv(const Device& device, const std::string& options, ModuleKind kind) const;
+  bool can_be_compiled() const { return source_ || intermediate_; }
 
   Ref<Context> context_;
   Devices devices_;
   std::optional<std::string> source_;
+  std::optional<IntermediateCode> intermediate_;
   bool is_from_link_ = false;
 
   mutable std::mutex mutex_;
   std::vector<Build> builds_;
+  std::vector<SpecConstant> specialized_;
   std::vector<std::shared_ptr<const Bytes>> exported_;
   bool busy_ = false;
   std::atomic<size_t> users_ = 0;

@@ -21,9 +21,11 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       properties_(std::move(properties)) {
   if (std::unique_ptr<Stream> stream = device.open_stream())
     in_flight_ = std::make_shared<InFlight>(std::move(stream));
+  context.queues().add(*this);
 }
 
 Queue::~Queue() {
+  context_->queues().remove(*this);
   if (in_flight_) in_flight_->close();
   const std::scoped_lock lock(backlog_->mutex);
   backlog_->closed = true;
@@ -156,6 +158,11 @@ void Queue::retire(const Event& event) {
     unfinished_.erase(event.sequence_);
   }
   retired_.notify_all();
+}
+
+void Queue::list_unfinished(std::vector<Ref<Event>>& events) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [place, event] : unfinished_) events.push_back(event);
 }
 
 void Queue::finish() {

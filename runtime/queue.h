@@ -29,6 +29,8 @@ class Queue : public Object {
   Context& context() const { return *context_; }
   Device& device() const { return *device_; }
   cl_command_queue_properties flags() const { return flags_; }
+  /// Such a queue is only a handle to give to kernels. See child_commands.h.
+  bool is_on_device() const { return (flags_ & CL_QUEUE_ON_DEVICE) != 0; }
   /// As the application gave them.
   const std::vector<cl_queue_properties>& properties() const { return properties_; }
 
@@ -36,6 +38,7 @@ class Queue : public Object {
   Ref<Event> enqueue(Command command);
   /// Waits for all that has been enqueued so far, and for its callbacks.
   void finish();
+  void list_unfinished(std::vector<Ref<Event>>& events);
 
  private:
   friend class Event;

@@ -50,6 +50,17 @@ function(weft_test_at name level filter)
   endif()
 endfunction()
 
+# weft_test_as_spirv(NAME LEVEL FILTER)
+#
+# Runs some of test_NAME again, with its sources translated to SPIR-V at -O0 or -O2. See harness/spirv.h.
+function(weft_test_as_spirv name level filter)
+  if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
+    add_test(NAME ${name}_spirv${level} COMMAND test_${name} --gtest_filter=${filter})
+    set_tests_properties(${name}_spirv${level} PROPERTIES
+                         ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_TEST_SPIRV=${level}" TIMEOUT 900)
+  endif()
+endfunction()
+
 # weft_slice(TEST TARGET...)
 #
 # Adds a test of this folder to those that CI runs on every target, with what must be built for it.
@@ -70,6 +81,7 @@ if(WEFT_REFERENCE_TESTS)
   add_subdirectory(generator)
 endif()
 add_subdirectory(api)
+add_subdirectory(extensions)
 add_subdirectory(abi)
 add_subdirectory(examples)
 add_subdirectory(binaries)

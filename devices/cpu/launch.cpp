@@ -79,6 +79,7 @@ class Run {
       record.arguments = address_bits_of(launch_.arguments.data());
       record.program_variables = launch_.executable->variables();
       record.printf_buffer = address_bits_of(output.data());
+      record.child_queue = address_bits_of(launch_.child_queue);
       record.local_bytes = launch_.local_bytes;
       record.scratch_bytes = launch_.variant->code().scratch_bytes(record.local_size);
       run_box(record);

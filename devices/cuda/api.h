@@ -89,6 +89,7 @@ struct BoxCopy {
   FUNCTION(device_count, cuDeviceGetCount, (int*))                                                          \
   FUNCTION(device_at, cuDeviceGet, (int* device, int index))                                                \
   FUNCTION(device_name, cuDeviceGetName, (char*, int room, int device))                                     \
+  FUNCTION(device_uuid, cuDeviceGetUuid, (uint8_t*, int device))                                            \
   FUNCTION(device_bytes, cuDeviceTotalMem_v2, (size_t*, int device))                                        \
   FUNCTION(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int device))                     \
   FUNCTION(retain_context, cuDevicePrimaryCtxRetain, (Context*, int device))                                \

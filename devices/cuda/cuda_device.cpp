@@ -23,6 +23,8 @@ DeviceProperties describe(const Gpu& gpu) {
   size_t bytes = 0;
   check(driver().device_name(name, sizeof name - 1, gpu.handle()), "ask about a GPU");
   check(driver().device_bytes(&bytes, gpu.handle()), "ask about a GPU");
+  std::array<uint8_t, 16> uuid{};
+  check(driver().device_uuid(uuid.data(), gpu.handle()), "ask about a GPU");
   const std::optional<Target> target = gpu_target(gpu.capability(), driver().release);
   if (!target || gpu.attribute(DeviceAttribute::unified_addressing) == 0)
     throw std::runtime_error(concat("the ", name, " is too old"));
@@ -46,7 +48,8 @@ DeviceProperties describe(const Gpu& gpu) {
           .cache_line_bytes = 128,
           .vector_bytes = 4,
           .sub_group_size = warp_size,
-          .target = *target};
+          .target = *target,
+          .uuid = uuid};
 }
 
 class CudaDevice : public Device {

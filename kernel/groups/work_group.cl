@@ -6,3 +6,14 @@ OVERLOAD void wait_group_events(int, generic event_t*) { __weft_barrier(); }
 
 OVERLOAD int work_group_all(int predicate) { return work_group_reduce_min(predicate != 0 ? 1 : 0); }
 OVERLOAD int work_group_any(int predicate) { return work_group_reduce_max(predicate != 0 ? 1 : 0); }
+
+#define DEFINE_LOGICAL_FORM(form, name)         \
+  OVERLOAD int work_group_##form##_##name(int); \
+  OVERLOAD int work_group_##form##_logical_##name(int x) { return work_group_##form##_##name(x != 0) != 0; }
+#define DEFINE_LOGICAL(name)        \
+  DEFINE_LOGICAL_FORM(reduce, name) \
+  DEFINE_LOGICAL_FORM(scan_inclusive, name) DEFINE_LOGICAL_FORM(scan_exclusive, name)
+
+DEFINE_LOGICAL(and)
+DEFINE_LOGICAL(or)
+DEFINE_LOGICAL(xor)

@@ -38,6 +38,7 @@ PURE local void* __weft_group_scratch(void);
 
 PURE global void* __weft_program_variables(void);
 PURE global void* __weft_printf_buffer(void);
+PURE global void* __weft_child_queue(void);
 
 // Where a generic pointer points.
 PURE bool __weft_is_local(const generic void* pointer);
@@ -75,3 +76,10 @@ PURE bool __weft_is_gpu(void);
 //   PURE const global ImageDescriptor* __weft_image_descriptor_SUFFIX(image type);
 //   PURE uint __weft_image_format_SUFFIX(image type);
 PURE uint __weft_sampler_flags(sampler_t sampler);
+
+/// Any other opaque value is a global pointer in disguise. Declares `address_of` for a type.
+#define DECLARE_ADDRESS_OF(type, suffix)                                            \
+  PURE global void* __weft_recast_from_##suffix(type);                              \
+  static inline __attribute__((overloadable)) global void* address_of(type value) { \
+    return __weft_recast_from_##suffix(value);                                      \
+  }

@@ -28,3 +28,26 @@ OVERLOAD gentype rotate(gentype x, gentype count) {
   const ugentype last = BITS(TYPE) - 1;
   return from_bits(bits_of(x) << (bits_of(count) & last) | bits_of(x) >> (-bits_of(count) & last));
 }
+
+// cl_khr_extended_bit_ops. A field may be empty or the whole, and a shift is only ever by less than that.
+static ugentype low_bits(uint count) { return count == 0 ? 0 : (UNSIGNED(TYPE)) - 1 >> (BITS(TYPE) - count); }
+
+OVERLOAD gentype bitfield_insert(gentype base, gentype field, uint offset, uint count) {
+  const ugentype place = low_bits(count) << offset;
+  return from_bits((bits_of(base) & ~place) | (bits_of(field) << offset & place));
+}
+
+OVERLOAD ugentype bitfield_extract_unsigned(gentype base, uint offset, uint count) {
+  return bits_of(base) >> offset & low_bits(count);
+}
+
+OVERLOAD igentype bitfield_extract_signed(gentype base, uint offset, uint count) {
+  const ugentype sign = low_bits(count) ^ low_bits(count) >> 1;
+  return AS(igentype, (ugentype)((bitfield_extract_unsigned(base, offset, count) ^ sign) - sign));
+}
+
+#if WIDTH == 1
+OVERLOAD gentype bit_reverse(gentype x) { return PASTE(__builtin_bitreverse, BITS(TYPE))(x); }
+#else
+OVERLOAD gentype bit_reverse(gentype x) { return __builtin_elementwise_bitreverse(x); }
+#endif

@@ -37,7 +37,9 @@ INLINE gentype first_quadrant_angle(gentype y, gentype x, double half_turn) {
   const mask steep = y > x;
   const gentype slope = (steep ? x : y) / (steep ? y : x);
   const gentype angle = ODD_POLYNOMIAL(slope, atan_terms) * radian(half_turn);
-  return steep ? K(half_turn / 2) - angle : angle;
+  // A right angle has a second part, without which results near it err by a third of an ulp more.
+  const sgentype rest = half_turn / 2 - K(half_turn / 2);
+  return steep ? K(half_turn / 2) - (angle - rest) : angle;
 }
 
 INLINE gentype arc_tangent(gentype x, double half_turn) {

@@ -6,6 +6,7 @@
   extern "C" const char name##_begin[], name##_end[]
 
 EMBED(weft_base_header, WEFT_BASE_HEADER);
+EMBED(weft_prelude, WEFT_PRELUDE);
 #ifdef WEFT_BUILTINS_32
 EMBED(weft_builtins_32, WEFT_BUILTINS_32);
 #endif
@@ -16,6 +17,8 @@ EMBED(weft_builtins_64, WEFT_BUILTINS_64);
 namespace weft {
 
 std::string_view embedded_base_header() { return {weft_base_header_begin, weft_base_header_end}; }
+
+std::string_view embedded_prelude() { return {weft_prelude_begin, weft_prelude_end}; }
 
 std::string_view embedded_builtins(unsigned address_bits) {
 #ifdef WEFT_BUILTINS_32

@@ -108,6 +108,13 @@ void set_triple(llvm::Module& module, const llvm::Triple& triple) {
   module.setTargetTriple(as_parameter(triple));
 }
 
+void set_spir_target(llvm::Module& module, unsigned address_bits) {
+  set_triple(module, llvm::Triple(address_bits == 32 ? "spir" : "spir64"));
+  module.setDataLayout(
+      std::string(address_bits == 32 ? "e-p:32:32" : "e") +
+      "-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-G1");
+}
+
 bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument) {
 #if LLVM_VERSION_MAJOR >= 22
   return llvm::isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument, nullptr);

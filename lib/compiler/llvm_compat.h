@@ -56,6 +56,8 @@ void set_launch_bound(llvm::Function& kernel, unsigned max_group_items);
 void set_llvm_switch(llvm::StringRef name, llvm::StringRef value);
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple);
+/// The triple and the data layout that Clang gives portable IR.
+void set_spir_target(llvm::Module& module, unsigned address_bits);
 
 /// Whether an argument of an intrinsic stays scalar when the intrinsic works on vectors.
 bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument);

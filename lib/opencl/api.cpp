@@ -26,21 +26,26 @@ cl_int status_at_exit(std::string_view entry_point) {
 }
 
 const char* name_of(ObjectKind kind) {
-  constexpr std::array names{"platform", "device",  "context", "queue", "memory object",
-                             "sampler",  "program", "kernel",  "event"};
+  constexpr std::array names{"platform", "device", "context", "queue",          "memory object",  "sampler",
+                             "program",  "kernel", "event",   "command buffer", "mutable command"};
   return names[static_cast<size_t>(kind)];
 }
 
 Memory& checked_buffer(cl_mem buffer) {
   Memory& memory = checked(buffer);
-  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "an image was given for a buffer");
+  require(memory.is_buffer(), CL_INVALID_MEM_OBJECT, "the memory object is not a buffer");
   return memory;
 }
 
 Image& checked_image(cl_mem image) {
   Memory& memory = checked(image);
-  require(!memory.is_buffer(), CL_INVALID_MEM_OBJECT, "a buffer was given for an image");
+  require(memory.is_image(), CL_INVALID_MEM_OBJECT, "the memory object is not an image");
   return static_cast<Image&>(memory);
+}
+
+Queue& checked_host_queue(Queue& queue) {
+  require(!queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only kernels can use a queue on the device");
+  return queue;
 }
 
 void check_platform(cl_platform_id platform) {

@@ -3,7 +3,9 @@
 
 #include <bit>
 
+#include "opencl/newer_headers.h"
 #include "opencl/platform.h"
+#include "runtime/command_buffer.h"
 #include "runtime/image.h"
 #include "runtime/kernel.h"
 #include "runtime/queue.h"
@@ -28,6 +30,8 @@ HandleFacts<Sampler, CL_INVALID_SAMPLER> facts_of(cl_sampler);
 HandleFacts<Program, CL_INVALID_PROGRAM> facts_of(cl_program);
 HandleFacts<Kernel, CL_INVALID_KERNEL> facts_of(cl_kernel);
 HandleFacts<Event, CL_INVALID_EVENT> facts_of(cl_event);
+HandleFacts<CommandBuffer, cl::invalid_command_buffer> facts_of(cl::CommandBufferHandle);
+HandleFacts<MutableCommand, cl::invalid_mutable_command> facts_of(cl::MutableCommandHandle);
 
 template <class H>
 using FactsOf = decltype(facts_of(H{}));
@@ -118,6 +122,8 @@ auto& checked(H given, cl_int invalid = FactsOf<H>::invalid) {
 
 Memory& checked_buffer(cl_mem buffer);
 Image& checked_image(cl_mem image);
+/// Refuses a queue on the device.
+Queue& checked_host_queue(Queue& queue);
 /// A null platform stands for Weft's.
 void check_platform(cl_platform_id platform);
 

@@ -6,7 +6,7 @@ namespace {
 HandleTo<Memory> create_buffer(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                size_t size, void* host_pointer) {
   Context& owner = checked(context);
-  MemoryRequest request = read_memory_request(properties, flags, host_pointer);
+  MemoryRequest request = read_memory_request(properties, flags, host_pointer, /*is_buffer=*/true);
   require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_BUFFER_SIZE,
           "a buffer has from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
   const size_t shared = (flags & CL_MEM_USE_HOST_PTR) != 0 ? owner.shared_bytes_from(host_pointer) : 0;

@@ -120,3 +120,11 @@ cl_int CL_API_CALL clGetHostTimer(cl_device_id device, cl_ulong* host_time) {
     *host_time = now();
   });
 }
+
+cl_int CL_API_CALL clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_property_ext*,
+                                         cl_uint, cl_device_id*, cl_uint*) {
+  return guarded([&] {
+    checked(device);
+    fail(CL_INVALID_OPERATION, "the device lacks cl_ext_device_fission: use clCreateSubDevices");
+  });
+}

@@ -1,33 +1,36 @@
 // clGetDeviceInfo, by topic. Each topic passes the queries that are not its own to the next.
-#include "opencl/info.h"
+#include "opencl/extensions/extension.h"
 #include "protocol/build_id.h"
+#include "protocol/child_queue.h"
+#include "protocol/spirv.h"
 #include "runtime/limits.h"
 #include "support/settings.h"
 
 namespace weft {
 namespace {
 
-void absent_feature_info(cl_device_info name, InfoReply reply) {
+void pipe_and_enqueue_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  const auto on_cpu = [&](cl_uint value) { return device.is_cpu() ? value : 0; };
   switch (name) {
-    case CL_DEVICE_IL_VERSION:
-    case CL_DEVICE_BUILT_IN_KERNELS: return reply.text("");
-    case CL_DEVICE_ILS_WITH_VERSION:
-    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return reply.list<cl_name_version>({});
-    case CL_DEVICE_PIPE_SUPPORT: return reply.as<cl_bool>(CL_FALSE);
+    case CL_DEVICE_PIPE_SUPPORT: return reply.as<cl_bool>(on_cpu(CL_TRUE));
+    case CL_DEVICE_MAX_PIPE_ARGS: return reply.as<cl_uint>(on_cpu(limits::pipe_arguments));
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return reply.as<cl_uint>(on_cpu(limits::pipe_reservations));
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return reply.as<cl_uint>(on_cpu(limits::pipe_packet_bytes));
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return reply.as<cl_bitfield>(0);
-    case CL_DEVICE_MAX_PIPE_ARGS:
-    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+      return reply.as<cl_bitfield>(on_cpu(CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT));
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+      return reply.as<cl_bitfield>(
+          on_cpu(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE));
     case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return reply.as<cl_uint>(0);
-    default: InfoReply::unknown(name);
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return reply.as<cl_uint>(on_cpu(limits::device_queue_bytes));
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return reply.as<cl_uint>(on_cpu(limits::device_queues));
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return reply.as<cl_uint>(on_cpu(child_event_count));
+    default:
+      if (!ask_extensions(&Extension::device_info, device, name, reply)) InfoReply::unknown(name);
   }
 }
 
-void image_info(cl_device_info name, InfoReply reply) {
+void image_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
   switch (name) {
     case CL_DEVICE_IMAGE_SUPPORT: return reply.as<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:
@@ -43,7 +46,7 @@ void image_info(cl_device_info name, InfoReply reply) {
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return reply.as<size_t>(limits::image_layers);
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return reply.as<cl_uint>(1);
-    default: return absent_feature_info(name, reply);
+    default: return pipe_and_enqueue_info(device, name, reply);
   }
 }
 
@@ -83,7 +86,7 @@ void memory_info(const DeviceProperties& device, cl_device_info name, InfoReply 
     case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
     case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return reply.as<cl_uint>(0);
-    default: return image_info(name, reply);
+    default: return image_info(device, name, reply);
   }
 }
 
@@ -149,12 +152,25 @@ void execution_info(const DeviceProperties& device, cl_device_info name, InfoRep
   }
 }
 
-std::vector<cl_name_version> language_versions() {
+std::vector<cl_name_version> language_versions(const DeviceProperties& device) {
   std::vector<cl_name_version> versions;
-  for (const cl_version version : {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0),
-                                   CL_MAKE_VERSION(1, 2, 0), CL_MAKE_VERSION(3, 0, 0)})
-    versions.push_back(name_version("OpenCL C", version));
+  for (const auto& [major, minor] : {std::pair{1, 0}, {1, 1}, {1, 2}, {2, 0}, {3, 0}, {3, 1}}) {
+    const cl_version version = CL_MAKE_VERSION(major, minor, 0);
+    // OpenCL C 2.0 promises pipes and enqueueing.
+    if (version <= opencl_version() && (major != 2 || device.is_cpu()))
+      versions.push_back(name_version("OpenCL C", version));
+  }
   return versions;
+}
+
+void reply_with_spirv_versions(bool versioned, InfoReply reply) {
+  std::string names;
+  std::vector<cl_name_version> entries;
+  for (uint32_t minor = 0; minor <= last_spirv_minor_version; ++minor) {
+    names += concat(minor == 0 ? "" : " ", "SPIR-V_1.", minor);
+    entries.push_back(name_version("SPIR-V", CL_MAKE_VERSION(1, minor, 0)));
+  }
+  versioned ? reply.list<cl_name_version>(entries) : reply.text(names);
 }
 
 std::vector<cl_name_version> language_features(const DeviceProperties& device) {
@@ -173,17 +189,21 @@ void identity_info(const DeviceProperties& device, cl_device_info name, InfoRepl
     case CL_DEVICE_PLATFORM: return reply.as<cl_platform_id>(handle(Platform::get()));
     case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");
     case CL_DEVICE_VERSION: return reply.text(opencl_version_text());
-    case CL_DEVICE_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version);
+    case CL_DEVICE_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version());
     // Clients key their caches of binaries on this.
     case CL_DRIVER_VERSION:
       return reply.text(concat(version(), "+", build_id(), settings().check ? ".check" : ""));
-    // A later version here would promise all of OpenCL C 2.0.
+    case CL_DEVICE_IL_VERSION: return reply_with_spirv_versions(false, reply);
+    case CL_DEVICE_ILS_WITH_VERSION: return reply_with_spirv_versions(true, reply);
+    case CL_DEVICE_BUILT_IN_KERNELS: return reply.text("");
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return reply.list<cl_name_version>({});
+    // It is the same on every device, and is what a program gets without -cl-std.
     case CL_DEVICE_OPENCL_C_VERSION: return reply.text("OpenCL C 1.2 Weft");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return reply.as<cl_version>(CL_MAKE_VERSION(1, 2, 0));
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.list<cl_name_version>(language_versions());
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.list<cl_name_version>(language_versions(device));
     case CL_DEVICE_OPENCL_C_FEATURES: return reply.list<cl_name_version>(language_features(device));
-    case CL_DEVICE_EXTENSIONS: return reply_with_extensions(device.extensions(), false, reply);
-    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_with_extensions(device.extensions(), true, reply);
+    case CL_DEVICE_EXTENSIONS: return reply_with_extensions(device.language(), false, reply);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return reply_with_extensions(device.language(), true, reply);
     // Weft is not certified, so this has the form that the specification asks for and names no version.
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
     case CL_DEVICE_AVAILABLE:

@@ -30,7 +30,7 @@ class Rows {
 }  // namespace
 
 Enqueue::Enqueue(Queue& queue, cl_uint wait_count, const cl_event* waits, cl_event* event)
-    : queue_(queue), event_(event) {
+    : queue_(checked_host_queue(queue)), event_(event) {
   for (cl_event wait : checked_list(wait_count, waits, "the wait list", CL_INVALID_EVENT_WAIT_LIST))
     waits_.emplace_back(own(checked(wait, CL_INVALID_EVENT_WAIT_LIST)));
 }

@@ -1,4 +1,4 @@
-#include "opencl/enqueue.h"
+#include "opencl/transfers.h"
 
 namespace weft {
 namespace {
@@ -42,6 +42,36 @@ Place rectangle(Place base, const size_t* origin, const Size3& size, size_t row_
 }
 
 }  // namespace
+
+Copy buffer_copy(const Enqueue& enqueue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                 size_t size) {
+  Copy copy{enqueue.range(from, from_offset, size), enqueue.range(to, to_offset, size), {size, 1, 1}};
+  check_no_overlap(copy);
+  return copy;
+}
+
+Copy rectangle_copy(const Enqueue& enqueue, cl_mem from, cl_mem to, const size_t* from_origin,
+                    const size_t* to_origin, const size_t* region, size_t from_row_pitch,
+                    size_t from_slice_pitch, size_t to_row_pitch, size_t to_slice_pitch) {
+  Memory& source = enqueue.buffer(from);
+  Memory& target = enqueue.buffer(to);
+  const Size3 size = checked_region(region);
+  Copy copy{rectangle({source}, from_origin, size, from_row_pitch, from_slice_pitch),
+            rectangle({target}, to_origin, size, to_row_pitch, to_slice_pitch), size};
+  require(
+      from != to || copy.from.row_pitch == copy.to.row_pitch || copy.from.slice_pitch == copy.to.slice_pitch,
+      CL_INVALID_VALUE, "a copy within one buffer has two sets of pitches");
+  check_no_overlap(copy);
+  return copy;
+}
+
+Fill buffer_fill(const Enqueue& enqueue, cl_mem buffer, const void* pattern, size_t pattern_size,
+                 size_t offset, size_t size) {
+  return Fill{enqueue.range(buffer, offset, size),
+              {size, 1, 1},
+              checked_pattern(pattern, pattern_size, offset, size)};
+}
+
 }  // namespace weft
 
 using namespace weft;
@@ -73,9 +103,7 @@ cl_int CL_API_CALL clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_m
                                        const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    Copy copy{enqueue.range(from, from_offset, size), enqueue.range(to, to_offset, size), {size, 1, 1}};
-    check_no_overlap(copy);
-    enqueue.submit(CL_COMMAND_COPY_BUFFER, std::move(copy));
+    enqueue.submit(CL_COMMAND_COPY_BUFFER, buffer_copy(enqueue, from, to, from_offset, to_offset, size));
   });
 }
 
@@ -121,16 +149,9 @@ cl_int CL_API_CALL clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, 
                                            cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    Memory& source = enqueue.buffer(from);
-    Memory& target = enqueue.buffer(to);
-    const Size3 size = checked_region(region);
-    Copy copy{rectangle({source}, from_origin, size, from_row_pitch, from_slice_pitch),
-              rectangle({target}, to_origin, size, to_row_pitch, to_slice_pitch), size};
-    require(from != to || copy.from.row_pitch == copy.to.row_pitch ||
-                copy.from.slice_pitch == copy.to.slice_pitch,
-            CL_INVALID_VALUE, "a copy within one buffer has two sets of pitches");
-    check_no_overlap(copy);
-    enqueue.submit(CL_COMMAND_COPY_BUFFER_RECT, std::move(copy));
+    enqueue.submit(CL_COMMAND_COPY_BUFFER_RECT,
+                   rectangle_copy(enqueue, from, to, from_origin, to_origin, region, from_row_pitch,
+                                  from_slice_pitch, to_row_pitch, to_slice_pitch));
   });
 }
 
@@ -139,9 +160,7 @@ cl_int CL_API_CALL clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, co
                                        const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    enqueue.submit(CL_COMMAND_FILL_BUFFER, Fill{enqueue.range(buffer, offset, size),
-                                                {size, 1, 1},
-                                                checked_pattern(pattern, pattern_size, offset, size)});
+    enqueue.submit(CL_COMMAND_FILL_BUFFER, buffer_fill(enqueue, buffer, pattern, pattern_size, offset, size));
   });
 }
 

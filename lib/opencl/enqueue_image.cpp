@@ -1,4 +1,4 @@
-#include "opencl/enqueue.h"
+#include "opencl/transfers.h"
 #include "runtime/image_format.h"
 
 namespace weft {
@@ -51,6 +51,46 @@ struct ImageBox {
 };
 
 }  // namespace
+
+Copy image_copy(const Enqueue& enqueue, cl_mem from, cl_mem to, const size_t* from_origin,
+                const size_t* to_origin, const size_t* region) {
+  Image& source = enqueue.image(from);
+  Image& target = enqueue.image(to);
+  require(source.packed_format() == target.packed_format(), CL_IMAGE_FORMAT_MISMATCH,
+          "the images have different formats");
+  const ImageBox from_box(source, from_origin, region);
+  const ImageBox to_box(target, to_origin, region);
+  Copy copy{from_box.place, to_box.place, from_box.size};
+  if (from_box.size != to_box.size) {
+    // One is a 1D array, whose layers go to or come from the other's rows.
+    Place& layers = source.type() == CL_MEM_OBJECT_IMAGE1D_ARRAY ? copy.from : copy.to;
+    layers.row_pitch = layers.slice_pitch;
+    copy.size = {copy.size[0], region[1], 1};
+  }
+  if (from == to) check_no_overlap(copy);
+  return copy;
+}
+
+Copy image_to_buffer_copy(const Enqueue& enqueue, cl_mem image, cl_mem buffer, const size_t* origin,
+                          const size_t* region, size_t offset) {
+  const ImageBox box(enqueue.image(image), origin, region);
+  return Copy{box.place, box.in_buffer(enqueue, buffer, offset), box.size};
+}
+
+Copy buffer_to_image_copy(const Enqueue& enqueue, cl_mem buffer, cl_mem image, size_t offset,
+                          const size_t* origin, const size_t* region) {
+  const ImageBox box(enqueue.image(image), origin, region);
+  return Copy{box.in_buffer(enqueue, buffer, offset), box.place, box.size};
+}
+
+Fill image_fill(const Enqueue& enqueue, cl_mem image, const void* colour, const size_t* origin,
+                const size_t* region) {
+  Image& target = enqueue.image(image);
+  const ImageBox box(target, origin, region);
+  require(colour != nullptr, CL_INVALID_VALUE, "the colour is missing");
+  return Fill{box.place, box.size, encode_pixel(target.shape().format, colour)};
+}
+
 }  // namespace weft
 
 using namespace weft;
@@ -87,21 +127,7 @@ cl_int CL_API_CALL clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_me
                                       cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    Image& source = enqueue.image(from);
-    Image& target = enqueue.image(to);
-    require(source.packed_format() == target.packed_format(), CL_IMAGE_FORMAT_MISMATCH,
-            "the images have different formats");
-    const ImageBox from_box(source, from_origin, region);
-    const ImageBox to_box(target, to_origin, region);
-    Copy copy{from_box.place, to_box.place, from_box.size};
-    if (from_box.size != to_box.size) {
-      // One is a 1D array, whose layers go to or come from the other's rows.
-      Place& layers = source.type() == CL_MEM_OBJECT_IMAGE1D_ARRAY ? copy.from : copy.to;
-      layers.row_pitch = layers.slice_pitch;
-      copy.size = {copy.size[0], region[1], 1};
-    }
-    if (from == to) check_no_overlap(copy);
-    enqueue.submit(CL_COMMAND_COPY_IMAGE, std::move(copy));
+    enqueue.submit(CL_COMMAND_COPY_IMAGE, image_copy(enqueue, from, to, from_origin, to_origin, region));
   });
 }
 
@@ -110,9 +136,8 @@ cl_int CL_API_CALL clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem ima
                                               cl_uint wait_count, const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    const ImageBox box(enqueue.image(image), origin, region);
     enqueue.submit(CL_COMMAND_COPY_IMAGE_TO_BUFFER,
-                   Copy{box.place, box.in_buffer(enqueue, buffer, offset), box.size});
+                   image_to_buffer_copy(enqueue, image, buffer, origin, region, offset));
   });
 }
 
@@ -121,9 +146,8 @@ cl_int CL_API_CALL clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
                                               cl_uint wait_count, const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    const ImageBox box(enqueue.image(image), origin, region);
     enqueue.submit(CL_COMMAND_COPY_BUFFER_TO_IMAGE,
-                   Copy{box.in_buffer(enqueue, buffer, offset), box.place, box.size});
+                   buffer_to_image_copy(enqueue, buffer, image, offset, origin, region));
   });
 }
 
@@ -132,11 +156,7 @@ cl_int CL_API_CALL clEnqueueFillImage(cl_command_queue queue, cl_mem image, cons
                                       const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    Image& target = enqueue.image(image);
-    const ImageBox box(target, origin, region);
-    require(colour != nullptr, CL_INVALID_VALUE, "the colour is missing");
-    enqueue.submit(CL_COMMAND_FILL_IMAGE,
-                   Fill{box.place, box.size, encode_pixel(target.shape().format, colour)});
+    enqueue.submit(CL_COMMAND_FILL_IMAGE, image_fill(enqueue, image, colour, origin, region));
   });
 }
 

@@ -1,9 +1,10 @@
 #include <cstring>
 
 #include "opencl/enqueue.h"
+#include "opencl/kernel.h"
+#include "runtime/nd_range.h"
 
 namespace weft {
-namespace {
 
 NDRange read_range(cl_uint dimensions, const size_t* offset, const size_t* global, const size_t* local) {
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "a launch has 1 to 3 dimensions");
@@ -20,6 +21,8 @@ NDRange read_range(cl_uint dimensions, const size_t* offset, const size_t* globa
   }
   return range;
 }
+
+namespace {
 
 void submit_launch(Enqueue& enqueue, cl_command_type type, const Kernel& kernel, const NDRange& range) {
   Launch launch = kernel.prepare(enqueue.device(), range);
@@ -39,6 +42,24 @@ cl_int CL_API_CALL clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     const Kernel& code = enqueue.own(checked(kernel));
     submit_launch(enqueue, CL_COMMAND_NDRANGE_KERNEL, code, read_range(dimensions, offset, global, local));
+  });
+}
+
+cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
+                                                     cl_uint dimensions, const size_t* offset,
+                                                     const size_t* global, size_t* local) {
+  return guarded([&] {
+    const Enqueue enqueue(checked(queue), 0, nullptr, nullptr);
+    const Kernel& code = enqueue.own(checked(kernel));
+    KernelSignature signature = code.signature_on(enqueue.device());
+    const NDRange range = read_range(dimensions, offset, global, nullptr);
+    require(item_count(range) != 0, CL_INVALID_GLOBAL_WORK_SIZE, "the global size is missing or empty");
+    require(local != nullptr, CL_INVALID_VALUE, "there is no room for an answer");
+    require(code.has_all_arguments(), CL_INVALID_KERNEL_ARGS, "an argument of '", signature.name,
+            "' is not set");
+    signature.observes_groups = true;  // Otherwise it might be a size that the application could not give.
+    Specialization ignored;
+    std::copy_n(arrange(signature, range, enqueue.device(), ignored).local.begin(), dimensions, local);
   });
 }
 

@@ -1,7 +1,7 @@
 // What the ICD loader sees: the dispatch table, and the functions that it looks up by name.
 #include <CL/cl_icd.h>
 
-#include "opencl/api.h"
+#include "opencl/extensions/extension.h"
 
 namespace weft {
 namespace {
@@ -28,14 +28,33 @@ void fill_absent(Result(CL_API_CALL*& slot)(Parameters...)) {
 /// Off Windows, the headers give Direct3D's slots no type.
 [[maybe_unused]] void fill_absent(void*& slot) { slot = reinterpret_cast<void*>(refuse<cl_int>); }
 
+template <class Table>
+struct WithSlotsOfVersion31 : Table {
+  decltype(&::clGetKernelSuggestedLocalWorkSize)
+      clGetKernelSuggestedLocalWorkSize;  // NOLINT(readability-identifier-naming)
+};
+
+/// Older headers end the table at OpenCL 3.0. Newer ones give the slot no type, unless they target 3.1.
+template <class Table>
+using WholeTable = std::conditional_t<requires(Table table) { table.clGetKernelSuggestedLocalWorkSize; },
+                                      Table, WithSlotsOfVersion31<Table>>;
+
+template <class Slot, class Value>
+void fill_slot(Slot& slot, Value value) {
+  slot = reinterpret_cast<Slot>(value);
+}
+
 /// A template, so that it can ask whether the table has a slot for a function.
 template <class Table>
 Table make_table() {
   Table table{};
 #define ENTRY_POINT(name, version, bytes, exported) \
-  if constexpr (requires { table.name; }) table.name = name;
+  if constexpr (requires { table.name; }) fill_slot(table.name, name);
 #define DIRECT3D_SLOT(name) fill_absent(table.name);
 #include "opencl/entry_points.def"
+  // Loaders never call these two. The tag tells one that it may ask for each function by its name.
+  fill_slot(table.clGetPlatformIDs, cl::icd2_tag);
+  fill_slot(table.clUnloadCompiler, cl::icd2_tag);
   return table;
 }
 
@@ -51,11 +70,44 @@ constexpr size_t argument_bytes([[maybe_unused]] Result(CL_API_CALL* function)(P
 #define DIRECT3D_SLOT(name)
 #include "opencl/entry_points.def"
 
+std::atomic<void*> loader_data = nullptr;
+
+void* address_in(std::span<const ExtensionFunction> functions, const char* name) {
+  const auto found = std::ranges::find(functions, name != nullptr ? name : "", &ExtensionFunction::name);
+  return found != functions.end() ? found->address : nullptr;
+}
+
+void* CL_API_CALL get_function_address(cl_platform_id platform, const char* wanted) {
+  const ExtensionFunction functions[] = {
+#define ENTRY_POINT(name, version, bytes, exported) {#name, name},
+#define DIRECT3D_SLOT(name)
+#include "opencl/entry_points.def"
+  };
+  return Object::find(platform, ObjectKind::platform) != nullptr ? address_in(functions, wanted) : nullptr;
+}
+
+/// A loader calls it before it asks for devices, so only the platform exists yet.
+cl_int CL_API_CALL set_dispatch_data(cl_platform_id platform, void* data) {
+  return guarded([&] { loader_data = checked(platform).dispatch_data = data; },
+                 "clIcdSetPlatformDispatchDataKHR");
+}
+
 }  // namespace
 
 const void* dispatch_table() {
-  static const cl_icd_dispatch table = make_table<cl_icd_dispatch>();
+  static const auto table = make_table<WholeTable<cl_icd_dispatch>>();
   return &table;
+}
+
+void* dispatch_data() { return loader_data.load(std::memory_order_relaxed); }
+
+Extension icd_extension() {
+  return {.name = "cl_khr_icd",
+          .version = CL_MAKE_VERSION(2, 0, 0),
+          .functions = {{"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
+                        {"clIcdGetFunctionAddressForPlatformKHR", get_function_address},
+                        {"clIcdSetPlatformDispatchDataKHR", set_dispatch_data},
+                        {"clGetPlatformInfo", clGetPlatformInfo}}};  // Some loaders look it up this way.
 }
 
 }  // namespace weft
@@ -75,15 +127,11 @@ cl_int CL_API_CALL clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id dev
 }
 
 void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {
-  const std::pair<std::string_view, void*> functions[] = {
-      {"clIcdGetPlatformIDsKHR", reinterpret_cast<void*>(clIcdGetPlatformIDsKHR)},
-      {"clGetPlatformInfo", reinterpret_cast<void*>(clGetPlatformInfo)},  // Some loaders look it up this way.
-      {"clCreateCommandQueueWithPropertiesKHR", reinterpret_cast<void*>(clCreateCommandQueueWithProperties)},
-      {"clGetKernelSubGroupInfoKHR", reinterpret_cast<void*>(clGetKernelSubGroupInfo)},
-  };
-  for (const auto& [known, address] : functions)
-    if (name != nullptr && known == name) return address;
-  return nullptr;
+  return weft::guarded(nullptr, [&]() -> void* {
+    for (const weft::Extension& extension : weft::all_extensions())
+      if (void* address = weft::address_in(extension.functions, name)) return address;
+    return nullptr;
+  });
 }
 
 void* CL_API_CALL clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {

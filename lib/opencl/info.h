@@ -55,15 +55,4 @@ inline cl_name_version name_version(std::string_view name, cl_version version) {
   return entry;
 }
 
-/// Answers both forms of the query for extensions.
-inline void reply_with_extensions(const std::vector<Extension>& extensions, bool versioned, InfoReply reply) {
-  std::string names;
-  std::vector<cl_name_version> entries;
-  for (const Extension& extension : extensions) {
-    names += concat(names.empty() ? "" : " ", extension.name);
-    entries.push_back(name_version(extension.name, extension.version));
-  }
-  versioned ? reply.list<cl_name_version>(entries) : reply.text(names);
-}
-
 }  // namespace weft

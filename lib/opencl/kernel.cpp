@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "opencl/extensions/extension.h"
+
 namespace weft {
 namespace {
 
@@ -45,6 +47,8 @@ Image& image_for(const KernelArgument& argument, const void* value) {
   return image;
 }
 
+}  // namespace
+
 void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value) {
   const KernelArgument& argument = checked_argument(kernel, index);
   const auto set_memory = [&](Memory* memory) {
@@ -59,7 +63,8 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
       return kernel.set_value(index, value);
     case ArgumentKind::local_pointer:
       require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument has a size but no value");
-      require(size != 0, CL_INVALID_ARG_SIZE, "a local argument needs a size");
+      require(size != 0 || opencl_version() >= CL_MAKE_VERSION(3, 1, 0), CL_INVALID_ARG_SIZE,
+              "a local argument needs a size");
       return kernel.set_local(index, size);
     case ArgumentKind::global_pointer:
     case ArgumentKind::constant_pointer:
@@ -72,10 +77,43 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
     case ArgumentKind::sampler:
       check_size(size, sizeof(cl_sampler));
       return kernel.set_sampler(index, checked(handle_at<cl_sampler>(value)).modes().kernel_flags());
+    case ArgumentKind::pipe: {
+      check_size(size, sizeof(cl_mem));
+      Memory& pipe = checked(handle_at<cl_mem>(value));
+      require(pipe.type() == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT, "the memory object is not a pipe");
+      return set_memory(&pipe);
+    }
+    case ArgumentKind::queue: {
+      check_size(size, sizeof(cl_command_queue));
+      const Queue& queue = checked(handle_at<cl_command_queue>(value), CL_INVALID_DEVICE_QUEUE);
+      require(queue.is_on_device() && &queue.context() == &kernel.context(), CL_INVALID_DEVICE_QUEUE,
+              "the queue is not one on a device of the kernel's context");
+      return kernel.set_value(index, value);
+    }
   }
 }
 
-}  // namespace
+/// A kernel reaches all shared virtual memory anyway.
+void set_exec_info(Kernel& kernel, cl_kernel_exec_info name, size_t size, const void* value) {
+  require(value != nullptr || size == 0, CL_INVALID_VALUE, "the value is missing");
+  if (ask_extensions(&Extension::kernel_exec_info, kernel, name,
+                     ByteView(static_cast<const uint8_t*>(value), size)))
+    return;
+  const bool fits = name == CL_KERNEL_EXEC_INFO_SVM_PTRS
+                        ? size % sizeof(void*) == 0
+                        : name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
+  require(fits, CL_INVALID_VALUE, "the name and the size do not fit");
+  const auto is_cpu = [](const Ref<Device>& device) { return device->properties().is_cpu(); };
+  require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS || handle_at<cl_bool>(value) == CL_FALSE ||
+              std::ranges::any_of(kernel.context().devices(), is_cpu),
+          CL_INVALID_OPERATION, "only the CPU shares all of the host's memory");
+}
+
+void check_pointer_argument(const Kernel& kernel, cl_uint index, cl_int invalid) {
+  const ArgumentKind kind = checked_argument(kernel, index).kind;
+  require(kind == ArgumentKind::global_pointer || kind == ArgumentKind::constant_pointer, invalid,
+          "the argument is not a global or constant pointer");
+}
 
 const KernelArgument& checked_argument(const Kernel& kernel, cl_uint index) {
   const KernelSignature& signature = kernel.signature();
@@ -129,26 +167,12 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, 
 cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* address) {
   return guarded([&] {
     Kernel& target = checked(kernel);
-    const ArgumentKind kind = checked_argument(target, index).kind;
-    require(kind == ArgumentKind::global_pointer || kind == ArgumentKind::constant_pointer,
-            CL_INVALID_ARG_VALUE, "the argument is not a global or constant pointer");
+    check_pointer_argument(target, index);
     target.set_shared_pointer(index, address);
   });
 }
 
-/// A kernel reaches all shared memory anyway.
 cl_int CL_API_CALL clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
                                        const void* value) {
-  return guarded([&] {
-    const Kernel& target = checked(kernel);
-    const bool fits = name == CL_KERNEL_EXEC_INFO_SVM_PTRS
-                          ? size % sizeof(void*) == 0
-                          : name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
-    require(fits && (value != nullptr || size == 0), CL_INVALID_VALUE,
-            "the name, the size and the value do not fit");
-    const auto is_cpu = [](const Ref<Device>& device) { return device->properties().is_cpu(); };
-    require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS || handle_at<cl_bool>(value) == CL_FALSE ||
-                std::ranges::any_of(target.context().devices(), is_cpu),
-            CL_INVALID_OPERATION, "only the CPU shares all of the host's memory");
-  });
+  return guarded([&] { set_exec_info(checked(kernel), name, size, value); });
 }

@@ -56,9 +56,11 @@ void argument_info(const KernelArgument& argument, cl_kernel_arg_info name, Info
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
       return reply.as<cl_kernel_arg_access_qualifier>(access_qualifier(argument.access));
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
-      return reply.as<cl_kernel_arg_type_qualifier>((argument.is_const ? CL_KERNEL_ARG_TYPE_CONST : 0) |
-                                                    (argument.is_restrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-                                                    (argument.is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0));
+      return reply.as<cl_kernel_arg_type_qualifier>(
+          (argument.is_const ? CL_KERNEL_ARG_TYPE_CONST : 0) |
+          (argument.is_restrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
+          (argument.is_volatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0) |
+          (argument.kind == ArgumentKind::pipe ? CL_KERNEL_ARG_TYPE_PIPE : 0));
     default: InfoReply::unknown(name);
   }
 }

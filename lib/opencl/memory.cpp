@@ -1,6 +1,6 @@
 #include "opencl/memory.h"
 
-#include "opencl/info.h"
+#include "opencl/extensions/extension.h"
 
 namespace weft {
 namespace {
@@ -9,7 +9,7 @@ constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL
 constexpr cl_mem_flags host_access = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS;
 constexpr cl_mem_flags host_pointer_use = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
-void memory_info(const Memory& memory, cl_mem_info name, InfoReply reply) {
+void memory_info(Memory& memory, cl_mem_info name, InfoReply reply) {
   void* borrowed = (memory.flags() & CL_MEM_USE_HOST_PTR) != 0 ? memory.data() : nullptr;
   switch (name) {
     case CL_MEM_TYPE: return reply.as<cl_mem_object_type>(memory.type());
@@ -24,7 +24,8 @@ void memory_info(const Memory& memory, cl_mem_info name, InfoReply reply) {
     case CL_MEM_PROPERTIES: return reply.list<cl_mem_properties>(memory.properties());
     case CL_MEM_USES_SVM_POINTER:
       return reply.as<cl_bool>(memory.is_buffer() && memory.context().shared_bytes_from(borrowed) != 0);
-    default: InfoReply::unknown(name);
+    default:
+      if (!ask_extensions(&Extension::memory_info, memory, name, reply)) InfoReply::unknown(name);
   }
 }
 
@@ -39,11 +40,13 @@ void check_memory_flags(cl_mem_flags flags) {
           "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
 }
 
-MemoryRequest read_memory_request(const cl_mem_properties* properties, cl_mem_flags flags,
-                                  void* host_pointer) {
-  auto list = read_properties(properties, CL_INVALID_PROPERTY, [](cl_mem_properties name, cl_mem_properties) {
-    fail(CL_INVALID_PROPERTY, "the property ", name, " is unknown");
-  });
+MemoryRequest read_memory_request(const cl_mem_properties* properties, cl_mem_flags flags, void* host_pointer,
+                                  bool is_buffer) {
+  auto list =
+      read_properties(properties, CL_INVALID_PROPERTY, [&](cl_mem_properties name, cl_mem_properties value) {
+        require(is_buffer && ask_extensions(&Extension::buffer_property, name, value), CL_INVALID_PROPERTY,
+                "the property ", name, " is unknown");
+      });
   check_memory_flags(flags);
   require(((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (host_pointer != nullptr),
           CL_INVALID_HOST_PTR,

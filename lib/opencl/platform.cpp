@@ -1,10 +1,18 @@
 #include "client/compiler.h"
-#include "opencl/info.h"
+#include "opencl/extensions/extension.h"
 #include "protocol/build_id.h"
+#include "support/settings.h"
 
 namespace weft {
 
-std::string opencl_version_text() { return concat("OpenCL 3.0 Weft ", version()); }
+cl_version opencl_version() {
+  return CL_MAKE_VERSION(settings().opencl_version / 100, settings().opencl_version / 10 % 10, 0);
+}
+
+std::string opencl_version_text() {
+  return concat("OpenCL ", CL_VERSION_MAJOR(opencl_version()), ".", CL_VERSION_MINOR(opencl_version()),
+                " Weft ", version());
+}
 
 Platform& Platform::get() {
   static Platform& platform = *new Platform;
@@ -21,23 +29,22 @@ Devices Platform::devices_of_type(cl_device_type type) {
   return chosen;
 }
 
-std::vector<Extension> Platform::extensions() {
-  // A GPU has the fewest. Loaders ask for these, so the answer must not start its driver.
-  return DeviceProperties{.target = {.triple = std::string(gpu_triple)}}.extensions();
-}
-
 namespace {
+
+/// A GPU has the fewest extensions. Loaders ask for the platform's, so the answer must not start its driver.
+Language common_language() {
+  return DeviceProperties{.target = {.triple = std::string(gpu_triple)}}.language();
+}
 
 void platform_info(cl_platform_info name, InfoReply reply) {
   switch (name) {
     case CL_PLATFORM_PROFILE: return reply.text("FULL_PROFILE");
     case CL_PLATFORM_VERSION: return reply.text(opencl_version_text());
-    case CL_PLATFORM_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version);
+    case CL_PLATFORM_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version());
     case CL_PLATFORM_NAME: return reply.text("Weft");
     case CL_PLATFORM_VENDOR: return reply.text(vendor_name);
-    case CL_PLATFORM_EXTENSIONS: return reply_with_extensions(Platform::extensions(), false, reply);
-    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-      return reply_with_extensions(Platform::extensions(), true, reply);
+    case CL_PLATFORM_EXTENSIONS: return reply_with_extensions(common_language(), false, reply);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply_with_extensions(common_language(), true, reply);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply.as<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return reply.text("WEFT");
     default: InfoReply::unknown(name);

@@ -4,12 +4,13 @@
 
 namespace weft {
 
-inline constexpr cl_version opencl_version = CL_MAKE_VERSION(3, 0, 0);
+/// 3.1, unless a setting asks for an older one.
+cl_version opencl_version();
 /// Of the devices too: clients such as hashcat take a processor maker's name for that of the maker's own
 /// driver.
 inline constexpr const char* vendor_name = "The Weft project";
 
-/// Such as "OpenCL 3.0 Weft 0.1.0".
+/// Such as "OpenCL 3.1 Weft 0.1.0".
 std::string opencl_version_text();
 
 /// It and its root devices are never destroyed, so that they outlast the application's static objects.
@@ -20,8 +21,6 @@ class Platform : public Object {
 
   /// Throws if the type is not one, or no device has it.
   static Devices devices_of_type(cl_device_type type);
-  /// Those that all devices have.
-  static std::vector<Extension> extensions();
 
  private:
   Platform() : Object(object_kind) { publish(); }

@@ -1,5 +1,6 @@
 // Making and building programs.
 #include <algorithm>
+#include <cstring>
 
 #include "opencl/api.h"
 #include "runtime/limits.h"
@@ -71,6 +72,40 @@ cl_program CL_API_CALL clCreateProgramWithSource(cl_context context, cl_uint cou
       source += part;
     }
     return publish(make<Program>(owner, std::move(source)));
+  });
+}
+
+cl_program CL_API_CALL clCreateProgramWithIL(cl_context context, const void* module, size_t size,
+                                             cl_int* status) {
+  return guarded(status, [&] {
+    Context& owner = checked(context);
+    require(module != nullptr && size != 0, CL_INVALID_VALUE, "there is no module");
+    const auto* bytes = static_cast<const uint8_t*>(module);
+    return publish(make<Program>(owner, Bytes(bytes, bytes + size)));
+  });
+}
+
+cl_int CL_API_CALL clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
+                                                      const void* value) {
+  return guarded([&] {
+    Program& target = checked(program);
+    const std::optional<IntermediateCode>& code = target.intermediate_code();
+    if (!code) fail(CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+    const auto found = std::ranges::find(code->constants, id, &SpecConstant::id);
+    require(found != code->constants.end(), CL_INVALID_SPEC_ID, "the module has no constant ", id);
+    require(size == found->size && value != nullptr, CL_INVALID_VALUE, "the constant needs a value of ",
+            found->size, " bytes");
+    SpecConstant constant = *found;
+    std::memcpy(&constant.bits, value, size);
+    target.specialize(constant);
+  });
+}
+
+cl_int CL_API_CALL clSetProgramReleaseCallback(cl_program program, void(CL_CALLBACK*)(cl_program, void*),
+                                               void*) {
+  return guarded([&] {
+    checked(program);
+    fail(CL_INVALID_OPERATION, "program-scope variables have no destructors");
   });
 }
 

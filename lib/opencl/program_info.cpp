@@ -32,7 +32,10 @@ void program_info(Program& program, cl_program_info name, InfoReply reply) {
     case CL_PROGRAM_NUM_DEVICES: return reply.as<cl_uint>(program.devices().size());
     case CL_PROGRAM_DEVICES: return reply.devices(program.devices());
     case CL_PROGRAM_SOURCE: return reply.text(program.source().value_or(""));
-    case CL_PROGRAM_IL: return reply.list<uint8_t>({});
+    case CL_PROGRAM_IL: {
+      const std::optional<IntermediateCode>& code = program.intermediate_code();
+      return reply.list<uint8_t>(code ? code->spirv : ByteView());
+    }
     case CL_PROGRAM_BINARY_SIZES: return reply.list<size_t>(binary_sizes(program));
     case CL_PROGRAM_BINARIES: return write_binaries(program, reply);
     case CL_PROGRAM_NUM_KERNELS: return reply.as<size_t>(Program::Use(program).signature().kernels.size());

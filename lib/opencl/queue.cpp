@@ -1,4 +1,5 @@
-#include "opencl/info.h"
+#include "opencl/extensions/extension.h"
+#include "runtime/limits.h"
 
 namespace weft {
 namespace {
@@ -6,13 +7,20 @@ namespace {
 constexpr cl_command_queue_properties host_flags =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 
-void check_flags(cl_command_queue_properties flags) {
+void check_flags(cl_command_queue_properties flags, const Device& device) {
   require((flags & ~(host_flags | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)) == 0, CL_INVALID_VALUE,
           "a flag of the queue is unknown");
   if ((flags & ~host_flags) == 0) return;
   require(count_of(flags, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 2, CL_INVALID_VALUE,
           "a queue on the device needs CL_QUEUE_ON_DEVICE, and must be out of order");
-  fail(CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
+  require(device.properties().is_cpu(), CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
+}
+
+/// Every queue on the device can hold the most, whatever size it reports.
+std::optional<cl_queue_properties> size_asked_for(const std::vector<cl_queue_properties>& list) {
+  for (size_t i = 0; i + 1 < list.size(); i += 2)
+    if (list[i] == CL_QUEUE_SIZE) return list[i + 1];
+  return std::nullopt;
 }
 
 HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command_queue_properties flags,
@@ -20,17 +28,30 @@ HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command
   Context& owner = checked(context);
   Device& target = checked(device);
   require(owner.has(target), CL_INVALID_DEVICE, "the device is not in the context");
-  bool has_size = false;
+  bool has_hint = false;
   auto list =
       read_properties(properties, CL_INVALID_VALUE, [&](cl_queue_properties name, cl_queue_properties value) {
-        require(name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_SIZE, CL_INVALID_VALUE, "the property ", name,
-                " is unknown");
         if (name == CL_QUEUE_PROPERTIES) flags = value;
-        has_size |= name == CL_QUEUE_SIZE;
+        if (name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_SIZE) return;
+        require(ask_extensions(&Extension::queue_property, name, value), CL_INVALID_VALUE, "the property ",
+                name, " is unknown");
+        has_hint = true;
       });
-  check_flags(flags);
-  require(!has_size, CL_INVALID_VALUE, "only a queue on the device has a size");
-  return publish(make<Queue>(owner, target, flags, std::move(list)));
+  check_flags(flags, target);
+  const bool is_on_device = (flags & CL_QUEUE_ON_DEVICE) != 0;
+  require(is_on_device || !size_asked_for(list), CL_INVALID_VALUE, "only a queue on the device has a size");
+  require(size_asked_for(list) <= limits::device_queue_bytes, CL_INVALID_VALUE, "a queue has at most ",
+          limits::device_queue_bytes, " bytes");
+  require(!is_on_device || !has_hint, CL_INVALID_QUEUE_PROPERTIES, "a queue on the device takes no hints");
+
+  const bool is_default = (flags & CL_QUEUE_ON_DEVICE_DEFAULT) != 0;
+  if (Queue* existing = is_default ? owner.queues().default_on(target) : nullptr) {
+    existing->retain_for_application();
+    return handle(existing);
+  }
+  const Ref<Queue> queue = make<Queue>(owner, target, flags, std::move(list));
+  if (is_default) owner.queues().make_default(*queue);
+  return publish(queue);
 }
 
 void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply) {
@@ -40,8 +61,11 @@ void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply)
     case CL_QUEUE_REFERENCE_COUNT: return reply.as<cl_uint>(queue.application_references());
     case CL_QUEUE_PROPERTIES: return reply.as<cl_command_queue_properties>(queue.flags());
     case CL_QUEUE_PROPERTIES_ARRAY: return reply.list<cl_queue_properties>(queue.properties());
-    case CL_QUEUE_DEVICE_DEFAULT: return reply.as<cl_command_queue>(nullptr);
-    case CL_QUEUE_SIZE: fail(CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
+    case CL_QUEUE_DEVICE_DEFAULT:
+      return reply.as<cl_command_queue>(handle(queue.context().queues().default_on(queue.device())));
+    case CL_QUEUE_SIZE:
+      require(queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
+      return reply.as<cl_uint>(size_asked_for(queue.properties()).value_or(limits::device_queue_bytes));
     default: InfoReply::unknown(name);
   }
 }
@@ -60,6 +84,20 @@ cl_command_queue CL_API_CALL clCreateCommandQueueWithProperties(cl_context conte
                                                                 const cl_queue_properties* properties,
                                                                 cl_int* status) {
   return guarded(status, [&] { return create_queue(context, device, 0, properties); });
+}
+
+cl_int CL_API_CALL clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
+                                                  cl_command_queue queue) {
+  return guarded([&] {
+    Context& owner = checked(context);
+    const Device& target = checked(device);
+    require(owner.has(target), CL_INVALID_DEVICE, "the device is not in the context");
+    require(target.properties().is_cpu(), CL_INVALID_OPERATION, "the device has no queues of its own");
+    Queue& chosen = checked(queue);
+    require(chosen.is_on_device() && &chosen.device() == &target && &chosen.context() == &owner,
+            CL_INVALID_COMMAND_QUEUE, "the queue is not one on that device, in that context");
+    owner.queues().make_default(chosen);
+  });
 }
 
 cl_int CL_API_CALL clRetainCommandQueue(cl_command_queue queue) { return retain(queue); }
@@ -81,9 +119,9 @@ cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_
 
 /// Commands are submitted as they are enqueued.
 cl_int CL_API_CALL clFlush(cl_command_queue queue) {
-  return guarded([&] { checked(queue); });
+  return guarded([&] { checked_host_queue(checked(queue)); });
 }
 
 cl_int CL_API_CALL clFinish(cl_command_queue queue) {
-  return guarded([&] { Ref<Queue>(checked(queue))->finish(); });
+  return guarded([&] { Ref<Queue>(checked_host_queue(checked(queue)))->finish(); });
 }

@@ -1,6 +1,6 @@
 // Shared virtual memory. It is always the host's, pinned if a GPU shares it, so maps and migrations only
 // order commands.
-#include "opencl/enqueue.h"
+#include "opencl/transfers.h"
 
 namespace weft {
 namespace {
@@ -21,6 +21,21 @@ void check_svm_flags(cl_svm_mem_flags flags) {
 }
 
 }  // namespace
+
+Copy svm_copy(const Enqueue&, void* to, const void* from, size_t size) {
+  check_address(from);
+  check_address(to);
+  Copy copy{host_place(from), host_place(to), {size, 1, 1}};
+  check_no_overlap(copy);
+  return copy;
+}
+
+Fill svm_fill(const Enqueue&, void* address, const void* pattern, size_t pattern_size, size_t size) {
+  check_address(address);
+  const Place place = host_place(address);
+  return Fill{place, {size, 1, 1}, checked_pattern(pattern, pattern_size, place.offset, size)};
+}
+
 }  // namespace weft
 
 using namespace weft;
@@ -62,11 +77,7 @@ cl_int CL_API_CALL clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, 
                                       cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    check_address(from);
-    check_address(to);
-    Copy copy{host_place(from), host_place(to), {size, 1, 1}};
-    check_no_overlap(copy);
-    enqueue.submit(CL_COMMAND_SVM_MEMCPY, std::move(copy), blocking);
+    enqueue.submit(CL_COMMAND_SVM_MEMCPY, svm_copy(enqueue, to, from, size), blocking);
   });
 }
 
@@ -75,10 +86,7 @@ cl_int CL_API_CALL clEnqueueSVMMemFill(cl_command_queue queue, void* address, co
                                        const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    check_address(address);
-    const Place place = host_place(address);
-    enqueue.submit(CL_COMMAND_SVM_MEMFILL,
-                   Fill{place, {size, 1, 1}, checked_pattern(pattern, pattern_size, place.offset, size)});
+    enqueue.submit(CL_COMMAND_SVM_MEMFILL, svm_fill(enqueue, address, pattern, pattern_size, size));
   });
 }
 

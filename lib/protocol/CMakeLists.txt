@@ -11,4 +11,4 @@ add_custom_command(
   DEPENDS ${identifying_sources} build_id.cpp.in
   VERBATIM)
 
-weft_library(protocol SOURCES binary.cpp build_id.cpp digest.cpp gpu_targets.cpp language.cpp printf.cpp target.cpp wire.cpp USES weft_support)
+weft_library(protocol SOURCES binary.cpp build_id.cpp digest.cpp gpu_targets.cpp language.cpp printf.cpp spirv.cpp target.cpp wire.cpp USES weft_support)

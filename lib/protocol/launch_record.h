@@ -32,6 +32,7 @@ struct LaunchRecord {
   uint64_t local_bytes;        ///< The size of local memory.
   uint64_t scratch_bytes;      ///< The size of scratch memory.
   uint64_t check_record;       ///< The address of a CheckRecord, if the code is checked.
+  uint64_t child_queue;        ///< The address of a ChildQueue, if the kernel enqueues.
 };
 
 /// Runs groups [first, end) of the box, which are numbered with x innermost. The range is not empty. Both

@@ -15,7 +15,11 @@ struct Language {
   std::vector<std::string> extensions;  ///< Such as "cl_khr_fp64".
   std::vector<std::string> features;    ///< Such as "__opencl_c_images".
 
-  WEFT_FIELDS(address_bits, extensions, features)
+  uint32_t opencl_version = 310;  ///< As __OPENCL_VERSION__.
+
+  /// An extension or a feature.
+  bool has(std::string_view name) const;
+  WEFT_FIELDS(address_bits, extensions, features, opencl_version)
 };
 
 enum class ModuleKind : uint8_t { object, library, executable };
@@ -55,6 +59,26 @@ struct CompileRequest {
   WEFT_FIELDS(language, source, options, headers, working_folder, link, source_path, keeps_lines)
 };
 
+/// One of SPIR-V's specialisation constants.
+struct SpecConstant {
+  uint32_t id = 0;
+  uint32_t size = 0;
+  uint64_t bits = 0;
+
+  WEFT_FIELDS(id, size, bits)
+};
+
+/// Is to SPIR-V what a CompileRequest is to source.
+struct SpirvRequest {
+  Language language;
+  Bytes module;
+  std::string options;
+  std::vector<SpecConstant> constants;  ///< Those that do not keep their defaults.
+  std::optional<ModuleKind> result;  ///< Without one, the module is only checked, and its constants listed.
+
+  WEFT_FIELDS(language, module, options, constants, result)
+};
+
 struct LinkRequest {
   std::vector<PortableModule> inputs;
   std::string options;
@@ -75,7 +99,7 @@ struct GenerateRequest {
   WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly, wants_remarks)
 };
 
-using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest>;
+using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest, SpirvRequest>;
 
 /// A path that a compilation looked at. A cached result holds only while each is as it was.
 struct Dependency {
@@ -94,12 +118,14 @@ enum class Outcome : uint8_t {
 struct Reply {
   Outcome outcome = Outcome::failure;
   std::string log;
-  std::optional<PortableModule> module;  ///< For a CompileRequest or a LinkRequest.
+  std::optional<PortableModule> module;  ///< For any request but a GenerateRequest.
   std::vector<Dependency> dependencies;  ///< For a CompileRequest.
   bool cacheable = true;                 ///< False if the source used the date or the time.
   std::optional<NativeCode> code;        ///< For a GenerateRequest.
 
-  WEFT_FIELDS(outcome, log, module, dependencies, cacheable, code)
+  std::optional<std::vector<SpecConstant>> constants;  ///< For a SpirvRequest that wants no module.
+
+  WEFT_FIELDS(outcome, log, module, dependencies, cacheable, code, constants)
 };
 
 }  // namespace weft

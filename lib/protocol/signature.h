@@ -13,7 +13,12 @@ enum class ArgumentKind : uint8_t {
   local_pointer,     ///< A byte offset into the group's local memory, as wide as an address.
   image,             ///< The address of an ImageDescriptor.
   sampler,           ///< 32 bits: the CLK_* flags of OpenCL C.
+  pipe,              ///< The address of a PipeHeader.
+  queue,             ///< As wide as an address, and not zero.
 };
+
+/// Whether only built-ins can look inside it.
+constexpr bool is_opaque(ArgumentKind kind) { return kind >= ArgumentKind::image; }
 
 enum class Access : uint8_t { none, read_only, write_only, read_write };
 
@@ -47,10 +52,11 @@ struct KernelSignature {
       true;  ///< It has local memory, or calls a function of a whole group other than a barrier.
   bool uses_sub_groups = false;
   bool uses_printf = false;
+  bool enqueues = false;  ///< It needs a ChildQueue.
 
   WEFT_FIELDS(name, arguments, argument_block_bytes, attributes, required_local_size, required_sub_group_size,
               local_bytes, private_bytes, needs_uniform_groups, observes_groups, cooperates, uses_sub_groups,
-              uses_printf)
+              uses_printf, enqueues)
 };
 
 /// A kernel without arguments that every program with variable_bytes has, though `kernels` omits it. One
@@ -62,7 +68,12 @@ struct ProgramSignature {
   std::vector<KernelSignature> kernels;
   uint64_t variable_bytes = 0;  ///< The block of program-scope variables.
 
-  WEFT_FIELDS(kernels, variable_bytes)
+  bool has_constructors = false;  ///< The initializer calls some of the program's own code.
+  /// The kernels that only a device can enqueue. Each takes the address of what it has captured, and then
+  /// local memory.
+  std::vector<KernelSignature> blocks;
+
+  WEFT_FIELDS(kernels, variable_bytes, has_constructors, blocks)
 };
 
 }  // namespace weft

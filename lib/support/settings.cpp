@@ -40,6 +40,12 @@ bool parse(std::string_view text, LogLevel& level) {
   return true;
 }
 
+bool parse(std::string_view text, uint32_t& version) {
+  if (text != "1.2" && text != "3.0" && text != "3.1") return false;
+  version = (text[0] - '0') * 100 + (text[2] - '0') * 10;
+  return true;
+}
+
 bool parse(std::string_view text, std::string& word) {
   word = text;
   return true;
@@ -71,6 +77,7 @@ Settings read_settings() {
   read("WEFT_LOCAL_MEMORY_KB", values.local_memory_kilobytes);
   read("WEFT_MAX_ISA", values.max_isa);
   read("WEFT_GANG_WIDTH", values.gang_width);
+  read("WEFT_OPENCL_VERSION", values.opencl_version);
   read("WEFT_CHECK", values.check);
   read("WEFT_TRACE_DIR", values.trace_folder);
   read("WEFT_DUMP_DIR", values.dump_folder);

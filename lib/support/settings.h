@@ -22,6 +22,7 @@ struct Settings {
   std::string max_isa;                  ///< Empty for no cap.
   uint64_t gang_width = 0;              ///< Zero leaves it to the compiler.
   bool check = false;
+  uint32_t opencl_version = 310;  ///< As __OPENCL_VERSION__.
   std::filesystem::path trace_folder;
   std::filesystem::path dump_folder;
   std::filesystem::path compiler;  ///< Empty for the one that came with the driver.

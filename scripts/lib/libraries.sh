@@ -26,7 +26,7 @@ build_with_autoconf() {
 # Libraries that are only headers are the same on every system.
 build_headers() {
   mkdir -p "$root/include" "$root/share/cmake"
-  cp -r /usr/include/{CL,CLI,nlohmann,stb,xxhash.h} "$root/include"
+  cp -r /usr/include/{CL,CLI,nlohmann,spirv,spirv-tools,stb,xxhash.h} "$root/include"
   cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$root/share/cmake"
   # Khronos's and oneTBB's headers include intrin.h for SSE2. MinGW's takes a second to read, and clashes with Clang's.
   echo '#include <emmintrin.h>' >"$root/include/intrin.h"
@@ -48,6 +48,14 @@ build_hwloc() {
   build_with_autoconf "$(source_of hwloc)" --enable-static --disable-io --disable-libxml2 --disable-cairo \
     PKG_CONFIG=false CFLAGS=-O1
   make -j "$(job_count)" install SUBDIRS= && make -C include install && make -j "$(job_count)" -C hwloc install
+}
+
+build_spirv-tools() {
+  cmake -G Ninja -S "$(source_of spirv-tools)" -B . --toolchain "$repository/cmake/targets/$target.cmake" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O1 -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -DSPIRV_SKIP_EXECUTABLES=ON -DSPIRV_WERROR=OFF "-DSPIRV-Headers_SOURCE_DIR=$root"
+  cmake --build . --parallel "$(job_count)" --target SPIRV-Tools-static
+  mkdir -p "$root/lib" && cp source/libSPIRV-Tools.a "$root/lib"
 }
 
 build_googletest() { build_with_cmake /usr/src/googletest -DCMAKE_CXX_FLAGS_RELEASE=-O0; }
@@ -104,7 +112,7 @@ copy_licences() {
   cp "$(source_of onetbb)/LICENSE.txt" "$1/oneTBB.txt"
   cp "$(source_of hwloc)/COPYING" "$1/hwloc.txt"
   for package in libcli11-dev nlohmann-json3-dev libxxhash-dev libstb-dev opencl-c-headers opencl-clhpp-headers \
-    zlib1g-dev libzstd-dev "libstdc++-$(g++ -dumpversion)-dev"; do
+    spirv-tools spirv-headers zlib1g-dev libzstd-dev "libstdc++-$(g++ -dumpversion)-dev"; do
     cp -L "/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
   done
   cp /usr/share/common-licenses/{Apache-2.0,GPL-3} "$1" # Debian's notices refer to these.

@@ -35,7 +35,7 @@ file(GENERATE OUTPUT build.json CONTENT "{
   \"c_compiler\": ${c_compiler}, \"emulator\": ${emulator}
 }\n")
 
-foreach(name IN ITEMS exports sdk)
+foreach(name IN ITEMS exports features sdk)
   add_test(NAME ${name} COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "WEFT_ABI=${CMAKE_CURRENT_BINARY_DIR}/build.json" TIMEOUT 600)
   weft_slice(${name} weft-tool)

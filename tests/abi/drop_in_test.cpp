@@ -4,6 +4,11 @@
 #include "harness/every_device.h"
 #include "support/library.h"
 
+// Headers from before OpenCL 3.1 lack it.
+extern "C" CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel,
+                                                                             cl_uint, const size_t*,
+                                                                             const size_t*, size_t*);
+
 namespace weft::test {
 namespace {
 

@@ -6,6 +6,10 @@ import unittest
 from fixture import BUILD, DROP_IN, ENTRY_POINTS, SDK, llvm
 
 API = {entry.name for entry in ENTRY_POINTS if entry.exported.startswith("api")}
+# What headers from before OpenCL 3.1 lack.
+VERSION_3_1 = """extern CL_API_ENTRY cl_int CL_API_CALL
+clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*, size_t*);
+"""
 
 
 def exports_of(library):
@@ -17,6 +21,7 @@ def exports_of(library):
 
 def compile_with_headers(source, *options):
     head = "#define CL_TARGET_OPENCL_VERSION 300\n#define CL_USE_DEPRECATED_OPENCL_1_0_APIS\n#include <CL/cl_gl.h>\n"
+    head += VERSION_3_1
     return llvm(
         "clang", "-w", "-ffreestanding", f"-I{SDK}/include", *options, "-xc", "-", "-o", "-", input=head + source
     )
@@ -47,7 +52,7 @@ class Linux(unittest.TestCase):
 
     def test_it_has_the_versions_and_the_name_of_the_systems_loader(self):
         loaders = {symbol for symbol in exports_of(BUILD.loader) if re.search(r"@@OPENCL_([12]\.\d|3\.0)$", symbol)}
-        self.assertGreaterEqual(len(loaders), len(API))
+        self.assertGreaterEqual(len(loaders), len(API) - 1)
         self.assertEqual(loaders - exports_of(DROP_IN), set())
         self.assertIn("soname: [libOpenCL.so.1]", llvm("llvm-readelf", "--dynamic", DROP_IN))
 

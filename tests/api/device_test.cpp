@@ -87,12 +87,12 @@ TEST_P(Devices, AdvertiseFullArithmetic) {
 }
 
 TEST_P(Devices, SayWhatTheyLackAndRefuseIt) {
-  EXPECT_EQ(text(CL_DEVICE_IL_VERSION), "");
-  EXPECT_REFUSED(status_of(clCreateProgramWithIL, context(), "\x03\x02\x23\x07", 4), CL_INVALID_OPERATION);
-  EXPECT_FALSE(device_info<cl_bool>(CL_DEVICE_PIPE_SUPPORT));
-  EXPECT_REFUSED(status_of(clCreatePipe, context(), 0, 4, 16, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES), 0U);
-  EXPECT_REFUSED(clSetDefaultDeviceCommandQueue(context(), device(), queue()), CL_INVALID_OPERATION);
+  if (!is_cpu()) {
+    EXPECT_FALSE(device_info<cl_bool>(CL_DEVICE_PIPE_SUPPORT));
+    EXPECT_REFUSED(status_of(clCreatePipe, context(), 0, 4, 16, nullptr), CL_INVALID_OPERATION);
+    EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES), 0U);
+    EXPECT_REFUSED(clSetDefaultDeviceCommandQueue(context(), device(), queue()), CL_INVALID_OPERATION);
+  }
   EXPECT_EQ(text(CL_DEVICE_BUILT_IN_KERNELS), "");
   cl_device_id own = device();
   EXPECT_REFUSED(status_of(clCreateProgramWithBuiltInKernels, context(), 1, &own, "k"), CL_INVALID_VALUE);
@@ -108,7 +108,10 @@ TEST_P(Devices, CompileEveryVersionOfTheLanguageThatTheyList) {
     run(kernel_of("kernel void k(global int* out) { *out = __OPENCL_C_VERSION__; }", option), {{1}}, out);
     versions.push_back(read<int>(out)[0]);
   }
-  EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 300));
+  if (is_cpu())
+    EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 200, 300, 310));
+  else
+    EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 300, 310));
 }
 
 TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
@@ -117,7 +120,7 @@ TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
     // tinygrad has room for 256 bytes, and OpenCV separates names by colons.
     EXPECT_THAT(text(name), MatchesPattern("[^: ][^:]{0,253}[^: ]"));
   }
-  EXPECT_THAT(text(CL_DEVICE_VERSION), testing::StartsWith("OpenCL 3.0 "));
+  EXPECT_THAT(text(CL_DEVICE_VERSION), testing::StartsWith("OpenCL 3.1 "));
   EXPECT_THAT(text(CL_DEVICE_OPENCL_C_VERSION), testing::StartsWith("OpenCL C 1.2 "));
   EXPECT_EQ(text(CL_DEVICE_PROFILE), "FULL_PROFILE");
   // Clients key their caches on this, so it names the build and not only the release.

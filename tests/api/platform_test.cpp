@@ -10,9 +10,9 @@ std::string platform_text(cl_platform_info name) {
 
 TEST(Platform, IntroducesItselfAsClientsExpect) {
   EXPECT_THAT(platform_text(CL_PLATFORM_VERSION),
-              MatchesPattern("OpenCL 3\\.0 Weft [0-9]+\\.[0-9]+\\.[0-9]+"));
+              MatchesPattern("OpenCL 3\\.1 Weft [0-9]+\\.[0-9]+\\.[0-9]+"));
   EXPECT_EQ(info<cl_version>(clGetPlatformInfo, weft_platform(), CL_PLATFORM_NUMERIC_VERSION) >> 12,
-            CL_MAKE_VERSION(3, 0, 0) >> 12);
+            CL_MAKE_VERSION(3, 1, 0) >> 12);
   EXPECT_EQ(platform_text(CL_PLATFORM_PROFILE), "FULL_PROFILE");
   EXPECT_THAT(platform_text(CL_PLATFORM_VENDOR), HasSubstr("Weft"));
   EXPECT_NE(platform_text(CL_PLATFORM_ICD_SUFFIX_KHR), "");

@@ -47,10 +47,13 @@ std::string header_text() {
 std::vector<Declaration> declarations_in(const std::string& header) {
   static const std::regex named_parameter(
       R"(^(.*[ *])(?!\w+_t$|u?char|u?short|u?int|u?long|half|float|double|memory_|cl_mem)\w+ *$)");
+  // These cannot be read from memory. extensions/enqueue_test.cpp calls the functions that take them.
+  static const std::regex of_enqueueing("ndrange_t|clk_event_t|queue_t");
   std::vector<Declaration> declarations;
   std::istringstream statements(header);
   for (std::string statement; std::getline(statements, statement, ';');) {
-    if (statement.find("__ovld") == std::string::npos) continue;
+    if (statement.find("__ovld") == std::string::npos || std::regex_search(statement, of_enqueueing))
+      continue;
     const size_t open = statement.rfind('(');
     const size_t start = statement.find_last_of(" \t\n)", open) + 1;
     Declaration& declaration = declarations.emplace_back(statement.substr(start, open - start));

@@ -17,6 +17,8 @@ def verdict(name, passed):
 class Session:
     """One part's folder and log. `launches` counts the kernels that Weft ran, and is None for a peer."""
 
+    work = "kernel"  # Or "transfer", for a part that has no kernels.
+
     def __init__(self, folder, log, environment, prefix, launches):
         self.folder, self.log, self.prefix, self.launches = folder, log, prefix, launches
         self.environment = os.environ | {"HOME": str(folder), "TMPDIR": str(folder)} | environment
@@ -35,7 +37,7 @@ class Session:
         if self.launches is None:
             output += done.stdout
         elif done.stdout:
-            self.launches += sum(row["count"] for row in json.loads(done.stdout)["rows"] if row["kind"] == "kernel")
+            self.launches += sum(row["count"] for row in json.loads(done.stdout)["rows"] if row["kind"] == self.work)
         print("$", *command, f"\n{output}\nexit code {done.returncode}", file=self.log, flush=True)
         return done.returncode == 0, output
 

@@ -15,6 +15,8 @@ PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
 
 def run_pytest(file, session):
     shutil.copytree(PYOPENCL_TESTS, session.folder / "tests")
+    if file == "test_enqueue_copy.py":
+        session.work = "transfer"
     report = session.folder / "report.xml"
     session.run(PYTHON, "-m", "pytest", "-q", f"--junit-xml={report}", f"tests/{file}", PYOPENCL_TEST="0")
     if not report.exists():

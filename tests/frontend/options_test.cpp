@@ -51,7 +51,7 @@ TEST_P(Options, TheLanguageIsOneTwoUnlessAnotherIsAskedFor) {
   EXPECT_EQ(value_of("__OPENCL_C_VERSION__"), 120);
   EXPECT_EQ(value_of("__OPENCL_C_VERSION__", "-cl-std=CL1.1"), 110);
   EXPECT_EQ(value_of("__OPENCL_C_VERSION__", "-cl-std=CL3.0"), 300);
-  EXPECT_EQ(value_of("__OPENCL_VERSION__", "-cl-std=CL1.1"), 300);
+  EXPECT_EQ(value_of("__OPENCL_VERSION__", "-cl-std=CL1.1"), 310);
 }
 
 TEST_P(Options, SomeChangeTheLanguage) {

@@ -1,3 +1,4 @@
+#include <set>
 #include <sstream>
 
 #include "fixture.h"
@@ -45,13 +46,25 @@ TEST_P(Source, DeepNestingDoesNotOverflowTheStack) {
   EXPECT_EQ(value_of(sum), 20000);
 }
 
-TEST_P(Source, EachExtensionAndFeatureHasItsMacro) {
+TEST_P(Source, EachExtensionAndFeatureOfTheLanguageHasItsMacro) {
+  const std::set<std::string> of_the_api = {"cl_ext_buffer_device_address",
+                                            "cl_intel_unified_shared_memory",
+                                            "cl_khr_command_buffer",
+                                            "cl_khr_command_buffer_mutable_dispatch",
+                                            "cl_khr_device_uuid",
+                                            "cl_khr_icd",
+                                            "cl_khr_il_program",
+                                            "cl_khr_priority_hints",
+                                            "cl_khr_spirv_queries",
+                                            "cl_khr_suggested_local_work_size",
+                                            "cl_khr_throttle_hints"};
   std::string source;
   const auto require = [&](const std::string& name) {
     source += "#if " + name + " != 1\n#error " + name + "\n#endif\n";
   };
   std::istringstream extensions(info_text(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS));
-  for (std::string name; extensions >> name;) require(name);
+  for (std::string name; extensions >> name;)
+    if (!of_the_api.contains(name)) require(name);
   require("__IMAGE_SUPPORT__");
   require("__ENDIAN_LITTLE__");
   EXPECT_EQ(try_build(source).log, "");

@@ -14,3 +14,11 @@ foreach(seed IN ITEMS 1 151)
   add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count ${count})
   set_tests_properties(random_kernels.${seed} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 1800)
 endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
+  foreach(level IN ITEMS O0 O2)
+    add_test(NAME random_kernels.spirv_${level} COMMAND random_kernels --seed 301 --count 40)
+    set_tests_properties(random_kernels.spirv_${level} PROPERTIES TIMEOUT 1800
+                         ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_TEST_SPIRV=-${level}")
+  endforeach()
+endif()

@@ -8,6 +8,7 @@
 #include "evaluator.h"
 #include "harness/programs.h"
 #include "harness/session.h"
+#include "harness/spirv.h"
 #include "protocol/binary.h"
 #include "support/files.h"
 
@@ -92,6 +93,9 @@ Verdict verdict_on(const Program& program) try {
 } catch (const Undefined& error) {
   fmt::print("{}\n", error.what());
   return Verdict::undefined;
+} catch (const test::Untranslatable& error) {
+  fmt::print("{}\n", error.what());
+  return Verdict::untranslatable;
 } catch (const test::CallFailed& error) {
   fmt::print("{}\n", error.what());
   return Verdict::launch_failed;
@@ -115,6 +119,7 @@ const char* describe(Verdict verdict) {
     case Verdict::vectorized: return "right";
     case Verdict::not_vectorized: return "right, but not vectorised";
     case Verdict::undefined: return "the generator wrote an undefined program";
+    case Verdict::untranslatable: return "Clang and llvm-spirv made no valid module";
     case Verdict::refused: return "the build failed";
     case Verdict::launch_failed: return "a launch failed";
     case Verdict::mismatch: return "a wrong result";

@@ -20,7 +20,17 @@ struct Recipe {
   Program program() const;
 };
 
-enum class Verdict { vectorized, not_vectorized, undefined, refused, launch_failed, mismatch, crash, hang };
+enum class Verdict {
+  vectorized,
+  not_vectorized,
+  undefined,
+  untranslatable,
+  refused,
+  launch_failed,
+  mismatch,
+  crash,
+  hang
+};
 
 inline bool is_right(Verdict verdict) {
   return verdict == Verdict::vectorized || verdict == Verdict::not_vectorized;

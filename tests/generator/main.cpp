@@ -50,13 +50,16 @@ int run(const Options& options) {
   int right = 0;
   int vectorized = 0;
   int scalar_by_request = 0;
+  int untranslatable = 0;
   for (Recipe recipe = options.first; recipe.seed < options.first.seed + options.count; ++recipe.seed) {
     const Settings settings = settings_for(recipe.seed);
     if (options.print) fmt::print("// seed {}\n{}", recipe.seed, recipe.program().source());
     const Verdict verdict = check(recipe, settings, options.print);
     right += is_right(verdict) ? 1 : 0;
     vectorized += verdict == Verdict::vectorized ? 1 : 0;
-    if (is_right(verdict) && settings.gang_width == "1")
+    if (verdict == Verdict::untranslatable)
+      ++untranslatable;
+    else if (is_right(verdict) && settings.gang_width == "1")
       ++scalar_by_request;
     else if (verdict != Verdict::vectorized)
       report(recipe, verdict, options);
@@ -64,8 +67,11 @@ int run(const Options& options) {
   const int candidates = right - scalar_by_request;
   fmt::print("{} of {} kernels are right. Of the {} that were not held to width 1, {} were vectorised.\n",
              right, options.count, candidates, vectorized);
-  return right == options.count && 100 * vectorized >= least_vectorized_percent * candidates ? EXIT_SUCCESS
-                                                                                             : EXIT_FAILURE;
+  if (untranslatable != 0) fmt::print("{} could not be translated to SPIR-V.\n", untranslatable);
+  return right != 0 && right + untranslatable == options.count &&
+                 100 * vectorized >= least_vectorized_percent * candidates
+             ? EXIT_SUCCESS
+             : EXIT_FAILURE;
 }
 
 }  // namespace

@@ -133,6 +133,10 @@ Result cuGetErrorString(Result result, const char** text) {
 Result cuDeviceGetCount(int* count) { return answer(count, 1); }
 Result cuDeviceGet(int* device, int index) { return answer(device, index); }
 Result cuDeviceTotalMem_v2(size_t* bytes, int) { return answer(bytes, memory_bytes); }
+Result cuDeviceGetUuid(uint8_t* uuid, int device) {
+  std::memset(uuid, device + 1, 16);
+  return Result::success;
+}
 Result cuDeviceGetName(char* name, int room, int) {
   std::strncpy(name, "Fake GPU", room);
   return Result::success;

@@ -6,7 +6,7 @@ elseif(CMAKE_CROSSCOMPILING)
   set(emulator "${PROJECT_BINARY_DIR}/emulate")
 endif()
 
-weft_library(harness SOURCES handles.cpp patterns.cpp programs.cpp session.cpp
+weft_library(harness SOURCES handles.cpp patterns.cpp programs.cpp session.cpp spirv.cpp
              USES OpenCL::OpenCL GTest::gmock weft_support)
 target_compile_definitions(weft_harness PUBLIC
   CL_TARGET_OPENCL_VERSION=300

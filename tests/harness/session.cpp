@@ -5,6 +5,8 @@
 #include <fstream>
 #include <mutex>
 
+#include "harness/spirv.h"
+
 namespace weft::test {
 namespace {
 
@@ -72,7 +74,10 @@ Program Session::program_of(const std::string& source) const {
 }
 
 BuildResult Session::try_build(const std::string& source, const std::string& options) const {
-  const Program program = program_of(source);
+  const std::optional<std::string> module = translated(source, options);
+  const Program program =
+      module ? Program(create(clCreateProgramWithIL, context_, module->data(), module->size()))
+             : program_of(source);
   const cl_int status = clBuildProgram(program, 1, &device_, options.c_str(), nullptr, nullptr);
   if (status == CL_SUCCESS) leave_program(source, options);
   return {status, build_log(program), program};

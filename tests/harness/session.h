@@ -81,7 +81,8 @@ class Session {
     return read_bytes_async(buffer, items.data(), items.size() * sizeof(T), waits);
   }
 
-  /// Each argument is a Memory, a Sampler, LocalBytes, an SvmPointer, or a value whose bytes are passed.
+  /// Each argument is a Memory, a Sampler, a Queue, LocalBytes, an SvmPointer, or a value whose bytes are
+  /// passed.
   template <class... Arguments>
   void set_arguments([[maybe_unused]] cl_kernel kernel, const Arguments&... arguments) const {
     [[maybe_unused]] cl_uint index = 0;
@@ -115,7 +116,7 @@ class Session {
       return clSetKernelArg(kernel, index, value.size, nullptr);
     else if constexpr (std::is_same_v<T, SvmPointer>)
       return clSetKernelArgSVMPointer(kernel, index, value.pointer);
-    else if constexpr (std::is_same_v<T, Memory> || std::is_same_v<T, Sampler>)
+    else if constexpr (std::is_same_v<T, Memory> || std::is_same_v<T, Sampler> || std::is_same_v<T, Queue>)
       return clSetKernelArg(kernel, index, sizeof value.get(), value.address());
     else
       return clSetKernelArg(kernel, index, sizeof value, &value);

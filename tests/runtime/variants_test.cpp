@@ -9,6 +9,7 @@
 namespace weft {
 
 const void* dispatch_table() { return nullptr; }
+void* dispatch_data() { return nullptr; }
 
 namespace {
 

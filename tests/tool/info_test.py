@@ -18,7 +18,7 @@ class CommandLine(ToolTest):
     def test_version_is_the_platforms(self):
         version = re.fullmatch(r"weft (\S+)\n", self.weft("--version")[0])[1]
         platform = json.loads(self.weft("info", "--json")[0])["platform"]
-        self.assertEqual(platform["version"], f"OpenCL 3.0 Weft {version}")
+        self.assertEqual(platform["version"], f"OpenCL 3.1 Weft {version}")
 
     def test_no_command_is_an_error_that_shows_them(self):
         self.assertIn("conformance", self.weft(code=2)[1])
@@ -48,6 +48,7 @@ class Info(ToolTest):
         self.assertEqual(device["extensions"], expected["CL_DEVICE_EXTENSIONS"].split())
         self.assertEqual(device["type"], "CPU")
         self.assertIn("3.0", device["opencl_c_versions"])
+        self.assertIn("1.4", device["spirv_versions"])
 
     def test_text_has_the_device_and_all_its_extensions(self):
         device = json.loads(self.weft("info", "--json")[0])["devices"][0]

@@ -33,7 +33,7 @@ class Package(ToolTest):
             self.assertLessEqual(set(re.findall(r"Shared library: \[lib(\w+)", dynamic)), {"c", "m", "gcc_s"})
             self.assertNotIn("PATH", dynamic)
         licences = {path.stem for path in (prefix / "share/doc/weft/licences").iterdir()}
-        self.assertGreater(licences, {"Weft", "LLVM", "oneTBB", "hwloc"})
+        self.assertGreater(licences, {"Weft", "LLVM", "oneTBB", "hwloc", "spirv-tools"})
 
         sdk = prefix / "lib/weft/sdk"
         flags = [f"-I{sdk}/include", f"-L{sdk}/lib", "-lOpenCL", f"-Wl,-rpath,{sdk}/lib", "-o", self.folder / "app"]

@@ -9,6 +9,7 @@
 #include "protocol/binary.h"
 #include "protocol/language.h"
 #include "protocol/launch_record.h"
+#include "protocol/spirv.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "targets.h"
@@ -78,15 +79,23 @@ NativeVariant make_variant(const PortableModule& module, const KernelSignature& 
   return {kernel.name, named.target, facts, std::move(code)};
 }
 
+Request request_for(const NamedTarget& named, const CompileOptions& options) {
+  const Language language = language_of(named.target, named.address_bits);
+  const std::string content = read_text(from_utf8(options.file));
+  if (is_spirv(bytes_of(content)))
+    return SpirvRequest{
+        language, {content.begin(), content.end()}, options.build_options, {}, ModuleKind::executable};
+  return CompileRequest{.language = language,
+                        .source = content,
+                        .options = options.build_options,
+                        .working_folder = std::filesystem::current_path().string(),
+                        .link = true,
+                        .source_path = options.file,
+                        .keeps_lines = options.report};
+}
+
 ProgramBinary build(const NamedTarget& named, const CompileOptions& options) {
-  Reply built = ask(CompileRequest{.language = language_of(named.target, named.address_bits),
-                                   .source = read_text(from_utf8(options.file)),
-                                   .options = options.build_options,
-                                   .working_folder = std::filesystem::current_path().string(),
-                                   .link = true,
-                                   .source_path = options.file,
-                                   .keeps_lines = options.report},
-                    options);
+  Reply built = ask(request_for(named, options), options);
   ProgramBinary binary{std::move(*built.module)};
   // Each kernel gets a compiler of its own, as many at a time as there are cores.
   const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
@@ -139,7 +148,7 @@ Action define_compile(CLI::App& command) {
   const auto options = std::make_shared<CompileOptions>();
   command.description("Build a program for any target, or report how it is vectorised");
   command.footer(compile_footer);
-  command.add_option("FILE", options->file, "The OpenCL C source")->required();
+  command.add_option("FILE", options->file, "OpenCL C, or SPIR-V")->required();
   command.add_option("--target", options->target, "One of " + target_names())->type_name("TARGET");
   command
       .add_option("-o,--output", options->output,

@@ -25,11 +25,14 @@ Json describe_device(const Driver& driver, cl_device_id device) {
   const auto text = [&](cl_device_info name) { return driver.device_text(device, name); };
   const auto number = [&](cl_device_info name) { return driver.device_value<cl_uint>(device, name); };
   const auto bytes = [&](cl_device_info name) { return driver.device_value<cl_ulong>(device, name); };
-  std::vector<std::string> languages;
-  for (const auto& language : driver.device_list<cl_name_version>(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS)) {
-    languages.push_back(std::to_string(CL_VERSION_MAJOR(language.version)) + "." +
-                        std::to_string(CL_VERSION_MINOR(language.version)));
-  }
+  const auto versions = [&](cl_device_info name) {
+    std::vector<std::string> texts;
+    for (const auto& item : driver.device_list<cl_name_version>(device, name)) {
+      texts.push_back(std::to_string(CL_VERSION_MAJOR(item.version)) + "." +
+                      std::to_string(CL_VERSION_MINOR(item.version)));
+    }
+    return texts;
+  };
   std::vector<std::string> features;
   for (const auto& feature : driver.device_list<cl_name_version>(device, CL_DEVICE_OPENCL_C_FEATURES))
     features.emplace_back(feature.name);
@@ -49,7 +52,8 @@ Json describe_device(const Driver& driver, cl_device_id device) {
       {"global_memory_bytes", bytes(CL_DEVICE_GLOBAL_MEM_SIZE)},
       {"max_allocation_bytes", bytes(CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
       {"local_memory_bytes", bytes(CL_DEVICE_LOCAL_MEM_SIZE)},
-      {"opencl_c_versions", languages},
+      {"opencl_c_versions", versions(CL_DEVICE_OPENCL_C_ALL_VERSIONS)},
+      {"spirv_versions", versions(CL_DEVICE_ILS_WITH_VERSION)},
       {"features", features},
       {"extensions", split(text(CL_DEVICE_EXTENSIONS), ' ')},
   };
@@ -97,6 +101,7 @@ void print_device(const Json& device) {
                             "of local memory"});
   print_row("Compiler", {device.at("compiler_available") ? "available" : "missing"});
   print_row("OpenCL C", device.at("opencl_c_versions"));
+  print_row("SPIR-V", device.at("spirv_versions"));
   print_row("Features", device.at("features"));
   print_row("Extensions", device.at("extensions"));
 }

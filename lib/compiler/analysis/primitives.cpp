@@ -40,6 +40,7 @@ constexpr StringLiteral names[] = {"",
                                    "program_variables",
                                    "printf_buffer",
                                    "check_record",
+                                   "child_queue",
                                    "sub_group_size",
                                    "sub_group_id",
                                    "lane",
@@ -83,6 +84,7 @@ Type* result_type(IRBuilderBase& builder, Primitive primitive) {
     case Primitive::scratch: return builder.getPtrTy(private_space);
     case Primitive::program_variables:
     case Primitive::check_record:
+    case Primitive::child_queue:
     case Primitive::printf_buffer: return builder.getPtrTy(global_space);
     case Primitive::agree:
     case Primitive::agreed: return builder.getInt1Ty();
@@ -103,6 +105,7 @@ size_t field_offset(Primitive query) {
     case Primitive::program_variables: return offsetof(LaunchRecord, program_variables);
     case Primitive::printf_buffer: return offsetof(LaunchRecord, printf_buffer);
     case Primitive::check_record: return offsetof(LaunchRecord, check_record);
+    case Primitive::child_queue: return offsetof(LaunchRecord, child_queue);
     case Primitive::local_bytes: return offsetof(LaunchRecord, local_bytes);
     case Primitive::scratch_bytes: return offsetof(LaunchRecord, scratch_bytes);
     default: throw InternalError("a primitive was left for the entry function");

@@ -37,6 +37,7 @@ enum class Primitive : uint8_t {
   program_variables,
   printf_buffer,
   check_record,
+  child_queue,
   sub_group_size,
   sub_group_id,
   lane,  ///< The work-item's place in its gang.

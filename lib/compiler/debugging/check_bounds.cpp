@@ -196,7 +196,7 @@ void BoundsChecks::add(Function& item, const KernelSignature& signature, FaultEx
                                  offsetof(CheckRecord, argument_sizes)),
       Align(4));
   for (auto [parameter, argument] : zip(item.args(), signature.arguments)) {
-    if (!parameter.getType()->isPointerTy() || argument.kind == ArgumentKind::image) continue;
+    if (!parameter.getType()->isPointerTy() || is_opaque(argument.kind)) continue;
     Value* slot = builder.CreateConstGEP1_64(builder.getInt64Ty(), sizes, parameter.getArgNo());
     Value* size = builder.getInt64(argument.size);
     if (argument.kind != ArgumentKind::value)

@@ -7,10 +7,11 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "compiler/frontend/indirect_code.h"
 #include "compiler/frontend/module_flags.h"
-#include "compiler/frontend/options.h"
 #include "compiler/frontend/source_files.h"
 #include "compiler/llvm_compat.h"
+#include "compiler/passes/opaque_types.h"
 
 namespace weft {
 namespace {
@@ -29,7 +30,8 @@ constexpr const char* fixed_arguments[] = {
     "-finclude-default-header",
     "-fdeclare-opencl-builtins",
     "-fno-builtin",
-    "-D__OPENCL_VERSION__=300",
+    "-include",
+    prelude_path,
     "-O2",
     "-cl-kernel-arg-info",
     "-ferror-limit",
@@ -55,7 +57,10 @@ std::vector<std::string> clang_arguments(const CompileRequest& request, const Bu
   llvm::append_range(arguments, debug_arguments(request, options));
   const unsigned version = options.language_version;
   arguments.insert(arguments.end(), {"-triple", language.address_bits == 32 ? "spir" : "spir64"});
-  arguments.push_back("-cl-std=CL" + std::to_string(version / 100) + "." + std::to_string(version / 10 % 10));
+  arguments.push_back("-D__OPENCL_VERSION__=" + std::to_string(language.opencl_version));
+  arguments.emplace_back(options.language_for_clang);
+  if (options.is_cpp) arguments[1] = "clcpp";
+  if (version == 310) arguments.emplace_back("-D__weft_opencl_c_3_1");
 
   // Clang defines macros only for the extensions and features that it has heard of.
   std::string supported = "-cl-ext=-all";
@@ -65,7 +70,11 @@ std::vector<std::string> clang_arguments(const CompileRequest& request, const Bu
   }
   for (const std::string& feature : language.features) {
     supported += ",+" + feature;
-    if (version >= 300) arguments.push_back("-D" + feature);
+    // Clang itself defines those that OpenCL C 2.0 implies. The others belong to extensions.
+    const bool is_of_extension = feature.starts_with("__opencl_c_ext_") ||
+                                 feature.find("_dot_") != std::string::npos ||
+                                 feature.find("_clock_") != std::string::npos;
+    if (version >= 300 || is_of_extension) arguments.push_back("-D" + feature);
   }
   arguments.push_back(supported);
   if (!llvm::is_contained(language.features, "__opencl_c_images"))
@@ -170,10 +179,9 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
   if (!compiler->ExecuteAction(action)) return nullptr;
   std::unique_ptr<llvm::Module> module = action.take_module();
   keep_inline_definitions(*module);
-  module->addModuleFlag(llvm::Module::Max, opt_disable_flag, options.opt_disable ? 1U : 0U);
-  if (options.debug) module->addModuleFlag(llvm::Module::Max, debug_flag, 1U);
-  module->addModuleFlag(llvm::Module::Min, relaxed_math_flag, options.relaxed_math ? 1U : 0U);
-  module->addModuleFlag(llvm::Module::Min, inexact_roots_flag, options.exact_roots ? 0U : 1U);
+  compare_opaque_values_as_addresses(*module);
+  mark_constructors(*module);
+  record_options(*module, options);
   return module;
 }
 

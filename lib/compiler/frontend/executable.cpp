@@ -10,7 +10,9 @@
 #include <set>
 
 #include "compiler/error.h"
+#include "compiler/frontend/indirect_code.h"
 #include "compiler/library/library.h"
+#include "compiler/passes/opaque_types.h"
 
 namespace weft {
 namespace {
@@ -25,6 +27,7 @@ std::string quoted_name(const llvm::GlobalValue& value) {
 /// Calls that the compiler lowers itself.
 bool is_lowered(const llvm::Function& function) {
   return function.isIntrinsic() || function.getName() == "printf" ||
+         function.getName().starts_with(recast_prefix) ||
          function.getName() == "__translate_sampler_initializer";
 }
 
@@ -92,9 +95,11 @@ void drop_unreached_functions(llvm::Module& module, const CallChecker& checker) 
 }  // namespace
 
 void finish_executable(llvm::Module& module) {
+  number_blocks(module);
   CallChecker checker;
   for (llvm::Function& function : module) {
-    if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
+    if (is_constructor(function) ||
+        (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration())) {
       checker.visit(function);
     }
   }

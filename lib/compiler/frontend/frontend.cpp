@@ -8,8 +8,9 @@
 
 #include "compiler/frontend/clang.h"
 #include "compiler/frontend/executable.h"
-#include "compiler/frontend/options.h"
+#include "compiler/frontend/module_flags.h"
 #include "compiler/frontend/signature.h"
+#include "compiler/spirv/spirv.h"
 
 namespace weft {
 namespace {
@@ -46,6 +47,21 @@ void compile(const CompileRequest& request, llvm::LLVMContext& context, Reply& r
   if (const std::unique_ptr<llvm::Module> module = run_clang(request, context, reply)) {
     reply.module = package(*module, request.link ? ModuleKind::executable : ModuleKind::object);
   }
+}
+
+void compile(const SpirvRequest& request, llvm::LLVMContext& context, Reply& reply) {
+  if (!request.result) {
+    reply.constants = inspect_spirv(request);
+    return;
+  }
+  BuildOptions options = parse_compile_options(request.options);
+  options.debug = false;  // The reader keeps nothing for a debugger.
+  const std::unique_ptr<llvm::Module> module = read_spirv(request, context);
+  record_options(*module, options);
+  if (llvm::is_contained(options.clang_arguments, "-cl-uniform-work-group-size")) {
+    for (llvm::Function& function : *module) function.removeFnAttr("uniform-work-group-size");
+  }
+  reply.module = package(*module, *request.result);
 }
 
 void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply) {

@@ -1,5 +1,5 @@
-// From source to portable modules. Both steps throw ProgramError, or leave the reply without a module and
-// with the reason in its log.
+// From source or SPIR-V to portable modules. Each step throws ProgramError, or leaves the reply without a
+// module and with the reason in its log.
 #pragma once
 
 #include "protocol/messages.h"
@@ -11,6 +11,7 @@ class LLVMContext;
 namespace weft {
 
 void compile(const CompileRequest& request, llvm::LLVMContext& context, Reply& reply);
+void compile(const SpirvRequest& request, llvm::LLVMContext& context, Reply& reply);
 void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply);
 
 }  // namespace weft

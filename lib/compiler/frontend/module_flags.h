@@ -4,6 +4,8 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/frontend/options.h"
+
 namespace weft {
 
 /// Set if any object of the program was built with -cl-opt-disable.
@@ -14,6 +16,13 @@ inline constexpr const char* debug_flag = "weft.debug";
 inline constexpr const char* relaxed_math_flag = "weft.relaxed-math";
 /// Set if none was built with -cl-fp32-correctly-rounded-divide-sqrt.
 inline constexpr const char* inexact_roots_flag = "weft.inexact-roots";
+
+inline void record_options(llvm::Module& module, const BuildOptions& options) {
+  module.addModuleFlag(llvm::Module::Max, opt_disable_flag, options.opt_disable ? 1U : 0U);
+  if (options.debug) module.addModuleFlag(llvm::Module::Max, debug_flag, 1U);
+  module.addModuleFlag(llvm::Module::Min, relaxed_math_flag, options.relaxed_math ? 1U : 0U);
+  module.addModuleFlag(llvm::Module::Min, inexact_roots_flag, options.exact_roots ? 0U : 1U);
+}
 
 inline bool has_flag(const llvm::Module& module, const char* flag) {
   const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));

@@ -40,9 +40,17 @@ constexpr Switch switches[] = {
     {"-enable-link-options", linking, {}, &BuildOptions::enable_link_options},
 };
 
-constexpr std::pair<std::string_view, unsigned> language_versions[] = {
-    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110}, {"-cl-std=CL1.2", 120},
-    {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},
+struct LanguageOption {
+  std::string_view name;
+  unsigned version;
+  std::string_view for_clang = name;
+};
+
+/// OpenCL C 3.1 only makes some extensions part of 3.0, and Clang does not know it.
+constexpr LanguageOption language_versions[] = {
+    {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110},    {"-cl-std=CL1.2", 120},
+    {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},    {"-cl-std=CL3.1", 310, "-cl-std=CL3.0"},
+    {"-cl-std=CLC++", 200}, {"-cl-std=CLC++1.0", 200}, {"-cl-std=CLC++2021", 300},
 };
 
 /// Each takes a value, in the same word or the next.
@@ -104,9 +112,11 @@ BuildOptions parse_compile_options(std::string_view text) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     const std::string prefix = word.substr(0, 2);
-    const auto* version = std::ranges::find(language_versions, word, [](auto& known) { return known.first; });
+    const auto* version = std::ranges::find(language_versions, word, &LanguageOption::name);
     if (version != std::end(language_versions)) {
-      options.language_version = version->second;
+      options.language_version = version->version;
+      options.language_for_clang = version->for_clang;
+      options.is_cpp = word.starts_with("-cl-std=CLC++");
     } else if (std::ranges::count(options_with_values, prefix) != 0) {
       const bool joined = word != prefix;
       if (!joined && ++i == words.size()) throw InvalidOptions("the option '" + word + "' needs a value");

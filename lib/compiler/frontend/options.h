@@ -17,6 +17,8 @@ struct InvalidOptions : ProgramError {
 struct BuildOptions {
   std::vector<std::string> clang_arguments;  ///< In the order given, as Clang's front end spells them.
   unsigned language_version = 120;           ///< As __OPENCL_C_VERSION__.
+  std::string_view language_for_clang = "-cl-std=CL1.2";
+  bool is_cpp = false;  ///< C++ for OpenCL, which is based on that version.
   bool opt_disable = false;
   bool debug = false;
   bool relaxed_math = false;

@@ -8,6 +8,7 @@
 
 #include "compiler/address_spaces.h"
 #include "compiler/error.h"
+#include "compiler/frontend/indirect_code.h"
 #include "compiler/frontend/reach.h"
 #include "compiler/lowering/local_variables.h"
 #include "compiler/lowering/lowering.h"
@@ -39,8 +40,10 @@ ArgumentKind kind_of(const llvm::Argument& argument) {
   if (type->isTargetExtTy()) {
     if (type->getTargetExtName() == "spirv.Image") return ArgumentKind::image;
     if (type->getTargetExtName() == "spirv.Sampler") return ArgumentKind::sampler;
+    if (type->getTargetExtName() == "spirv.Pipe") return ArgumentKind::pipe;
+    if (type->getTargetExtName() == "spirv.Queue") return ArgumentKind::queue;
     throw ProgramError("the kernel '" + argument.getParent()->getName().str() +
-                       "' takes a pipe or a queue, which the device does not support");
+                       "' takes an event or a reservation, which no host can give it");
   }
   if (!type->isPointerTy() || argument.hasByValAttr()) return ArgumentKind::value;
   switch (type->getPointerAddressSpace()) {
@@ -136,6 +139,15 @@ uint64_t private_bytes_of(const llvm::Function& function) {
   return bytes;
 }
 
+/// Whether it is a built-in for enqueueing kernels, for their events, or for asking about blocks.
+bool needs_child_queue(const llvm::Function& builtin) {
+  return builtin.getName().starts_with("__get_kernel_") ||
+         llvm::any_of(builtin.getFunctionType()->subtypes(), [](const llvm::Type* type) {
+           return type->isTargetExtTy() &&
+                  llvm::is_contained({"spirv.Queue", "spirv.DeviceEvent"}, type->getTargetExtName());
+         });
+}
+
 void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
   signature.local_bytes = lay_out_local_variables(kernel).bytes;
   signature.cooperates = signature.observes_groups =
@@ -149,6 +161,7 @@ void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
       signature.cooperates |=
           name.contains("work_group") || name.contains("sub_group") || name.contains("group_events");
       signature.uses_sub_groups |= name.contains("sub_group");
+      signature.enqueues |= needs_child_queue(*function);
       signature.uses_printf |= name == "printf" || name == "__weft_printf_buffer";
     } else {
       signature.private_bytes += private_bytes_of(*function);
@@ -175,8 +188,10 @@ KernelSignature describe_kernel(const llvm::Function& kernel) {
 ProgramSignature describe_program(const llvm::Module& module) {
   ProgramSignature signature{.variable_bytes = program_variable_bytes(module)};
   for (const llvm::Function& function : module) {
-    if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
-      signature.kernels.push_back(describe_kernel(function));
+    if (is_constructor(function)) {
+      signature.has_constructors = true;
+    } else if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
+      (is_block(function) ? signature.blocks : signature.kernels).push_back(describe_kernel(function));
     }
   }
   return signature;

@@ -118,6 +118,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
   };
   memory->addFile(llvm::Twine(system_folder) + "/opencl-c-base.h", 0,
                   llvm::MemoryBuffer::getMemBuffer(embedded_base_header()));
+  memory->addFile(prelude_path, 0, llvm::MemoryBuffer::getMemBuffer(embedded_prelude()));
   add(program_path, request.source_path, request.source);
   // Of headers with one name, the first stays.
   for (const auto& [name, text] : request.headers) {

@@ -10,6 +10,7 @@ namespace weft {
 inline constexpr const char* program_folder = "/weft-virtual/program";
 inline constexpr const char* program_path = "/weft-virtual/program/<source>";
 inline constexpr const char* system_folder = "/weft-virtual/system";
+inline constexpr const char* prelude_path = "/weft-virtual/system/prelude.h";
 
 /// What one compilation sees: the request's source and headers and OpenCL C's own header, over the disk as
 /// seen from the application's working folder. Each file that is sought on the disk is added to

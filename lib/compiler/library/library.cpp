@@ -44,6 +44,8 @@ class Library {
 
   bool defines(llvm::StringRef name) const { return symbols_.contains(name); }
 
+  auto names() const { return llvm::make_first_range(symbols_); }
+
   llvm::StringRef member_with(llvm::StringRef name) const {
     return checked(checked(symbols_.at(name).getMember()).getBuffer());
   }
@@ -80,6 +82,13 @@ void link_member(llvm::IRMover& mover, llvm::StringRef bitcode) {
 
 bool is_builtin(const llvm::Function& function) {
   return Library::for_module(*function.getParent()).defines(function.getName());
+}
+
+std::vector<llvm::StringRef> builtins_starting_with(const llvm::Module& module, llvm::StringRef prefix) {
+  std::vector<llvm::StringRef> found;
+  for (const llvm::StringRef name : Library::for_module(module).names())
+    if (name.starts_with(prefix)) found.push_back(name);
+  return found;
 }
 
 void link_builtins(llvm::Module& module) {

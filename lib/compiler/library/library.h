@@ -1,6 +1,10 @@
 // The built-in library: the bitcode built from kernel/, embedded in the compiler.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
+#include <vector>
+
 namespace llvm {
 class Function;
 class Module;
@@ -10,6 +14,9 @@ namespace weft {
 
 /// Whether the library defines a function of this name.
 bool is_builtin(const llvm::Function& function);
+
+/// The library's symbols for a module of this address width.
+std::vector<llvm::StringRef> builtins_starting_with(const llvm::Module& module, llvm::StringRef prefix);
 
 /// Brings in the definitions of the built-ins that the module calls, and of all that those call, with
 /// internal linkage. Needs the SPIR triple. Leaves only LLVM intrinsics, __weft_* primitives and

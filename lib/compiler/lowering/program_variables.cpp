@@ -4,6 +4,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/address_spaces.h"
+#include "compiler/frontend/indirect_code.h"
 #include "compiler/lowering/lowering.h"
 #include "compiler/lowering/primitive_call.h"
 #include "protocol/signature.h"
@@ -82,6 +83,10 @@ void define_initializer(llvm::Module& module, const VariableBlock& block,
         builder.CreateConstGEP1_64(builder.getInt8Ty(), start, block.offsets.lookup(variable));
     write_initial_value(builder, block, address, variable->getInitializer());
     variable->setInitializer(nullptr);
+  }
+  for (llvm::Function& function : module) {
+    if (!is_constructor(function)) continue;
+    function.setCallingConv(builder.CreateCall(&function)->getCallingConv());
   }
   builder.CreateRetVoid();
 }

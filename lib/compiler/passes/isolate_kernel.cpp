@@ -11,8 +11,8 @@ using namespace llvm;
 namespace {
 
 Type* plain_type(Type* type) {
-  if (is_image_type(type)) return PointerType::get(type->getContext(), global_space);
-  return is_sampler_type(type) ? Type::getInt32Ty(type->getContext()) : type;
+  if (is_sampler_type(type)) return Type::getInt32Ty(type->getContext());
+  return type->isTargetExtTy() ? PointerType::get(type->getContext(), global_space) : type;
 }
 
 void describe_parameter(Argument& parameter, const Argument& original, const Specialization& specialization) {
@@ -45,7 +45,8 @@ Value* pass_argument(IRBuilderBase& builder, Argument& parameter, Type* type,
   Value* value = &parameter;
   if (auto* integer = dyn_cast<IntegerType>(parameter.getType()); integer && known)
     value = ConstantInt::get(integer, *known & integer->getBitMask());
-  return is_sampler_type(type) ? emit_sampler(builder, type, value) : value;
+  if (is_sampler_type(type)) return emit_sampler(builder, type, value);
+  return type->isTargetExtTy() ? emit_opaque(builder, type, value) : value;
 }
 
 }  // namespace

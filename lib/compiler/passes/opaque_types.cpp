@@ -45,7 +45,13 @@ Type* without_opaque(Type* type) {
   if (type->isTargetExtTy()) return PointerType::get(type->getContext(), global_space);
   if (type->isArrayTy())
     return ArrayType::get(without_opaque(type->getArrayElementType()), type->getArrayNumElements());
-  return type;
+  // What a block captures is a struct.
+  auto* structure = dyn_cast<StructType>(type);
+  if (!structure) return type;
+  const auto members = to_vector(map_range(structure->elements(), without_opaque));
+  return equal(members, structure->elements())
+             ? type
+             : StructType::get(type->getContext(), members, structure->isPacked());
 }
 
 void retype(Instruction& instruction) {
@@ -65,7 +71,8 @@ void retype(Instruction& instruction) {
 /// An image is now its descriptor's address, and a sampler its flags as an address.
 Value* lower_call(CallInst& call) {
   IRBuilder<> builder(&call);
-  if (calls(&call, make_image) || calls(&call, image_descriptor)) return call.getArgOperand(0);
+  if (calls(&call, make_image) || calls(&call, image_descriptor) || calls(&call, recast_prefix))
+    return call.getArgOperand(0);
   if (calls(&call, image_format)) return load_format(builder, call.getArgOperand(0));
   if (calls(&call, make_sampler)) return builder.CreateIntToPtr(call.getArgOperand(0), call.getType());
   if (calls(&call, sampler_flags)) return builder.CreatePtrToInt(call.getArgOperand(0), call.getType());
@@ -73,6 +80,21 @@ Value* lower_call(CallInst& call) {
 }
 
 }  // namespace
+
+void compare_opaque_values_as_addresses(Module& module) {
+  for (Function& function : module) {
+    for (ICmpInst* comparison : find_all<ICmpInst>(function)) {
+      IRBuilder<> builder(comparison);
+      for (Use& operand : comparison->operands()) {
+        Type* type = operand->getType();
+        if (!type->isTargetExtTy()) continue;
+        const std::string name = (recast_prefix + type->getTargetExtName()).str();
+        operand =
+            builder.CreateCall(module.getOrInsertFunction(name, without_opaque(type), type), operand.get());
+      }
+    }
+  }
+}
 
 bool is_image_type(const Type* type) { return has_name(type, "spirv.Image"); }
 bool is_sampler_type(const Type* type) { return has_name(type, "spirv.Sampler"); }
@@ -84,6 +106,10 @@ Value* emit_image(IRBuilderBase& builder, Type* type, Value* descriptor, std::op
 
 Value* emit_sampler(IRBuilderBase& builder, Type* type, Value* flags) {
   return emit_maker(builder, make_sampler, type, flags);
+}
+
+Value* emit_opaque(IRBuilderBase& builder, Type* type, Value* address) {
+  return emit_maker(builder, recast_prefix, type, address);
 }
 
 Value* fold_opaque_query(const CallInst& call) {

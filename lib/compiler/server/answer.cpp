@@ -31,6 +31,8 @@ class ErrorCollector : public llvm::DiagnosticHandler {
 void dispatch(const Request& request, llvm::LLVMContext& context, Reply& reply) {
   if (const auto* compiling = std::get_if<CompileRequest>(&request)) {
     compile(*compiling, context, reply);
+  } else if (const auto* reading = std::get_if<SpirvRequest>(&request)) {
+    compile(*reading, context, reply);
   } else if (const auto* linking = std::get_if<LinkRequest>(&request)) {
     link(*linking, context, reply);
   } else {
@@ -63,7 +65,7 @@ Reply answer(const Request& request) {
     reply.module.reset();
     reply.code.reset();
   }
-  if (reply.module || reply.code) reply.outcome = Outcome::success;
+  if (reply.module || reply.code || reply.constants) reply.outcome = Outcome::success;
   return reply;
 }
 

@@ -125,6 +125,8 @@ std::vector<cl_sampler_properties> sampler_from(const std::string& text) {
 
 RunArgument read_argument(const KernelArgument& parameter, const std::string& text) try {
   RunArgument argument{parameter};
+  if (parameter.kind == ArgumentKind::pipe || parameter.kind == ArgumentKind::queue)
+    throw std::invalid_argument("a pipe or a queue needs a host program");
   if (parameter.kind == ArgumentKind::sampler) {
     argument.sampler = sampler_from(text);
   } else if (parameter.kind == ArgumentKind::local_pointer) {

@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "protocol/binary.h"
+#include "protocol/spirv.h"
 #include "support/files.h"
 #include "support/settings.h"
 #include "support/text.h"
@@ -46,11 +47,14 @@ void RunSession::check(cl_int status, const std::string& what, Exit code) const 
 
 ProgramSignature RunSession::build(const std::string& file, const std::string& options) {
   const std::filesystem::path path = from_utf8(file);
-  const std::string source = concat("#line 1 ", c_literal(file), "\n", read_text(path));
+  const std::string content = read_text(path);
+  const std::string source = concat("#line 1 ", c_literal(file), "\n", content);
   const char* text = source.c_str();
   const size_t length = source.size();
   cl_int status = CL_SUCCESS;
-  program_ = api_.clCreateProgramWithSource(context_, 1, &text, &length, &status);
+  program_ = is_spirv(bytes_of(content))
+                 ? api_.clCreateProgramWithIL(context_, content.data(), content.size(), &status)
+                 : api_.clCreateProgramWithSource(context_, 1, &text, &length, &status);
   check(status, file);
   std::string folder;
   for (const char letter : absolute(path).parent_path().generic_string())

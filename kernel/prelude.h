@@ -1,0 +1,94 @@
+// Comes before every program, after Clang's own header: what Clang does not declare, or declares wrongly.
+
+#define CL_VERSION_3_1 310
+#ifdef __weft_opencl_c_3_1
+#undef __OPENCL_C_VERSION__
+#define __OPENCL_C_VERSION__ 310
+#endif
+
+#define __WEFT_BUILTIN __attribute__((overloadable, convergent))
+#define __WEFT_PURE_BUILTIN __attribute__((overloadable, const))
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+// Clang crashes on its own null values of these types.
+#ifdef __cplusplus
+extern "C" {
+#endif
+#if defined(__opencl_c_device_enqueue)
+clk_event_t __weft_recast_to_event(__global void*);
+queue_t __weft_recast_to_queue(__global void*);
+#undef CLK_NULL_EVENT
+#undef CLK_NULL_QUEUE
+#define CLK_NULL_EVENT __weft_recast_to_event(0)
+#define CLK_NULL_QUEUE __weft_recast_to_queue(0)
+#endif
+#if defined(__opencl_c_pipes)
+reserve_id_t __weft_recast_to_reservation(__global void*);
+#undef CLK_NULL_RESERVE_ID
+#define CLK_NULL_RESERVE_ID __weft_recast_to_reservation(0)
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+// cl_khr_work_group_uniform_arithmetic
+#ifdef __opencl_c_work_group_collective_functions
+#define __WEFT_SCANS(type, name)                              \
+  __WEFT_BUILTIN type work_group_reduce_##name(type);         \
+  __WEFT_BUILTIN type work_group_scan_inclusive_##name(type); \
+  __WEFT_BUILTIN type work_group_scan_exclusive_##name(type);
+#define __WEFT_INTEGER_SCANS(name) \
+  __WEFT_SCANS(int, name) __WEFT_SCANS(uint, name) __WEFT_SCANS(long, name) __WEFT_SCANS(ulong, name)
+// clang-format off
+__WEFT_INTEGER_SCANS(mul) __WEFT_SCANS(half, mul) __WEFT_SCANS(float, mul) __WEFT_SCANS(double, mul)
+__WEFT_INTEGER_SCANS(and) __WEFT_INTEGER_SCANS(or) __WEFT_INTEGER_SCANS(xor)
+__WEFT_SCANS(int, logical_and) __WEFT_SCANS(int, logical_or) __WEFT_SCANS(int, logical_xor)
+// clang-format on
+#endif
+
+#ifdef cl_intel_subgroups
+#define __WEFT_SHUFFLES(type)                                         \
+  __WEFT_BUILTIN type intel_sub_group_shuffle(type, uint);            \
+  __WEFT_BUILTIN type intel_sub_group_shuffle_xor(type, uint);        \
+  __WEFT_BUILTIN type intel_sub_group_shuffle_down(type, type, uint); \
+  __WEFT_BUILTIN type intel_sub_group_shuffle_up(type, type, uint);
+#define __WEFT_WIDE_SHUFFLES(n) __WEFT_SHUFFLES(int##n) __WEFT_SHUFFLES(uint##n) __WEFT_SHUFFLES(float##n)
+#ifdef __opencl_c_read_write_images
+#define __WEFT_READ_WRITE_BLOCKS(n)                                                   \
+  __WEFT_BUILTIN uint##n intel_sub_group_block_read##n(__read_write image2d_t, int2); \
+  __WEFT_BUILTIN void intel_sub_group_block_write##n(__read_write image2d_t, int2, uint##n);
+#else
+#define __WEFT_READ_WRITE_BLOCKS(n)
+#endif
+#define __WEFT_BLOCKS(n)                                                                     \
+  __WEFT_BUILTIN uint##n intel_sub_group_block_read##n(const __global uint*);                \
+  __WEFT_BUILTIN uint##n intel_sub_group_block_read##n(__read_only image2d_t, int2);         \
+  __WEFT_BUILTIN void intel_sub_group_block_write##n(__global uint*, uint##n);               \
+  __WEFT_BUILTIN void intel_sub_group_block_write##n(__write_only image2d_t, int2, uint##n); \
+  __WEFT_READ_WRITE_BLOCKS(n)
+    // clang-format off
+__WEFT_WIDE_SHUFFLES() __WEFT_WIDE_SHUFFLES(2) __WEFT_WIDE_SHUFFLES(3) __WEFT_WIDE_SHUFFLES(4)
+__WEFT_WIDE_SHUFFLES(8) __WEFT_WIDE_SHUFFLES(16)
+__WEFT_SHUFFLES(long) __WEFT_SHUFFLES(ulong) __WEFT_SHUFFLES(half) __WEFT_SHUFFLES(double)
+__WEFT_BLOCKS() __WEFT_BLOCKS(2) __WEFT_BLOCKS(4) __WEFT_BLOCKS(8)
+// clang-format on
+#endif
+
+// cl_khr_extended_bit_ops
+#if __clang_major__ < 22
+#define __WEFT_BIT_FIELDS(type, signed_type)                                      \
+  __WEFT_PURE_BUILTIN type bitfield_insert(type, type, uint, uint);               \
+  __WEFT_PURE_BUILTIN signed_type bitfield_extract_signed(type, uint, uint);      \
+  __WEFT_PURE_BUILTIN u##signed_type bitfield_extract_unsigned(type, uint, uint); \
+  __WEFT_PURE_BUILTIN type bit_reverse(type);
+#define __WEFT_BOTH_BIT_FIELDS(type) __WEFT_BIT_FIELDS(type, type) __WEFT_BIT_FIELDS(u##type, type)
+#define __WEFT_WIDE_BIT_FIELDS(n) \
+  __WEFT_BOTH_BIT_FIELDS(char##n) \
+  __WEFT_BOTH_BIT_FIELDS(short##n) __WEFT_BOTH_BIT_FIELDS(int##n) __WEFT_BOTH_BIT_FIELDS(long##n)
+    // clang-format off
+__WEFT_WIDE_BIT_FIELDS() __WEFT_WIDE_BIT_FIELDS(2) __WEFT_WIDE_BIT_FIELDS(3) __WEFT_WIDE_BIT_FIELDS(4)
+__WEFT_WIDE_BIT_FIELDS(8) __WEFT_WIDE_BIT_FIELDS(16)
+// clang-format on
+#endif
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : disable

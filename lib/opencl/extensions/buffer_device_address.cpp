@@ -1,0 +1,76 @@
+#include "opencl/extensions/addresses.h"
+#include "opencl/extensions/extension.h"
+#include "opencl/kernel.h"
+
+namespace weft {
+namespace {
+
+/// A buffer whose address the application has asked for. It keeps nothing alive.
+struct Addressed {
+  Memory* buffer;
+  size_t size;
+};
+using AddressedBuffers = AddressBook<Addressed>;
+
+bool has_fixed_address(const Memory& buffer) {
+  const std::vector<cl_mem_properties>& list = buffer.properties();
+  for (size_t i = 0; i + 1 < list.size(); i += 2)
+    if (list[i] == cl::mem_device_private_address) return list[i + 1] != CL_FALSE;
+  return false;
+}
+
+bool address_info(Memory& memory, cl_mem_info name, InfoReply reply) {
+  if (name != cl::mem_device_address) return false;
+  Memory& whole = memory.parent() != nullptr ? *memory.parent() : memory;
+  require(memory.is_buffer() && has_fixed_address(whole), CL_INVALID_OPERATION,
+          "the buffer was not made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+  std::vector<cl_ulong> addresses;
+  for (const Ref<Device>& device : memory.context().devices()) {
+    const uintptr_t start = whole.address_in(device->memory());
+    if (AddressedBuffers::get().add(start, {&whole, whole.size()}))
+      whole.on_destruction([start] { AddressedBuffers::get().remove(start); });
+    addresses.push_back(start + memory.offset());
+  }
+  reply.list<cl_ulong>(addresses);
+  return true;
+}
+
+cl_int CL_API_CALL set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong address) {
+  return guarded(
+      [&] {
+        Kernel& target = checked(kernel);
+        check_pointer_argument(target, index, CL_INVALID_ARG_INDEX);
+        if (address == 0) return target.set_memory(index, nullptr);
+        const auto found = AddressedBuffers::get().find(address);
+        if (!found || &found->entry.buffer->context() != &target.context())
+          fail(CL_INVALID_ARG_VALUE, "the address is in no buffer of the kernel's context");
+        target.set_memory(index, found->entry.buffer, found->offset);
+      },
+      "clSetKernelArgDevicePointerEXT");
+}
+
+bool set_device_pointers(Kernel& kernel, cl_kernel_exec_info name, ByteView value) {
+  if (name != cl::kernel_exec_info_device_ptrs) return false;
+  kernel.set_indirect(name, [addresses = addresses_in<cl_ulong>(value)] {
+    std::vector<Ref<Memory>> buffers;
+    for (const cl_ulong address : addresses)
+      if (const auto found = AddressedBuffers::get().find(address)) buffers.emplace_back(found->entry.buffer);
+    return buffers;
+  });
+  return true;
+}
+
+}  // namespace
+
+/// No buffer ever moves within a device, so the property changes nothing else.
+Extension buffer_device_address_extension() {
+  return {.name = "cl_ext_buffer_device_address",
+          .version = CL_MAKE_VERSION(1, 0, 2),
+          .functions = {{"clSetKernelArgDevicePointerEXT", set_device_pointer}},
+          .memory_info = address_info,
+          .buffer_property = [](cl_mem_properties name,
+                                cl_mem_properties) { return name == cl::mem_device_private_address; },
+          .kernel_exec_info = set_device_pointers};
+}
+
+}  // namespace weft

@@ -1,0 +1,12 @@
+// What cl_khr_command_buffer shares with its mutable dispatch.
+#pragma once
+
+#include "opencl/extensions/extension.h"
+
+namespace weft {
+
+inline constexpr cl_bitfield mutable_dispatch_fields =
+    cl::mutable_dispatch_global_offset | cl::mutable_dispatch_global_size | cl::mutable_dispatch_local_size |
+    cl::mutable_dispatch_arguments | cl::mutable_dispatch_exec_info;
+
+}  // namespace weft

@@ -1,0 +1,69 @@
+// How an extension joins the API. Each is defined in the file of its name (cl_khr_icd in ../icd.cpp), and
+// listed in extension.cpp. One that only adds to OpenCL C is just a name in protocol/language.cpp.
+#pragma once
+
+#include "opencl/info.h"
+
+namespace weft {
+
+struct ExtensionFunction {
+  template <class Function>
+  ExtensionFunction(std::string_view name, Function* function)
+      : name(name), address(reinterpret_cast<void*>(function)) {}
+
+  std::string_view name;
+  void* address;
+};
+
+/// Each hook returns false for a name that is not the extension's, and throws for a wrong value.
+struct Extension {
+  const char* name;
+  cl_version version = CL_MAKE_VERSION(1, 0, 0);
+  bool is_of_language = false;  ///< A device has it only if its Language does.
+  std::vector<ExtensionFunction> functions = {};
+  bool (*device_info)(const DeviceProperties& device, cl_device_info name, InfoReply reply) = nullptr;
+  bool (*memory_info)(Memory& memory, cl_mem_info name, InfoReply reply) = nullptr;
+  bool (*buffer_property)(cl_mem_properties name, cl_mem_properties value) = nullptr;
+  bool (*queue_property)(cl_queue_properties name, cl_queue_properties value) = nullptr;
+  bool (*kernel_exec_info)(Kernel& kernel, cl_kernel_exec_info name, ByteView value) = nullptr;
+};
+
+std::span<const Extension> all_extensions();
+
+Extension buffer_device_address_extension();
+Extension command_buffer_extension();
+Extension create_command_queue_extension();
+Extension cxx_for_opencl_extension();
+Extension device_uuid_extension();
+Extension float_atomics_extension();
+Extension icd_extension();
+Extension il_program_extension();
+Extension integer_dot_product_extension();
+Extension kernel_clock_extension();
+Extension mutable_dispatch_extension();
+Extension priority_hints_extension();
+Extension spirv_queries_extension();
+Extension subgroups_extension();
+Extension suggested_local_work_size_extension();
+Extension throttle_hints_extension();
+Extension unified_shared_memory_extension();
+
+/// Calls one hook of each extension, until one returns true.
+template <class Hook, class... Arguments>
+bool ask_extensions(Hook Extension::* hook, Arguments&&... arguments) {
+  return std::ranges::any_of(all_extensions(), [&](const Extension& extension) {
+    return extension.*hook != nullptr && (extension.*hook)(arguments...);
+  });
+}
+
+/// Answers either form of the query for extensions, for a device with this language.
+void reply_with_extensions(const Language& language, bool versioned, InfoReply reply);
+
+/// For a hook that answers one query.
+template <class T>
+bool answer_if(bool is_asked, InfoReply reply, std::type_identity_t<T> value) {
+  if (is_asked) reply.as<T>(value);
+  return is_asked;
+}
+
+}  // namespace weft

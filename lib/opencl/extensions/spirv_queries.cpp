@@ -1,0 +1,21 @@
+#include "opencl/extensions/extension.h"
+#include "protocol/spirv.h"
+
+namespace weft {
+namespace {
+
+bool spirv_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  switch (name) {
+    case cl::device_spirv_extended_instruction_sets: reply.list<const char*>(spirv_instruction_sets); break;
+    case cl::device_spirv_extensions: reply.list<const char*>(spirv_extensions(device.language())); break;
+    case cl::device_spirv_capabilities: reply.list<cl_uint>(spirv_capabilities(device.language())); break;
+    default: return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Extension spirv_queries_extension() { return {.name = "cl_khr_spirv_queries", .device_info = spirv_info}; }
+
+}  // namespace weft

@@ -1,0 +1,267 @@
+// cl_intel_unified_shared_memory. Each allocation is a buffer that the application never sees. That of a GPU
+// is in the GPU's memory. All others are shared virtual memory, and so never move.
+#include "opencl/enqueue.h"
+#include "opencl/extensions/addresses.h"
+#include "opencl/extensions/extension.h"
+#include "opencl/kernel.h"
+
+namespace weft {
+namespace {
+
+struct Unified {
+  Ref<Memory> buffer;
+  size_t size = 0;
+  cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
+  Ref<Device> device = {};
+  cl_mem_alloc_flags_intel flags = 0;
+};
+using UnifiedAllocations = AddressBook<Unified>;
+
+std::optional<UnifiedAllocations::Found> find_unified(const Context& context, const void* pointer) {
+  auto found = UnifiedAllocations::get().find(reinterpret_cast<uintptr_t>(pointer));
+  return found && &found->entry.buffer->context() == &context ? found : std::nullopt;
+}
+
+cl_mem_alloc_flags_intel read_allocation_flags(const cl_mem_properties_intel* properties, bool is_shared) {
+  constexpr cl_bitfield placements =
+      CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
+  cl_mem_alloc_flags_intel flags = 0;
+  read_properties(properties, CL_INVALID_PROPERTY, [&](cl_properties name, cl_properties value) {
+    require(name == CL_MEM_ALLOC_FLAGS_INTEL, CL_INVALID_PROPERTY, "the property ", name, " is unknown");
+    flags = value;
+  });
+  require((flags & ~(placements | CL_MEM_ALLOC_WRITE_COMBINED_INTEL)) == 0 &&
+              count_of(flags, placements) <= (is_shared ? 1 : 0),
+          CL_INVALID_PROPERTY, "the allocation's flags are unknown, or do not suit it");
+  return flags;
+}
+
+void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context context, cl_device_id device,
+                       const cl_mem_properties_intel* properties, size_t size, cl_uint alignment) {
+  Context& owner = checked(context);
+  Device* home = device != nullptr || type == CL_MEM_TYPE_DEVICE_INTEL ? &checked(device) : nullptr;
+  require(home == nullptr || owner.has(*home), CL_INVALID_DEVICE, "the device is not in the context");
+  const cl_mem_alloc_flags_intel flags = read_allocation_flags(properties, type == CL_MEM_TYPE_SHARED_INTEL);
+  require(std::popcount(alignment) <= 1 && alignment <= memory_alignment, CL_INVALID_VALUE,
+          "an alignment is a power of two up to ", memory_alignment);
+  const uint64_t most =
+      home != nullptr ? home->properties().max_allocation_bytes() : owner.max_allocation_bytes();
+  require(size != 0 && size <= most, CL_INVALID_BUFFER_SIZE, "an allocation has from 1 to ", most,
+          " bytes, not ", size);
+
+  // A spare byte keeps the address just past it out of any other allocation.
+  DeviceMemory* where = type == CL_MEM_TYPE_DEVICE_INTEL ? home->memory() : nullptr;
+  void* shared = where == nullptr ? owner.allocate_shared(size + 1, memory_alignment) : nullptr;
+  const auto buffer = make<Memory>(
+      owner, MemoryRequest{shared != nullptr ? CL_MEM_USE_HOST_PTR : cl_mem_flags{}, shared}, size + 1);
+  buffer->on_destruction([&owner, shared] { owner.free_shared(shared); });
+  buffer->make_findable();
+  const uintptr_t start = buffer->address_in(where);
+  UnifiedAllocations::get().add(start, {buffer, size, type, home, flags});
+  return reinterpret_cast<void*>(start);
+}
+
+void* CL_API_CALL host_mem_alloc(cl_context context, const cl_mem_properties_intel* properties, size_t size,
+                                 cl_uint alignment, cl_int* status) {
+  return guarded(
+      status,
+      [&] { return allocate_unified(CL_MEM_TYPE_HOST_INTEL, context, nullptr, properties, size, alignment); },
+      "clHostMemAllocINTEL");
+}
+
+void* CL_API_CALL device_mem_alloc(cl_context context, cl_device_id device,
+                                   const cl_mem_properties_intel* properties, size_t size, cl_uint alignment,
+                                   cl_int* status) {
+  return guarded(
+      status,
+      [&] {
+        return allocate_unified(CL_MEM_TYPE_DEVICE_INTEL, context, device, properties, size, alignment);
+      },
+      "clDeviceMemAllocINTEL");
+}
+
+void* CL_API_CALL shared_mem_alloc(cl_context context, cl_device_id device,
+                                   const cl_mem_properties_intel* properties, size_t size, cl_uint alignment,
+                                   cl_int* status) {
+  return guarded(
+      status,
+      [&] {
+        return allocate_unified(CL_MEM_TYPE_SHARED_INTEL, context, device, properties, size, alignment);
+      },
+      "clSharedMemAllocINTEL");
+}
+
+void free_unified(Context& context, const void* pointer, bool waits) {
+  if (pointer == nullptr) return;
+  const auto found = find_unified(context, pointer);
+  require(found && found->offset == 0, CL_INVALID_VALUE, "the pointer is not the start of an allocation");
+  if (waits) context.queues().wait_for_all();
+  UnifiedAllocations::get().remove(reinterpret_cast<uintptr_t>(pointer));
+}
+
+cl_int CL_API_CALL mem_free(cl_context context, void* pointer) {
+  return guarded([&] { free_unified(checked(context), pointer, false); }, "clMemFreeINTEL");
+}
+
+cl_int CL_API_CALL mem_blocking_free(cl_context context, void* pointer) {
+  return guarded([&] { free_unified(checked(context), pointer, true); }, "clMemBlockingFreeINTEL");
+}
+
+void allocation_info(const Context& context, const void* pointer, cl_mem_info_intel name, InfoReply reply) {
+  auto found = find_unified(context, pointer);
+  if (found && found->offset == found->entry.size) found.reset();
+  const Unified allocation = found ? found->entry : Unified{};
+  switch (name) {
+    case CL_MEM_ALLOC_TYPE_INTEL: return reply.as<cl_unified_shared_memory_type_intel>(allocation.type);
+    case CL_MEM_ALLOC_BASE_PTR_INTEL:
+      return reply.as<uintptr_t>(found ? reinterpret_cast<uintptr_t>(pointer) - found->offset : 0);
+    case CL_MEM_ALLOC_SIZE_INTEL: return reply.as<size_t>(allocation.size);
+    case CL_MEM_ALLOC_DEVICE_INTEL: return reply.as<cl_device_id>(handle(allocation.device.get()));
+    case CL_MEM_ALLOC_FLAGS_INTEL: return reply.as<cl_mem_alloc_flags_intel>(allocation.flags);
+    default: InfoReply::unknown(name);
+  }
+}
+
+cl_int CL_API_CALL get_mem_alloc_info(cl_context context, const void* pointer, cl_mem_info_intel name,
+                                      size_t room, void* value, size_t* size) {
+  return guarded([&] { allocation_info(checked(context), pointer, name, {room, value, size}); },
+                 "clGetMemAllocInfoINTEL");
+}
+
+cl_int CL_API_CALL set_mem_pointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return guarded(
+      [&] {
+        Kernel& target = checked(kernel);
+        check_pointer_argument(target, index);
+        const auto found = find_unified(target.context(), pointer);
+        found ? target.set_memory(index, found->entry.buffer.get(), found->offset)
+              : target.set_shared_pointer(index, pointer);
+      },
+      "clSetKernelArgMemPointerINTEL");
+}
+
+/// Any other pointer is into the host's own memory.
+Place unified_place(const Enqueue& enqueue, const void* pointer, size_t size) {
+  require(pointer != nullptr, CL_INVALID_VALUE, "a pointer is null");
+  const auto found = find_unified(enqueue.context(), pointer);
+  if (!found) return host_place(pointer);
+  require(size <= found->entry.size - found->offset, CL_INVALID_VALUE, size,
+          " bytes pass the allocation's end");
+  return found->entry.buffer->migrates() ? Place{found->entry.buffer, found->offset} : host_place(pointer);
+}
+
+cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void* pattern,
+                                    size_t pattern_size, size_t size, cl_uint wait_count,
+                                    const cl_event* waits, cl_event* event) {
+  return guarded(
+      [&] {
+        Enqueue enqueue(checked(queue), wait_count, waits, event);
+        enqueue.submit(CL_COMMAND_MEMFILL_INTEL,
+                       Fill{unified_place(enqueue, to, size),
+                            {size, 1, 1},
+                            checked_pattern(pattern, pattern_size, reinterpret_cast<uintptr_t>(to), size)});
+      },
+      "clEnqueueMemFillINTEL");
+}
+
+cl_int CL_API_CALL enqueue_memset(cl_command_queue queue, void* to, cl_int value, size_t size,
+                                  cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  const auto byte = static_cast<uint8_t>(value);
+  return enqueue_mem_fill(queue, to, &byte, 1, size, wait_count, waits, event);
+}
+
+cl_int CL_API_CALL enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void* to, const void* from,
+                                  size_t size, cl_uint wait_count, const cl_event* waits, cl_event* event) {
+  return guarded(
+      [&] {
+        Enqueue enqueue(checked(queue), wait_count, waits, event);
+        Copy copy{unified_place(enqueue, from, size), unified_place(enqueue, to, size), {size, 1, 1}};
+        check_no_overlap(copy);
+        enqueue.submit(CL_COMMAND_MEMCPY_INTEL, std::move(copy), blocking);
+      },
+      "clEnqueueMemcpyINTEL");
+}
+
+cl_int CL_API_CALL enqueue_migrate_mem(cl_command_queue queue, const void* pointer, size_t size,
+                                       cl_mem_migration_flags flags, cl_uint wait_count,
+                                       const cl_event* waits, cl_event* event) {
+  return guarded(
+      [&] {
+        Enqueue enqueue(checked(queue), wait_count, waits, event);
+        unified_place(enqueue, pointer, size);
+        check_migration_flags(flags);
+        enqueue.submit(CL_COMMAND_MIGRATEMEM_INTEL);
+      },
+      "clEnqueueMigrateMemINTEL");
+}
+
+cl_int CL_API_CALL enqueue_mem_advise(cl_command_queue queue, const void* pointer, size_t size,
+                                      cl_mem_advice_intel advice, cl_uint wait_count, const cl_event* waits,
+                                      cl_event* event) {
+  return guarded(
+      [&] {
+        Enqueue enqueue(checked(queue), wait_count, waits, event);
+        unified_place(enqueue, pointer, size);
+        require(advice == 0, CL_INVALID_VALUE, "the advice ", advice, " is unknown");
+        enqueue.submit(CL_COMMAND_MEMADVISE_INTEL);
+      },
+      "clEnqueueMemAdviseINTEL");
+}
+
+/// Only allocations on a GPU need a launch to know of them.
+bool set_indirect_access(Kernel& kernel, cl_kernel_exec_info name, ByteView value) {
+  if (name < CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL || name > CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL)
+    return false;
+  const bool is_list = name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
+  require(is_list || value.size() == sizeof(cl_bool), CL_INVALID_VALUE, "the value is not a cl_bool");
+  const bool wants_all =
+      name == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL && decode<cl_bool>(value) != CL_FALSE;
+  auto pointers = addresses_in<const void*>(is_list ? value : ByteView());
+  if (kernel.context().device_memories().empty()) return true;
+  kernel.set_indirect(name, [wants_all, pointers = std::move(pointers), &context = kernel.context()] {
+    std::vector<Ref<Memory>> buffers;
+    const auto take = [&](const Unified& allocation) {
+      if (&allocation.buffer->context() == &context && allocation.buffer->migrates())
+        buffers.push_back(allocation.buffer);
+    };
+    if (wants_all) UnifiedAllocations::get().for_each(take);
+    for (const void* pointer : pointers)
+      if (const auto found = find_unified(context, pointer)) take(found->entry);
+    return buffers;
+  });
+  return true;
+}
+
+bool unified_memory_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+  constexpr cl_bitfield alone =
+      CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
+  constexpr cl_bitfield together = alone | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                                   CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
+  if (name < CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL || name > CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL)
+    return false;
+  const cl_bitfield on_gpu = name == CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL ? 0 : alone;
+  reply.as<cl_bitfield>(device.is_cpu() ? together : on_gpu);
+  return true;
+}
+
+}  // namespace
+
+Extension unified_shared_memory_extension() {
+  return {.name = "cl_intel_unified_shared_memory",
+          .functions = {{"clHostMemAllocINTEL", host_mem_alloc},
+                        {"clDeviceMemAllocINTEL", device_mem_alloc},
+                        {"clSharedMemAllocINTEL", shared_mem_alloc},
+                        {"clMemFreeINTEL", mem_free},
+                        {"clMemBlockingFreeINTEL", mem_blocking_free},
+                        {"clGetMemAllocInfoINTEL", get_mem_alloc_info},
+                        {"clSetKernelArgMemPointerINTEL", set_mem_pointer},
+                        {"clEnqueueMemFillINTEL", enqueue_mem_fill},
+                        {"clEnqueueMemsetINTEL", enqueue_memset},
+                        {"clEnqueueMemcpyINTEL", enqueue_memcpy},
+                        {"clEnqueueMigrateMemINTEL", enqueue_migrate_mem},
+                        {"clEnqueueMemAdviseINTEL", enqueue_mem_advise}},
+          .device_info = unified_memory_info,
+          .kernel_exec_info = set_indirect_access};
+}
+
+}  // namespace weft

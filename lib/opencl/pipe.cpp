@@ -1,0 +1,42 @@
+#include "runtime/pipe.h"
+
+#include "opencl/info.h"
+#include "runtime/limits.h"
+
+using namespace weft;
+
+cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_bytes,
+                                cl_uint capacity, const cl_pipe_properties* properties, cl_int* status) {
+  return guarded(status, [&] {
+    constexpr cl_mem_flags only_flags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
+    Context& owner = checked(context);
+    require(std::ranges::any_of(owner.devices(),
+                                [](const Ref<Device>& device) { return device->properties().is_cpu(); }),
+            CL_INVALID_OPERATION, "only the CPU has pipes");
+    require((flags & ~only_flags) == 0, CL_INVALID_VALUE,
+            "kernels read and write a pipe, and the host does neither");
+    require(properties == nullptr, CL_INVALID_VALUE, "a pipe has no properties");
+    require(packet_bytes != 0 && packet_bytes <= limits::pipe_packet_bytes && capacity != 0,
+            CL_INVALID_PIPE_SIZE, "a pipe has at least one packet, of 1 to ", limits::pipe_packet_bytes,
+            " bytes");
+    require(Pipe::bytes_for(packet_bytes, capacity) <= owner.max_allocation_bytes(),
+            CL_MEM_OBJECT_ALLOCATION_FAILURE, "the pipe needs more than ", owner.max_allocation_bytes(),
+            " bytes");
+    return publish(make<Pipe>(owner, MemoryRequest{flags != 0 ? flags : only_flags}, packet_bytes, capacity));
+  });
+}
+
+cl_int CL_API_CALL clGetPipeInfo(cl_mem memory, cl_pipe_info name, size_t room, void* value, size_t* size) {
+  return guarded([&] {
+    require(checked(memory).type() == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT,
+            "the memory object is not a pipe");
+    const auto& pipe = static_cast<const Pipe&>(checked(memory));
+    const InfoReply reply(room, value, size);
+    switch (name) {
+      case CL_PIPE_PACKET_SIZE: return reply.as<cl_uint>(pipe.packet_bytes());
+      case CL_PIPE_MAX_PACKETS: return reply.as<cl_uint>(pipe.capacity());
+      case CL_PIPE_PROPERTIES: return reply.list<cl_pipe_properties>({});
+      default: InfoReply::unknown(name);
+    }
+  });
+}

@@ -1,0 +1,31 @@
+#include "harness/spirv.h"
+
+#include "harness/programs.h"
+#include "support/environment.h"
+
+namespace weft::test {
+
+std::optional<std::string> translated(const std::string& source, const std::string& options) {
+  const std::optional<std::string> level = environment_variable("WEFT_TEST_SPIRV");
+  if (!level) return std::nullopt;
+  const TestFolder folder;
+  write_text(folder.path() / "program.cl", source);
+  const std::string script =
+      "clang-15 -cl-std=CL1.2 -target " + std::string(sizeof(void*) == 4 ? "spir" : "spir64") + " " + *level +
+      " -w -fno-strict-aliasing -fno-vectorize -fno-slp-vectorize -fno-discard-value-names -Xclang "
+      "-no-enable-noundef-analysis " +
+      options +
+      " -emit-llvm -c program.cl && llvm-spirv-15 "
+      "--spirv-ext=+SPV_KHR_no_integer_wrap_decoration,+SPV_KHR_expect_assume,+SPV_KHR_linkonce_odr"
+      " program.bc && spirv-val program.spv";
+  const ChildCommand command{.program = "/bin/sh",
+                             .arguments = {"-c", script},
+                             .working_folder = folder.path(),
+                             .output = folder.path() / "log"};
+  const ChildResult result = run_child(command, {std::chrono::minutes(5), UINT64_MAX});
+  if (result.end != ChildEnd::exited || result.exit_code != 0)
+    throw Untranslatable("cannot make SPIR-V: " + read_text(command.output).substr(0, 300));
+  return read_text(folder.path() / "program.spv");
+}
+
+}  // namespace weft::test

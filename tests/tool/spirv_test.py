@@ -1,0 +1,27 @@
+"""`weft run` and `weft compile` on SPIR-V."""
+
+import unittest
+
+from fixture import BUILD, ToolTest
+
+MODULES = BUILD / "tests/extensions/modules"
+
+
+class Spirv(ToolTest):
+    def test_run_finds_the_arguments_by_name(self):
+        self.use_own_cache()
+        self.assertRegex(self.weft("run", MODULES / "scale.spv", "x=1,2,-3")[0], r"\Ax = 4 8 -12\n")
+
+    def test_compile_makes_code_for_a_gpu(self):
+        self.assertIn(".entry", self.weft("compile", "--target=nvptx", "--emit=asm", MODULES / "scale.spv")[0])
+
+    def test_a_module_that_cannot_run_is_named_with_the_cause(self):
+        (self.folder / "short.spv").write_bytes((MODULES / "scale.spv").read_bytes()[:-6])
+        for command in ["run"], ["compile", "-o", "out"]:
+            self.assert_refused(*command, "short.spv", naming="short.spv")
+            self.assert_refused(*command, MODULES / "vulkan.spv", naming="Vulkan")
+        self.assertFalse((self.folder / "out").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
