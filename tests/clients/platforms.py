@@ -18,6 +18,7 @@ class Session:
     """One part's folder and log. `launches` counts the kernels that Weft ran, and is None for a peer."""
 
     work = "kernel"  # Or "transfer", for a part that has no kernels.
+    code = None  # The last command's exit code.
 
     def __init__(self, folder, log, environment, prefix, launches):
         self.folder, self.log, self.prefix, self.launches = folder, log, prefix, launches
@@ -33,7 +34,7 @@ class Session:
             capture_output=True,
             errors="replace",
         )
-        output = done.stderr
+        self.code, output = done.returncode, done.stderr
         if self.launches is None:
             output += done.stdout
         elif done.stdout:

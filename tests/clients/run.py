@@ -71,7 +71,7 @@ def main():
         faults += [
             f"{client}: {name} {ours.get(name, 'did not run')}"
             for name in ours | theirs
-            if (ours.get(name) == "failed" and theirs.get(name) != "failed")
+            if (ours.get(name) == "failed" and theirs.get(name) != "failed" and name not in suites.EXCUSED)
             or (client == "pyopencl" and theirs.get(name) == "passed" and ours.get(name) != "passed")
         ]
         if "passed" not in ours.values():

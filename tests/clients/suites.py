@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -11,6 +12,8 @@ from platforms import verdict
 
 PYTHON = "/usr/bin/python3"
 PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
+# CLBlast's own faults in half precision, which docs/clients.md describes.
+EXCUSED = {f"{routine} (failed)" for routine in ("iHAMAX", "HAXPYBATCHED", "HGEMMBATCHED")}
 
 
 def run_pytest(file, session):
@@ -35,11 +38,15 @@ def pyopencl():
 
 def run_clblast(program, session):
     succeeded, output = session.run(program, "-q")
-    counts = re.findall(r"(\d+) test\(s\) (passed|skipped|failed)", output)
-    totals = {kind: sum(int(count) for count, seen in counts if seen == kind) for kind in {seen for _, seen in counts}}
-    if not succeeded:
-        totals["failed"] = totals.get("failed") or 1
-    return [(f"{program.name} ({kind})", kind, count) for kind, count in totals.items()]
+    _, *pieces = re.split(r"Starting tests for the \S*?'(\w+)'", output)
+    totals = Counter()
+    for routine, text in zip(pieces[::2], pieces[1::2], strict=True):
+        for count, kind in re.findall(r"(\d+) test\(s\) (passed|skipped|failed)", text):
+            totals[routine, kind] += int(count)
+    tests = [(f"{routine} ({kind})", kind, count) for (routine, kind), count in totals.items() if count > 0]
+    # A program ends with 1 if some of its tests failed. Any other end leaves tests uncounted.
+    finished = succeeded or (session.code == 1 and any(kind == "failed" for _, kind, _ in tests))
+    return tests if finished and pieces else tests + verdict(program.name, False)
 
 
 def clblast():

@@ -17,9 +17,9 @@ class Spirv(ToolTest):
 
     def test_a_module_that_cannot_run_is_named_with_the_cause(self):
         (self.folder / "short.spv").write_bytes((MODULES / "scale.spv").read_bytes()[:-6])
-        for command in ["run"], ["compile", "-o", "out"]:
-            self.assert_refused(*command, "short.spv", naming="short.spv")
-            self.assert_refused(*command, MODULES / "vulkan.spv", naming="Vulkan")
+        for command in ["run"], ["compile", "--target=x86_64", "-o", "out"]:
+            self.assertRegex(self.weft(*command, "short.spv", code=2)[1], r"(?s)(?=.*short\.spv).*truncated")
+            self.assertRegex(self.weft(*command, MODULES / "vulkan.spv", code=2)[1], r"(?s)(?=.*vulkan\.spv).*Vulkan")
         self.assertFalse((self.folder / "out").exists())
 
 
