@@ -45,6 +45,10 @@ TEST_P(Spirv, TheOtherByteOrderLoads) {
   EXPECT_THAT(scaled_by(built(program_from(bytes))), ElementsAre(4, 8, -12));
 }
 
+TEST_P(Spirv, BlocksOutOfOrderAndAnIncompleteInterfaceAreForgiven) {
+  EXPECT_THAT(scaled_by(built(program_from(module("disordered")))), ElementsAre(10, 20, -6));
+}
+
 TEST_P(Spirv, EachBuildTakesTheConstantsAsTheyAreThen) {
   const Program program = program_from(module("scale"));
   const cl_int factor = 9;

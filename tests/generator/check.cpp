@@ -119,7 +119,7 @@ const char* describe(Verdict verdict) {
     case Verdict::vectorized: return "right";
     case Verdict::not_vectorized: return "right, but not vectorised";
     case Verdict::undefined: return "the generator wrote an undefined program";
-    case Verdict::untranslatable: return "Clang and llvm-spirv made no valid module";
+    case Verdict::untranslatable: return "Clang and llvm-spirv made no module";
     case Verdict::refused: return "the build failed";
     case Verdict::launch_failed: return "a launch failed";
     case Verdict::mismatch: return "a wrong result";

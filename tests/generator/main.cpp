@@ -68,7 +68,7 @@ int run(const Options& options) {
   fmt::print("{} of {} kernels are right. Of the {} that were not held to width 1, {} were vectorised.\n",
              right, options.count, candidates, vectorized);
   if (untranslatable != 0) fmt::print("{} could not be translated to SPIR-V.\n", untranslatable);
-  return right != 0 && right + untranslatable == options.count &&
+  return 2 * right > options.count && right + untranslatable == options.count &&
                  100 * vectorized >= least_vectorized_percent * candidates
              ? EXIT_SUCCESS
              : EXIT_FAILURE;

@@ -4,3 +4,6 @@ target_compile_definitions(test_hard_kernels PRIVATE WEFT_SHELL="$<$<BOOL:${UNIX
 if(WIN32)
   target_link_options(test_hard_kernels PRIVATE LINKER:--stack,524288)
 endif()
+
+# llvm-spirv cannot translate what Clang makes of a division that may overflow.
+weft_test_as_spirv(hard_kernels -O2 -Division.ByZero*)

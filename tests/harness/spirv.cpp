@@ -17,7 +17,7 @@ std::optional<std::string> translated(const std::string& source, const std::stri
       options +
       " -emit-llvm -c program.cl && llvm-spirv-15 "
       "--spirv-ext=+SPV_KHR_no_integer_wrap_decoration,+SPV_KHR_expect_assume,+SPV_KHR_linkonce_odr"
-      " program.bc && spirv-val program.spv";
+      " program.bc";
   const ChildCommand command{.program = "/bin/sh",
                              .arguments = {"-c", script},
                              .working_folder = folder.path(),

@@ -8,7 +8,7 @@
 
 namespace weft::test {
 
-/// Those two could not make a module from a source, or only one that spirv-val refuses.
+/// Those two could not make a module from a source.
 struct Untranslatable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

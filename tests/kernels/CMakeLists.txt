@@ -12,3 +12,6 @@ target_include_directories(test_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 weft_test_at(kernels sse2 Helpers.*:SameBits.*:ImageSampling.*:SubGroups.*)
 weft_test_at(kernels neon Helpers.*:SameBits.*)
 weft_test_at(kernels vfp3 Helpers.*:SameBits.*)
+
+# llvm-spirv makes no valid module from those that are left out.
+weft_test_as_spirv(kernels -O0 -SubGroups.ShuffleAndRotate*:Variables.MayStartWithEachOthers*)

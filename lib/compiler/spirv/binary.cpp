@@ -7,13 +7,12 @@
 #include <cstring>
 
 #include "compiler/error.h"
+#include "compiler/spirv/repairs.h"
 #include "protocol/spirv.h"
 #include "support/text.h"
 
 namespace weft::spirv {
 namespace {
-
-constexpr size_t header_words = 5;
 
 /// OpenCL's own environments stop at SPIR-V 1.2, and know none of the extensions.
 constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_4;
@@ -38,6 +37,16 @@ std::vector<uint32_t> words_of(ByteView bytes) {
   return words;
 }
 
+/// What the validator finds first.
+std::optional<std::string> fault_in(const std::vector<uint32_t>& words) {
+  spvtools::SpirvTools tools(environment);
+  std::string reason;
+  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+    if (reason.empty()) reason = llvm::StringRef(message).trim();
+  });
+  return tools.Validate(words) ? std::nullopt : std::optional(reason);
+}
+
 /// Such as "OpCapability Shader", for a statement that has no result.
 std::string spelled(const Statement& statement, Words header) {
   std::vector<uint32_t> words = header.take_front(header_words);
@@ -57,9 +66,15 @@ uint32_t Statement::operator[](size_t index) const {
 std::string Statement::name() const { return concat("Op", spvOpcodeString(static_cast<uint32_t>(opcode))); }
 
 Binary::Binary(ByteView bytes, const Language& language) : words_(words_of(bytes)) {
+  std::optional<std::string> fault = fault_in(words_);
+  if (fault) {
+    words_ = repaired(words_);
+    fault = fault_in(words_);
+  }
+  // These two have the clearer reasons.
   parse();
   check_needs(language);
-  validate();
+  if (fault) refuse_module("is invalid: " + *fault);
   index();
 }
 
@@ -107,15 +122,6 @@ void Binary::check_needs(const Language& language) const {
     if (!llvm::is_contained(spirv_instruction_sets, set) && !set.starts_with("NonSemantic."))
       refuse_module(concat("imports '", set.str(), "', which the device does not support"));
   }
-}
-
-void Binary::validate() const {
-  spvtools::SpirvTools tools(environment);
-  std::string reason;
-  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
-    if (reason.empty()) reason = llvm::StringRef(message).trim();
-  });
-  if (!tools.Validate(words_)) refuse_module("is invalid: " + reason);
 }
 
 void Binary::index() {

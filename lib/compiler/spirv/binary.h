@@ -54,7 +54,6 @@ class Binary {
  private:
   void parse();
   void check_needs(const Language& language) const;
-  void validate() const;
   void index();
 
   std::vector<uint32_t> words_;

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace weft::spirv {
+
+inline constexpr size_t header_words = 5;
+
+/// Mends two faults that llvm-spirv often makes, and that leave no doubt about what a module means: blocks
+/// that stand before their dominators, and variables that are missing from an entry point's interface.
+///
+/// The words need only start with a header. The result must still be validated.
+std::vector<uint32_t> repaired(const std::vector<uint32_t>& words);
+
+}  // namespace weft::spirv
