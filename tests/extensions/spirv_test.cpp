@@ -45,7 +45,7 @@ TEST_P(Spirv, TheOtherByteOrderLoads) {
   EXPECT_THAT(scaled_by(built(program_from(bytes))), ElementsAre(4, 8, -12));
 }
 
-TEST_P(Spirv, BlocksOutOfOrderAndAnIncompleteInterfaceAreForgiven) {
+TEST_P(Spirv, TheHarmlessFaultsOfLlvmSpirvAreForgiven) {
   EXPECT_THAT(scaled_by(built(program_from(module("disordered")))), ElementsAre(10, 20, -6));
 }
 

@@ -14,6 +14,9 @@ namespace {
 using RawStatements = llvm::ArrayRef<Words>;
 
 Op opcode_in(Words statement) { return Op{statement[0] & spv::OpCodeMask}; }
+uint32_t first_word(Op opcode, size_t length) {
+  return length << spv::WordCountShift | static_cast<uint32_t>(opcode);
+}
 /// Zero, which is no id, beyond the statement's end.
 uint32_t word_at(Words statement, size_t index) { return index < statement.size() ? statement[index] : 0; }
 
@@ -92,6 +95,32 @@ class BlockOrder {
   std::map<Id, size_t> numbers_;
 };
 
+/// LLVM's has a value for each edge, and SPIR-V's for each parent.
+void append_phi(std::vector<uint32_t>& words, Words phi) {
+  const size_t start = words.size();
+  llvm::append_range(words, phi.take_front(3));
+  std::set<std::pair<Id, Id>> seen;
+  for (size_t index = 3; index < phi.size(); index += 2) {
+    if (seen.emplace(phi[index], word_at(phi, index + 1)).second)
+      llvm::append_range(words, phi.drop_front(index).take_front(2));
+  }
+  words[start] = first_word(Op::OpPhi, words.size() - start);
+}
+
+void append_body(std::vector<uint32_t>& words, RawStatements body) {
+  llvm::append_range(words, body[0]);
+  for (const Words statement : body)
+    if (opcode_in(statement) == Op::OpVariable) llvm::append_range(words, statement);
+  for (const RawStatements block : BlockOrder(body).sorted()) {
+    for (const Words statement : block.drop_front(block.begin() == body.begin() ? 1 : 0)) {
+      if (opcode_in(statement) == Op::OpPhi)
+        append_phi(words, statement);
+      else if (opcode_in(statement) != Op::OpVariable)
+        llvm::append_range(words, statement);
+    }
+  }
+}
+
 /// Before SPIR-V 1.4, an interface lists only inputs.
 std::set<Id> interface_variables(RawStatements statements, uint32_t version) {
   constexpr uint32_t version_1_4 = 0x10400;
@@ -111,7 +140,7 @@ void append_entry_point(std::vector<uint32_t>& words, Words entry, const std::se
   while (word_at(entry, name_end) >> 24 != 0) ++name_end;
   const size_t length = name_end + 1 + variables.size();
   if (name_end >= entry.size() || length > UINT16_MAX) return llvm::append_range(words, entry);
-  words.push_back(length << spv::WordCountShift | static_cast<uint32_t>(Op::OpEntryPoint));
+  words.push_back(first_word(Op::OpEntryPoint, length));
   llvm::append_range(words, entry.slice(1, name_end));
   llvm::append_range(words, variables);
 }
@@ -128,8 +157,7 @@ std::vector<uint32_t> repaired(const std::vector<uint32_t>& words) {
     RawStatements taken = rest.take_front();
     if (opcode_in(rest[0]) == Op::OpLabel) {
       taken = rest.take_until([](Words one) { return opcode_in(one) == Op::OpFunctionEnd; });
-      for (const RawStatements block : BlockOrder(taken).sorted())
-        for (const Words statement : block) llvm::append_range(result, statement);
+      append_body(result, taken);
     } else if (opcode_in(rest[0]) == Op::OpEntryPoint) {
       append_entry_point(result, rest[0], variables);
     } else {
