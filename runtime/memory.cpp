@@ -7,6 +7,9 @@
 namespace weft {
 namespace {
 
+/// A new buffer may hold anything, but programs often count on a flag or a counter starting at zero.
+constexpr size_t most_cleared_bytes = 4096;
+
 HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) {
   try {
     if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) return context.allocate_pinned(size, memory_alignment);
@@ -26,6 +29,7 @@ Memory::Memory(Context& context, MemoryRequest request, size_t size)
   } else {
     allocation_ = allocate(context, request_.flags, size);
     data_ = allocation_.data();
+    if (size <= most_cleared_bytes) std::fill_n(data_, size, 0);
   }
   if (context.device_memories().empty() || context.shared_bytes_from(data_) != 0) return;
   residency_.emplace(data_, size, context.device_memories());

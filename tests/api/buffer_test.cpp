@@ -62,6 +62,15 @@ TEST_P(Buffers, RefuseBadArguments) {
                  CL_INVALID_PROPERTY);
 }
 
+TEST_P(Buffers, ThatAreSmallStartAsZeros) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU's memory is not cleared";
+  for (const size_t count : {1, 100, 1024}) {
+    buffer_of(std::vector<int>(count, -1));
+    const Memory fresh(create(clCreateBuffer, context(), 0, count * sizeof(int), nullptr));
+    EXPECT_THAT(read<int>(fresh), Each(0));
+  }
+}
+
 TEST_P(Buffers, CopyTheHostsDataAtOnce) {
   std::vector<int> host = {1, 2, 3};
   const Memory copy = buffer_of(host);
