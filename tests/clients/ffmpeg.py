@@ -19,7 +19,10 @@ HDR = "format=p010,setparams=color_primaries=bt2020:color_trc=smpte2084:colorspa
 
 
 def one(options, plain=None, form="gray"):
-    return f"{VIDEO},format={form},hwupload,{options},hwdownload,format={form}", plain and f"{VIDEO},format={form},{plain}"
+    return (
+        f"{VIDEO},format={form},hwupload,{options},hwdownload,format={form}",
+        plain and f"{VIDEO},format={form},{plain}",
+    )
 
 
 def two(options, plain):

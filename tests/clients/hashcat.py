@@ -21,7 +21,9 @@ def digest(name):
     return hashlib.new(name, PASSWORD).hexdigest()
 
 
-PBKDF2 = b":".join([b"sha256", b"1000", b64encode(SALT), b64encode(hashlib.pbkdf2_hmac("sha256", PASSWORD, SALT, 1000))])
+PBKDF2 = b":".join(
+    [b"sha256", b"1000", b64encode(SALT), b64encode(hashlib.pbkdf2_hmac("sha256", PASSWORD, SALT, 1000))]
+)
 # hashcat's number for the kind, the hash, the attack, and more flags. -O chooses its optimised kernels.
 KINDS = {
     "md5": (0, digest("md5"), "mask", "-O"),

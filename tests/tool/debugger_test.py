@@ -36,7 +36,9 @@ class Debugger(ToolTest):
         shown = ["other", "pair", "scale", "tile", "table"]
         output = self.gdb("break mirror.cl:12 if i == 5", "run", *(f"print {name}" for name in shown), "continue")
         self.assertRegex(output, r"Breakpoint 1, mirror \(.*\) at mirror.cl:12\n12\s+out\[i\] = other")
-        self.assertEqual(re.findall(r"(?m)^\$\d = (.*)", output), ["60", "{5, 1.5}", "1.5", "{40, 50, 60, 70}", "{30, 40}"])
+        self.assertEqual(
+            re.findall(r"(?m)^\$\d = (.*)", output), ["60", "{5, 1.5}", "1.5", "{40, 50, 60, 70}", "{30, 40}"]
+        )
         self.assertIn("out = 122 122 82 82 202 202 162 162", output)
 
     def test_a_function_has_its_own_frame(self):

@@ -10,7 +10,8 @@ from fixture import BUILD, ToolTest
 APPLICATION = """
 import numpy as np, pyopencl as cl
 queue = cl.CommandQueue(cl.create_some_context(False))
-kernel = cl.Program(queue.context, "kernel void süß(global int* x) { x[get_global_id(0)] = 1; }").build().all_kernels()[0]
+source = "kernel void süß(global int* x) { x[get_global_id(0)] = 1; }"
+kernel = cl.Program(queue.context, source).build().all_kernels()[0]
 buffer = cl.Buffer(queue.context, 0, 400)
 for _ in range(3):
     kernel.set_arg(0, buffer)

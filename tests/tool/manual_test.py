@@ -40,7 +40,11 @@ class Manual(ToolTest):
                 self.assertRegex(self.shell(command).strip(), rf"(?s)\A{pattern}\Z")
 
     def test_each_command_and_flag_that_is_shown_exists(self):
-        shown = [line for text in PAGES.values() for line in re.findall(r"(?m)(?:^|[`/]|\$ |sudo )weft ([a-z]+[^`#|\n]*)", text)]
+        shown = [
+            line
+            for text in PAGES.values()
+            for line in re.findall(r"(?m)(?:^|[`/]|\$ |sudo )weft ([a-z]+[^`#|\n]*)", text)
+        ]
         self.assertGreater(len(shown), 40)
         for line in shown:
             command, *words = line.split()

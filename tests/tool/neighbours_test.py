@@ -32,7 +32,11 @@ POCL = "Portable Computing Language"
 
 class Neighbours(ToolTest):
     def test_either_load_order(self):
-        others = [file for pattern in ("pocl", "mesa", "rusticl") for file in Path("/etc/OpenCL/vendors").glob(f"{pattern}.icd")]
+        others = [
+            file
+            for pattern in ("pocl", "mesa", "rusticl")
+            for file in Path("/etc/OpenCL/vendors").glob(f"{pattern}.icd")
+        ]
         for file in others:
             self.write(file.name, file.read_text())
         self.write("weft.icd", f"{DRIVER}\n")

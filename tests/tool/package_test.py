@@ -20,7 +20,9 @@ class Package(ToolTest):
         self.environment = {}
         tool = prefix / "bin/weft"
         self.assertIn("y = 12 24", self.weft("run", prefix / SAXPY, "2", "1,2", "10,20", tool=tool)[0])
-        self.assertIn("values match", self.weft("exec", shutil.copy(BUILD / "bin/vector_add", self.folder), tool=tool)[0])
+        self.assertIn(
+            "values match", self.weft("exec", shutil.copy(BUILD / "bin/vector_add", self.folder), tool=tool)[0]
+        )
         files = [path for path in prefix.rglob("*") if path.is_file() and not path.is_symlink()]
         self.assertLess(sum(path.stat().st_size for path in files), 150e6)
 
@@ -44,7 +46,13 @@ class Package(ToolTest):
         root, database = self.folder / "root", self.folder / "database"
         root.mkdir()
         database.mkdir()
-        dpkg = ["dpkg", f"--instdir={root}", f"--admindir={database}", "--log=/dev/null", "--force-depends,not-root,bad-path"]
+        dpkg = [
+            "dpkg",
+            f"--instdir={root}",
+            f"--admindir={database}",
+            "--log=/dev/null",
+            "--force-depends,not-root,bad-path",
+        ]
         subprocess.run([*dpkg, "--install", self.deb], check=True, capture_output=True)
         registered = (root / "etc/OpenCL/vendors/weft.icd").read_text().strip()
         self.assertTrue((root / registered.lstrip("/")).is_file())

@@ -32,7 +32,14 @@ class Run(ToolTest):
         self.assertEqual(self.results(SAXPY, "y=1,1,1", "-2", "range:3", "--repeat", "3"), {"y": [1, -1, -3]})
 
     def test_every_type_keeps_its_extremes(self):
-        for type, dtype in {"char": "i1", "uchar": "u1", "short": "i2", "uint": "u4", "long": "i8", "ulong": "u8"}.items():
+        for type, dtype in {
+            "char": "i1",
+            "uchar": "u1",
+            "short": "i2",
+            "uint": "u4",
+            "long": "i8",
+            "ulong": "u8",
+        }.items():
             extremes = [np.iinfo(dtype).min, np.iinfo(dtype).max]
             given = f"from={extremes[0]},{extremes[1]}"
             self.assertEqual(self.results(*self.copier(type), given, "to=zeros:2"), {"to": extremes})
@@ -99,7 +106,10 @@ class Run(ToolTest):
             ([*good, "x=1,two"], "'two' is not a number"),
             ([*good, "x=zeros:0"], "x: '0'"),
             ([*good, "x=zeros:4611686018427387904"], "too large"),
-            *(([*good, f"x={name}"], name) for name in ("complex.npy", "short.npy", "text.npy", "text.png", "odd", "no")),
+            *(
+                ([*good, f"x={name}"], name)
+                for name in ("complex.npy", "short.npy", "text.npy", "text.png", "odd", "no")
+            ),
             ([*good, "x=1,2,3", "--global", "3x"], "--global"),
             ([*good, "x=1,2,3", "--local", "2"], "--local"),
             ([*good, "x=1,2,3", "--options=-frobnicate"], "-frobnicate"),
