@@ -16,8 +16,6 @@ void pipe_and_enqueue_info(const DeviceProperties& device, cl_device_info name, 
     case CL_DEVICE_MAX_PIPE_ARGS: return reply.as<cl_uint>(on_cpu(limits::pipe_arguments));
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return reply.as<cl_uint>(on_cpu(limits::pipe_reservations));
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return reply.as<cl_uint>(on_cpu(limits::pipe_packet_bytes));
-    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-      return reply.as<cl_bitfield>(on_cpu(CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT));
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
       return reply.as<cl_bitfield>(
           on_cpu(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE));
@@ -25,6 +23,8 @@ void pipe_and_enqueue_info(const DeviceProperties& device, cl_device_info name, 
     case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: return reply.as<cl_uint>(on_cpu(limits::device_queue_bytes));
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return reply.as<cl_uint>(on_cpu(limits::device_queues));
     case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return reply.as<cl_uint>(on_cpu(child_event_count));
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+      return reply.as<cl_bitfield>(on_cpu(CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT));
     default:
       if (!ask_extensions(&Extension::device_info, device, name, reply)) InfoReply::unknown(name);
   }

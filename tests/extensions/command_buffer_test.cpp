@@ -42,7 +42,7 @@ constexpr cl_int invalid_command_buffer = -1138, invalid_sync_points = -1139;
 
 class CommandBuffers : public Api {
  protected:
-  ~CommandBuffers() override { release(commands_); }
+  void TearDown() override { release(commands_); }
 
   Command record(cl_kernel kernel, size_t items) const {
     Command command = nullptr;

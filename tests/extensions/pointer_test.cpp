@@ -24,7 +24,7 @@ constexpr cl_uint private_address = 0x5000, device_address = 0x5001, device_poin
 
 class Pointers : public Api {
  protected:
-  ~Pointers() override {
+  void TearDown() override {
     for (void* allocation : allocations_) blocking_free(context(), allocation);
   }
 

@@ -82,7 +82,8 @@ std::vector<size_t> parse_sizes(std::string_view text, const std::string& what) 
     if (error != std::errc() || sizes.back() == 0 || __builtin_mul_overflow(total, sizes.back(), &total))
       break;
     if (stop == end) return sizes;
-    if (*(next = stop) != 'x') break;
+    if (*stop != 'x') break;
+    next = stop;
   }
   throw Failure(Exit::bad_input,
                 what + ": '" + printable(text) + "' is not up to three sizes, as in 640x480");
