@@ -12,7 +12,7 @@ from platforms import verdict
 
 PYTHON = "/usr/bin/python3"
 PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
-# CLBlast's own faults in half precision, which docs/clients.md describes.
+# These half-precision tests fail on Intel's runtime too, and PoCL does not run them.
 EXCUSED = {f"{routine} (failed)" for routine in ("iHAMAX", "HAXPYBATCHED", "HGEMMBATCHED")}
 
 
