@@ -1,8 +1,10 @@
 include(WeftStaticLLVM)
 find_library(WEFT_SPIRV_TOOLS NAMES libSPIRV-Tools.a SPIRV-Tools REQUIRED)
+find_path(WEFT_SPIRV_HEADERS spirv-tools/libspirv.hpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 weft_library(compiler SOURCES ${sources} USES weft_protocol weft_llvm "${WEFT_SPIRV_TOOLS}")
+target_include_directories(weft_compiler SYSTEM PRIVATE "${WEFT_SPIRV_HEADERS}")
 # Nearly all of a compilation's time is spent inside LLVM.
 target_compile_options(weft_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 
