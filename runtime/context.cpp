@@ -21,6 +21,10 @@ bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const Ref<Device>& own) { return device.is_within(*own); });
 }
 
+bool Context::has_cpu() const {
+  return std::ranges::any_of(devices_, [](const Ref<Device>& own) { return own->properties().is_cpu(); });
+}
+
 uint64_t Context::max_allocation_bytes() const {
   uint64_t bytes = 0;
   for (const Ref<Device>& device : devices_)

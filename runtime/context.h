@@ -23,6 +23,7 @@ class Context : public Object {
   const std::vector<cl_context_properties>& properties() const { return properties_; }
   /// Whether it is one of the context's devices, or a part of one.
   bool has(const Device& device) const;
+  bool has_cpu() const;
   /// The largest allocation that any of its devices takes.
   uint64_t max_allocation_bytes() const;
   QueueList& queues() { return queues_; }

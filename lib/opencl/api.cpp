@@ -43,6 +43,12 @@ Image& checked_image(cl_mem image) {
   return static_cast<Image&>(memory);
 }
 
+Pipe& checked_pipe(cl_mem pipe) {
+  Memory& memory = checked(pipe);
+  require(memory.type() == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT, "the memory object is not a pipe");
+  return static_cast<Pipe&>(memory);
+}
+
 Queue& checked_host_queue(Queue& queue) {
   require(!queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only kernels can use a queue on the device");
   return queue;

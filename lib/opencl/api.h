@@ -8,6 +8,7 @@
 #include "runtime/command_buffer.h"
 #include "runtime/image.h"
 #include "runtime/kernel.h"
+#include "runtime/pipe.h"
 #include "runtime/queue.h"
 #include "runtime/sampler.h"
 #include "support/threads.h"
@@ -122,6 +123,7 @@ auto& checked(H given, cl_int invalid = FactsOf<H>::invalid) {
 
 Memory& checked_buffer(cl_mem buffer);
 Image& checked_image(cl_mem image);
+Pipe& checked_pipe(cl_mem pipe);
 /// Refuses a queue on the device.
 Queue& checked_host_queue(Queue& queue);
 /// A null platform stands for Weft's.
@@ -161,6 +163,14 @@ std::vector<T> read_properties(const T* list, cl_int invalid, const Take& take) 
     take(list[end], list[end + 1]);
   }
   return {list, list + end + 1};
+}
+
+/// The value for a name, in a list that read_properties has returned.
+template <class T>
+std::optional<T> property_in(const std::vector<T>& list, std::type_identity_t<T> name) {
+  for (size_t i = 0; i + 1 < list.size(); i += 2)
+    if (list[i] == name) return list[i + 1];
+  return std::nullopt;
 }
 
 /// How many of the flags in `group` are set.

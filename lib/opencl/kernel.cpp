@@ -77,12 +77,9 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
     case ArgumentKind::sampler:
       check_size(size, sizeof(cl_sampler));
       return kernel.set_sampler(index, checked(handle_at<cl_sampler>(value)).modes().kernel_flags());
-    case ArgumentKind::pipe: {
+    case ArgumentKind::pipe:
       check_size(size, sizeof(cl_mem));
-      Memory& pipe = checked(handle_at<cl_mem>(value));
-      require(pipe.type() == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT, "the memory object is not a pipe");
-      return set_memory(&pipe);
-    }
+      return set_memory(&checked_pipe(handle_at<cl_mem>(value)));
     case ArgumentKind::queue: {
       check_size(size, sizeof(cl_command_queue));
       const Queue& queue = checked(handle_at<cl_command_queue>(value), CL_INVALID_DEVICE_QUEUE);
@@ -103,9 +100,8 @@ void set_exec_info(Kernel& kernel, cl_kernel_exec_info name, size_t size, const 
                         ? size % sizeof(void*) == 0
                         : name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
   require(fits, CL_INVALID_VALUE, "the name and the size do not fit");
-  const auto is_cpu = [](const Ref<Device>& device) { return device->properties().is_cpu(); };
   require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS || handle_at<cl_bool>(value) == CL_FALSE ||
-              std::ranges::any_of(kernel.context().devices(), is_cpu),
+              kernel.context().has_cpu(),
           CL_INVALID_OPERATION, "only the CPU shares all of the host's memory");
 }
 

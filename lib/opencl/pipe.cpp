@@ -10,9 +10,7 @@ cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
   return guarded(status, [&] {
     constexpr cl_mem_flags only_flags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
     Context& owner = checked(context);
-    require(std::ranges::any_of(owner.devices(),
-                                [](const Ref<Device>& device) { return device->properties().is_cpu(); }),
-            CL_INVALID_OPERATION, "only the CPU has pipes");
+    require(owner.has_cpu(), CL_INVALID_OPERATION, "only the CPU has pipes");
     require((flags & ~only_flags) == 0, CL_INVALID_VALUE,
             "kernels read and write a pipe, and the host does neither");
     require(properties == nullptr, CL_INVALID_VALUE, "a pipe has no properties");
@@ -28,9 +26,7 @@ cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
 
 cl_int CL_API_CALL clGetPipeInfo(cl_mem memory, cl_pipe_info name, size_t room, void* value, size_t* size) {
   return guarded([&] {
-    require(checked(memory).type() == CL_MEM_OBJECT_PIPE, CL_INVALID_MEM_OBJECT,
-            "the memory object is not a pipe");
-    const auto& pipe = static_cast<const Pipe&>(checked(memory));
+    const Pipe& pipe = checked_pipe(memory);
     const InfoReply reply(room, value, size);
     switch (name) {
       case CL_PIPE_PACKET_SIZE: return reply.as<cl_uint>(pipe.packet_bytes());

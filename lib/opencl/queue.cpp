@@ -16,13 +16,6 @@ void check_flags(cl_command_queue_properties flags, const Device& device) {
   require(device.properties().is_cpu(), CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
 }
 
-/// Every queue on the device can hold the most, whatever size it reports.
-std::optional<cl_queue_properties> size_asked_for(const std::vector<cl_queue_properties>& list) {
-  for (size_t i = 0; i + 1 < list.size(); i += 2)
-    if (list[i] == CL_QUEUE_SIZE) return list[i + 1];
-  return std::nullopt;
-}
-
 HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command_queue_properties flags,
                              const cl_queue_properties* properties) {
   Context& owner = checked(context);
@@ -39,8 +32,10 @@ HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command
       });
   check_flags(flags, target);
   const bool is_on_device = (flags & CL_QUEUE_ON_DEVICE) != 0;
-  require(is_on_device || !size_asked_for(list), CL_INVALID_VALUE, "only a queue on the device has a size");
-  require(size_asked_for(list) <= limits::device_queue_bytes, CL_INVALID_VALUE, "a queue has at most ",
+  // Every queue on the device can hold the most, whatever size it reports.
+  const auto size = property_in(list, CL_QUEUE_SIZE);
+  require(is_on_device || !size, CL_INVALID_VALUE, "only a queue on the device has a size");
+  require(size <= limits::device_queue_bytes, CL_INVALID_VALUE, "a queue has at most ",
           limits::device_queue_bytes, " bytes");
   require(!is_on_device || !has_hint, CL_INVALID_QUEUE_PROPERTIES, "a queue on the device takes no hints");
 
@@ -65,7 +60,8 @@ void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply)
       return reply.as<cl_command_queue>(handle(queue.context().queues().default_on(queue.device())));
     case CL_QUEUE_SIZE:
       require(queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
-      return reply.as<cl_uint>(size_asked_for(queue.properties()).value_or(limits::device_queue_bytes));
+      return reply.as<cl_uint>(
+          property_in(queue.properties(), CL_QUEUE_SIZE).value_or(limits::device_queue_bytes));
     default: InfoReply::unknown(name);
   }
 }

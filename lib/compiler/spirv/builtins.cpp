@@ -88,9 +88,8 @@ llvm::Value* Reader::call_builtin(const llvm::Twine& name, llvm::Type* result, c
   std::vector<Parameter> wanted;
   std::vector<std::string> spellings;
   for (const Operand& operand : operands) {
-    const Parameter& one =
-        wanted.emplace_back(Parameter{demangled_name(operand), operand.sign.value_or(sign)});
-    const bool says_sign = one.sign == Sign::is_unsigned && operand.value->getType()->isIntOrIntVectorTy();
+    const Parameter& one = wanted.emplace_back(Parameter{demangled_name(operand), sign});
+    const bool says_sign = sign == Sign::is_unsigned && operand.value->getType()->isIntOrIntVectorTy();
     spellings.push_back((says_sign ? "unsigned " : "") + one.type);
   }
   const std::string call = (name + "(" + llvm::join(spellings, ", ") + ")").str();

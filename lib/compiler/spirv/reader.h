@@ -19,11 +19,9 @@ enum class Sign : bool { is_unsigned, is_signed };
 /// A value, with what is needed to choose among a built-in's overloads.
 struct Operand {
   Operand(llvm::Value* value, llvm::Type* pointee = nullptr) : value(value), pointee(pointee) {}
-  Operand(llvm::Value* value, Sign sign) : value(value), sign(sign) {}
 
   llvm::Value* value;
-  llvm::Type* pointee = nullptr;
-  std::optional<Sign> sign;  ///< If it is not that of the whole call.
+  llvm::Type* pointee;
 };
 using Operands = llvm::SmallVector<Operand, 4>;
 

@@ -12,17 +12,12 @@ struct Addressed {
 };
 using AddressedBuffers = AddressBook<Addressed>;
 
-bool has_fixed_address(const Memory& buffer) {
-  const std::vector<cl_mem_properties>& list = buffer.properties();
-  for (size_t i = 0; i + 1 < list.size(); i += 2)
-    if (list[i] == cl::mem_device_private_address) return list[i + 1] != CL_FALSE;
-  return false;
-}
-
 bool address_info(Memory& memory, cl_mem_info name, InfoReply reply) {
   if (name != cl::mem_device_address) return false;
   Memory& whole = memory.parent() != nullptr ? *memory.parent() : memory;
-  require(memory.is_buffer() && has_fixed_address(whole), CL_INVALID_OPERATION,
+  const bool is_fixed =
+      property_in(whole.properties(), cl::mem_device_private_address).value_or(CL_FALSE) != CL_FALSE;
+  require(memory.is_buffer() && is_fixed, CL_INVALID_OPERATION,
           "the buffer was not made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
   std::vector<cl_ulong> addresses;
   for (const Ref<Device>& device : memory.context().devices()) {

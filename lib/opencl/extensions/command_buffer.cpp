@@ -106,9 +106,7 @@ struct Recorder<Describe> {
 Task recorded_barrier(const Enqueue&) { return {}; }
 
 bool asserts_group_count(const std::vector<cl_properties>& list, cl_properties name) {
-  for (size_t i = 0; i + 1 < list.size(); i += 2)
-    if (list[i] == name) return list[i + 1] != 0;
-  return false;
+  return property_in(list, name).value_or(0) != 0;
 }
 
 cl_int CL_API_CALL record_launch(CommandBufferHandle buffer, cl_command_queue queue,
