@@ -82,6 +82,7 @@ ImageShape shape_within(const Memory& parent, ImageShape shape, const cl_image_d
             " bytes, and the buffer has ", parent.size());
     return shape;
   }
+  require(parent.is_image(), CL_INVALID_IMAGE_DESCRIPTOR, "an image cannot lie over a pipe");
   ImageShape parents = static_cast<const Image&>(parent).shape();
   require(shape.type == CL_MEM_OBJECT_IMAGE2D && parents.type == shape.type && parents.size == shape.size,
           CL_INVALID_IMAGE_DESCRIPTOR,

@@ -74,6 +74,11 @@ TEST_P(Pipes, APipeIsNoOtherKindOfMemory) {
   EXPECT_REFUSED(clEnqueueReadBuffer(queue(), pipe, CL_TRUE, 0, 4, &value, 0, nullptr, nullptr),
                  CL_INVALID_MEM_OBJECT);
   EXPECT_REFUSED(clGetImageInfo(pipe, CL_IMAGE_WIDTH, 0, nullptr, nullptr), CL_INVALID_MEM_OBJECT);
+  const cl_image_format format{CL_R, CL_FLOAT};
+  cl_image_desc over_it{CL_MEM_OBJECT_IMAGE2D, 1, 1};
+  over_it.mem_object = pipe;
+  EXPECT_EQ(status_of(clCreateImage, context(), 0, &format, &over_it, nullptr), CL_INVALID_IMAGE_DESCRIPTOR);
+  EXPECT_THAT(take_reason(), HasSubstr("pipe"));
   EXPECT_REFUSED(clSetKernelArg(named("take"), 1, sizeof(cl_mem), pipe.address()), CL_INVALID_MEM_OBJECT);
   EXPECT_REFUSED(clSetKernelArg(named("take"), 0, sizeof(cl_mem), buffer<int>(1).address()),
                  CL_INVALID_MEM_OBJECT);
