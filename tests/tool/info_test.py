@@ -50,6 +50,14 @@ class Info(ToolTest):
         self.assertIn("3.0", device["opencl_c_versions"])
         self.assertIn("1.4", device["spirv_versions"])
 
+    def test_a_setting_reports_an_older_version(self):
+        for version in "1.2", "3.0":
+            self.environment["WEFT_OPENCL_VERSION"] = version
+            answer = json.loads(self.weft("info", "--json")[0])
+            for owner in answer["platform"], answer["devices"][0]:
+                self.assertEqual(owner["version"].split()[1], version)
+            self.assertEqual(answer["devices"][0]["opencl_c_versions"][-1], version)
+
     def test_text_has_the_device_and_all_its_extensions(self):
         device = json.loads(self.weft("info", "--json")[0])["devices"][0]
         output, _ = self.weft("info")
