@@ -34,11 +34,15 @@ endif()
 if(WIN32)
   add_link_options(-static -pthread) # Programs need none of MinGW's DLLs. Its C++ library is built on its pthreads.
 endif()
-# Callers on Win32 align the stack to only 4 bytes. Clang knows that, and GCC assumes 16.
-if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(-msse2 -mfpmath=sse -mincoming-stack-boundary=2)
-elseif(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
-  include(WeftClangOnWin32)
+if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  # The x87 unit keeps more bits than a float has, so the driver would round a colour otherwise than a kernel does.
+  add_compile_options(-msse2 -mfpmath=sse)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Callers on Win32 align the stack to only 4 bytes. Clang knows that, and GCC assumes 16.
+    add_compile_options(-mincoming-stack-boundary=2)
+  else()
+    include(WeftClangOnWin32)
+  endif()
 endif()
 
 # Makes the current folder's headers appear in `folder`. On Windows, most users may not make symbolic links.
