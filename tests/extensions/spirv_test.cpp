@@ -49,6 +49,10 @@ TEST_P(Spirv, TheHarmlessFaultsOfLlvmSpirvAreForgiven) {
   EXPECT_THAT(scaled_by(built(program_from(module("disordered")))), ElementsAre(10, 20, -6));
 }
 
+TEST_P(Spirv, ADecorationThatHasLostItsTargetIsNotForgiven) {
+  EXPECT_THAT(refusal_of(module("stray_decoration")), HasSubstr("have not been defined"));
+}
+
 TEST_P(Spirv, EachBuildTakesTheConstantsAsTheyAreThen) {
   const Program program = program_from(module("scale"));
   const cl_int factor = 9;

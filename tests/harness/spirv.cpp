@@ -4,6 +4,15 @@
 #include "support/environment.h"
 
 namespace weft::test {
+namespace {
+
+/// llvm-spirv can leave a decoration on an id that it has replaced. The module has then lost its meaning.
+constexpr const char* find_stray_decoration = R"(spirv-dis --raw-id program.spv | awk '
+    $1 == "OpDecorate" { decorated[$2] }
+    $2 == "=" { defined[$1] }
+    END { for (id in decorated) if (!(id in defined)) { print id " is decorated, but not defined"; exit 1 } }')";
+
+}  // namespace
 
 std::optional<std::string> translated(const std::string& source, const std::string& options) {
   const std::optional<std::string> level = environment_variable("WEFT_TEST_SPIRV");
@@ -17,7 +26,8 @@ std::optional<std::string> translated(const std::string& source, const std::stri
       options +
       " -emit-llvm -c program.cl && llvm-spirv-15 "
       "--spirv-ext=+SPV_KHR_no_integer_wrap_decoration,+SPV_KHR_expect_assume,+SPV_KHR_linkonce_odr"
-      " program.bc";
+      " program.bc && " +
+      find_stray_decoration;
   const ChildCommand command{.program = "/bin/sh",
                              .arguments = {"-c", script},
                              .working_folder = folder.path(),
