@@ -42,11 +42,14 @@ Expression load(Random& random, const Place& place) {
   return {place.type(), text, [=](Item& item) { return item.load(place.address(item), place.type()); }};
 }
 
+std::string store_text(Random& random, const Place& place, const Expression& value) {
+  const std::string target = as_lvalue(random, place);
+  if (!target.empty()) return format("{} = {};", target, value.text);
+  return format("vstore{}({}, {}, {});", place.lanes, value.text, place.cell.text, place.pointer.name);
+}
+
 void store(const Scope& scope, const Place& place, const Expression& value) {
-  const std::string target = as_lvalue(scope.random(), place);
-  scope.line(target.empty() ? format("vstore{}({}, {}, {});", place.lanes, value.text, place.cell.text,
-                                     place.pointer.name)
-                            : format("{} = {};", target, value.text),
+  scope.line(store_text(scope.random(), place, value),
              [=](Item& item) { item.store(place.address(item), place.type(), value.evaluate(item)); });
 }
 
@@ -193,6 +196,30 @@ void write_store(const Scope& scope) {
     return add_to_hash(scope, load(random, anywhere(scope, shared.pointer)));
   const Place place = in_private ? anywhere(scope, random.pick(scope.privates)) : own_cell(scope, shared);
   store(scope, place, any_value(scope, place.type(), 2));
+}
+
+// What was loaded outlives both the store that replaces it and the condition.
+void write_exchange(const Scope& scope) {
+  Random& random = scope.random();
+  const Shared& shared = any_shared(scope);
+  const bool in_private = shared.rule != Shared::owned;
+  if (in_private && scope.privates.empty()) return write_store(scope);
+  const Place place =
+      in_private ? anywhere(scope, random.pick(scope.privates), random.percent(70)) : own_cell(scope, shared);
+  const Variable old = scope.new_variable("old", place.type());
+  const Expression otherwise = any_value(scope, old.type, 1);
+  const Expression wanted = condition(scope);
+  const Expression loaded = load(random, place);
+  const Expression value = any_value(scope, old.type, 1);
+  scope.line(format("{0} {1} = {2}; if ({3}) {{ {1} = {4}; {5} }}", old.type.name(), old.name, otherwise.text,
+                    wanted.text, loaded.text, store_text(random, place, value)),
+             [=](Item& item) {
+               item.variables[old.slot] = otherwise.evaluate(item);
+               if (wanted.scalar(item) == 0) return;
+               item.variables[old.slot] = loaded.evaluate(item);
+               item.store(place.address(item), old.type, value.evaluate(item));
+             });
+  add_to_hash(scope, old.read());
 }
 
 // The work-items that fail the test hold indices far outside the array.

@@ -157,6 +157,7 @@ Expression any_value(const Scope& scope, Type type, int depth);
 // accesses.cpp.
 Expression any_load(const Scope& scope, bool uniform = false);
 void write_store(const Scope& scope);
+void write_exchange(const Scope& scope);
 void write_guarded_load(const Scope& scope);
 void write_row_walk(const Scope& scope);
 void write_struct_copy(const Scope& scope);

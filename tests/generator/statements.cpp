@@ -83,7 +83,8 @@ void write_simple_statement(const Scope& scope) {
   const int kind = scope.random().between(0, 99);
   if (kind < 22) return write_assignment(scope);
   if (kind < 36) return write_index_assignment(scope);
-  if (kind < 58) return write_store(scope);
+  if (kind < 53) return write_store(scope);
+  if (kind < 58) return write_exchange(scope);
   if (kind < 64) return write_row_walk(scope);
   if (kind < 74) return add_to_hash(scope, any_load(scope));
   if (kind < 80) return add_to_hash(scope, any_index(scope, 2));

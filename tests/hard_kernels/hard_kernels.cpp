@@ -81,6 +81,35 @@ TEST_P(HardKernels, OneItemKeepsALocalValueThatItThenReplaces) {
   });
 }
 
+TEST_P(HardKernels, SomeItemsKeepAValueThatTheyThenReplace) {
+  const char* source = R"(
+    #define EXCHANGE(T, cells, row) {                                    \
+      T old = -1;                                                        \
+      if (wanted[i] & 1 << row) { old = cells[i]; cells[i] = 100; }      \
+      out[64 * row + i] = old;                                           \
+    }
+    kernel void k(global long* out, global int* wanted, global char* chars, global short* shorts,
+                  global int* ints, global long* longs) {
+      const size_t i = get_global_id(0);
+      EXCHANGE(char, chars, 0)
+      EXCHANGE(short, shorts, 1)
+      EXCHANGE(int, ints, 2)
+      EXCHANGE(long, longs, 3)
+    })";
+  std::vector<int> wanted(64);
+  for (int i = 0; i < 64; ++i) wanted[i] = 5 * i % 16;
+  std::vector<cl_long> expected;
+  for (int row = 0; row < 4; ++row)
+    for (const int bits : wanted) expected.push_back((bits & 1 << row) != 0 ? 7 : -1);
+  check_every_way(source, [&](cl_kernel kernel) {
+    const auto sevens = [&](auto seven) { return buffer_of(std::vector(64, seven)); };
+    const Memory out = buffer<cl_long>(expected.size());
+    run(kernel, {{64}, {64}}, out, buffer_of(wanted), sevens(cl_char{7}), sevens(cl_short{7}),
+        sevens(cl_int{7}), sevens(cl_long{7}));
+    EXPECT_EQ(read<cl_long>(out), expected);
+  });
+}
+
 TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
   check_every_way(R"(
     kernel void k(global int2* counts, int first, int second) {

@@ -97,11 +97,14 @@ class Block {
   }
 
   Values masked(Value* mask, Value* value) {
-    if (!value)
-      return {
-          builder_.CreateMaskedLoad(type_, start_, access_.alignment, spread(mask), not_at_all().front())};
-    builder_.CreateMaskedStore(value, start_, access_.alignment, spread(mask));
-    return {};
+    if (value) {
+      builder_.CreateMaskedStore(value, start_, access_.alignment, spread(mask));
+      return {};
+    }
+    // LLVM 22's InstCombine merges a masked load into a later select on the same mask, and so moves it past
+    // any store between them. It does not look through a freeze.
+    return {builder_.CreateFreeze(
+        builder_.CreateMaskedLoad(type_, start_, access_.alignment, spread(mask), not_at_all().front()))};
   }
 
   /// For processors with no such instruction. LLVM would emit a branch for each element.
