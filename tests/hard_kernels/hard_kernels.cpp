@@ -110,6 +110,39 @@ TEST_P(HardKernels, SomeItemsKeepAValueThatTheyThenReplace) {
   });
 }
 
+/// The factor's range is too far away for LLVM's analyses, but its back end carries it over the branch.
+TEST_P(HardKernels, AWideProductOfSmallFactorsKeepsItsSign) {
+  const char* source = R"(
+    kernel void k(global short* out, global short* in, global uint* words, int wanted) {
+      const size_t i = get_global_id(0);
+      const uint word = words[i];
+      const uint first = ((word >> 25) * (word & 7) + 1) * (word >> 8 & 1) + 3;
+      words[i] = first;
+      if (!wanted) return;
+      const uint factor = first * (word >> 9 & 3) + 5;
+      out[i] += (long)in[i] * factor >> 17;
+      out[64 + i] += (long)in[64 + i] * factor >> 32;
+      out[128 + i] += (ulong)((long)in[128 + i] * factor) >> 56;
+    })";
+  std::vector<cl_uint> words(64);
+  for (cl_uint i = 0; i < 64; ++i) words[i] = 0x9e3779b9U * i;
+  std::vector<cl_short> in;
+  std::vector<cl_short> expected;
+  for (const int shift : {17, 32, 56}) {
+    for (const cl_uint word : words) {
+      const cl_uint first = ((word >> 25) * (word & 7) + 1) * (word >> 8 & 1) + 3;
+      in.push_back(static_cast<cl_short>(word >> 4));
+      const cl_long product = cl_long{in.back()} * (first * (word >> 9 & 3) + 5);
+      expected.push_back(static_cast<cl_short>(7 + (static_cast<cl_ulong>(product) >> shift)));
+    }
+  }
+  check_every_way(source, [&](cl_kernel kernel) {
+    const Memory out = buffer_of(std::vector<cl_short>(expected.size(), 7));
+    run(kernel, {{64}, {64}}, out, buffer_of(in), buffer_of(words), 1);
+    EXPECT_EQ(read<cl_short>(out), expected);
+  });
+}
+
 TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
   check_every_way(R"(
     kernel void k(global int2* counts, int first, int second) {

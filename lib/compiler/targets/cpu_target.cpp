@@ -160,7 +160,8 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     set_attributes(function);
     if (triple.isOSWindows()) prepare_for_windows(function, triple);
     if (triple.isARM() && has("neon")) lower_extremes_for_armv7(function);
-    avoid_back_end_faults(function);
+    lower_absolute_differences(function);
+    if (triple.isX86()) fence_shifted_products(function);
     if (triple.isARM()) move_halves_as_integers(function);
     lower_estimates(function, triple.isX86() ? vector_bits() : 0);
   }

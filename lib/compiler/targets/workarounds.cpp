@@ -1,6 +1,6 @@
 #include "compiler/targets/workarounds.h"
 
-#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -40,6 +40,33 @@ std::optional<Difference> as_difference(Instruction& instruction) {
   return std::nullopt;
 }
 
+/// Whether the back end may find a right shift of the value, once it has folded what lies between the two.
+bool is_shifted_right(Instruction& value) {
+  SmallSetVector<Instruction*, 16> reached;
+  reached.insert(&value);
+  for (size_t i = 0; i < reached.size(); ++i) {
+    for (User* user : reached[i]->users()) {
+      if (match(user, m_Shr(m_Value(), m_Value())) || match(user, m_IDiv(m_Value(), m_Value()))) return true;
+      if (isa<BinaryOperator, FreezeInst, SelectInst, ShuffleVectorInst>(user))
+        reached.insert(cast<Instruction>(user));
+    }
+  }
+  return false;
+}
+
+/// The same integers, of which the back end knows nothing. It takes no instruction.
+Value* fenced(IRBuilder<>& builder, Value* integers) {
+  auto* type = cast<FixedVectorType>(integers->getType());
+  const unsigned words = divideCeil(type->getScalarSizeInBits(), 64);
+  Type* padded = type->getWithNewBitWidth(64 * words);
+  Type* doubles = FixedVectorType::get(builder.getDoubleTy(), words * type->getNumElements());
+  Value* bits = builder.CreateBitCast(builder.CreateZExt(integers, padded), doubles);
+  return builder.CreateTrunc(builder.CreateBitCast(builder.CreateArithmeticFence(bits, doubles), padded),
+                             type);
+}
+
+}  // namespace
+
 void lower_absolute_differences(Function& function) {
   for (Instruction* instruction : find_all<Instruction>(function)) {
     std::optional<Difference> found = as_difference(*instruction);
@@ -57,24 +84,15 @@ void lower_absolute_differences(Function& function) {
   }
 }
 
-void narrow_small_products(Function& function) {
+void fence_shifted_products(Function& function) {
   for (BinaryOperator* product : find_all<BinaryOperator>(function)) {
     Type* type = product->getType();
     if (product->getOpcode() != Instruction::Mul || !type->isVectorTy() ||
-        type->getScalarSizeInBits() != 64 || ComputeNumSignBits(product, function.getDataLayout()) <= 32)
+        type->getScalarSizeInBits() <= 32 || !is_shifted_right(*product))
       continue;
     IRBuilder<> builder(product);
-    Value* x = builder.CreateTrunc(product->getOperand(0), type->getWithNewBitWidth(32));
-    Value* y = builder.CreateTrunc(product->getOperand(1), x->getType());
-    replace(*product, builder.CreateSExt(builder.CreateMul(x, y), type));
+    replace(*product, fenced(builder, builder.Insert(product->clone())));
   }
-}
-
-}  // namespace
-
-void avoid_back_end_faults(Function& function) {
-  lower_absolute_differences(function);
-  narrow_small_products(function);
 }
 
 }  // namespace weft
