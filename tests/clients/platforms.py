@@ -8,6 +8,8 @@ from pathlib import Path
 BUILD = Path(__file__).resolve().parents[2] / "build"
 TIME_LIMIT = "3600"
 MEMORY_LIMIT = f"--as={8 << 30}"
+# Parts that run at once must not meet in these. hashcat ignores HOME, and keeps a lock in XDG_DATA_HOME.
+PRIVATE_FOLDERS = ["HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]
 
 
 def verdict(name, passed):
@@ -22,7 +24,7 @@ class Session:
 
     def __init__(self, folder, log, environment, prefix, launches):
         self.folder, self.log, self.prefix, self.launches = folder, log, prefix, launches
-        self.environment = os.environ | {"HOME": str(folder), "TMPDIR": str(folder)} | environment
+        self.environment = os.environ | dict.fromkeys(PRIVATE_FOLDERS, str(folder)) | environment
 
     def run(self, *command, **environment):
         """Returns whether it succeeded, and all that it printed."""
