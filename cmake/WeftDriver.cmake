@@ -26,7 +26,8 @@ function(weft_driver_library target name pattern)
   target_link_options(${target} PRIVATE LINKER:--gc-sections)
   if(WIN32)
     set_target_properties(${target} PROPERTIES PREFIX "")
-    target_link_options(${target} PRIVATE "${exports}"
+    target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/lib/support/windows/dll_entry.cpp")
+    target_link_options(${target} PRIVATE "${exports}" LINKER:--entry=_weft_enter_dll
       LINKER:--kill-at     # Loaders and GetProcAddress ask for names without @N.
       -static)             # Applications have none of MinGW's DLLs, or other versions of them.
   else()

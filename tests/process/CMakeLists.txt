@@ -23,6 +23,7 @@ weft_test(tool_processes SOURCES tool_test.cpp)
 add_dependencies(test_tool_processes fake_suite weft-tool)
 
 if(WIN32)
+  target_sources(test_client PRIVATE windows/exits.cpp)
   add_library(plug_in SHARED windows/plug_in.cpp)
   set_target_properties(plug_in PROPERTIES PREFIX "")
   target_compile_definitions(plug_in PRIVATE CL_TARGET_OPENCL_VERSION=300)

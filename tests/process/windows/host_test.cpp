@@ -67,6 +67,8 @@ TEST_F(Host, MayCallFromTheStaticDestructorsOfDlls) {
   EXPECT_EQ(client("exit_with_a_plug_in"), "finish -5\nrelease 0\n");
 }
 
+TEST_F(Host, EndsWithNoCleanUpByTheDriver) { EXPECT_EQ(client("exit_under_watch"), "leaving\n"); }
+
 TEST_F(Host, MayHaveGccsLibraryAsADll) {
   for (const auto& file : fs::directory_iterator(build_folder / "tests/gcc")) fs::copy(file, folder);
   EXPECT_EQ(client("make_mistake_beside", {(folder / WEFT_GCC_LIBRARY).string()}), "-36\n");

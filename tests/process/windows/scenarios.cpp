@@ -109,19 +109,6 @@ void make_mistake_beside(const Words& libraries) {
   std::cout << icd.api->clFlush(nullptr) << '\n';
 }
 
-void exit_with_a_plug_in(const Words&) {
-  const Session session;
-  const Kernel kernel = session.kernel_of(increment_source);
-  const Memory items = session.buffer<int>(many_items);
-  session.set_arguments(kernel, items);
-  const Event first = session.launch(kernel, {{many_items}});
-  for (int i = 0; i < 2000; ++i) session.launch(kernel, {{many_items}});
-  session.launch(kernel, {{1}}, {session.user_event()});
-  check(Session::wait(first));
-  const Library& plug_in = *new Library(Library::open(build_folder / "tests/plug_in.dll"));
-  reinterpret_cast<void (*)(cl_command_queue)>(plug_in.symbol("keep_until_unloaded"))(session.queue());
-}
-
 void run_without_streams(const Words&) {
   FreeConsole();
   HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
@@ -151,7 +138,6 @@ void set_variable_late(const Words&) {
 const Offer system_scenarios({
     {"--serve", report_console},
     {"build_in_code_page", build_in_code_page},
-    {"exit_with_a_plug_in", exit_with_a_plug_in},
     {"idle", idle},
     {"list_devices", list_devices},
     {"look_for_traces", look_for_traces},
