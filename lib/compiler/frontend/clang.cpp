@@ -31,8 +31,6 @@ constexpr const char* fixed_arguments[] = {
     "-finclude-default-header",
     "-fdeclare-opencl-builtins",
     "-fno-builtin",
-    "-include",
-    prelude_path,
     "-O2",
     "-cl-kernel-arg-info",
     "-ferror-limit",
@@ -52,9 +50,11 @@ std::vector<std::string> debug_arguments(const CompileRequest& request, const Bu
   return {request.keeps_lines ? "-debug-info-kind=line-tables-only" : "-discard-value-names"};
 }
 
-std::vector<std::string> clang_arguments(const CompileRequest& request, const BuildOptions& options) {
+std::vector<std::string> clang_arguments(const CompileRequest& request, const BuildOptions& options,
+                                         const llvm::vfs::FileSystem& files) {
   const Language& language = request.language;
   std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
+  arguments.insert(arguments.end(), {"-include", prelude_in(files)});
   llvm::append_range(arguments, debug_arguments(request, options));
   const unsigned version = options.language_version;
   arguments.insert(arguments.end(), {"-triple", language.address_bits == 32 ? "spir" : "spir64"});
@@ -138,8 +138,9 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
                                         Reply& reply) {
   const BuildOptions options = parse_compile_options(request.options);
   llvm::raw_string_ostream log(reply.log);
+  const auto files = source_files(request, reply.dependencies);
   const std::unique_ptr<clang::CompilerInstance> compiler =
-      create_compiler(clang_arguments(request, options), source_files(request, reply.dependencies), log);
+      create_compiler(clang_arguments(request, options, *files), files, log);
   compiler->getLangOpts().BracketDepth = limits::bracket_depth;
 
   EmitPortableIr action(context, reply.cacheable);

@@ -139,13 +139,19 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
   };
   memory->addFile(llvm::Twine(system_folder) + "/opencl-c-base.h", 0,
                   llvm::MemoryBuffer::getMemBuffer(embedded_base_header()));
-  memory->addFile(prelude_path, 0, llvm::MemoryBuffer::getMemBuffer(embedded_prelude()));
+  memory->addFile(prelude_in(*files), 0, llvm::MemoryBuffer::getMemBuffer(embedded_prelude()));
   add(program_path, request.source_path, request.source);
   // Of headers with one name, the first stays.
   for (const auto& [name, text] : request.headers) {
     add(llvm::sys::path::is_absolute(name) ? name : program_folder + ("/" + name), name, text);
   }
   return files;
+}
+
+std::string prelude_in(const vfs::FileSystem& files) {
+  llvm::SmallString<64> path{system_folder, "/prelude.h"};
+  std::ignore = files.makeAbsolute(path);
+  return path.str().str();
 }
 
 }  // namespace weft
