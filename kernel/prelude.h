@@ -1,5 +1,9 @@
 // Comes before every program, after Clang's own header: what Clang does not declare, or declares wrongly.
 
+#ifndef __SPIR__
+#define __SPIR__ 1
+#endif
+
 #define CL_VERSION_3_1 310
 #ifdef __weft_opencl_c_3_1
 #undef __OPENCL_C_VERSION__

@@ -67,6 +67,7 @@ TEST_P(Source, EachExtensionAndFeatureOfTheLanguageHasItsMacro) {
     if (!of_the_api.contains(name)) require(name);
   require("__IMAGE_SUPPORT__");
   require("__ENDIAN_LITTLE__");
+  require("__SPIR__");
   EXPECT_EQ(try_build(source).log, "");
   for (const auto& feature :
        info_list<cl_name_version>(clGetDeviceInfo, device(), CL_DEVICE_OPENCL_C_FEATURES)) {
@@ -79,6 +80,12 @@ TEST_P(Source, WhatTheDeviceLacksHasNoMacro) {
   EXPECT_EQ(try_build(R"(
     #if defined cl_khr_gl_msaa_sharing || defined cl_intel_device_side_avc_motion_estimation
     #error an extension too many
+    #endif
+    #if defined __opencl_c_ext_fp16_global_atomic_add || defined __opencl_c_ext_image_raw10_raw12
+    #error a feature too many
+    #endif
+    #if defined cl_khr_kernel_clock && __SIZEOF_POINTER__ == 4
+    #error a clock on a 32-bit device
     #endif)",
                       "-cl-std=CL3.0")
                 .log,

@@ -31,6 +31,8 @@ constexpr const char* fixed_arguments[] = {
     "-finclude-default-header",
     "-fdeclare-opencl-builtins",
     "-fno-builtin",
+    // With this macro, Clang 19's header claims features that the device lacks. The prelude puts it back.
+    "-U__SPIR__",
     "-O2",
     "-cl-kernel-arg-info",
     "-ferror-limit",
