@@ -15,6 +15,15 @@ class StoredBinaries : public EveryDevice {
     return read_file(std::filesystem::path(WEFT_SAMPLE_FOLDER) / (name + "." + std::to_string(bits))).value();
   }
 
+  /// The sets of samples whose LLVM is no newer than this build's. The release for Windows has the oldest.
+  std::vector<std::string> readable_sets() const {
+    const auto llvm_of = [](const Bytes& binary) { return decode_binary(binary).module.llvm_version; };
+    std::vector<std::string> sets{"format-1-llvm19"};
+    if (llvm_of(binary_of(build("kernel void k() {}"))) >= llvm_of(sample("format-1.executable")))
+      sets.emplace_back("format-1");
+    return sets;
+  }
+
   Program load(const Bytes& binary) const {
     const unsigned char* bytes = binary.data();
     const size_t size = binary.size();
@@ -50,17 +59,21 @@ class StoredBinaries : public EveryDevice {
 WEFT_ON_EVERY_DEVICE(StoredBinaries);
 
 TEST_P(StoredBinaries, AnExecutableOfFormat1Runs) {
-  expect_whole(build_binary(sample("format-1.executable")));
+  for (const std::string& set : readable_sets()) expect_whole(build_binary(sample(set + ".executable")));
 }
 
 TEST_P(StoredBinaries, AnObjectAndALibraryOfFormat1Link) {
-  expect_whole(link(load(sample("format-1.object"))));
-  expect_whole(link(load(sample("format-1.library"))));
+  for (const std::string& set : readable_sets()) {
+    expect_whole(link(load(sample(set + ".object"))));
+    expect_whole(link(load(sample(set + ".library"))));
+  }
 }
 
 TEST_P(StoredBinaries, AnOldBinaryCanBeStoredAgainBeforeAndAfterItsBuild) {
-  expect_whole(build_binary(binary_of(load(sample("format-1.executable")))));
-  expect_whole(build_binary(binary_of(build_binary(sample("format-1.executable")))));
+  for (const std::string& set : readable_sets()) {
+    expect_whole(build_binary(binary_of(load(sample(set + ".executable")))));
+    expect_whole(build_binary(binary_of(build_binary(sample(set + ".executable")))));
+  }
 }
 
 TEST_P(StoredBinaries, ALaterFormatIsRefusedWithItsNumber) {
@@ -71,7 +84,7 @@ TEST_P(StoredBinaries, ALaterFormatIsRefusedWithItsNumber) {
 }
 
 TEST_P(StoredBinaries, OneFromANewerLlvmOrWithDamagedIrIsRefused) {
-  for (const char* name : {"format-1.executable", "format-1.object"}) {
+  for (const char* name : {"format-1-llvm19.executable", "format-1-llvm19.object"}) {
     ProgramBinary newer = decode_binary(sample(name));
     ProgramBinary damaged = newer;
     newer.module.llvm_version = 1000;

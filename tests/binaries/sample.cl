@@ -1,5 +1,6 @@
 // The source of the sample binaries. They were made with -cl-std=CL3.0 and are never made again: each stands for
 // what users have stored. A name such as format-1.executable.64 gives the version, the kind and the address width.
+// Those with llvm19 in their names are from the release for Windows, and the others from LLVM 22.
 typedef struct { char tag; long offset; } Shift;
 
 constant int weights[4] = {1, 10, 100, 1000};
