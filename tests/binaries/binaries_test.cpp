@@ -86,6 +86,7 @@ TEST_P(StoredBinaries, ALaterFormatIsRefusedWithItsNumber) {
 TEST_P(StoredBinaries, OneFromANewerLlvmOrWithDamagedIrIsRefused) {
   for (const char* name : {"format-1-llvm19.executable", "format-1-llvm19.object"}) {
     ProgramBinary newer = decode_binary(sample(name));
+    newer.foreign = true;  // The IR of a binary from this very build would not be read yet.
     ProgramBinary damaged = newer;
     newer.module.llvm_version = 1000;
     damaged.module.bitcode.resize(100);
