@@ -84,16 +84,18 @@ TEST_P(StoredBinaries, ALaterFormatIsRefusedWithItsNumber) {
 }
 
 TEST_P(StoredBinaries, OneFromANewerLlvmOrWithDamagedIrIsRefused) {
-  for (const char* name : {"format-1-llvm19.executable", "format-1-llvm19.object"}) {
-    ProgramBinary newer = decode_binary(sample(name));
-    newer.foreign = true;  // The IR of a binary from this very build would not be read yet.
-    ProgramBinary damaged = newer;
-    newer.module.llvm_version = 1000;
-    damaged.module.bitcode.resize(100);
-    EXPECT_EQ(status_of_loading(encode_binary(newer)), CL_INVALID_BINARY);
-    EXPECT_THAT(last_reason(), testing::HasSubstr("LLVM 1000"));
-    EXPECT_EQ(status_of_loading(encode_binary(damaged)), CL_INVALID_BINARY);
-    EXPECT_THAT(last_reason(), testing::HasSubstr("damaged"));
+  for (const std::string& set : readable_sets()) {
+    for (const char* kind : {".executable", ".object"}) {
+      ProgramBinary newer = decode_binary(sample(set + kind));
+      newer.foreign = true;  // The IR of a binary from this very build would not be read yet.
+      ProgramBinary damaged = newer;
+      newer.module.llvm_version = 1000;
+      damaged.module.bitcode.resize(100);
+      EXPECT_EQ(status_of_loading(encode_binary(newer)), CL_INVALID_BINARY);
+      EXPECT_THAT(last_reason(), testing::HasSubstr("LLVM 1000"));
+      EXPECT_EQ(status_of_loading(encode_binary(damaged)), CL_INVALID_BINARY);
+      EXPECT_THAT(last_reason(), testing::HasSubstr("damaged"));
+    }
   }
 }
 
