@@ -25,7 +25,8 @@ GenerateRequest request_for(const ProgramBinary& binary, const NativeVariant& wa
           .target = wanted.target,
           .specialization = wanted.specialization,
           .gang_width = static_cast<uint32_t>(settings().gang_width),
-          .dump_folder = settings().dump_folder.string()};
+          .dump_folder = settings().dump_folder.string(),
+          .verifies_stages = settings().strict};
 }
 
 /// The formats of images and the samplers are compiled in, and nothing says which they will be.
@@ -36,16 +37,28 @@ bool can_be_guessed(const KernelSignature& kernel) {
          });
 }
 
+std::string failure_of(const NativeVariant& wanted, const Reply& reply) {
+  return concat("cannot make code for the kernel '", wanted.kernel, "':\n", reply.log);
+}
+
+/// If the compiler itself is at fault, asks it again with less effort, down to `least`.
+Reply generate(const ProgramBinary& binary, const NativeVariant& wanted, Effort least) {
+  GenerateRequest request = request_for(binary, wanted);
+  Reply reply = ask_compiler(request);
+  for (const auto& [effort, kind] : {std::pair(Effort::scalar, "scalar"), {Effort::none, "unoptimised"}}) {
+    if (reply.outcome != Outcome::internal_error || effort > least || settings().strict) break;
+    log(LogLevel::error, failure_of(wanted, reply), "Trying ", kind, " code for it instead.");
+    request.effort = effort;
+    reply = ask_compiler(request);
+  }
+  return reply;
+}
+
 /// Takes the code from the binary, or else from the compiler.
-NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted) {
+NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted, Effort least) {
   if (const NativeVariant* stored = find_stored(binary, wanted)) return stored->code;
-  Reply reply = ask_compiler(request_for(binary, wanted));
-  require(reply.code.has_value(), CL_OUT_OF_RESOURCES, "cannot make code for the kernel '", wanted.kernel,
-          "':\n", reply.log);
-  const auto [x, y, z] = wanted.specialization.local_size;
-  log(LogLevel::info, wanted.kernel, ": gangs of ", reply.code->gang_width, ", for groups of ",
-      x == 0 ? "any size" : concat(x, "x", y, "x", z), " and ", wanted.specialization.known_arguments.size(),
-      " known arguments");
+  Reply reply = generate(binary, wanted, least);
+  if (!reply.code) fail(CL_OUT_OF_RESOURCES, failure_of(wanted, reply));
   return std::move(*reply.code);
 }
 
@@ -55,16 +68,31 @@ Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> bina
     : device_(device), binary_(std::move(binary)) {
   for (size_t i = 0; i < signature().kernels.size() + signature().blocks.size(); ++i) {
     const KernelSignature& kernel = signature_of(i);
-    const auto generate = [program = binary_, &kernel, target = device.properties().target,
-                           name = device.properties().name](const Specialization& facts) {
+    const auto compile = [program = binary_, &kernel, target = device.properties().target,
+                          name = device.properties().name](const Specialization& facts, Effort least) {
       const TracedBuild traced(kernel.name, name);
-      return code_for(*program, {kernel.name, target, facts});
+      return code_for(*program, {kernel.name, target, facts}, least);
     };
     const auto is_stored = [this, &kernel](const Specialization& facts) {
       return find_stored(*binary_, {kernel.name, device_->properties().target, facts}) != nullptr;
     };
-    kernels_.emplace_back(kernel, device, generate, is_stored);
+    kernels_.emplace_back(kernel, device, compile, is_stored);
   }
+}
+
+std::optional<std::string> Executable::try_doubtful_kernels() const {
+  const DeviceProperties& device = device_->properties();
+  for (size_t i = 0; i < kernels_.size(); ++i) {
+    const KernelSignature& kernel = signature_of(i);
+    if (!kernel.needs_trial_compilation) continue;
+    NativeVariant wanted{kernel.name, device.target};
+    if (kernel.uses_sub_groups)
+      wanted.specialization.sub_group_size =
+          kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_group_size;
+    const Reply reply = generate(*binary_, wanted, Effort::none);
+    if (!reply.code) return failure_of(wanted, reply);
+  }
+  return std::nullopt;
 }
 
 ProgramBinary Executable::binary() const {
@@ -104,15 +132,17 @@ void Executable::give_code(Launch& launch, size_t kernel, const Device& device, 
     KernelSignature observing = signature;
     observing.observes_groups = true;
     choose(observing);
-    return;
+  } else {
+    // The code for a launch as it was given may say that another arrangement of its work-items is much
+    // faster.
+    if (first.wants_larger_groups && may_merge_groups(signature, range, device.properties())) {
+      facts.merged_groups = true;
+      choose(signature);
+    }
+    facts.lane_dimension = launch.variant->code().better_lane_dimension;
+    if (may_exchange(signature, range, facts.lane_dimension)) choose(signature);
   }
-  // The code for a launch as it was given may say that another arrangement of its work-items is much faster.
-  if (first.wants_larger_groups && may_merge_groups(signature, range, device.properties())) {
-    facts.merged_groups = true;
-    choose(signature);
-  }
-  facts.lane_dimension = launch.variant->code().better_lane_dimension;
-  if (may_exchange(signature, range, facts.lane_dimension)) choose(signature);
+  launch.variant->announce(signature.name);
 }
 
 void Executable::look_ahead(size_t kernel, const NDRange& range, const Specialization& facts) {
@@ -159,7 +189,8 @@ void Executable::initialize_variables() {
   const NativeVariant wanted{std::string(variable_initializer_kernel),
                              device_->properties().target,
                              {.local_size = {1, 1, 1}, .uniform_groups = true}};
-  auto initializer = std::make_unique<Variant>(wanted.specialization, code_for(*binary_, wanted), *device_);
+  auto initializer =
+      std::make_unique<Variant>(wanted.specialization, code_for(*binary_, wanted, Effort::none), *device_);
   device_->run_now(device_->prepare(Launch{.executable = shared_from_this(),
                                            .variant = initializer.get(),
                                            .uses_printf = signature().has_constructors}));

@@ -14,6 +14,8 @@ class Executable : public std::enable_shared_from_this<Executable> {
   Executable(Device& device, std::shared_ptr<const ProgramBinary> binary);
 
   const ProgramSignature& signature() const { return binary_->module.signature; }
+  /// Compiles the kernels that need a trial compilation. Returns why the first that fails does so.
+  std::optional<std::string> try_doubtful_kernels() const;
   /// With all the native code so far.
   ProgramBinary binary() const;
 

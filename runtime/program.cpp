@@ -19,12 +19,22 @@ std::optional<Reply> refusal_of(const std::string& options, const Device& device
   return reply.outcome == Outcome::invalid_options ? std::optional(std::move(reply)) : std::nullopt;
 }
 
-/// Its inputs may have been compiled for another device.
-Reply link_for(const Device& device, const LinkRequest& request) {
-  Reply reply = ask_compiler(request);
-  const std::optional<std::string> need =
-      reply.module ? unmet_need(reply.module->signature, device) : std::nullopt;
-  return need ? Reply{.log = concat("error: ", *need, "\n")} : reply;
+/// Makes a failed build a successful one, unless the binary has a kernel that the device cannot run.
+bool adopt(ProgramBinary made, Device& device, Build& build) {
+  const auto binary = std::make_shared<ProgramBinary>(std::move(made));
+  if (binary->module.kind == ModuleKind::executable) {
+    const auto executable = std::make_shared<Executable>(device, binary);
+    std::optional<std::string> failure = unmet_need(binary->module.signature, device);
+    if (!failure) failure = executable->try_doubtful_kernels();
+    if (failure) {
+      build.log += concat("error: ", *failure, "\n");
+      return false;
+    }
+    build.executable = executable;
+  }
+  build.status = CL_BUILD_SUCCESS;
+  build.binary = binary;
+  return true;
 }
 
 bool asks_for_debugging(const std::string& options) {
@@ -109,7 +119,8 @@ Outcome Program::build(const Devices& devices, const std::string& options) {
     if (intermediate_) return read_spirv(device, options, ModuleKind::executable);
     if (std::optional<Reply> refusal = refusal_of(options, device)) return {std::move(*refusal)};
     const ProgramBinary& binary = *before.binary;
-    if (binary.module.kind != ModuleKind::executable) return {link_for(device, {.inputs = {binary.module}})};
+    if (binary.module.kind != ModuleKind::executable)
+      return {ask_compiler(LinkRequest{.inputs = {binary.module}})};
     return {{.outcome = Outcome::success, .module = binary.module}, binary.variants};
   });
 }
@@ -142,7 +153,7 @@ Outcome Program::link(const std::vector<Ref<Program>>& inputs, const std::string
   }
   require(!devices.empty(), CL_INVALID_OPERATION, "no input is a compiled object or a library");
   return run_step(devices, options, [&](const Device& device, const Build&) {
-    return Result{link_for(device, requests[&device])};
+    return Result{ask_compiler(requests[&device])};
   });
 }
 
@@ -183,17 +194,12 @@ Outcome Program::run_step(const Devices& devices, const std::string& options, co
       const size_t index = find(*device);
       const TracedBuild traced("(programs)", device->properties().name);
       auto [reply, variants] = step(*device, builds[index]);
-      worst = std::max(worst, reply.outcome);
       // A program without source has nothing but its binary, so a failure must not lose that.
       Build build{CL_BUILD_ERROR, options, std::move(reply.log),
                   can_be_compiled() ? nullptr : builds[index].binary};
-      if (reply.module) {
-        build.status = CL_BUILD_SUCCESS;
-        build.binary =
-            std::make_shared<ProgramBinary>(ProgramBinary{std::move(*reply.module), std::move(variants)});
-        if (build.binary->module.kind == ModuleKind::executable)
-          build.executable = std::make_shared<Executable>(*devices_[index], build.binary);
-      }
+      if (reply.module && !adopt({std::move(*reply.module), std::move(variants)}, *devices_[index], build))
+        reply.outcome = Outcome::failure;
+      worst = std::max(worst, reply.outcome);
       builds[index] = std::move(build);
     }
   } catch (...) {

@@ -12,10 +12,11 @@ namespace {
 constexpr size_t eager_variants = 3;
 constexpr size_t max_background_variants = 32;
 constexpr size_t max_wishes = 32;
-constexpr double hot_nanoseconds = 50e6;
 /// A shorter launch is mostly overhead, which no variant changes.
 constexpr double least_nanoseconds = 5e3;
 constexpr size_t compiling_stack_bytes = 256 << 10;
+
+double hot_nanoseconds() { return 1e6 * static_cast<double>(settings().hot_milliseconds); }
 
 /// Keeps only the facts that hardly ever change between launches.
 Specialization generic_for(const Specialization& facts) {
@@ -28,17 +29,40 @@ Specialization generic_for(const Specialization& facts) {
 
 }  // namespace
 
+void Variant::announce(std::string_view kernel) {
+  if (settings().log < LogLevel::info || is_announced_.exchange(true)) return;
+  std::string names;
+  const auto mention = [&](std::string_view name, bool holds) {
+    if (holds) names += concat(names.empty() ? "" : ", ", name);
+  };
+  mention("hot variant", is_hot_);
+  mention("known arguments", !specialization_.known_arguments.empty());
+  mention("merged groups", specialization_.merged_groups);
+  mention("exchanged dimensions", specialization_.lane_dimension != 0);
+  for (const std::string& name : code_.transformations) mention(name, true);
+  const auto [x, y, z] = specialization_.local_size;
+  write_log(concat(kernel, ": gangs of ", code_.gang_width, ", for groups of ",
+                   x == 0 ? "any size" : concat(x, "x", y, "x", z),
+                   ", with: ", names.empty() ? "nothing" : names));
+}
+
 Variant& Variants::choose(const Specialization& facts, ByteView arguments, double items) {
-  const std::scoped_lock lock(mutex_);
+  Lock lock(mutex_);
   has_variants_.store(true, std::memory_order_relaxed);
-  adopt_finished(facts);
-  Variant& usable = usable_now(facts);
-  const double nanoseconds = usable.expected_nanoseconds(items).value_or(0);
-  if (nanoseconds < least_nanoseconds) return usable;
+  adopt_finished(facts, lock);
+  Variant& usable = usable_now(facts, lock);
+  const std::optional<double> nanoseconds = usable.expected_nanoseconds(items);
+  const bool waits_for_hot = settings().hot_milliseconds == 0;
+  if (!nanoseconds || (*nanoseconds < least_nanoseconds && !waits_for_hot)) return usable;
 
   Specialization best = with_values(facts, usable.code(), arguments);
   if (Variant* made = find(best)) return *made;
-  wish_for(std::move(best), nanoseconds);
+  if (find_pending(best) != nullptr) return usable;
+  if (waits_for_hot && ordered_ < max_background_variants) {
+    ++ordered_;
+    return add(best, /*is_hot=*/true, [&] { return generate_(best, Effort::none); }, lock);
+  }
+  wish_for(std::move(best), *nanoseconds);
   return usable;
 }
 
@@ -50,7 +74,7 @@ void Variants::for_each(const std::function<void(const Variant&)>& visit) const 
 void Variants::foresee(Specialization guess) {
   if (has_variants_.exchange(true)) return;
   const std::scoped_lock lock(mutex_);
-  if (variants_.empty()) start_in_background(std::move(guess));
+  if (variants_.empty() && pending_.empty()) start_in_background(std::move(guess), /*is_hot=*/false);
 }
 
 Variant* Variants::find(const Specialization& specialization) {
@@ -58,15 +82,52 @@ Variant* Variants::find(const Specialization& specialization) {
   return found == variants_.end() ? nullptr : &*found;
 }
 
-Variant& Variants::usable_now(const Specialization& facts) {
-  if (Variant* exact = find(facts)) return *exact;
-  const Specialization generic = generic_for(facts);
-  if (Variant* loaded = find(generic)) return *loaded;
-  const bool is_exact = is_stored_(facts) || (awaited_ < eager_variants && !is_stored_(generic));
-  const Specialization& chosen = is_exact ? facts : generic;
-  Variant& made = variants_.emplace_back(chosen, generate_(chosen), device_);
-  ++awaited_;
-  return made;
+const Variants::Pending* Variants::find_pending(const Specialization& specialization) const {
+  // A forked child has none of the threads that would finish its parent's.
+  const auto found = std::ranges::find_if(pending_, [&](const Pending& pending) {
+    return pending.specialization == specialization && pending.started_in == fork_generation();
+  });
+  return found == pending_.end() ? nullptr : &*found;
+}
+
+Variant& Variants::add(Specialization specialization, bool is_hot, const std::function<NativeCode()>& code,
+                       Lock& lock) {
+  std::promise<void> end;
+  const auto pending = pending_.insert(pending_.end(), {specialization, end.get_future(), fork_generation()});
+  lock.unlock();
+  std::list<Variant> made;
+  std::exception_ptr failure;
+  try {
+    made.emplace_back(std::move(specialization), code(), device_, is_hot);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  lock.lock();
+  pending_.erase(pending);
+  end.set_value();
+  if (failure) std::rethrow_exception(failure);
+  variants_.splice(variants_.end(), made);
+  return variants_.back();
+}
+
+Variant& Variants::usable_now(const Specialization& facts, Lock& lock) {
+  for (;;) {
+    if (Variant* exact = find(facts)) return *exact;
+    const Specialization generic = generic_for(facts);
+    if (Variant* loaded = find(generic)) return *loaded;
+    const bool is_exact = find_pending(facts) != nullptr || is_stored_(facts) ||
+                          (awaited_ < eager_variants && !is_stored_(generic));
+    const Specialization& chosen = is_exact ? facts : generic;
+    const Pending* pending = find_pending(chosen);
+    if (pending == nullptr) {
+      ++awaited_;
+      return add(chosen, /*is_hot=*/false, [&] { return generate_(chosen, Effort::none); }, lock);
+    }
+    const std::shared_future<void> ended = pending->ended;
+    lock.unlock();
+    ended.wait();
+    lock.lock();
+  }
 }
 
 Specialization Variants::with_values(Specialization facts, const NativeCode& code, ByteView arguments) const {
@@ -84,21 +145,24 @@ void Variants::wish_for(Specialization specialization, double nanoseconds) {
   if (wish == wishes_.end()) {
     if (wishes_.size() == max_wishes) wishes_.erase(wishes_.begin());
     // However long it takes, one launch is no sign that another will be like it.
-    wishes_.push_back({std::move(specialization), std::min(nanoseconds, hot_nanoseconds)});
+    wishes_.push_back({std::move(specialization), std::min(nanoseconds, hot_nanoseconds())});
     return;
   }
   wish->nanoseconds += nanoseconds;
-  if (wish->nanoseconds < hot_nanoseconds || progress_.valid() || ordered_ == max_background_variants) return;
+  if (wish->nanoseconds < hot_nanoseconds() || progress_.valid() || ordered_ == max_background_variants)
+    return;
 
   ++ordered_;
-  start_in_background(std::move(wish->specialization));
+  start_in_background(std::move(wish->specialization), /*is_hot=*/true);
   wishes_.erase(wish);
 }
 
-void Variants::start_in_background(Specialization specialization) {
+void Variants::start_in_background(Specialization specialization, bool is_hot) {
   in_progress_ = std::move(specialization);
-  const auto job =
-      std::make_shared<std::packaged_task<NativeCode()>>(std::bind_front(generate_, in_progress_));
+  is_hot_in_progress_ = is_hot;
+  // Code that is made ahead of need is of no use unless it is the fastest.
+  const auto job = std::make_shared<std::packaged_task<NativeCode()>>(
+      std::bind_front(generate_, in_progress_, Effort::full));
   progress_ = job->get_future();
   started_in_ = fork_generation();
   try {
@@ -108,14 +172,17 @@ void Variants::start_in_background(Specialization specialization) {
   }
 }
 
-void Variants::adopt_finished(const Specialization& needed) {
+void Variants::adopt_finished(const Specialization& needed, Lock& lock) {
   if (!progress_.valid()) return;
   // A forked child has none of the threads that would finish it.
   const bool waits = variants_.empty() && in_progress_ == needed && started_in_ == fork_generation();
   if (!waits && progress_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  std::future<NativeCode> code = std::move(progress_);
+  if (find(in_progress_) != nullptr) return;
   try {
-    variants_.emplace_back(in_progress_, progress_.get(), device_);
+    add(in_progress_, is_hot_in_progress_, [&] { return code.get(); }, lock);
   } catch (const std::exception& error) {
+    if (settings().strict) throw;
     // The launches keep the code that they have.
     log(LogLevel::error, error.what());
     ordered_ = max_background_variants;

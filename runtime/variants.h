@@ -9,6 +9,7 @@
 #include <future>
 #include <list>
 
+#include "protocol/messages.h"
 #include "runtime/device.h"
 
 namespace weft {
@@ -16,12 +17,18 @@ namespace weft {
 /// A kernel's native code for the launches that fit a Specialization.
 class Variant {
  public:
-  Variant(Specialization specialization, NativeCode code, Device& device)
-      : specialization_(std::move(specialization)), code_(std::move(code)), loaded_(device.load(code_)) {}
+  Variant(Specialization specialization, NativeCode code, Device& device, bool is_hot = false)
+      : specialization_(std::move(specialization)),
+        code_(std::move(code)),
+        loaded_(device.load(code_)),
+        is_hot_(is_hot) {}
 
   const Specialization& specialization() const { return specialization_; }
   const NativeCode& code() const { return code_; }
   const LoadedKernel& loaded() const { return *loaded_; }
+
+  /// Logs what the code was made for and how, the first time that this is called.
+  void announce(std::string_view kernel);
 
   /// The processor time that this many work-items would take, going by the last launch. Empty before the
   /// first.
@@ -37,14 +44,17 @@ class Variant {
   Specialization specialization_;
   NativeCode code_;
   std::unique_ptr<LoadedKernel> loaded_;
+  bool is_hot_;
+  std::atomic<bool> is_announced_ = false;
   std::atomic<float> nanoseconds_per_item_ = -1;
 };
 
 /// The variants of one kernel on one device.
 class Variants {
  public:
-  /// It may be called on another thread, even after the variants are gone.
-  using Generate = std::function<NativeCode(const Specialization&)>;
+  /// Compiles with full effort, or if the compiler fails, with less, down to `least`. It may be called on
+  /// another thread, even after the variants are gone.
+  using Generate = std::function<NativeCode(const Specialization&, Effort least)>;
   /// Whether the program's binary has that code already.
   using IsStored = std::function<bool(const Specialization&)>;
 
@@ -71,13 +81,26 @@ class Variants {
     double nanoseconds = 0;
   };
 
+  /// A variant that some launch is compiling or loading.
+  struct Pending {
+    Specialization specialization;
+    std::shared_future<void> ended;
+    uint32_t started_in;  ///< The fork generation.
+  };
+
+  // The functions that take the lock release it while they wait, compile or load.
+  using Lock = std::unique_lock<std::mutex>;
+
   Variant* find(const Specialization& specialization);
-  Variant& usable_now(const Specialization& facts);
+  const Pending* find_pending(const Specialization& specialization) const;
+  Variant& add(Specialization specialization, bool is_hot, const std::function<NativeCode()>& code,
+               Lock& lock);
+  Variant& usable_now(const Specialization& facts, Lock& lock);
   Specialization with_values(Specialization facts, const NativeCode& code, ByteView arguments) const;
   void wish_for(Specialization specialization, double nanoseconds);
-  void start_in_background(Specialization specialization);
+  void start_in_background(Specialization specialization, bool is_hot);
   /// Waits only for the variant that is `needed`.
-  void adopt_finished(const Specialization& needed);
+  void adopt_finished(const Specialization& needed, Lock& lock);
 
   const KernelSignature& kernel_;
   Device& device_;
@@ -87,12 +110,14 @@ class Variants {
   std::atomic<bool> is_expected_ = false;
   std::atomic<bool> has_variants_ = false;  ///< Or is about to.
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards all that follows. No other lock is taken while it is held.
   std::list<Variant> variants_;
+  std::list<Pending> pending_;
   size_t awaited_ = 0;  ///< How many a launch has had to wait for.
   size_t ordered_ = 0;  ///< How many were started in the background, one at a time.
   std::vector<Wish> wishes_;
   Specialization in_progress_;
+  bool is_hot_in_progress_ = false;
   std::future<NativeCode> progress_;
   uint32_t started_in_ = 0;  ///< The fork generation.
 };

@@ -10,6 +10,7 @@ endif()
 # The tests in gpu/ turn the GPUs on again.
 set(WEFT_TEST_ENVIRONMENT
     "WEFT_GPU=0"
+    "WEFT_STRICT=1"
     "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors"
     "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache")
 

@@ -21,6 +21,8 @@ namespace {
 
 /// About what it costs to wake another thread and to hear back from it.
 constexpr double hand_over_nanoseconds = 20'000;
+/// A few milliseconds at worst, as scalar code. Vector code gets through as many in hand_over_nanoseconds.
+constexpr double most_instructions_at_once = 4e6;
 /// Taking a piece costs little against this.
 constexpr double least_piece_nanoseconds = 2'000;
 
@@ -144,9 +146,14 @@ class Run {
 Placement placement_of(const Launch& launch) {
   const NativeCode& code = launch.variant->code();
   if (code.stack_bytes > small_stack_bytes) return Placement::queue_thread;
-  // A kernel that waits for the host would wait for ever on the thread that enqueues it.
-  if (code.may_wait) return Placement::any_thread;
-  const std::optional<double> expected = launch.variant->expected_nanoseconds(item_count(launch.range));
+  // The last launch says only how long this one is likely to take. An enqueue must not block, so it runs
+  // nothing without a proved bound.
+  const double items = item_count(launch.range);
+  if (!code.most_instructions ||
+      static_cast<double>(*code.most_instructions) * items > most_instructions_at_once ||
+      launch.uses_printf || launch.kernel == nullptr || launch.kernel->enqueues)
+    return Placement::any_thread;
+  const std::optional<double> expected = launch.variant->expected_nanoseconds(items);
   return expected && *expected < hand_over_nanoseconds ? Placement::at_once : Placement::any_thread;
 }
 

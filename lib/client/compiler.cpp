@@ -54,8 +54,7 @@ Reply converse(Compiler compiler, const Bytes& message) {
   const auto size = decode<uint64_t>(compiler->receive(sizeof(uint64_t), deadline));
   auto reply = decode<Reply>(compiler->receive(size, deadline));
   // After a fault of its own, its state is not to be trusted.
-  if (reply.outcome == Outcome::success || reply.cacheable)
-    per_process<IdleCompilers>().put_back(std::move(compiler));
+  if (reply.outcome != Outcome::internal_error) per_process<IdleCompilers>().put_back(std::move(compiler));
   return reply;
 }
 
@@ -71,7 +70,30 @@ Reply ask_process(const Request& request) {
   return converse(start_compiler(), message);
 }
 
-Reply failed(const std::string& reason) { return {.log = concat("error: ", reason, "\n")}; }
+Reply failed(Outcome outcome, const std::string& reason) {
+  return {.outcome = outcome, .log = concat("error: ", reason, "\n")};
+}
+
+Reply ask_or_explain(const Request& request) try {
+  return ask_process(request);
+} catch (const HelperProcess::Gone& gone) {
+  return failed(Outcome::internal_error,
+                gone.timed_out ? concat("the compiler was stopped after ", settings().compile_seconds,
+                                        " seconds, which is the limit that WEFT_COMPILE_SECONDS sets")
+                               : concat("the compiler crashed or was stopped\n", gone.what()));
+} catch (const MalformedMessage& error) {
+  return failed(Outcome::internal_error, concat("the compiler's reply makes no sense: ", error.what()));
+} catch (const std::system_error& error) {
+  return failed(Outcome::failure, error.what());
+}
+
+/// Saves a request on which the compiler failed, and returns a line for the log that says how to repeat it.
+std::string save_for_replay(const Request& request) {
+  const std::optional<std::filesystem::path> path = keep_in_cache("failed.request", encode(request));
+  return path ? concat("To reproduce this, run: weft-compile --replay \"", path->string(), "\"\n")
+              : "No file that reproduces this was saved, since the kernel cache is off or cannot be "
+                "written.\n";
+}
 
 }  // namespace
 
@@ -98,21 +120,10 @@ std::filesystem::path compiler_path() {
 Reply ask_compiler(const Request& request) {
   const CacheEntry entry(request);
   if (std::optional<Reply> reply = entry.load()) return std::move(*reply);
-  try {
-    Reply reply = ask_process(request);
-    entry.store(reply);
-    return reply;
-  } catch (const HelperProcess::Gone& gone) {
-    if (gone.timed_out) {
-      return failed(concat("the compiler was stopped after ", settings().compile_seconds,
-                           " seconds, which is the limit that WEFT_COMPILE_SECONDS sets"));
-    }
-    return failed(concat("the compiler crashed or was stopped\n", gone.what()));
-  } catch (const MalformedMessage& error) {
-    return failed(concat("the compiler's reply makes no sense: ", error.what()));
-  } catch (const std::system_error& error) {
-    return failed(error.what());
-  }
+  Reply reply = ask_or_explain(request);
+  entry.store(reply);
+  if (reply.outcome == Outcome::internal_error) reply.log += save_for_replay(request);
+  return reply;
 }
 
 void dismiss_compilers() {

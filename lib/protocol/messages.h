@@ -86,6 +86,13 @@ struct LinkRequest {
   WEFT_FIELDS(inputs, options)
 };
 
+/// How much the compiler transforms a kernel. Each level is the fallback for the one before it.
+enum class Effort : uint8_t {
+  full,
+  scalar,  ///< Only LLVM's scalar optimisations. A GPU's kernel is not optimised.
+  none,    ///< As with -cl-opt-disable.
+};
+
 struct GenerateRequest {
   Bytes bitcode;  ///< Of an executable.
   std::string kernel;
@@ -95,8 +102,11 @@ struct GenerateRequest {
   std::string dump_folder;  ///< If not empty, the IR after each stage and the assembly are written there.
   bool wants_assembly = false;
   bool wants_remarks = false;  ///< There are some only if the program has kept its lines.
+  Effort effort = Effort::full;
+  bool verifies_stages = false;  ///< The IR is verified after each stage, not only after the last.
 
-  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly, wants_remarks)
+  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly, wants_remarks,
+              effort, verifies_stages)
 };
 
 using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest, SpirvRequest>;
@@ -112,7 +122,8 @@ struct Dependency {
 enum class Outcome : uint8_t {
   success,
   invalid_options,
-  failure,  ///< The program is at fault, or the compiler is. The log says which.
+  failure,         ///< The program is at fault, or the compiler cannot be started.
+  internal_error,  ///< The compiler found a fault of its own, crashed, or passed a limit on time or memory.
 };
 
 struct Reply {

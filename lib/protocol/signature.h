@@ -59,10 +59,13 @@ struct KernelSignature {
   bool enqueues = false;  ///< It needs a ChildQueue.
   bool reads_device_clock = false;
   bool uses_intel_sub_groups = false;
+  /// It has something that a back end may be unable to compile, so the build must try.
+  bool needs_trial_compilation = false;
 
   WEFT_FIELDS(name, arguments, argument_block_bytes, attributes, required_local_size, required_sub_group_size,
               required_sub_group_count, local_bytes, private_bytes, needs_uniform_groups, observes_groups,
-              cooperates, uses_sub_groups, uses_printf, enqueues, reads_device_clock, uses_intel_sub_groups)
+              cooperates, uses_sub_groups, uses_printf, enqueues, reads_device_clock, uses_intel_sub_groups,
+              needs_trial_compilation)
 };
 
 /// A kernel without arguments that every program with variable_bytes has, though `kernels` omits it. One

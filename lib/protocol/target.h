@@ -81,7 +81,7 @@ struct NativeCode {
   std::string assembly;  ///< If it was asked for.
   std::vector<Remark> remarks;  ///< Likewise.
   uint32_t gang_width = 1;
-  bool may_wait = false;     ///< It has a loop that waits for another work-item or for the host.
+  bool may_wait = false;     ///< It has a loop that may wait for another work-item or for the host.
   uint64_t stack_bytes = 0;  ///< Private variables live in scratch memory, so this is only spilled registers.
   uint64_t scratch_fixed_bytes = 0;
   uint64_t scratch_bytes_per_gang = 0;
@@ -91,6 +91,10 @@ struct NativeCode {
   uint32_t better_lane_dimension = 0;
   /// Only groups of one work-item keep it scalar. See Specialization::merged_groups.
   bool wants_larger_groups = false;
+
+  /// A proved bound on the IR instructions that one work-item executes, if there is one.
+  std::optional<uint64_t> most_instructions;
+  std::vector<std::string> transformations;  ///< The optional ones that changed the kernel, for the log.
 
   bool has_debug_info = false;
   // Of checked code: what happens at each place that can fail, and what each object is called.
@@ -105,7 +109,7 @@ struct NativeCode {
 
   WEFT_FIELDS(library, entry, assembly, remarks, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
               scratch_bytes_per_gang, arguments_worth_knowing, better_lane_dimension, wants_larger_groups,
-              has_debug_info, check_sites, checked_objects)
+              most_instructions, transformations, has_debug_info, check_sites, checked_objects)
 };
 
 }  // namespace weft

@@ -77,6 +77,8 @@ Settings read_settings() {
   read("WEFT_LOCAL_MEMORY_KB", values.local_memory_kilobytes);
   read("WEFT_MAX_ISA", values.max_isa);
   read("WEFT_GANG_WIDTH", values.gang_width);
+  read("WEFT_HOT_MS", values.hot_milliseconds);
+  read("WEFT_STRICT", values.strict);
   read("WEFT_OPENCL_VERSION", values.opencl_version);
   read("WEFT_CHECK", values.check);
   read("WEFT_TRACE_DIR", values.trace_folder);

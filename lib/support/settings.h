@@ -21,6 +21,8 @@ struct Settings {
   uint64_t local_memory_kilobytes = 0;  ///< Zero for no cap.
   std::string max_isa;                  ///< Empty for no cap.
   uint64_t gang_width = 0;              ///< Zero leaves it to the compiler.
+  uint64_t hot_milliseconds = 50;
+  bool strict = false;
   bool check = false;
   uint32_t opencl_version = 310;  ///< As __OPENCL_VERSION__.
   std::filesystem::path trace_folder;

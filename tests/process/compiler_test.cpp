@@ -83,14 +83,38 @@ TEST_F(Compiler, TakesAndGivesMoreThanAPipeHolds) {
   EXPECT_EQ(client("build", {"@large.cl"}), "value 7\n");
 }
 
-TEST_F(Compiler, ACrashWhileMakingNativeCodeFailsOnlyThatLaunch) {
+TEST_F(Compiler, ACrashWhileMakingNativeCodeFailsOnlyThatLaunchWhenStrict) {
   // The cache then has the program, but no native code.
   const std::string source = "kernel void k(global int* out) { *out = 5; }";
   environment["WEFT_GANG_WIDTH"] = "2";
   EXPECT_EQ(client("build", {source}), "value 5\n");
   environment["WEFT_GANG_WIDTH"] = "4";
+  environment["WEFT_STRICT"] = "1";
   use_compiler("crash");
   EXPECT_THAT(client("build", {source, source}), ContainsPattern("^launch failed: .*crashed.*\nvalue 5\n$"));
+}
+
+TEST_F(Compiler, ACrashWhileMakingNativeCodeGivesTheLaunchPlainerCode) {
+  environment["WEFT_GANG_WIDTH"] = "2";
+  EXPECT_EQ(client("build", {storing("5")}), "value 5\n");
+  environment["WEFT_GANG_WIDTH"] = "4";
+  environment["WEFT_STRICT"] = "0";
+  environment["WEFT_LOG"] = "info";
+  use_compiler("crash");
+  EXPECT_THAT(client("build", {storing("5")}),
+              ContainsPattern("crashed.*Trying scalar code.*k: gangs of 1,.*value 5\n"));
+}
+
+TEST_F(Compiler, ACrashNamesAFileThatRepeatsTheRequest) {
+  use_compiler("crash");
+  const std::string log = client("build", {"#warning this very source\n" + storing("1")});
+  const std::vector<fs::path> saved = cached_files();
+  ASSERT_EQ(saved.size(), 1U);
+  EXPECT_THAT(log, ContainsPattern("weft-compile --replay .*" + saved[0].filename().string()));
+#ifndef _WIN32  // Under Wine, weft-compile.exe is a bridge that only serves the driver.
+  EXPECT_THAT(run(built_program("bin/weft-compile"), {"--replay", saved[0].string()}),
+              HasSubstr("this very source"));
+#endif
 }
 
 TEST_F(Compiler, IsNotNeededForABinaryThatHasRun) {

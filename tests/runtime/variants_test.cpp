@@ -48,7 +48,8 @@ class VariantChoice : public testing::Test {
   int awaited_ = 0;
   std::atomic<int> in_background_ = 0;
   bool background_fails_ = false;
-  Variants variants_{kernel_, *device_, [this, caller = std::this_thread::get_id()](const Specialization&) {
+  Variants variants_{kernel_, *device_,
+                     [this, caller = std::this_thread::get_id()](const Specialization&, Effort) {
                        const bool is_background = std::this_thread::get_id() != caller;
                        const bool fails = is_background && background_fails_;
                        is_background ? ++in_background_ : ++awaited_;
@@ -97,6 +98,29 @@ TEST_F(VariantChoice, ABoundThatAlwaysChangesIsNeverCompiledIn) {
   for (uint32_t bound = 0; bound < 1000; ++bound) launch(64, bound, 500 * millisecond);
   launch_until_bound_is_known(64, 5000);
   EXPECT_EQ(in_background_, 1);
+}
+
+TEST_F(VariantChoice, ALaunchThatHasItsCodeDoesNotWaitForAnothersCompilation) {
+  std::promise<void> started;
+  std::promise<void> may_finish;
+  std::atomic<int> compilations = 0;
+  Variants variants(kernel_, *device_, [&](const Specialization& wanted, Effort) {
+    ++compilations;
+    if (wanted.local_size[0] == 2) {
+      started.set_value();
+      may_finish.get_future().wait();
+    }
+    return NativeCode{};
+  });
+  const auto choose = [&](uint32_t size) { return &variants.choose({.local_size = {size, 1, 1}}, {}, 1); };
+  const Variant* first = choose(1);
+  auto slow = std::async(std::launch::async, choose, 2);
+  started.get_future().wait();
+  auto alike = std::async(std::launch::async, choose, 2);
+  EXPECT_EQ(choose(1), first);
+  may_finish.set_value();
+  EXPECT_EQ(slow.get(), alike.get());
+  EXPECT_EQ(compilations, 2);
 }
 
 TEST_F(VariantChoice, AFailureInTheBackgroundFailsNoLaunch) {

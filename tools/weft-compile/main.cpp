@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <sstream>
 #include <utility>
 
@@ -20,11 +19,13 @@ namespace weft {
 namespace {
 
 constexpr const char* usage = R"(usage: weft-compile --serve BUILD_ID
+       weft-compile --replay FILE
        weft-compile FILE.cl [KERNEL] [--local XxYxZ] [--gang WIDTH] [--sub-group SIZE] [--dump FOLDER]
                     [--options TEXT] [--triple TRIPLE] [--features A,B,...]
 
-The first form answers libweft. The second compiles one kernel, or all, as for a launch with uniform groups,
-no offset, small ids and disjoint buffers. --dump writes the IR after each stage, and the assembly.
+The first form answers libweft. The second repeats a request that libweft saved when this build of the compiler
+failed on it. The third compiles one kernel, or all, as for a launch with uniform groups, no offset, small ids
+and disjoint buffers. --dump writes the IR after each stage, and the assembly.
 )";
 
 struct Job {
@@ -69,6 +70,7 @@ Job parse_job(const std::vector<std::string>& words) {
     if (feature.second) job.generate.target.features.push_back(feature.first().str());
   }
   job.generate.specialization.sub_group_size = 8;
+  job.generate.verifies_stages = true;
   for (size_t i = 0; i < words.size(); ++i) {
     if (!words[i].starts_with("-")) {
       (job.file.empty() ? job.file : job.generate.kernel) = words[i];
@@ -89,15 +91,17 @@ Reply answer_or_throw(const Request& request) {
   return reply;
 }
 
+Bytes contents_of(const std::string& path) {
+  std::optional<Bytes> contents = read_file(from_utf8(path));
+  if (!contents) throw std::runtime_error("cannot read " + path);
+  return std::move(*contents);
+}
+
 PortableModule build(const Job& job) {
-  const std::ifstream file(from_utf8(job.file), std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + job.file);
-  std::ostringstream source;
-  source << file.rdbuf();
   const Target& target = job.generate.target;
   const Language language = language_of(target, llvm::Triple(target.triple).getArchPointerBitWidth());
   return *answer_or_throw(CompileRequest{.language = language,
-                                         .source = source.str(),
+                                         .source = std::string(text_of(contents_of(job.file))),
                                          .options = job.options,
                                          .working_folder = std::filesystem::current_path().string(),
                                          .link = true})
@@ -135,6 +139,8 @@ int run(const std::vector<std::string>& words) {
       if (words.size() != 2 || words[1] != build_id())
         throw std::runtime_error("this compiler is not from the same build of Weft as the driver");
       serve();
+    } else if (words[0] == "--replay" && words.size() == 2) {
+      answer_or_throw(decode<Request>(contents_of(words[1])));
     } else {
       run_job(parse_job(words));
     }

@@ -55,7 +55,7 @@ Reply answer(const Request& request) {
   } catch (const ProgramError& error) {
     errors += std::string("error: ") + error.what() + "\n";
   } catch (const std::exception& error) {
-    reply.cacheable = false;
+    reply.outcome = Outcome::internal_error;
     errors +=
         std::string("internal error: ") + error.what() + "\nThis is a fault in Weft. Please report it.\n";
   }
