@@ -16,6 +16,8 @@
 
 // Clang crashes on its own null values of these types.
 #ifdef __cplusplus
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 extern "C" {
 #endif
 #if defined(__opencl_c_device_enqueue)
@@ -33,6 +35,7 @@ reserve_id_t __weft_recast_to_reservation(__global void*);
 #endif
 #ifdef __cplusplus
 }
+#pragma clang diagnostic pop
 #endif
 
 // cl_khr_work_group_uniform_arithmetic

@@ -1,5 +1,6 @@
 #include "compiler/llvm_compat.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
@@ -65,6 +66,14 @@ std::unique_ptr<clang::CodeGenerator> create_code_generator(clang::CompilerInsta
   return std::unique_ptr<clang::CodeGenerator>(clang::CreateLLVMCodeGen(
       compiler.getDiagnostics(), "program", &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
       compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context));
+}
+
+bool is_kernel(const clang::FunctionDecl& function) {
+#if LLVM_VERSION_MAJOR >= 22
+  return function.hasAttr<clang::DeviceKernelAttr>();
+#else
+  return function.hasAttr<clang::OpenCLKernelAttr>();
+#endif
 }
 
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,

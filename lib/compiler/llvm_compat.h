@@ -14,6 +14,7 @@
 namespace clang {
 class CodeGenerator;
 class CompilerInstance;
+class FunctionDecl;
 }  // namespace clang
 
 namespace llvm {
@@ -41,6 +42,8 @@ std::unique_ptr<clang::CompilerInstance> create_compiler(
 
 std::unique_ptr<clang::CodeGenerator> create_code_generator(clang::CompilerInstance& compiler,
                                                             llvm::LLVMContext& context);
+
+bool is_kernel(const clang::FunctionDecl& function);
 
 /// A back end for position-independent code. Null if none is registered for the triple.
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,

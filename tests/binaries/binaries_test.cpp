@@ -69,6 +69,16 @@ TEST_P(StoredBinaries, AnObjectAndALibraryOfFormat1Link) {
   }
 }
 
+// The sample was linked from `kernel void inner(global int* out) { *out = 8; }` and a kernel `k` that calls
+// it.
+TEST_P(StoredBinaries, AnExecutableInWhichAKernelCallsAnotherRuns) {
+  if (sizeof(void*) != 8 || readable_sets().back() != "format-1")
+    GTEST_SKIP() << "the sample is LLVM 22's, for 64 bits";
+  const Memory out = buffer<int>(1);
+  run(kernel(build_binary(sample("format-1.linked-kernels")), "k"), {{1}}, out);
+  EXPECT_THAT(read<int>(out), ElementsAre(8));
+}
+
 TEST_P(StoredBinaries, AnOldBinaryCanBeStoredAgainBeforeAndAfterItsBuild) {
   for (const std::string& set : readable_sets()) {
     expect_whole(build_binary(binary_of(load(sample(set + ".executable")))));

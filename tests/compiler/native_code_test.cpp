@@ -78,6 +78,15 @@ TEST(Neon, FindsMinimaWithoutCallsOnArmv7) {
               testing::AllOf(testing::HasSubstr("vmin.f32"), testing::Not(testing::HasSubstr("fminf"))));
 }
 
+TEST(Vfp3, UsesOnlySixteenDoubleRegisters) {
+  const GenerateRequest request =
+      request_for("kernel void k(global double16* x) { x[0] = x[1] * x[2] + x[1].sfedcba9876543210 / x[2]; }",
+                  {"armv7-linux-gnueabihf"});
+  EXPECT_THAT(assembly_of(request),
+              testing::AllOf(testing::ContainsRegex("d1[0-5]"),
+                             testing::Not(testing::ContainsRegex("[ \t{]d(1[6-9]|[23][0-9])"))));
+}
+
 constexpr const char* needs_helpers = R"(
   #pragma OPENCL EXTENSION cl_khr_fp16 : enable
   kernel void k(global long* l, global ulong* u, global float* f, global double* d, global half* h, int n) {

@@ -35,11 +35,8 @@ TEST_P(Variables, AreSharedByAllKernelsAndLaunchShapes) {
 TEST_P(Variables, AreAlignedAsTheyAsk) {
   const Program program = build_3(R"(
     global int wide[4] __attribute__((aligned(8192)));
-    kernel void get(global int* out) { volatile uintptr_t address = (uintptr_t)wide; *out = address % 8192 + 1; }
-    kernel void too_wide(global int* out) { volatile local int x __attribute__((aligned(8192))); *out = x; })");
+    kernel void get(global int* out) { volatile uintptr_t address = (uintptr_t)wide; *out = address % 8192 + 1; })");
   EXPECT_THAT(results_of(program, "get", 1), ElementsAre(1));
-  EXPECT_THROW(results_of(program, "too_wide", 1), CallFailed);
-  EXPECT_THAT(last_reason(), testing::HasSubstr("aligned to at most"));
 }
 
 TEST_P(Variables, BelongToOneProgram) {

@@ -6,6 +6,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 
+#include "compiler/frontend/builtin_overloads.h"
 #include "compiler/frontend/limits.h"
 #include "compiler/frontend/module_flags.h"
 #include "compiler/frontend/source_files.h"
@@ -33,6 +34,7 @@ constexpr const char* fixed_arguments[] = {
     "-fno-builtin",
     // With this macro, Clang 19's header claims features that the device lacks. The prelude puts it back.
     "-U__SPIR__",
+    "-mlong-double-64",  // OpenCL reserves the type, but a constant such as 1.0L has it.
     "-O2",
     "-cl-kernel-arg-info",
     "-ferror-limit",
@@ -88,13 +90,22 @@ std::vector<std::string> clang_arguments(const CompileRequest& request, const Bu
   return arguments;
 }
 
-/// Clang leaves out the body of an `inline` function that is `noinline` too, and counts on another
-/// definition.
-class NoInlineRemover : public clang::ASTConsumer {
+/// Clang leaves out an `inline` kernel that nothing calls, and an `inline` function that is `noinline` too.
+/// It counts on another definition of each.
+class DefinitionKeeper : public clang::ASTConsumer {
  public:
   bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
-    for (clang::Decl* declaration : declarations) declaration->dropAttr<clang::NoInlineAttr>();
+    llvm::for_each(declarations, keep);
     return true;
+  }
+
+ private:
+  static void keep(clang::Decl* declaration) {
+    declaration->dropAttr<clang::NoInlineAttr>();
+    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration); function && is_kernel(*function))
+      for (clang::FunctionDecl* each : function->redecls()) each->setInlineSpecified(false);
+    if (llvm::isa<clang::LinkageSpecDecl, clang::NamespaceDecl>(declaration))
+      llvm::for_each(llvm::cast<clang::DeclContext>(declaration)->decls(), keep);
   }
 };
 
@@ -112,7 +123,8 @@ class EmitPortableIr : public clang::ASTFrontendAction {
     std::unique_ptr<clang::CodeGenerator> generator = create_code_generator(compiler, context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<NoInlineRemover>());
+    consumers.push_back(std::make_unique<DefinitionKeeper>());
+    consumers.push_back(keep_builtins_visible(compiler));
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }

@@ -13,6 +13,7 @@
 #include "compiler/frontend/limits.h"
 #include "compiler/library/library.h"
 #include "compiler/lowering/indirect_code.h"
+#include "compiler/passes/editing.h"
 #include "compiler/passes/opaque_types.h"
 
 namespace weft {
@@ -43,6 +44,9 @@ class CallChecker {
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (call != nullptr) check(*call);
+      if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+          variable != nullptr && !llvm::isa<llvm::Constant>(variable->getArraySize()))
+        errors_.insert(quoted_name(function) + " allocates private memory of a size that is not constant");
       size += 1 + (call != nullptr ? inlined_sizes_.lookup(call->getCalledFunction()) : 0);
     }
     path_.pop_back();
@@ -104,8 +108,16 @@ void drop_unreached_functions(llvm::Module& module, const CallChecker& checker) 
 
 }  // namespace
 
+void call_kernels_as_functions(llvm::Module& module) {
+  for (llvm::Function& function : module)
+    for (llvm::CallBase* call : find_all<llvm::CallBase>(function))
+      if (call->getCallingConv() == llvm::CallingConv::SPIR_KERNEL)
+        call->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+}
+
 void finish_executable(llvm::Module& module) {
   number_blocks(module);
+  number_labels(module);
   CallChecker checker;
   for (llvm::Function& function : module) {
     if (is_constructor(function) ||
@@ -114,6 +126,7 @@ void finish_executable(llvm::Module& module) {
     }
   }
   drop_unreached_functions(module, checker);
+  call_kernels_as_functions(module);
 
   std::set<std::string> errors = checker.take_errors();
   for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals())) {

@@ -11,4 +11,8 @@ namespace weft {
 /// function's, and each recursion.
 void finish_executable(llvm::Module& module);
 
+/// LLVM 22 allows no call with a kernel's calling convention. A link makes such calls, and so does Clang 19.
+/// They are all inlined, so their convention means nothing.
+void call_kernels_as_functions(llvm::Module& module);
+
 }  // namespace weft

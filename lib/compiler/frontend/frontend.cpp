@@ -53,6 +53,7 @@ std::unique_ptr<llvm::Module> unpack(const PortableModule& portable, llvm::LLVMC
   }
   auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(text_of(portable.bitcode), "program"), context);
   if (!module) throw ProgramError("a binary is damaged: " + llvm::toString(module.takeError()));
+  call_kernels_as_functions(**module);
   std::string faults;
   if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(**module, &stream))
     throw ProgramError("a binary is damaged: " + faults);

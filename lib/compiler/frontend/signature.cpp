@@ -10,6 +10,7 @@
 #include "compiler/analysis/reach.h"
 #include "compiler/error.h"
 #include "compiler/frontend/limits.h"
+#include "compiler/frontend/ordinary_code.h"
 #include "compiler/lowering/indirect_code.h"
 #include "compiler/lowering/local_variables.h"
 #include "compiler/lowering/lowering.h"
@@ -202,7 +203,9 @@ ProgramSignature describe_program(const llvm::Module& module) {
     if (is_constructor(function)) {
       signature.has_constructors = true;
     } else if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
-      (is_block(function) ? signature.blocks : signature.kernels).push_back(describe_kernel(function));
+      KernelSignature& kernel =
+          (is_block(function) ? signature.blocks : signature.kernels).emplace_back(describe_kernel(function));
+      kernel.needs_trial_compilation = !has_only_ordinary_code(function);
     }
   }
   return signature;

@@ -78,6 +78,9 @@ void link_member(llvm::IRMover& mover, llvm::StringRef bitcode) {
   check(mover.move(std::move(member), wanted, add_if_used, /*IsPerformingImport=*/false));
 }
 
+/// What the program defines under one of the library's names must not take the built-in's place.
+void set_apart(llvm::GlobalValue& own) { own.setName(own.getName() + ".own"); }
+
 }  // namespace
 
 bool is_builtin(const llvm::Function& function) {
@@ -91,18 +94,25 @@ std::vector<llvm::StringRef> builtins_starting_with(const llvm::Module& module, 
   return found;
 }
 
+llvm::Function& declare_builtin(llvm::Module& module, llvm::StringRef symbol, llvm::FunctionType& type) {
+  if (llvm::GlobalValue* own = module.getNamedValue(symbol); own != nullptr && !own->isDeclaration())
+    set_apart(*own);
+  auto& builtin = *llvm::cast<llvm::Function>(module.getOrInsertFunction(symbol, &type).getCallee());
+  builtin.setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  return builtin;
+}
+
 void link_builtins(llvm::Module& module) {
   const Library& library = Library::for_module(module);
   const auto is_missing = [&](const llvm::GlobalValue& value) {
     return value.isDeclaration() && library.defines(value.getName());
   };
 
-  // What the program defines under one of the library's names must not take its place inside the library.
   llvm::SmallPtrSet<const llvm::GlobalValue*, 32> own;
   for (llvm::GlobalValue& value : module.global_values()) {
     if (value.isDeclaration()) continue;
     own.insert(&value);
-    if (library.defines(value.getName())) value.setName(value.getName() + ".own");
+    if (library.defines(value.getName())) set_apart(value);
   }
 
   llvm::IRMover mover(module);

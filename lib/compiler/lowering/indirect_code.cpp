@@ -1,8 +1,11 @@
 #include "compiler/lowering/indirect_code.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+
+#include "compiler/passes/editing.h"
 
 namespace weft {
 namespace {
@@ -58,6 +61,32 @@ void number_blocks(llvm::Module& module) {
     llvm::Type* size = module.getDataLayout().getIntPtrType(module.getContext());
     address->replaceAllUsesWith(llvm::ConstantExpr::getIntToPtr(
         llvm::ConstantInt::get(size, is_kernel ? ++count : 0), address->getType()));
+  }
+}
+
+void number_labels(llvm::Module& module) {
+  llvm::IntegerType* size = module.getDataLayout().getIntPtrType(module.getContext());
+  for (llvm::Function& function : module) {
+    llvm::DenseMap<const llvm::BasicBlock*, llvm::ConstantInt*> numbers;
+    for (llvm::BasicBlock& block : function) {
+      llvm::BlockAddress* address = llvm::BlockAddress::lookup(&block);
+      if (address == nullptr) continue;
+      llvm::ConstantInt* number = llvm::ConstantInt::get(size, numbers.size() + 1);
+      numbers[&block] = number;
+      address->replaceAllUsesWith(llvm::ConstantExpr::getIntToPtr(number, address->getType()));
+      address->destroyConstant();
+    }
+    for (llvm::IndirectBrInst* jump : find_all<llvm::IndirectBrInst>(function)) {
+      llvm::IRBuilder<> builder(jump);
+      llvm::BasicBlock* nowhere = add_block(builder, "no_label");
+      llvm::SwitchInst* choice =
+          builder.CreateSwitch(builder.CreatePtrToInt(jump->getAddress(), size), nowhere);
+      for (llvm::BasicBlock* label :
+           llvm::SetVector<llvm::BasicBlock*>(llvm::succ_begin(jump), llvm::succ_end(jump)))
+        if (llvm::ConstantInt* number = numbers.lookup(label)) choice->addCase(number, label);
+      llvm::IRBuilder<>(nowhere).CreateUnreachable();
+      jump->eraseFromParent();
+    }
   }
 }
 

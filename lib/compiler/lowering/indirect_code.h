@@ -17,4 +17,7 @@ bool is_constructor(const llvm::Function& function);
 void number_blocks(llvm::Module& module);
 bool is_block(const llvm::Function& function);
 
+/// Makes the address of each label a number, and each computed `goto` a switch.
+void number_labels(llvm::Module& module);
+
 }  // namespace weft

@@ -24,7 +24,14 @@ void lower_program_variables(llvm::Module& module);
 /// Fills in the size and the alignment of that block.
 void describe_program_variables(const llvm::Module& module, ProgramSignature& signature);
 
-/// Does both lowerings, and returns a kernel. Throws ProgramError if there is none of that name.
+/// Turns the maths intrinsics that a back end would leave to the C library into calls of OpenCL's built-ins.
+/// They come from Clang's `__builtin_sinf` and the like.
+void lower_maths_intrinsics(llvm::Module& module);
+
+/// Whether that lowers calls of the function.
+bool is_maths_intrinsic(const llvm::Function& function);
+
+/// Does all the lowerings, and returns a kernel. Throws ProgramError if there is none of that name.
 llvm::Function& lower_for_kernel(llvm::Module& module, const std::string& name);
 
 }  // namespace weft

@@ -34,6 +34,9 @@ Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::Cod
   set_llvm_switch("dag-maps-huge-region", "128");
   // Each candidate for a post-increment costs a search of the block, which adds up to minutes in a long one.
   set_llvm_switch("arm-max-base-updates-to-check", "2");
+  // `long long` has 128 bits, and native code has no run-time library to divide or convert it.
+  set_llvm_switch("expand-div-rem-bits", "64");
+  set_llvm_switch("expand-fp-convert-bits", "64");
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
   llvm::legacy::PassManager passes;

@@ -113,6 +113,8 @@ CpuTarget::CpuTarget(const Target& target) : target_(target) {
   features.reserve(target.features.size());
   for (const std::string& feature : target.features) features.push_back("+" + feature);
   if (has("avx2")) llvm::append_range(features, modern_x86_tuning);
+  // LLVM's ARMv7 has 32 double registers, but only NEON guarantees more than 16.
+  if (triple.isARM() && !has("neon")) features.emplace_back("-d32");
 
   register_back_end(triple);
   machine_ = create_target_machine(triple, baseline_cpu(triple), llvm::join(features, ","));
