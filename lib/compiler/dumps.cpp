@@ -11,11 +11,16 @@ namespace weft {
 using namespace llvm;
 
 void Dumps::after(StringRef stage, const Module& module) {
-  if (!wanted()) return;
-  std::string text;
-  raw_string_ostream(text) << module;
-  write(formatv(".{0,0+2}-{1}.ll", ++stages_, stage), text);
-  verify(module, stage);
+  if (wanted()) {
+    std::string text;
+    raw_string_ostream(text) << module;
+    write(formatv(".{0,0+2}-{1}.ll", ++stages_, stage), text);
+  }
+  check(stage, module);
+}
+
+void Dumps::check(StringRef stage, const Module& module) const {
+  if (verifies_) verify(module, stage);
 }
 
 void Dumps::write(const Twine& suffix, StringRef text) const {

@@ -4,21 +4,29 @@
 
 #include <string>
 
+#include "protocol/messages.h"
+
 namespace weft {
 
-/// Writes what a kernel looks like after each stage, as FOLDER/KERNEL.NN-STAGE.ll, and checks that it is
-/// valid. With no folder it does neither. A file that cannot be written is passed over.
+/// Writes what a kernel looks like after each stage, as FOLDER/KERNEL.NN-STAGE.ll, and verifies it, if the
+/// request asks for either. A file that cannot be written is passed over.
 class Dumps {
  public:
-  Dumps(std::string folder, std::string kernel) : folder_(std::move(folder)), kernel_(std::move(kernel)) {}
+  explicit Dumps(const GenerateRequest& request)
+      : folder_(request.dump_folder),
+        kernel_(request.kernel),
+        verifies_(request.verifies_stages || wanted()) {}
 
   bool wanted() const { return !folder_.empty(); }
   void after(llvm::StringRef stage, const llvm::Module& module);
+  /// For a stage whose result is verified, but not written.
+  void check(llvm::StringRef stage, const llvm::Module& module) const;
   void write(const llvm::Twine& suffix, llvm::StringRef text) const;
 
  private:
   std::string folder_;
   std::string kernel_;
+  bool verifies_;
   unsigned stages_ = 0;
 };
 

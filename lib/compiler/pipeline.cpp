@@ -5,6 +5,7 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include "compiler/analysis/arguments_worth_knowing.h"
+#include "compiler/analysis/most_instructions.h"
 #include "compiler/debugging/checks.h"
 #include "compiler/debugging/debug_variables.h"
 #include "compiler/dumps.h"
@@ -57,9 +58,10 @@ class Pipeline {
         module_(module),
         target_(request.target),
         optimizer_(&target_.machine()),
-        dumps_(request.dump_folder, request.kernel),
+        dumps_(request),
         debug_(has_flag(module, debug_flag)),
-        optimize_(!has_flag(module, opt_disable_flag) && !debug_),
+        optimize_(!has_flag(module, opt_disable_flag) && !debug_ && request.effort != Effort::none),
+        tune_(optimize_ && request.effort == Effort::full),
         unit_{.bits = target_.vector_bits(),
               .registers = target_.vector_registers(),
               .mask_registers = target_.has_mask_registers(),
@@ -69,7 +71,9 @@ class Pipeline {
 
   NativeCode run() {
     Function& function = make_work_item();
-    code_.may_wait = has_polling_loop(function);
+    const Waiting waiting = yield_in_waiting_loops(function, optimizer_);
+    code_.may_wait = waiting != Waiting::never;
+    yields_ = note("yields", waiting == Waiting::yields);
     if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
     const Tiling tiling = make_gang(function);
     if (request_.wants_remarks) code_.remarks = remarks_.list();
@@ -80,6 +84,15 @@ class Pipeline {
   }
 
  private:
+  /// Follows each optional transformation. Returns whether it changed the kernel.
+  bool note(const char* transformation, bool changed) {
+    if (changed) {
+      code_.transformations.emplace_back(transformation);
+      dumps_.check(transformation, module_);
+    }
+    return changed;
+  }
+
   /// One function that does all that one work-item does.
   Function& make_work_item() {
     BoundsChecks bounds(code_.checked_objects);
@@ -93,6 +106,8 @@ class Pipeline {
     if (debug_) variables_.pin(item);
     for_each(module_, guard_divisions);
     link_builtins(module_);
+    for_each(module_, freeze_conversions);
+    dumps_.check("linked", module_);
     target_.retarget(module_);
     inline_calls(item,
                  {target_.has_fma(), target_.has_rounding(), target_.has_fine_estimates(),
@@ -113,6 +128,7 @@ class Pipeline {
       hint_unrolling(item, optimizer_);
       optimizer_.run(item, unroll_item);
     }
+    note("irreducible loops", make_reducible(item));
     if (debug_) variables_.announce(item, !signature_.uses_sub_groups);
     place_local_variables(item, arena_margin);
     dumps_.after("optimized", module_);
@@ -128,10 +144,11 @@ class Pipeline {
   RequiredWidth required_width(Function& item) const {
     if (signature_.uses_sub_groups)
       return {request_.specialization.sub_group_size, "which is its sub-group size"};
+    if (request_.effort != Effort::full) return {1, "since the compiler failed on its vector code"};
     if (!optimize_) return {1, "since it was built with -g or -cl-opt-disable"};
     if (request_.specialization.checked) return {1, "since it is checked"};
     // A work-item that waits for another in the same gang would wait for ever.
-    if (code_.may_wait) return {1, "since it has a loop that waits for other work-items"};
+    if (yields_) return {1, "since it has a loop that may wait for other work-items"};
     if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
 
     if (is_written_in_wide_vectors(item, unit_)) return {1, "since its own vector types fill the registers"};
@@ -149,8 +166,8 @@ class Pipeline {
       code_.better_lane_dimension = better_lane_dimension(item, request, keeps_groups);
     }
     const Gang typical{.lanes = unit_.bits / 32};
-    unroll_row_walks(item, typical, facts.small_buffers, optimizer_);
-    join_accesses(item, typical, optimizer_);
+    note("row walks", unroll_row_walks(item, typical, facts.small_buffers, optimizer_));
+    note("joined accesses", join_accesses(item, typical, optimizer_));
   }
 
   void report(const Tiling& tiling, const RequiredWidth& required) {
@@ -169,34 +186,39 @@ class Pipeline {
   /// The same for a gang of work-items.
   Tiling make_gang(Function& item) {
     const RequiredWidth required = required_width(item);
-    code_.wants_larger_groups = required.lacks_items;
-    yield_in_polling_loops(item);
+    code_.wants_larger_groups = required.lacks_items && !code_.may_wait;
     if (required.width != 1) scalarize(item, optimizer_);
     canonicalize(item, optimizer_);
+    dumps_.check("canonical", module_);
+    code_.most_instructions = most_instructions(item, optimizer_);
     const PlanRequest request{unit_, request_.specialization.local_size, required.width,
                               signature_.uses_sub_groups};
-    if (required.width != 1) improve_accesses(item, request);
+    if (required.width != 1 && request_.effort == Effort::full) improve_accesses(item, request);
     const Tiling tiling = plan(item, request);
     report(tiling, required);
     if (tiling.gang.width() == 1) {
-      if (optimize_ && !code_.may_wait) vectorize_own_loops(item, optimizer_);
+      if (tune_ && !yields_) note("vectorised loops", vectorize_own_loops(item, optimizer_));
       canonicalize(item, optimizer_);
+      dumps_.check("scalar", module_);
       return tiling;
     }
 
-    streams_ =
-        unit_.masked_memory && mark_streaming_stores(item, tiling.gang, request_.specialization, optimizer_);
+    if (request_.effort == Effort::full && unit_.masked_memory)
+      streams_ = note("streaming stores",
+                      mark_streaming_stores(item, tiling.gang, request_.specialization, optimizer_));
     map_ids(item, tiling);
-    lay_out_private_memory(item, tiling.gang);
+    note("interleaved private memory", lay_out_private_memory(item, tiling.gang));
     optimizer_.run(item, "early-cse,dce");
     canonicalize(item, optimizer_);
-    version_guards(item, tiling.gang, optimizer_);
+    if (request_.effort == Effort::full)
+      note("versioned guards", version_guards(item, tiling.gang, optimizer_));
     dumps_.after("prepared", module_);
 
     widen(item, tiling.gang, unit_, remarks_);
     dumps_.after("widened", module_);
     optimizer_.run(item, tidy_gang);
     canonicalize(item, optimizer_);
+    dumps_.check("tidied", module_);
     return tiling;
   }
 
@@ -210,10 +232,12 @@ class Pipeline {
     dumps_.after("looped", module_);
     if (optimize_)
       optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
-    if (optimize_ && tiling.gang.width() == 1) shorten_chains(function);
+    dumps_.check("group optimized", module_);
+    if (tune_ && tiling.gang.width() == 1) note("shortened chains", shorten_chains(function));
     if (streams_) fence_streaming_stores(function);
-    if (optimize_) prefetch_far_walks(function, request_.specialization, optimizer_);
+    if (tune_) note("prefetches", prefetch_far_walks(function, request_.specialization, optimizer_));
     if (tiling.gang.width() > 1) promote_masks(function, unit_);
+    dumps_.check("masks promoted", module_);
   }
 
   void make_native_code(Function& range, const Tiling& tiling) {
@@ -243,8 +267,10 @@ class Pipeline {
   Dumps dumps_;
   bool debug_;
   bool optimize_;
+  bool tune_;  ///< Whether to run the passes beyond LLVM's scalar optimisations.
   VectorUnit unit_;
   KernelSignature signature_;
+  bool yields_ = false;
   bool streams_ = false;
   const DILocation* first_line_ = nullptr;
   Remarks remarks_;

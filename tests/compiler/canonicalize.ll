@@ -17,7 +17,7 @@ c:
 }
 
 ; CHECK-LABEL: @two_ways_in(
-; CHECK: irr.guard:
+; CHECK: header:
 define void @two_ways_in(i1 %skip, i1 %again) {
   br i1 %skip, label %second, label %first
 first:

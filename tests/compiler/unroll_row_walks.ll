@@ -30,6 +30,33 @@ end:
   ret void
 }
 
+; However small the buffer, a ring wraps.
+; SMALL-LABEL: @own_ring
+; SMALL-NOT: load <4 x float>
+; SMALL: ret void
+define void @own_ring(ptr addrspace(1) %data, i32 %n) {
+entry:
+  %x = call i64 @__weft_local_id_0()
+  %id = trunc i64 %x to i32
+  %row = shl i32 %id, 3
+  br label %loop
+loop:
+  %k = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %more, %loop ]
+  %column = and i32 %k, 7
+  %index = or disjoint i32 %row, %column
+  %wide = zext i32 %index to i64
+  %at = getelementptr float, ptr addrspace(1) %data, i64 %wide
+  %value = load float, ptr addrspace(1) %at
+  %more = fadd float %sum, %value
+  %next = add nuw i32 %k, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %end
+end:
+  store float %more, ptr addrspace(1) %data
+  ret void
+}
+
 ; SMALL-LABEL: @uneven_rows
 ; SMALL-NOT: load <4 x i32>
 ; SMALL: ret void

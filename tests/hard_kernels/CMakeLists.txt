@@ -1,9 +1,9 @@
-weft_test(hard_kernels LEAVES_PROGRAMS SOURCES hard_kernels.cpp)
+weft_test(hard_kernels LEAVES_PROGRAMS SOURCES hard_kernels.cpp indices_test.cpp jumps_test.cpp waiting_test.cpp)
 weft_slice(hard_kernels test_hard_kernels)
 target_compile_definitions(test_hard_kernels PRIVATE WEFT_SHELL="$<$<BOOL:${UNIX}>:/bin/sh>")
 if(WIN32)
   target_link_options(test_hard_kernels PRIVATE LINKER:--stack,524288)
 endif()
 
-# llvm-spirv cannot translate what Clang makes of a division that may overflow.
-weft_test_as_spirv(hard_kernels -O2 -Division.ByZero*:*DivisionByAZero*)
+# llvm-spirv cannot translate what Clang makes of a division that may overflow, of a small switch or of a computed goto.
+weft_test_as_spirv(hard_kernels -O2 -Division.ByZero*:*DivisionByAZero*:Jumps.MayEnterALoop*:Jumps.MayBeComputed*)

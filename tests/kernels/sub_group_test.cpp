@@ -53,6 +53,25 @@ class SubGroups : public EveryDevice {
 };
 WEFT_ON_EVERY_DEVICE(SubGroups);
 
+TEST_P(SubGroups, OfOneWorkItemGiveItsOwnValues) {
+  const std::string source = R"(
+    __attribute__((intel_reqd_sub_group_size(1))) kernel void k(global int* in, global int* out) {
+      const int id = get_local_id(1) * get_local_size(0) + get_local_id(0), x = in[id];
+      sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+      const bool is_alone = sub_group_all(get_sub_group_id() == id) && sub_group_ballot(x & 1).x == (x & 1) &&
+                            sub_group_scan_exclusive_add(x) == 0 && sub_group_broadcast((long)x, 0) == x;
+      out[id] = is_alone ? sub_group_reduce_add(x) : ~x;
+    })";
+  if (!is_cpu()) {
+    EXPECT_EQ(try_build(source, "-cl-std=CL3.0").status, CL_BUILD_PROGRAM_FAILURE);
+    return;
+  }
+  // The last shapes get the variant for groups of any size.
+  const Kernel kernel = kernel_of(source, "-cl-std=CL3.0");
+  for (const size_t rows : {1, 2, 4, 5, 10})
+    EXPECT_EQ(results_of(kernel, 1, {items / rows, rows}), values_) << rows;
+}
+
 TEST_P(SubGroups, TheLastIsPartialAndTheHostAgrees) {
   const Kernel kernel = kernel_with(
       R"(vstore4((int4)(get_sub_group_id(), lane, get_sub_group_size(), get_num_sub_groups()), id, out);

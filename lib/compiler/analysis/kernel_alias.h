@@ -14,7 +14,8 @@ inline constexpr llvm::StringLiteral disjoint_attribute = "weft-disjoint";
 class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
  public:
   struct Result : llvm::AAResultBase {
-    unsigned generic = 0;  ///< The number of the space that overlaps the others.
+    unsigned generic = 0;             ///< The number of the space that overlaps the others.
+    bool spaces_are_separate = true;  ///< No pointer can have been cast from one named space to another.
 
     // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM calls them through a template.
     llvm::AliasResult alias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b, llvm::AAQueryInfo&,

@@ -91,7 +91,9 @@ class Inference {
   Shape scaled(int64_t stride, std::optional<int64_t> factor) const {
     int64_t product = 0;
     if (!factor || MulOverflow(stride, *factor, product) || !isInt<56>(product)) return Shape::of_varying();
-    return arithmetic(product);
+    // A negative factor is a huge one to the flag for unsigned numbers.
+    return with_stride(product, instruction_.hasNoSignedWrap(),
+                       instruction_.hasNoUnsignedWrap() && *factor >= 0);
   }
 
   std::optional<int64_t> shift_factor() const {

@@ -40,8 +40,8 @@ class GpuPipeline {
         module_(module),
         target_(request.target),
         optimizer_(&target_.machine()),
-        dumps_(request.dump_folder, request.kernel),
-        optimize_(!has_flag(module, opt_disable_flag)) {
+        dumps_(request),
+        optimize_(!has_flag(module, opt_disable_flag) && request.effort == Effort::full) {
     facts_.sub_group_size = warp_size;
   }
 
@@ -64,6 +64,8 @@ class GpuPipeline {
     for_each(module_, guard_divisions);
     use_hardware_maths(module_);
     link_builtins(module_);
+    for_each(module_, freeze_conversions);
+    dumps_.check("linked", module_);
     Optimizer for_spir(nullptr);
     inline_calls(portable,
                  {.has_fma = true,
@@ -83,6 +85,7 @@ class GpuPipeline {
       code_.arguments_worth_knowing = arguments_worth_knowing(item);
     }
     lower_gpu_primitives(item);
+    dumps_.check("simplified", module_);
     return item;
   }
 
@@ -102,6 +105,7 @@ class GpuPipeline {
     lower_gpu_atomics(item, target_.architecture());
     for (Function& function : module_) lower_estimates(function, 0);
     lower_gpu_division(item);
+    dumps_.check("lowered", module_);
     Function& entry = build_gpu_entry(item, signature_, shared_memory);
     if (optimize_) optimizer_.run(entry, tidy);
 

@@ -46,9 +46,10 @@ void give_loops_empty_latches(Function& function) {
 
 void canonicalize(Function& function, Optimizer& optimizer) {
   drop_hints(function);
+  make_reducible(function);
   optimizer.run(function, "lower-switch");
   unify_exits(function);
-  optimizer.run(function, "fix-irreducible,loop-simplify,lcssa");
+  optimizer.run(function, "loop-simplify,lcssa");
   give_loops_empty_latches(function);
 }
 

@@ -1,6 +1,5 @@
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compiler/address_spaces.h"
 #include "compiler/passes/editing.h"
 #include "compiler/passes/passes.h"
 
@@ -13,12 +12,10 @@ namespace {
 /// What any allocator gives, and all that copying a struct gains from.
 const Align copy_alignment(4);
 
-bool may_be_the_hosts(unsigned space) { return space != private_space && space != local_space; }
-
 template <class Access>
 void align_as_elements(Function& item) {
   for (Access* access : find_all<Access>(item)) {
-    if (!may_be_the_hosts(access->getPointerAddressSpace()) || access->isAtomic()) continue;
+    if (access->isAtomic()) continue;
     Type* element = getLoadStoreType(access)->getScalarType();
     access->setAlignment(std::min(access->getAlign(), item.getDataLayout().getABITypeAlign(element)));
   }
@@ -30,10 +27,8 @@ void distrust_alignment(Function& item) {
   align_as_elements<LoadInst>(item);
   align_as_elements<StoreInst>(item);
   for (MemIntrinsic* call : find_all<MemIntrinsic>(item)) {
-    if (may_be_the_hosts(call->getDestAddressSpace()))
-      call->setDestAlignment(std::min(call->getDestAlign().valueOrOne(), copy_alignment));
-    auto* copy = dyn_cast<MemTransferInst>(call);
-    if (copy && may_be_the_hosts(copy->getSourceAddressSpace()))
+    call->setDestAlignment(std::min(call->getDestAlign().valueOrOne(), copy_alignment));
+    if (auto* copy = dyn_cast<MemTransferInst>(call))
       copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), copy_alignment));
   }
 }

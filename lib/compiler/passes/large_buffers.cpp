@@ -46,13 +46,13 @@ std::pair<Value*, uint64_t> block_of(Instruction& access) {
   return {address, access.getDataLayout().getTypeStoreSize(type)};
 }
 
-void prefetch_in(Loop& loop, ArrayRef<uint32_t> large_arguments, ScalarEvolution& evolution) {
+bool prefetch_in(Loop& loop, ArrayRef<uint32_t> large_arguments, ScalarEvolution& evolution) {
+  bool found = false;
   for (BasicBlock* block : loop.blocks()) {
     for (Instruction& access : *block) {
       const auto [address, bytes] = block_of(access);
       if (!address || !large_buffer_of(address, large_arguments)) continue;
-      // A wrong guess does no harm here.
-      const std::optional<Walk> walk = walk_of(*address, loop, evolution, true);
+      const std::optional<Walk> walk = guess_walk(*address, loop, evolution);
       const auto* known = walk ? dyn_cast<SCEVConstant>(walk->step) : nullptr;
       if (!walk || (known && known->getAPInt().abs().ult(least_far_step))) continue;
       const SCEV* distance =
@@ -67,8 +67,10 @@ void prefetch_in(Loop& loop, ArrayRef<uint32_t> large_arguments, ScalarEvolution
             {builder.CreateConstGEP1_64(builder.getInt8Ty(), ahead, line), /*write=*/builder.getInt32(0),
              /*locality=*/builder.getInt32(2), /*data=*/builder.getInt32(1)});
       }
+      found = true;
     }
   }
+  return found;
 }
 
 }  // namespace
@@ -89,8 +91,8 @@ bool mark_streaming_stores(Function& item, const Gang& gang, const Specializatio
           !is_only_stored_through(*buffer))
         continue;
       Loop* loop = analyses.getResult<LoopAnalysis>(item).getLoopFor(store->getParent());
-      if (loop && !walk_of(*store->getPointerOperand(), *loop,
-                           analyses.getResult<ScalarEvolutionAnalysis>(item), true))
+      if (loop &&
+          !guess_walk(*store->getPointerOperand(), *loop, analyses.getResult<ScalarEvolutionAnalysis>(item)))
         continue;
       mark(*store, marks::streaming);
       found = true;
@@ -104,14 +106,17 @@ void fence_streaming_stores(Function& range) {
     IRBuilder<>(exit).CreateFence(AtomicOrdering::SequentiallyConsistent);
 }
 
-void prefetch_far_walks(Function& range, const Specialization& facts, Optimizer& optimizer) {
-  if (facts.large_arguments.empty()) return;
+bool prefetch_far_walks(Function& range, const Specialization& facts, Optimizer& optimizer) {
+  if (facts.large_arguments.empty()) return false;
+  bool found = false;
   optimizer.run(range, "loop-simplify");
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     for (Loop* loop : analyses.getResult<LoopAnalysis>(range).getLoopsInPreorder())
       if (loop->isInnermost())
-        prefetch_in(*loop, facts.large_arguments, analyses.getResult<ScalarEvolutionAnalysis>(range));
+        found |=
+            prefetch_in(*loop, facts.large_arguments, analyses.getResult<ScalarEvolutionAnalysis>(range));
   });
+  return found;
 }
 
 }  // namespace weft

@@ -26,6 +26,11 @@ llvm::Function& isolate_kernel(llvm::Function& kernel, const Specialization& spe
 /// a division for unreachable.
 void guard_divisions(llvm::Function& function);
 
+/// Freezes each conversion from floating point to an integer. Out of range, OpenCL gives some value of the
+/// type, and LLVM poison: a back end would then use `(uchar)300.0f` as an index without truncating it. Must
+/// come before any optimisation.
+void freeze_conversions(llvm::Function& function);
+
 /// The answers to the built-in library's questions about the target and the build options.
 struct LibraryTraits {
   bool has_fma = false;
@@ -47,14 +52,15 @@ void inline_calls(llvm::Function& item, const LibraryTraits& traits, Optimizer& 
 ///     get_global_id(0)   =>   group_id * 64 + local_id, below 2^30
 ///
 /// With those bounds, the casts in `int i = get_global_id(0)` fold away. A lane dimension changes places
-/// with dimension 0, and groups of one work-item become the work-items of larger ones. Needs every call
-/// inlined.
+/// with dimension 0, and groups of one work-item become the work-items of larger ones. In sub-groups of
+/// one work-item, ballots and shuffles become their operands. Needs every call inlined.
 void specialize_queries(llvm::Function& item, const Specialization& specialization);
 
-/// Assumes no more of the alignment of global memory than that of each vector's elements.
+/// Assumes no more of the alignment of an access than that of its elements.
 ///
 /// The specification makes applications align what they lend a buffer, but malloc and NumPy give 16 bytes,
-/// and an instruction that needs more is no faster. Needs every call inlined.
+/// and kernels cast arrays of scalars to vectors. An instruction that needs more is no faster. Needs every
+/// call inlined.
 void distrust_alignment(llvm::Function& item);
 
 /// Asks for the full unrolling of loops that walk private arrays, which then fit in registers, and forbids it
@@ -69,18 +75,32 @@ void hint_unrolling(llvm::Function& item, Optimizer& optimizer);
 /// variable.
 void place_local_variables(llvm::Function& item, uint64_t alignment);
 
-/// Whether a loop waits for another work-item to change memory.
-bool has_polling_loop(llvm::Function& item);
+enum class Waiting : uint8_t {
+  never,
+  at_barriers,  ///< Each loop that may wait passes a barrier in every round, so its whole group is in it.
+  yields,
+};
 
-/// Makes each such loop yield to the group's other gangs, one of which may be what it waits for.
-void yield_in_polling_loops(llvm::Function& item);
+/// Finds the loops that may wait for another work-item or for the host to change memory: all that
+/// `may_wait` cannot rule out. Unless such a loop passes a barrier in every round, it is made to yield to the
+/// group's other gangs, one of which may be what it waits for. Needs reducible loops.
+Waiting yield_in_waiting_loops(llvm::Function& item, Optimizer& optimizer);
+
+/// Gives each cycle that has several entries one header, which branches to the entry that was meant. Returns
+/// whether there was such a cycle.
+///
+///     goto a; ... goto b;   =>   to = 0; goto h; ... to = 1; goto h;   h: if (to == 0) goto a; else goto b;
+///
+/// LLVM 22's `fix-irreducible` leaves invalid IR for some nests of such cycles.
+bool make_reducible(llvm::Function& function);
 
 /// Leaves two-way branches, one return, and reducible loops in LCSSA form, each with a preheader and one
 /// latch that does nothing but jump back.
 void canonicalize(llvm::Function& function, Optimizer& optimizer);
 
 /// Has LLVM's loop vectoriser try the loops of scalar code, such as a task that walks its data itself.
-void vectorize_own_loops(llvm::Function& item, Optimizer& optimizer);
+/// Returns whether it vectorised any.
+bool vectorize_own_loops(llvm::Function& item, Optimizer& optimizer);
 
 /// Marks the stores to large buffers that the kernel never reads. Where a gang's store then fills whole cache
 /// lines, it does not fetch them first. Returns whether there are any. Needs canonical form.
@@ -124,14 +144,15 @@ void loop_over_groups(llvm::Function& function);
 
 /// Reorders sums of integer vectors, and exclusive ors of scalars, so that the term that is ready last comes
 /// last. A hash or a cipher is one long chain of them, with nothing to overlap it. Must come after
-/// InstCombine, which puts constants last.
-void shorten_chains(llvm::Function& function);
+/// InstCombine, which puts constants last. Returns whether it found a sum to reorder.
+bool shorten_chains(llvm::Function& function);
 
 /// Makes the function wait for its streaming stores, which are not ordered like others.
 void fence_streaming_stores(llvm::Function& range);
 
 /// Prefetches for loops that take long steps through a large buffer, as down a column or by the grid's size.
-void prefetch_far_walks(llvm::Function& range, const Specialization& facts, Optimizer& optimizer);
+/// Returns whether there are any.
+bool prefetch_far_walks(llvm::Function& range, const Specialization& facts, Optimizer& optimizer);
 
 struct ScratchLayout {
   uint64_t fixed_bytes = 0;

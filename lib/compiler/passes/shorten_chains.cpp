@@ -37,13 +37,14 @@ Value* hidden(IRBuilderBase& builder, Value* term) {
 
 class BlockChains {
  public:
-  void shorten(BasicBlock& block) {
+  bool shorten(BasicBlock& block) {
     for (Instruction& instruction : make_early_inc_range(block)) {
       if (is_sum(&instruction) && !is_partial_sum(&instruction))
         reorder(instruction);
       else
         note_depth(instruction);
     }
+    return changed_;
   }
 
  private:
@@ -65,6 +66,7 @@ class BlockChains {
           terms.emplace(depths_.lookup(operand), operand);
     }
     if (sums.size() == 1) return note_depth(sum);
+    changed_ = true;
     IRBuilder<> builder(&sum);
     Value* total = hidden(builder, terms.begin()->second);
     for (Value* term : make_second_range(drop_begin(terms))) {
@@ -80,12 +82,15 @@ class BlockChains {
   }
 
   DenseMap<const Value*, unsigned> depths_;  ///< How many instructions of the block each has to wait for.
+  bool changed_ = false;
 };
 
 }  // namespace
 
-void shorten_chains(Function& function) {
-  for (BasicBlock& block : function) BlockChains().shorten(block);
+bool shorten_chains(Function& function) {
+  bool changed = false;
+  for (BasicBlock& block : function) changed |= BlockChains().shorten(block);
+  return changed;
 }
 
 }  // namespace weft

@@ -93,7 +93,9 @@ class Answers {
       }
       case Primitive::work_dim: return bounded(query, 0, 1, 4);
       case Primitive::sub_group_size: return builder_.getInt32(facts_.sub_group_size);
-      case Primitive::lane: return bounded(query, 0, 0, std::max(facts_.sub_group_size, 1U));
+      case Primitive::lane:
+        if (facts_.sub_group_size == 1) return builder_.getInt32(0);
+        return bounded(query, 0, 0, std::max(facts_.sub_group_size, 1U));
       case Primitive::sub_group_id: return bounded(query, 0, 0, max_work_group_size);
       default: return emit_query(builder_, query);
     }
@@ -112,6 +114,18 @@ unsigned launch_dimension(const CallInst& query, unsigned lane_dimension) {
   return asked == lane_dimension ? 0 : asked;
 }
 
+/// Scalar code is never widened, which is where these calls are otherwise lowered.
+void answer_for_lone_lane(CallInst& call, Primitive primitive) {
+  switch (primitive) {
+    case Primitive::ballot:
+      return replace(call, IRBuilder<>(&call).CreateZExt(call.getArgOperand(0), call.getType()));
+    case Primitive::shuffle_32:
+    case Primitive::shuffle_64: return replace(call, call.getArgOperand(0));
+    case Primitive::sub_group_barrier: call.eraseFromParent(); return;
+    default: return;
+  }
+}
+
 }  // namespace
 
 void specialize_queries(Function& item, const Specialization& specialization) {
@@ -123,6 +137,7 @@ void specialize_queries(Function& item, const Specialization& specialization) {
     if (is_query(primitive))
       replace(*call, answers.for_kernel(primitive, launch_dimension(*call, specialization.lane_dimension)));
     if (primitive == Primitive::barrier && specialization.merged_groups) call->eraseFromParent();
+    if (specialization.sub_group_size == 1) answer_for_lone_lane(*call, primitive);
     if (primitive == Primitive::is_local)
       replace(*call, answers.points_into(*call, Primitive::local_memory, Primitive::local_bytes));
     if (primitive == Primitive::is_private)

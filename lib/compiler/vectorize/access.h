@@ -5,16 +5,17 @@
 
 namespace weft {
 
-/// A plain load or store of a scalar or a short vector. The functions below return a load's parts.
+/// A load or store, not atomic, of a scalar or a short vector. The functions below return a load's parts.
 struct GangAccess {
   llvm::Value* pointer = nullptr;
   llvm::Type* type = nullptr;
   llvm::Type* element = nullptr;
   unsigned count = 1;  ///< Of elements.
   unsigned element_bytes = 0;
-  llvm::Align alignment;  ///< Of each element.
-  Values stored;          ///< The parts of the value, for a store.
-  bool streams = false;   ///< Whole cache lines may be stored past the cache.
+  llvm::Align alignment;     ///< Of each element.
+  Values stored;             ///< The parts of the value, for a store.
+  bool streams = false;      ///< Whole cache lines may be stored past the cache.
+  bool is_volatile = false;  ///< Only access_blocks takes such an access.
 
   bool is_store() const { return !stored.empty(); }
 };

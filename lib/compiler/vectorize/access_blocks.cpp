@@ -64,9 +64,9 @@ class Block {
   }
 
   Values wholly(Value* value) {
-    if (!value) return {builder_.CreateAlignedLoad(type_, start_, access_.alignment)};
+    if (!value) return {builder_.CreateAlignedLoad(type_, start_, access_.alignment, access_.is_volatile)};
     const auto plainly = [&] {
-      builder_.CreateAlignedStore(value, start_, access_.alignment);
+      builder_.CreateAlignedStore(value, start_, access_.alignment, access_.is_volatile);
       return Values{};
     };
     if (!access_.streams || type_->getPrimitiveSizeInBits() / 8 % cache_line_bytes != 0) return plainly();
@@ -88,7 +88,7 @@ class Block {
   bool owns_block() const {
     if (access_.pointer->getType()->getPointerAddressSpace() == local_space) return true;
     const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObject(access_.pointer));
-    return variable && variable->hasMetadata(marks::interleaved) && std::abs(stride_) == 1;
+    return variable && variable->hasMetadata(marks::interleaved) && stride_ == 1;
   }
 
   Values blended(Value* mask, Value* value) {

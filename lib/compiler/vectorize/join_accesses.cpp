@@ -104,7 +104,8 @@ class Run {
   Instruction* place_;
 };
 
-void join_runs(const Neighbours& row, AAResults& aliases) {
+bool join_runs(const Neighbours& row, AAResults& aliases) {
+  bool joined = false;
   const unsigned bytes = getLoadStoreType(row.first)->getScalarSizeInBits() / 8;
   for (auto next = row.accesses.begin(); next != row.accesses.end();) {
     SmallVector<Instruction*> run;
@@ -116,21 +117,25 @@ void join_runs(const Neighbours& row, AAResults& aliases) {
     run.resize(bit_floor(run.size()));
     while (run.size() > 1 && !Run(run).can_join(aliases)) run.resize(run.size() / 2);
     if (run.size() > 1) Run(run).join();
+    joined |= run.size() > 1;
     std::advance(next, run.size());
   }
+  return joined;
 }
 
 }  // namespace
 
-void join_accesses(Function& item, const Gang& gang, Optimizer& optimizer) {
+bool join_accesses(Function& item, const Gang& gang, Optimizer& optimizer) {
+  bool joined = false;
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     const Divergence divergence = Divergence::within_gang(item, gang);
     std::vector<Neighbours> rows;
     for (BasicBlock& block : item)
       append_range(rows,
                    find_neighbours(block, divergence, analyses.getResult<ScalarEvolutionAnalysis>(item)));
-    for (const Neighbours& row : rows) join_runs(row, analyses.getResult<AAManager>(item));
+    for (const Neighbours& row : rows) joined |= join_runs(row, analyses.getResult<AAManager>(item));
   });
+  return joined;
 }
 
 }  // namespace weft

@@ -1,7 +1,10 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
 
 #include "compiler/analysis/primitives.h"
+#include "compiler/llvm_compat.h"
 #include "compiler/passes/editing.h"
 #include "compiler/vectorize/parts.h"
 #include "compiler/vectorize/vectorize.h"
@@ -12,11 +15,18 @@ using namespace llvm;
 
 namespace {
 
-/// All loads and stores of a variable, unless its address goes anywhere else or mixes with another.
-std::optional<SmallVector<Instruction*>> find_accesses(AllocaInst& variable) {
-  SmallSetVector<Value*, 16> pointers;
-  pointers.insert(&variable);
+constexpr Align largest_granule = Align::Constant<8>();
+
+struct VariableUses {
+  SmallSetVector<Value*, 16> pointers;  ///< Into the variable, which comes first.
   SmallVector<Instruction*> accesses;
+};
+
+/// Empty if the variable's address goes anywhere but to loads, stores and comparisons, or mixes with another.
+std::optional<VariableUses> find_uses(AllocaInst& variable) {
+  VariableUses uses;
+  auto& [pointers, accesses] = uses;
+  pointers.insert(&variable);
   for (size_t i = 0; i < pointers.size(); ++i) {
     for (const Use& use : pointers[i]->uses()) {
       auto* user = cast<Instruction>(use.getUser());
@@ -35,7 +45,39 @@ std::optional<SmallVector<Instruction*>> find_accesses(AllocaInst& variable) {
     if (isa<PHINode, SelectInst>(pointer))
       for (Value* source : cast<User>(const_cast<Value*>(pointer))->operand_values())
         if (source->getType()->isPointerTy() && !pointers.contains(source)) return std::nullopt;
-  return accesses;
+  return uses;
+}
+
+Align alignment_of_step(const GetElementPtrInst& step) {
+  const DataLayout& layout = step.getDataLayout();
+  const unsigned bits = layout.getIndexTypeSizeInBits(step.getType());
+  OffsetTerms terms;
+  APInt constant(bits, 0);
+  if (!step.collectOffset(layout, bits, terms, constant)) return Align(1);
+  unsigned zeros = std::min(constant.countr_zero(), Log2(largest_granule));
+  for (const auto& [index, scale] : terms)
+    zeros = std::min(zeros, scale.countr_zero() + computeKnownBits(index, layout).countMinTrailingZeros());
+  return Align(uint64_t{1} << zeros);
+}
+
+/// The alignment that each pointer's offset into the variable is proved to have. What an access declares is
+/// no proof: kernels read words at any byte of an array.
+DenseMap<const Value*, Align> prove_alignments(ArrayRef<Value*> pointers) {
+  DenseMap<const Value*, Align> proved;
+  for (const Value* pointer : pointers) {
+    const auto* step = dyn_cast<GetElementPtrInst>(pointer);
+    proved[pointer] = step ? alignment_of_step(*step) : largest_granule;
+  }
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const Value* pointer : pointers) {
+      for (const Value* source : cast<User>(pointer)->operand_values()) {
+        if (!proved.contains(source) || proved[source] >= proved[pointer]) continue;
+        proved[pointer] = proved[source];
+        changed = true;
+      }
+    }
+  }
+  return proved;
 }
 
 /// Lays a variable out in *granules*: the first granule of each lane, then the second of each, and so on.
@@ -44,17 +86,17 @@ class Interleaving {
   Interleaving(AllocaInst& variable, Value* lane, unsigned width)
       : variable_(variable), layout_(variable.getDataLayout()), lane_(lane), width_(width) {}
 
-  /// The largest size that cuts no element where it could be avoided, and that no access straddles by
-  /// surprise.
-  bool choose_granule(ArrayRef<Instruction*> accesses) {
+  /// Takes the size of the largest element, or less if some element may lie across two such granules.
+  bool choose_granule(const VariableUses& uses) {
+    const DenseMap<const Value*, Align> alignments = prove_alignments(uses.pointers.getArrayRef());
     uint64_t largest = 1;
-    uint64_t limit = 8;
-    for (Instruction* access : accesses) {
+    uint64_t limit = largest_granule.value();
+    for (Instruction* access : uses.accesses) {
       Type* element = getLoadStoreType(access)->getScalarType();
       const uint64_t bytes = layout_.getTypeStoreSize(element);
       if (!isPowerOf2_64(bytes) || layout_.getTypeSizeInBits(element) != 8 * bytes) return false;
       largest = std::max(largest, bytes);
-      const uint64_t alignment = std::min(getLoadStoreAlignment(access), variable_.getAlign()).value();
+      const uint64_t alignment = alignments.at(getLoadStorePointerOperand(access)).value();
       if (alignment < bytes) limit = std::min(limit, alignment);
     }
     granule_ = std::min(largest, limit);
@@ -82,13 +124,14 @@ class Interleaving {
     if (auto* store = dyn_cast<StoreInst>(&access)) {
       for (auto [index, piece] :
            enumerate(take_apart(builder, reinterpret(builder, store->getValueOperand(), pieces_type))))
-        builder.CreateAlignedStore(piece, address(index), Align(piece_bytes));
+        builder.CreateAlignedStore(piece, address(index), Align(piece_bytes), access.isVolatile());
       store->eraseFromParent();
       return;
     }
     Values pieces;
     for (Type* piece : part_types(pieces_type))
-      pieces.push_back(builder.CreateAlignedLoad(piece, address(pieces.size()), Align(piece_bytes)));
+      pieces.push_back(
+          builder.CreateAlignedLoad(piece, address(pieces.size()), Align(piece_bytes), access.isVolatile()));
     ArrayRef<Value*> unused = pieces;
     replace(access, reinterpret(builder, put_together(builder, pieces_type, unused), type));
   }
@@ -144,20 +187,22 @@ class Interleaving {
 
 }  // namespace
 
-void lay_out_private_memory(Function& item, const Gang& gang) {
+bool lay_out_private_memory(Function& item, const Gang& gang) {
   const SmallVector<AllocaInst*> variables = find_all<AllocaInst>(item);
   BasicBlock* body = split_off_allocas(item);
   IRBuilder<> builder(body, body->begin());
   auto* lane = cast<Instruction>(
       builder.CreateIntCast(emit_query(builder, Primitive::lane), size_type(builder), true));
 
+  bool interleaved = false;
   for (AllocaInst* variable : variables) {
     builder.SetInsertPoint(lane->getNextNode());
     uint64_t bytes = alignTo(*variable->getAllocationSize(item.getDataLayout()), variable->getAlign());
-    const std::optional<SmallVector<Instruction*>> accesses = find_accesses(*variable);
+    const std::optional<VariableUses> uses = find_uses(*variable);
     Interleaving interleaving(*variable, lane, gang.width());
-    if (accesses && interleaving.choose_granule(*accesses)) {
-      for (Instruction* access : *accesses) interleaving.rewrite(*access);
+    if (uses && interleaving.choose_granule(*uses)) {
+      interleaved = true;
+      for (Instruction* access : uses->accesses) interleaving.rewrite(*access);
       bytes = alignTo(bytes, interleaving.granule());
       mark(*variable, marks::interleaved);
       variable->setAlignment(std::max(variable->getAlign(), Align(64)));
@@ -168,6 +213,7 @@ void lay_out_private_memory(Function& item, const Gang& gang) {
     variable->setAllocatedType(ArrayType::get(builder.getInt8Ty(), bytes * gang.width()));
     variable->setOperand(0, builder.getInt32(1));
   }
+  return interleaved;
 }
 
 }  // namespace weft

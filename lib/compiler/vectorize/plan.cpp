@@ -39,6 +39,7 @@ bool is_arithmetic(const Instruction& instruction) {
 SmallVector<Tiling> tilings_of(unsigned width, const PlanRequest& request) {
   const auto [x, y, z] = request.local_size;
   const Tiling one_row{.gang = {.lanes = width}, .local_size = request.local_size};
+  if (width == 1) return {one_row};  // Scalar code keeps its ids as they are, so its group cannot be flat.
   if (request.sub_groups)
     return {{one_row.gang, request.local_size, x == 0 || (x % width != 0 && y * z > 1)}};
   if (x == 0) return {one_row};

@@ -32,11 +32,12 @@ void expand(MemIntrinsic& call) {
     Value* value = nullptr;
     if (copy)
       value = builder.CreateAlignedLoad(type, builder.CreateInBoundsGEP(type, copy->getRawSource(), index),
-                                        piece);
+                                        piece, call.isVolatile());
     else
       value = builder.CreateMul(builder.CreateZExt(fill->getValue(), type),
                                 builder.getInt(APInt::getSplat(type->getBitWidth(), APInt(8, 1))));
-    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getRawDest(), index), piece);
+    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getRawDest(), index), piece,
+                               call.isVolatile());
   };
   const uint64_t count = length->getZExtValue() / piece.value();
   Type* index_type = call.getDataLayout().getIndexType(call.getRawDest()->getType());

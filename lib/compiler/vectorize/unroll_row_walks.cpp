@@ -97,7 +97,7 @@ void unroll_by_rounds(Loop& loop, FunctionAnalysisManager& analyses) {
 
 }  // namespace
 
-void unroll_row_walks(Function& item, const Gang& gang, bool small_buffers, Optimizer& optimizer) {
+bool unroll_row_walks(Function& item, const Gang& gang, bool small_buffers, Optimizer& optimizer) {
   bool changed = false;
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
@@ -120,9 +120,10 @@ void unroll_row_walks(Function& item, const Gang& gang, bool small_buffers, Opti
     }
     changed = !found.empty();
   });
-  if (!changed) return;
+  if (!changed) return false;
   optimizer.run(item, "adce");
   canonicalize(item, optimizer);
+  return true;
 }
 
 }  // namespace weft

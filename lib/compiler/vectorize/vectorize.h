@@ -1,5 +1,5 @@
 // The passes that put work-items on vector lanes, in the order in which pipeline.cpp runs them.
-// Each has tests in tests/compiler/, in a file of its name.
+// Each has tests in tests/compiler/, in a file of its name. An optional one returns whether it applied.
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -23,11 +23,11 @@ void scalarize(llvm::Function& item, Optimizer& optimizer);
 /// neighbours in them. `gang` is a typical one. Needs canonical form, and leaves it.
 ///
 ///     for (k) sum += a[id * n + k]   =>   for (k by 4) { sum += row[k]; ... sum += row[k + 3] } and the rest
-void unroll_row_walks(llvm::Function& item, const Gang& gang, bool small_buffers, Optimizer& optimizer);
+bool unroll_row_walks(llvm::Function& item, const Gang& gang, bool small_buffers, Optimizer& optimizer);
 
 /// Joins accesses that would each be a gather or a scatter, but are adjacent within a work-item, into one of
 /// a short vector. A gang makes those lane by lane, and transposes them. Needs canonical form, and leaves it.
-void join_accesses(llvm::Function& item, const Gang& gang, Optimizer& optimizer);
+bool join_accesses(llvm::Function& item, const Gang& gang, Optimizer& optimizer);
 
 /// What limits the choice of a tiling.
 struct PlanRequest {
@@ -55,21 +55,22 @@ void map_ids(llvm::Function& item, const Tiling& tiling);
 ///
 /// A variable whose address goes nowhere else is interleaved as `[element][lane]`, so that when all
 /// work-items use the same index, the gang's access is one vector.
-void lay_out_private_memory(llvm::Function& item, const Gang& gang);
+bool lay_out_private_memory(llvm::Function& item, const Gang& gang);
 
 /// Adds an unmasked copy of the code under a bounds check, for the gangs that lie wholly on one side of it.
 ///
 ///     if (id < n) body   =>   if (agree(id < n)) { if (agreed(id < n)) body' } else if (id < n) body
 ///
 /// Needs canonical form, and leaves it.
-void version_guards(llvm::Function& item, const Gang& gang, Optimizer& optimizer);
+bool version_guards(llvm::Function& item, const Gang& gang, Optimizer& optimizer);
 
 /// Turns a function for one work-item into one for a gang: values into vectors, and divergent branches into
 /// masks.
 ///
 /// What is uniform stays scalar, and so do the bases of strided values. Inactive lanes get safe divisors and
-/// change no memory. A block that does anything of weight runs only if some lane is active. Barriers stay, as
-/// calls of the whole gang. Needs canonical form.
+/// change no memory. Volatile accesses stay volatile, and touch only their own bytes. A block that does
+/// anything of weight runs only if some lane is active. Barriers stay, as calls of the whole gang. Needs
+/// canonical form.
 void widen(llvm::Function& item, const Gang& gang, const VectorUnit& unit, Remarks& remarks);
 
 /// Makes masks vectors of 32-bit integers, for processors that keep them in ordinary vector registers. Back

@@ -100,15 +100,16 @@ void add_unmasked_copy(const Guard& guard) {
 
 }  // namespace
 
-void version_guards(Function& item, const Gang& gang, Optimizer& optimizer) {
+bool version_guards(Function& item, const Gang& gang, Optimizer& optimizer) {
   size_t budget = copy_budget;
   SmallPtrSet<const Value*, 8> handled;
   for (unsigned round = 0; round < rounds; ++round) {
     const SmallVector<Guard> guards = find_guards(Divergence::within_gang(item, gang), budget, handled);
-    if (guards.empty()) return;
+    if (guards.empty()) return round > 0;
     for_each(guards, add_unmasked_copy);
     canonicalize(item, optimizer);
   }
+  return true;
 }
 
 }  // namespace weft

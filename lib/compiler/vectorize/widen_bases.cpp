@@ -78,8 +78,9 @@ class Row {
     copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndMetadata();
     if (isa<FPMathOperator>(copy)) copy->copyFastMathFlags(&instruction_);
-    // This one lets LLVM count loops in 64 bits.
-    if (isa<OverflowingBinaryOperator>(copy) && !widening_.mask && widening_.shape(&instruction_).exact())
+    // This flag lets LLVM count loops in 64 bits. It holds for the base if the first lane uses its value.
+    if (isa<OverflowingBinaryOperator>(copy) && !widening_.mask && widening_.shape(&instruction_).exact() &&
+        !widening_.may_be_ignored(instruction_))
       copy->setHasNoSignedWrap(instruction_.hasNoSignedWrap());
     if (divides_signed())
       copy->setOperand(

@@ -1,3 +1,5 @@
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "compiler/passes/editing.h"
 #include "compiler/vectorize/access.h"
 #include "compiler/vectorize/parts.h"
@@ -23,7 +25,28 @@ std::optional<GangAccess> describe(Widening& widening, Instruction& instruction)
                     .element_bytes = static_cast<unsigned>(bits / 8),
                     .alignment = commonAlignment(getLoadStoreAlignment(&instruction), bits / 8),
                     .stored = store ? widening.parts(store->getValueOperand()) : Values{},
-                    .streams = instruction.hasMetadata(marks::streaming)};
+                    .streams = instruction.hasMetadata(marks::streaming),
+                    .is_volatile = instruction.isVolatile()};
+}
+
+/// LLVM has no volatile form of a masked access or a gather. So a gang makes one volatile access if all its
+/// lanes are active and their elements adjacent, and otherwise one for each lane.
+Values widen_volatile(Widening& widening, Instruction& instruction, const GangAccess& access) {
+  const auto by_lanes = [&] { return widen_lane_by_lane(widening, instruction); };
+  const Shape shape = widening.shape(access.pointer);
+  if (shape.varying || shape.stride != access.count * access.element_bytes ||
+      !suits_block_access(widening, access))
+    return by_lanes();
+  GangBuilder& builder = widening.builder;
+  Value* is_block = widening.holds(access.pointer);
+  if (widening.mask) is_block = builder.CreateAnd(builder.all(widening.mask), is_block);
+  const auto as_blocks = [&] {
+    const SaveAndRestore<Value*> unmasked(widening.mask, nullptr);
+    const Values parts = access_blocks(widening, access);
+    return instruction.use_empty() ? Values{} : parts;
+  };
+  return builder.choose(isa<Constant>(is_block) ? is_block : builder.CreateFreeze(is_block), as_blocks,
+                        by_lanes);
 }
 
 }  // namespace
@@ -31,11 +54,12 @@ std::optional<GangAccess> describe(Widening& widening, Instruction& instruction)
 Values widen_access(Widening& widening, Instruction& instruction) {
   const std::optional<GangAccess> access = describe(widening, instruction);
   if (!access) return widen_lane_by_lane(widening, instruction);
+  if (access->is_volatile) return widen_volatile(widening, instruction, *access);
 
   const Shape shape = widening.shape(access->pointer);
   const bool as_blocks = !shape.varying && suits_block_access(widening, *access);
   const bool as_one = !shape.varying && shape.stride == 0 && !access->is_store() &&
-                      !instruction.isVolatile() && (!widening.mask || widening.builder.gang().rows == 1);
+                      (!widening.mask || widening.builder.gang().rows == 1);
   const bool as_spaced = !shape.varying && shape.certainty != Certainty::guess && !widening.mask;
   const StringRef scattered = access->is_store() ? "scatter" : "gather";
   if (!as_blocks && !as_one)

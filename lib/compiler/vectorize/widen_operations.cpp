@@ -119,6 +119,7 @@ std::optional<Values> widen_elementwise(Widening& widening, Instruction& instruc
 
 const char* name_for_author(const Instruction& instruction) {
   if (instruction.isAtomic()) return "an atomic operation";
+  if (instruction.isVolatile()) return "a volatile access";
   if (isa<MemIntrinsic>(instruction)) return "a copy of unknown length";
   if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction))
     return "a built-in's path for rare arguments";

@@ -2,7 +2,7 @@
 // rest.
 #pragma once
 
-#include "compiler/analysis/divergence.h"
+#include "compiler/analysis/ignored_values.h"
 #include "compiler/vectorize/gang_builder.h"
 #include "compiler/vectorize/remarks.h"
 
@@ -21,9 +21,14 @@ struct Wide {
 class Widening {
  public:
   Widening(const Divergence& divergence, GangBuilder& builder, const VectorUnit& unit, Remarks& remarks)
-      : builder(builder), unit(unit), remarks(remarks), divergence_(divergence) {}
+      : builder(builder),
+        unit(unit),
+        remarks(remarks),
+        divergence_(divergence),
+        ignored_(find_ignored_values(divergence)) {}
 
   Shape shape(const llvm::Value* value) const { return divergence_.shape(value); }
+  bool may_be_ignored(const llvm::Instruction& value) const { return ignored_.contains(&value); }
   void define(const llvm::Value* value, Wide wide) { values_[value] = std::move(wide); }
 
   /// These work for any shape, and emit code if the value is kept as its bases.
@@ -46,6 +51,7 @@ class Widening {
 
  private:
   const Divergence& divergence_;
+  InstructionSet ignored_;
   llvm::DenseMap<const llvm::Value*, Wide> values_;
 };
 

@@ -1,0 +1,108 @@
+// Indices and offsets that do not move in a straight line.
+#include "ways.h"
+
+namespace weft::test {
+namespace {
+
+class Indices : public EveryWay {
+ protected:
+  /// Sums `data[index]` over a loop that counts `k` up to 40.
+  void expect_sum(const std::string& index, const std::function<uint32_t(uint32_t, uint32_t)>& at) const {
+    const auto sum = [&](uint32_t i) {
+      uint32_t total = 0;
+      for (uint32_t k = 0; k < 40; ++k) total += at(i, k) * at(i, k);
+      return total;
+    };
+    for (const std::string counter : {"int", "uint", "size_t"})
+      expect_each(
+          "uint sum = 0; for (" + counter + " k = 0; k < n; ++k) sum += data[" + index + "]; o[i] = sum;",
+          sum, 40);
+  }
+};
+
+TEST_P(Indices, MayWrapUnderAMask) {
+  expect_sum("i * 8 + (k & 7)", [](uint32_t i, uint32_t k) { return i * 8 + k % 8; });
+  expect_sum("(o[i] * 9 + k) & 31", [](uint32_t i, uint32_t k) { return (i * 9 + k) % 32; });
+}
+
+TEST_P(Indices, MayWrapUnderARemainder) {
+  expect_sum("i * 16 + k % 16", [](uint32_t i, uint32_t k) { return i * 16 + k % 16; });
+  expect_sum("i * 12 + k % 12", [](uint32_t i, uint32_t k) { return i * 12 + k % 12; });
+}
+
+TEST_P(Indices, MayWrapInANarrowType) {
+  expect_sum("(uchar)(i * 5 + k)", [](uint32_t i, uint32_t k) { return (i * 5 + k) % 256; });
+}
+
+TEST_P(Indices, MayBeTheHighBitsOfAPhaseThatOverflows) {
+  expect_sum("(uint)((o[i] << 26) + ((uint)k << 24)) >> 24",
+             [](uint32_t i, uint32_t k) { return (i * 4 + k) % 256; });
+}
+
+TEST_P(Indices, MayWalkAlongARowWhileUnsigned) {
+  expect_sum("(uint)i * 11u + (uint)k", [](uint32_t i, uint32_t k) { return i * 11 + k; });
+}
+
+TEST_P(Indices, OfStoresStayInTheirRing) {
+  expect_each(
+      "for (int k = 0; k < n; ++k) data[i * 16 + (k & 7)] = k; o[i] = data[i * 16 + 3] + data[i * 16 + 8];",
+      [](uint32_t i) { return 11 + (i * 16 + 8) * (i * 16 + 8); }, 16);
+}
+
+TEST_P(Indices, MayOverflowInWorkItemsThatDoNotUseThem) {
+  expect_each(
+      "long wide = i >= 5 ? (long)((i - 5) + n) : 0; o[i] = wide >> 32;",
+      [](uint32_t i) { return i >= 5 ? UINT32_MAX : 0; }, INT32_MIN);
+}
+
+TEST_P(Indices, FromAFloatOutOfRangeStillFitTheirType) {
+  expect_each("uchar at = 200.0f + o[i] * 3.0f; o[i] = data[at] <= 255 * 255;", [](uint32_t) { return 1; });
+}
+
+// Private arrays.
+
+TEST_P(Indices, MayFindAWordAtAnyByteOfAPrivateArray) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU faults on a misaligned word";
+  expect_each(R"(
+    uint words[10];
+    uchar* bytes = (uchar*)words;
+    for (int j = 0; j < 40; ++j) bytes[j] = i % 200 + j;
+    o[i] = *(uint*)(bytes + (o[i] + 1) % 30);)",
+              [](uint32_t i) { return (i % 200 + (i + 1) % 30) * 0x01010101 + 0x03020100; });
+  expect_each(R"(
+    uint words[10];
+    for (int j = 0; j < 10; ++j) words[j] = 0;
+    *(ushort*)((uchar*)words + 4 * (o[i] % 9) + 3) = 0xabcd;
+    o[i] = words[o[i] % 9] + words[o[i] % 9 + 1];)",
+              [](uint32_t) { return 0xcd0000ab; });
+}
+
+TEST_P(Indices, MayFindAVectorAtAnyElementOfAnArray) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU faults on a misaligned vector";
+  expect_each(
+      R"(
+    uint words[20];
+    for (int j = 0; j < 20; ++j) words[j] = i + j;
+    uint4 four = *(uint4*)(words + o[i] % 16) * n;
+    o[i] = four.x + four.y + four.z + four.w;)",
+      [](uint32_t i) { return 3 * (4 * (i + i % 16) + 6); }, 3);
+}
+
+TEST_P(Indices, MayReachMemoryWhoseAddressWentThroughAnInteger) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU's address spaces are apart";
+  expect_each("uint a[4] = {i, i + 1, i + 2, i + 3}; o[i] = ((global uint*)(size_t)a)[o[i] & 3];",
+              [](uint32_t i) { return i + i % 4; });
+  expect_each(
+      "uint a[4] = {1, 1, 1, 1}; ((global uint*)((size_t)a + n))[o[i] & 1] = 7; o[i] = a[1];",
+      [](uint32_t i) { return i % 2 == 0 ? 7 : 1; }, 4);
+  expect_each(R"(
+    uint a[4] = {i, i + 1, i + 2, i + 3};
+    union { private uint* own; global uint* other; } pun = {a};
+    o[i] = pun.other[o[i] & 3];)",
+              [](uint32_t i) { return i + i % 4; });
+}
+
+WEFT_ON_EVERY_DEVICE(Indices);
+
+}  // namespace
+}  // namespace weft::test
