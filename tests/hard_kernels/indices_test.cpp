@@ -35,8 +35,17 @@ TEST_P(Indices, MayWrapInANarrowType) {
 }
 
 TEST_P(Indices, MayBeTheHighBitsOfAPhaseThatOverflows) {
-  expect_sum("(uint)((o[i] << 26) + ((uint)k << 24)) >> 24",
-             [](uint32_t i, uint32_t k) { return (i * 4 + k) % 256; });
+  const auto sum = [](uint32_t i) {
+    uint32_t total = 0;
+    for (uint32_t k = 0; k < 100; ++k) total += (i * 4 + k) % 256 * ((i * 4 + k) % 256);
+    return total;
+  };
+  expect_each(R"(
+    uint phase = o[i], sum = 0;
+    phase = rotate(phase & 63, 26u) | data[0];
+    for (int k = 0; k < n; ++k, phase += 1u << 24) sum += data[phase >> 24];
+    o[i] = sum;)",
+              sum, 100);
 }
 
 TEST_P(Indices, MayWalkAlongARowWhileUnsigned) {

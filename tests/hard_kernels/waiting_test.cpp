@@ -28,7 +28,8 @@ TEST_P(Volatile, KeepsARoundingUnderFastMaths) {
            concat("volatile local float t[1024]; int l = get_local_id(0); if (o[i] < 999) { t[l] = x + ", big,
                   "; x = t[l] - ", big, "; }"),
        })
-    expect_each("float x = o[i] + 0.75f;" + rounding + "o[i] = x;", rounded, 0, "-cl-fast-relaxed-math");
+    expect_each("float x = o[i] + 0.75f * sign((float)get_global_size(0) - n);" + rounding + "o[i] = x;",
+                rounded, 0, "-cl-fast-relaxed-math");
 }
 
 TEST_P(Volatile, AccessesUnderABranchTouchOnlyTheirOwnElements) {
@@ -114,15 +115,13 @@ TEST_P(Waiting, AGroupSeesFlagsThatTheHostSets) {
   const auto flags = shared_ints(16);
   std::fill_n(flags.get(), 16, 0);
   const Kernel kernel = kernel_of(R"(
-    kernel void k(volatile global int* ready, volatile global int* started) {
-      while (!work_group_all(ready[get_local_id(0)])) *started = 1;
+    kernel void k(volatile global int* ready) {
+      while (!work_group_all(ready[get_local_id(0)]));
     })",
                                   cl3);
-  const auto started = shared_ints(1);
-  started[0] = 0;
-  set_arguments(kernel, SvmPointer{flags.get()}, SvmPointer{started.get()});
+  set_arguments(kernel, SvmPointer{flags.get()});
   const Event launched = launch(kernel, {{16}, {16}});
-  while (std::atomic_ref(started[0]).load() == 0) std::this_thread::yield();
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // For the kernel to find them unset.
   for (size_t i = 0; i < 16; ++i) std::atomic_ref(flags[i]).store(1);
   EXPECT_EQ(wait(launched), CL_COMPLETE);
 }

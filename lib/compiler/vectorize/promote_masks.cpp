@@ -64,7 +64,7 @@ class Promotion {
     if (!is_logic(mask)) return IRBuilder<>(mask.getNextNode()).CreateSExt(&mask, promoted_type(&mask));
     IRBuilder<> builder(&mask);
     if (isa<PHINode>(mask)) return builder.CreatePHI(promoted_type(&mask), mask.getNumOperands());
-    if (isa<FreezeInst>(mask)) return get(mask.getOperand(0));
+    if (isa<FreezeInst>(mask)) return builder.CreateFreeze(get(mask.getOperand(0)));
     if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&mask))
       return builder.CreateShuffleVector(get(mask.getOperand(0)), get(mask.getOperand(1)),
                                          shuffle->getShuffleMask());
@@ -76,8 +76,9 @@ class Promotion {
     Value* if_true = get(mask.getOperand(1));
     Value* if_false = get(mask.getOperand(2));
     if (!is_mask(condition)) return builder.CreateSelect(condition, if_true, if_false);
-    if (match(if_false, m_Zero())) return builder.CreateAnd(get(condition), if_true);
-    if (match(if_true, m_AllOnes())) return builder.CreateOr(get(condition), if_false);
+    // Unlike a select, these would pass on the poison of a lane that the condition rules out.
+    if (match(if_false, m_Zero())) return builder.CreateAnd(get(condition), builder.CreateFreeze(if_true));
+    if (match(if_true, m_AllOnes())) return builder.CreateOr(get(condition), builder.CreateFreeze(if_false));
     return builder.CreateSelect(builder.CreateIsNeg(get(condition)), if_true, if_false);
   }
 
