@@ -9,10 +9,16 @@ packages_of() {
   done
 }
 
-# Installs what is missing from the groups that are named. Without apt, it can only name the packages.
+# Installs what is missing from the groups that are named.
 require_packages() {
-  local package wanted missing=() as_root=()
-  mapfile -t wanted < <(packages_of "$@")
+  local packages
+  mapfile -t packages < <(packages_of "$@")
+  install_packages "${packages[@]}"
+}
+
+# Installs those of the packages that are missing. Without apt, it can only name them.
+install_packages() {
+  local package wanted=("$@") missing=() as_root=()
   if ! command -v apt-get >/dev/null; then
     [[ -f build/build.ninja ]] || echo "Weft needs your system's equivalents of these Debian packages: ${wanted[*]}" >&2
     return 0
@@ -24,11 +30,17 @@ require_packages() {
   done
   ((${#missing[@]} > 0)) || return 0
   echo "Installing ${missing[*]}" >&2
-  ((EUID == 0)) || as_root=(sudo)
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "That needs root, and there is no sudo" >&2 && return 1; }
+    as_root=(sudo)
+  fi
   for package in "${missing[@]}"; do
     [[ $package != *:* ]] || "${as_root[@]}" dpkg --add-architecture "${package#*:}"
   done
-  "${as_root[@]}" apt-get update -qq >&2 || true # One unreachable source need not stop the others.
+  if [[ ${updated_lists:-} != true || ${missing[*]} == *:* ]]; then
+    "${as_root[@]}" apt-get update -qq >&2 || true # One unreachable source need not stop the others.
+    updated_lists=true
+  fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -40,7 +52,7 @@ require_program() {
   command -v "$program" >/dev/null && return
   if [[ ! -x $prefix/bin/$program ]]; then
     command -v micromamba >/dev/null || { echo "$0 needs $program or micromamba on the PATH" >&2 && return 1; }
-    micromamba create -y -q -p "$prefix" -c conda-forge --no-deps "$package" >&2
+    micromamba create -y -q -p "$prefix" -c conda-forge --no-deps "$package" >&2 || return
   fi
   PATH+=:$prefix/bin
 }

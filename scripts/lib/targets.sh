@@ -11,30 +11,44 @@ check_target() {
   exit 2
 }
 
-# Unpacks the target's libraries into a folder of their own. Installed, they would conflict with the host's.
-# Usage: require_sysroot TARGET [FURTHER_GROUP...]
-require_sysroot() {
-  local root=$WEFT_SYSROOTS/$1 architecture=${debian_architectures[$1]} state wanted package link
-  mapfile -t wanted < <(packages_of target "${@:2}")
-  wanted+=("libstdc++-$(g++ -dumpversion)-dev")
+# Unpacks packages into a folder, unless they are there, with those of their dependencies that a dpkg status file lacks.
+# Usage: unpack_packages FOLDER ARCHITECTURE STATUS_FILE PACKAGE...
+unpack_packages() {
+  local root=$1 architecture=$2 status=$3 wanted=("${@:4}") state=$1/apt package link
   [[ -f $root/packages ]] && ! printf '%s\n' "${wanted[@]}" | grep -qvxFf <(tr ' ' '\n' <"$root/packages") && return
 
-  echo "Unpacking the libraries for $1" >&2
-  state=$root/apt
+  echo "Unpacking packages into $root" >&2
   rm -rf "$state"
   mkdir -p "$state/lists/partial" "$state/archives/partial"
-  touch "$state/status"
+  cat "$status" >"$state/status" || return # Callers may test the result, which turns -e off.
   local apt=(apt-get -qq "-oAPT::Architecture=$architecture" "-oAPT::Architectures=$architecture"
     "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state"
     -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
   "${apt[@]}" update >&2 || true # One unreachable source need not stop the others.
-  "${apt[@]}" install --download-only -y --no-install-recommends "${wanted[@]}" >&2
-  for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$root"; done
+  "${apt[@]}" install --download-only --reinstall -y --no-install-recommends "${wanted[@]}" >&2 || return
+  for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$root" || return; done
   rm -rf "$state"
   while IFS= read -r -d '' link; do
     ln -sfnr "$root$(readlink "$link")" "$link"
   done < <(find "$root" -type l -lname '/*' -print0)
   echo "${wanted[*]}" >"$root/packages"
+}
+
+# Unpacks the target's libraries into a folder of their own. Installed, they would conflict with the host's.
+# Usage: require_sysroot TARGET [FURTHER_GROUP...]
+require_sysroot() {
+  local packages
+  mapfile -t packages < <(packages_of target "${@:2}")
+  unpack_packages "$WEFT_SYSROOTS/$1" "${debian_architectures[$1]}" /dev/null "${packages[@]}" \
+    "libstdc++-$(g++ -dumpversion)-dev"
+}
+
+# Unpacks a group of this machine's packages into a folder of the group's name.
+require_unpacked() {
+  local packages
+  command -v apt-get >/dev/null || return
+  mapfile -t packages < <(packages_of "$1")
+  unpack_packages "$WEFT_SYSROOTS/$1" "$(dpkg --print-architecture)" /var/lib/dpkg/status "${packages[@]}"
 }
 
 # Unpacks the upstream part of one of Debian's source packages into a folder, unless it is there. The machine's own list

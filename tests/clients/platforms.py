@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+UNPACKED = BUILD / "clients/unpacked"  # scripts/test puts PyOpenCL and hashcat there.
 TIME_LIMIT = "3600"
 MEMORY_LIMIT = f"--as={8 << 30}"
 # Parts that run at once must not meet in these. hashcat ignores HOME, and keeps a lock in XDG_DATA_HOME.
@@ -25,6 +26,7 @@ class Session:
     def __init__(self, folder, log, environment, prefix, launches):
         self.folder, self.log, self.prefix, self.launches = folder, log, prefix, launches
         self.environment = os.environ | dict.fromkeys(PRIVATE_FOLDERS, str(folder)) | environment
+        self.environment["PYTHONPATH"] = str(UNPACKED / "usr/lib/python3/dist-packages")
 
     def run(self, *command, **environment):
         """Returns whether it succeeded, and all that it printed."""

@@ -50,8 +50,10 @@ else()
   target_compile_definitions(reloader PRIVATE CL_TARGET_OPENCL_VERSION=300)
   target_link_libraries(reloader PRIVATE weft_support)
   add_dependencies(test_process planted reloader)
-  target_sources(test_process PRIVATE posix/clients_test.cpp posix/host_test.cpp posix/library_test.cpp
+  target_sources(test_process PRIVATE posix/host_test.cpp posix/library_test.cpp
                                       posix/shared_cache_test.cpp posix/shortage_test.cpp)
-  target_compile_definitions(test_process PRIVATE
-    WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
+  target_compile_definitions(test_process PRIVATE WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
+
+  weft_test(client_programs SOURCES posix/clients_test.cpp)
+  target_compile_definitions(test_client_programs PRIVATE WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()

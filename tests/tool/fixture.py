@@ -9,6 +9,7 @@ from pathlib import Path
 TOOL = Path(os.environ["WEFT_TOOL"])
 BUILD = TOOL.parents[1]
 DRIVER = BUILD / "lib" / "libweft.so"
+UNPACKED = BUILD / "tests/unpacked"  # scripts/test puts PyOpenCL and other OpenCL platforms there.
 SOURCES = Path(__file__).resolve().parents[2]
 
 
@@ -18,6 +19,7 @@ class ToolTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="weft tool "))).resolve()
         self.environment = {**os.environ, "OCL_ICD_VENDORS": str(self.folder / "no vendors")}
+        self.environment["PYTHONPATH"] = str(UNPACKED / "usr/lib/python3/dist-packages")
 
     def use_own_cache(self):
         self.cache = self.folder / "cache"

@@ -3,10 +3,10 @@
 import json
 import subprocess
 import sys
+import sysconfig
 import unittest
-from pathlib import Path
 
-from fixture import DRIVER, ToolTest
+from fixture import DRIVER, UNPACKED, ToolTest
 
 APPLICATION = """
 import ctypes, json, sys
@@ -32,11 +32,9 @@ POCL = "Portable Computing Language"
 
 class Neighbours(ToolTest):
     def test_either_load_order(self):
-        others = [
-            file
-            for pattern in ("pocl", "mesa", "rusticl")
-            for file in Path("/etc/OpenCL/vendors").glob(f"{pattern}.icd")
-        ]
+        others = sorted((UNPACKED / "etc/OpenCL/vendors").glob("*.icd"))
+        self.assertTrue(others, "scripts/test unpacks the other platforms")
+        self.environment["LD_LIBRARY_PATH"] = str(UNPACKED / "usr/lib" / sysconfig.get_config_var("MULTIARCH"))
         for file in others:
             self.write(file.name, file.read_text())
         self.write("weft.icd", f"{DRIVER}\n")

@@ -15,6 +15,8 @@ TEST_F(Clients, ClinfoMeetsNoError) {
 }
 
 TEST_F(Clients, PyOpenClRunsWithoutAWarningAndReloadsItsOwnBinaries) {
+  // scripts/test unpacks PyOpenCL there.
+  environment["PYTHONPATH"] = build_folder / "tests/unpacked/usr/lib/python3/dist-packages";
   const std::vector<std::string> command = {"-W", "error::UserWarning",
                                             WEFT_SOURCE_FOLDER "/examples/histogram.py"};
   const auto success =

@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Gets the programs that only some tests need. If one cannot be had, its tests are skipped, or with WEFT_TEST_STRICT=1
+# the script fails. Source packages.sh, targets.sh and libraries.sh first.
+
+skipped_tests=() skip_reasons=()
+
+# Runs a command, and skips the tests that match the pattern if it fails.
+# Usage: needs WHAT PATTERN COMMAND...
+needs() {
+  "${@:3}" >/dev/null && return
+  if [[ ${WEFT_TEST_STRICT:-0} == 1 ]]; then
+    echo "Cannot get $1, and WEFT_TEST_STRICT forbids skipping the tests that need it" >&2
+    exit 1
+  fi
+  skipped_tests+=("$2")
+  skip_reasons+=("Skipped for lack of $1: the tests that match $2")
+}
+
+has_programs() {
+  local program
+  for program in "$@"; do command -v "$program" || return; done
+}
+
+has_python_module() { PYTHONPATH=build/tests/unpacked/usr/lib/python3/dist-packages /usr/bin/python3 -B -c "import $1" 2>/dev/null; }
+
+# One package that this system lacks must not keep the others out.
+install_what_there_is() {
+  local package
+  require_packages "$@" && return
+  for package in $(packages_of "$@"); do install_packages "$package" || true; done
+}
+
+# The tests find other OpenCL platforms and PyOpenCL through a link in the build folder.
+unpack_for_tests() {
+  require_unpacked test-unpacked || return
+  mkdir -p build/tests
+  ln -sfn "$WEFT_SYSROOTS/test-unpacked" build/tests/unpacked
+}
+
+can_package() { has_programs make xz dpkg-deb && source_of onetbb && source_of hwloc; }
+
+prepare_native_tests() {
+  install_what_there_is test package
+  unpack_for_tests || true
+  needs 'ptxas, or micromamba to fetch it' '^ptx[.]' require_program ptxas cuda-nvcc-tools
+  needs 'PoCL and Mesa' '^tool_neighbours$' test -d build/tests/unpacked/etc/OpenCL/vendors
+  needs PyOpenCL '^(client_programs|tool_(check|exec|neighbours))$' has_python_module pyopencl
+  needs 'NumPy and Pillow' '^tool_run$' has_python_module 'numpy, PIL'
+  needs clinfo '^(client_programs|tool_(conformance|exec|info|install|manual))$' has_programs clinfo
+  needs gdb '^tool_(debugger|manual)$' has_programs gdb
+  needs zsh '^tool_manual$' has_programs zsh
+  needs 'Open MPI' '^tool_(manual|mpi)$' has_programs mpicc mpirun
+  needs GHC '^example_haskell' has_programs ghc
+  needs 'Clang 15 and llvm-spirv' 'spirv[-_]O[0-9]|^tool_manual$' has_programs clang-15 llvm-spirv-15
+  needs "Debian's packaging tools and source packages" '^tool_package$' can_package
+}
+
+# The recipe runs in a shell of its own, since `needs` would turn off its stopping at the first error.
+fetch_windows_python() {
+  has_programs micromamba || [[ -s $WEFT_SYSROOTS/win64/built/python ]] || return
+  bash -euo pipefail -c 'for file in packages targets libraries; do source "scripts/lib/$file.sh"; done
+                         require_libraries win64 python'
+}
+
+prepare_win64_tests() {
+  needs 'Python for Windows, or micromamba to fetch it' '^example_ctypes$' fetch_windows_python
+}
+
+# Runs CTest with these options, without the skipped tests, and then lists what was skipped.
+run_available_tests() {
+  local options=() excluded=("${skipped_tests[@]}") status=0
+  while (($# > 0)); do # CTest heeds only one -E.
+    if [[ $1 == -E || $1 == --exclude-regex ]] && (($# > 1)); then excluded+=("$2") && shift; else options+=("$1"); fi
+    shift
+  done
+  ((${#excluded[@]} == 0)) || options+=(-E "$(IFS='|' && echo "${excluded[*]}")")
+  ctest "${options[@]}" || status=$?
+  ((${#skip_reasons[@]} == 0)) || printf '%s\n' "${skip_reasons[@]}"
+  return $status
+}
