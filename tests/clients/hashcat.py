@@ -2,11 +2,12 @@
 
 import hashlib
 import hmac
+import shutil
 import zlib
 from base64 import b64encode
 from functools import partial
 
-from platforms import verdict
+from platforms import UNPACKED, verdict
 
 PASSWORD, SALT = b"weft42", b"loom"
 WORDS = ["warp", "weft", "shuttle", "bobbin"]
@@ -39,14 +40,23 @@ KINDS = {
 }
 
 
+def portable_copy(folder):
+    """A hashcat that is not in /usr/bin looks for its kernels and modules beside itself."""
+    folder.mkdir()
+    for entry in (UNPACKED / "usr/share/hashcat").iterdir():
+        (folder / entry.name).symlink_to(entry)
+    return shutil.copy(UNPACKED / "usr/bin/hashcat", folder)
+
+
 def recover(name, session):
     mode, hashed, attack, *flags = KINDS[name]
     (session.folder / "hash").write_text(hashed + "\n")
     (session.folder / "words").write_text("\n".join(WORDS) + "\n")
     (session.folder / "rules").write_text(":\nc\n$4$2\n")
     found = session.folder / "found"
+    hashcat = portable_copy(session.folder / "hashcat")
     succeeded, output = session.run(
-        "hashcat", "-m", mode, *flags, "--potfile-disable", "-o", found, "--outfile-format=2", "hash", *ATTACKS[attack]
+        hashcat, "-m", mode, *flags, "--potfile-disable", "-o", found, "--outfile-format=2", "hash", *ATTACKS[attack]
     )
     return verdict(name, succeeded and "self-test failed" not in output and found.read_bytes() == PASSWORD + b"\n")
 

@@ -9,7 +9,7 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 UNPACKED = BUILD / "clients/unpacked"  # scripts/test puts PyOpenCL and hashcat there.
 TIME_LIMIT = "3600"
 MEMORY_LIMIT = f"--as={8 << 30}"
-# Parts that run at once must not meet in these. hashcat ignores HOME, and keeps a lock in XDG_DATA_HOME.
+# Parts that run at once must not meet in these.
 PRIVATE_FOLDERS = ["HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]
 
 
