@@ -41,13 +41,6 @@ Object* Object::find(const void* handle, ObjectKind kind) {
   return found->kind == kind && found->references_.load(std::memory_order_relaxed) != 0 ? found : nullptr;
 }
 
-void Object::give_dispatch_data(void* data) {
-  for (Shard& shard : all_shards()) {
-    const std::scoped_lock lock(shard.mutex);
-    for (const void* handle : shard.handles) object_at(handle)->dispatch_data = data;
-  }
-}
-
 void Object::publish() {
   make_findable();
   retain_for_application();

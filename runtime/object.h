@@ -23,16 +23,14 @@ enum class ObjectKind : uint8_t {
   mutable_command
 };
 
-/// What a handle points to. The ICD loader reads its first word, or its first two.
+/// What a handle points to. The ICD loader reads its first word.
 struct Handle {
   const void* dispatch_table;
-  void* dispatch_data;
   ObjectKind kind;
 };
 
 /// Defined beside the entry points.
 const void* dispatch_table();
-void* dispatch_data();
 
 /// Lives while the application or another object refers to it. The application's references are counted
 /// apart, so that it sees only its own and cannot release ours.
@@ -42,8 +40,6 @@ class Object : public Handle {
 
   /// The live object behind a handle, or null. The handle may be any value at all.
   static Object* find(const void* handle, ObjectKind kind);
-  /// To every object that has a handle.
-  static void give_dispatch_data(void* data);
 
   /// Gives the application its first reference. Only from now on is the handle valid.
   void publish();
@@ -55,7 +51,7 @@ class Object : public Handle {
   cl_uint application_references() const { return application_references_; }
 
  protected:
-  explicit Object(ObjectKind kind) : Handle{weft::dispatch_table(), weft::dispatch_data(), kind} {}
+  explicit Object(ObjectKind kind) : Handle{weft::dispatch_table(), kind} {}
   virtual ~Object();
 
  private:

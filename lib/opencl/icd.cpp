@@ -1,4 +1,7 @@
 // What the ICD loader sees: the dispatch table, and the functions that it looks up by name.
+//
+// This is version 1 of cl_khr_icd, which every loader supports. Version 2 stores one loader's data in each
+// object. That fails with two loaders in a process, and ocl-icd 2.3.3 frees the data while it is in use.
 #include <CL/cl_icd.h>
 
 #include "opencl/extensions/extension.h"
@@ -52,9 +55,6 @@ Table make_table() {
   if constexpr (requires { table.name; }) fill_slot(table.name, name);
 #define DIRECT3D_SLOT(name) fill_absent(table.name);
 #include "opencl/entry_points.def"
-  // Loaders never call these two. The tag tells one that it may ask for each function by its name.
-  fill_slot(table.clGetPlatformIDs, cl::icd2_tag);
-  fill_slot(table.clUnloadCompiler, cl::icd2_tag);
   return table;
 }
 
@@ -70,32 +70,9 @@ constexpr size_t argument_bytes([[maybe_unused]] Result(CL_API_CALL* function)(P
 #define DIRECT3D_SLOT(name)
 #include "opencl/entry_points.def"
 
-std::atomic<void*> loader_data = nullptr;
-
 void* address_in(std::span<const ExtensionFunction> functions, const char* name) {
   const auto found = std::ranges::find(functions, name != nullptr ? name : "", &ExtensionFunction::name);
   return found != functions.end() ? found->address : nullptr;
-}
-
-void* CL_API_CALL get_function_address(cl_platform_id platform, const char* wanted) {
-  const ExtensionFunction functions[] = {
-#define ENTRY_POINT(name, version, bytes, exported) {#name, name},
-#define DIRECT3D_SLOT(name)
-#include "opencl/entry_points.def"
-  };
-  return Object::find(platform, ObjectKind::platform) != nullptr ? address_in(functions, wanted) : nullptr;
-}
-
-/// The driver and its devices outlast a loader that is closed, so the next one finds objects that are there
-/// already.
-cl_int CL_API_CALL set_dispatch_data(cl_platform_id platform, void* data) {
-  return guarded(
-      [&] {
-        checked(platform);
-        loader_data = data;
-        Object::give_dispatch_data(data);
-      },
-      "clIcdSetPlatformDispatchDataKHR");
 }
 
 }  // namespace
@@ -105,14 +82,9 @@ const void* dispatch_table() {
   return &table;
 }
 
-void* dispatch_data() { return loader_data.load(std::memory_order_relaxed); }
-
 Extension icd_extension() {
   return {.name = "cl_khr_icd",
-          .version = CL_MAKE_VERSION(2, 0, 0),
           .functions = {{"clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR},
-                        {"clIcdGetFunctionAddressForPlatformKHR", get_function_address},
-                        {"clIcdSetPlatformDispatchDataKHR", set_dispatch_data},
                         {"clGetPlatformInfo", clGetPlatformInfo}}};  // Some loaders look it up this way.
 }
 

@@ -12,9 +12,6 @@ clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel, cl_u
 
 namespace weft::cl {
 
-// cl_khr_icd 2.0.0
-inline constexpr auto icd2_tag = static_cast<uintptr_t>(sizeof(void*) == 8 ? 0x4F50454E434C3331 : 0x434C3331);
-
 // cl_khr_spirv_queries
 inline constexpr cl_device_info device_spirv_extended_instruction_sets = 0x12B9;
 inline constexpr cl_device_info device_spirv_extensions = 0x12BA;

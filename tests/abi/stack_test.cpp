@@ -96,22 +96,13 @@ TEST(Stack, EveryExportTakesWhatItsImportNameSays) {
 #include WEFT_ENTRY_POINTS
 }
 
-/// Two slots hold the tag of cl_khr_icd 2 instead of a function.
-template <class Function>
-void expect_balanced_slot(std::string_view name, Function slot) {
-  if (name == "clGetPlatformIDs" || name == "clUnloadCompiler")
-    EXPECT_EQ(reinterpret_cast<uintptr_t>(slot), 0x434C3331U) << name;
-  else
-    EXPECT_EQ(drift_of(slot), 0) << name;
-}
-
 template <class Table>
 size_t expect_balanced_slots(const Table& table) {
   size_t count = 0;
-#define DIRECT3D_SLOT(name)                  \
-  if constexpr (requires { table.name; }) {  \
-    expect_balanced_slot(#name, table.name); \
-    ++count;                                 \
+#define DIRECT3D_SLOT(name)                      \
+  if constexpr (requires { table.name; }) {      \
+    EXPECT_EQ(drift_of(table.name), 0) << #name; \
+    ++count;                                     \
   }
 #define ENTRY_POINT(name, version, bytes, exported) DIRECT3D_SLOT(name)
 #include WEFT_ENTRY_POINTS

@@ -5,9 +5,6 @@ namespace {
 
 constexpr Offered<cl_int(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*, size_t*)>
     suggest{"clGetKernelSuggestedLocalWorkSizeKHR"};
-constexpr Offered<void*(cl_platform_id, const char*)> function_address{
-    "clIcdGetFunctionAddressForPlatformKHR"};
-constexpr Offered<cl_int(cl_platform_id, void*)> set_dispatch_data{"clIcdSetPlatformDispatchDataKHR"};
 
 class Queries : public Api {};
 WEFT_ON_EVERY_DEVICE(Queries);
@@ -61,23 +58,6 @@ TEST_P(Queries, AQueueKeepsItsHints) {
   hints[1] = 3;
   EXPECT_REFUSED(status_of(clCreateCommandQueueWithProperties, context(), device(), hints.data()),
                  CL_INVALID_VALUE);
-}
-
-TEST_P(Queries, ALoaderCanManageTheDispatchItself) {
-  const auto data_of = [](const void* handle) { return static_cast<void* const*>(handle)[1]; };
-  const auto get_info =
-      reinterpret_cast<decltype(&clGetDeviceInfo)>(function_address(weft_platform(), "clGetDeviceInfo"));
-  EXPECT_EQ(info<cl_platform_id>(get_info, device(), CL_DEVICE_PLATFORM), weft_platform());
-  EXPECT_NE(function_address(weft_platform(), "clGetKernelSuggestedLocalWorkSize"), nullptr);
-  EXPECT_EQ(function_address(weft_platform(), "clNothing"), nullptr);
-  if (data_of(weft_platform()) != nullptr) GTEST_SKIP() << "the system's loader is using it";
-
-  int table = 0;
-  check(set_dispatch_data(weft_platform(), &table));
-  EXPECT_EQ(data_of(weft_platform()), &table);
-  EXPECT_EQ(data_of(device()), &table);
-  EXPECT_EQ(data_of(buffer<int>(1)), &table);
-  check(set_dispatch_data(weft_platform(), nullptr));
 }
 
 }  // namespace

@@ -9,7 +9,6 @@
 namespace weft {
 
 const void* dispatch_table() { return nullptr; }
-void* dispatch_data() { return nullptr; }
 
 namespace {
 

@@ -67,6 +67,10 @@ TEST_F(Host, MayOpenAndCloseTheLoaderOrTheDropInLibraryOften) {
                 testing::MatchesRegex("100 (0|-[0-9])\n"));
 }
 
+TEST_F(Host, MayHaveALoaderThatMovesItsTables) { EXPECT_EQ(client("move_loader_table"), "works 1\n"); }
+
+TEST_F(Host, MayHaveTwoLoadersAndCloseOne) { EXPECT_EQ(client("close_second_loader"), "works 1\n"); }
+
 TEST_F(Host, DoesNotGrowWithBuildsOrLaunches) {
   if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer holds freed memory back";
   const std::string output = client("endure", {std::to_string(rounds(100, 5000)), "1000000"});
