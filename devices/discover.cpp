@@ -33,8 +33,9 @@ Devices root_devices(cl_device_type types) {
     for (const Ref<Device>& device : find())
       if (std::exchange(wants_default, false) || (types & type) != 0) chosen.push_back(device);
   };
-  add(CL_DEVICE_TYPE_CPU, settings().use_cpu, cpus);
+  // GPUs come first, so that a program that takes the first or the default device gets one if there is one.
   add(CL_DEVICE_TYPE_GPU, settings().use_gpus, gpus);
+  add(CL_DEVICE_TYPE_CPU, settings().use_cpu, cpus);
   return chosen;
 }
 

@@ -98,7 +98,7 @@ class Device : public Object {
   std::vector<cl_device_partition_property> partition_;
 };
 
-/// The machine's root devices of some types, the CPU first. The first of all is the default. Each type is
+/// The machine's root devices of some types, the GPUs first. The first of all is the default. Each type is
 /// looked for when it is first asked for. They are never destroyed. This is defined in devices/, which alone
 /// knows their kinds.
 std::vector<Ref<Device>> root_devices(cl_device_type types);

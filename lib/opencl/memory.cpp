@@ -70,8 +70,13 @@ cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
 }
 
 void copy_in(const Memory& memory, Copy copy) {
-  Device& device = *memory.context().devices().front();
-  if ((memory.flags() & CL_MEM_COPY_HOST_PTR) != 0) device.run_now(device.prepare(std::move(copy)));
+  if ((memory.flags() & CL_MEM_COPY_HOST_PTR) == 0) return;
+  // With a CPU in the context, the buffer takes no GPU memory until a GPU uses it.
+  const Devices& devices = memory.context().devices();
+  const auto cpu =
+      std::ranges::find_if(devices, [](const Ref<Device>& one) { return one->properties().is_cpu(); });
+  Device& device = cpu != devices.end() ? **cpu : *devices.front();
+  device.run_now(device.prepare(std::move(copy)));
 }
 
 }  // namespace weft

@@ -110,7 +110,7 @@ TEST_P(StoredBinaries, OneFromANewerLlvmOrWithDamagedIrIsRefused) {
 }
 
 TEST_P(StoredBinaries, OneFromTheCpuIsRefusedOnlyIfTheDeviceLacksAFeature) {
-  const Session cpu;
+  const Session cpu(weft_devices(CL_DEVICE_TYPE_CPU).front());
   const auto made_of = [&](const char* source) { return binary_of(cpu.build(source, "-cl-std=CL2.0")); };
   EXPECT_EQ(status_of_loading(made_of("kernel void k() {}")), CL_SUCCESS);
   std::vector sources{"kernel void k(read_only pipe int p) {}", "kernel void k(queue_t q) {}",

@@ -22,7 +22,7 @@ TEST_P(Fault, FailsItsEventAndDependantsAndSparesTheCpu) {
   EXPECT_LT(wait(dependant), 0);
   EXPECT_THAT(host, testing::Each(-1));
 
-  const Session cpu;
+  const Session cpu(weft_devices(CL_DEVICE_TYPE_CPU).front());
   const Memory result = cpu.buffer<int>(1);
   cpu.run(cpu.kernel_of("kernel void k(global int* x) { *x = 7; }"), {{1}}, result);
   EXPECT_THAT(cpu.read<int>(result), testing::ElementsAre(7));

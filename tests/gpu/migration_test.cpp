@@ -12,7 +12,7 @@ using testing::Each;
 
 class CpuAndGpu : public testing::TestWithParam<cl_device_id> {
  protected:
-  const std::array<cl_device_id, 2> devices{weft_devices().front(), GetParam()};
+  const std::array<cl_device_id, 2> devices{weft_devices(CL_DEVICE_TYPE_CPU).front(), GetParam()};
   const Context context{create(clCreateContext, nullptr, 2, devices.data(), nullptr, nullptr)};
   const Queue cpu{create(clCreateCommandQueueWithProperties, context, devices[0], nullptr)};
   const Queue gpu{create(clCreateCommandQueueWithProperties, context, devices[1], nullptr)};

@@ -80,6 +80,7 @@ class ProcessTest : public testing::Test {
       {"XDG_CACHE_HOME", (folder / "user cache").string()},
       {"LOCALAPPDATA", (folder / "user cache").string()},
       {"TMP", folder.string()},
+      {"WEFT_GPU", "0"},
       {"WEFT_LOG", std::nullopt}};
 };
 

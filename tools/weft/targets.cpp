@@ -43,8 +43,8 @@ NamedTarget host_target() {
   return target_named("armv7");
 #else
   const Driver driver({});
-  const auto floats =
-      driver.device_value<cl_uint>(driver.devices().at(0), CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  cl_device_id cpu = driver.devices().back();  // It is listed after the GPUs.
+  const auto floats = driver.device_value<cl_uint>(cpu, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
   return target_named(floats >= 16 ? "x86_64-avx512" : floats >= 8 ? "x86_64-avx2" : "x86_64");
 #endif
 }
