@@ -123,6 +123,14 @@ auto& checked(H given, cl_int invalid = FactsOf<H>::invalid) {
   return *object;
 }
 
+/// Returns an object that a call combines with others of `context`.
+template <class T>
+T& in_context(const Context& context, T& object) {
+  require(&object.context() == &context, CL_INVALID_CONTEXT, "the ", name_of(T::object_kind),
+          " is in another context");
+  return object;
+}
+
 Memory& checked_buffer(cl_mem buffer);
 Image& checked_image(cl_mem image);
 Pipe& checked_pipe(cl_mem pipe);

@@ -58,9 +58,9 @@ Copy rectangle_copy(const Enqueue& enqueue, cl_mem from, cl_mem to, const size_t
   const Size3 size = checked_region(region);
   Copy copy{rectangle({source}, from_origin, size, from_row_pitch, from_slice_pitch),
             rectangle({target}, to_origin, size, to_row_pitch, to_slice_pitch), size};
-  require(
-      from != to || copy.from.row_pitch == copy.to.row_pitch || copy.from.slice_pitch == copy.to.slice_pitch,
-      CL_INVALID_VALUE, "a copy within one buffer has two sets of pitches");
+  require(from != to ||
+              (copy.from.row_pitch == copy.to.row_pitch && copy.from.slice_pitch == copy.to.slice_pitch),
+          CL_INVALID_VALUE, "a copy within one buffer needs equal row pitches and equal slice pitches");
   check_no_overlap(copy);
   return copy;
 }

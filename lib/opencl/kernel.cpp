@@ -72,10 +72,9 @@ NDRange read_range(cl_uint dimensions, const size_t* offset, const size_t* globa
 
 void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value) {
   const KernelArgument& argument = checked_argument(kernel, index);
+  const Context& context = kernel.context();
   const auto set_memory = [&](Memory* memory) {
-    require(memory == nullptr || &memory->context() == &kernel.context(), CL_INVALID_MEM_OBJECT,
-            "the memory object is in another context");
-    kernel.set_memory(index, memory);
+    kernel.set_memory(index, memory != nullptr ? &in_context(context, *memory) : nullptr);
   };
   switch (argument.kind) {
     case ArgumentKind::value:
@@ -97,15 +96,16 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
       return set_memory(&image_for(argument, value));
     case ArgumentKind::sampler:
       check_size(size, sizeof(cl_sampler));
-      return kernel.set_sampler(index, checked(handle_at<cl_sampler>(value)).modes().kernel_flags());
+      return kernel.set_sampler(
+          index, in_context(context, checked(handle_at<cl_sampler>(value))).modes().kernel_flags());
     case ArgumentKind::pipe:
       check_size(size, sizeof(cl_mem));
       return set_memory(&checked_pipe(handle_at<cl_mem>(value)));
     case ArgumentKind::queue: {
       check_size(size, sizeof(cl_command_queue));
       const Queue& queue = checked(handle_at<cl_command_queue>(value), CL_INVALID_DEVICE_QUEUE);
-      require(queue.is_on_device() && &queue.context() == &kernel.context(), CL_INVALID_DEVICE_QUEUE,
-              "the queue is not one on a device of the kernel's context");
+      require(queue.is_on_device(), CL_INVALID_DEVICE_QUEUE, "the queue is a host queue");
+      in_context(context, queue);
       return kernel.set_value(index, value);
     }
   }

@@ -155,9 +155,9 @@ cl_int CL_API_CALL clCompileProgram(cl_program program, cl_uint device_count, co
     for (cl_program header : checked_list(header_count, header_programs, "the headers")) {
       const char* name = header_names[headers.size()];
       require(name != nullptr, CL_INVALID_VALUE, "a header has no name");
-      require(checked(header).source().has_value(), CL_INVALID_OPERATION, "the header ", name,
-              " has no source");
-      headers.push_back({name, *checked(header).source()});
+      const auto& source = in_context(target->context(), checked(header)).source();
+      require(source.has_value(), CL_INVALID_OPERATION, "the header ", name, " has no source");
+      headers.push_back({name, *source});
     }
     const Outcome outcome =
         target->compile(devices_of(*target, device_count, devices), options_of(options), headers);
@@ -175,7 +175,8 @@ cl_program CL_API_CALL clLinkProgram(cl_context context, cl_uint device_count, c
     const Ref<Program> target = make<Program>(owner, devices_of(owner, device_count, devices));
     require(input_count != 0 && inputs != nullptr, CL_INVALID_VALUE, "there is nothing to link");
     std::vector<Ref<Program>> parts;
-    for (cl_program input : std::span(inputs, input_count)) parts.emplace_back(checked(input));
+    for (cl_program input : std::span(inputs, input_count))
+      parts.emplace_back(in_context(owner, checked(input)));
     const Outcome outcome = target->link(parts, options_of(options));
     if (outcome == Outcome::invalid_options)
       callback = nullptr;

@@ -98,5 +98,30 @@ TEST_P(Contexts, DoNotShareObjects) {
   EXPECT_REFUSED(clWaitForEvents(2, mixed.data()), CL_INVALID_CONTEXT);
 }
 
+TEST_P(Contexts, DoNotShareKernelArguments) {
+  const Session other(device());
+  const cl_image_format format{CL_RGBA, CL_FLOAT};
+  const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
+  const Memory image(create(clCreateImage, other.context(), 0, &format, &shape, nullptr));
+  const Sampler sampler(create(clCreateSamplerWithProperties, other.context(), nullptr));
+  const Kernel kernel = kernel_of("kernel void k(global int* x, read_only image1d_t i, sampler_t s) {}");
+  EXPECT_REFUSED(clSetKernelArg(kernel, 0, sizeof(cl_mem), other.buffer<int>(1).address()),
+                 CL_INVALID_CONTEXT);
+  EXPECT_REFUSED(clSetKernelArg(kernel, 1, sizeof(cl_mem), image.address()), CL_INVALID_CONTEXT);
+  EXPECT_REFUSED(clSetKernelArg(kernel, 2, sizeof(cl_sampler), sampler.address()), CL_INVALID_CONTEXT);
+}
+
+TEST_P(Contexts, DoNotShareHeadersOrLinkInputs) {
+  const Session other(device());
+  const Program foreign = other.program_of("void f() {}");
+  const char* name = "f.h";
+  EXPECT_REFUSED(clCompileProgram(program_of("#include \"f.h\""), 0, nullptr, "", 1, foreign.address(), &name,
+                                  nullptr, nullptr),
+                 CL_INVALID_CONTEXT);
+  check(clCompileProgram(foreign, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
+  EXPECT_REFUSED(status_of(clLinkProgram, context(), 0, nullptr, "", 1, foreign.address(), nullptr, nullptr),
+                 CL_INVALID_CONTEXT);
+}
+
 }  // namespace
 }  // namespace weft::test

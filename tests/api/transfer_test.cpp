@@ -156,6 +156,18 @@ TEST_P(Transfers, BoxesInOneBufferOverlapOnlyIfTheyShareAByte) {
   }
 }
 
+TEST_P(Transfers, BoxesInOneBufferNeedTheSamePitches) {
+  const Memory data = buffer<char>(1000);
+  const auto status = [&](size_t row_pitch, size_t slice_pitch) {
+    return copy_box(data, {{}, 4, 16}, data, {{0, 0, 8}, row_pitch, slice_pitch}, {4, 2, 2});
+  };
+  EXPECT_EQ(status(4, 16), CL_SUCCESS);
+  EXPECT_EQ(status(0, 16), CL_SUCCESS) << "a row pitch of zero is the region's width";
+  EXPECT_REFUSED(status(8, 16), CL_INVALID_VALUE);
+  EXPECT_REFUSED(status(4, 32), CL_INVALID_VALUE);
+  EXPECT_REFUSED(status(8, 32), CL_INVALID_VALUE);
+}
+
 TEST_P(Transfers, BoxesRefuseBadShapes) {
   const Memory source = buffer<char>(64), target = buffer<char>(64);
   const auto status = [&](const Box& from, const Size3& region) {

@@ -22,6 +22,12 @@ class DeviceEnqueue : public Api {
 };
 WEFT_ON_EVERY(CPU, DeviceEnqueue);
 
+TEST_P(DeviceEnqueue, AQueueOfAnotherContextIsNoArgument) {
+  const Session other(device());
+  const Kernel kernel = other.kernel_of("kernel void k(queue_t q) {}", "-cl-std=CL2.0");
+  EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_command_queue), default_.address()), CL_INVALID_CONTEXT);
+}
+
 TEST_P(DeviceEnqueue, EachChildGetsItsRangeItsCapturesAndLocalMemory) {
   const Memory data = buffer<int>(12);
   run(parent(R"(
