@@ -141,14 +141,23 @@ void Kernel::set_local(size_t index, size_t size) {
   arguments_[index] = {.is_set = true, .local_bytes = size};
 }
 
-void Kernel::set_memory(size_t index, Memory* memory, size_t offset) {
+void Kernel::set_memory(size_t index, Memory* memory) {
   write_slot(block_, signature().arguments[index], nullptr);
-  arguments_[index] = {.is_set = true, .memory = memory, .offset = offset};
+  arguments_[index] = {.is_set = true, .memory = memory};
 }
 
-void Kernel::set_shared_pointer(size_t index, const void* address) {
+void Kernel::set_shared_pointer(size_t index, const void* address, FindBuffer find) {
   write_slot(block_, signature().arguments[index], address);
-  arguments_[index] = {.is_set = true, .is_shared_pointer = address != nullptr};
+  arguments_[index] = {.is_set = true, .is_shared_pointer = address != nullptr, .find_buffer = find};
+}
+
+Kernel::Argument Kernel::resolved(size_t index) const {
+  const Argument& given = arguments_[index];
+  if (!given.is_shared_pointer || given.find_buffer == nullptr) return given;
+  const void* address = nullptr;
+  std::memcpy(&address, &block_[signature().arguments[index].offset], sizeof address);
+  const auto [memory, offset] = given.find_buffer(context(), address);
+  return memory != nullptr ? Argument{.is_set = true, .memory = memory, .offset = offset} : given;
 }
 
 void Kernel::set_sampler(size_t index, uint32_t flags) { set_value(index, &flags); }
@@ -157,8 +166,8 @@ bool Kernel::has_all_arguments() const { return std::ranges::all_of(arguments_, 
 
 std::vector<Ref<Memory>> Kernel::memory_arguments() const {
   std::vector<Ref<Memory>> live;
-  for (const Argument& argument : arguments_)
-    if (Object* memory = Object::find(argument.memory, ObjectKind::memory))
+  for (size_t i = 0; i < arguments_.size(); ++i)
+    if (Object* memory = Object::find(resolved(i).memory, ObjectKind::memory))
       live.emplace_back(static_cast<Memory*>(memory));
   return live;
 }
@@ -172,7 +181,7 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
   launch.local_bytes = kernel.local_bytes;
   launch.claims.reserve(arguments_.size());
   for (uint32_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& given = arguments_[i];
+    const Argument given = resolved(i);
     const KernelArgument& argument = kernel.arguments[i];
     require(given.is_set, CL_INVALID_KERNEL_ARGS, "argument ", i, " of '", kernel.name, "' is not set");
     if (argument.kind == ArgumentKind::local_pointer) {
@@ -209,7 +218,8 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
 }
 
 void Kernel::prepare_checks(Launch& launch) const {
-  for (const Argument& given : arguments_) {
+  for (size_t i = 0; i < arguments_.size(); ++i) {
+    const Argument given = resolved(i);
     const auto* memory = static_cast<const Memory*>(given.memory);
     launch.argument_sizes.push_back(given.is_shared_pointer || given.offset != 0 ? unknown_size
                                     : memory != nullptr                          ? memory->size()

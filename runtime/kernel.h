@@ -8,6 +8,9 @@ class Kernel : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::kernel;
 
+  /// Returns the live buffer of the context that an address points into, or null, and the offset in it.
+  using FindBuffer = std::pair<Memory*, size_t> (*)(const Context& context, const void* address);
+
   Kernel(const Program::Use& program, size_t index);
   /// A clone, with the same arguments.
   Kernel(const Kernel& other);
@@ -24,8 +27,10 @@ class Kernel : public Object {
   // The caller has checked that the argument is of the right kind and size.
   void set_value(size_t index, const void* bytes);
   void set_local(size_t index, size_t size);
-  void set_memory(size_t index, Memory* memory, size_t offset = 0);
-  void set_shared_pointer(size_t index, const void* address);
+  void set_memory(size_t index, Memory* memory);
+  /// Any address is allowed, since the kernel may never follow it. If `find` gives a buffer for it at a
+  /// launch, the launch uses that buffer.
+  void set_shared_pointer(size_t index, const void* address, FindBuffer find = nullptr);
   void set_sampler(size_t index, uint32_t flags);
 
   /// Lists, at each launch, memory that the kernel may reach through pointers that are not arguments.
@@ -47,9 +52,12 @@ class Kernel : public Object {
     const Handle* memory = nullptr;
     size_t offset = 0;
     bool is_shared_pointer = false;
+    FindBuffer find_buffer = nullptr;
     size_t local_bytes = 0;
   };
 
+  /// The argument as a launch sees it: a pointer into a buffer has become that buffer and an offset.
+  Argument resolved(size_t index) const;
   std::pair<std::shared_ptr<Executable>, size_t> code_on(const Device& device) const;
   void bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                       Specialization& facts) const;

@@ -1,4 +1,6 @@
 // cl_intel_unified_shared_memory and cl_ext_buffer_device_address.
+#include <functional>
+
 #include "fixture.h"
 
 namespace weft::test {
@@ -44,6 +46,20 @@ class Pointers : public Api {
     std::vector<int> host(count);
     copy(host.data(), items, count * sizeof(int));
     return host;
+  }
+  /// Launches a kernel that only reports its first argument, after `set` has set that.
+  cl_ulong address_seen(const std::function<void(cl_kernel)>& set) const {
+    const Kernel kernel =
+        kernel_of("kernel void k(global int* p, global ulong* seen) { *seen = (size_t)p; }");
+    const Memory seen = buffer<cl_ulong>(1);
+    set_arguments(kernel, seen, seen);
+    set(kernel);
+    explain(try_run(kernel, {{1}}), "the launch");
+    return read<cl_ulong>(seen)[0];
+  }
+  Memory addressed_buffer(size_t size) const {
+    const cl_mem_properties properties[] = {private_address, CL_TRUE, 0};
+    return Memory(create(clCreateBufferWithProperties, context(), properties, 0, size, nullptr));
   }
   Kernel follow() const {
     return kernel_of(
@@ -179,9 +195,38 @@ TEST_P(Pointers, ABuffersAddressServesAsAnArgumentAndAsData) {
   run(kernel, {{2}}, address);
   EXPECT_THAT(read<int>(data), ElementsAre(5, 19, 24));
 
-  EXPECT_REFUSED(set_device_pointer(append, 0, 8), CL_INVALID_ARG_VALUE);
   EXPECT_REFUSED(clGetMemObjectInfo(buffer<int>(1), device_address, 0, nullptr, nullptr),
                  CL_INVALID_OPERATION);
+}
+
+TEST_P(Pointers, AnAddressOutsideEveryBufferReachesTheKernel) {
+  const Memory data = addressed_buffer(16);
+  const auto start = info<cl_ulong>(clGetMemObjectInfo, data, device_address);
+  for (const cl_ulong address : {start - 4, start + 4096, cl_ulong{8}, cl_ulong{0}})
+    EXPECT_EQ(address_seen([&](cl_kernel kernel) { check(set_device_pointer(kernel, 0, address)); }),
+              address);
+}
+
+TEST_P(Pointers, TheAddressOfAReleasedBufferReachesTheKernel) {
+  Memory data = addressed_buffer(16);
+  Memory successor;
+  const cl_ulong address = info<cl_ulong>(clGetMemObjectInfo, data, device_address) + 4;
+  const auto set_and_release = [&](cl_kernel kernel) {
+    check(set_device_pointer(kernel, 0, address));
+    data = {};
+    successor = addressed_buffer(1 << 16);  // It may get the same handle.
+  };
+  EXPECT_EQ(address_seen(set_and_release), address);
+}
+
+TEST_P(Pointers, AFreedPointerReachesTheKernel) {
+  for (int* items : allocate(4)) {
+    const auto set_and_free = [&](cl_kernel kernel) {
+      check(set_pointer(kernel, 0, items + 1));
+      check(blocking_free(context(), items));
+    };
+    EXPECT_EQ(address_seen(set_and_free), reinterpret_cast<uintptr_t>(items + 1));
+  }
 }
 
 }  // namespace

@@ -19,6 +19,12 @@ std::optional<AddressedBuffers::Found> find_addressed(const Context& context, cl
   });
 }
 
+std::pair<Memory*, size_t> addressed_buffer_at(const Context& context, const void* address) {
+  const auto found = find_addressed(context, reinterpret_cast<uintptr_t>(address));
+  if (!found) return {};
+  return {found->entry.buffer, found->offset};
+}
+
 bool address_info(Memory& memory, cl_mem_info name, InfoReply reply) {
   if (name != cl::mem_device_address) return false;
   Memory& whole = memory.parent() != nullptr ? *memory.parent() : memory;
@@ -42,10 +48,8 @@ cl_int CL_API_CALL set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong 
       [&] {
         Kernel& target = checked(kernel);
         check_pointer_argument(target, index, CL_INVALID_ARG_INDEX);
-        if (address == 0) return target.set_memory(index, nullptr);
-        const auto found = find_addressed(target.context(), address);
-        if (!found) fail(CL_INVALID_ARG_VALUE, "the address is in no buffer of the kernel's context");
-        target.set_memory(index, found->entry.buffer, found->offset);
+        target.set_shared_pointer(index, reinterpret_cast<const void*>(static_cast<uintptr_t>(address)),
+                                  addressed_buffer_at);
       },
       "clSetKernelArgDevicePointerEXT");
 }

@@ -22,6 +22,12 @@ std::optional<UnifiedAllocations::Found> find_unified(const Context& context, co
   return found && &found->entry.buffer->context() == &context ? found : std::nullopt;
 }
 
+std::pair<Memory*, size_t> unified_buffer_at(const Context& context, const void* pointer) {
+  const auto found = find_unified(context, pointer);
+  if (!found) return {};
+  return {found->entry.buffer.get(), found->offset};
+}
+
 cl_mem_alloc_flags_intel read_allocation_flags(const cl_mem_properties_intel* properties, bool is_shared) {
   constexpr cl_bitfield placements =
       CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL | CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL;
@@ -133,9 +139,7 @@ cl_int CL_API_CALL set_mem_pointer(cl_kernel kernel, cl_uint index, const void* 
       [&] {
         Kernel& target = checked(kernel);
         check_pointer_argument(target, index);
-        const auto found = find_unified(target.context(), pointer);
-        found ? target.set_memory(index, found->entry.buffer.get(), found->offset)
-              : target.set_shared_pointer(index, pointer);
+        target.set_shared_pointer(index, pointer, unified_buffer_at);
       },
       "clSetKernelArgMemPointerINTEL");
 }
