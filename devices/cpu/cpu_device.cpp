@@ -1,5 +1,6 @@
 #include "cpu/cpu_device.h"
 
+#include "cpu/cpu_kernel.h"
 #include "cpu/launch.h"
 #include "cpu/local_size.h"
 #include "cpu/processor.h"
@@ -40,7 +41,9 @@ class CpuDevice : public Device {
         units_(units),
         workers_(units, parent != nullptr) {}
 
-  std::unique_ptr<LoadedKernel> load(const NativeCode& code) override { return load_kernel(code); }
+  std::unique_ptr<LoadedKernel> load(const NativeCode& code) override {
+    return std::make_unique<CpuKernel>(code);
+  }
   Size3 choose_local_size(const KernelSignature& kernel, const NDRange& range) const override {
     return choose_cpu_local_size(kernel, range, workers_.count());
   }

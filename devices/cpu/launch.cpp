@@ -1,19 +1,14 @@
 #include "cpu/launch.h"
 
-#include "client/cache.h"
+#include "cpu/cpu_kernel.h"
 #include "cpu/fault.h"
 #include "cpu/workspace.h"
-#include "protocol/digest.h"
 #include "protocol/printf.h"
 #include "runtime/executable.h"
 #include "runtime/limits.h"
 #include "runtime/nd_range.h"
 #include "runtime/output.h"
-#include "support/files.h"
 #include "support/float_mode.h"
-#include "support/library.h"
-#include "support/log.h"
-#include "support/system.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -30,34 +25,6 @@ constexpr double least_piece_nanoseconds = 2'000;
 constexpr uint64_t small_stack_bytes = 16 << 10;
 constexpr uint64_t max_stack_bytes = sizeof(void*) == 8 ? 3 << 20 : 3 << 19;
 
-/// Debuggers and profilers find a kernel's symbols only in a file. Empty if nobody wants one.
-std::optional<std::filesystem::path> save_library(const NativeCode& code) {
-  const std::filesystem::path name =
-      from_utf8(concat(code.entry, ".", digest_of(code.library).substr(0, 8), system_names.library_suffix));
-  const std::filesystem::path& dumps = settings().dump_folder;
-  if (!dumps.empty() && replace_file(dumps / name, code.library)) return dumps / name;
-  return code.has_debug_info ? keep_in_cache(name, code.library) : std::nullopt;
-}
-
-Library load_library(const NativeCode& code) {
-  if (code.has_debug_info || !settings().dump_folder.empty()) {
-    try {
-      if (const auto path = save_library(code)) return Library::open(*path);
-    } catch (const std::runtime_error& error) {
-      log(LogLevel::error, error.what());  // The folder may allow nothing to be executed.
-    }
-  }
-  return Library::from_bytes(code.library);
-}
-
-struct CpuKernel : LoadedKernel {
-  explicit CpuKernel(const NativeCode& code)
-      : library(load_library(code)), entry(reinterpret_cast<KernelEntry>(library.symbol(code.entry))) {}
-
-  Library library;
-  KernelEntry entry;
-};
-
 uint64_t address_bits_of(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
 /// One execution of a launch.
@@ -65,7 +32,7 @@ class Run {
  public:
   Run(const Launch& launch, Workers& workers, size_t max_workers)
       : launch_(launch),
-        entry_(static_cast<const CpuKernel&>(launch.variant->loaded()).entry),
+        entry_(static_cast<const CpuKernel&>(launch.variant->loaded()).entry()),
         workers_(workers),
         max_workers_(max_workers) {}
 
@@ -158,10 +125,6 @@ Placement placement_of(const Launch& launch) {
 }
 
 }  // namespace
-
-std::unique_ptr<LoadedKernel> load_kernel(const NativeCode& code) {
-  return std::make_unique<CpuKernel>(code);
-}
 
 Task prepare_launch(Launch launch, Workers& workers, uint64_t memory_bytes) {
   const NativeCode& code = launch.variant->code();

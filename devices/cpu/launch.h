@@ -5,8 +5,6 @@
 
 namespace weft {
 
-std::unique_ptr<LoadedKernel> load_kernel(const NativeCode& code);
-
 /// The workers must outlive the task. Together they may use `memory_bytes` for private variables.
 Task prepare_launch(Launch launch, Workers& workers, uint64_t memory_bytes);
 

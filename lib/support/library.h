@@ -16,8 +16,9 @@ class Library {
   /// Looks where the system keeps its own: in System32, or on the dynamic linker's path. Empty if it is not
   /// there.
   static std::optional<Library> open_system(const char* name);
-  /// For a library that imports nothing. Needs no folder that can be written or executed.
-  static Library from_bytes(ByteView image);
+  /// For a library that imports nothing. Needs no folder that can be written or executed, and the system's
+  /// loader takes no part. On Linux, `name` appears in the process's memory map.
+  static Library from_bytes(ByteView image, const std::string& name);
 
   /// For one that starts threads of its own. One thread at a time may call it.
   const Library& kept_for_good() const {

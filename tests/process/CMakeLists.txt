@@ -43,14 +43,16 @@ if(WIN32)
   endif()
   target_compile_definitions(test_process PRIVATE WEFT_GCC_LIBRARY="${gcc_library}")
 else()
-  target_sources(test_client PRIVATE posix/failures.cpp posix/lifetimes.cpp posix/loaders.cpp posix/shortages.cpp)
+  target_sources(test_client PRIVATE posix/failures.cpp posix/lifetimes.cpp posix/loaders.cpp posix/loading.cpp
+                                     posix/shortages.cpp)
   set_target_properties(test_client PROPERTIES ENABLE_EXPORTS ON)
   add_library(planted SHARED posix/planted.cpp)
+  add_library(plug_in SHARED posix/plug_in.cpp)
   add_executable(reloader posix/reloader.cpp)
   target_compile_definitions(reloader PRIVATE CL_TARGET_OPENCL_VERSION=300)
   target_link_libraries(reloader PRIVATE weft_support)
-  add_dependencies(test_process planted reloader)
-  target_sources(test_process PRIVATE posix/host_test.cpp posix/library_test.cpp
+  add_dependencies(test_process planted plug_in reloader)
+  target_sources(test_process PRIVATE posix/host_test.cpp posix/library_test.cpp posix/loading_test.cpp
                                       posix/shared_cache_test.cpp posix/shortage_test.cpp)
   target_compile_definitions(test_process PRIVATE WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
 

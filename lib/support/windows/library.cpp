@@ -40,7 +40,7 @@ std::optional<Library> Library::open_system(const char* name) try {
   return std::nullopt;
 }
 
-Library Library::from_bytes(ByteView image) {
+Library Library::from_bytes(ByteView image, const std::string& /*name*/) {
   return Library(std::make_shared<State>(State{MappedDll(image)}));
 }
 
