@@ -4,6 +4,7 @@
 #include "cpu/launch.h"
 #include "cpu/local_size.h"
 #include "cpu/processor.h"
+#include "cpu/start_workers.h"
 #include "cpu/transfers.h"
 #include "support/machine.h"
 
@@ -57,10 +58,15 @@ class CpuDevice : public Device {
   }
 
  private:
-  Task task_for(Copy copy) override { return prepare_copy(std::move(copy), workers_); }
-  Task task_for(Fill fill) override { return prepare_fill(std::move(fill), workers_); }
+  Task task_for(Copy copy) override { return prepare_copy(std::move(copy), prepared_workers()); }
+  Task task_for(Fill fill) override { return prepare_fill(std::move(fill), prepared_workers()); }
   Task task_for(Launch launch) override {
-    return prepare_launch(std::move(launch), workers_, properties().memory_bytes / 4);
+    return prepare_launch(std::move(launch), prepared_workers(), properties().memory_bytes / 4);
+  }
+
+  Workers& prepared_workers() {
+    prepare_workers();
+    return workers_;
   }
 
   Units units_;

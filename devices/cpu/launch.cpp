@@ -2,6 +2,7 @@
 
 #include "cpu/cpu_kernel.h"
 #include "cpu/fault.h"
+#include "cpu/start_workers.h"
 #include "cpu/workspace.h"
 #include "protocol/printf.h"
 #include "runtime/executable.h"
@@ -23,7 +24,9 @@ constexpr double least_piece_nanoseconds = 2'000;
 
 /// What any of the application's threads can spare, and what oneTBB's can.
 constexpr uint64_t small_stack_bytes = 16 << 10;
-constexpr uint64_t max_stack_bytes = sizeof(void*) == 8 ? 3 << 20 : 3 << 19;
+constexpr uint64_t max_stack_bytes = worker_stack_bytes / 4 * 3;
+/// Kept free below a kernel's frames, for guard pages and signal handlers.
+constexpr uint64_t stack_margin_bytes = 64 << 10;
 
 uint64_t address_bits_of(const void* address) { return reinterpret_cast<uintptr_t>(address); }
 
@@ -75,7 +78,7 @@ class Run {
     const size_t workers = std::min(max_workers_, groups.end - groups.first);
     const double least_piece = each ? least_piece_nanoseconds / std::max(*each, 1.0) : 1;
     Pieces pieces(groups, workers, launch_.variant->code().may_wait ? 1 : static_cast<size_t>(least_piece));
-    workers_.run(workers, [&](size_t worker) {
+    const auto run_pieces = [&](size_t worker) {
       std::optional<IndexRange> piece = pieces.next(worker);
       if (!piece) return;
       const Workspace space(record.local_bytes, record.scratch_bytes);
@@ -84,7 +87,16 @@ class Run {
       for (; piece; piece = pieces.next(worker))
         entry_(&record, space.local_memory(), space.scratch(), piece->first, piece->end);
       nanoseconds_ += now() - start;
+    };
+    const uint64_t stack_bytes = launch_.variant->code().stack_bytes;
+    if (stack_bytes <= small_stack_bytes) return workers_.run(workers, run_pieces);
+
+    // The application may have given oneTBB's threads small stacks, and its own threads also take tasks in
+    // the arena. Whatever those leave is run by this thread, which is the queue's and has a large stack.
+    workers_.run(workers, [&](size_t worker) {
+      if (free_stack_bytes() >= stack_bytes + stack_margin_bytes) run_pieces(worker);
     });
+    run_pieces(0);
   }
 
   /// Runs groups on this thread, and returns how many. A sample comes first, since a kernel that was quick

@@ -1,6 +1,7 @@
 #include "cpu/start_workers.h"
 
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -9,10 +10,13 @@
 #include <utility>
 
 #include "cpu/topology.h"
+#include "support/fork.h"
 #include "support/threads.h"
 
 namespace weft {
 namespace {
+
+using Control = tbb::global_control;
 
 /// Threads that are busy with the application's own tasks do not come.
 constexpr uint64_t roll_call_nanoseconds = 50'000'000;
@@ -60,29 +64,98 @@ void leave_workers() try {
 } catch (...) {  // NOLINT(bugprone-empty-catch): with no memory, the child takes its chance.
 }
 
-size_t start_all() {
-  size_t count = 1;
-  without_signals([&] {
-    // oneTBB prints a warning if it is asked for more threads than it is allowed.
-    const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-    count += spare_threads(std::min(Topology::get().units().size(), allowed) - 1);
-    if (count == 1) return;
-    // While it lives, the threads stay, and leave_workers does not wait for them to end.
-    [[maybe_unused]] static const auto& for_good = *new tbb::task_scheduler_handle(tbb::attach{});
-    around_fork(leave_workers, nullptr, nullptr);
-    call_the_roll(count);
-  });
-  return count;
+/// The fork generation of the process that started the workers.
+constexpr uint32_t no_generation = UINT32_MAX;
+std::atomic<uint32_t> workers_generation = no_generation;
+
+/// The threads that have been started. The application's limit on them can rise at any time.
+class ThreadPool {
+ public:
+  /// Returns how many threads there are for the `wanted`, counting the caller.
+  size_t grow_to(size_t wanted) {
+    if (wanted > attempted_) {
+      const std::scoped_lock lock(mutex_);
+      if (wanted > attempted_) without_signals([&] { add(wanted - attempted_); });
+    }
+    return std::min<size_t>(wanted, started_);
+  }
+
+ private:
+  void add(size_t count) {
+    if (const size_t spare = spare_threads(count); spare != 0) {
+      if (started_ == 1) {
+        keep_alive_ = tbb::task_scheduler_handle(tbb::attach{});
+        around_fork(leave_workers, nullptr, nullptr);
+      }
+      call_the_roll(started_ + spare);
+      started_ += spare;
+    }
+    attempted_ += count;
+  }
+
+  std::mutex mutex_;  ///< Held while threads are added.
+  std::atomic<size_t> attempted_ = 1;
+  std::atomic<size_t> started_ = 1;
+  /// While it lives, the threads stay, and leave_workers does not wait for them to end.
+  tbb::task_scheduler_handle keep_alive_;
+};
+
+void initialize_onetbb() {
+  // On Windows the default is the stack size of whichever thread calls first.
+  if (Control::active_value(Control::thread_stack_size) < worker_stack_bytes) {
+    [[maybe_unused]] static const auto& for_good =
+        *new Control(Control::thread_stack_size, worker_stack_bytes);
+  }
+  tbb::task_arena(1).initialize();
+  has_used_workers = true;
+}
+
+/// oneTBB reads the main thread's affinity once, sizes its pool by that and gives it to its threads. If the
+/// process has more processors, this lets the workers use them. Returns whether the pool can fill the device.
+bool widen_to_process_affinity() {
+  const size_t default_threads = tbb::info::default_concurrency();
+  const bool fills_device = default_threads >= Topology::get().units().size();
+  const Processors processors = Topology::get().process_affinity();
+  if (processors.size() <= default_threads) return fills_device;
+  set_driver_affinity(processors);
+  if (!fills_device) {
+    // The lowest limit is in force, so any that the application sets still holds.
+    [[maybe_unused]] static const auto& for_good =
+        *new Control(Control::max_allowed_parallelism, processors.size());
+  }
+  return true;
 }
 
 }  // namespace
 
+void prepare_workers() {
+  enum class State { uninitialized, confined, ready };
+  static std::atomic<State> state;
+  const State seen = state;
+  if (seen == State::ready || Topology::get().units().size() == 1 || workers_are_lost()) return;
+  // The application has narrowed its affinity since the device was made. That holds until it is undone.
+  if (seen == State::confined &&
+      std::ssize(Topology::get().thread_affinity()) <= tbb::info::default_concurrency())
+    return;
+  const DelaysForks delay;
+  if (seen == State::uninitialized) initialize_onetbb();
+  state = widen_to_process_affinity() ? State::ready : State::confined;
+}
+
 size_t start_workers() {
-  static const uint32_t first_user = fork_generation();
-  if (fork_generation() != first_user) return 1;
-  static const size_t count = start_all();
-  has_used_workers = count > 1;
+  if (workers_generation == no_generation) workers_generation = fork_generation();
+  if (workers_are_lost()) return 1;
+  static ThreadPool& pool = *new ThreadPool;
+  // oneTBB prints a warning if it is asked for more threads than it is allowed.
+  const size_t allowed = Control::active_value(Control::max_allowed_parallelism);
+  const size_t count = pool.grow_to(std::min(Topology::get().units().size(), allowed));
+  has_used_workers |= count > 1;
   return count;
+}
+
+bool workers_are_lost() {
+  const uint32_t generation = workers_generation;
+  return generation != no_generation && generation != fork_generation();
 }
 
 }  // namespace weft

@@ -55,11 +55,10 @@ Topology::Topology() : machine_(load_machine()) {
 }
 
 void Topology::add_units() {
-  const Bitmap allowed = new_bitmap();
-  if (hwloc_get_cpubind(machine_, allowed.get(), HWLOC_CPUBIND_PROCESS) != 0)
-    hwloc_bitmap_fill(allowed.get());
+  const Processors allowed = process_affinity();
+  if (allowed.size() > thread_affinity().size()) set_driver_affinity(allowed);
   for (hwloc_obj_t thread = nullptr; (thread = hwloc_get_next_obj_by_type(machine_, HWLOC_OBJ_PU, thread));) {
-    if (hwloc_bitmap_isset(allowed.get(), thread->os_index) == 0) continue;
+    if (!allowed.contains(thread->os_index)) continue;
     ComputeUnit& unit = units_.emplace_back(ComputeUnit{thread->os_index});
     unit.domains[CL_DEVICE_AFFINITY_DOMAIN_NUMA] = hwloc_bitmap_first(thread->nodeset);
     for (const auto& [type, domain] : caches) {
@@ -71,6 +70,26 @@ void Topology::add_units() {
     }
   }
 }
+
+/// All of the machine's processors, if the system does not tell.
+Processors Topology::affinity(int hwloc_flags) const {
+  Processors processors;
+  if (machine_ == nullptr) return processors;
+  const Bitmap bound = new_bitmap();
+  if (hwloc_get_cpubind(machine_, bound.get(), hwloc_flags) != 0) hwloc_bitmap_fill(bound.get());
+  for (hwloc_obj_t thread = nullptr; (thread = hwloc_get_next_obj_by_type(machine_, HWLOC_OBJ_PU, thread));)
+    if (hwloc_bitmap_isset(bound.get(), thread->os_index) != 0) processors.insert(thread->os_index);
+  return processors;
+}
+
+Processors Topology::process_affinity() const {
+  const Processors bound = affinity(HWLOC_CPUBIND_PROCESS);
+  const bool has_all =
+      machine_ == nullptr || std::ssize(bound) == hwloc_get_nbobjs_by_type(machine_, HWLOC_OBJ_PU);
+  return has_all ? bound : with_openmp_places(bound);
+}
+
+Processors Topology::thread_affinity() const { return affinity(HWLOC_CPUBIND_THREAD); }
 
 Topology::Binding::Binding(std::span<const ComputeUnit> units) {
   hwloc_topology_t machine = get().machine_;

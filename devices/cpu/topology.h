@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/error.h"
+#include "support/affinity.h"
 
 struct hwloc_topology;
 struct hwloc_bitmap_s;
@@ -28,6 +29,11 @@ class Topology {
   uint64_t cache_bytes() const { return cache_bytes_; }
   unsigned cache_line_bytes() const { return cache_line_bytes_; }
 
+  /// The processors that some thread of the process may use at present, or might but for OpenMP's binding.
+  Processors process_affinity() const;
+  /// Those that the calling thread may use.
+  Processors thread_affinity() const;
+
   /// While this lives, the thread runs only on the given units.
   class Binding {
    public:
@@ -42,6 +48,7 @@ class Topology {
  private:
   Topology();
   void add_units();
+  Processors affinity(int hwloc_flags) const;
 
   hwloc_topology* machine_ = nullptr;
   std::vector<ComputeUnit> units_;

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_scheduler_observer.h>
 
 #include "cpu/start_workers.h"
 
@@ -30,15 +31,47 @@ std::optional<IndexRange> Pieces::next(size_t worker) {
   return std::nullopt;
 }
 
-struct Workers::Arena {
+/// An arena's size is fixed, so a larger one takes over when more threads are allowed.
+class Workers::Arena {
+ public:
+  explicit Arena(size_t size) : threads(static_cast<int>(size)), size(size) {
+    if (has_driver_affinity()) unbinder_.observe(true);
+  }
+
   tbb::task_arena threads;
+  size_t size;
+  std::unique_ptr<Arena> smaller;  ///< Launches may still be running in it.
+
+ private:
+  /// oneTBB's threads start with the main thread's affinity, which OpenMP may have narrowed to one place.
+  struct Unbinder : tbb::task_scheduler_observer {
+    using task_scheduler_observer::task_scheduler_observer;
+    ~Unbinder() override { observe(false); }
+
+    void on_scheduler_entry(bool is_worker) override {
+      thread_local bool is_unbound = false;
+      if (is_worker && !std::exchange(is_unbound, true)) adopt_driver_affinity();
+    }
+  };
+
+  Unbinder unbinder_{threads};
 };
 
 Workers::Workers(std::span<const ComputeUnit> units, bool bound) : units_(units), bound_(bound) {}
 
 Workers::~Workers() {
   // In a forked child, oneTBB's locks may be held by threads that are gone.
-  if (arena_ && start_workers() == 1) std::ignore = arena_.release();
+  if (workers_are_lost()) std::ignore = arena_.release();
+}
+
+Workers::Arena& Workers::arena_for(size_t threads) {
+  const std::scoped_lock lock(arena_mutex_);
+  if (!arena_ || arena_->size < threads) {
+    auto larger = std::make_unique<Arena>(threads);
+    larger->smaller = std::move(arena_);
+    arena_ = std::move(larger);
+  }
+  return *arena_;
 }
 
 void Workers::run(size_t workers, const std::function<void(size_t)>& work) {
@@ -57,8 +90,7 @@ void Workers::run(size_t workers, const std::function<void(size_t)>& work) {
   };
 
   if (const size_t threads = workers > 1 ? std::min(units_.size(), start_workers()) : 1; threads > 1) {
-    std::call_once(started_, [&] { arena_.reset(new Arena{static_cast<int>(threads)}); });
-    arena_->threads.execute([&] {
+    arena_for(threads).threads.execute([&] {
       // The application may be cancelling a task of its own on this thread.
       tbb::task_group_context independent(tbb::task_group_context::isolated);
       tbb::parallel_for(size_t{0}, workers, run_one, tbb::static_partitioner(), independent);

@@ -50,11 +50,13 @@ class Workers {
   void for_pieces(size_t count, size_t least_piece, const std::function<void(IndexRange)>& work);
 
  private:
-  struct Arena;
+  class Arena;
+
+  Arena& arena_for(size_t threads);
 
   std::span<const ComputeUnit> units_;
   bool bound_;
-  std::once_flag started_;
+  std::mutex arena_mutex_;  ///< Guards `arena_`.
   std::unique_ptr<Arena> arena_;
 };
 

@@ -1,6 +1,6 @@
 # Each system has its own version of these.
-set(sources child_process.cpp console.cpp environment.cpp files.cpp folder_lock.cpp helper_process.cpp helper_side.cpp
-            library.cpp machine.cpp pages.cpp scratch_file.cpp threads.cpp)
+set(sources affinity.cpp child_process.cpp console.cpp environment.cpp files.cpp folder_lock.cpp helper_process.cpp
+            helper_side.cpp library.cpp machine.cpp pages.cpp scratch_file.cpp threads.cpp)
 if(WIN32)
   list(APPEND sources code_page.cpp mapped_dll.cpp private_folder.cpp process.cpp registry.cpp win32.cpp)
   list(TRANSFORM sources PREPEND windows/)

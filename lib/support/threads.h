@@ -14,6 +14,9 @@ void start_thread(std::function<void()> work, size_t stack_bytes);
 /// While `work` runs, this thread takes none of the application's signals. Threads that it starts never do.
 void without_signals(const std::function<void()>& work);
 
+/// How far this thread's stack can still grow, guard pages included. Zero if that is unknown.
+size_t free_stack_bytes();
+
 uint64_t process_id();
 
 /// Has a thread that forks call `before`, and then one of the others. Any may be null.

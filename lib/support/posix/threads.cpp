@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "support/affinity.h"
 #include "support/posix/descriptor.h"
 #include "support/posix/signals_blocked.h"
 
@@ -13,6 +14,7 @@ namespace weft {
 void start_thread(std::function<void()> work, size_t stack_bytes) {
   using Work = std::function<void()>;
   const auto run = [](void* argument) -> void* {
+    adopt_driver_affinity();
     (*std::unique_ptr<Work>(static_cast<Work*>(argument)))();
     return nullptr;
   };
@@ -33,6 +35,17 @@ void start_thread(std::function<void()> work, size_t stack_bytes) {
 void without_signals(const std::function<void()>& work) {
   const SignalsBlocked blocked;
   work();
+}
+
+size_t free_stack_bytes() {
+  thread_local void* lowest = nullptr;
+  if (pthread_attr_t attributes; lowest == nullptr && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    size_t size = 0;
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  return lowest == nullptr ? 0 : here - std::min(here, reinterpret_cast<uintptr_t>(lowest));
 }
 
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {

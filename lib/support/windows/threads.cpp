@@ -41,6 +41,12 @@ void start_thread(Work work, size_t stack_bytes) {
 
 void without_signals(const Work& work) { work(); }
 
+size_t free_stack_bytes() {
+  MEMORY_BASIC_INFORMATION stack{};
+  if (VirtualQuery(&stack, &stack, sizeof stack) == 0) return 0;
+  return reinterpret_cast<uintptr_t>(&stack) - reinterpret_cast<uintptr_t>(stack.AllocationBase);
+}
+
 void around_fork(void (*)(), void (*)(), void (*)()) {}
 
 uint64_t process_id() { return GetCurrentProcessId(); }
