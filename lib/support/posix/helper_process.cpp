@@ -2,20 +2,14 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sched.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
 #include "support/posix/descriptor.h"
-#include "support/posix/signals_blocked.h"
-
-// The C library's other name for clone. In an application with ThreadSanitizer, the usual one is taken for a
-// fork, and crashes. NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" int __clone(int (*run)(void*), void* stack, int flags, void* argument, ...);
+#include "support/posix/hidden_process.h"
 
 namespace weft {
 namespace {
@@ -33,57 +27,6 @@ std::array<Descriptor, 2> socket_pair() {
       end = Descriptor(fcntl(end.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
   }
   return ends;
-}
-
-/// A call of posix_spawn, and its results.
-struct Spawn {
-  Spawn(const Descriptor& channel, const Descriptor& errors) {
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, channel.number(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, channel.number(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors.number(), STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-
-    sigset_t signals;
-    posix_spawnattr_init(&attributes);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    // In a process group of its own, it does not get the Ctrl-C that the application may handle.
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
-  }
-  Spawn(const Spawn&) = delete;
-  ~Spawn() {
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-  }
-
-  static int run(void* self) {
-    auto& spawn = *static_cast<Spawn*>(self);
-    spawn.error = posix_spawn(&spawn.process, spawn.words.front(), &spawn.actions, &spawn.attributes,
-                              spawn.words.data(), environ);
-    return 0;
-  }
-
-  posix_spawn_file_actions_t actions{};
-  posix_spawnattr_t attributes{};
-  std::vector<char*> words;
-  pid_t process = 0;
-  int error = 0;
-};
-
-/// Spawns from a go-between that ends at once, so that the system adopts the helper. The go-between has no
-/// exit signal, which hides it from the application's wait() too.
-void spawn_orphan(Spawn& spawn) {
-  std::vector<std::max_align_t> stack((128 << 10) / sizeof(std::max_align_t));
-  const SignalsBlocked blocked;
-  const pid_t go_between = __clone(Spawn::run, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &spawn);
-  if (go_between < 0)
-    Spawn::run(&spawn);  // Emulators and sandboxes refuse such a clone.
-  else
-    uninterrupted([&] { return waitpid(go_between, nullptr, __WALL); });
 }
 
 }  // namespace
@@ -131,13 +74,8 @@ HelperProcess::HelperProcess(const std::filesystem::path& program,
                              const std::vector<std::string>& arguments) {
   auto [channel, its_channel] = socket_pair();
   auto [errors, its_errors] = socket_pair();
-  Spawn spawn(its_channel, its_errors);
-  spawn.words.push_back(const_cast<char*>(program.c_str()));
-  for (const std::string& argument : arguments) spawn.words.push_back(const_cast<char*>(argument.c_str()));
-  spawn.words.push_back(nullptr);
-  spawn_orphan(spawn);
-  if (spawn.error != 0) throw_errno("cannot start " + program.string(), spawn.error);
-  state_.reset(new State{std::move(channel), std::move(errors), spawn.process});
+  const pid_t process = start_hidden_process(program, arguments, its_channel, its_errors);
+  state_.reset(new State{std::move(channel), std::move(errors), process});
 }
 
 HelperProcess::~HelperProcess() = default;

@@ -29,6 +29,16 @@ TEST_F(Host, ListingDevicesStartsNothingAndNeedsLittleMemory) {
 
 TEST_F(Host, SeesNoChildSignalOrDescriptorOfTheDriver) { EXPECT_EQ(client("look_for_traces"), "done\n"); }
 
+TEST_F(Host, SeesNoChildOrSignalAsASubreaper) { EXPECT_EQ(client("adopt_orphans"), "done\n"); }
+
+TEST_F(Host, SeesNoChildOrSignalAsPid1) {
+  if (!run("/bin/sh", {"-c", "unshare -rpf --mount-proc true || echo no"}).empty())
+    GTEST_SKIP() << "this process may have no PID namespace of its own";
+  EXPECT_EQ(run("/usr/bin/env",
+                {"unshare", "-rpf", "--mount-proc", built_program("tests/test_client"), "adopt_orphans"}),
+            "done\n");
+}
+
 TEST_F(Host, UsesNoProcessorWhenIdle) { EXPECT_EQ(client("idle"), "asleep\n"); }
 
 TEST_F(Host, MayForkAndGoOnInBothProcesses) {

@@ -3,7 +3,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cfenv>
 #include <csignal>
 #include <filesystem>
@@ -12,6 +14,7 @@
 #include <thread>
 
 #include "client.h"
+#include "harness/eventually.h"
 #include "status.h"
 
 namespace weft::test {
@@ -64,6 +67,30 @@ void look_for_traces(const Words&) {
     if (number > ends[0] && (fcntl(number, F_GETFD) & FD_CLOEXEC) == 0)
       std::cout << "our children would inherit " << std::filesystem::read_symlink(entry) << '\n';
   }
+  std::cout << "done\n";
+}
+
+/// The processes, zombies too, whose parent is this one.
+ptrdiff_t child_count() {
+  return std::ranges::count_if(std::filesystem::directory_iterator("/proc"), [](const auto& process) {
+    return status_field(process, "PPid:") == std::to_string(getpid());
+  });
+}
+
+/// As PID 1 or else as a subreaper, prints each way in which compilers that start and end show to the
+/// application.
+void adopt_orphans(const Words&) {
+  if (getpid() != 1) prctl(PR_SET_CHILD_SUBREAPER, 1);
+  static std::atomic<int> signals = 0;
+  std::signal(SIGCHLD, [](int) { ++signals; });
+  const Session session;
+  for (const char* options : {"-DFIRST", "-DSECOND"}) {
+    if (!increments(session, session.kernel_of(increment_source, options))) std::cout << "wrong results\n";
+    if (waitpid(-1, nullptr, WNOHANG) >= 0) std::cout << "wait() has a child\n";
+    check(clUnloadPlatformCompiler(weft_platform()));
+    if (!eventually([] { return child_count() == 0; }, 10s)) std::cout << "a process is left\n";
+  }
+  if (signals != 0) std::cout << "SIGCHLD arrived\n";
   std::cout << "done\n";
 }
 
@@ -147,6 +174,7 @@ void run_without_streams(const Words&) {
 }
 
 const Offer system_scenarios({
+    {"adopt_orphans", adopt_orphans},
     {"idle", idle},
     {"keep_float_mode", keep_float_mode},
     {"list_devices", list_devices},
