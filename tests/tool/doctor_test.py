@@ -13,6 +13,16 @@ class Doctor(ToolTest):
         self.use_own_cache()
         self.environment["OCL_ICD_VENDORS"] = str(self.folder)
         self.write("weft.icd", f"{DRIVER}\n")
+        for variable in "VIRTUAL_ENV", "CONDA_PREFIX":
+            self.environment.pop(variable, None)
+
+    def install_only_in_environment(self, variable, *options):
+        (self.folder / "weft.icd").unlink()
+        prefix = self.folder / "environment"
+        (prefix / "lib").mkdir(parents=True)
+        self.environment[variable] = str(prefix)
+        self.weft("install", "--env", *options)
+        return prefix
 
     def assert_finds(self, cause, naming, tool=TOOL):
         report = json.loads(self.weft("doctor", "--json", code=1, tool=tool)[0])
@@ -37,6 +47,30 @@ class Doctor(ToolTest):
     def test_no_registration(self):
         (self.folder / "weft.icd").unlink()
         self.assert_finds("no_registration", self.folder)
+
+    def test_a_conda_environment_is_checked_with_its_own_loader(self):
+        prefix = self.install_only_in_environment("CONDA_PREFIX")
+        (prefix / "lib/libOpenCL.so.1").symlink_to(self.environment["WEFT_DROP_IN"])  # A library that lists Weft.
+        output, _ = self.weft("doctor")
+        self.assertIn(f"{prefix}/etc/OpenCL/vendors/weft.icd names {DRIVER}", output)
+        self.assertIn(f"{prefix}/lib/libOpenCL.so.1 lists Weft", output)
+        self.assertNotIn("warning", output)
+
+    def test_a_virtual_environment_needs_the_variable_that_the_cure_names(self):
+        vendors = self.install_only_in_environment("VIRTUAL_ENV") / "etc/OpenCL/vendors"
+        output, _ = self.weft("doctor")
+        self.assertIn(f"{vendors}/weft.icd names {DRIVER}", output)
+        self.assertIn(f"Set OCL_ICD_VENDORS={vendors}/,", output)
+        self.environment["OCL_ICD_VENDORS"] = f"{vendors}/"
+        output, _ = self.weft("doctor")
+        self.assertIn("lists Weft", output)
+        self.assertNotIn("warning", output)
+
+    def test_a_stale_path_in_an_environment(self):
+        moved = self.folder / "libweft.so"
+        self.install_only_in_environment("CONDA_PREFIX", "--driver", shutil.copy(DRIVER, moved))
+        moved.unlink()
+        self.assert_finds("stale_path", moved)
 
     def test_a_stale_path(self):
         self.write("weft.icd", "/moved/lib/libweft.so\n")

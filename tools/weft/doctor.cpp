@@ -31,9 +31,9 @@ constexpr const char* platforms_flag = "--list-platforms";
 constexpr const char* trial_kernel =
     "kernel void square(global int* x) { x[get_global_id(0)] *= x[get_global_id(0)]; }";
 
-/// What the system's loader gives a program.
-Exit list_platforms() {
-  const Library& loader = Library::open_system(loader_file).value().kept_for_good();
+/// What a loader gives a program. It is the system's, unless `file` is a path.
+Exit list_platforms(const std::string& file) {
+  const Library& loader = Library::open_system(file.c_str()).value().kept_for_good();
   const auto get_ids = reinterpret_cast<decltype(&clGetPlatformIDs)>(loader.symbol("clGetPlatformIDs"));
   const auto get_info = reinterpret_cast<decltype(&clGetPlatformInfo)>(loader.symbol("clGetPlatformInfo"));
   std::array<cl_platform_id, 64> platforms{};
@@ -49,12 +49,19 @@ Exit list_platforms() {
   return Exit::success;
 }
 
+bool names_weft(const Registration& entry) {
+  return from_utf8(entry.library).filename() == WEFT_DRIVER_FILE || entry.place.ends_with("weft.icd");
+}
+
 class Doctor {
  public:
   Json examine() {
-    const bool has_loader = check_loader();
-    const bool has_weft = has_loader && loader_gives_weft();
-    check_registrations(has_loader, has_weft);
+    bool is_in_environment = false;
+    for (const Environment& environment : active_environments())
+      is_in_environment |= check_environment(environment);
+    const bool has_loader = check_loader(is_in_environment);
+    const bool has_weft = has_loader && loader_gives_weft(loader_file);
+    check_registrations(has_loader, has_weft, is_in_environment);
     const bool has_compiler = check_compiler();
     check_cache();
     check_devices(has_compiler);
@@ -104,22 +111,23 @@ class Doctor {
     return answer;
   }
 
-  bool check_loader() {
+  /// The programs of an environment can bring their own.
+  bool check_loader(bool is_in_environment) {
     if (Library::open_system(loader_file)) return true;
     complain("loader", "no_loader", concat("There is no ICD loader: ", loader_file, " cannot be loaded."),
-             loader_cure);
+             loader_cure, is_in_environment ? "warning" : "problem");
     return false;
   }
 
-  bool loader_gives_weft() {
-    const Answer answer = ask({"doctor", platforms_flag});
+  bool loader_gives_weft(const std::string& loader) {
+    const Answer answer = ask({"doctor", platforms_flag, loader});
     if (answer.document.is_null()) {
       complain("loader", "loader_fails", "Listing the platforms fails: " + answer.complaint,
                "One of the registered drivers is broken. Take them away one by one to find it.");
       return false;
     }
     const std::vector<std::string> names = answer.document.at("platforms");
-    note("loader", concat(loader_file, " lists ", names.empty() ? "no platform" : join(names, ", ")));
+    note("loader", concat(loader, " lists ", names.empty() ? "no platform" : join(names, ", ")));
     return std::ranges::count(names, "Weft") > 0;
   }
 
@@ -156,22 +164,51 @@ class Doctor {
              "Run that installation's `weft doctor`, or this one's `weft install`.", "warning");
   }
 
-  void check_registrations(bool has_loader, bool has_weft) {
+  void complain_not_loaded(const Registration& entry, const std::string& complaint) {
+    complain("registration", "driver_not_loaded",
+             concat("The loader does not list ", entry.library, ". ", complaint),
+             "Install Weft again, or run programs with `weft exec`.");
+  }
+
+  /// Returns whether Weft is registered in the environment, in a folder that the system's loader does not
+  /// search.
+  bool check_environment(const Environment& environment) {
+    const std::vector<Registration> entries = registrations_in(environment.vendors());
+    const auto entry = std::ranges::find_if(entries, names_weft);
+    if (entry == entries.end()) return false;
+    std::error_code ignored;
+    for (const Registration& searched : discover_drivers().registrations)
+      if (std::filesystem::equivalent(searched.place, entry->place, ignored)) return false;
+    if (!check_registration(*entry, true)) return true;
+    if (const Answer answer = ask({"info", "--json", "--driver", entry->library});
+        answer.document.is_null()) {
+      complain_not_loaded(*entry, answer.complaint);
+      return true;
+    }
+    note("registration", entry->place + " names " + entry->library);
+    check_other_installation(from_utf8(entry->library));
+    if (!exists(environment.loader(), ignored) || !loader_gives_weft(environment.loader().string()))
+      complain("registration", "environment_not_searched",
+               concat("Neither the system's loader nor one in ", environment.variable, " searches ",
+                      environment.vendors().string(), "."),
+               concat("Set OCL_ICD_VENDORS=", (environment.vendors() / "").string(),
+                      ", or run programs with `weft exec`."),
+               "warning");
+    return true;
+  }
+
+  void check_registrations(bool has_loader, bool has_weft, bool is_in_environment) {
     const Discovery found = discover_drivers();
-    bool is_registered = false;
+    bool is_registered = is_in_environment;
     for (const Registration& entry : found.registrations) {
-      const bool is_weft =
-          from_utf8(entry.library).filename() == WEFT_DRIVER_FILE || entry.place.ends_with("weft.icd");
+      const bool is_weft = names_weft(entry);
       is_registered |= is_weft;
       if (!check_registration(entry, is_weft) || !is_weft) continue;
       if (has_weft || !has_loader) {
         note("registration", entry.place + " names " + entry.library);
         check_other_installation(from_utf8(entry.library));
       } else {
-        const Answer answer = ask({"info", "--json", "--driver", entry.library});
-        complain("registration", "driver_not_loaded",
-                 concat("The loader does not list ", entry.library, ". ", answer.complaint),
-                 "Install Weft again, or run programs with `weft exec`.");
+        complain_not_loaded(entry, ask({"info", "--json", "--driver", entry.library}).complaint);
       }
     }
     if (!is_registered && !has_weft)
@@ -265,8 +302,10 @@ Action define_doctor(CLI::App& command) {
   command.description("Find out why programs do not see Weft, or cannot run kernels on it");
   command.footer(doctor_footer);
   const CLI::Option* json = command.add_flag("--json")->description("Print JSON");
-  const CLI::Option* platforms = command.add_flag(platforms_flag)->group("");
-  return [=] { return *platforms ? list_platforms() : run_doctor(json->count() > 0); };
+  const CLI::Option* platforms = command.add_option(platforms_flag)->group("");
+  return [=] {
+    return *platforms ? list_platforms(platforms->as<std::string>()) : run_doctor(json->count() > 0);
+  };
 }
 
 }  // namespace weft::tool

@@ -1,8 +1,27 @@
 #include "loaders.h"
 
+#include <algorithm>
 #include <fstream>
 
+#include "support/files.h"
+
 namespace weft::tool {
+
+std::filesystem::path Environment::loader() const { return prefix / "lib" / loader_file; }
+
+Registration read_icd_file(const std::filesystem::path& file) {
+  const std::string text(text_of(read_file(file).value_or(Bytes())));
+  return {file.string(), text.substr(0, text.find('\n'))};
+}
+
+std::vector<Registration> registrations_in(const std::filesystem::path& folder) {
+  std::vector<Registration> found;
+  std::error_code error;
+  for (const auto& file : std::filesystem::directory_iterator(folder, error))
+    if (file.path().extension() == ".icd") found.push_back(read_icd_file(file));
+  std::ranges::sort(found, {}, &Registration::place);
+  return found;
+}
 
 unsigned library_bits(const std::filesystem::path& library) {
   std::ifstream file(library, std::ios::binary);

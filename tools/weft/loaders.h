@@ -17,12 +17,30 @@ struct Discovery {
   std::vector<Registration> registrations;
 };
 
+/// An active conda or virtual environment.
+struct Environment {
+  std::string variable;  ///< The one that names it.
+  std::filesystem::path prefix;
+
+  /// Where `weft install --env` registers the driver.
+  std::filesystem::path vendors() const { return prefix / "etc/OpenCL/vendors"; }
+  /// The loader that conda's programs use in place of the system's, if it is installed.
+  std::filesystem::path loader() const;
+};
+
 /// The name by which programs load it, and how to get one.
 extern const char* const loader_file;
 extern const char* const loader_cure;
 
 /// The drivers that a loader would try in a process like this one.
 Discovery discover_drivers();
+
+/// The innermost comes first. Only on Linux can a driver be registered in one.
+std::vector<Environment> active_environments();
+
+Registration read_icd_file(const std::filesystem::path& file);
+/// The drivers that the .icd files in a folder name.
+std::vector<Registration> registrations_in(const std::filesystem::path& folder);
 
 /// Changes this process's environment so that its children find a driver, even on a machine without a loader.
 /// `scratch` is a folder that outlasts them.

@@ -4,6 +4,7 @@
 #include "commands.h"
 #include "driver.h"
 #include "files.h"
+#include "loaders.h"
 #include "support/environment.h"
 #include "support/text.h"
 
@@ -31,20 +32,18 @@ struct InstallOptions {
   std::string driver;
 };
 
-fs::path active_environment() {
-  // A virtual environment may be active inside a conda one, but not the other way round.
-  for (const std::string variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
-    const std::string prefix = environment_variable(variable).value_or("");
-    if (prefix.empty()) continue;
-    if (!fs::is_directory(prefix))
-      throw Failure(Exit::bad_input, concat(variable, ": ", prefix, " is not a folder"));
-    return fs::absolute(prefix);
-  }
-  throw Failure(Exit::bad_input, "--env: no conda or virtual environment is active");
+Environment innermost_environment() {
+  const std::vector<Environment> active = active_environments();
+  if (active.empty()) throw Failure(Exit::bad_input, "--env: no conda or virtual environment is active");
+  const auto& [variable, prefix] = active.front();
+  if (!fs::is_directory(prefix))
+    throw Failure(Exit::bad_input, concat(variable, ": ", prefix.string(), " is not a folder"));
+  return active.front();
 }
 
 fs::path chosen_folder(const InstallOptions& options) {
-  if (!options.folder) return (options.environment ? active_environment() : "/") / vendors_in_prefix;
+  if (options.environment) return innermost_environment().vendors();
+  if (!options.folder) return fs::path("/") / vendors_in_prefix;
   if (options.folder->empty()) throw Failure(Exit::bad_input, "--folder: the name is empty");
   return fs::absolute(*options.folder);
 }

@@ -1,10 +1,7 @@
 // Discovery as ocl-icd and Khronos's loader do it on Linux.
-#include <algorithm>
-
 #include "files.h"
 #include "loaders.h"
 #include "support/environment.h"
-#include "support/files.h"
 #include "support/library.h"
 #include "text.h"
 
@@ -18,11 +15,6 @@ std::string variable_or(const char* name, const std::string& otherwise) {
   return value.empty() ? otherwise : value;
 }
 
-Registration read_icd_file(const fs::path& file) {
-  const std::string text(text_of(read_file(file).value_or(Bytes())));
-  return {file.string(), text.substr(0, text.find('\n'))};
-}
-
 }  // namespace
 
 const char* const loader_file = "libOpenCL.so.1";
@@ -34,9 +26,7 @@ Discovery discover_drivers() {
   Discovery found{chosen.string() + (chosen == usual ? "" : ", which OCL_ICD_VENDORS names")};
   std::error_code error;
   if (is_directory(chosen, error)) {
-    for (const fs::directory_entry& file : fs::directory_iterator(chosen, error))
-      if (file.path().extension() == ".icd") found.registrations.push_back(read_icd_file(file));
-    std::ranges::sort(found.registrations, {}, &Registration::place);
+    found.registrations = registrations_in(chosen);
   } else if (chosen.extension() == ".icd") {
     found.registrations.push_back(read_icd_file(exists(usual / chosen, error) ? usual / chosen : chosen));
   } else if (chosen.filename().string().find(".so") != std::string::npos) {
@@ -45,6 +35,15 @@ Discovery discover_drivers() {
   for (const std::string& library : split(variable_or("OCL_ICD_FILENAMES", ""), ':'))
     found.registrations.push_back({"OCL_ICD_FILENAMES", library});
   return found;
+}
+
+std::vector<Environment> active_environments() {
+  std::vector<Environment> active;
+  // A virtual environment may be active inside a conda one, but not the other way round.
+  for (const char* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    if (const std::string prefix = variable_or(variable, ""); !prefix.empty())
+      active.push_back({variable, fs::absolute(prefix)});
+  return active;
 }
 
 void lead_children_to(const fs::path& driver, const fs::path& scratch) {

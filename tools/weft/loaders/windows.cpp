@@ -21,6 +21,8 @@ Discovery discover_drivers() {
   return found;
 }
 
+std::vector<Environment> active_environments() { return {}; }
+
 void lead_children_to(const std::filesystem::path& driver, const std::filesystem::path& /*scratch*/) {
   set_environment_variable("OCL_ICD_FILENAMES", path_in_code_page(driver).value_or(driver).string());
   // The drop-in library lies beside the driver. The system's own folder is searched first.
