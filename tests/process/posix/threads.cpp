@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "client.h"
@@ -16,6 +17,16 @@ cpu_set_t affinity_of(pid_t thread) {
   cpu_set_t mask{};
   sched_getaffinity(thread, sizeof mask, &mask);
   return mask;
+}
+
+/// On how many processors each thread may run.
+std::vector<int> mask_sizes() {
+  std::vector<int> sizes;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    const cpu_set_t mask = affinity_of(std::stoi(task.path().filename()));
+    sizes.push_back(CPU_COUNT(&mask));
+  }
+  return sizes;
 }
 
 void bind_to_first_processor() {
@@ -45,13 +56,16 @@ bool runs_in_parallel(const Session& session, int tries) {
 void report_threads(const Session& session) {
   const auto units = info<cl_uint>(clGetDeviceInfo, session.device(), CL_DEVICE_MAX_COMPUTE_UNITS);
   std::cout << "units " << units << ", parallel " << runs_in_parallel(session, 100);
-  int most = 0;
-  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
-    const cpu_set_t mask = affinity_of(std::stoi(task.path().filename()));
-    most = std::max(most, CPU_COUNT(&mask));
-  }
   const cpu_set_t own = affinity_of(0);
-  std::cout << ", widest " << most << ", own " << CPU_COUNT(&own) << '\n';
+  std::cout << ", widest " << std::ranges::max(mask_sizes()) << ", own " << CPU_COUNT(&own) << '\n';
+}
+
+/// Prints how many threads are bound to one processor after launches under OpenMP.
+void count_bound_threads(const Words&) {
+  Library::open("libgomp.so.1").kept_for_good();
+  const Session session;
+  const bool is_parallel = runs_in_parallel(session, 100);
+  std::cout << "parallel " << is_parallel << ", bound " << std::ranges::count(mask_sizes(), 1) << '\n';
 }
 
 /// Takes these steps in order, and then reports.
@@ -68,7 +82,7 @@ void share_threads(const Words& steps) {
     if (step == "limit") limit.emplace(tbb::global_control::max_allowed_parallelism, 1);
     if (step == "unlimit") limit.reset();
   }
-  report_threads(*session);
+  report_threads(session.value());
 }
 
 /// Starts oneTBB with stacks that are smaller than a kernel's frame, and prints whether the kernel works.
@@ -102,6 +116,7 @@ void shrink_worker_stacks(const Words&) {
 }
 
 const Offer thread_scenarios({
+    {"count_bound_threads", count_bound_threads},
     {"share_threads", share_threads},
     {"shrink_worker_stacks", shrink_worker_stacks},
 });

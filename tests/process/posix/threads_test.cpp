@@ -18,12 +18,12 @@ class Threads : public ShellTest {
       GTEST_SKIP() << "this process may use only one processor";
   }
 
-  std::string within(const std::string& mask, std::vector<std::string> steps) const {
+  static std::string keep_to(const std::string& mask) { return "taskset -pc " + mask + " $$ >/dev/null"; }
+  std::string two_processors() const { return keep_to(processors[0] + "," + processors[1]); }
+
+  std::string after(std::vector<std::string> steps) const {
     steps.insert(steps.begin(), "share_threads");
-    return client_after("taskset -pc " + mask + " $$ >/dev/null", steps);
-  }
-  std::string after(const std::vector<std::string>& steps) const {
-    return within(processors[0] + "," + processors[1], steps);
+    return client_after(two_processors(), steps);
   }
 
   std::vector<std::string> processors;
@@ -34,6 +34,7 @@ TEST_F(Threads, OpenMpBindsOnlyTheApplicationsThread) {
     environment[name] = value;
     EXPECT_EQ(after({"openmp", "query"}), "units 2, parallel 1, widest 2, own 1\n") << name;
     EXPECT_EQ(after({"query", "openmp"}), "units 2, parallel 1, widest 2, own 1\n") << name;
+    EXPECT_EQ(client_after(two_processors(), {"count_bound_threads"}), "parallel 1, bound 1\n") << name;
     environment.erase(name);
   }
 }
@@ -41,7 +42,8 @@ TEST_F(Threads, OpenMpBindsOnlyTheApplicationsThread) {
 TEST_F(Threads, AMaskHoldsUnderOpenMp) {
   environment["OMP_PROC_BIND"] = "true";
   for (const std::string& only : {processors[0], processors[1]})
-    EXPECT_EQ(within(only, {"openmp", "query"}), "units 1, parallel 0, widest 1, own 1\n");
+    EXPECT_EQ(client_after(keep_to(only), {"share_threads", "openmp", "query"}),
+              "units 1, parallel 0, widest 1, own 1\n");
 }
 
 TEST_F(Threads, ABindingByTheApplicationHoldsWhileItLasts) {
