@@ -76,6 +76,7 @@ class CpuDevice : public Device {
 }  // namespace
 
 Ref<Device> make_cpu_device() {
+  freeze_workers_at_exit();
   const Processor processor = identify_processor();
   const Topology& topology = Topology::get();
   DeviceProperties properties{

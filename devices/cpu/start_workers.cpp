@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <cstdlib>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -71,14 +72,28 @@ std::atomic<uint32_t> workers_generation = no_generation;
 /// The threads that have been started. The application's limit on them can rise at any time.
 class ThreadPool {
  public:
-  /// Returns how many threads there are for the `wanted`, counting the caller.
-  size_t grow_to(size_t wanted) {
-    if (wanted > attempted_) {
-      const std::scoped_lock lock(mutex_);
-      if (wanted > attempted_) without_signals([&] { add(wanted - attempted_); });
-    }
-    return std::min<size_t>(wanted, started_);
+  static ThreadPool& get() {
+    static ThreadPool& pool = *new ThreadPool;
+    return pool;
   }
+
+  /// Starts the threads that the limit allows. Returns how many may work, counting the caller.
+  size_t grow_to_limit() {
+    const std::scoped_lock lock(mutex_);
+    if (!is_frozen_) {
+      // oneTBB prints a warning if it is asked for more threads than it is allowed.
+      limit_ =
+          std::min(Topology::get().units().size(), Control::active_value(Control::max_allowed_parallelism));
+      if (limit_ > attempted_) without_signals([&] { add(limit_ - attempted_); });
+    }
+    return std::min(limit_, started_);
+  }
+
+  void freeze() {
+    const std::scoped_lock lock(mutex_);
+    is_frozen_ = true;
+  }
+  bool is_frozen() const { return is_frozen_; }
 
  private:
   void add(size_t count) {
@@ -93,9 +108,11 @@ class ThreadPool {
     attempted_ += count;
   }
 
-  std::mutex mutex_;  ///< Held while threads are added.
-  std::atomic<size_t> attempted_ = 1;
-  std::atomic<size_t> started_ = 1;
+  std::mutex mutex_;  ///< Guards all the rest.
+  std::atomic<bool> is_frozen_ = false;
+  size_t limit_ = 1;
+  size_t attempted_ = 1;
+  size_t started_ = 1;
   /// While it lives, the threads stay, and leave_workers does not wait for them to end.
   tbb::task_scheduler_handle keep_alive_;
 };
@@ -128,11 +145,20 @@ bool widen_to_process_affinity() {
 
 }  // namespace
 
+void freeze_workers_at_exit() {
+  ThreadPool::get();
+  std::atexit([] {
+    if (!process_is_ending() && !workers_are_lost()) ThreadPool::get().freeze();
+  });
+}
+
 void prepare_workers() {
   enum class State { uninitialized, confined, ready };
   static std::atomic<State> state;
   const State seen = state;
-  if (seen == State::ready || Topology::get().units().size() == 1 || workers_are_lost()) return;
+  if (seen == State::ready || Topology::get().units().size() == 1 || workers_are_lost() ||
+      ThreadPool::get().is_frozen())
+    return;
   // The application has narrowed its affinity since the device was made. That holds until it is undone.
   if (seen == State::confined &&
       std::ssize(Topology::get().thread_affinity()) <= tbb::info::default_concurrency())
@@ -145,10 +171,7 @@ void prepare_workers() {
 size_t start_workers() {
   if (workers_generation == no_generation) workers_generation = fork_generation();
   if (workers_are_lost()) return 1;
-  static ThreadPool& pool = *new ThreadPool;
-  // oneTBB prints a warning if it is asked for more threads than it is allowed.
-  const size_t allowed = Control::active_value(Control::max_allowed_parallelism);
-  const size_t count = pool.grow_to(std::min(Topology::get().units().size(), allowed));
+  const size_t count = ThreadPool::get().grow_to_limit();
   has_used_workers |= count > 1;
   return count;
 }
