@@ -44,7 +44,10 @@ size_t spare_threads(size_t wanted) {
 void call_the_roll(size_t count) {
   std::atomic<size_t> present = 0;
   const uint64_t start = now();
+  const std::thread::id caller = std::this_thread::get_id();
   const auto answer = [&](size_t) {
+    // A worker that shares its one processor with a busy thread might never get to join a launch.
+    if (std::this_thread::get_id() != caller) adopt_driver_affinity();
     for (++present; present < count && now() - start < roll_call_nanoseconds;) std::this_thread::yield();
   };
   tbb::task_arena(static_cast<int>(count)).execute([&] {

@@ -44,6 +44,7 @@ class Workers::Arena {
 
  private:
   /// oneTBB's threads start with the main thread's affinity, which OpenMP may have narrowed to one place.
+  /// This catches those that were too busy to be unbound when the pool was started.
   struct Unbinder : tbb::task_scheduler_observer {
     using task_scheduler_observer::task_scheduler_observer;
     ~Unbinder() override { observe(false); }

@@ -9,8 +9,9 @@ namespace weft {
 using Processors = std::set<unsigned>;
 
 /// An OpenMP runtime that binds threads narrows the initial thread's affinity to its first place, often
-/// before `main`. Its places still cover the mask that the process was started with. Returns `affinity` with
-/// the places of each runtime whose first place it contains. May take the dynamic linker's lock.
+/// before `main`. Its places make up the mask that the process started with, or what the user listed for it.
+/// Returns `affinity` with the places of each runtime whose first place it contains. May take the dynamic
+/// linker's lock.
 Processors with_openmp_places(const Processors& affinity);
 
 /// Sets the affinity that `start_thread` gives to threads, in place of their creator's. The first call
