@@ -89,8 +89,11 @@ void Queue::add_to_graph(Event& event, const Command& command) {
 
   const std::scoped_lock lock(mutex_);
   const bool is_barrier = command.type == CL_COMMAND_BARRIER;
-  if (!is_in_order() && (is_barrier || command.type == CL_COMMAND_MARKER) && command.waits.empty()) {
-    for (auto earlier = unfinished_.lower_bound(barrier_); earlier != unfinished_.end(); ++earlier)
+  const bool is_join =
+      !is_in_order() && (is_barrier || command.type == CL_COMMAND_MARKER) && command.waits.empty();
+  if (is_join) {
+    // The previous join stands for all that came before it, so no command is listed twice.
+    for (auto earlier = unfinished_.lower_bound(join_); earlier != unfinished_.end(); ++earlier)
       event.come_after(*earlier->second, false);
   } else if (const auto barrier = unfinished_.find(barrier_); barrier != unfinished_.end()) {
     event.come_after(*barrier->second, false);
@@ -98,6 +101,7 @@ void Queue::add_to_graph(Event& event, const Command& command) {
   event.sequence_ = ++enqueued_;
   unfinished_.emplace_hint(unfinished_.end(), event.sequence_, event);
   if (is_in_order() || is_barrier) barrier_ = event.sequence_;
+  if (is_join) join_ = event.sequence_;
 }
 
 void Queue::make_ready(Event& event) {

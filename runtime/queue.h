@@ -87,6 +87,8 @@ class Queue : public Object {
   std::map<uint64_t, Ref<Event>> unfinished_;  ///< By their places in the queue.
   uint64_t enqueued_ = 0;
   uint64_t barrier_ = 0;  ///< The place of the last command that all later ones come after.
+  uint64_t join_ =
+      0;  ///< Of the last marker or barrier that comes after all earlier ones: it has no wait list.
 };
 
 }  // namespace weft
