@@ -63,38 +63,45 @@ bool repeats_every(const Bytes& pattern, size_t period) {
          std::equal(pattern.begin() + static_cast<ptrdiff_t>(period), pattern.end(), pattern.begin());
 }
 
-bool fills_words(cuda::Address row, const Bytes& pattern) {
-  constexpr size_t word = sizeof(uint32_t);
-  return pattern.size() % word == 0 && row % word == 0 && repeats_every(pattern, word);
-}
+/// How the first bytes of a fill get to the GPU.
+struct FillSeed {
+  enum class Kind : uint8_t { byte, word, block };
 
-/// Fills the start of a row. Returns how many bytes that was.
-size_t start_fill(cuda::Stream stream, cuda::Address row, size_t size, const Bytes& pattern) {
-  if (repeats_every(pattern, 1)) {
-    check(driver().fill_bytes(row, pattern[0], size, stream), "fill memory");
+  FillSeed(const Bytes& pattern, cuda::Address row, size_t row_bytes) : bytes(pattern) {
+    constexpr size_t word = sizeof(uint32_t);
+    if (repeats_every(pattern, 1)) {
+      kind = Kind::byte;
+    } else if (pattern.size() % word == 0 && row % word == 0 && repeats_every(pattern, word)) {
+      kind = Kind::word;  // A row holds whole patterns, and so whole words.
+    } else {
+      while (bytes.size() + pattern.size() <= std::min(row_bytes, inline_bytes))
+        bytes.insert(bytes.end(), pattern.begin(), pattern.end());
+    }
+  }
+
+  Kind kind = Kind::block;
+  Bytes bytes;  ///< The pattern. For a block, as many repeats of it as the driver takes without waiting.
+};
+
+/// Fills the start of a row with whole patterns. Returns how many bytes that was.
+size_t start_fill(cuda::Stream stream, cuda::Address row, size_t size, const FillSeed& seed) {
+  if (seed.kind == FillSeed::Kind::byte) {
+    check(driver().fill_bytes(row, seed.bytes[0], size, stream), "fill memory");
     return size;
   }
-  if (fills_words(row, pattern)) {
+  if (seed.kind == FillSeed::Kind::word) {
     uint32_t word = 0;
-    std::memcpy(&word, pattern.data(), sizeof word);
+    std::memcpy(&word, seed.bytes.data(), sizeof word);
     check(driver().fill_words(row, word, size / sizeof word, stream), "fill memory");
     return size;
   }
-  check(driver().copy(row, cuda::address_of(pattern.data()), pattern.size(), stream), "fill memory");
-  return pattern.size();
-}
-
-/// As much of a row as the driver takes at once.
-Bytes repeated(const Bytes& pattern, size_t row_bytes) {
-  Bytes block;
-  while (block.size() + pattern.size() <= std::min(row_bytes, inline_bytes))
-    block.insert(block.end(), pattern.begin(), pattern.end());
-  return block;
+  check(driver().copy(row, cuda::address_of(seed.bytes.data()), seed.bytes.size(), stream), "fill memory");
+  return seed.bytes.size();
 }
 
 /// What is filled is copied beside itself until it is a whole row, then a whole slice, then the whole box.
-void fill_box(cuda::Stream stream, const Box& box, const Size3& size, const Bytes& pattern) {
-  Size3 filled{start_fill(stream, box.start, size[0], pattern), 1, 1};
+void fill_box(cuda::Stream stream, const Box& box, const Size3& size, const FillSeed& seed) {
+  Size3 filled{start_fill(stream, box.start, size[0], seed), 1, 1};
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
     while (filled[dimension] < size[dimension]) {
       Size3 part = filled;
@@ -135,15 +142,14 @@ Task prepare_gpu_copy(const Copy& copy, Gpu& gpu, GpuMemory& memory, Staging& st
 Task prepare_gpu_fill(const Fill& fill, Gpu& gpu, GpuMemory& memory) {
   if (product(fill.size) == 0) return {};
   const Box box(fill.to, memory);
-  const bool needs_no_copy = repeats_every(fill.pattern, 1) || fills_words(box.start, fill.pattern);
+  FillSeed seed(fill.pattern, box.start, fill.size[0]);
+  const bool reads_host_memory = seed.kind == FillSeed::Kind::block;
   return {.issue =
-              [to = fill.to.memory, box, size = fill.size,
-               pattern = needs_no_copy ? fill.pattern : repeated(fill.pattern, fill.size[0]),
-               &gpu](Stream& line) {
+              [to = fill.to.memory, box, size = fill.size, seed = std::move(seed), &gpu](Stream& line) {
                 const Gpu::Current current(gpu);
-                fill_box(CudaStream::handle_of(line), box, size, pattern);
+                fill_box(CudaStream::handle_of(line), box, size, seed);
               },
-          .can_be_captured = needs_no_copy};
+          .can_be_captured = !reads_host_memory};
 }
 
 }  // namespace weft
