@@ -22,6 +22,7 @@ Task joined(SharedTasks list, bool has_streams) {
   for (const auto& task : list) {
     all.placement =
         std::max(all.placement, has_streams && task->run ? Placement::any_thread : task->placement);
+    all.may_block |= task->may_block;
     for (const Claim& claim : task->claims)
       if (claim.memory->migrates()) all.claims.push_back(claim);
   }

@@ -3,6 +3,7 @@
 #include "protocol/language.h"
 #include "runtime/child_commands.h"
 #include "runtime/limits.h"
+#include "runtime/variants.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -66,10 +67,12 @@ Task Device::prepare(Launch launch) {
   const Executable* code = launch.executable.get();
   const KernelSignature* kernel = launch.kernel;
   const size_t items = product(launch.range.global);
+  const bool may_wait = launch.variant->code().may_wait;
   const bool starts_family = kernel != nullptr && kernel->enqueues && launch.child_queue == nullptr;
   Task task =
       described(starts_family ? task_with_children(*this, std::move(launch)) : task_for(std::move(launch)),
                 std::move(claims), items);
+  task.may_block = may_wait;
   task.code = code;
   task.kernel = kernel;
   return task;

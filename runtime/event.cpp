@@ -33,6 +33,7 @@ class Event::CallbackStack {
       if (status < 0) notice.status = status;
     }
     if (current != nullptr) return current->nest(std::move(due));
+    const thread_pool::MayBlock in_application;
     CallbackStack stack;
     for (stack.nest(std::move(due)); !stack.deferred_.empty();)
       stack.nest(std::exchange(stack.deferred_, {}));
@@ -146,6 +147,8 @@ void Event::run() {
   end(attempt([&] {
     advance(CL_RUNNING);
     if (profiled_) times_.started = now();
+    std::optional<thread_pool::MayBlock> waiting;
+    if (task_.may_block) waiting.emplace();
     if (task_.run) task_.run();
     if (profiled_) times_.ended = now();
   }));

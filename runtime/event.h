@@ -9,9 +9,6 @@ namespace weft {
 
 class Queue;
 
-/// For the threads that end commands, and so run the application's callbacks.
-inline constexpr size_t callback_stack_bytes = 8 << 20;
-
 /// A node of the event graph: a command and its state, or a user event. Going from one state to the next
 /// needs no memory, since there would be nobody to tell of a lack.
 class Event : public Object {
@@ -101,7 +98,9 @@ class Event : public Object {
   std::atomic<bool> doomed_ = false;  ///< An event in its wait list has failed, or it could not be issued.
   std::atomic<uint64_t> ticket_ = 0;  ///< Its place in its stream, once it is there.
   std::atomic<cl_int> status_;
+  // Links of the queue's ReadyList.
   Ref<Event> next_ready_;
+  Ref<Event>* ready_link_ = nullptr;  ///< The link that points here. Null if it is not in the list.
 
   std::mutex mutex_;
   std::condition_variable ended_;

@@ -7,9 +7,6 @@
 namespace weft {
 namespace {
 
-constexpr std::chrono::milliseconds tick(20);
-constexpr int idle_ticks = 100;
-
 template <class Work>
 bool succeeds(const Work& work) try {
   work();
@@ -35,10 +32,8 @@ std::optional<uint64_t> InFlight::add(Event& event, cl_int status, std::unique_p
   }
   issued_ = ticket;
   open_ = wants_mark || status < 0 ? 0 : ticket;
-  has_watcher_ = has_watcher_ || succeeds([&] {
-                   start_thread([self = shared_from_this()] { self->watch(); }, callback_stack_bytes);
-                 });
-  if (!has_watcher_) pass(lock, ticket, Waiter::application);
+  is_polling_ = is_polling_ || thread_pool::submit_at_tick(poll_job_, shared_from_this());
+  if (!is_polling_) pass(lock, ticket, Waiter::application);
   return ticket;
 }
 
@@ -64,32 +59,35 @@ void InFlight::hurry(uint64_t ticket) {
   const std::scoped_lock lock(mutex_);
   if (ticket <= std::max(urgent_, passed_)) return;
   urgent_ = ticket;
-  changed_.notify_one();
+  // If no thread can be had, polling ends the commands.
+  is_hurrying_ = is_hurrying_ || thread_pool::submit(urgent_job_, shared_from_this());
 }
 
 void InFlight::close() {
   const std::scoped_lock lock(mutex_);
-  closed_ = true;
-  changed_.notify_one();
+  stream_.reset();
 }
 
-void InFlight::watch() {
+/// Mark by mark, so that no command's end waits for later ones. Returns true if more are urgent.
+bool InFlight::end_urgent() {
   Lock lock(mutex_);
-  uint64_t a_tick_ago = 0;
-  for (int idle = 0; idle < idle_ticks && !closed_;) {
-    if (!changed_.wait_for(lock, tick, [&] { return urgent_ > passed_ || closed_; })) {
-      // Mark by mark, so that a command that turns urgent meanwhile does not wait for later ones.
-      while (passed_ < a_tick_ago) pass(lock, passed_ + 1, Waiter::idle_watcher);
-      idle = a_tick_ago == issued_ ? idle + 1 : 0;
-      a_tick_ago = issued_;
-    }
-    while (passed_ < urgent_) pass(lock, passed_ + 1, Waiter::hurried_watcher);
-  }
-  has_watcher_ = false;
+  if (passed_ < urgent_) pass(lock, passed_ + 1, Waiter::pool);
+  return is_hurrying_ = passed_ < urgent_;
 }
 
-/// Waits for the first mark at or after a ticket, and ends the commands up to it.
-void InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
+/// Ends the commands that were issued over a tick ago, as far as the device has come.
+void InFlight::poll() {
+  Lock lock(mutex_);
+  while (passed_ < polled_ && pass(lock, passed_ + 1, Waiter::poll)) {
+  }
+  polled_ = issued_;
+  is_polling_ = passed_ < issued_ && thread_pool::submit_at_tick(poll_job_, shared_from_this());
+  if (!is_polling_ && passed_ < issued_) pass(lock, issued_, Waiter::pool);
+}
+
+/// Waits for the first mark at or after a ticket, and ends the commands up to it. A poll does not wait: it
+/// returns false if the device is not there yet.
+bool InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
   const auto first = entries_.begin() + static_cast<ptrdiff_t>(ticket - entries_.front().ticket);
   Entry& last = *std::find_if(first, entries_.end() - 1, [](const Entry& entry) { return !!entry.end; });
   const uint64_t goal = last.ticket;
@@ -97,12 +95,13 @@ void InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
   try {
     if (!last.end && waiter != Waiter::application) last.end = stream_->mark(false);
     const std::shared_ptr<Stream::Mark> mark = last.end;
-    lock.unlock();
-    if (mark)
-      mark->wait(waiter != Waiter::idle_watcher);
-    else
-      stream_->drain();
-    lock.lock();
+    if (waiter == Waiter::poll) {
+      if (!mark->is_passed()) return false;
+    } else {
+      lock.unlock();
+      mark ? mark->wait() : stream_->drain();
+      lock.lock();
+    }
   } catch (...) {
     const Failure failure = current_failure();
     if (!lock) lock.lock();
@@ -119,6 +118,7 @@ void InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
   }
   passed_ = std::max(passed_, goal);
   end_passed(lock);
+  return true;
 }
 
 void InFlight::end_passed(Lock& lock) {

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <thread>
 
 #include "runtime/event.h"
+#include "runtime/thread_pool.h"
 
 namespace weft {
 
 /// The commands that a queue has put into its device's stream, until they are seen to have ended.
 ///
 /// Asking the device costs time, so a command gets a mark only if the application has its event. Commands are
-/// ended in order, by a thread that waits for one, or else by a watcher: at once if something depends on
-/// them, and otherwise within a few ticks.
+/// ended in order, by a thread that waits for one, or else by the thread pool: at once if something depends
+/// on them, and otherwise within a few of its ticks.
 class InFlight : public std::enable_shared_from_this<InFlight> {
  public:
   explicit InFlight(std::unique_ptr<Stream> stream) : stream_(std::move(stream)) {}
@@ -29,9 +29,9 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
   bool join(uint64_t ticket, Task& task);
   /// Waits for the device to pass a ticket, or else the last one. Returns false if it already had.
   bool wait_for(std::optional<uint64_t> ticket);
-  /// Has the watcher end the commands up to this one as soon as it can.
+  /// Has the thread pool end the commands up to this one as soon as it can.
   void hurry(uint64_t ticket);
-  /// Lets the watcher go.
+  /// Destroys the stream, which has no command left. The pool may hold on to the rest for a tick.
   void close();
 
  private:
@@ -43,28 +43,36 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
     std::shared_ptr<Stream::Mark> end;
     std::vector<Task> joined;  ///< These hold what the tasks that joined it need.
   };
-  enum class Waiter : uint8_t { application, hurried_watcher, idle_watcher };
+  enum class Waiter : uint8_t { application, pool, poll };
   using Lock = std::unique_lock<std::mutex>;
 
-  void watch();
-  void pass(Lock& lock, uint64_t ticket, Waiter waiter);
+  bool end_urgent();
+  void poll();
+  bool pass(Lock& lock, uint64_t ticket, Waiter waiter);
   void end_passed(Lock& lock);
   void end(Entry entry);
 
   std::unique_ptr<Stream> stream_;
   uint64_t last_end_ = 0;  ///< Of the last profiled command.
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  thread_pool::Job urgent_job_{[this] { return end_urgent(); }};
+  thread_pool::Job poll_job_{[this] {
+    poll();
+    return false;
+  }};
+
+  std::mutex mutex_;  ///< Guards all below. It is locked after the queue's or an event's.
   std::deque<Entry> entries_;
   // Tickets.
   uint64_t issued_ = 0;
   uint64_t passed_ = 0;
   uint64_t urgent_ = 0;
+  uint64_t polled_ = 0;    ///< The last one that had been issued at the previous poll.
   uint64_t open_ = 0;      ///< The one that tasks may join, if any.
   std::thread::id ender_;  ///< The one thread that is ending commands.
-  bool has_watcher_ = false;
-  bool closed_ = false;
+  // Whether the pool has each job.
+  bool is_hurrying_ = false;
+  bool is_polling_ = false;
 };
 
 }  // namespace weft

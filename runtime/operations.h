@@ -104,7 +104,7 @@ struct Launch {
 /// Where a task had best run.
 enum class Placement : uint8_t {
   at_once,       ///< It takes less time than waking another thread would.
-  any_thread,    ///< On a thread that waits for it, or else the queue's.
+  any_thread,    ///< On a thread that waits for it, or else one of the pool's.
   queue_thread,  ///< It needs more stack than one of the application's threads may have.
 };
 
@@ -115,6 +115,7 @@ using Issue = std::function<void(Stream&)>;
 struct Task {
   std::function<void()> run;  ///< Does the work on the host.
   Placement placement = Placement::at_once;
+  bool may_block = false;  ///< `run` may wait for the host or another queue. See thread_pool::MayBlock.
   Issue issue = nullptr;
   bool can_be_captured = false;  ///< `issue` waits for nothing, and leaves the host's memory alone.
   std::vector<Claim> claims = {};

@@ -6,11 +6,6 @@
 #include "support/threads.h"
 
 namespace weft {
-namespace {
-
-constexpr std::chrono::seconds idle_time(2);
-
-}  // namespace
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags,
              std::vector<cl_queue_properties> properties)
@@ -21,15 +16,13 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       properties_(std::move(properties)) {
   if (std::unique_ptr<Stream> stream = device.open_stream())
     in_flight_ = std::make_shared<InFlight>(std::move(stream));
+  if (device.properties().is_cpu()) thread_pool::widen_to(device.properties().compute_units);
   context.queues().add(*this);
 }
 
 Queue::~Queue() {
   context_->queues().remove(*this);
   if (in_flight_) in_flight_->close();
-  const std::scoped_lock lock(backlog_->mutex);
-  backlog_->closed = true;
-  if (backlog_->is_served()) backlog_->changed.notify_one();
 }
 
 Ref<Event> Queue::enqueue(Command command) {
@@ -105,48 +98,33 @@ void Queue::add_to_graph(Event& event, const Command& command) {
 }
 
 void Queue::make_ready(Event& event) {
-  std::unique_lock<std::mutex> lock(backlog_->mutex);
-  backlog_->ready.push(event);
-  if (backlog_->is_served()) {
-    lock.unlock();
-    return backlog_->changed.notify_one();
+  {
+    const uint32_t generation = fork_generation();
+    const std::scoped_lock lock(backlog_->mutex);
+    backlog_->ready.push(event);
+    if (std::exchange(backlog_->submitted_in, generation) == generation) return;
   }
-  backlog_->served_in = fork_generation();
-  try {
-    start_thread([backlog = backlog_] { backlog->work(); }, callback_stack_bytes);
-  } catch (const std::exception&) {
-    backlog_->run_ready(lock, /*borrowed=*/true);
-    backlog_->served_in.reset();
+  if (thread_pool::submit(backlog_->job, backlog_)) return;
+  while (backlog_->run_next(/*borrowed=*/true)) {
   }
 }
 
-bool Queue::Backlog::is_served() {
-  if (served_in && served_in != fork_generation()) {
-    served_in.reset();
-    std::construct_at(&changed);  // It would still count that thread as waiting.
-  }
-  return served_in.has_value();
-}
-
-void Queue::Backlog::work() {
+bool Queue::Backlog::run_next(bool borrowed) {
   std::unique_lock<std::mutex> lock(mutex);
-  while (changed.wait_for(lock, idle_time, [&] { return closed || !ready.is_empty(); }) && !closed)
-    run_ready(lock, /*borrowed=*/false);
-  served_in.reset();
-}
-
-void Queue::Backlog::run_ready(std::unique_lock<std::mutex>& lock, bool borrowed) {
-  while (Ref<Event> event = ready.take([](const Event&) { return true; })) {
+  if (ready.first() != nullptr) {
+    Ref<Event> event = ready.take(*ready.first());
     lock.unlock();
     if (borrowed && event->task_.placement == Placement::queue_thread)
       event->task_.run = [] { fail(CL_OUT_OF_RESOURCES, "the system refuses to start a thread"); };
     event->run();
-    event = {};  // This may destroy the queue, which takes the lock.
+    event = {};  // This may call the application's destructor callbacks.
     lock.lock();
   }
+  if (ready.first() == nullptr) submitted_in.reset();
+  return submitted_in.has_value();
 }
 
-bool Queue::help_with(const Event& goal) {
+bool Queue::help_with(Event& goal) {
   if (const uint64_t ticket = goal.ticket_) return in_flight_->wait_for(ticket);
   if (const Ref<Event> event = take_ready_for(goal)) {
     event->run();
@@ -156,12 +134,14 @@ bool Queue::help_with(const Event& goal) {
   return in_flight_ && is_in_order() && (goal.ticket_ != 0 || in_flight_->wait_for(std::nullopt));
 }
 
-Ref<Event> Queue::take_ready_for(const Event& goal) {
+Ref<Event> Queue::take_ready_for(Event& goal) {
   const std::scoped_lock lock(backlog_->mutex);
-  return backlog_->ready.take([&](const Event& ready) {
-    return (is_in_order() ? ready.sequence_ <= goal.sequence_ : &ready == &goal) &&
-           ready.task_.placement != Placement::queue_thread;
-  });
+  // An in-order queue has at most one ready command.
+  Event* ready = is_in_order() ? backlog_->ready.first() : ReadyList::contains(goal) ? &goal : nullptr;
+  if (ready == nullptr || ready->sequence_ > goal.sequence_ ||
+      ready->task_.placement == Placement::queue_thread)
+    return {};
+  return backlog_->ready.take(*ready);
 }
 
 void Queue::retire(const Event& event) {

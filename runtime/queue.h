@@ -5,6 +5,7 @@
 #include "runtime/device.h"
 #include "runtime/in_flight.h"
 #include "runtime/ready_list.h"
+#include "runtime/thread_pool.h"
 #include "support/fork.h"
 
 namespace weft {
@@ -18,8 +19,8 @@ struct Command {
 };
 
 /// Adds commands to the event graph, and runs them when they are ready: on the thread that enqueues them or
-/// waits for them, or else on a thread of the queue's own, which ends when it has been idle for a while.
-/// On a device with streams, running a command only issues it.
+/// waits for them, or else on a thread of the pool that all queues share. On a device with streams, running a
+/// command only issues it.
 class Queue : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::queue;
@@ -44,19 +45,17 @@ class Queue : public Object {
  private:
   friend class Event;
 
-  /// What the queue shares with its thread, which must not keep it alive.
+  /// The ready commands, which the thread pool runs one at a time. The pool keeps this alive, not the queue.
   struct Backlog {
-    ForkSafeMutex mutex;
-    std::condition_variable changed;
+    ForkSafeMutex mutex;  ///< Guards `ready` and `submitted_in`. No other lock is taken under it.
     ReadyList ready;
-    std::optional<uint32_t> served_in;  ///< The fork generation of the thread that runs them, if one does.
-    bool closed = false;
+    /// Set while the pool has the job: the fork generation, since a forked child has a new pool.
+    std::optional<uint32_t> submitted_in;
+    thread_pool::Job job{[this] { return run_next(/*borrowed=*/false); }};
 
-    void work();
-    /// Runs all that is ready. On a `borrowed` thread, those fail that need the queue's own.
-    void run_ready(std::unique_lock<std::mutex>& lock, bool borrowed);
-    /// In a forked child, forgets the parent's thread.
-    bool is_served();
+    /// Runs the first command, and returns true if another is ready. On a thread that is `borrowed` from the
+    /// application, a command that needs a large stack fails.
+    bool run_next(bool borrowed);
   };
 
   ~Queue() override;
@@ -71,8 +70,8 @@ class Queue : public Object {
   void make_ready(Event& event);
   /// Runs one ready command that `goal` cannot end without, or waits for such commands in the stream. Returns
   /// false if there is none.
-  bool help_with(const Event& goal);
-  Ref<Event> take_ready_for(const Event& goal);
+  bool help_with(Event& goal);
+  Ref<Event> take_ready_for(Event& goal);
   void retire(const Event& event);
 
   Ref<Context> context_;
@@ -82,7 +81,7 @@ class Queue : public Object {
   std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
   std::shared_ptr<InFlight> in_flight_;  ///< Null if the device has no streams.
 
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards all below. It is locked before an event's or the stream's.
   std::condition_variable retired_;
   std::map<uint64_t, Ref<Event>> unfinished_;  ///< By their places in the queue.
   uint64_t enqueued_ = 0;

@@ -5,25 +5,24 @@
 namespace weft {
 
 /// Commands in the order that they became ready. That often happens where a lack of memory could not be
-/// reported, so the events themselves are the links.
+/// reported, so the events themselves are the links. Every operation takes constant time.
 class ReadyList {
  public:
-  bool is_empty() const { return !first_; }
+  /// Null if the list is empty.
+  Event* first() const { return first_.get(); }
+  /// For an event of the queue that owns this list.
+  static bool contains(const Event& event) { return event.ready_link_ != nullptr; }
 
   void push(Event& event) {
     *end_ = event;
-    end_ = &event.next_ready_;
+    event.ready_link_ = std::exchange(end_, &event.next_ready_);
   }
 
-  /// Removes the first that is wanted, if there is one.
-  template <class Predicate>
-  Ref<Event> take(const Predicate& is_wanted) {
-    Ref<Event>* link = &first_;
-    while (*link && !is_wanted(**link)) link = &(*link)->next_ready_;
-    Ref<Event> event = std::move(*link);
-    if (event) *link = std::move(event->next_ready_);
-    if (!*link) end_ = link;
-    return event;
+  Ref<Event> take(Event& event) {
+    Ref<Event>* link = std::exchange(event.ready_link_, nullptr);
+    Ref<Event> taken = std::exchange(*link, std::move(event.next_ready_));
+    (*link ? (*link)->ready_link_ : end_) = link;
+    return taken;
   }
 
  private:

@@ -12,9 +12,10 @@ class Stream {
   class Mark {
    public:
     virtual ~Mark() = default;
-    /// Returns when the device has come this far, and throws if it has failed. In a hurry, it spins for a
-    /// while before it sleeps.
-    virtual void wait(bool in_a_hurry) = 0;
+    /// Whether the device has come this far. Throws if it has failed.
+    virtual bool is_passed() = 0;
+    /// Returns when it has, and throws likewise. It spins for a while before it sleeps.
+    virtual void wait() = 0;
     /// When the device came by, on the clock of now(). Only for a timed mark that it has passed.
     virtual uint64_t time() = 0;
     /// The nanoseconds since an earlier such mark, which are more exact than the difference of their times.
@@ -23,7 +24,7 @@ class Stream {
 
   virtual ~Stream() = default;
   virtual std::unique_ptr<Mark> mark(bool timed) = 0;
-  /// Like waiting for a new mark in a hurry, and cheaper.
+  /// Like waiting for a new mark, and cheaper.
   virtual void drain() = 0;
 };
 

@@ -35,7 +35,7 @@ void Staging::upload(cuda::Stream stream, cuda::Address to, const uint8_t* from,
     for (size_t at = 0; at < size; at += piece) {
       Buffer& buffer = buffers[at / piece % 2];
       const size_t bytes = std::min(piece, size - at);
-      if (buffer.busy_until) buffer.busy_until->wait(true);
+      if (buffer.busy_until) buffer.busy_until->wait();
       copy_on_host(buffer.bytes, from + at, bytes);
       start_copy(buffer, stream, to + at, address_of(buffer.bytes), bytes);
     }
@@ -49,14 +49,14 @@ void Staging::download(cuda::Stream stream, uint8_t* to, cuda::Address from, siz
     const size_t piece = piece_size(size);
     const auto fetch = [&](size_t at) {
       Buffer& buffer = buffers[at / piece % 2];
-      if (buffer.busy_until) buffer.busy_until->wait(true);
+      if (buffer.busy_until) buffer.busy_until->wait();
       start_copy(buffer, stream, address_of(buffer.bytes), from + at, std::min(piece, size - at));
     };
     fetch(0);
     for (size_t at = 0; at < size; at += piece) {
       if (at + piece < size) fetch(at + piece);
       const Buffer& buffer = buffers[at / piece % 2];
-      buffer.busy_until->wait(true);
+      buffer.busy_until->wait();
       copy_on_host(to + at, buffer.bytes, std::min(piece, size - at));
     }
   });

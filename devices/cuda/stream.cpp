@@ -47,9 +47,14 @@ bool CudaMark::is_passed() {
   return is_done(driver().query_event(event_));
 }
 
-void CudaMark::wait(bool in_a_hurry) {
+void CudaMark::wait() {
   const Gpu::Current current(gpu_);
-  if (!in_a_hurry || !spin(driver().query_event, event_)) check(driver().await_event(event_), finishing);
+  if (!spin(driver().query_event, event_)) sleep();
+}
+
+void CudaMark::sleep() {
+  const Gpu::Current current(gpu_);
+  check(driver().await_event(event_), finishing);
 }
 
 uint64_t CudaMark::time() {
@@ -89,7 +94,7 @@ void CudaStream::drain() {
     for (const uint64_t start = now(); now() - start < doorbell_nanoseconds;)
       if (ring->is_heard()) return;
   }
-  if (!spin(driver().query_stream, stream_)) CudaMark(gpu_, stream_, false).wait(false);
+  if (!spin(driver().query_stream, stream_)) CudaMark(gpu_, stream_, false).sleep();
 }
 
 }  // namespace weft

@@ -12,8 +12,10 @@ class CudaMark : public Stream::Mark {
   CudaMark(const CudaMark&) = delete;
   ~CudaMark() override;
 
-  bool is_passed();
-  void wait(bool in_a_hurry) override;
+  bool is_passed() override;
+  void wait() override;
+  /// Waits without spinning first.
+  void sleep();
   uint64_t time() override;
   uint64_t time_since(Mark& earlier) override;
 

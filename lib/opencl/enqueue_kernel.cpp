@@ -77,7 +77,9 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBAC
       std::memcpy(&block[slot], &address, sizeof address);
     }
     const auto call = [function, block]() mutable { function(block.empty() ? nullptr : block.data()); };
-    enqueue.submit(CL_COMMAND_NATIVE_KERNEL,
-                   Task{.run = call, .placement = Placement::queue_thread, .claims = std::move(claims)});
+    enqueue.submit(CL_COMMAND_NATIVE_KERNEL, Task{.run = call,
+                                                  .placement = Placement::queue_thread,
+                                                  .may_block = true,
+                                                  .claims = std::move(claims)});
   });
 }

@@ -76,7 +76,9 @@ cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void*
       if (callback != nullptr) return callback(queue, count, list.data(), user_data);
       for (const void* address : list) context.free_shared(address);
     };
-    enqueue.submit(CL_COMMAND_SVM_FREE, Task{free_all, Placement::any_thread});
+    enqueue.submit(
+        CL_COMMAND_SVM_FREE,
+        Task{.run = free_all, .placement = Placement::any_thread, .may_block = callback != nullptr});
   });
 }
 
