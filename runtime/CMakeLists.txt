@@ -3,7 +3,7 @@ find_path(WEFT_OPENCL_HEADERS CL/cl_icd.h REQUIRED)
 weft_library(runtime SOURCES binaries.cpp child_commands.cpp command_buffer.cpp context.cpp device.cpp error.cpp
                              event.cpp executable.cpp image.cpp image_format.cpp in_flight.cpp kernel.cpp memory.cpp
                              nd_range.cpp object.cpp output.cpp program.cpp queue.cpp queue_list.cpp residency.cpp
-                             thread_pool.cpp trace.cpp variants.cpp
+                             thread_pool.cpp trace.cpp unreported_failure.cpp variants.cpp
              USES weft_client)
 target_include_directories(weft_runtime SYSTEM PUBLIC "${WEFT_OPENCL_HEADERS}")
 target_compile_definitions(weft_runtime PUBLIC

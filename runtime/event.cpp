@@ -76,10 +76,14 @@ Queue* Event::queue() const { return queue_.get(); }
 
 bool Event::in_callback() { return CallbackStack::is_active(); }
 
-void Event::expect() {
-  if (!streamed_ || has_ended()) return;
-  const std::scoped_lock lock(mutex_);
-  expect_while_locked();
+cl_int Event::observe() {
+  if (streamed_ && !has_ended()) {
+    const std::scoped_lock lock(mutex_);
+    expect_while_locked();
+  }
+  const cl_int status = status_;
+  if (status < 0) learn(status_seen);
+  return status;
 }
 
 void Event::expect_while_locked() {
@@ -90,6 +94,7 @@ void Event::expect_while_locked() {
 void Event::when(cl_int status, Callback callback) {
   std::list<Notice> notice;
   notice.push_back({std::move(callback), status});
+  if (status == CL_COMPLETE || has_ended()) learn(status_seen);
   {
     const std::scoped_lock lock(mutex_);
     if (status_ > status) {
@@ -108,6 +113,30 @@ cl_int Event::wait() {
   if (!has_ended()) expect_while_locked();
   ended_.wait(lock, [&] { return has_ended(); });
   return status_;
+}
+
+void Event::raise_unreported_failure() const {
+  if (queue_) queue_->failure_.raise_up_to(sequence_);
+}
+
+void Event::record_failure(const Failure& failure) noexcept {
+  try {
+    failure_ = std::make_unique<Error>(failure.code, failure.reason);
+    learn(failed_running);
+  } catch (const std::bad_alloc&) {
+    leave_to_queue(failure);
+  }
+  report(context_.get(), "a command failed", failure.reason);
+}
+
+void Event::leave_to_queue(const Failure& failure) const noexcept {
+  queue_->failure_.keep(sequence_, failure);
+}
+
+void Event::learn(Knowledge fact) noexcept {
+  const uint8_t before = knowledge_.fetch_or(fact);
+  if ((before & fact) == 0 && (before | fact) == (failed_running | no_handle))
+    leave_to_queue({failure_->code, failure_->what()});
 }
 
 bool Event::set_user_status(cl_int status) {
@@ -137,7 +166,7 @@ cl_int Event::attempt(const Work& work) {
     return CL_COMPLETE;
   } catch (...) {
     const Failure failure = current_failure();
-    report(context_.get(), "a command failed", failure.reason);
+    record_failure(failure);
     return failure.code;
   }
 }
@@ -167,9 +196,9 @@ void Event::issue() {
   });
   if (status < 0) doomed_ = true;
   if (const std::optional<uint64_t> ticket = in_flight.add(*this, status, std::move(start), observed_))
-    release_followers(*ticket, status);
-  else
-    end(CL_OUT_OF_HOST_MEMORY);
+    return release_followers(*ticket, status);
+  if (status == CL_COMPLETE) record_failure({CL_OUT_OF_HOST_MEMORY, "the host is out of memory"});
+  end(status < 0 ? status : CL_OUT_OF_HOST_MEMORY);
 }
 
 void Event::release_followers(uint64_t ticket, cl_int status) {

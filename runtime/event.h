@@ -37,12 +37,16 @@ class Event : public Object {
   /// Whole only when the event has ended.
   const Times& times() const { return times_; }
 
-  /// Says that somebody is looking at its status. A command in a stream then ends as soon as it can.
-  void expect();
+  /// The status, for the application. A command in a stream then ends as soon as it can, and a failure counts
+  /// as reported.
+  cl_int observe();
   /// Calls back once the event has reached a status or failed, which may be now.
   void when(cl_int status, Callback callback);
   /// Returns the final status. Meanwhile the thread runs the commands that it waits for, where it can.
   cl_int wait();
+  /// For a call that has waited for this event. Throws if the command, or an earlier one in its queue, has an
+  /// UnreportedFailure.
+  void raise_unreported_failure() const;
   /// Ends a user event. Returns false if that was done before.
   bool set_user_status(cl_int status);
 
@@ -66,6 +70,13 @@ class Event : public Object {
     Ref<Event> event = {};  ///< Kept alive once it is due.
   };
 
+  /// Bits of `knowledge_`. A failure is the queue's to report once exactly the first two are set.
+  enum Knowledge : uint8_t {
+    failed_running = 1,  ///< And not because of its wait list.
+    no_handle = 2,       ///< The application never had the event, or has released it.
+    status_seen = 4,     ///< The application has seen the final status, or a callback will.
+  };
+
   /// Whether both go into one stream, where this need wait only until the earlier one is in it.
   bool follows_in_stream(const Event& earlier) const {
     return streamed_ && earlier.streamed_ && queue_ == earlier.queue_;
@@ -78,6 +89,11 @@ class Event : public Object {
   /// Acquires the task's memory and does some work. Returns the status that the command is to end with.
   template <class Work>
   cl_int attempt(const Work& work);
+  /// Sees to it that the application hears of a failure, through the event or else from the queue.
+  void record_failure(const Failure& failure) noexcept;
+  void leave_to_queue(const Failure& failure) const noexcept;
+  void learn(Knowledge fact) noexcept;
+  void on_application_release() noexcept override { learn(no_handle); }
   void add_to_trace() const noexcept;
   void end(cl_int status);
   void advance(cl_int status);
@@ -92,6 +108,8 @@ class Event : public Object {
   bool profiled_ = false;
   bool streamed_ = false;
   bool observed_ = false;
+  std::atomic<uint8_t> knowledge_ = 0;
+  std::unique_ptr<Error> failure_;  ///< Set before `failed_running` is.
   Times times_;
   uint64_t sequence_ = 0;             ///< Its place in its queue.
   std::atomic<size_t> blockers_ = 1;  ///< The events that it waits for, and the thread that is enqueueing it.

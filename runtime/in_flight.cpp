@@ -106,10 +106,13 @@ bool InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
     const Failure failure = current_failure();
     if (!lock) lock.lock();
     Ref<Event> failed;
-    for (Entry& entry : entries_) {
-      if (entry.ticket <= passed_ || entry.ticket > goal || entry.status < 0) continue;
+    for (uint64_t lost = passed_ + 1; lost <= goal; ++lost) {
+      Entry& entry = entries_[static_cast<size_t>(lost - entries_.front().ticket)];
+      if (entry.status < 0) continue;
       entry.status = failure.code;
       failed = entry.event;
+      // The whole device has failed, so the queue says so even if each command has an event.
+      failed->leave_to_queue(failure);
     }
     lock.unlock();
     if (failed) report(&failed->context(), "a command failed", failure.reason);

@@ -65,6 +65,7 @@ bool Object::release_for_application() {
   do {
     if (count == 0) return false;
   } while (!application_references_.compare_exchange_weak(count, count - 1));
+  if (count == 1) on_application_release();
   release();
   return true;
 }

@@ -53,6 +53,8 @@ class Object : public Handle {
  protected:
   explicit Object(ObjectKind kind) : Handle{weft::dispatch_table(), kind} {}
   virtual ~Object();
+  /// The application has released its last reference.
+  virtual void on_application_release() noexcept {}
 
  private:
   template <class T>

@@ -29,6 +29,7 @@ Ref<Event> Queue::enqueue(Command command) {
   if (needs_no_event(command) && (in_flight_ ? join_last(command) : run_alone(command.task))) return {};
   const Placement placement = command.task.placement;
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
+  if (!command.observed || command.blocking) event->knowledge_ = Event::no_handle;
   if (command.observed) event->make_findable();  // It can fail, which nothing may once the command is in.
   add_to_graph(*event, command);
   // Nothing waits for a flush.
@@ -52,14 +53,15 @@ bool Queue::needs_no_event(const Command& command) const {
 }
 
 /// In an idle queue, the lock keeps later commands back meanwhile.
-bool Queue::run_alone(const Task& task) try {
-  const std::scoped_lock lock(mutex_);
+bool Queue::run_alone(const Task& task) {
+  std::unique_lock lock(mutex_);
   if (!unfinished_.empty()) return false;
-  task.acquire_memory();
-  task.run();
-  return true;
-} catch (...) {
-  report(context_.get(), "a command failed", current_failure().reason);
+  try {
+    task.acquire_memory();
+    task.run();
+  } catch (...) {
+    fail_without_event(lock);
+  }
   return true;
 }
 
@@ -71,10 +73,16 @@ bool Queue::join_last(Command& command) {
   try {
     return in_flight_->join(last->second->ticket_, command.task);
   } catch (...) {
-    lock.unlock();
-    report(context_.get(), "a command failed", current_failure().reason);
+    fail_without_event(lock);
     return true;
   }
+}
+
+void Queue::fail_without_event(std::unique_lock<std::mutex>& lock) {
+  const Failure failure = current_failure();
+  failure_.keep(++enqueued_, failure);
+  lock.unlock();
+  report(context_.get(), "a command failed", failure.reason);
 }
 
 void Queue::add_to_graph(Event& event, const Command& command) {
@@ -157,19 +165,22 @@ void Queue::list_unfinished(std::vector<Ref<Event>>& events) {
   for (const auto& [place, event] : unfinished_) events.push_back(event);
 }
 
-void Queue::finish() {
+void Queue::finish() { failure_.raise_up_to(wait_for_enqueued()); }
+
+uint64_t Queue::wait_for_enqueued() {
   std::vector<Ref<Event>> events;
   std::unique_lock lock(mutex_);
-  if (unfinished_.empty()) return;
   const uint64_t last = enqueued_;
+  if (unfinished_.empty()) return last;
   for (auto event = is_in_order() ? std::prev(unfinished_.end()) : unfinished_.begin();
        event != unfinished_.end(); ++event)
     events.push_back(event->second);
   lock.unlock();
   for (const Ref<Event>& event : events) event->wait();
-  if (Event::in_callback()) return;  // It would wait for itself.
+  if (Event::in_callback()) return last;  // It would wait for itself.
   lock.lock();
   retired_.wait(lock, [&] { return unfinished_.empty() || unfinished_.begin()->first > last; });
+  return last;
 }
 
 }  // namespace weft

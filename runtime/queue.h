@@ -6,6 +6,7 @@
 #include "runtime/in_flight.h"
 #include "runtime/ready_list.h"
 #include "runtime/thread_pool.h"
+#include "runtime/unreported_failure.h"
 #include "support/fork.h"
 
 namespace weft {
@@ -38,7 +39,8 @@ class Queue : public Object {
 
   /// May return no event for a command that is neither blocking nor observed.
   Ref<Event> enqueue(Command command);
-  /// Waits for all that has been enqueued so far, and for its callbacks.
+  /// Waits for all that has been enqueued so far, and for its callbacks. Then throws if one of those
+  /// commands has an UnreportedFailure.
   void finish();
   void list_unfinished(std::vector<Ref<Event>>& events);
 
@@ -66,6 +68,8 @@ class Queue : public Object {
   // Each returns false, and does nothing, if the queue's state rules it out.
   bool join_last(Command& command);
   bool run_alone(const Task& task);
+  /// In a handler, after one of those has thrown. It unlocks the queue.
+  void fail_without_event(std::unique_lock<std::mutex>& lock);
   void add_to_graph(Event& event, const Command& command);
   void make_ready(Event& event);
   /// Runs one ready command that `goal` cannot end without, or waits for such commands in the stream. Returns
@@ -73,6 +77,8 @@ class Queue : public Object {
   bool help_with(Event& goal);
   Ref<Event> take_ready_for(Event& goal);
   void retire(const Event& event);
+  /// Returns the place of the last command that it has waited for.
+  uint64_t wait_for_enqueued();
 
   Ref<Context> context_;
   Ref<Device> device_;
@@ -80,6 +86,7 @@ class Queue : public Object {
   std::vector<cl_queue_properties> properties_;
   std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
   std::shared_ptr<InFlight> in_flight_;  ///< Null if the device has no streams.
+  UnreportedFailure failure_;
 
   std::mutex mutex_;  ///< Guards all below. It is locked before an event's or the stream's.
   std::condition_variable retired_;

@@ -47,6 +47,7 @@ void Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {
       queue_.enqueue({type, std::move(task), waits_, blocking != CL_FALSE, event_ != nullptr});
   if (blocking != CL_FALSE) {
     const cl_int status = event->wait();
+    event->raise_unreported_failure();
     require(status == CL_COMPLETE, status, "the command, or one that it waited for, failed");
   }
   if (event_ != nullptr) *event_ = publish(event);

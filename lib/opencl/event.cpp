@@ -10,7 +10,7 @@ void event_info(Event& event, cl_event_info name, InfoReply reply) {
     case CL_EVENT_COMMAND_QUEUE: return reply.as<cl_command_queue>(handle(event.queue()));
     case CL_EVENT_CONTEXT: return reply.as<cl_context>(handle(event.context()));
     case CL_EVENT_COMMAND_TYPE: return reply.as<cl_command_type>(event.type());
-    case CL_EVENT_COMMAND_EXECUTION_STATUS: event.expect(); return reply.as<cl_int>(event.status());
+    case CL_EVENT_COMMAND_EXECUTION_STATUS: return reply.as<cl_int>(event.observe());
     case CL_EVENT_REFERENCE_COUNT: return reply.as<cl_uint>(event.application_references());
     default: InfoReply::unknown(name);
   }
@@ -19,8 +19,7 @@ void event_info(Event& event, cl_event_info name, InfoReply reply) {
 void profiling_info(Event& event, cl_profiling_info name, InfoReply reply) {
   require(event.queue() != nullptr && (event.queue()->flags() & CL_QUEUE_PROFILING_ENABLE) != 0,
           CL_PROFILING_INFO_NOT_AVAILABLE, "the event is not from a queue that profiles");
-  event.expect();
-  require(event.status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
+  require(event.observe() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
   switch (name) {
     case CL_PROFILING_COMMAND_QUEUED: return reply.as<cl_ulong>(event.times().queued);
     case CL_PROFILING_COMMAND_SUBMIT: return reply.as<cl_ulong>(event.times().submitted);
@@ -67,9 +66,14 @@ cl_int CL_API_CALL clReleaseEvent(cl_event event) { return release(event); }
 cl_int CL_API_CALL clWaitForEvents(cl_uint count, const cl_event* events) {
   return guarded([&] {
     cl_int worst = CL_COMPLETE;
-    for (const Ref<Event>& event : checked_events(count, events)) worst = std::min(worst, event->wait());
+    const std::vector<Ref<Event>> awaited = checked_events(count, events);
+    for (const Ref<Event>& event : awaited) {
+      event->wait();
+      worst = std::min(worst, event->observe());
+    }
     require(worst == CL_COMPLETE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
             "an event ended with the status ", worst);
+    for (const Ref<Event>& event : awaited) event->raise_unreported_failure();
   });
 }
 

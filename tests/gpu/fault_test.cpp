@@ -16,7 +16,7 @@ TEST_P(Fault, FailsItsEventAndDependantsAndSparesTheCpu) {
   const Event launched = launch(wild, {{1}}, {gate});
   const Event dependant = read_async(data, host, {launched});
   complete(gate);
-  check(clFinish(queue()));
+  EXPECT_EQ(clFinish(queue()), CL_OUT_OF_RESOURCES);
   EXPECT_THAT(last_reason(), testing::HasSubstr("illegal memory access"));
   EXPECT_EQ(wait(launched), CL_OUT_OF_RESOURCES);
   EXPECT_LT(wait(dependant), 0);
