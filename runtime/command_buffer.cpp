@@ -1,5 +1,7 @@
 #include "runtime/command_buffer.h"
 
+#include "runtime/nd_range.h"
+#include "runtime/variants.h"
 #include "support/log.h"
 
 namespace weft {
@@ -7,6 +9,10 @@ namespace {
 
 /// How often even short launches are prepared again.
 constexpr uint64_t replays_per_refresh = 64;
+/// A launch that took less gains nothing from a hot variant.
+constexpr double short_launch_nanoseconds = 20'000;
+/// Each task that may run inside an enqueue has a small bound on its work. So have this many together.
+constexpr ptrdiff_t most_tasks_at_once = 16;
 
 void issue_all(const SharedTasks& tasks, Stream& stream) {
   for (const auto& task : tasks) {
@@ -19,6 +25,9 @@ void issue_all(const SharedTasks& tasks, Stream& stream) {
 
 Task joined(SharedTasks list, bool has_streams) {
   Task all;
+  if (std::ranges::count_if(list, [](const auto& task) { return task->run || task->issue; }) >
+      most_tasks_at_once)
+    all.placement = Placement::any_thread;
   for (const auto& task : list) {
     all.placement =
         std::max(all.placement, has_streams && task->run ? Placement::any_thread : task->placement);
@@ -43,6 +52,7 @@ Task captured(SharedTasks list, Device& device) {
   Task all = joined(std::move(list), true);
   try {
     all.issue = [capture = device.capture(all.issue), parts = all.issue](Stream& stream) { capture(stream); };
+    all.placement = Placement::at_once;  // It is one call, however many tasks it has.
   } catch (const Error& error) {
     log(LogLevel::info, "replaying commands one by one: ", error.what());
   }
@@ -133,15 +143,26 @@ SharedTasks CommandBuffer::tasks() const {
   return tasks;
 }
 
-/// Preparing a launch again is how it gets a hot variant, and how it comes to be known as a short one.
+/// Preparing a launch again is how it gets a hot variant, and how it sees what has changed in its context.
+bool CommandBuffer::needs_preparing_each_time(const Recorded& command) {
+  if (command.variant == nullptr) return false;
+  if (command.launch->kernel->depends_on_context()) return true;
+  if (command.task->placement == Placement::at_once) return false;
+  const std::optional<double> last = command.variant->expected_nanoseconds(item_count(command.launch->range));
+  return !last || *last >= short_launch_nanoseconds;
+}
+
 void CommandBuffer::refresh(bool even_short_launches) {
+  bool has_changing_launch = false;
   for (Recorded& command : commands_) {
     require(command.task != nullptr, CL_INVALID_OPERATION, "a recorded kernel lacks an argument");
-    if (!command.launch || (command.task->placement == Placement::at_once && !even_short_launches)) continue;
+    if (!command.launch || !(even_short_launches || needs_preparing_each_time(command))) continue;
     const Recorded old = std::exchange(command, prepared(*command.launch));
-    if (command.variant != old.variant) captured_replay_.reset();
+    if (command.variant != old.variant || !command.task->has_memory_of(*old.task)) captured_replay_.reset();
+    has_changing_launch |= needs_preparing_each_time(command);
   }
   replay_ = joined(tasks(), has_streams());
+  has_changing_launch_ = has_changing_launch;
 }
 
 Task CommandBuffer::replay() {
@@ -149,7 +170,7 @@ Task CommandBuffer::replay() {
   require(finalized_, CL_INVALID_OPERATION, "the command buffer has not been finalized");
   const bool is_due = ++replays_ % replays_per_refresh == 0;
   const bool is_new = !replay_;
-  if (is_due || is_new || replay_->placement != Placement::at_once) refresh(is_due);
+  if (is_due || is_new || has_changing_launch_) refresh(is_due);
   // A capture pays only if it is used again, and its launches cannot be timed.
   if (is_due || is_new || !has_streams()) return replay_.value();
   if (!captured_replay_) captured_replay_ = joined(with_captures(tasks(), queue_->device()), true);

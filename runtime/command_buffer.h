@@ -81,6 +81,7 @@ class CommandBuffer : public Object {
   size_t append(Recorded command);
   bool has_streams() const { return queue_->device().memory() != nullptr; }
   SharedTasks tasks() const;
+  static bool needs_preparing_each_time(const Recorded& command);
   void refresh(bool even_short_launches);
 
   Ref<Queue> queue_;
@@ -88,12 +89,13 @@ class CommandBuffer : public Object {
   std::vector<cl_properties> properties_;
   std::atomic<bool> finalized_ = false;
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards all below.
   std::vector<Recorded> commands_;
   std::vector<Ref<MutableCommand>> handles_;
   std::optional<Task> replay_;
   std::optional<Task> captured_replay_;  ///< The same, with as much as the device could capture.
   uint64_t replays_ = 0;
+  bool has_changing_launch_ = false;  ///< Some command needs preparing each time.
 };
 
 }  // namespace weft

@@ -39,6 +39,8 @@ class Kernel : public Object {
   void set_indirect(cl_kernel_exec_info name, IndirectMemory list) { indirect_[name] = std::move(list); }
 
   bool has_all_arguments() const;
+  /// Whether `prepare` reads more than the arguments: the context's allocations, or its default device queue.
+  bool depends_on_context() const { return !indirect_.empty() || signature().enqueues; }
   std::vector<Ref<Memory>> memory_arguments() const;
 
   /// Checks the launch against the kernel, gets code for it, and takes a copy of the arguments.

@@ -52,6 +52,10 @@ class Memory : public Object {
   // See Residency.
   uintptr_t address_in(DeviceMemory* memory) const;
   void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const;
+  size_t bytes_missing(DeviceMemory* memory, size_t first, size_t end) const {
+    const size_t start = data_ - root_->data_;
+    return migrates() ? root_->residency_->bytes_missing(memory, start + first, start + end) : 0;
+  }
 
   void add_mapping(const Mapping& mapping);
   /// Empty if nothing is mapped there.

@@ -103,10 +103,13 @@ struct Launch {
 
 /// Where a task had best run.
 enum class Placement : uint8_t {
-  at_once,       ///< It takes less time than waking another thread would.
+  at_once,       ///< Its work has a small bound and it waits for nothing, so it may run inside an enqueue.
   any_thread,    ///< On a thread that waits for it, or else one of the pool's.
   queue_thread,  ///< It needs more stack than one of the application's threads may have.
 };
+
+/// Copying this much takes about as long as handing it to another thread.
+inline constexpr size_t quick_copy_bytes = 128 << 10;
 
 /// Puts work into one of a device's streams.
 using Issue = std::function<void(Stream&)>;
@@ -125,10 +128,22 @@ struct Task {
   const KernelSignature* kernel = nullptr;
   uint64_t amount = 0;  ///< Of work-items or bytes.
 
-  /// Whether this is a launch that needs nothing, once it is in a stream, that another task does not hold.
+  bool has_memory_of(const Task& other) const {
+    return std::ranges::equal(claims, other.claims, {}, &Claim::memory, &Claim::memory);
+  }
+  /// True if this is a launch, and the other task keeps alive all that it uses once it is in a stream.
   bool is_covered_by(const Task& other) const {
-    return code != nullptr && code == other.code &&
-           std::ranges::equal(claims, other.claims, {}, &Claim::memory, &Claim::memory);
+    return code != nullptr && code == other.code && has_memory_of(other);
+  }
+
+  /// Whether it may run inside an enqueue, given what `acquire_memory` would have to copy first.
+  bool is_quick() const {
+    if (placement != Placement::at_once) return false;
+    uint64_t bytes = 0;
+    for (const Claim& claim : claims)
+      if (claim.intent != Intent::overwrite)
+        bytes += claim.memory->bytes_missing(claim.where, claim.first, claim.end);
+    return bytes <= quick_copy_bytes;
   }
 
   /// Brings the memory that it uses to where it runs.

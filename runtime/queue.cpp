@@ -27,7 +27,6 @@ Queue::~Queue() {
 
 Ref<Event> Queue::enqueue(Command command) {
   if (needs_no_event(command) && (in_flight_ ? join_last(command) : run_alone(command.task))) return {};
-  const Placement placement = command.task.placement;
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
   if (!command.observed || command.blocking) event->knowledge_ = Event::no_handle;
   if (command.observed) event->make_findable();  // It can fail, which nothing may once the command is in.
@@ -37,7 +36,7 @@ Ref<Event> Queue::enqueue(Command command) {
   event->status_ = CL_SUBMITTED;
   if (!event->unblock()) return event;
 
-  if (placement == Placement::at_once || (placement == Placement::any_thread && command.blocking))
+  if (command.blocking ? event->task_.placement != Placement::queue_thread : event->task_.is_quick())
     event->run();
   else
     make_ready(*event);
@@ -48,8 +47,8 @@ bool Queue::is_profiled() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) !=
 
 /// An event costs a good part of what a short launch does, and often nobody could tell that there is none.
 bool Queue::needs_no_event(const Command& command) const {
-  return command.task.code != nullptr && command.task.placement == Placement::at_once && !command.observed &&
-         !command.blocking && command.waits.empty() && is_in_order() && !is_profiled();
+  return command.task.code != nullptr && !command.observed && !command.blocking && command.waits.empty() &&
+         is_in_order() && !is_profiled() && command.task.is_quick();
 }
 
 /// In an idle queue, the lock keeps later commands back meanwhile.

@@ -39,6 +39,17 @@ void Residency::acquire(DeviceMemory* memory, size_t first, size_t end, Intent i
   }
 }
 
+size_t Residency::bytes_missing(DeviceMemory* memory, size_t first, size_t end) {
+  const Holders own = bit_of(memory);
+  const std::scoped_lock lock(mutex_);
+  size_t missing = 0;
+  for (auto range = std::prev(ranges_.upper_bound(first)); range->first < std::min(end, size_); ++range) {
+    if (range->second != 0 && (range->second & own) == 0)
+      missing += std::min(std::next(range)->first, end) - std::max(range->first, first);
+  }
+  return missing;
+}
+
 Residency::Holders Residency::bit_of(const DeviceMemory* memory) const {
   if (memory == nullptr) return host_bit;
   return Holders{2} << (std::ranges::find(replicas_, memory, &Replica::memory) - replicas_.begin());

@@ -28,6 +28,8 @@ class Residency {
   uintptr_t address_in(DeviceMemory* memory);
   /// Readies bytes [first, end) of a copy for a use. Whatever wrote another copy must have ended.
   void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent);
+  /// How many of those bytes a read would have to fetch from another copy.
+  size_t bytes_missing(DeviceMemory* memory, size_t first, size_t end);
 
  private:
   using Holders = uint64_t;  ///< Bit 0 for the host, and a bit for each of `replicas_`.

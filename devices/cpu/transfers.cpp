@@ -5,12 +5,14 @@
 namespace weft {
 namespace {
 
-constexpr size_t quick_bytes = 128 << 10;
+constexpr uint64_t row_overhead_bytes = 64;  ///< Starting a row costs about as much as copying these.
 constexpr size_t least_piece_bytes = 512 << 10;
 constexpr size_t fill_block_bytes = 4096;
 
 Placement placement_for(const Size3& size) {
-  return product(size) <= quick_bytes ? Placement::at_once : Placement::any_thread;
+  const uint64_t later_rows = std::max<size_t>(size[1] * size[2], 1) - 1;
+  return product(size) + later_rows * row_overhead_bytes <= quick_copy_bytes ? Placement::at_once
+                                                                             : Placement::any_thread;
 }
 
 uint8_t* address_of(const Place& place, const Size3& position) {

@@ -112,9 +112,11 @@ void fill_box(cuda::Stream stream, const Box& box, const Size3& size, const Fill
   }
 }
 
-/// Whether issuing it makes the host wait for the GPU.
-bool holds_the_host(const Copy& copy, Gpu& gpu) {
-  if (copy.to.memory && (copy.from.memory || product(copy.size) <= inline_bytes)) return false;
+/// Whether issuing it makes the host wait for the GPU, or takes a call for each row or slice.
+bool holds_the_host(const Copy& copy, const Box& from, const Box& to, Gpu& gpu) {
+  if (!is_one_row(copy.size) && !(from.is_regular(copy.size) && to.is_regular(copy.size))) return true;
+  const bool is_inline = is_one_row(copy.size) && copy.size[0] <= inline_bytes;
+  if (copy.to.memory && (copy.from.memory || is_inline)) return false;
   const Gpu::Current current(gpu);
   return !Staging::is_pinned((copy.to.memory ? copy.from : copy.to).host_address());
 }
@@ -123,9 +125,11 @@ bool holds_the_host(const Copy& copy, Gpu& gpu) {
 
 Task prepare_gpu_copy(const Copy& copy, Gpu& gpu, GpuMemory& memory, Staging& staging) {
   if (product(copy.size) == 0) return {};
-  return {.placement = holds_the_host(copy, gpu) ? Placement::any_thread : Placement::at_once,
+  const Box from(copy.from, memory);
+  const Box to(copy.to, memory);
+  return {.placement = holds_the_host(copy, from, to, gpu) ? Placement::any_thread : Placement::at_once,
           .issue =
-              [copy, from = Box(copy.from, memory), to = Box(copy.to, memory), &gpu, &staging](Stream& line) {
+              [copy, from, to, &gpu, &staging](Stream& line) {
                 const Gpu::Current current(gpu);
                 cuda::Stream stream = CudaStream::handle_of(line);
                 if (from.start == to.start) return;  // Shared memory is being read into itself.
@@ -144,7 +148,9 @@ Task prepare_gpu_fill(const Fill& fill, Gpu& gpu, GpuMemory& memory) {
   const Box box(fill.to, memory);
   FillSeed seed(fill.pattern, box.start, fill.size[0]);
   const bool reads_host_memory = seed.kind == FillSeed::Kind::block;
-  return {.issue =
+  return {.placement =
+              is_one_row(fill.size) || box.is_regular(fill.size) ? Placement::at_once : Placement::any_thread,
+          .issue =
               [to = fill.to.memory, box, size = fill.size, seed = std::move(seed), &gpu](Stream& line) {
                 const Gpu::Current current(gpu);
                 fill_box(CudaStream::handle_of(line), box, size, seed);
