@@ -6,6 +6,7 @@
 #include "protocol/check_record.h"
 #include "runtime/image.h"
 #include "runtime/nd_range.h"
+#include "runtime/queue.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -244,7 +245,7 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
   if (facts.checked) prepare_checks(launch);
   // A CPU gains nothing from it, and would only need more variants.
   facts.aligned_pointers = !device.properties().is_cpu() && has_aligned_pointers(kernel, launch.arguments);
-  if (kernel.enqueues) launch.has_default_queue = context().queues().default_on(device) != nullptr;
+  if (kernel.enqueues) launch.has_default_queue = !!context().queues().default_on(device);
   if (item_count(range) != 0) executable->give_code(launch, index, device, range, std::move(facts));
   return launch;
 }

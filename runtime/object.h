@@ -61,6 +61,12 @@ class Object : public Handle {
   friend class Ref;
 
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
+  bool retain_if_alive() {
+    cl_uint count = references_.load(std::memory_order_relaxed);
+    while (count != 0 && !references_.compare_exchange_weak(count, count + 1, std::memory_order_relaxed)) {
+    }
+    return count != 0;
+  }
   void release() {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
   }
@@ -87,6 +93,13 @@ class Ref {
   }
   ~Ref() {
     if (object_ != nullptr) object_->release();
+  }
+
+  /// Null if the object's last reference has gone. The caller keeps its destructor from finishing meanwhile.
+  static Ref if_alive(T& object) {
+    Ref reference;
+    if (static_cast<Object&>(object).retain_if_alive()) reference.object_ = &object;
+    return reference;
   }
 
   T* get() const { return static_cast<T*>(object_); }

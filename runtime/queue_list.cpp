@@ -6,19 +6,30 @@ namespace weft {
 
 void QueueList::add(Queue& queue) {
   const std::scoped_lock lock(mutex_);
-  queues_.push_back(&queue);
+  queues_.insert(&queue);
 }
 
-void QueueList::remove(const Queue& queue) {
+void QueueList::remove(Queue& queue) {
   const std::scoped_lock lock(mutex_);
-  std::erase(queues_, &queue);
+  queues_.erase(&queue);
   std::erase_if(defaults_, [&](const auto& entry) { return entry.second == &queue; });
 }
 
-Queue* QueueList::default_on(const Device& device) const {
-  const std::scoped_lock lock(mutex_);
+Ref<Queue> QueueList::live_default(const Device& device) const {
   const auto found = defaults_.find(&device);
-  return found != defaults_.end() ? found->second : nullptr;
+  return found != defaults_.end() ? Ref<Queue>::if_alive(*found->second) : Ref<Queue>();
+}
+
+Ref<Queue> QueueList::default_on(const Device& device) const {
+  const std::scoped_lock lock(mutex_);
+  return live_default(device);
+}
+
+Ref<Queue> QueueList::make_default_if_none(Queue& queue) {
+  const std::scoped_lock lock(mutex_);
+  if (Ref<Queue> existing = live_default(queue.device())) return existing;
+  defaults_[&queue.device()] = &queue;
+  return queue;
 }
 
 void QueueList::make_default(Queue& queue) {

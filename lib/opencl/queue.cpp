@@ -39,14 +39,10 @@ HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command
           limits::device_queue_bytes, " bytes");
   require(!is_on_device || !has_hint, CL_INVALID_QUEUE_PROPERTIES, "a queue on the device takes no hints");
 
-  const bool is_default = (flags & CL_QUEUE_ON_DEVICE_DEFAULT) != 0;
-  if (Queue* existing = is_default ? owner.queues().default_on(target) : nullptr) {
-    existing->retain_for_application();
-    return handle(existing);
-  }
   const Ref<Queue> queue = make<Queue>(owner, target, flags, std::move(list));
-  if (is_default) owner.queues().make_default(*queue);
-  return publish(queue);
+  if ((flags & CL_QUEUE_ON_DEVICE_DEFAULT) == 0) return publish(queue);
+  queue->make_findable();  // Other threads can get its handle as soon as it is the default.
+  return publish(owner.queues().make_default_if_none(*queue));
 }
 
 void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply) {
@@ -57,7 +53,7 @@ void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply)
     case CL_QUEUE_PROPERTIES: return reply.as<cl_command_queue_properties>(queue.flags());
     case CL_QUEUE_PROPERTIES_ARRAY: return reply.list<cl_queue_properties>(queue.properties());
     case CL_QUEUE_DEVICE_DEFAULT:
-      return reply.as<cl_command_queue>(handle(queue.context().queues().default_on(queue.device())));
+      return reply.as<cl_command_queue>(handle(queue.context().queues().default_on(queue.device()).get()));
     case CL_QUEUE_SIZE:
       require(queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
       return reply.as<cl_uint>(
