@@ -37,7 +37,9 @@ Issue capture_graph(Gpu& gpu, const Issue& issue) {
   check(driver().instantiate(&handle, capture(gpu, issue).get(), nullptr, nullptr, 0), "prepare a graph");
   const std::shared_ptr<cuda::OpaqueReadyGraph> graph(
       handle, [&gpu](cuda::ReadyGraph unused) { gpu.destroy(driver().destroy_ready_graph, unused); });
-  return [&gpu, graph](Stream& stream) {
+  // CUDA's graph objects are not thread-safe, and several queues may replay one command buffer.
+  return [&gpu, graph, mutex = std::make_shared<std::mutex>()](Stream& stream) {
+    const std::scoped_lock lock(*mutex);
     const Gpu::Current launching(gpu);
     check(driver().launch_graph(graph.get(), CudaStream::handle_of(stream)), "launch a graph");
   };
