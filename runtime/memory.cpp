@@ -60,20 +60,19 @@ void Memory::acquire(DeviceMemory* memory, size_t first, size_t end, Intent inte
 
 void Memory::add_mapping(const Mapping& mapping) {
   const std::scoped_lock lock(mutex_);
-  mappings_.emplace(data_ + mapping.offset, mapping);
+  const size_t written = mapping.is_written ? mapping.size[0] * mapping.size[1] * mapping.size[2] : 0;
+  mappings_.emplace(std::pair(mapping.offset, written), mapping);
 }
 
 std::optional<Mapping> Memory::remove_mapping(const void* address) {
   const std::scoped_lock lock(mutex_);
-  const auto [first, end] = mappings_.equal_range(address);
+  const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(data_);
+  const auto first = mappings_.lower_bound({offset, 0});
+  const auto end = mappings_.upper_bound({offset, SIZE_MAX});
   if (first == end) return std::nullopt;
   // Nothing says which of several at one address is meant, so each ends as the largest one that is written.
-  const auto weight = [](const auto& entry) {
-    const Mapping& mapping = entry.second;
-    return mapping.is_written ? mapping.size[0] * mapping.size[1] * mapping.size[2] : 0;
-  };
-  const Mapping largest = std::ranges::max_element(first, end, {}, weight)->second;
-  mappings_.erase(std::ranges::min_element(first, end, {}, weight));
+  const Mapping largest = std::prev(end)->second;
+  mappings_.erase(first);
   return largest;
 }
 

@@ -76,7 +76,8 @@ class Memory : public Object {
   std::optional<Residency> residency_;  ///< Of a root.
 
   mutable std::mutex mutex_;
-  std::multimap<const void*, Mapping> mappings_;
+  /// By their offsets, and then by how many bytes they may write.
+  std::multimap<std::pair<size_t, size_t>, Mapping> mappings_;
 };
 
 }  // namespace weft
