@@ -30,7 +30,8 @@ void Residency::acquire(DeviceMemory* memory, size_t first, size_t end, Intent i
   for (const auto last = split_at(end); range != last; ++range) {
     Holders& holders = range->second;
     if (intent != Intent::overwrite && holders != 0 && (holders & own) == 0) fetch(range, own);
-    holders = intent == Intent::read ? holders | own : own;
+    if (intent != Intent::read) holders &= intent == Intent::mirror ? host_bit : 0;
+    holders |= own;
   }
   // Neighbours with the same holders become one range.
   for (range = ranges_.find(first); range->first <= end && range->first != size_;) {

@@ -13,6 +13,7 @@ enum class Intent : uint8_t {
   read,
   update,     ///< Reads, writes, or both.
   overwrite,  ///< Needs none of the old bytes.
+  mirror,     ///< Like `update`, but writes only what the host's copy has, which so stays up to date.
 };
 
 /// Keeps track of which copies of some host memory are up to date: the host's own, and one in each device's

@@ -74,8 +74,13 @@ void* Enqueue::submit_map(cl_command_type type, const Place& place, const Size3&
 void Enqueue::submit_unmap(Memory& memory, const Mapping& mapping) {
   if (!mapping.is_written || !memory.migrates()) return submit(CL_COMMAND_UNMAP_MEM_OBJECT);
   const Place box{memory, mapping.offset, mapping.row_pitch, mapping.slice_pitch};
-  submit(CL_COMMAND_UNMAP_MEM_OBJECT,
-         Copy{host_place(box.host_address(), box.row_pitch, box.slice_pitch), box, mapping.size});
+  Task task = device().prepare(
+      Copy{host_place(box.host_address(), box.row_pitch, box.slice_pitch), box, mapping.size});
+  // Other mappings may be open in the gaps between the rows. If the device became the only holder of those,
+  // the next map would fetch over what the host has written there.
+  for (Claim& claim : task.claims)
+    if (claim.intent == Intent::update) claim.intent = Intent::mirror;
+  submit(CL_COMMAND_UNMAP_MEM_OBJECT, std::move(task));
 }
 
 void check_host_reads(const Memory& memory) {
