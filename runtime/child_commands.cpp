@@ -66,13 +66,23 @@ class Family {
   void run() {
     const auto root = std::make_shared<Relative>();
     run_launch(root, ancestor_);
+    // In rounds, so that a command that is not ready is looked at once a round, and not before every other.
     while (!waiting_.empty()) {
-      const auto ready = std::ranges::find_if(waiting_, &Relative::is_ready);
-      require(ready != waiting_.end(), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+      std::list<std::shared_ptr<Relative>> blocked;
+      bool has_run_one = false;
+      while (!waiting_.empty()) {
+        if (!waiting_.front()->is_ready()) {
+          blocked.splice(blocked.end(), waiting_, waiting_.begin());
+          continue;
+        }
+        const std::shared_ptr<Relative> child = std::move(waiting_.front());
+        waiting_.pop_front();
+        run_child(child);
+        has_run_one = true;
+      }
+      require(has_run_one, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
               "a command that a kernel enqueued waits for an event that nothing is left to end");
-      const std::shared_ptr<Relative> child = std::move(*ready);
-      waiting_.erase(ready);
-      run_child(child);
+      waiting_.swap(blocked);
     }
     require(root->status == CL_COMPLETE, root->status,
             "a command that a kernel enqueued waited for an event that failed");
