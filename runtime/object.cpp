@@ -12,6 +12,14 @@ namespace {
 struct alignas(64) Shard {
   ForkSafeMutex mutex;
   std::unordered_set<const void*> handles;
+
+  /// A table that a burst of objects has grown would otherwise keep its size.
+  void shrink_if_sparse() noexcept try {
+    constexpr size_t few_buckets = 4096;
+    if (handles.bucket_count() > few_buckets && handles.size() < handles.bucket_count() / 16)
+      handles.rehash(0);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the table stays as it is.
+  }
 };
 
 using Shards = std::array<Shard, 31>;
@@ -76,6 +84,7 @@ Object::~Object() {
   Shard& shard = shard_of(handle);
   const std::scoped_lock lock(shard.mutex);
   shard.handles.erase(handle);
+  shard.shrink_if_sparse();
 }
 
 }  // namespace weft

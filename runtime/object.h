@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/error.h"
+#include "runtime/heap_trimmer.h"
 
 namespace weft {
 
@@ -74,6 +75,7 @@ class Object : public Handle {
   std::atomic<cl_uint> references_ = 0;  ///< The application's and ours.
   std::atomic<cl_uint> application_references_ = 0;
   bool published_ = false;
+  HeapTrimmer trimmer_;
 };
 
 /// One of our references to an Object, or to none.

@@ -1,5 +1,6 @@
 #include "support/pages.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <new>
@@ -16,5 +17,7 @@ void* map_pages(size_t bytes) {
 void unmap_pages(void* pages, size_t bytes) { munmap(pages, bytes); }
 
 void offer_pages(void* pages, size_t bytes) { madvise(pages, bytes, MADV_FREE); }
+
+void trim_heap() { malloc_trim(0); }
 
 }  // namespace weft

@@ -1,5 +1,7 @@
 #include "support/pages.h"
 
+#include <malloc.h>
+
 #include <new>
 
 #include "support/windows/win32.h"
@@ -16,5 +18,7 @@ void* map_pages(size_t bytes) {
 void unmap_pages(void* pages, size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 
 void offer_pages(void* pages, size_t bytes) { VirtualAlloc(pages, bytes, MEM_RESET, PAGE_READWRITE); }
+
+void trim_heap() { _heapmin(); }
 
 }  // namespace weft
