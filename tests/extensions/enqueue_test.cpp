@@ -58,6 +58,20 @@ TEST_P(DeviceEnqueue, AnEventCoversGrandchildrenAndMayWaitForALaterCommand) {
   EXPECT_THAT(read<int>(data), ElementsAre(1234));
 }
 
+// A search past the blocked children for each of the others would take billions of steps.
+TEST_P(DeviceEnqueue, ManyChildrenRunPastManyThatWait) {
+  const Memory data = buffer<int>(2);
+  run(parent(R"(
+    kernel void k(global int* x) {
+      clk_event_t gate = create_user_event();
+      for (int i = 0; i < 50000; ++i) ENQUEUE(ndrange_1D(1), 1, &gate, NULL, ^{ x[1] += x[0] == 50000; });
+      for (int i = 0; i < 50000; ++i) ENQUEUE(ndrange_1D(1), ^{ ++x[0]; });
+      ENQUEUE(ndrange_1D(1), ^{ set_user_event_status(gate, CL_COMPLETE); release_event(gate); });
+    })"),
+      {{1}}, data);
+  EXPECT_THAT(read<int>(data), ElementsAre(50000, 50000));
+}
+
 TEST_P(DeviceEnqueue, ALongLineOfDescendantsEnds) {
   const Memory data = buffer<int>(1);
   run(parent(R"(

@@ -1,8 +1,9 @@
 // Stands in for NVIDIA's driver, so that the runtime's side of a GPU is tested where there is none.
 //
 // It copies and fills, and runs no kernel: one whose name has "fault" in it breaks the device, as a wild
-// store would. It is as strict as the real one may be. The host cannot touch the GPU's addresses, work is
-// done only when something waits for it, and a call needs a current context.
+// store would, and one with "refused" in it cannot be launched. It is as strict as the real one may be. The
+// host cannot touch the GPU's addresses, work is done only when something waits for it, and a call needs a
+// current context.
 //
 // FAKE_CUDA=old gives an old driver, FAKE_CUDA=empty one without a GPU, and FAKE_CUDA=graphless one
 // that fails to prepare graphs.
@@ -15,6 +16,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "cuda/api.h"
@@ -28,10 +30,12 @@ constexpr Address gpu_bit = Address{1} << 62;
 constexpr size_t memory_bytes = size_t{1} << 30;
 constexpr auto invalid_context = static_cast<Result>(201);
 constexpr auto illegal_address = static_cast<Result>(700);
+constexpr auto too_many_resources = static_cast<Result>(701);
 constexpr auto cannot_be_captured = static_cast<Result>(900);
 
 bool broken = false;
 int graph_launches = 0;
+char refused_function;
 
 struct Line {
   std::deque<std::function<void()>> work;
@@ -86,7 +90,9 @@ struct weft::cuda::OpaqueGraph {
   std::vector<std::function<void()>> work;
 };
 
-struct weft::cuda::OpaqueReadyGraph : OpaqueGraph {};
+struct weft::cuda::OpaqueReadyGraph : OpaqueGraph {
+  std::atomic<int> callers = 0;
+};
 
 struct weft::cuda::OpaqueStream {
   std::shared_ptr<Line> line = std::make_shared<Line>();
@@ -214,6 +220,10 @@ Result cuMemcpyAsync(Address to, Address from, size_t size, Stream stream) {
   });
 }
 Result cuMemcpy3DAsync_v2(const BoxCopy* given, Stream stream) {
+  for (const BoxSide& side : {given->from, given->to}) {
+    if (side.row_pitch < given->size[0] || side.row_pitch > INT32_MAX || side.rows_per_slice < given->size[1])
+      return Result::invalid_value;
+  }
   const auto run = [copy = *given] {
     for (size_t z = 0; z < copy.size[2]; ++z) {
       for (size_t y = 0; y < copy.size[1]; ++y) {
@@ -273,7 +283,12 @@ Result cuGraphInstantiate_v2(ReadyGraph* ready, Graph graph, void*, char*, size_
   });
 }
 Result cuGraphLaunch(ReadyGraph graph, Stream stream) {
+  // A graph is not thread-safe. Yielding gives a second caller the chance to be caught.
+  const bool is_shared = graph->callers++ != 0;
+  std::this_thread::yield();
+  --graph->callers;
   return in_context([&] {
+    if (is_shared) return Result::invalid_value;
     for (const auto& step : graph->work) put(stream, step);
     return answer(&graph_launches, graph_launches + 1);
   });
@@ -282,6 +297,7 @@ Result cuGraphExecDestroy(ReadyGraph graph) {
   delete graph;
   return Result::success;
 }
+int fake_peek(Address address) { return *reinterpret_cast<int*>(bytes_at(address)); }
 int fake_graph_launches() {
   const std::scoped_lock lock(state.mutex);
   return graph_launches;
@@ -315,7 +331,7 @@ Result cuEventElapsedTime(float* milliseconds, Event start, Event end) {
   });
 }
 
-// The machine code of a kernel is its PTX, and a function is whether it faults.
+// The machine code of a kernel is its PTX, and a function is only how it fails.
 Result cuLinkCreate_v2(unsigned, JitOption*, void**, Linker* linker) {
   return answer(linker, reinterpret_cast<Linker>(new std::string));
 }
@@ -336,6 +352,8 @@ Result cuModuleLoadData(Module* module, const void*) {
 }
 Result cuModuleUnload(Module) { return Result::success; }
 Result cuModuleGetFunction(Function* function, Module, const char* name) {
+  if (std::strstr(name, "refused") != nullptr)
+    return answer(function, reinterpret_cast<Function>(&refused_function));
   return answer(function,
                 std::strstr(name, "fault") != nullptr ? nullptr : reinterpret_cast<Function>(&state));
 }
@@ -345,6 +363,7 @@ Result cuFuncGetAttribute(int* value, FunctionAttribute name, Function) {
 Result cuFuncSetAttribute(Function, FunctionAttribute, int) { return Result::success; }
 Result cuLaunchKernel(Function function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                       Stream stream, void**, void**) {
+  if (function == reinterpret_cast<Function>(&refused_function)) return too_many_resources;
   return in_context([&] { return put(stream, [=] { broken |= function == nullptr; }); });
 }
 

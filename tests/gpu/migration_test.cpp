@@ -70,6 +70,28 @@ TEST_P(CpuAndGpu, KernelOnTheCpuUpdatesWhatTheGpuHolds) {
   EXPECT_THAT(read(gpu, data, {added}), Each(15));
 }
 
+TEST_P(CpuAndGpu, ALargeBufferDoesNotMoveInsideTheEnqueueOfAShortCommand) {
+  const char* source = "kernel void k(global int* x) { *x += 10; }";
+  const Program program(create(clCreateProgramWithSource, context, 1, &source, nullptr));
+  check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  const Kernel kernel = Session::kernel(program, "k");
+  const size_t count = 4 << 20;
+  const Memory data = buffer(count);
+  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), data.address()));
+  // The first rounds may differ, while nothing has been timed.
+  int pending_rounds = 0;
+  for (int round = 0; round < 100 && pending_rounds < 10; ++round) {
+    Session::wait(fill(gpu, data, 5, 0, count));
+    Event added;
+    check(clEnqueueTask(cpu, kernel, 0, nullptr, added.out()));
+    pending_rounds +=
+        info<cl_int>(clGetEventInfo, added, CL_EVENT_COMMAND_EXECUTION_STATUS) != CL_COMPLETE ? 1 : 0;
+    Session::wait(added);
+  }
+  EXPECT_EQ(pending_rounds, 10);
+  EXPECT_EQ(read(cpu, data).front(), 15);
+}
+
 TEST_P(CpuAndGpu, FailureOnOneStopsDependantsOnTheOther) {
   const Memory data = buffer(4);
   Session::wait(fill(gpu, data, 1, 0, 4));

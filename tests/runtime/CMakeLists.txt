@@ -3,3 +3,5 @@ set_target_properties(test_runtime PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJEC
 target_link_libraries(test_runtime PRIVATE weft_runtime GTest::gmock_main)
 add_test(NAME runtime COMMAND test_runtime)
 set_tests_properties(runtime PROPERTIES TIMEOUT 300)
+
+weft_test(launch_facts SOURCES launch_facts_test.cpp)

@@ -1,0 +1,92 @@
+// What very many commands cost.
+#include "../api/fixture.h"
+#include "harness/programs.h"
+#include "support/machine.h"
+
+namespace weft::test {
+namespace {
+
+class Growth : public Api {
+ protected:
+  void SetUp() override {
+    if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer has its own allocator";
+    check(fill(queue(), nullptr, nullptr));
+    finish();
+    before_ = private_resident_bytes();
+  }
+
+  cl_int fill(cl_command_queue queue, const cl_event* wait, cl_event* event) const {
+    const int one = 1;
+    return clEnqueueFillBuffer(queue, data_, &one, sizeof one, 0, sizeof one, wait != nullptr ? 1 : 0, wait,
+                               event);
+  }
+  int64_t grown_mebibytes() const { return static_cast<int64_t>(private_resident_bytes() - before_) >> 20; }
+
+  const Memory data_ = buffer<int>(1);
+  const Event gate_ = user_event();
+  uint64_t before_ = 0;
+};
+WEFT_ON_EVERY_DEVICE(Growth);
+
+TEST_P(Growth, OfMarkersAndBarriersBetweenPendingCommandsIsLinear) {
+  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  for (int i = 0; i < 4000; ++i) {
+    check(fill(free, gate_.address(), nullptr));
+    check(clEnqueueMarkerWithWaitList(free, 0, nullptr, nullptr));
+  }
+  for (int i = 0; i < 4000; ++i) {
+    check(clEnqueueBarrierWithWaitList(free, 1, gate_.address(), nullptr));
+    check(clEnqueueBarrierWithWaitList(free, 0, nullptr, nullptr));
+  }
+  EXPECT_LT(grown_mebibytes(), 24);
+  complete(gate_);
+  check(clFinish(free));
+}
+
+TEST_P(Growth, FromPendingCommandsIsGivenBackWhenTheyHaveEnded) {
+  std::vector<Event> events(rounds(200'000, 1'000'000));
+  for (Event& event : events) check(fill(queue(), gate_.address(), event.out()));
+  const Memory later = buffer<int>(1 << 12);  // It keeps the heap from shrinking at its end.
+  complete(gate_);
+  finish();
+  events = std::vector<Event>();
+  EXPECT_LT(grown_mebibytes(), 16);
+}
+
+// In each of these, a search for each command would take some 10^10 steps, and the test would not end.
+
+TEST_P(Growth, OfUnmapsAtOneAddressIsLinear) {
+  constexpr cl_uint count = 300'000;
+  void* address = nullptr;
+  for (cl_uint i = 0; i < count; ++i)
+    address = create(clEnqueueMapBuffer, queue(), data_, CL_FALSE, CL_MAP_READ, 0, 4, 0, nullptr, nullptr);
+  finish();
+  EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, data_, CL_MEM_MAP_COUNT), count);
+  for (cl_uint i = 0; i < count; ++i)
+    check(clEnqueueUnmapMemObject(queue(), data_, address, 0, nullptr, nullptr));
+  finish();
+  EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, data_, CL_MEM_MAP_COUNT), 0U);
+}
+
+TEST_P(Growth, OfWaitsForReadyCommandsInReverseIsLinear) {
+  if (!is_cpu()) GTEST_SKIP() << "only the CPU runs native kernels";
+  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  // This keeps the driver's thread from the other commands.
+  std::atomic<bool> may_return = false;
+  std::atomic<bool>* flag = &may_return;
+  const auto hold = [](void* argument) CL_CALLBACK {
+    while (!**static_cast<std::atomic<bool>**>(argument))
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  };
+  check(clEnqueueNativeKernel(free, hold, &flag, sizeof flag, 0, nullptr, nullptr, 0, nullptr, nullptr));
+  std::vector<Event> events(200'000);
+  for (Event& event : events) check(fill(free, gate_.address(), event.out()));
+  complete(gate_);
+  for (; !events.empty(); events.pop_back()) check(wait(events.back()));
+  may_return = true;
+  check(clFinish(free));
+  EXPECT_THAT(read<int>(data_), ElementsAre(1));
+}
+
+}  // namespace
+}  // namespace weft::test

@@ -1,0 +1,170 @@
+// Which threads run commands and callbacks.
+#include <future>
+
+#include "../extensions/command_buffers.h"
+
+namespace weft::test {
+namespace {
+
+class QueueThreads : public recording::CommandBuffers {
+ protected:
+  /// More than the pool starts at once.
+  int many_queues() const { return 20 + static_cast<int>(2 * std::thread::hardware_concurrency()); }
+
+  /// Has a thread of the driver's call back, once the gate opens. The function must outlive that.
+  void call_back_in(cl_command_queue queue, const std::function<void()>& function) const {
+    Event marker;
+    check(clEnqueueMarkerWithWaitList(queue, 1, gate_.address(), marker.out()));
+    const auto call = [](cl_event, cl_int, void* data)
+                          CL_CALLBACK { (*static_cast<std::function<void()>*>(data))(); };
+    check(clSetEventCallback(marker, CL_COMPLETE, call, const_cast<std::function<void()>*>(&function)));
+  }
+
+  std::vector<Queue> new_queues(int count) const {
+    std::vector<Queue> queues(count);
+    for (Queue& queue : queues) queue = new_queue();
+    return queues;
+  }
+
+  /// Whether `enqueue(event)` ever returns before its command has ended.
+  static bool is_handed_over(const std::function<cl_int(cl_event*)>& enqueue) {
+    for (int round = 0; round < 200; ++round) {
+      Event event;
+      check(enqueue(event.out()));
+      const bool is_pending = status_now(event) != CL_COMPLETE;
+      check(wait(event));
+      if (is_pending && round >= 3)
+        return true;  // The first rounds may differ, while nothing has been timed.
+    }
+    return false;
+  }
+
+  const Event gate_ = user_event();
+};
+WEFT_ON_EVERY_DEVICE(QueueThreads);
+
+TEST_P(QueueThreads, AreSharedByManyBusyQueues) {
+  const int count = 20 * many_queues();
+  const std::vector<Queue> queues = new_queues(count);
+  std::atomic<int> threads = 0, calls = 0;
+  const std::function<void()> count_thread = [&] {
+    thread_local bool is_counted = false;
+    if (!std::exchange(is_counted, true)) ++threads;
+    ++calls;
+  };
+  for (const Queue& queue : queues) call_back_in(queue, count_thread);
+  complete(gate_);
+  EXPECT_TRUE(eventually([&] { return calls == count; }));
+  EXPECT_LT(threads, count / 4);
+  for (const Queue& queue : queues) check(clFinish(queue));
+}
+
+TEST_P(QueueThreads, AreAddedWhenCallbacksWaitForEachOther) {
+  const std::vector<Queue> queues = new_queues(many_queues());
+  std::atomic<int> missing = many_queues(), met = 0;
+  const std::function<void()> meet = [&] {
+    --missing;
+    met += eventually([&] { return missing == 0; }) ? 1 : 0;
+  };
+  for (const Queue& queue : queues) call_back_in(queue, meet);
+  complete(gate_);
+  EXPECT_TRUE(eventually([&] { return met == many_queues(); }));
+  for (const Queue& queue : queues) check(clFinish(queue));
+}
+
+TEST_P(QueueThreads, AreAddedWhenKernelsWaitForEachOther) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU does not promise to run them together";
+  const Kernel kernel = kernel_of(R"(kernel void k(global atomic_int* missing) {
+      atomic_fetch_sub(missing, 1);
+      while (atomic_load(missing) > 0); })",
+                                  version_3);
+  const Memory missing = buffer_of({many_queues()});
+  set_arguments(kernel, missing);
+  const std::vector<Queue> queues = new_queues(many_queues());
+  for (const Queue& queue : queues) check(clEnqueueTask(queue, kernel, 1, gate_.address(), nullptr));
+  complete(gate_);
+  for (const Queue& queue : queues) check(clFinish(queue));
+  EXPECT_THAT(read<int>(missing), ElementsAre(0));
+}
+
+TEST_P(QueueThreads, ServeAQueueWhileOthersNeverRunOutOfWork) {
+  const std::vector<Queue> queues = new_queues(many_queues());
+  std::atomic<bool> is_served = false;
+  std::atomic<int> stopped = 0;
+  std::vector<std::function<void()>> refills(queues.size());
+  for (size_t i = 0; i < queues.size(); ++i) {
+    refills[i] = [&, i] { is_served ? static_cast<void>(++stopped) : call_back_in(queues[i], refills[i]); };
+    call_back_in(queues[i], refills[i]);
+  }
+  const std::function<void()> serve = [&] { is_served = true; };
+  call_back_in(queue(), serve);
+  complete(gate_);
+  EXPECT_TRUE(eventually([&] { return stopped == many_queues(); }));
+  is_served = true;
+  finish();
+  for (const Queue& queue : queues) check(clFinish(queue));
+}
+
+TEST_P(QueueThreads, EndCommandsThatNobodyAsksAbout) {
+  std::atomic<bool> is_destroyed = false;
+  {
+    const Memory data = buffer<int>(1);
+    const auto note = [](cl_mem, void* flag) CL_CALLBACK { *static_cast<std::atomic<bool>*>(flag) = true; };
+    check(clSetMemObjectDestructorCallback(data, note, &is_destroyed));
+    const int one = 1;
+    check(clEnqueueFillBuffer(queue(), data, &one, sizeof one, 0, sizeof one, 1, gate_.address(), nullptr));
+  }
+  complete(gate_);
+  EXPECT_TRUE(eventually([&] { return is_destroyed.load(); }));
+}
+
+TEST_P(QueueThreads, RunAReplayOfManyShortCommands) {
+  if (!is_cpu()) GTEST_SKIP() << "on a GPU, every command is pending at first";
+  const Kernel kernel = kernel_of("kernel void k(global int* x) { ++*x; }");
+  const Memory data = buffer<int>(1 << 14);
+  set_arguments(kernel, data);
+  const int zero = 0;
+  for (int i = 0; i < 1000; ++i) {
+    check(recording::record_fill(commands_, nullptr, nullptr, data, &zero, 4, 4, (4 << 14) - 4, 0, nullptr,
+                                 nullptr, nullptr));
+    record(kernel, 1);
+  }
+  check(recording::finalize(commands_));
+  int replays = 0;
+  EXPECT_TRUE(is_handed_over([&](cl_event* event) {
+    ++replays;
+    return recording::replay(0, nullptr, commands_, 0, nullptr, event);
+  }));
+  EXPECT_EQ(read<int>(data)[0], 1000 * replays);
+}
+
+TEST_P(QueueThreads, RunACopyOfVeryManyShortRows) {
+  if (!is_cpu()) GTEST_SKIP() << "on a GPU, every command is pending at first";
+  const Size3 origin{}, region{1, 1 << 17, 1};
+  const Memory from = buffer<short>(region[1]), to = buffer<short>(region[1]);
+  EXPECT_TRUE(is_handed_over([&](cl_event* event) {
+    return clEnqueueCopyBufferRect(queue(), from, to, origin.data(), origin.data(), region.data(), 2, 0, 2, 0,
+                                   0, nullptr, event);
+  }));
+}
+
+TEST_P(QueueThreads, MayMakeAndReleaseTheDefaultDeviceQueueTogether) {
+  if (!is_cpu()) GTEST_SKIP() << "only the CPU has queues of its own";
+  constexpr cl_command_queue_properties flags =
+      CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  const auto count_wrong = [&] {
+    int wrong = 0;
+    for (int round = 0; round < 50'000; ++round) {
+      std::this_thread::yield();  // A thread that is put aside with a reference would keep the queue alive.
+      const Queue made = new_queue(flags);
+      wrong += info<cl_command_queue>(clGetCommandQueueInfo, made, CL_QUEUE_DEVICE_DEFAULT) != made ? 1 : 0;
+    }
+    return wrong;
+  };
+  std::array<std::future<int>, 4> threads;
+  for (std::future<int>& thread : threads) thread = std::async(std::launch::async, count_wrong);
+  for (std::future<int>& thread : threads) EXPECT_EQ(thread.get(), 0);
+}
+
+}  // namespace
+}  // namespace weft::test
