@@ -106,6 +106,7 @@ void Event::when(cl_int status, Callback callback) {
 }
 
 cl_int Event::wait() {
+  if (has_ended()) return status_;
   const Ref<Event> self(this);  // A callback may release the application's reference.
   while (!has_ended() && queue_ && queue_->help_with(*this)) {
   }

@@ -28,7 +28,8 @@ Queue::~Queue() {
 Ref<Event> Queue::enqueue(Command command) {
   if (needs_no_event(command) && (in_flight_ ? join_last(command) : run_alone(command.task))) return {};
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
-  if (!command.observed || command.blocking) event->knowledge_ = Event::no_handle;
+  if (!command.observed || command.blocking)
+    event->knowledge_.store(Event::no_handle, std::memory_order_relaxed);
   if (command.observed) event->make_findable();  // It can fail, which nothing may once the command is in.
   add_to_graph(*event, command);
   // Nothing waits for a flush.
