@@ -70,6 +70,7 @@ void InFlight::close() {
 
 /// Mark by mark, so that no command's end waits for later ones. Returns true if more are urgent.
 bool InFlight::end_urgent() {
+  const thread_pool::MayBlock waiting_for_device;
   Lock lock(mutex_);
   if (passed_ < urgent_) pass(lock, passed_ + 1, Waiter::pool);
   return is_hurrying_ = passed_ < urgent_;

@@ -16,7 +16,9 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties flags
       properties_(std::move(properties)) {
   if (std::unique_ptr<Stream> stream = device.open_stream())
     in_flight_ = std::make_shared<InFlight>(std::move(stream));
-  if (device.properties().is_cpu()) thread_pool::widen_to(device.properties().compute_units);
+  // Threads that serve streams mostly wait for the device, so their number does not follow the cores.
+  constexpr unsigned stream_threads = 16;
+  thread_pool::widen_to(in_flight_ ? stream_threads : device.properties().compute_units);
   context.queues().add(*this);
 }
 

@@ -30,8 +30,8 @@ struct Job {
 /// Raises the pool's width to this many threads.
 void widen_to(unsigned threads);
 
-/// Marks a scope that may wait for the host or for another queue. The pool replaces such a thread sooner than
-/// one that is computing. It is only a hint, and does nothing on other threads.
+/// Marks a scope that may wait for the host, a device or another queue. The pool replaces such a thread
+/// sooner than one that is computing. It is only a hint, and does nothing on other threads.
 class MayBlock {
  public:
   MayBlock();
