@@ -109,11 +109,11 @@ bool InFlight::pass(Lock& lock, uint64_t ticket, Waiter waiter) {
     Ref<Event> failed;
     for (uint64_t lost = passed_ + 1; lost <= goal; ++lost) {
       Entry& entry = entries_[static_cast<size_t>(lost - entries_.front().ticket)];
+      // The whole device has failed, so the queue says so even if each command has an event.
+      entry.event->leave_to_queue(failure);
       if (entry.status < 0) continue;
       entry.status = failure.code;
       failed = entry.event;
-      // The whole device has failed, so the queue says so even if each command has an event.
-      failed->leave_to_queue(failure);
     }
     lock.unlock();
     if (failed) report(&failed->context(), "a command failed", failure.reason);

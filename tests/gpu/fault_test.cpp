@@ -24,6 +24,8 @@ TEST_P(Fault, FailsItsEventAndDependantsAndEachQueueAndSparesTheCpu) {
   EXPECT_LT(wait(dependant), 0);
   EXPECT_THAT(host, testing::Each(-1));
   EXPECT_EQ(clFinish(other), CL_OUT_OF_RESOURCES);
+  const Event too_late = launch(wild, {{1}});
+  EXPECT_EQ(clFinish(queue()), CL_OUT_OF_RESOURCES);
 
   const Session cpu(weft_devices(CL_DEVICE_TYPE_CPU).front());
   const Memory result = cpu.buffer<int>(1);
