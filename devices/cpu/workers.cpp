@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_scheduler_observer.h>
 
+#include "cpu/concurrent_work.h"
 #include "cpu/start_workers.h"
 
 namespace weft {
@@ -38,6 +39,24 @@ class Workers::Arena {
     if (has_driver_affinity()) unbinder_.observe(true);
   }
 
+  /// Calls `work`, which must not throw, for each number below `count`.
+  template <class Work>
+  void run(size_t count, const Work& work) {
+    if (is_in_use_.exchange(true, std::memory_order_acquire)) {
+      return concurrent_->run(count, work, size - 1,
+                              [&](std::function<void()> help) { threads.enqueue(std::move(help)); });
+    }
+    const auto leave = [](std::atomic<bool>* flag) { flag->store(false, std::memory_order_release); };
+    const std::unique_ptr<std::atomic<bool>, decltype(leave)> in_use(&is_in_use_, leave);
+    threads.execute([&] {
+      // The application may be cancelling a task of its own on this thread.
+      tbb::task_group_context independent(tbb::task_group_context::isolated);
+      // While it waits for the workers, this thread must not take on another command's work.
+      tbb::this_task_arena::isolate(
+          [&] { tbb::parallel_for(size_t{0}, count, work, tbb::static_partitioner(), independent); });
+    });
+  }
+
   tbb::task_arena threads;
   size_t size;
   std::unique_ptr<Arena> smaller;  ///< Launches may still be running in it.
@@ -56,6 +75,8 @@ class Workers::Arena {
   };
 
   Unbinder unbinder_{threads};
+  std::atomic<bool> is_in_use_ = false;
+  std::shared_ptr<ConcurrentWork> concurrent_ = std::make_shared<ConcurrentWork>();
 };
 
 Workers::Workers(std::span<const ComputeUnit> units, bool bound) : units_(units), bound_(bound) {}
@@ -91,11 +112,7 @@ void Workers::run(size_t workers, const std::function<void(size_t)>& work) {
   };
 
   if (const size_t threads = workers > 1 ? std::min(units_.size(), start_workers()) : 1; threads > 1) {
-    arena_for(threads).threads.execute([&] {
-      // The application may be cancelling a task of its own on this thread.
-      tbb::task_group_context independent(tbb::task_group_context::isolated);
-      tbb::parallel_for(size_t{0}, workers, run_one, tbb::static_partitioner(), independent);
-    });
+    arena_for(threads).run(workers, run_one);
   } else {
     for (size_t worker = 0; worker < workers; ++worker) run_one(worker);
   }

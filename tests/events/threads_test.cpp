@@ -87,6 +87,59 @@ TEST_P(QueueThreads, AreAddedWhenKernelsWaitForEachOther) {
   EXPECT_THAT(read<int>(missing), ElementsAre(0));
 }
 
+TEST_P(QueueThreads, RunLargeCommandsWhileAKernelThatWaitsHasEveryCore) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU does not promise to run them together";
+  const Program program = build(R"(
+      kernel void wait(global atomic_int* state) { atomic_fetch_add(state, 1); while (atomic_load(state + 1) == 0); }
+      kernel void add(global int* x) { x[get_global_id(0)] += 1; })",
+                                version_3);
+  auto* state = static_cast<std::atomic<int>*>(
+      clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, 2 * sizeof(int), 0));
+  state[0] = state[1] = 0;
+  const Kernel waiting = kernel(program, "wait"), add = kernel(program, "add");
+  set_arguments(waiting, SvmPointer{state});
+  const Queue other = new_queue();
+  const auto cores = device_info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
+  const size_t groups = 4 * size_t{cores}, one = 1;
+  check(clEnqueueNDRangeKernel(other, waiting, 1, nullptr, &groups, &one, 0, nullptr, nullptr));
+  EXPECT_TRUE(eventually([&] { return state[0] >= static_cast<int>(cores); }));
+
+  constexpr size_t count = 1 << 20;
+  const int seven = 7;
+  const Memory data = new_buffer(0, count * sizeof seven);
+  set_arguments(add, data);
+  check(
+      clEnqueueFillBuffer(queue(), data, &seven, sizeof seven, 0, count * sizeof seven, 0, nullptr, nullptr));
+  const Event added = launch(add, {{count}});
+  EXPECT_TRUE(eventually([&] { return status_now(added) == CL_COMPLETE; }));
+  state[1] = 1;
+  check(clFinish(other));
+  EXPECT_EQ(std::ranges::count(read<int>(data), 8), ptrdiff_t{count});
+  clSVMFree(context(), state);
+}
+
+TEST_P(QueueThreads, RunLargeCommandsOfSeveralQueuesAtOnce) {
+  constexpr size_t count = 1 << 19;
+  const std::vector<Queue> queues = new_queues(4);
+  const auto count_wrong = [&](cl_command_queue own) {
+    const Memory data = new_buffer(0, count * sizeof(int));
+    std::vector<int> host(count);
+    int wrong = 0;
+    for (int round = 0; round < 100; ++round) {
+      check(
+          clEnqueueFillBuffer(own, data, &round, sizeof round, 0, count * sizeof round, 0, nullptr, nullptr));
+      check(
+          clEnqueueReadBuffer(own, data, CL_TRUE, 0, count * sizeof round, host.data(), 0, nullptr, nullptr));
+      for (size_t i = 0; i < count; i += 1021) wrong += host[i] != round ? 1 : 0;
+    }
+    return wrong;
+  };
+  std::vector<std::future<int>> threads;
+  threads.reserve(queues.size());
+  for (const Queue& own : queues) threads.push_back(std::async(std::launch::async, count_wrong, own.get()));
+  for (std::future<int>& thread : threads) EXPECT_EQ(thread.get(), 0);
+}
+
 TEST_P(QueueThreads, ServeAQueueWhileOthersNeverRunOutOfWork) {
   const std::vector<Queue> queues = new_queues(many_queues());
   std::atomic<bool> is_served = false;
