@@ -21,7 +21,9 @@ has_programs() {
   for program in "$@"; do command -v "$program" || return; done
 }
 
-has_python_module() { PYTHONPATH=build/tests/unpacked/usr/lib/python3/dist-packages /usr/bin/python3 -B -c "import $1" 2>/dev/null; }
+has_python_module() {
+  PYTHONPATH=build/tests/unpacked/usr/lib/python3/dist-packages /usr/bin/python3 -B -c "import $1" 2>/dev/null
+}
 
 # One package that this system lacks must not keep the others out.
 install_what_there_is() {

@@ -44,7 +44,8 @@ class Absence(unittest.TestCase):
         self.assertEqual(listing(), (["GPU", "CPU"], ""))
 
     def test_the_default_device_is_the_gpu(self):
-        gpu, cpu = (device["name"] for device in json.loads(run(BUILD / "bin/weft", "info", "--json").stdout)["devices"])
+        devices = json.loads(run(BUILD / "bin/weft", "info", "--json").stdout)["devices"]
+        gpu, cpu = (device["name"] for device in devices)
         self.assertEqual(device_name(DEFAULT).stdout, gpu)
         self.assertEqual(device_name(DEFAULT, WEFT_GPU="0").stdout, cpu)
         self.assertEqual(device_name(DEFAULT, FAKE_CUDA="empty").stdout, cpu)
