@@ -167,7 +167,8 @@ void prepare_workers() {
       std::ssize(Topology::get().thread_affinity()) <= tbb::info::default_concurrency())
     return;
   const DelaysForks delay;
-  if (seen == State::uninitialized) initialize_onetbb();
+  static std::once_flag initialized;
+  std::call_once(initialized, initialize_onetbb);
   state = widen_to_process_affinity() ? State::ready : State::confined;
 }
 

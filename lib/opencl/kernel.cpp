@@ -103,7 +103,7 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
       return set_memory(&checked_pipe(handle_at<cl_mem>(value)));
     case ArgumentKind::queue: {
       check_size(size, sizeof(cl_command_queue));
-      const Queue& queue = checked(handle_at<cl_command_queue>(value), CL_INVALID_DEVICE_QUEUE);
+      Queue& queue = checked(handle_at<cl_command_queue>(value), CL_INVALID_DEVICE_QUEUE);
       require(queue.is_on_device(), CL_INVALID_DEVICE_QUEUE, "the queue is a host queue");
       in_context(context, queue);
       return kernel.set_value(index, value);
