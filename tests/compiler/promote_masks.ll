@@ -3,7 +3,8 @@
 
 ; CHECK: [[LIVE:%.*]] = phi <16 x i32> [ splat (i32 -1), %entry ], [ [[STAY:%.*]], %loop ]
 ; CHECK: [[MORE:%.*]] = sext <16 x i1> %more to <16 x i32>
-; CHECK: [[STAY]] = and <16 x i32> [[LIVE]], [[MORE]]
+; CHECK: [[FROZEN:%.*]] = freeze <16 x i32> [[MORE]]
+; CHECK: [[STAY]] = and <16 x i32> [[LIVE]], [[FROZEN]]
 ; CHECK: or <8 x i32>
 ; CHECK: bitcast <8 x i1> {{.*}} to i8
 ; CHECK-NOT: to i16
