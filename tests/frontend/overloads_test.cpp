@@ -57,6 +57,7 @@ TEST_P(Overloads, MayBeTemplatesOrComeFromANamespace) {
                cpp);
   expect_value("namespace own { float abs(float v) { return 0; } } using own::abs;", "abs(-16777217)",
                16777217, cpp);
+  expect_value("inline namespace own { float abs(float v) { return 0; } }", "abs(-16777217)", 16777217, cpp);
   expect_value(R"(
     struct Pair { int a, b; };
     int max(Pair p) { return max(p.a, p.b); }

@@ -43,15 +43,19 @@ class BuiltinOverloads : public clang::SemaConsumer {
     }
   }
 
-  /// Those at file scope, with templates and those that a `using` brings there.
+  /// Those that are visible at file scope, with templates and those of a `using` or an inline namespace.
   Functions own_functions(clang::IdentifierInfo* identifier) const {
     Functions own;
-    for (clang::NamedDecl* declaration : sema_->IdResolver.decls(identifier)) {
+    const auto consider = [&](clang::NamedDecl* declaration) {
       clang::FunctionDecl* function = declaration->getUnderlyingDecl()->getAsFunction();
       if (function != nullptr && !function->isImplicit() &&
-          declaration->getDeclContext()->getRedeclContext()->isTranslationUnit())
+          declaration->isInIdentifierNamespace(clang::Decl::IDNS_Ordinary))
         own.push_back(function);
-    }
+    };
+    if (sema_->getLangOpts().CPlusPlus)
+      llvm::for_each(sema_->getASTContext().getTranslationUnitDecl()->lookup(identifier), consider);
+    else
+      llvm::for_each(sema_->IdResolver.decls(identifier), consider);
     return own;
   }
 
