@@ -1,10 +1,20 @@
 find_package(CLI11 REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(generator_mpfr REQUIRED IMPORTED_TARGET mpfr)
 
-add_executable(random_kernels accesses.cpp check.cpp control_flow.cpp evaluator.cpp expressions.cpp indices.cpp
-                              kernel.cpp main.cpp statements.cpp)
+add_executable(random_kernels
+               # Writing a kernel.
+               accesses.cpp atomics.cpp collectives.cpp control_flow.cpp expressions.cpp floats.cpp indices.cpp
+               kernel.cpp parameters.cpp pointers.cpp profile.cpp state_machines.cpp statements.cpp walks.cpp
+               # Evaluating it.
+               arrays.cpp evaluator.cpp reals.cpp
+               # Running it on Weft.
+               check.cpp coverage.cpp guarded_memory.cpp main.cpp trial.cpp)
+set_source_files_properties(guarded_memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For windows.h's macros.
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(random_kernels PRIVATE weft_harness weft_protocol CLI11::CLI11 fmt::fmt)
+target_link_libraries(random_kernels PRIVATE weft_harness CLI11::CLI11 fmt::fmt PkgConfig::generator_mpfr)
+target_compile_definitions(random_kernels PRIVATE MPFR_USE_NO_MACRO)
 target_compile_options(random_kernels PRIVATE -O1) # Or the evaluator takes nearly as long as the compiler.
 
 set(count 150)

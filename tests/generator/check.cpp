@@ -3,99 +3,166 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include <deque>
 
 #include "evaluator.h"
-#include "harness/programs.h"
+#include "guarded_memory.h"
+#include "harness/denormals.h"
 #include "harness/session.h"
 #include "harness/spirv.h"
-#include "protocol/binary.h"
-#include "support/files.h"
 
 namespace weft::generator {
 namespace {
 
-constexpr std::chrono::seconds time_allowed(120);
-/// Keeps verdicts apart from the exit codes of a process that fails in some other way.
-constexpr int first_exit_code = 64;
+/// One launch's buffers, each in memory of its own that ends at the last element that the kernel touches.
+class Buffers {
+ public:
+  Buffers(const test::Session& session, const Program& program, const Launch& launch, const Outcome& expected)
+      : session_(session), arrays_(program.arrays), expected_(expected.buffers), buffers_(arrays_.size()) {
+    for (size_t i = 0; i < arrays_.size(); ++i) {
+      const Array& array = arrays_[i];
+      if (!array.is_buffer()) continue;
+      buffers_[i] = launch.overlapping && array.overlaps >= 0
+                        ? part_of(array.overlaps, array.origin)
+                        : new_buffer(array, expected_[i].size(), launch.guard_at_end);
+    }
+  }
 
-using Contents = std::vector<std::vector<uint8_t>>;
+  const test::Memory& operator[](size_t array) const { return buffers_[array]; }
+
+  /// Prints the first difference.
+  bool are_as_expected() const {
+    for (size_t i = 0; i < arrays_.size(); ++i) {
+      if (expected_[i].empty() || arrays_[i].kind == Array::scratch) continue;
+      // Of a large buffer's padding, only the start is looked at.
+      Contents right = expected_[i];
+      right.resize(std::clamp(arrays_[i].padded, right.size(), right.size() + 4096));
+      Contents found(right.size());
+      test::check(test::Session::wait(session_.read_async(buffers_[i], found)), "reading a buffer");
+      const auto [wrong, instead] = std::ranges::mismatch(found, right);
+      if (wrong == found.end()) continue;
+      fmt::print("byte {} of {} is {}, not {}\n", wrong - found.begin(), arrays_[i].name, *wrong, *instead);
+      return false;
+    }
+    if (std::ranges::all_of(memory_, &GuardedMemory::is_margin_intact)) return true;
+    fmt::print("the memory beside a buffer has changed\n");
+    return false;
+  }
+
+ private:
+  test::Memory new_buffer(const Array& array, size_t bytes, bool guard_at_end) {
+    const std::span<uint8_t> memory =
+        memory_.emplace_back(std::max(bytes, array.padded), guard_at_end).bytes();
+    Contents initial;
+    append_initial_contents(array, bytes, initial);
+    std::ranges::copy(initial, memory.begin());
+    return test::Memory(
+        test::create(clCreateBuffer, session_.context(), CL_MEM_USE_HOST_PTR, memory.size(), memory.data()));
+  }
+
+  test::Memory part_of(int array, size_t origin) const {
+    if (origin == 0) return buffers_[array];
+    const cl_buffer_region region{origin, expected_[array].size() - origin};
+    return test::Memory(
+        test::create(clCreateSubBuffer, buffers_[array], 0, CL_BUFFER_CREATE_TYPE_REGION, &region));
+  }
+
+  const test::Session& session_;
+  const std::vector<Array>& arrays_;
+  const std::vector<Contents>& expected_;
+  std::deque<GuardedMemory> memory_;
+  std::vector<test::Memory> buffers_;
+};
 
 class Check {
  public:
   Check(const Program& program, bool through_binary) : program_(program), through_binary_(through_binary) {}
 
   Verdict run() {
-    std::vector<Contents> expected;
-    expected.reserve(program_.launches.size());
-    for (const Launch& launch : program_.launches) expected.push_back(evaluate(program_, launch));
     test::BuildResult built = session_.try_build(program_.source(), program_.options);
     if (built.status != CL_SUCCESS) {
       fmt::print("{}\n", built.log);
       return Verdict::refused;
     }
-    const auto is_right = [&](size_t launch) {
-      return matches(test::Session::kernel(built.program, "generated"), program_.launches[launch],
-                     expected[launch]);
-    };
     // Of several launches, the binary then has the code for the first, and only IR for the others.
-    if (through_binary_ && expected.size() > 1 && !is_right(0)) return Verdict::mismatch;
+    const std::vector<Launch>& launches = program_.launches;
+    if (through_binary_ && launches.size() > 1 && !is_right(built.program, launches[0]))
+      return Verdict::mismatch;
     if (through_binary_) built.program = session_.build_binary(test::Session::binary_of(built.program));
-    for (size_t i = 0; i < expected.size(); ++i)
-      if (!is_right(i)) return Verdict::mismatch;
-
-    const auto variants = decode_binary(test::Session::binary_of(built.program)).variants;
-    const auto is_wide = [](const auto& variant) { return variant.code.gang_width > 1; };
-    return !variants.empty() && std::ranges::all_of(variants, is_wide) ? Verdict::vectorized
-                                                                       : Verdict::not_vectorized;
+    for (const Launch& launch : launches)
+      if (!is_right(built.program, launch)) return Verdict::mismatch;
+    return Verdict::right;
   }
 
  private:
-  /// Returns a buffer for each array that is one.
-  std::vector<test::Memory> set_arguments(cl_kernel kernel, const Launch& launch) const {
-    std::vector<test::Memory> buffers;
+  /// Fills in what the driver chooses.
+  void ask_driver(cl_kernel kernel, const test::Range& range, Launch& launch) const {
+    std::array<size_t, 3> local{1, 1, 1};
+    std::ranges::copy(launch.local, local.begin());
+    if (launch.null_local_size && program_.observes_groups) {
+      using Suggest =
+          cl_int(CL_API_CALL*)(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*, size_t*);
+      const auto suggest = reinterpret_cast<Suggest>(clGetExtensionFunctionAddressForPlatform(
+          test::weft_platform(), "clGetKernelSuggestedLocalWorkSizeKHR"));
+      session_.explain(suggest(session_.queue(), kernel, launch.dimensions, range.offset.data(),
+                               range.global.data(), local.data()),
+                       "asking for the local size");
+      std::ranges::copy(local, launch.local.begin());
+    }
+    if (program_.uses_sub_groups) {
+      launch.sub_group_size =
+          test::info<size_t>(clGetKernelSubGroupInfo, kernel, session_.device(),
+                             CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof local, local.data());
+    }
+  }
+
+  void set_arguments(cl_kernel kernel, const Launch& launch, const Buffers* buffers) const {
     cl_uint index = 0;
-    for (const Array& array : program_.arrays) {
-      const test::Memory& buffer =
-          buffers.emplace_back(array.initial.empty() ? test::Memory() : session_.buffer_of(array.initial));
-      if (buffer) test::check(clSetKernelArg(kernel, index++, sizeof(cl_mem), buffer.address()));
+    for (size_t i = 0; i < program_.arrays.size(); ++i) {
+      const Array& array = program_.arrays[i];
+      if (array.is_buffer())
+        test::check(
+            clSetKernelArg(kernel, index++, sizeof(cl_mem), buffers ? (*buffers)[i].address() : nullptr));
       if (array.kind == Array::local_argument)
         test::check(clSetKernelArg(kernel, index++, array.bytes, nullptr));
     }
     for (const int32_t& argument : launch.arguments)
       test::check(clSetKernelArg(kernel, index++, sizeof argument, &argument));
-    return buffers;
   }
 
-  bool matches(cl_kernel kernel, const Launch& launch, const Contents& expected) const {
-    const std::vector<test::Memory> buffers = set_arguments(kernel, launch);
+  bool is_right(cl_program built, Launch launch) {
     const auto sizes = [&](const std::array<uint64_t, 3>& all) {
       return std::vector<size_t>(all.begin(), all.begin() + launch.dimensions);
     };
-    const test::Range range{sizes(launch.global), sizes(launch.local), sizes(launch.offset)};
-    fmt::print("global size {}, local size {}, offset {}, arguments {}\n", range.global, range.local,
-               range.offset, launch.arguments);
+    test::Range range{sizes(launch.global), sizes(launch.local), sizes(launch.offset)};
+    if (launch.null_local_size) range.local.clear();
+    fmt::print("global size {}, local size {}, offset {}, arguments {}{}\n", range.global, range.local,
+               range.offset, launch.arguments, launch.overlapping ? ", overlapping buffers" : "");
     std::fflush(stdout);
-    session_.explain(session_.try_run(kernel, range), "the launch");
 
-    for (size_t i = 0; i < buffers.size(); ++i) {
-      if (!buffers[i]) continue;
-      const std::vector<uint8_t> found = session_.read<uint8_t>(buffers[i]);
-      const auto [wrong, right] = std::ranges::mismatch(found, expected[i]);
-      if (wrong == found.end()) continue;
-      fmt::print("byte {} of {} is {}, not {}\n", wrong - found.begin(), program_.arrays[i].name, *wrong,
-                 *right);
-      return false;
-    }
-    return true;
+    const test::Kernel kernel = test::Session::kernel(built, "generated");
+    set_arguments(kernel, launch, nullptr);
+    ask_driver(kernel, range, launch);
+    if (launch != evaluated_) expected_ = evaluate(program_, launch);
+    evaluated_ = launch;
+    if (expected_.met_float_denormal && !test::keeps_float_denormals(session_.device())) return true;
+
+    const Buffers buffers(session_, program_, launch, expected_);
+    set_arguments(kernel, launch, &buffers);
+    session_.explain(session_.try_run(kernel, range), "the launch");
+    return buffers.are_as_expected();
   }
 
   const Program& program_;
   bool through_binary_;
   test::Session session_;
+  std::optional<Launch> evaluated_;
+  Outcome expected_;
 };
 
-Verdict verdict_on(const Recipe& recipe) try {
+}  // namespace
+
+Verdict check_in_this_process(const Recipe& recipe) try {
   return Check(recipe.program(), /*through_binary=*/recipe.seed % 4 == 0).run();
 } catch (const Undefined& error) {
   fmt::print("{}\n", error.what());
@@ -106,82 +173,6 @@ Verdict verdict_on(const Recipe& recipe) try {
 } catch (const test::CallFailed& error) {
   fmt::print("{}\n", error.what());
   return Verdict::launch_failed;
-}
-
-}  // namespace
-
-Program Recipe::program() const {
-  Program program = generate(seed, launches);
-  if (only_launch >= 0) program.launches = {program.launches.at(only_launch)};
-  for (const size_t part : left_out) {
-    // Labels stay, since the evaluator may still jump to them.
-    for (const size_t step : program.optional_parts.at(part))
-      program.steps[step] = {.label = program.steps[step].label};
-  }
-  return program;
-}
-
-const char* describe(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::vectorized: return "right";
-    case Verdict::not_vectorized: return "right, but not vectorised";
-    case Verdict::undefined: return "the generator wrote an undefined program";
-    case Verdict::untranslatable: return "Clang and llvm-spirv made no module";
-    case Verdict::refused: return "the build failed";
-    case Verdict::launch_failed: return "a launch failed";
-    case Verdict::mismatch: return "a wrong result";
-    case Verdict::crash: return "a crash";
-    case Verdict::hang: return "a time-out";
-  }
-  return "";
-}
-
-int check_in_this_process(const Recipe& recipe) {
-  return first_exit_code + static_cast<int>(verdict_on(recipe));
-}
-
-Verdict check(const Recipe& recipe, const Settings& settings, bool explain) {
-  const test::TestFolder folder;
-  ChildCommand command{
-      .program = own_path(),
-      .arguments = {"--here", fmt::format("--seed={}", recipe.seed),
-                    fmt::format("--launches={}", recipe.launches),
-                    fmt::format("--only-launch={}", recipe.only_launch)},
-      .environment = {{"WEFT_GANG_WIDTH", settings.gang_width}, {"WEFT_MAX_ISA", settings.instruction_set}},
-      .working_folder = folder.path(),
-      .output = folder.path() / "output"};
-  for (const size_t part : recipe.left_out) command.arguments.push_back(fmt::format("--without={}", part));
-  const ChildResult child = run_child(test::emulated(command), {time_allowed, UINT64_MAX});
-  if (explain) fmt::print("{}", test::read_text(command.output, /*as_lines=*/true));
-  const int verdict = child.exit_code - first_exit_code;
-  if (child.end == ChildEnd::exited && verdict >= 0 && verdict < static_cast<int>(Verdict::crash))
-    return static_cast<Verdict>(verdict);
-  return child.end == ChildEnd::out_of_time ? Verdict::hang : Verdict::crash;
-}
-
-Recipe shrink(Recipe recipe, const Settings& settings, Verdict verdict) {
-  Program program = recipe.program();
-  const auto adopt = [&](Recipe smaller) {
-    if (check(smaller, settings, false) != verdict) return false;
-    recipe = std::move(smaller);
-    program = recipe.program();
-    return true;
-  };
-  for (size_t launch = 0; launch < program.launches.size(); ++launch) {
-    Recipe smaller = recipe;
-    smaller.only_launch = static_cast<int>(launch);
-    if (adopt(std::move(smaller))) break;
-  }
-  for (bool shrunk = true; std::exchange(shrunk, false);) {
-    for (size_t part = program.optional_parts.size(); part-- > 0;) {
-      const bool present = std::ranges::any_of(
-          program.optional_parts[part], [&](size_t step) { return !program.steps[step].text.empty(); });
-      Recipe smaller = recipe;
-      smaller.left_out.push_back(part);
-      shrunk |= present && adopt(std::move(smaller));
-    }
-  }
-  return recipe;
 }
 
 }  // namespace weft::generator

@@ -8,37 +8,13 @@ namespace {
 
 constexpr int deepest_nesting = 4;
 
-using Action = std::function<void(Item&)>;
-
-Action jump(Label label) {
-  return [=](Item& item) { item.jump(label); };
-}
-Action jump_if(const Expression& test, bool outcome, Label label) {
-  return [=](Item& item) {
-    if ((test.scalar(item) != 0) == outcome) item.jump(label);
-  };
-}
-
-/// The scope inside a compound statement. If it is still collective, the statement's tests must be uniform.
-Scope enter(const Scope& outer) {
-  Scope scope = outer;
-  ++scope.indent;
-  ++scope.depth;
-  scope.collective = outer.collective && outer.random().percent(55);
-  if (scope.collective) return scope;
-  for (std::optional<Target>* target : {&scope.break_target, &scope.continue_target, &scope.return_target})
-    if (*target && (*target)->collective) target->reset();
-  std::erase_if(scope.goto_targets, [](const Target& target) { return target.collective; });
-  return scope;
-}
-
 void write_body(const Scope& scope) { write_block(scope, scope.random().between(1, 3)); }
 
 void write_if(const Scope& outer) {
   const Scope scope = enter(outer);
   const Label otherwise = scope.new_label();
   const Label end = scope.new_label();
-  const Expression test = condition(outer, scope.collective);
+  const Expression test = condition(scope, scope.collective());
   std::vector<size_t> frame{outer.line(format("if ({}) {{", test.text), jump_if(test, false, otherwise))};
   write_body(scope);
   const bool has_else = scope.random().percent(45);
@@ -60,20 +36,22 @@ struct Counting {
 Counting draw_counting(const Scope& scope) {
   Random& random = scope.random();
   Counting loop{scope.new_variable("i", int_type), number(0), number(1)};
-  Expression limit = random.percent(30) ? number(random.between(2, 5))
-                                        : index_between(scope, 0, 4, scope.collective || random.percent(40));
-  if (!scope.collective && random.percent(20)) {
-    loop.start = item_id(true);
-    loop.step = item_count(true);
+  Expression limit = random.percent(30)
+                         ? number(random.between(2, 5))
+                         : index_between(scope, 0, 4, scope.collective() || random.percent(40));
+  if (!scope.collective() && random.percent(20)) {
+    const bool within_group = scope.geometry().grouping != Geometry::unobserved && random.percent(70);
+    loop.start = item_id(scope, within_group);
+    loop.step = item_count(scope, within_group);
     limit = combine(combine(loop.step, '*', number(2)), '+', limit);
   } else if (random.percent(20)) {
-    loop.start = index_between(scope, 0, 2, scope.collective);
+    loop.start = index_between(scope, 0, 2, scope.collective());
     loop.step = number(random.between(1, 2));
   }
   loop.counter.high = std::max(limit.high, loop.start.high) + loop.step.high;
-  loop.counter.uniform = scope.collective;
+  loop.counter.uniform = scope.collective();
   const Expression count = loop.counter.read();
-  const Expression also = random.percent(25) ? condition(scope, scope.collective) : number(1);
+  const Expression also = random.percent(25) ? condition(scope, scope.collective()) : number(1);
   loop.test = {
       int_type, format("{} < {}{}", count.text, limit.text, also.text == "1" ? "" : " && " + also.text),
       [=](Item& item) { return Value{count.scalar(item) < limit.scalar(item) && also.scalar(item) != 0}; }};
@@ -89,17 +67,20 @@ void write_loop(const Scope& outer) {
   const Counting loop = draw_counting(scope);
   const Label top = scope.new_label();
   const Label check = scope.new_label();
-  scope.break_target = {scope.new_label(), scope.collective};
-  scope.continue_target = {scope.new_label(), scope.collective};
+  scope.break_target = {scope.new_label(), scope.team};
+  scope.continue_target = {scope.new_label(), scope.team};
   scope.counters.push_back(loop.counter);
 
   const bool tests_first = scope.random().percent(75);
   const std::string increment = format("{} += {}", loop.counter.name, loop.step.text);
+  const bool has_phase = scope.features().walks && scope.random().percent(35);
+  if (has_phase) scope.phases.push_back(declare_phase(outer, 256));
   assign(outer, loop.counter, loop.start, true);
   outer.line(tests_first ? format("for (; {}; {}) {{", loop.test.text, increment) : "do {",
              jump(tests_first ? check : top));
   outer.place(top);
   write_body(scope);
+  if (has_phase) advance_phase(scope, scope.phases.back());
   outer.place(scope.continue_target->label);
   outer.line("", advance(loop));
   outer.place(check);
@@ -114,7 +95,7 @@ void write_irreducible_loop(const Scope& outer) {
   const Counting loop = draw_counting(scope);
   const Label top = scope.new_label();
   const Label middle = scope.new_label();
-  const Expression skips = condition(scope, scope.collective);
+  const Expression skips = condition(scope, scope.collective());
   scope.counters.push_back(loop.counter);
 
   assign(outer, loop.counter, loop.start, true);
@@ -131,9 +112,9 @@ void write_irreducible_loop(const Scope& outer) {
 void write_switch(const Scope& outer) {
   Scope scope = enter(outer);
   Random& random = scope.random();
-  const Expression selector = index_between(outer, 0, 7, scope.collective);
+  const Expression selector = index_between(scope, 0, 7, scope.collective());
   const Label end = scope.new_label();
-  scope.break_target = {end, scope.collective};
+  scope.break_target = {end, scope.team};
   std::vector<std::pair<int, Label>> cases;
   for (int value = random.between(0, 1); value < 7; value += random.between(1, 4))
     cases.emplace_back(value, scope.new_label());
@@ -155,7 +136,7 @@ void write_switch(const Scope& outer) {
 void write_escapable_block(const Scope& outer) {
   Scope scope = enter(outer);
   const Label end = scope.new_label();
-  scope.goto_targets.push_back({end, scope.collective});
+  scope.goto_targets.push_back({end, scope.team});
   write_block(scope, 3);
   outer.place(end, format("label{}:;", end));
 }
@@ -181,7 +162,7 @@ void write_jump(const Scope& outer) {
   if (!returns && jumps.empty()) return write_simple_statement(outer);
 
   const Label stay = scope.new_label();
-  const Expression test = condition(outer, scope.collective);
+  const Expression test = condition(scope, scope.collective());
   outer.line(format("if ({}) {{", test.text), jump_if(test, false, stay));
   write_block(scope, random.between(0, 1));
   if (returns) {
@@ -197,7 +178,7 @@ void write_jump(const Scope& outer) {
 void write_partly_defined_variable(const Scope& scope) {
   Random& random = scope.random();
   const Variable defined = scope.new_variable("defined", int_type);
-  const Expression value = random.percent(60) ? any_load(scope) : any_value(scope, any_type(random), 1);
+  const Expression value = random.percent(60) ? any_load(scope) : any_value(scope, any_data_type(scope), 1);
   const Variable variable = scope.new_variable("w", value.type);
   const auto if_defined = [&](const std::function<void()>& write) {
     const Label end = scope.new_label();
@@ -218,7 +199,7 @@ void write_phase(const Scope& outer) {
   Scope scope = outer;
   ++scope.depth;
   for (Shared& shared : scope.shared)
-    if (shared.within_group) shared = with_any_rule(scope.random(), shared);
+    if (shared.within_group) shared = with_any_rule(scope, shared);
   // Jumps would miss the second barrier, and the helpers keep to the old rules.
   scope.break_target = scope.continue_target = std::nullopt;
   scope.goto_targets.clear();
@@ -233,7 +214,13 @@ void write_phase(const Scope& outer) {
 void write_statement(const Scope& scope) {
   Random& random = scope.random();
   if (--scope.context->statements_left < 0) return write_simple_statement(scope);
-  if (scope.collective && random.percent(25)) {
+  const Features& features = scope.features();
+  const bool is_whole_group = scope.team == Team::group;
+  const bool has_collectives = features.sub_groups || (features.group_functions && is_whole_group);
+  if (scope.collective() && has_collectives && random.percent(30)) return write_collective(scope);
+  if (is_whole_group && features.waiting && random.percent(20)) return write_relay(scope);
+  if (features.state_machines && scope.depth < 3 && random.percent(20)) return write_state_machine(scope);
+  if (is_whole_group && random.percent(25)) {
     const int kind = random.between(0, 9);
     return kind < 5 ? write_phase(scope) : kind < 9 ? write_barrier(scope) : write_reduction(scope);
   }
@@ -249,6 +236,31 @@ void write_statement(const Scope& scope) {
 }
 
 }  // namespace
+
+Action jump(Label label) {
+  return [=](Item& item) { item.jump(label); };
+}
+
+Action jump_if(const Expression& test, bool outcome, Label label) {
+  return [=](Item& item) {
+    if ((test.scalar(item) != 0) == outcome) item.jump(label);
+  };
+}
+
+Scope enter(const Scope& outer) {
+  Scope scope = outer;
+  ++scope.indent;
+  ++scope.depth;
+  if (!outer.random().percent(55))
+    scope.team = Team::item;
+  else if (outer.collective() && outer.features().sub_groups && outer.random().percent(50))
+    scope.team = Team::sub_group;
+  const auto needs_more = [&](const Target& target) { return target.team > scope.team; };
+  for (std::optional<Target>* target : {&scope.break_target, &scope.continue_target, &scope.return_target})
+    if (*target && needs_more(**target)) target->reset();
+  std::erase_if(scope.goto_targets, needs_more);
+  return scope;
+}
 
 void write_block(const Scope& scope, int statements) {
   for (int i = 0; i < statements; ++i) scope.optionally([&] { write_statement(scope); });

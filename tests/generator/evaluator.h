@@ -1,28 +1,17 @@
-// The oracle: runs a program's steps for one work-item at a time, from barrier to barrier.
+// The oracle: runs a program's steps for one work-item at a time, until it has to wait for others.
 #pragma once
 
-#include <stdexcept>
+#include <algorithm>
 
-#include "program.h"
+#include "arrays.h"
 
 namespace weft::generator {
-
-/// The program has no single right result: it races, say, or reads what nobody wrote.
-struct Undefined : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-struct Address {
-  int64_t array = 0;
-  int64_t offset = 0;
-};
-
-class Memory;
 
 /// One work-item, as its steps see it.
 class Item {
  public:
-  enum class State { running, at_barrier, finished };
+  /// Only a barrier orders accesses to memory.
+  enum class State { running, awaits_sub_group, awaits_group, at_barrier, finished };
 
   Item(const Program& program, const Launch& launch, Memory& memory)
       : launch(launch), variables(program.variable_count), memory_(memory) {}
@@ -30,15 +19,25 @@ class Item {
   uint64_t global_id(int dimension) const {
     return launch.offset[dimension] + group_id[dimension] * launch.local[dimension] + local_id[dimension];
   }
-  int64_t local_linear_id() const {
+  int local_linear_id() const {
     return (local_id[2] * local_size[1] + local_id[1]) * local_size[0] + local_id[0];
   }
-  int64_t group_items() const { return local_size[0] * local_size[1] * local_size[2]; }
+  int group_items() const { return local_size[0] * local_size[1] * local_size[2]; }
+  // The specification leaves the mapping open. Weft's sub-groups are runs of linear local ids.
+  int sub_group_id() const { return local_linear_id() / launch.sub_group_size; }
+  int sub_group_local_id() const { return local_linear_id() % launch.sub_group_size; }
+  int sub_group_count() const { return (group_items() - 1) / launch.sub_group_size + 1; }
+  int sub_group_items() const {
+    return std::min(launch.sub_group_size, group_items() - sub_group_id() * launch.sub_group_size);
+  }
 
-  Value load(Address address, Type type);
-  void store(Address address, Type type, const Value& value);
+  Value load(Address address, Type type) { return memory_.load(address, type, local_linear_id()); }
+  void store(Address address, Type type, const Value& value) {
+    memory_.store(address, type, local_linear_id(), value);
+  }
   /// Returns the old value. Updates of one `kind` commute, and so do not race with each other.
   int64_t update(Address address, Type type, int kind, const std::function<int64_t(int64_t)>& change);
+  Array::Kind kind_of(Address address) const { return memory_.kind_of(address); }
 
   void jump(Label label) { target = label; }
   void call(Label label) {
@@ -48,10 +47,12 @@ class Item {
   void leave_function();
 
   const Launch& launch;
+  const Item* group = nullptr;  ///< The group's work-items, by linear local id.
   std::array<uint64_t, 3> group_id{};
   std::array<uint64_t, 3> local_id{};
   std::array<uint64_t, 3> local_size{};
   std::vector<Value> variables;
+  bool met_float_denormal = false;
 
   State state = State::running;
   size_t next_step = 0;
@@ -62,7 +63,11 @@ class Item {
   Memory& memory_;
 };
 
-/// What each of the program's arrays holds after the launch. Only those of buffers mean anything.
-std::vector<std::vector<uint8_t>> evaluate(const Program& program, const Launch& launch);
+struct Outcome {
+  std::vector<Contents> buffers;    ///< See Memory::buffers.
+  bool met_float_denormal = false;  ///< A device that flushes those may then give another result.
+};
+
+Outcome evaluate(const Program& program, const Launch& launch);
 
 }  // namespace weft::generator

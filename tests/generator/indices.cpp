@@ -48,52 +48,75 @@ Expression narrowed(const Expression& value, Type type) {
 }
 
 int any_dimension(const Scope& scope) {
-  return scope.random().percent(60) ? 0 : scope.random().between(0, scope.context->dimensions - 1);
+  return scope.random().percent(60) ? scope.geometry().fastest
+                                    : scope.random().between(0, scope.geometry().dimensions - 1);
 }
 
 Expression varying_id(const Scope& scope) {
+  const Geometry& geometry = scope.geometry();
   const int d = any_dimension(scope);
-  switch (scope.random().between(0, 5)) {
-    case 0: return item_id(true);
-    case 1: return item_id(false);
+  if (scope.features().sub_groups && scope.random().percent(20)) {
+    return index("(int)get_sub_group_local_id()", 0, largest_sub_group - 1,
+                 [](Item& item) { return item.sub_group_local_id(); });
+  }
+  switch (scope.random().between(geometry.grouping == Geometry::unobserved ? 3 : 0, 5)) {
+    case 0: return item_id(scope, true);
+    case 1:
     case 2:
-    case 3:
-      return index(format("(int)get_local_id({})", d), 0, most_group_items - 1,
+      return index(format("(int)get_local_id({})", d), 0, geometry.most_group_items - 1,
                    [=](Item& item) { return item.local_id[d]; });
+    case 3: return item_id(scope, false);
     default:
-      if (!scope.context->small_offsets)
+      if (geometry.offsets == Geometry::huge)
         return narrowed(
             index(format("get_global_id({})", d), 0, 0, [=](Item& item) { return item.global_id(d); }),
             {8, false});
-      return index(format("(int)get_global_id({})", d), 0, most_items + largest_small_offset,
+      return index(format("(int)get_global_id({})", d), 0, geometry.most_items + largest_small_offset,
                    [=](Item& item) { return item.global_id(d); });
   }
 }
 
-Expression uniform_leaf(const Scope& scope) {
-  const int d = any_dimension(scope);
-  const int argument = scope.random().between(0, 1);
-  switch (scope.random().between(0, 8)) {
+/// The same in all of a sub-group.
+Expression sub_group_query(const Scope& scope) {
+  const int most = scope.geometry().most_group_items;
+  switch (scope.random().between(0, 4)) {
     case 0:
-      return index(format("(int)get_group_id({})", d), 0, most_groups - 1,
+      return index("(int)get_sub_group_size()", 1, largest_sub_group,
+                   [](Item& item) { return item.sub_group_items(); });
+    case 1:
+      return index("(int)get_num_sub_groups()", 1, most, [](Item& item) { return item.sub_group_count(); });
+    default:
+      return index("(int)get_sub_group_id()", 0, most - 1, [](Item& item) { return item.sub_group_id(); });
+  }
+}
+
+Expression uniform_leaf(const Scope& scope) {
+  const Geometry& geometry = scope.geometry();
+  if (scope.team == Team::sub_group && scope.random().percent(50)) return sub_group_query(scope);
+  const int d = any_dimension(scope);
+  switch (scope.random().between(geometry.grouping == Geometry::unobserved ? 2 : 0, 8)) {
+    case 0:
+      return index(format("(int)get_group_id({})", d), 0, geometry.most_groups - 1,
                    [=](Item& item) { return item.group_id[d]; });
     case 1:
-      return index(format("(int)get_local_size({})", d), 1, most_group_items,
+      return index(format("(int)get_local_size({})", d), 1, geometry.most_group_items,
                    [=](Item& item) { return item.local_size[d]; });
     case 2:
-      return index(format("(int)get_global_size({})", d), 1, most_items,
+      return index(format("(int)get_global_size({})", d), 1, geometry.most_items,
                    [=](Item& item) { return item.launch.global[d]; });
     case 3:
     case 4:
-    case 5:
-      return index(format("argument{}", argument), 0, largest_argument,
-                   [=](Item& item) { return item.launch.arguments[argument]; });
+    case 5: return argument(scope.random().between(0, 1));
     default: return number(scope.random().between(-3, 20));
   }
 }
 
 Expression index_leaf(const Scope& scope, bool uniform) {
   Random& random = scope.random();
+  if (!uniform && !scope.phases.empty() && random.percent(30)) {
+    const Phase& phase = random.pick(scope.phases);
+    return phase_index(scope, phase, random.pick({8, 64, 256, 1000}));
+  }
   const std::vector<Variable>& variables = random.percent(50) ? scope.counters : scope.indices;
   if (!variables.empty() && random.percent(45)) {
     const Variable& variable = random.pick(variables);
@@ -156,7 +179,8 @@ Expression compare(Random& random, const Expression& a, const Expression& b) {
 
 Expression test_of_data(const Scope& scope) {
   Random& random = scope.random();
-  const Type type = random.pick(scope.data).type;
+  const Type data = random.pick(scope.data).type;
+  const Type type = data.with_sign(data.is_signed);
   const Expression a = any_value(scope, type.with_sign(type.is_signed || type.lanes > 1), 1);
   if (type.lanes == 1) return compare(random, a, any_value(scope, type, 0));
   const bool all = random.percent(40);
@@ -170,38 +194,69 @@ Expression test_of_data(const Scope& scope) {
 
 }  // namespace
 
-const char* const id_macros = R"(#define SPAN(d) (get_global_id(d) - get_global_offset(d))
-#define GID ((int)((SPAN(2) * get_global_size(1) + SPAN(1)) * get_global_size(0) + SPAN(0)))
-#define LID ((int)((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)))
-#define GROUP ((int)((get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)))
-#define ALL_ITEMS ((int)(get_global_size(0) * get_global_size(1) * get_global_size(2)))
-#define GROUP_ITEMS ((int)(get_local_size(0) * get_local_size(1) * get_local_size(2))))";
+std::string id_macros(const Geometry& geometry) {
+  // Each is written as a program for this geometry would have it.
+  std::string global_id;
+  std::string local_id;
+  std::string group_id;
+  std::string global_size;
+  std::string local_size;
+  const auto nest = [](std::string& id, const std::string& count, const std::string& inner) {
+    id = id.empty() ? inner : format("({} * {} + {})", id, count, inner);
+  };
+  for (int d = geometry.dimensions - 1; d >= 0; --d) {
+    const int along = (geometry.fastest + d) % geometry.dimensions;
+    nest(global_id, format("get_global_size({})", along),
+         geometry.offsets == Geometry::none ? format("get_global_id({})", along)
+                                            : format("(get_global_id({0}) - get_global_offset({0}))", along));
+    nest(local_id, format("get_local_size({})", d), format("get_local_id({})", d));
+    nest(group_id, format("get_num_groups({})", d), format("get_group_id({})", d));
+    global_size += format("get_global_size({}){}", d, d > 0 ? " * " : "");
+    local_size += format("get_local_size({}){}", d, d > 0 ? " * " : "");
+  }
+  return format(
+      "#define GID ((int){})\n#define LID ((int){})\n#define GROUP ((int){})\n"
+      "#define ALL_ITEMS ((int)({}))\n#define GROUP_ITEMS ((int)({}))",
+      global_id, local_id, group_id, global_size, local_size);
+}
 
 Expression number(int value) {
   return index(value < 0 ? format("({})", value) : std::to_string(value), value, value,
                [=](Item&) { return value; });
 }
 
-Expression item_id(bool within_group) {
+Expression argument(int which) {
+  return index(format("argument{}", which), 0, largest_argument,
+               [=](Item& item) { return item.launch.arguments[which]; });
+}
+
+Expression item_id(const Scope& scope, bool within_group) {
+  const Geometry& geometry = scope.geometry();
   if (within_group)
-    return index("LID", 0, most_group_items - 1, [](Item& item) { return item.local_linear_id(); });
-  return index("GID", 0, most_items - 1, [](Item& item) {
+    return index("LID", 0, geometry.most_group_items - 1, [](Item& item) { return item.local_linear_id(); });
+  return index("GID", 0, geometry.most_items - 1, [fastest = geometry.fastest](Item& item) {
+    const Launch& launch = item.launch;
     uint64_t id = 0;
-    for (const int d : {2, 1, 0}) id = id * item.launch.global[d] + item.global_id(d) - item.launch.offset[d];
+    for (int level = launch.dimensions - 1; level >= 0; --level) {
+      const int d = (fastest + level) % launch.dimensions;
+      id = id * launch.global[d] + item.global_id(d) - launch.offset[d];
+    }
     return id;
   });
 }
 
-Expression item_count(bool within_group) {
-  if (within_group)
-    return index("GROUP_ITEMS", 1, most_group_items, [](Item& item) { return item.group_items(); });
-  return index("ALL_ITEMS", 1, most_items, [](Item& item) {
+Expression item_count(const Scope& scope, bool within_group) {
+  if (within_group) {
+    return index("GROUP_ITEMS", 1, scope.geometry().most_group_items,
+                 [](Item& item) { return item.group_items(); });
+  }
+  return index("ALL_ITEMS", 1, scope.geometry().most_items, [](Item& item) {
     return item.launch.global[0] * item.launch.global[1] * item.launch.global[2];
   });
 }
 
-Expression group_number() {
-  return index("GROUP", 0, most_groups - 1, [](Item& item) {
+Expression group_number(const Scope& scope) {
+  return index("GROUP", 0, scope.geometry().most_groups - 1, [](Item& item) {
     uint64_t id = 0;
     for (const int d : {2, 1, 0}) id = id * item.launch.groups(d) + item.group_id[d];
     return id;

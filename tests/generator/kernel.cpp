@@ -1,4 +1,6 @@
-// A whole program: its arrays, helper functions, kernel and launches.
+// A whole program: its variables, helper functions, kernel and launches.
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "scope.h"
@@ -6,63 +8,13 @@
 namespace weft::generator {
 namespace {
 
-constexpr int input_length = 4096;
 constexpr int helper_array_length = 4;
 
-Launch draw_launch(Context& context, bool ragged) {
-  Random& random = context.random;
-  for (;;) {
-    Launch launch{.dimensions = context.dimensions};
-    const bool has_offset = !context.small_offsets || random.percent(40);
-    uint64_t group_items = 1;
-    uint64_t groups = 1;
-    for (int d = 0; d < launch.dimensions; ++d) {
-      const uint64_t size =
-          random.percent(65) ? 1 << random.between(d == 0 ? 1 : 0, 7) : random.between(1, d == 0 ? 70 : 7);
-      launch.local[d] = size;
-      launch.global[d] = size * random.between(1, 3);
-      if (ragged && random.percent(35)) launch.global[d] -= random.bits() % size;
-      if (has_offset) launch.offset[d] = random.between(0, largest_small_offset);
-      if (!context.small_offsets)
-        launch.offset[d] += random.pick<size_t>({0x7fffff00, 0xfffffc00, SIZE_MAX / 4});
-      group_items *= size;
-      groups *= launch.groups(d);
-    }
-    launch.arguments = {random.between(0, largest_argument), random.between(0, 5)};
-    if (group_items > 1 && group_items <= most_group_items && groups <= most_groups &&
-        group_items * groups <= most_items)
-      return launch;
-  }
-}
-
-Pointer add_array(const Scope& scope, const char* prefix, Array::Kind kind, Type element, int length) {
-  const Variable variable = scope.new_variable(prefix, element);
-  Array array{variable.name, kind, length * element.bytes()};
-  if (kind == Array::input || kind == Array::output)
-    for (int i = 0; i < array.bytes; ++i) array.initial.push_back(scope.random().bits());
-  std::vector<Array>& arrays = scope.context->program.arrays;
-  arrays.push_back(std::move(array));
-  const char* space = kind == Array::private_variable ? "private"
-                      : arrays.back().initial.empty() ? "local"
-                                                      : "global";
-  return {variable.name, space, element, length, variable.slot};
-}
-
 void point_at_arrays(const Scope& scope, const std::vector<Pointer>& pointers) {
-  const std::vector<Array>& arrays = scope.context->program.arrays;
   for (const Pointer& pointer : pointers) {
-    const int64_t number = std::ranges::find(arrays, pointer.name, &Array::name) - arrays.begin();
+    const int64_t number = &array_of(scope, pointer) - scope.context->program.arrays.data();
     scope.line("", [=](Item& item) { item.variables[pointer.slot] = {number, 0}; });
   }
-}
-
-std::string declaration(const Pointer& pointer) {
-  return format("{} {}* {}", pointer.space, pointer.element.name(), pointer.name);
-}
-
-std::string array_declaration(const Pointer& pointer) {
-  return format("{} {} {}[{}] __attribute__((aligned({})))", pointer.space, pointer.element.name(),
-                pointer.name, pointer.length, 8 * pointer.element.bytes());
 }
 
 /// Sets every `step`th element from `first` on.
@@ -85,7 +37,7 @@ void declare_private_array(Scope& scope, Type element) {
   scope.optionally([&] {
     if (random.percent(60)) {
       scope.line(array_declaration(array) + ";");
-      return fill(scope, array, number(0), number(1), item_id(false));
+      return fill(scope, array, number(0), number(1), item_id(scope, false));
     }
     scope.line(array_declaration(array) + " = {1, 2, 3};", [=](Item& item) {
       for (int j = 0; j < array.length; ++j)
@@ -95,10 +47,16 @@ void declare_private_array(Scope& scope, Type element) {
   scope.privates.push_back(array);
 }
 
+/// The address space of a pointer variable that points into `space`.
+std::string any_space_for(const Scope& scope, const std::string& space) {
+  return scope.features().generic_pointers && scope.random().percent(60) ? "generic" : space;
+}
+
 void declare_pointer(const Scope& scope, std::vector<Pointer>& pointers, int length) {
   const Pointer base = pointers.back();
   const Variable variable = scope.new_variable("p", base.element);
-  pointers.push_back({variable.name, base.space, base.element, length, variable.slot, true});
+  pointers.push_back(
+      {variable.name, any_space_for(scope, base.space), base.element, length, variable.slot, true});
   scope.optionally([&] {
     scope.line(format("{} = {};", declaration(pointers.back()), base.name),
                [=](Item& item) { item.variables[variable.slot] = item.variables[base.slot]; });
@@ -118,13 +76,16 @@ void declare_variables(Scope& scope, int count) {
   scope.hash = scope.new_variable("hash", uint_type);
   assign(scope, scope.hash, constant(random, uint_type), true);
   for (int i = 0; i < count; ++i) {
-    const Variable variable = scope.new_variable("v", any_type(random));
-    scope.optionally([&] { assign(scope, variable, constant(random, variable.type), true); });
+    const Variable variable = scope.new_variable("v", any_data_type(scope));
+    scope.optionally([&] {
+      if (scope.features().volatiles && random.percent(35)) scope.line("volatile");
+      assign(scope, variable, constant(random, variable.type), true);
+    });
     scope.data.push_back(variable);
     scope.optionally([&] { assign(scope, variable, convert(random, any_load(scope), variable.type)); });
   }
   for (int i = 0; i < count / 2 + 1; ++i) {
-    const Variable variable = new_index(scope, scope.collective && i == 1);
+    const Variable variable = new_index(scope, scope.collective() && i == 1);
     scope.optionally([&] { assign(scope, variable, number(i), true); });
     scope.optionally([&] {
       assign(scope, variable, index_between(scope, variable.low, variable.high, variable.uniform));
@@ -141,18 +102,19 @@ void hash_variables(const Scope& scope) {
 
 Helper write_helper(const Scope& outer, Type private_element) {
   Scope scope = outer;
-  scope.collective = outer.collective && scope.random().percent(40);
+  if (!scope.random().percent(40)) scope.team = Team::item;
   const Variable array = scope.new_variable("array", private_element);
-  Helper helper{.label = scope.new_label(), .collective = scope.collective};
+  Helper helper{.label = scope.new_label(), .team = scope.team};
   helper.name = format("helper{}", helper.label);
-  helper.parameters = {scope.new_variable("v", any_type(scope.random())), new_index(scope, scope.collective)};
-  helper.array = {array.name, "private", private_element, helper_array_length, array.slot, true};
-  helper.result = scope.new_variable("", any_type(scope.random()));
+  helper.parameters = {scope.new_variable("v", any_data_type(scope)), new_index(scope, scope.collective())};
+  helper.array = {
+      array.name, any_space_for(scope, "private"), private_element, helper_array_length, array.slot, true};
+  helper.result = scope.new_variable("", any_data_type(scope));
   scope.data = {helper.parameters[0]};
   scope.indices = {helper.parameters[1]};
   scope.privates = {helper.array};
   scope.result = helper.result;
-  scope.return_target = {0, scope.collective};
+  scope.return_target = {0, scope.team};
   scope.indent = 1;
   scope.depth = 2;
 
@@ -174,125 +136,121 @@ Helper write_helper(const Scope& outer, Type private_element) {
   return helper;
 }
 
-Shared add_shared(const Scope& scope, Array::Kind kind, bool within_group) {
-  Random& random = scope.random();
-  const Type cell = any_type(random);
-  Shared shared{.within_group = within_group,
-                .cell_lanes = std::min(cell.lanes, 4),
-                .cells_per_item = random.pick({1, 1, 2, 3})};
-  shared.variant = random.between(0, 69);
-  const int length =
-      (within_group ? most_group_items : most_items) * shared.cells_per_item * shared.cell_lanes;
-  const int copies = within_group && kind == Array::output ? most_groups : 1;
-  shared.pointer =
-      add_array(scope, kind == Array::output ? "out" : "tile", kind, cell.element(), copies * length);
-  shared.pointer.length = length;
-  return shared;
+/// Moves a kernel's argument on by `elements`.
+void advance_argument(const Scope& scope, const Pointer& pointer, const Expression& elements) {
+  scope.line(format("{} += {};", pointer.name, elements.text), [=](Item& item) {
+    item.variables[pointer.slot][1] += elements.scalar(item) * pointer.element.bytes();
+  });
 }
 
-/// Adds the arrays that all functions see to the scope, and returns them in order.
-std::vector<Pointer> add_arrays(Scope& scope) {
-  Random& random = scope.random();
-  for (int i = 0; i < 2; ++i)
-    scope.inputs.push_back(add_array(scope, "in", Array::input, any_scalar_type(random), input_length));
-  scope.trace = add_array(scope, "trace", Array::output, uint_type, most_items);
-  scope.tickets = add_array(scope, "tickets", Array::output, uint_type, 5);
-  for (int i = 0; i < 2; ++i) scope.shared.push_back(add_shared(scope, Array::output, false));
-  const Type counter{random.pick({32, 32, 64}), random.percent(50)};
-  scope.shared.push_back({.pointer = add_array(scope, "totals", Array::output, counter, 24),
-                          .within_group = false,
-                          .rule = Shared::atomic,
-                          .variant = random.between(0, 69)});
-  if (scope.collective)
-    for (const Array::Kind kind : {Array::output, Array::local_argument, Array::local_variable})
-      scope.shared.push_back(add_shared(scope, kind, true));
-
-  std::vector<Pointer> all = scope.inputs;
-  all.insert(all.end(), {scope.trace, scope.tickets});
-  for (const Shared& shared : scope.shared) all.push_back(shared.pointer);
-  return all;
-}
-
-void prepare_group_arrays(const Scope& scope) {
+void prepare_shared_arrays(const Scope& scope) {
   for (const Shared& shared : scope.shared) {
-    const Pointer pointer = shared.pointer;
+    const Pointer& pointer = shared.pointer;
+    const int origin = shared.twin ? array_of(scope, *shared.twin).origin : 0;
+    if (origin != 0) advance_argument(scope, pointer, number(origin / pointer.element.bytes()));
     if (pointer.space == "local") {
-      scope.optionally([&] { fill(scope, pointer, item_id(true), item_count(true), group_number()); });
+      scope.optionally(
+          [&] { fill(scope, pointer, item_id(scope, true), item_count(scope, true), group_number(scope)); });
     } else if (shared.within_group) {
-      scope.line(
-          format("{} += GROUP * {};", pointer.name, pointer.length), [=, group = group_number()](Item& item) {
-            item.variables[pointer.slot][1] = group.scalar(item) * pointer.length * pointer.element.bytes();
-          });
+      advance_argument(scope, pointer, combine(group_number(scope), '*', number(pointer.length)));
     }
   }
-  scope.optionally([&] { write_barrier(scope); });
+  if (scope.features().local_memory) scope.optionally([&] { write_barrier(scope); });
 }
 
 void write_kernel_body(Scope scope, Type private_element) {
   Random& random = scope.random();
-  if (scope.collective) prepare_group_arrays(scope);
-  for (int i = random.between(0, 2); i > 0; --i)
+  const Features& features = scope.features();
+  prepare_shared_arrays(scope);
+  for (int i = random.between(features.casts ? 1 : 0, 2); i > 0; --i)
     declare_private_array(scope, random.percent(70) ? private_element : any_scalar_type(random));
   if (!scope.helpers.empty()) declare_private_array(scope, private_element);
   if (!scope.privates.empty() && random.percent(30))
     declare_pointer(scope, scope.privates, helper_array_length);
-  if (random.percent(50)) declare_pointer(scope, scope.inputs, input_length / 2);
-  declare_variables(scope, random.between(2, 4));
+  if (random.percent(50)) declare_pointer(scope, scope.inputs, scope.inputs.back().length / 2);
+  // Some optimisations are only for short kernels.
+  const bool is_short = scope.geometry().least_items > 1000 || random.percent(30);
+  declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
-  scope.context->statements_left = random.between(6, 22);
+  scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 16);
   // The specification forbids leaving while others go on to a barrier, but programs do it, and Weft allows
-  // it.
-  scope.return_target = {0, scope.collective && random.percent(85)};
-  write_block(scope, random.between(2, 6));
-  scope.collective = false;
-  scope.return_target = {0, false};
-  write_block(scope, random.between(1, 2));
+  // it. A collective or a relay needs everyone.
+  const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
+  scope.return_target = {0, needs_everyone || random.percent(85) ? scope.team : Team::item};
+  write_block(scope, is_short ? random.between(1, 3) : random.between(2, 5));
+  scope.team = Team::item;
+  scope.return_target = {0, Team::item};
+  write_block(scope, 1);
 
   hash_variables(scope);
-  for (int i = 0; i < 2; ++i) scope.optionally([&] { add_to_hash(scope, any_load(scope)); });
+  scope.optionally([&] { add_to_hash(scope, any_load(scope)); });
+  if (features.large_buffers) {
+    const Place place = own_cell(scope, scope.sink);
+    scope.optionally([&] { store(scope, place, any_value(scope, place.type(), 0)); });
+  }
   write_trace(scope);
+}
+
+std::string kernel_attributes(const Context& context) {
+  std::string text;
+  if (const auto size = context.geometry.required_local_size)
+    text += format("__attribute__((reqd_work_group_size({}))) ", fmt::join(*size, ", "));
+  if (const int size = context.features.required_sub_group_size; size != 0)
+    text += format("__attribute__((intel_reqd_sub_group_size({}))) ", size);
+  return text;
+}
+
+void write_program(Scope scope) {
+  Random& random = scope.random();
+  Program& program = scope.context->program;
+  const std::vector<Pointer> arrays = add_parameters(scope);
+  std::string kernel_parameters;
+  std::string helper_parameters;
+  std::string arguments;
+  for (const Pointer& array : arrays) {
+    if (array_of(scope, array).kind != Array::local_variable) kernel_parameters += declaration(array) + ", ";
+    helper_parameters += declaration(array) + ", ";
+    arguments += array.name + ", ";
+  }
+  if (scope.features().floats)
+    scope.line("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#pragma OPENCL FP_CONTRACT OFF");
+  scope.line(id_macros(scope.geometry()));
+  scope.line(format("#define ARGUMENTS {}argument0, argument1", arguments));
+  scope.line(format("#define PARAMETERS {}int argument0, int argument1", helper_parameters));
+
+  const Type private_element = any_scalar_type(random);
+  for (int i = random.pick({0, 0, 0, 1, 1, 2}); i > 0; --i)
+    scope.helpers.push_back(write_helper(scope, private_element));
+
+  program.entry = scope.new_label();
+  scope.place(program.entry, format("{}kernel void generated({}int argument0, int argument1) {{",
+                                    kernel_attributes(*scope.context), kernel_parameters));
+  scope.indent = 1;
+  point_at_arrays(scope, arrays);
+  for (const Pointer& array : arrays)
+    if (array_of(scope, array).kind == Array::local_variable) scope.line(array_declaration(array) + ";");
+  write_kernel_body(scope, private_element);
+  scope.indent = 0;
+  scope.line("}", [](Item& item) { item.leave_function(); });
 }
 
 }  // namespace
 
 Program generate(uint64_t seed, int launch_count) {
   Context context{.random = Random(seed)};
-  Random& random = context.random;
-  context.dimensions = random.pick({1, 1, 1, 2, 2, 3});
-  context.small_offsets = random.percent(92);
-  const bool ragged = random.percent(50);
-  context.program.options = ragged ? "-w -cl-std=CL3.0" : "-w -cl-std=CL1.2";
+  const Geometry& geometry = context.geometry = draw_geometry(context.random);
+  const Features& features = context.features = draw_features(context.random, geometry);
+  write_program({.context = &context, .team = features.barriers ? Team::group : Team::item});
 
-  Scope scope{.context = &context, .collective = random.percent(55)};
-  const std::vector<Pointer> arrays = add_arrays(scope);
-  const bool has_local_variable = scope.collective;
-  std::string kernel_parameters;
-  std::string arguments;
-  for (const Pointer& array : arrays) {
-    if (!has_local_variable || &array != &arrays.back()) kernel_parameters += declaration(array) + ", ";
-    arguments += array.name + ", ";
-  }
-  scope.line(id_macros);
-  scope.line(format("#define ARGUMENTS {}argument0, argument1", arguments));
-  scope.line(format("#define PARAMETERS {}{}int argument0, int argument1", kernel_parameters,
-                    has_local_variable ? declaration(arrays.back()) + ", " : ""));
-
-  const Type private_element = any_scalar_type(random);
-  for (int i = random.pick({0, 0, 1, 2}); i > 0; --i)
-    scope.helpers.push_back(write_helper(scope, private_element));
-
-  context.program.entry = scope.new_label();
-  scope.place(context.program.entry,
-              format("kernel void generated({}int argument0, int argument1) {{", kernel_parameters));
-  scope.indent = 1;
-  point_at_arrays(scope, arrays);
-  if (has_local_variable) scope.line(array_declaration(arrays.back()) + ";");
-  write_kernel_body(scope, private_element);
-  scope.indent = 0;
-  scope.line("}", [](Item& item) { item.leave_function(); });
-
-  for (int i = 0; i < launch_count; ++i) context.program.launches.push_back(draw_launch(context, ragged));
-  return std::move(context.program);
+  Program& program = context.program;
+  program.options = build_options(features);
+  program.launches = draw_launches(context.random, geometry, features, launch_count);
+  program.observes_groups = geometry.grouping != Geometry::unobserved;
+  program.uses_sub_groups = features.sub_groups;
+  program.may_be_scalar = features.unoptimized || features.volatiles || features.waiting ||
+                          features.required_sub_group_size == 1 || geometry.grouping == Geometry::of_one ||
+                          geometry.most_items < largest_sub_group;
+  return std::move(program);
 }
 
 }  // namespace weft::generator

@@ -5,71 +5,85 @@
 #include <cstdlib>
 
 #include "check.h"
+#include "coverage.h"
 #include "harness/programs.h"
 #include "random.h"
+#include "trial.h"
 
 namespace weft::generator {
 namespace {
 
-constexpr int least_vectorized_percent = 95;
+/// llvm-spirv fails on a few valid programs.
+constexpr int most_untranslatable_percent = 5;
+/// Shrinking a kernel that hangs takes the whole time allowed at each try.
+constexpr int most_seconds_to_shrink_a_hang = 5;
 
 struct Options {
   Recipe first;
   int count = 100;
+  int seconds = 120;
   bool here = false;
   bool print = false;
   bool shrink = true;
 };
 
 /// What the environment does not fix, the seed chooses. Gangs of zero are left to the compiler.
-Settings settings_for(uint64_t seed) {
+Settings settings_for(uint64_t seed, const Options& options) {
   Random random(~seed);
   const auto choose = [&](const char* name, std::initializer_list<const char*> choices) {
     const char* drawn = random.pick(choices);
     const char* fixed = std::getenv(name);
     return fixed ? fixed : drawn;
   };
-  return {choose("WEFT_GANG_WIDTH", {"0", "0", "0", "0", "0", "1", "2", "4", "4", "8", "8", "16", "32"}),
-          choose("WEFT_MAX_ISA", {"sse2", "sse4", "avx", "avx2", "avx2", "avx512", "avx512"})};
+  return {choose("WEFT_GANG_WIDTH", {"0", "0", "0", "0", "0", "0", "0", "1", "2", "4", "8", "16", "32"}),
+          choose("WEFT_MAX_ISA", {"sse2", "sse4", "avx", "avx2", "avx2", "avx512", "avx512"}),
+          std::chrono::seconds(options.seconds)};
 }
 
-void report(const Recipe& recipe, Verdict verdict, const Options& options) {
-  const Settings settings = settings_for(recipe.seed);
+void report(const Recipe& recipe, const Trial& trial, const Options& options) {
+  const Settings settings = settings_for(recipe.seed, options);
+  const Verdict verdict = trial.verdict;
   fmt::print("seed {}: {}, with WEFT_GANG_WIDTH={} WEFT_MAX_ISA={} {}\n", recipe.seed, describe(verdict),
              settings.gang_width, settings.instruction_set, recipe.program().options);
-  if (is_right(verdict)) return;
-  // Each try at a program that hangs would take the whole time allowed.
-  const bool shrinks = options.shrink && verdict != Verdict::hang && verdict != Verdict::refused &&
-                       verdict != Verdict::undefined;
-  const Recipe shown = shrinks ? shrink(recipe, settings, verdict) : recipe;
-  fmt::print("{}", shown.program().source());
-  if (verdict != Verdict::hang) check(shown, settings, true);
+  const bool shrinks = options.shrink && verdict != Verdict::refused && verdict != Verdict::undefined &&
+                       (verdict != Verdict::hang || options.seconds <= most_seconds_to_shrink_a_hang);
+  if (verdict == Verdict::untranslatable) {
+    fmt::print("{}", trial.output);
+  } else if (shrinks) {
+    const Recipe smallest = shrink(recipe, settings, verdict);
+    fmt::print("{}{}", smallest.program().source(), run_trial(smallest, settings).output);
+  } else {
+    fmt::print("{}{}", recipe.program().source(), trial.output);
+  }
+  std::fflush(stdout);
 }
 
 int run(const Options& options) {
   int right = 0;
-  int vectorized = 0;
-  int scalar_by_request = 0;
   int untranslatable = 0;
+  Coverage coverage;
   for (Recipe recipe = options.first; recipe.seed < options.first.seed + options.count; ++recipe.seed) {
-    const Settings settings = settings_for(recipe.seed);
-    if (options.print) fmt::print("// seed {}\n{}", recipe.seed, recipe.program().source());
-    const Verdict verdict = check(recipe, settings, options.print);
-    right += is_right(verdict) ? 1 : 0;
-    vectorized += verdict == Verdict::vectorized ? 1 : 0;
-    if (verdict == Verdict::untranslatable)
-      ++untranslatable;
-    else if (is_right(verdict) && settings.gang_width == "1")
-      ++scalar_by_request;
-    else if (verdict != Verdict::vectorized)
-      report(recipe, verdict, options);
+    const Settings settings = settings_for(recipe.seed, options);
+    const Program program = recipe.program();
+    if (options.print) fmt::print("// seed {}\n{}", recipe.seed, program.source());
+    const Trial trial = run_trial(recipe, settings);
+    if (options.print) fmt::print("{}", trial.output);
+    if (trial.verdict == Verdict::right) {
+      ++right;
+      coverage.add(trial.output, !program.may_be_scalar && settings.gang_width != "1");
+    } else {
+      untranslatable += trial.verdict == Verdict::untranslatable ? 1 : 0;
+      report(recipe, trial, options);
+    }
   }
-  const int candidates = right - scalar_by_request;
-  fmt::print("{} of {} kernels are right. Of the {} that were not held to width 1, {} were vectorised.\n",
-             right, options.count, candidates, vectorized);
-  if (untranslatable != 0) fmt::print("{} could not be translated to SPIR-V.\n", untranslatable);
-  return 2 * right > options.count && right + untranslatable == options.count &&
-                 100 * vectorized >= least_vectorized_percent * candidates
+  fmt::print("{} of {} kernels are right.\n", right, options.count);
+  if (untranslatable != 0) {
+    fmt::print("{} could not be translated to SPIR-V, and at most {}% may not be.\n", untranslatable,
+               most_untranslatable_percent);
+  }
+  coverage.print();
+  return coverage.is_enough() && right + untranslatable == options.count &&
+                 100 * untranslatable <= most_untranslatable_percent * options.count
              ? EXIT_SUCCESS
              : EXIT_FAILURE;
 }
@@ -78,7 +92,8 @@ int run(const Options& options) {
 }  // namespace weft::generator
 
 int main(int argc, char** argv) try {
-  weft::generator::Options options;
+  using namespace weft::generator;
+  Options options;
   CLI::App app(
       "Checks Weft on random kernels. Each seed also chooses WEFT_GANG_WIDTH and WEFT_MAX_ISA, unless they "
       "are set.");
@@ -87,17 +102,28 @@ int main(int argc, char** argv) try {
   app.add_option("--count", options.count, "How many kernels")->check(CLI::PositiveNumber);
   app.add_option("--launches", options.first.launches, "How many ranges each kernel runs on")
       ->check(CLI::PositiveNumber);
-  app.add_flag("--print", options.print, "Print every kernel and its ranges");
+  app.add_option(
+         "--seconds", options.seconds,
+         fmt::format("The time allowed for each kernel. With at most {}, one that hangs is shrunk too",
+                     most_seconds_to_shrink_a_hang))
+      ->check(CLI::PositiveNumber);
+  app.add_flag("--print", options.print, "Print every kernel, its ranges and its variants");
   app.add_flag("!--no-shrink", options.shrink, "Print a kernel that fails as it is");
   app.add_flag("--here", options.here,
                "Check the first seed in this process, with the environment's settings");
-  app.add_option("--only-launch", options.first.only_launch, "Make only the launch of this number");
-  app.add_option("--without", options.first.left_out, "Leave out the optional parts of these numbers");
+  app.add_option("--without-launch", options.first.launches_left_out,
+                 "Leave out the launches of these numbers");
+  app.add_option("--without", options.first.parts_left_out, "Leave out the optional parts of these numbers");
   CLI11_PARSE(app, argc, argv);
 
   weft::test::default_variable("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors");
+  weft::test::default_variable("WEFT_GPU", "0");
   weft::test::default_variable("WEFT_CACHE", "0");
-  return options.here ? weft::generator::check_in_this_process(options.first) : weft::generator::run(options);
+  weft::test::default_variable("WEFT_STRICT", "1");
+  weft::test::default_variable("WEFT_HOT_MS", "0");
+  weft::test::default_variable("WEFT_LOG", "info");
+  weft::test::default_variable("WEFT_THREADS", "2");  // Or merging groups would depend on the machine.
+  return options.here ? exit_code_for(check_in_this_process(options.first)) : run(options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return EXIT_FAILURE;

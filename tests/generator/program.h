@@ -22,20 +22,26 @@ struct Step {
 
 /// A pointer's value is the number of its array and an offset in bytes.
 struct Array {
-  enum Kind { input, output, local_argument, local_variable, private_variable };
+  enum Kind {
+    input,
+    output,
+    scratch,  ///< A buffer of zeros for locks and flags, which the evaluator does not model.
+    local_argument,
+    local_variable,
+    private_variable
+  };
 
   std::string name;
   Kind kind = input;
-  int bytes = 0;
-  std::vector<uint8_t> initial;  ///< For a buffer.
-};
+  Type element;
+  int bytes = 0;      ///< A bound on the accesses. A buffer ends at the last element that a launch touches.
+  uint64_t seed = 0;  ///< Of an input's or an output's initial contents.
+  size_t padded = 0;  ///< The buffer's least size, which makes the driver treat it as large.
+  int overlaps = -1;  ///< The array whose memory this one shares in an overlapping launch,
+  int origin = 0;     ///< and the byte of that array at which it starts.
 
-// Every launch keeps to these, so that the generator knows the bounds of each index.
-constexpr int most_group_items = 128;
-constexpr int most_items = 512;
-constexpr int most_groups = 12;
-constexpr int largest_small_offset = 300;
-constexpr int largest_argument = 40;
+  bool is_buffer() const { return kind <= scratch; }
+};
 
 struct Launch {
   int dimensions = 1;
@@ -43,12 +49,20 @@ struct Launch {
   std::array<uint64_t, 3> local{1, 1, 1};
   std::array<uint64_t, 3> offset{};
   std::array<int32_t, 2> arguments{};
+  bool null_local_size = false;
+  bool overlapping = false;
+  bool guard_at_end = true;  ///< Whether it is the end or the start of each buffer that meets a guard page.
+  int sub_group_size = 1;    ///< Comes from the driver, as `local` does for a null local size.
 
   uint64_t groups(int dimension) const { return (global[dimension] - 1) / local[dimension] + 1; }
+  bool operator==(const Launch&) const = default;
 };
 
 struct Program {
   std::string options;
+  bool observes_groups = true;
+  bool uses_sub_groups = false;
+  bool may_be_scalar = false;  ///< It has a feature for which the compiler may choose a gang of one.
   std::vector<Step> steps;
   Label entry = 0;
   int variable_count = 0;

@@ -20,7 +20,7 @@ void write_assignment(const Scope& scope) {
 
 void write_index_assignment(const Scope& scope) {
   const Variable& variable = scope.random().pick(scope.indices);
-  if (variable.uniform && !scope.collective) return write_assignment(scope);
+  if (variable.uniform && scope.team != Team::group) return write_assignment(scope);
   assign(scope, variable, index_between(scope, variable.low, variable.high, variable.uniform));
 }
 
@@ -29,10 +29,10 @@ void write_call(const Scope& scope) {
   if (scope.helpers.empty()) return write_assignment(scope);
   const Helper helper = random.pick(scope.helpers);
   const auto array = std::ranges::find_if(scope.privates, [&](const Pointer& pointer) {
-    return pointer.element == helper.array.element && pointer.length >= helper.array.length;
+    return pointer.element == helper.array.element && pointer.length >= helper.array.length &&
+           (pointer.space == "private" || helper.array.space == "generic");
   });
-  if ((helper.collective && !scope.collective) || array == scope.privates.end())
-    return write_assignment(scope);
+  if (helper.team > scope.team || array == scope.privates.end()) return write_assignment(scope);
 
   std::vector<Expression> arguments;
   std::string text = "ARGUMENTS";
@@ -62,6 +62,7 @@ void assign(const Scope& scope, const Variable& variable, const Expression& valu
 }
 
 void add_to_hash(const Scope& scope, const Expression& value) {
+  if (value.type.is_float) return add_to_hash(scope, canonical_bits(value));
   const Variable hash = scope.hash;
   const Type type = value.type;
   std::string text = format("{{ {} t = {};", type.name(), value.text);
@@ -80,18 +81,23 @@ void add_to_hash(const Scope& scope, const Expression& value) {
 }
 
 void write_simple_statement(const Scope& scope) {
-  const int kind = scope.random().between(0, 99);
-  if (kind < 22) return write_assignment(scope);
-  if (kind < 36) return write_index_assignment(scope);
-  if (kind < 53) return write_store(scope);
-  if (kind < 58) return write_exchange(scope);
-  if (kind < 64) return write_row_walk(scope);
-  if (kind < 74) return add_to_hash(scope, any_load(scope));
-  if (kind < 80) return add_to_hash(scope, any_index(scope, 2));
-  if (kind < 84) return write_guarded_load(scope);
-  if (kind < 86) return write_struct_copy(scope);
-  if (kind < 90) return write_pointer_move(scope);
-  if (kind < 92) return write_ticket(scope);
+  Random& random = scope.random();
+  const Features& features = scope.features();
+  if (features.walks && random.percent(15)) return write_walk(scope);
+  if (features.volatiles && random.percent(8)) return write_guarded_rounding(scope);
+  if (features.generic_pointers && random.percent(10)) return write_generic_access(scope);
+  if (features.waiting && random.percent(6)) return write_lock(scope);
+  if (features.atomics && random.percent(4)) return write_ticket(scope);
+  const int kind = random.between(0, 99);
+  if (kind < 24) return write_assignment(scope);
+  if (kind < 38) return write_index_assignment(scope);
+  if (kind < 58) return write_store(scope);
+  if (kind < 64) return write_exchange(scope);
+  if (kind < 75) return add_to_hash(scope, any_load(scope));
+  if (kind < 81) return add_to_hash(scope, any_index(scope, 2));
+  if (kind < 85) return write_guarded_load(scope);
+  if (kind < 87) return write_struct_copy(scope);
+  if (kind < 91) return write_pointer_move(scope);
   write_call(scope);
 }
 

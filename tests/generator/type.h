@@ -1,4 +1,4 @@
-// OpenCL C's integer types, and their values.
+// OpenCL C's arithmetic types, and their values.
 #pragma once
 
 #include <array>
@@ -7,22 +7,27 @@
 
 namespace weft::generator {
 
-/// Each lane is extended to 64 bits as its type would be.
+/// Each lane is extended to 64 bits as its type would be. A floating-point lane holds its bit pattern.
 using Value = std::array<int64_t, 8>;
 
 struct Type {
   int bits = 32;
   bool is_signed = true;
   int lanes = 1;
+  bool is_float = false;
 
-  Type with_lanes(int count) const { return {bits, is_signed, count}; }
+  static constexpr Type floating(int bits) { return {bits, false, 1, true}; }
+  Type with_lanes(int count) const { return {bits, is_signed, count, is_float}; }
+  /// The integer type of the same size.
   Type with_sign(bool sign) const { return {bits, sign, lanes}; }
   Type element() const { return with_lanes(1); }
   int bytes() const { return bits / 8 * lanes; }
 
+  std::string suffix() const { return lanes == 1 ? "" : std::to_string(lanes); }
   std::string name() const {
+    if (is_float) return (bits == 16 ? "half" : bits == 32 ? "float" : "double") + suffix();
     const char* base = bits == 8 ? "char" : bits == 16 ? "short" : bits == 32 ? "int" : "long";
-    return (is_signed ? "" : "u") + std::string(base) + (lanes == 1 ? "" : std::to_string(lanes));
+    return (is_signed ? "" : "u") + std::string(base) + suffix();
   }
 
   /// What is left of a number in one lane.

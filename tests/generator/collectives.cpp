@@ -1,0 +1,165 @@
+// The functions that a whole sub-group or work-group calls together.
+#include "scope.h"
+
+namespace weft::generator {
+namespace {
+
+using Offers = std::vector<Value>;
+
+struct Fold {
+  const char* name;
+  int64_t (*identity)(Type);
+  uint64_t (*apply)(Type, uint64_t, uint64_t);
+};
+
+/// Only the functions for a part of a sub-group have those after the first three.
+constexpr std::array<Fold, 7> folds{{
+    {"add", [](Type) { return int64_t{0}; }, [](Type, uint64_t a, uint64_t b) { return a + b; }},
+    {"min", [](Type t) { return t.highest(); },
+     [](Type t, uint64_t a, uint64_t b) { return t.less(a, b) ? a : b; }},
+    {"max", [](Type t) { return t.lowest(); },
+     [](Type t, uint64_t a, uint64_t b) { return t.less(a, b) ? b : a; }},
+    {"mul", [](Type) { return int64_t{1}; }, [](Type, uint64_t a, uint64_t b) { return a * b; }},
+    {"and", [](Type t) { return t.wrap(UINT64_MAX); }, [](Type, uint64_t a, uint64_t b) { return a & b; }},
+    {"or", [](Type) { return int64_t{0}; }, [](Type, uint64_t a, uint64_t b) { return a | b; }},
+    {"xor", [](Type) { return int64_t{0}; }, [](Type, uint64_t a, uint64_t b) { return a ^ b; }},
+}};
+
+const char* prefix_for(Team team) { return team == Team::group ? "work_group" : "sub_group"; }
+
+/// A reduction or a scan. In a sub-group, it may be among only the work-items that pass a test.
+Variable write_fold(const Scope& scope, Team team) {
+  Random& random = scope.random();
+  const bool is_partial = team == Team::sub_group && random.percent(40);
+  const Fold& fold = folds[random.between(0, is_partial ? folds.size() - 1 : 2)];
+  Type type = any_scalar_type(random);
+  if (team == Team::group) type.bits = std::max(type.bits, 32);
+  if (&fold == folds.data() || &fold == &folds[3]) type.is_signed = false;  // These overflow.
+  const int extent = random.between(0, 2);
+  const Expression value = any_value(scope, type, 1);
+  const Expression takes_part = is_partial ? condition(scope) : number(1);
+  const Variable result = scope.new_variable("folded", type);
+  const std::string text =
+      format("{0} {1} = 0; if ({2}) {1} = {3}{4}_{5}_{6}({7});", type.name(), result.name, takes_part.text,
+             prefix_for(team), is_partial ? "_non_uniform" : "",
+             std::array{"reduce", "scan_inclusive", "scan_exclusive"}[extent], fold.name, value.text);
+  const Expression offer{type, "", [=](Item& item) {
+                           return takes_part.scalar(item) != 0 ? Value{value.scalar(item), 1} : Value{};
+                         }};
+  write_meeting(scope, team, text, offer, result, [=](Item&, const Offers& offers, int self) {
+    const int count = std::array<int, 3>{static_cast<int>(offers.size()), self + 1, self}[extent];
+    int64_t total = fold.identity(type);
+    for (int i = 0; i < count; ++i)
+      if (offers[i][1] != 0) total = type.wrap(fold.apply(type, total, offers[i][0]));
+    return Value{offers[self][1] != 0 ? total : 0};
+  });
+  return result;
+}
+
+Variable write_vote(const Scope& scope, Team team) {
+  enum Kind { any, all, ballot };
+  const auto kind = static_cast<Kind>(scope.random().between(any, team == Team::group ? all : ballot));
+  const Expression test = condition(scope);
+  const Variable result = scope.new_variable("vote", uint_type);
+  const char* call = std::array{"any({}) != 0", "all({}) != 0", "ballot({}).x"}[kind];
+  write_meeting(
+      scope, team,
+      format("uint {} = {}_{};", result.name, prefix_for(team), format(fmt::runtime(call), test.text)), test,
+      result, [=](Item&, const Offers& offers, int) {
+        int64_t votes = 0;
+        for (size_t i = 0; i < offers.size(); ++i) votes += offers[i][0] << (kind == ballot ? i : 0);
+        return Value{kind == ballot ? votes : kind == any ? votes != 0 : votes == std::ssize(offers)};
+      });
+  return result;
+}
+
+/// Each work-item gets another's value. Where there is no such work-item, the result is replaced by zero.
+Variable write_shuffle(const Scope& scope) {
+  struct Shuffle {
+    const char* call;    ///< Of the value {0} and the number {1}.
+    const char* source;  ///< In C, of `self` and `n`.
+    int (*source_of)(int self, int n, int size);
+    bool is_uniform = true;
+  };
+  static const std::vector<Shuffle> shuffles{
+      {"broadcast({0}, {1} % size)", "n % size", [](int, int n, int size) { return n % size; }},
+      {"shuffle({0}, {1} % size)", "n % size", [](int, int n, int size) { return n % size; }, false},
+      {"shuffle_xor({0}, {1})", "self ^ n", [](int self, int n, int) { return self ^ n; }},
+      {"shuffle_up({0}, {1})", "self - n", [](int self, int n, int) { return self - n; }},
+      {"shuffle_down({0}, {1})", "self + n", [](int self, int n, int) { return self + n; }},
+  };
+  Random& random = scope.random();
+  const Shuffle& shuffle = random.pick(shuffles);
+  const Type type = any_data_type(scope).element();
+  const Expression value = any_value(scope, type, 1);
+  const Expression n = !shuffle.is_uniform  ? index_between(scope, 0, 63)
+                       : random.percent(50) ? number(random.pick({1, 1, 2, 3, 4, 8}))
+                                            : index_between(scope, 0, 7, true);
+  const Variable result = scope.new_variable("shuffled", type);
+  const std::string text = format(
+      "{0} {1}; {{ uint self = get_sub_group_local_id(), size = get_sub_group_size(), n = {2}; "
+      "{1} = sub_group_{3}; if (({4}) >= size) {1} = 0; }}",
+      type.name(), result.name, n.text, format(fmt::runtime(shuffle.call), value.text, "n"), shuffle.source);
+  write_meeting(scope, Team::sub_group, text, value, result, [=](Item& item, const Offers& offers, int self) {
+    const int source = shuffle.source_of(self, n.scalar(item), offers.size());
+    return source >= 0 && source < std::ssize(offers) ? offers[source] : Value{};
+  });
+  return result;
+}
+
+Variable write_group_broadcast(const Scope& scope) {
+  const Expression value = any_value(scope, {scope.random().pick({32, 64}), true}, 1);
+  const Expression n = index_between(scope, 0, 63, true);
+  const Variable result = scope.new_variable("broadcast", value.type);
+  std::string text = format("{} {} = work_group_broadcast({}", value.type.name(), result.name, value.text);
+  for (int d = 0; d < scope.geometry().dimensions; ++d)
+    text += format(", {} % get_local_size({})", n.text, d);
+  write_meeting(scope, Team::group, text + ");", value, result, [=](Item& item, const Offers& offers, int) {
+    uint64_t source = 0;
+    for (const int d : {2, 1, 0}) source = source * item.local_size[d] + n.scalar(item) % item.local_size[d];
+    return offers[source];
+  });
+  return result;
+}
+
+}  // namespace
+
+void write_meeting(const Scope& scope, Team team, const std::string& text, const Expression& value,
+                   const Variable& result,
+                   const std::function<Value(Item&, const std::vector<Value>&, int)>& combine) {
+  const int offer = scope.new_variable("", value.type).slot;
+  const bool is_group = team == Team::group;
+  const Item::State waiting = is_group ? Item::State::awaits_group : Item::State::awaits_sub_group;
+  scope.line("", [=](Item& item) {
+    item.variables[offer] = value.evaluate(item);
+    item.state = waiting;
+  });
+  // It waits again, so that no offer changes before all have read it.
+  scope.line(text, [=](Item& item) {
+    const int self = is_group ? item.local_linear_id() : item.sub_group_local_id();
+    const Item* first = item.group + item.local_linear_id() - self;
+    Offers offers(is_group ? item.group_items() : item.sub_group_items());
+    for (size_t i = 0; i < offers.size(); ++i) offers[i] = first[i].variables[offer];
+    item.variables[result.slot] = combine(item, offers, self);
+    item.state = waiting;
+  });
+}
+
+void write_collective(const Scope& scope) {
+  Random& random = scope.random();
+  const Features& features = scope.features();
+  const bool is_group =
+      scope.team == Team::group && features.group_functions && (!features.sub_groups || random.percent(30));
+  const Team team = is_group ? Team::group : Team::sub_group;
+  if (!is_group && random.percent(10)) scope.line("sub_group_barrier(CLK_LOCAL_MEM_FENCE);");
+  const int kind = random.between(0, 9);
+  const Variable result = kind < 4   ? write_fold(scope, team)
+                          : kind < 6 ? write_vote(scope, team)
+                          : is_group ? write_group_broadcast(scope)
+                                     : write_shuffle(scope);
+  const Variable& variable = random.pick(scope.data);
+  if (random.percent(50)) assign(scope, variable, convert(random, result.read(), variable.type));
+  add_to_hash(scope, result.read());
+}
+
+}  // namespace weft::generator

@@ -1,0 +1,238 @@
+// Arithmetic on halves, floats and doubles: the operations and built-ins that have exactly one right result.
+// Contraction is off. The sign and the payload of a NaN are open, so neither is ever observed.
+#include <cmath>
+
+#include "reals.h"
+#include "scope.h"
+
+namespace weft::generator {
+namespace {
+
+struct RealOperation {
+  /// {a}, {b} and {c} are the operands, {T} their type, and {n} its lanes.
+  const char* pattern;
+  double (*apply)(Type, double, double, double);
+};
+
+double truth(Type type, bool holds) { return !holds ? 0 : type.lanes == 1 ? 1 : -1; }
+double positive_zero(double x) { return x == 0 ? 0 : x; }
+
+double by_magnitude(bool larger, double a, double b) {
+  if (std::fabs(a) < std::fabs(b)) return larger ? b : a;
+  if (std::fabs(a) > std::fabs(b)) return larger ? a : b;
+  return positive_zero(larger ? std::fmax(a, b) : std::fmin(a, b));
+}
+
+double next_after(Type type, double a, double b) {
+  if (std::isnan(a) || std::isnan(b)) return NAN;
+  if (a == b) return b;
+  if (a == 0) return std::copysign(real_of(type, 1), b);
+  return real_of(type, encode_real(type, a) + ((a < b) == (a > 0) ? 1 : -1));
+}
+
+double fraction_above_floor(Type type, double a) {
+  if (std::isnan(a)) return a;
+  if (a == 0 || std::isinf(a)) return std::copysign(0, a);
+  return std::fmin(round_result(type, mpfr_sub, a, whole_number(a, MPFR_RNDD)), next_after(type, 1, 0));
+}
+
+double signed_fraction(double a) {
+  return std::copysign(std::isinf(a) ? 0 : a - whole_number(a, MPFR_RNDZ), a);
+}
+
+double significand_of(double a) {
+  return a == 0 || !std::isfinite(a) ? a : std::ldexp(a, -1 - std::ilogb(a));
+}
+
+#define GIVES(...)                                                                                        \
+  []([[maybe_unused]] Type t, double a, [[maybe_unused]] double b, [[maybe_unused]] double c) -> double { \
+    return __VA_ARGS__;                                                                                   \
+  }
+
+const std::vector<RealOperation> real_reductions = {
+    {"({a} + {b})", GIVES(round_result(t, mpfr_add, a, b))},
+    {"fmax({a}, {b})", GIVES(std::fmax(a, b))},
+    {"fmin({a}, {b})", GIVES(std::fmin(a, b))},
+    {"fmax({a}, fabs({b}))", GIVES(std::fmax(a, std::fabs(b)))},
+    {"fma({b}, {b}, {a})", GIVES(round_fma(t, b, b, a))},
+    {"({a} < {b} ? {b} : {a})", GIVES(a < b ? b : a)},
+};
+
+const std::vector<RealOperation> arithmetic = {
+    {"({a} + {b})", GIVES(round_result(t, mpfr_add, a, b))},
+    {"({a} - {b})", GIVES(round_result(t, mpfr_sub, a, b))},
+    {"({a} * {b})", GIVES(round_result(t, mpfr_mul, a, b))},
+    {"({a} / {b})", GIVES(round_result(t, mpfr_div, a, b))},
+    {"({a} * {b} + {c})", GIVES(round_result(t, mpfr_add, round_result(t, mpfr_mul, a, b), c))},
+    {"(-{a})", GIVES(-a)},
+};
+
+const std::vector<RealOperation> real_built_ins = {
+    {"fma({a}, {b}, {c})", GIVES(round_fma(t, a, b, c))},
+    {"sqrt({a})", GIVES(round_sqrt(t, a))},
+    {"sqrt(fabs({a}))", GIVES(round_sqrt(t, std::fabs(a)))},
+    {"floor({a})", GIVES(whole_number(a, MPFR_RNDD))},
+    {"ceil({a})", GIVES(whole_number(a, MPFR_RNDU))},
+    {"trunc({a})", GIVES(whole_number(a, MPFR_RNDZ))},
+    {"rint({a})", GIVES(whole_number(a, MPFR_RNDN))},
+    {"round({a})", GIVES(std::round(a))},
+    {"(fmin({a}, {b}) + ({T})0)", GIVES(positive_zero(std::fmin(a, b)))},
+    {"(fmax({a}, {b}) + ({T})0)", GIVES(positive_zero(std::fmax(a, b)))},
+    {"(minmag({a}, {b}) + ({T})0)", GIVES(positive_zero(by_magnitude(false, a, b)))},
+    {"(maxmag({a}, {b}) + ({T})0)", GIVES(positive_zero(by_magnitude(true, a, b)))},
+    {"clamp({a}, ({T})-2, ({T})100)", GIVES(std::fmin(std::fmax(a, -2), 100))},
+    {"fdim({a}, {b})", GIVES(round_result(t, mpfr_dim, a, b))},
+    {"fmod({a}, {b})", GIVES(round_result(t, mpfr_fmod, a, b))},
+    {"remainder({a}, {b})", GIVES(round_result(t, mpfr_remainder, a, b))},
+    {"copysign({a}, fmax({b}, ({T})-1))", GIVES(std::copysign(a, std::fmax(b, -1)))},
+    {"nextafter({a}, {b})", GIVES(next_after(t, a, b))},
+    {"step({a}, {b})", GIVES(b < a ? 0 : 1)},
+    {"sign({a})", GIVES(std::isnan(a) ? 0
+                        : a == 0      ? a
+                                      : std::copysign(1, a))},
+    {"ldexp({a}, convert_int{n}_sat({b}))",
+     GIVES(round_ldexp(t, a, std::clamp<int64_t>(saturate_real(int_type, std::trunc(b)), -5000, 5000)))},
+    {"logb({a})", GIVES(std::logb(a))},
+    {"fract({a}, ({T}[]){{({T})0}})", GIVES(fraction_above_floor(t, a))},
+    {"modf({a}, ({T}[]){{({T})0}})", GIVES(signed_fraction(a))},
+    {"frexp({a}, (int{n}[]){{(int{n})0}})", GIVES(significand_of(a))},
+    {"convert_{T}({a} < {b})", GIVES(truth(t, a < b))},
+    {"convert_{T}({a} >= {b})", GIVES(truth(t, a >= b))},
+    {"convert_{T}({a} != {b})", GIVES(truth(t, a != b))},
+    {"convert_{T}(islessgreater({a}, {b}))", GIVES(truth(t, a<b || a> b))},
+    {"convert_{T}(isunordered({a}, {b}))", GIVES(truth(t, std::isunordered(a, b)))},
+    {"convert_{T}(isnan({a}) | isinf({b}))", GIVES(truth(t, std::isnan(a) || std::isinf(b)))},
+    {"convert_{T}(isfinite({a}))", GIVES(truth(t, std::isfinite(a)))},
+    {"convert_{T}(isnormal({a}))",
+     GIVES(truth(t, std::isfinite(a) && a != 0 && !is_denormal(t, encode_real(t, a))))},
+    {"convert_{T}(signbit(fmax({a}, ({T})-1)))", GIVES(truth(t, std::signbit(std::fmax(a, -1))))},
+};
+
+const RealOperation adding_zero{"({a} + ({T})0)", GIVES(positive_zero(a))};
+const RealOperation replacing_nan{"fmax({a}, ({T})-INFINITY)", GIVES(std::isnan(a) ? -INFINITY : a)};
+const RealOperation eighth{"({a} * ({T})0.125f)", GIVES(round_ldexp(t, a, -3))};
+
+#undef GIVES
+
+Expression apply_real(const RealOperation& operation, const Expression& a, const Expression& b,
+                      const Expression& c) {
+  const Type type = a.type;
+  std::string text = format(fmt::runtime(operation.pattern), fmt::arg("a", a.text), fmt::arg("b", b.text),
+                            fmt::arg("c", c.text), fmt::arg("T", type.name()), fmt::arg("n", type.suffix()));
+  return {type, std::move(text),
+          [type, function = operation.apply, operands = operands_in(operation.pattern, a, b, c)](Item& item) {
+            const auto [x, y, z] = operands(item);
+            Value result{};
+            for (int i = 0; i < type.lanes; ++i) {
+              result[i] = encode_real(
+                  type, function(type, real_of(type, x[i]), real_of(type, y[i]), real_of(type, z[i])));
+            }
+            for (const Value& value : {x, y, z, result}) note_denormals(item, type, value);
+            return result;
+          }};
+}
+
+Expression apply_real(const RealOperation& operation, const Expression& a) {
+  return apply_real(operation, a, a, a);
+}
+
+struct Rounding {
+  const char* suffix;
+  mpfr_rnd_t mode;
+};
+
+Rounding any_rounding(Random& random, mpfr_rnd_t by_default) {
+  if (random.percent(60)) return {"", by_default};
+  return random.pick<Rounding>(
+      {{"_rte", MPFR_RNDN}, {"_rtz", MPFR_RNDZ}, {"_rtp", MPFR_RNDU}, {"_rtn", MPFR_RNDD}});
+}
+
+Expression to_real(const Expression& value, Type type, Rounding rounding) {
+  const Type from = value.type;
+  return by_lane(type, format("convert_{}{}({})", type.name(), rounding.suffix, value.text), value,
+                 [=](int64_t x) {
+                   return encode_real(type, from.is_float ? round_real(type, real_of(from, x), rounding.mode)
+                                                          : round_integer(type, from, x, rounding.mode));
+                 });
+}
+
+/// A multiple of 1/8 that every operation on the way leaves exact, in a float or a double.
+Expression in_eighths(const Expression& value, Type type) {
+  const Type narrow{type.bits == 16 ? 8 : 16, true, type.lanes};
+  const Expression whole =
+      by_lane(narrow, format("convert_{}({})", narrow.name(), value.text), value, std::identity());
+  return apply_real(eighth, to_real(whole, type, {"", MPFR_RNDN}));
+}
+
+/// Without the exponent's top bit, it is neither infinite nor a NaN.
+Expression from_bits(Random& random, const Expression& value, Type type) {
+  const Expression bits = convert(random, value, type.with_sign(false));
+  const uint64_t mask = bits.type.wrap(~(uint64_t{1} << (type.bits - 2)));
+  return by_lane(type,
+                 format("as_{}(({})({} & ({}){:#x}UL))", type.name(), bits.type.name(), bits.text,
+                        bits.type.element().name(), mask),
+                 bits, [=](int64_t x) { return x & mask; });
+}
+
+}  // namespace
+
+void note_denormals(Item& item, Type type, const Value& value) {
+  for (int lane = 0; lane < type.lanes && type.is_float && type.bits == 32; ++lane)
+    item.met_float_denormal |= is_denormal(type, value[lane]);
+}
+
+Expression convert_real(Random& random, const Expression& value, Type type) {
+  const Type from = value.type;
+  if (!from.is_float && random.percent(65))
+    return random.percent(80) ? in_eighths(value, type) : from_bits(random, value, type);
+  if (type.is_float) return to_real(value, type, any_rounding(random, MPFR_RNDN));
+  if (random.percent(50)) return convert(random, canonical_bits(value), type);
+  const Rounding rounding = any_rounding(random, MPFR_RNDZ);
+  return by_lane(
+      type, format("convert_{}_sat{}({})", type.name(), rounding.suffix, value.text), value,
+      [=](int64_t x) { return saturate_real(type, whole_number(real_of(from, x), rounding.mode)); });
+}
+
+Expression canonical_bits(const Expression& value) {
+  const Type type = value.type.with_sign(false);
+  const Expression number = apply_real(replacing_nan, value);
+  return {type, format("as_{}({})", type.name(), number.text), number.evaluate};
+}
+
+Expression without_negative_zero(const Expression& value) { return apply_real(adding_zero, value); }
+
+Expression any_real_operation(Random& random, const Expression& a, const Expression& b, const Expression& c) {
+  return apply_real(random.pick(random.percent(50) ? arithmetic : real_built_ins), a, b, c);
+}
+
+Expression accumulate_real(Random& random, const Expression& total, const Expression& value) {
+  return apply_real(random.pick(real_reductions), total, value, value);
+}
+
+// Adding and subtracting a large number rounds to a whole one. Relaxed maths cancels the two, unless the sum
+// passes through something volatile.
+void write_guarded_rounding(const Scope& scope) {
+  Random& random = scope.random();
+  const int bits = random.pick({32, 32, 64});
+  const Type type = Type::floating(bits).with_lanes(random.pick({1, 1, 1, 2, 4}));
+  const Expression value = in_eighths(any_value(scope, int_type.with_lanes(type.lanes), 1), type);
+  const char* large = bits == 32 ? "0x1.8p23f" : "0x1.8p52";
+  const std::string name = scope.new_variable("rounded", type).name;
+  std::string place = name;
+  if (random.percent(50)) {
+    scope.line(format("volatile {} {};", type.name(), name));
+  } else {
+    const Variable index = scope.new_variable("x", int_type);
+    assign(scope, index, index_between(scope, 0, 2, random.percent(50)), true);
+    scope.line(format("{} {}[3];", type.name(), name));
+    place = format("((volatile private {}*){})[{}]", type.name(), name, index.name);
+  }
+  scope.line(format("{} = {} + {};", place, value.text, large));
+  const Type result = int_type.with_lanes(type.lanes);
+  add_to_hash(scope, by_lane(result, format("convert_{}({} - {})", result.name(), place, large), value,
+                             [=](int64_t x) {
+                               return saturate_real(result, whole_number(real_of(type, x), MPFR_RNDN));
+                             }));
+}
+
+}  // namespace weft::generator

@@ -1,0 +1,150 @@
+#include "profile.h"
+
+namespace weft::generator {
+namespace {
+
+/// The driver merges groups of one from 64 for each compute unit, and the checks give it two.
+constexpr int least_merged_items = 128;
+
+/// Sets the global size, and a local size that suits it.
+void draw_sizes(Random& random, const Geometry& geometry, Launch& launch) {
+  const bool is_given = geometry.grouping == Geometry::given;
+  const uint64_t most_group_items = is_given ? geometry.most_group_items : 128;
+  const uint64_t most_groups = is_given ? geometry.most_groups : 64;
+  const int most_in_a_row = geometry.least_items <= least_merged_items ? 3 : 64 / geometry.dimensions;
+  for (;;) {
+    uint64_t group_items = 1;
+    uint64_t groups = 1;
+    for (int d = 0; d < launch.dimensions; ++d) {
+      const bool is_long = d == geometry.fastest;
+      uint64_t size =
+          random.percent(65) ? 1 << random.between(is_long ? 1 : 0, 8) : random.between(1, is_long ? 70 : 7);
+      if (geometry.required_local_size) size = (*geometry.required_local_size)[d];
+      launch.local[d] = size;
+      launch.global[d] = size * random.between(1, most_in_a_row);
+      if (geometry.ragged && random.percent(35)) launch.global[d] -= random.bits() % size;
+      group_items *= size;
+      groups *= launch.groups(d);
+    }
+    const auto items = static_cast<int64_t>(group_items * groups);
+    if (group_items > 1 && group_items <= most_group_items && groups <= most_groups &&
+        items >= geometry.least_items && items <= geometry.most_items)
+      return;
+  }
+}
+
+std::array<int32_t, 2> draw_arguments(Random& random) {
+  return {random.between(0, largest_argument), random.between(0, 5)};
+}
+
+Launch draw_launch(Random& random, const Geometry& geometry) {
+  Launch launch{.dimensions = geometry.dimensions};
+  if (geometry.most_items < least_merged_items)
+    launch.global[0] = random.between(1, geometry.most_items);
+  else
+    draw_sizes(random, geometry, launch);
+  Geometry::Grouping grouping = geometry.grouping;
+  if (grouping == Geometry::unobserved)
+    grouping = random.pick({Geometry::given, Geometry::of_one, Geometry::chosen, Geometry::chosen});
+  if (grouping == Geometry::of_one) launch.local = {1, 1, 1};
+  launch.null_local_size = grouping == Geometry::chosen;
+
+  const bool has_offset =
+      geometry.offsets == Geometry::huge || (geometry.offsets == Geometry::small && random.percent(75));
+  for (int d = 0; d < launch.dimensions && has_offset; ++d) {
+    launch.offset[d] = random.between(0, largest_small_offset);
+    if (geometry.offsets == Geometry::huge)
+      launch.offset[d] += random.pick<size_t>({0x7fffff00, 0xffffe000, SIZE_MAX / 4});
+  }
+  launch.arguments = draw_arguments(random);
+  launch.guard_at_end = random.percent(75);
+  return launch;
+}
+
+}  // namespace
+
+Geometry draw_geometry(Random& random) {
+  Geometry geometry{.dimensions = random.pick({1, 1, 1, 2, 2, 3})};
+  if (random.percent(50)) geometry.fastest = random.between(0, geometry.dimensions - 1);
+  const int grouping = random.between(0, 99);
+  geometry.grouping = grouping < 52   ? Geometry::given
+                      : grouping < 66 ? Geometry::of_one
+                      : grouping < 72 ? Geometry::chosen
+                                      : Geometry::unobserved;
+  geometry.offsets = random.percent(55)   ? Geometry::none
+                     : random.percent(85) ? Geometry::small
+                                          : Geometry::huge;
+  geometry.ragged = random.percent(40);
+
+  if (geometry.grouping == Geometry::chosen) {
+    geometry.most_items = geometry.most_group_items = geometry.most_groups = 256;
+  } else if (random.percent(6)) {
+    geometry.least_items = 2000;
+    geometry.most_items = 4096;
+    geometry.most_group_items = 256;
+    geometry.most_groups = 64;
+  } else if (geometry.grouping == Geometry::given) {
+    if (random.percent(10)) geometry.required_local_size = draw_launch(random, geometry).local;
+  } else if (random.percent(15)) {
+    geometry.most_items = random.pick({1, 4});  // Tasks.
+  } else if (geometry.grouping == Geometry::of_one) {
+    geometry.least_items = least_merged_items;
+  }
+  if (geometry.grouping == Geometry::of_one) {
+    geometry.most_group_items = 1;
+    geometry.most_groups = geometry.most_items;
+  }
+  return geometry;
+}
+
+Features draw_features(Random& random, const Geometry& geometry) {
+  Features features;
+  features.opencl_3 = geometry.ragged || random.percent(50);
+  features.relaxed_math = random.percent(10);
+  features.floats = !features.relaxed_math && random.percent(40);
+  features.volatiles = random.percent(features.relaxed_math ? 80 : 10);
+  features.walks = random.percent(50);
+  features.state_machines = random.percent(25);
+  features.unoptimized = random.percent(features.state_machines ? 15 : 3);
+  features.casts = random.percent(35);
+  features.generic_pointers = features.opencl_3 && random.percent(30);
+  features.atomics = random.percent(40);
+  features.waiting = features.atomics && random.percent(35);
+  features.overlaps = random.percent(20);
+  features.large_buffers = random.percent(features.atomics ? 5 : 30);
+  features.repeated_launches = random.percent(20);
+
+  if (geometry.grouping == Geometry::unobserved || !random.percent(70)) return features;
+  const int percent = geometry.grouping == Geometry::of_one ? 15 : 80;
+  features.barriers = true;
+  features.local_memory = random.percent(percent);
+  features.group_functions = features.opencl_3 && random.percent(percent / 4);
+  features.sub_groups = features.opencl_3 && random.percent(percent / 2);
+  if (features.sub_groups && random.percent(65)) features.required_sub_group_size = 1 << random.between(0, 5);
+  return features;
+}
+
+std::string build_options(const Features& features) {
+  return std::string("-w -cl-std=") + (features.opencl_3 ? "CL3.0" : "CL1.2") +
+         (features.unoptimized ? " -cl-opt-disable" : "") +
+         (features.relaxed_math ? " -cl-fast-relaxed-math" : "") +
+         (features.floats ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+}
+
+std::vector<Launch> draw_launches(Random& random, const Geometry& geometry, const Features& features,
+                                  int count) {
+  std::vector<Launch> launches;
+  for (int i = 0; i < count; ++i) {
+    Launch launch = draw_launch(random, geometry);
+    launch.overlapping = features.overlaps && random.percent(75);
+    launches.push_back(launch);
+    if (!features.repeated_launches || i > 0) continue;
+    launches.push_back(launch);
+    // The hot variant must not serve other arguments.
+    launch.arguments = draw_arguments(random);
+    if (random.percent(30)) launches.push_back(launch);
+  }
+  return launches;
+}
+
+}  // namespace weft::generator

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+
+#include "program.h"
+
+namespace weft::generator {
+
+/// What it takes to make a program again, in another process.
+struct Recipe {
+  uint64_t seed = 1;
+  int launches = 2;
+  std::vector<size_t> launches_left_out;
+  std::vector<size_t> parts_left_out;
+
+  Program program() const {
+    Program program = generate(seed, launches);
+    std::erase_if(program.launches, [&, first = program.launches.data()](const Launch& launch) {
+      return std::ranges::count(launches_left_out, static_cast<size_t>(&launch - first)) != 0;
+    });
+    for (const size_t part : parts_left_out) {
+      // Labels stay, since the evaluator may still jump to them.
+      for (const size_t step : program.optional_parts.at(part))
+        program.steps[step] = {.label = program.steps[step].label};
+    }
+    return program;
+  }
+};
+
+enum class Verdict { right, undefined, untranslatable, refused, launch_failed, mismatch, crash, hang };
+
+}  // namespace weft::generator
