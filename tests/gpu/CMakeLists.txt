@@ -22,8 +22,8 @@ endfunction()
 weft_test_program(cuda SOURCES launch_test.cpp migration_test.cpp)
 weft_test_program(fault SOURCES fault_test.cpp)
 weft_test_program(graph SOURCES graph_test.cpp USES weft_support)
-foreach(name IN ITEMS api binaries builtins cuda event_graphs extensions fault frontend hard_kernels kernels launch_facts limits maths overloads
-                      queue_rules queue_threads random_transfers)
+foreach(name IN ITEMS api arrangements binaries builtins cuda event_graphs extensions fault frontend hard_kernels kernels launch_facts
+                      limits maths overloads queue_rules queue_threads random_transfers)
   if(TARGET test_${name})
     test_on_gpu(${name})
   endif()

@@ -1,6 +1,10 @@
-weft_test(kernels LEAVES_PROGRAMS SOURCES arrangement_test.cpp helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp
+weft_test(kernels LEAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp
                           layout_test.cpp printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp
                           work_group_test.cpp)
+
+# A program of its own, since it turns the driver's log on.
+weft_test(arrangements LEAVES_PROGRAMS SOURCES arrangement_test.cpp)
+weft_test_as_spirv(arrangements -O0 *)
 
 add_custom_command(OUTPUT host_types.inc DEPENDS generate_types.py
                    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/generate_types.py" 1 80 host_types.inc)

@@ -1,18 +1,53 @@
 // Launches that a device runs in another shape than they were given, and memory that it reaches in other
-// ways.
+// ways. The driver's log shows that the CPU did take the way that a test is for.
 #include <numeric>
 
 #include "harness/every_device.h"
+#include "harness/programs.h"
 
 namespace weft::test {
 namespace {
 
 using testing::Each;
+using testing::HasSubstr;
+using testing::Not;
+
+// Before the driver reads its settings. Groups are merged only if each compute unit has many.
+const bool has_settings = (default_variable("WEFT_LOG", "info"), default_variable("WEFT_THREADS", "4"), true);
+
+/// Two buffers of so many ints exceed any cache that the driver counts on.
+constexpr int large_count = 9 << 20;
+
+bool has_streaming_stores() {
+#if defined(__x86_64__) || defined(__i386__)
+  return __builtin_cpu_supports("avx") != 0;
+#else
+  return false;
+#endif
+}
 
 class Arrangements : public EveryDevice {
  protected:
+  /// As `run`, and keeps what the driver logs.
+  template <class... Arguments>
+  void run_logged(cl_kernel kernel, const Range& range, const Arguments&... arguments) {
+    set_arguments(kernel, arguments...);
+    testing::internal::CaptureStderr();
+    const cl_int status = try_run(kernel, range);
+    log_ += testing::internal::GetCapturedStderr();
+    explain(status, "running a kernel");
+  }
+
+  /// Of the variants that were first used since the last call.
+  void expect_variants(const testing::Matcher<std::string>& matcher) {
+    const std::string log = std::exchange(log_, {});
+    if (!is_cpu()) return;
+    EXPECT_THAT(log, HasSubstr("with: "));
+    EXPECT_THAT(log, matcher);
+  }
+
   /// Runs a kernel that writes all that it is told of its place, along `fastest`, and checks that.
-  void check_queries(const Range& range, unsigned fastest) const {
+  void check_queries(const Range& range, unsigned fastest) {
     const Kernel kernel = kernel_of(R"(
       #define SPAN(d) (get_global_id((d) % 3) - get_global_offset((d) % 3))
       kernel void k(global uint* out, int middle, int inner, int count) {
@@ -29,8 +64,8 @@ class Arrangements : public EveryDevice {
     const std::array order{(fastest + 1) % 3, (fastest + 2) % 3, fastest};
     const size_t count = global[0] * global[1] * global[2];
     const Memory out = buffer<cl_uint>(6 * count);
-    run(kernel, range, out, static_cast<int>(global[order[1]]), static_cast<int>(global[fastest]),
-        static_cast<int>(count));
+    run_logged(kernel, range, out, static_cast<int>(global[order[1]]), static_cast<int>(global[fastest]),
+               static_cast<int>(count));
 
     std::vector<cl_uint> expected(6 * count);
     for (size_t item = 0; item < count; ++item) {
@@ -44,17 +79,39 @@ class Arrangements : public EveryDevice {
     }
     EXPECT_EQ(read<cl_uint>(out), expected);
   }
+
+  /// `head` runs a statement for each `i` below `n - shift`.
+  void check_large_buffers(const std::string& head, size_t items) {
+    const Kernel kernel =
+        kernel_of("kernel void k(global int* out, global const int* in, int shift, int n) {" + head +
+                  " out[i + shift] = in[i] + i + shift; }");
+    const Memory zeros = buffer<int>(large_count);
+    std::vector<int> expected(large_count);
+    std::iota(expected.begin(), expected.end(), 0);
+    for (const int shift : {0, 1}) {
+      const Memory out = buffer<int>(large_count);
+      run_logged(kernel, {{items}}, out, zeros, shift, large_count);
+      EXPECT_TRUE(read<int>(out) == expected) << shift;
+    }
+  }
+
+ private:
+  std::string log_;
 };
 WEFT_ON_EVERY_DEVICE(Arrangements);
 
 TEST_P(Arrangements, WithLanesAlongAnyDimensionAnswerEveryQuery) {
   check_queries({{6, 64, 4}, {2, 32, 1}, {5, 7, 9}}, 1);
+  expect_variants(HasSubstr("exchanged dimensions"));
   check_queries({{4, 6, 64}, {1, 2, 32}, {5, 7, 9}}, 2);
+  expect_variants(HasSubstr("exchanged dimensions"));
 }
 
 TEST_P(Arrangements, OfGroupsOfOneAnswerEveryQuery) {
   check_queries({{96, 20, 10}, {1, 1, 1}, {5, 7, 9}}, 0);
+  expect_variants(HasSubstr("merged groups"));
   check_queries({{21, 96, 10}, {1, 1, 1}, {0, 0, 0}}, 1);
+  expect_variants(AllOf(HasSubstr("merged groups"), HasSubstr("exchanged dimensions")));
 }
 
 TEST_P(Arrangements, OfGroupsOfOneKeepTheirLocalMemoryAndCollectivesApart) {
@@ -62,9 +119,11 @@ TEST_P(Arrangements, OfGroupsOfOneKeepTheirLocalMemoryAndCollectivesApart) {
        {"local volatile int x; x = id; barrier(CLK_LOCAL_MEM_FENCE); out[id] = x - id + 1;",
         "out[id] = work_group_reduce_add(id + 1) - id;"}) {
     const Memory out = buffer<int>(1 << 14);
-    run(kernel_of("kernel void k(global int* out) { int id = get_group_id(0);" + body + "}", "-cl-std=CL3.0"),
+    run_logged(
+        kernel_of("kernel void k(global int* out) { int id = get_group_id(0);" + body + "}", "-cl-std=CL3.0"),
         {{1 << 14}, {1}}, out);
     EXPECT_THAT(read<int>(out), Each(1)) << body;
+    expect_variants(Not(HasSubstr("merged groups")));
   }
 }
 
@@ -76,9 +135,10 @@ TEST_P(Arrangements, WithLanesAlongColumnsCoverAGridOfAnySize) {
     std::vector<int> expected(rows * columns);
     std::iota(expected.begin(), expected.end(), 0);
     const Memory grid = buffer<int>(expected.size());
-    run(kernel, {{rows, columns}}, grid, static_cast<int>(columns));
+    run_logged(kernel, {{rows, columns}}, grid, static_cast<int>(columns));
     EXPECT_EQ(read<int>(grid), expected) << rows << "x" << columns;
   }
+  expect_variants(HasSubstr("exchanged dimensions"));
 }
 
 TEST_P(Arrangements, OfRowsKeepWhatOneRoundStoresForTheNext) {
@@ -88,27 +148,22 @@ TEST_P(Arrangements, OfRowsKeepWhatOneRoundStoresForTheNext) {
     })");
   for (const cl_uint length : {1, 4, 5, 14}) {
     const Memory rows = buffer_of(std::vector<int>(64 * length, 1));
-    run(kernel, {{64}}, rows, length, 1U);
+    run_logged(kernel, {{64}}, rows, length, 1U);
     const std::vector<int> sums = read<int>(rows);
     for (size_t i = 0; i < sums.size(); ++i)
       ASSERT_EQ(sums[i], static_cast<int>(i % length + 1)) << i << " of rows of " << length;
   }
+  expect_variants(HasSubstr("row walks"));
 }
 
 TEST_P(Arrangements, OfLargeBuffersAreWrittenWholeAtAnyAlignment) {
-  constexpr int count = 9 << 20;
-  const Kernel kernel = kernel_of(R"(
-    kernel void k(global int* out, global const int* in, int shift, int n) {
-      for (int i = get_global_id(0); i < n - shift; i += get_global_size(0)) out[i + shift] = in[i] + i + shift;
-    })");
-  const Memory zeros = buffer<int>(count);
-  std::vector<int> expected(count);
-  std::iota(expected.begin(), expected.end(), 0);
-  for (const int shift : {0, 1}) {
-    const Memory out = buffer<int>(count);
-    run(kernel, {{1 << 16}}, out, zeros, shift, count);
-    EXPECT_TRUE(read<int>(out) == expected) << shift;
-  }
+  check_large_buffers("int i = get_global_id(0); if (i < n - shift)", large_count);
+  expect_variants(HasSubstr(has_streaming_stores() ? "streaming stores" : "versioned guards"));
+}
+
+TEST_P(Arrangements, OfLargeBuffersAreWalkedInLongSteps) {
+  check_large_buffers("for (int i = get_global_id(0); i < n - shift; i += get_global_size(0))", 1 << 16);
+  expect_variants(HasSubstr("prefetches"));
 }
 
 }  // namespace
