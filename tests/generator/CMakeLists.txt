@@ -6,7 +6,8 @@ pkg_check_modules(generator_mpfr REQUIRED IMPORTED_TARGET mpfr)
 add_executable(random_kernels
                # Writing a kernel.
                accesses.cpp atomics.cpp collectives.cpp control_flow.cpp expressions.cpp floats.cpp indices.cpp
-               kernel.cpp parameters.cpp pointers.cpp profile.cpp state_machines.cpp statements.cpp walks.cpp
+               integers.cpp kernel.cpp parameters.cpp pointers.cpp profile.cpp state_machines.cpp statements.cpp
+               walks.cpp
                # Evaluating it.
                arrays.cpp evaluator.cpp reals.cpp
                # Running it on Weft.

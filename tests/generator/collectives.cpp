@@ -35,14 +35,22 @@ Variable write_fold(const Scope& scope, Team team) {
   Type type = any_scalar_type(random);
   if (team == Team::group) type.bits = std::max(type.bits, 32);
   if (&fold == folds.data() || &fold == &folds[3]) type.is_signed = false;  // These overflow.
-  const int extent = random.between(0, 2);
+  // A cluster is no larger than a sub-group, which has at least four work-items unless it asks for fewer.
+  const int required = scope.features().required_sub_group_size;
+  const int cluster = is_partial && random.percent(25)
+                          ? std::min(random.pick({1, 2, 4, 8, 16}), required == 0 ? 4 : required)
+                          : 0;
+  const int extent = cluster != 0 ? 0 : random.between(0, 2);
   const Expression value = any_value(scope, type, 1);
   const Expression takes_part = is_partial ? condition(scope) : number(1);
   const Variable result = scope.new_variable("folded", type);
-  const std::string text =
-      format("{0} {1} = 0; if ({2}) {1} = {3}{4}_{5}_{6}({7});", type.name(), result.name, takes_part.text,
-             prefix_for(team), is_partial ? "_non_uniform" : "",
-             std::array{"reduce", "scan_inclusive", "scan_exclusive"}[extent], fold.name, value.text);
+  const std::string text = format("{0} {1} = 0; if ({2}) {1} = {3}{4}_{5}_{6}({7}{8});", type.name(),
+                                  result.name, takes_part.text, prefix_for(team),
+                                  cluster != 0 ? "_clustered"
+                                  : is_partial ? "_non_uniform"
+                                               : "",
+                                  std::array{"reduce", "scan_inclusive", "scan_exclusive"}[extent], fold.name,
+                                  value.text, cluster != 0 ? format(", {}", cluster) : "");
   const Expression offer{type, "", [=](Item& item) {
                            return takes_part.scalar(item) != 0 ? Value{value.scalar(item), 1} : Value{};
                          }};
@@ -50,7 +58,8 @@ Variable write_fold(const Scope& scope, Team team) {
     const int count = std::array<int, 3>{static_cast<int>(offers.size()), self + 1, self}[extent];
     int64_t total = fold.identity(type);
     for (int i = 0; i < count; ++i)
-      if (offers[i][1] != 0) total = type.wrap(fold.apply(type, total, offers[i][0]));
+      if (offers[i][1] != 0 && (cluster == 0 || i / cluster == self / cluster))
+        total = type.wrap(fold.apply(type, total, offers[i][0]));
     return Value{offers[self][1] != 0 ? total : 0};
   });
   return result;
@@ -152,14 +161,55 @@ void write_collective(const Scope& scope) {
       scope.team == Team::group && features.group_functions && (!features.sub_groups || random.percent(30));
   const Team team = is_group ? Team::group : Team::sub_group;
   if (!is_group && random.percent(10)) scope.line("sub_group_barrier(CLK_LOCAL_MEM_FENCE);");
-  const int kind = random.between(0, 9);
-  const Variable result = kind < 4   ? write_fold(scope, team)
-                          : kind < 6 ? write_vote(scope, team)
-                          : is_group ? write_group_broadcast(scope)
-                                     : write_shuffle(scope);
+  const bool is_vote = random.percent(25);
+  const Variable result = is_vote              ? write_vote(scope, team)
+                          : random.percent(50) ? write_fold(scope, team)
+                          : is_group           ? write_group_broadcast(scope)
+                                               : write_shuffle(scope);
   const Variable& variable = random.pick(scope.data);
   if (random.percent(50)) assign(scope, variable, convert(random, result.read(), variable.type));
   add_to_hash(scope, result.read());
+  if (!is_vote || team != scope.team || scope.depth > 2) return;
+
+  // The result of a vote is uniform, so it may decide whether the team meets again.
+  Scope body = scope;
+  ++body.indent;
+  ++body.depth;
+  const Label end = scope.new_label();
+  scope.line(format("if ({}) {{", result.name), jump_if(result.read(), false, end));
+  write_block(body, 1);
+  scope.place(end, "}");
+}
+
+// The evaluator has the first work-item do all the copying.
+void write_async_copy(const Scope& scope) {
+  Random& random = scope.random();
+  // The two local arrays come last.
+  const Pointer& to = scope.shared[scope.shared.size() - random.between(1, 2)].pointer;
+  const Pointer& from = scope.inputs[random.between(0, 1)];
+  if (from.space != "global") return;
+  const Type piece{std::min(to.element.bits, from.element.bits)};
+  const int stride = random.pick({1, 1, 2, 7});
+  // These may be loaded from the array that the copy overwrites.
+  const Variable first = scope.new_variable("first", int_type);
+  const Variable pieces = scope.new_variable("pieces", int_type);
+  assign(scope, first, index_between(scope, 0, 1000, true), true);
+  assign(scope, pieces, index_between(scope, 0, std::min(to.length, 200), true), true);
+  write_barrier(scope);
+  scope.line(format("{{ event_t copied = async_work_group_{0}copy((local {1}*){2}, (global {1}*)({3} + {4}), "
+                    "{5}, {6}0); wait_group_events(1, &copied); }}",
+                    stride == 1 ? "" : "strided_", piece.name(), to.name, from.name, first.name, pieces.name,
+                    stride == 1 ? "" : format("{}, ", stride)),
+             [=](Item& item) {
+               Address read = address_of(item, from, item.variables[first.slot][0]);
+               Address written = address_of(item, to, 0);
+               for (int i = 0; i < item.variables[pieces.slot][0] && item.local_linear_id() == 0; ++i) {
+                 item.store(written, piece, item.load(read, piece));
+                 read.offset += stride * piece.bytes();
+                 written.offset += piece.bytes();
+               }
+             });
+  write_barrier(scope);
 }
 
 }  // namespace weft::generator

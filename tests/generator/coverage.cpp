@@ -20,12 +20,27 @@ struct Demand {
 
 constexpr Demand demands[] = {
     {"hot variant", 100},
-    {"merged groups", 300},
+    {"known arguments", 100},
+    {"interleaved private memory", 100},
+    {"irreducible loops", 100},
+    {"versioned guards", 100},
+    {"joined accesses", 150},
+    {"streaming stores", 150},
+    {"yields", 150},
+    {"merged groups", 400},
     {"exchanged dimensions", 300},
-#if defined(__x86_64__) && defined(__linux__)
-    {"streaming stores", 300},
-#endif
+    {"row walks", 300},
+    {"shortened chains", 400},
+    {"prefetches", 1000},
+    {"vectorised loops", 1000},
 };
+
+bool is_possible(std::string_view transformation) {
+#if defined(__x86_64__) || defined(__i386__)
+  if (__builtin_cpu_supports("avx") != 0) return true;
+#endif
+  return transformation != "streaming stores";
+}
 
 }  // namespace
 
@@ -59,7 +74,8 @@ bool Coverage::is_enough() const {
   // One width or one instruction set rules some out.
   if (std::getenv("WEFT_GANG_WIDTH") || std::getenv("WEFT_MAX_ISA")) return enough;
   for (const auto& [transformation, within_kernels] : demands) {
-    if (kernels_ < within_kernels || kernels_with_.contains(transformation)) continue;
+    if (kernels_ < within_kernels || kernels_with_.contains(transformation) || !is_possible(transformation))
+      continue;
     fmt::print("No kernel reached this: {}.\n", transformation);
     enough = false;
   }

@@ -1,116 +1,11 @@
-// Values of every type, and arithmetic on integers. Whatever could overflow is written in an unsigned type.
+// Values of every type: leaves, conversions, and what rearranges lanes.
 #include <algorithm>
-#include <bit>
 
 #include "reals.h"
 #include "scope.h"
 
 namespace weft::generator {
 namespace {
-
-using Lanewise = uint64_t (*)(Type, int64_t, int64_t, int64_t);
-
-struct Operation {
-  /// {a}, {b} and {c} are the operands, {T} and {E} their type and its element, and {n} its lanes. {to_T}
-  /// converts to it, and {to_U} to an unsigned type that is not promoted to int. {last} numbers its top bit.
-  const char* pattern;
-  Lanewise apply;
-  int most_bits = 64;
-  int least_bits = 8;
-};
-
-uint64_t bits_of(Type type, int64_t x) { return type.with_sign(false).wrap(x); }
-int shift_count(Type type, int64_t x) { return x & (type.bits - 1); }
-int64_t saturate(Type type, int64_t x) { return std::clamp(x, type.lowest(), type.highest()); }
-/// Neither 0 nor -1.
-int64_t divisor(Type type, int64_t x) { return type.wrap((x & ~2) | 1); }
-
-/// The low 24 bits, extended as the type would be.
-int64_t low_24(Type type, int64_t x) { return Type{24, type.is_signed}.wrap(x); }
-int64_t larger(Type type, int64_t a, int64_t b) { return type.less(a, b) ? b : a; }
-int64_t smaller(Type type, int64_t a, int64_t b) { return type.less(a, b) ? a : b; }
-uint64_t halved(Type type, int64_t x) { return type.is_signed ? x >> 1 : bits_of(type, x) >> 1; }
-
-/// The first so many operations are those of usual reductions.
-constexpr int reduction_count = 6;
-
-#define DOES(...)                                                    \
-  []([[maybe_unused]] Type t, int64_t a, [[maybe_unused]] int64_t b, \
-     [[maybe_unused]] int64_t c) -> uint64_t { return __VA_ARGS__; }
-
-const std::vector<Operation> operations = {
-    {"{to_T}({to_U}({a}) + {to_U}({b}))", DOES(bits_of(t, a) + b)},
-    {"{to_T}({to_U}({a}) * 33u + {to_U}({b}))", DOES(bits_of(t, a) * 33 + b), 64, 32},
-    {"{to_T}({to_U}({a}) + {to_U}({b}))", DOES(bits_of(t, a) + b)},
-    {"{to_T}({a} ^ {b})", DOES(a ^ b)},
-    {"min({a}, {b})", DOES(smaller(t, a, b))},
-    {"max({a}, {b})", DOES(larger(t, a, b))},
-    {"{to_T}({to_U}({a}) - {to_U}({b}))", DOES(bits_of(t, a) - b)},
-    {"{to_T}({to_U}({a}) * {to_U}({b}))", DOES(bits_of(t, a) * b)},
-    {"{to_T}(({a} >> 1) - ({b} >> 2))",
-     DOES(t.is_signed ? (a >> 1) - (b >> 2) : (bits_of(t, a) >> 1) - (bits_of(t, b) >> 2))},
-    {"{to_T}({a} ^ ~{b})", DOES(a ^ ~b)},
-    {"{to_T}({a} & {b})", DOES(a & b)},
-    {"{to_T}({a} | {b})", DOES(a | b)},
-    {"{to_T}({to_U}({a}) << ({b} & ({E}){last}))", DOES(bits_of(t, a) << shift_count(t, b))},
-    {"{to_T}({a} >> ({b} & ({E}){last}))",
-     DOES(t.is_signed ? a >> shift_count(t, b) : bits_of(t, a) >> shift_count(t, b))},
-    {"{to_T}({a} / (({b} & ({E})~2L) | ({E})1))",
-     DOES(t.is_signed ? a / divisor(t, b) : bits_of(t, a) / divisor(t, b))},
-    {"{to_T}({a} % (({b} & ({E})~2L) | ({E})1))",
-     DOES(t.is_signed ? a % divisor(t, b) : bits_of(t, a) % divisor(t, b))},
-    {"{to_T}({a} < {b})", DOES(t.less(a, b) ? (t.lanes == 1 ? 1 : -1) : 0)},
-    {"clamp({a}, {to_T}({b} & ({E})15), {to_T}({c} & ({E})127 | ({E})16))",
-     DOES(smaller(t, larger(t, a, b & 15), (c & 127) | 16))},
-    {"bitselect({a}, {b}, {c})", DOES((a & ~c) | (b & c))},
-    {"{to_T}(abs({a}))", DOES(t.less(a, 0) ? -bits_of(t, a) : a)},
-    {"{to_T}(abs_diff({a}, {b}))", DOES(t.less(a, b) ? bits_of(t, b) - a : bits_of(t, a) - b)},
-    {"rotate({a}, {b})",
-     DOES(bits_of(t, a) << shift_count(t, b) | bits_of(t, a) >> shift_count(t, -bits_of(t, b)))},
-    {"add_sat({a}, {b})", DOES(saturate(t, a + b)), 32},
-    {"sub_sat({a}, {b})", DOES(saturate(t, a - b)), 32},
-    {"mad_sat({a}, {b}, {c})", DOES(saturate(t, a* b + c)), 16},
-    {"hadd({a}, {b})", DOES(halved(t, a) + halved(t, b) + (a & b & 1))},
-    {"rhadd({a}, {b})", DOES(halved(t, a) + halved(t, b) + ((a | b) & 1))},
-    {"mul24({to_T}({to_U}({a}) << 8) >> 8, {b} & 127)", DOES(low_24(t, a) * (b & 127)), 32, 32},
-    {"mad24({a} >> 20, {b} >> 16, {c} >> 2)", DOES((a >> 20) * (b >> 16) + (c >> 2)), 32, 32},
-    {"{to_T}(upsample(convert_short{n}({a}), convert_ushort{n}({b})))",
-     DOES((a & 0xffff) << 16 | (b & 0xffff)), 32, 32},
-    {"mad_hi({a}, {b}, {to_T}({c} >> 2 & ({E})63))",
-     DOES((static_cast<uint64_t>(a) * b >> t.bits) + (c >> 2 & 63)), 32},
-    {"mul_hi({a}, {b})", DOES(static_cast<uint64_t>(a) * b >> t.bits), 32},
-    {"{to_T}(clz({a}) ^ {b})", DOES((std::countl_zero(bits_of(t, a)) - 64 + t.bits) ^ b)},
-    {"{to_T}(popcount({a}) ^ {b})", DOES(std::popcount(bits_of(t, a)) ^ b)},
-    // Exact in floating point.
-    {"convert_{T}(convert_int{n}(convert_float{n}({a}) * 0.5f - convert_float{n}({b})))",
-     DOES((a - 2 * b) / 2), 16},
-    {"convert_{T}(convert_long{n}(convert_double{n}({a}) * 3.0 + convert_double{n}({b})))", DOES(3 * a + b),
-     32},
-};
-
-#undef DOES
-
-std::string converter(Type type) {
-  return format(fmt::runtime(type.lanes == 1 ? "({})" : "convert_{}"), type.name());
-}
-
-Expression apply(const Operation& drawn, const Expression& a, const Expression& b, const Expression& c) {
-  const Type type = a.type;
-  const Operation& operation =
-      type.bits >= drawn.least_bits && type.bits <= drawn.most_bits ? drawn : operations.front();
-  const Type unpromoted{type.lanes == 1 ? std::max(type.bits, 32) : type.bits, false, type.lanes};
-  std::string text = format(
-      fmt::runtime(operation.pattern), fmt::arg("a", a.text), fmt::arg("b", b.text), fmt::arg("c", c.text),
-      fmt::arg("T", type.name()), fmt::arg("E", type.element().name()), fmt::arg("to_T", converter(type)),
-      fmt::arg("to_U", converter(unpromoted)), fmt::arg("last", type.bits - 1), fmt::arg("n", type.suffix()));
-  return {type, std::move(text),
-          [type, function = operation.apply, operands = operands_in(operation.pattern, a, b, c)](Item& item) {
-            auto [x, y, z] = operands(item);
-            for (int lane = 0; lane < type.lanes; ++lane)
-              x[lane] = type.wrap(function(type, x[lane], y[lane], z[lane]));
-            return x;
-          }};
-}
 
 Expression change_lanes(Random& random, const Expression& value, int lanes) {
   if (value.type.lanes == lanes) return value;
@@ -221,6 +116,10 @@ Expression leaf(const Scope& scope, Type type) {
 
 }  // namespace
 
+std::string converter(Type type) {
+  return format(fmt::runtime(type.lanes == 1 ? "({})" : "convert_{}"), type.name());
+}
+
 Expression by_lane(Type type, std::string text, const Expression& operand,
                    std::function<int64_t(int64_t)> function) {
   return {
@@ -262,15 +161,16 @@ Expression constant(Random& random, Type type) {
   if (type.is_float) {
     const int64_t bits = any_real(type, random.bits());
     const Type element = type.element();
-    const std::string text =
-        format("as_{}(({}){:#x}UL)", element.name(), element.with_sign(false).name(), bits_of(type, bits));
+    const std::string text = format("as_{}(({}){:#x}UL)", element.name(), element.with_sign(false).name(),
+                                    static_cast<uint64_t>(bits));
     return change_lanes(random, {element, text, [=](Item&) { return Value{bits}; }}, type.lanes);
   }
   const int64_t value = type.wrap(
       random.pick<uint64_t>({random.bits(), random.bits() % 16, random.bits() % 300, -(random.bits() % 16),
                              random.pick<uint64_t>({0, static_cast<uint64_t>(type.lowest()),
                                                     static_cast<uint64_t>(type.highest())})}));
-  const Expression scalar{type.element(), format("({}){:#x}UL", type.element().name(), bits_of(type, value)),
+  const Expression scalar{type.element(),
+                          format("({}){:#x}UL", type.element().name(), static_cast<uint64_t>(value)),
                           [=](Item&) { return Value{value}; }};
   return change_lanes(random, scalar, type.lanes);
 }
@@ -294,13 +194,7 @@ Expression any_value(const Scope& scope, Type type, int depth) {
   if (kind >= 90) return choice(scope, a, b);
   if (kind >= 86 && type.lanes % 2 == 0) return shuffled(scope, a, b);
   const Expression c = leaf(scope, type);
-  return type.is_float ? any_real_operation(random, a, b, c) : apply(random.pick(operations), a, b, c);
-}
-
-Expression accumulate(Random& random, const Expression& total, const Expression& value) {
-  if (total.type.is_float) return accumulate_real(random, total, value);
-  const int count = random.percent(80) ? reduction_count : static_cast<int>(operations.size());
-  return apply(operations[random.between(0, count - 1)], total, value, value);
+  return type.is_float ? any_real_operation(random, a, b, c) : any_integer_operation(scope, a, b, c);
 }
 
 }  // namespace weft::generator

@@ -92,6 +92,9 @@ const std::vector<RealOperation> real_built_ins = {
                                       : std::copysign(1, a))},
     {"ldexp({a}, convert_int{n}_sat({b}))",
      GIVES(round_ldexp(t, a, std::clamp<int64_t>(saturate_real(int_type, std::trunc(b)), -5000, 5000)))},
+    {"remquo({a}, {b}, (private int{n}[]){{(int{n})0}})", GIVES(round_result(t, mpfr_remainder, a, b))},
+    {"convert_{T}(ilogb(clamp(fabs({a}), ({T})0x1p-14f, ({T})0x1p15f)))",
+     GIVES(std::ilogb(std::fmin(std::fmax(std::fabs(a), 0x1p-14), 0x1p15)))},
     {"logb({a})", GIVES(std::logb(a))},
     {"fract({a}, (private {T}[]){{({T})0}})", GIVES(fraction_above_floor(t, a))},
     {"modf({a}, (private {T}[]){{({T})0}})", GIVES(signed_fraction(a))},
@@ -100,6 +103,8 @@ const std::vector<RealOperation> real_built_ins = {
     {"convert_{T}({a} >= {b})", GIVES(truth(t, a >= b))},
     {"convert_{T}({a} != {b})", GIVES(truth(t, a != b))},
     {"convert_{T}(islessgreater({a}, {b}))", GIVES(truth(t, a<b || a> b))},
+    {"convert_{T}(isequal({a}, {b}) | isgreater({b}, {c}))", GIVES(truth(t, a == b || b > c))},
+    {"convert_{T}(isordered({a}, {b}))", GIVES(truth(t, !std::isunordered(a, b)))},
     {"convert_{T}(isunordered({a}, {b}))", GIVES(truth(t, std::isunordered(a, b)))},
     {"convert_{T}(isnan({a}) | isinf({b}))", GIVES(truth(t, std::isnan(a) || std::isinf(b)))},
     {"convert_{T}(isfinite({a}))", GIVES(truth(t, std::isfinite(a)))},
@@ -233,6 +238,28 @@ void write_guarded_rounding(const Scope& scope) {
                              [=](int64_t x) {
                                return saturate_real(result, whole_number(real_of(type, x), MPFR_RNDN));
                              }));
+}
+
+void write_half_round_trip(const Scope& scope) {
+  Random& random = scope.random();
+  const Shared& shared = any_shared(scope);
+  if (shared.rule != Shared::owned || shared.pointer.element.bits < 16) return write_store(scope);
+  const Place place = own_cell(scope, shared);
+  const Type half = Type::floating(16).with_lanes(place.lanes);
+  const Type type = Type::floating(random.pick({32, 32, 64})).with_lanes(place.lanes);
+  const Expression value = apply_real(replacing_nan, any_value(scope, type, 1));
+  const Rounding rounding = any_rounding(random, MPFR_RNDN);
+  const Variable pointer = scope.new_variable("halves", half);
+  scope.line(format("{0} half* {1} = ({0} half*)({2} + {3} * {4}); vstore_half{5}{6}({7}, 0, {1});",
+                    place.pointer.space, pointer.name, place.pointer.name, place.cell.text, place.lanes,
+                    half.suffix(), rounding.suffix, value.text),
+             [=, rounded = to_real(value, half, rounding)](Item& item) {
+               item.variables[pointer.slot] = rounded.evaluate(item);
+               item.store(place.address(item), half, item.variables[pointer.slot]);
+             });
+  Expression loaded = to_real(pointer.read(), Type::floating(32).with_lanes(place.lanes), rounding);
+  loaded.text = format("vload_half{}(0, {})", half.suffix(), pointer.name);
+  add_to_hash(scope, loaded);
 }
 
 }  // namespace weft::generator

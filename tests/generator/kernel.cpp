@@ -17,6 +17,12 @@ void point_at_arrays(const Scope& scope, const std::vector<Pointer>& pointers) {
   }
 }
 
+/// llvm-spirv 15 puts the weak exchange in a version of SPIR-V that lacks it. It also refuses the 2-bit and
+/// 3-bit selectors that Clang makes of a switch whose range it knows, so those get a zero added at run time.
+constexpr const char* translator_workarounds =
+    R"(#define atomic_compare_exchange_weak atomic_compare_exchange_strong
+#define switch(selector) switch ((selector) + (argument1 >> 8)))";
+
 /// Sets every `step`th element from `first` on.
 void fill(const Scope& scope, const Pointer& array, const Expression& first, const Expression& step,
           const Expression& seed) {
@@ -178,6 +184,7 @@ void write_kernel_body(Scope scope, Type private_element) {
   const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
   scope.return_target = {0, needs_everyone || random.percent(85) ? scope.team : Team::item};
   write_block(scope, is_short ? random.between(1, 3) : random.between(2, 5));
+  if (features.walks) scope.optionally([&] { write_walk(scope); });
   scope.team = Team::item;
   scope.return_target = {0, Team::item};
   write_block(scope, 1);
@@ -236,10 +243,11 @@ void write_program(Scope scope) {
 
 }  // namespace
 
-Program generate(uint64_t seed, int launch_count) {
+Program generate(uint64_t seed, int launch_count, bool for_spirv) {
   Context context{.random = Random(seed)};
   const Geometry& geometry = context.geometry = draw_geometry(context.random);
-  const Features& features = context.features = draw_features(context.random, geometry);
+  const Features& features = context.features = draw_features(context.random, geometry, for_spirv);
+  if (for_spirv) context.program.steps.push_back({.text = translator_workarounds});
   write_program({.context = &context, .team = features.barriers ? Team::group : Team::item});
 
   Program& program = context.program;

@@ -13,8 +13,8 @@
 namespace weft::generator {
 namespace {
 
-/// llvm-spirv fails on a few valid programs.
-constexpr int most_untranslatable_percent = 5;
+/// llvm-spirv 15 refuses `freeze`, which Clang puts in about 4% of the kernels at -O2.
+constexpr int most_untranslatable_percent = 8;
 /// Shrinking a kernel that hangs takes the whole time allowed at each try.
 constexpr int most_seconds_to_shrink_a_hang = 5;
 

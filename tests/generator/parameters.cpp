@@ -56,6 +56,8 @@ void add_inputs(Scope& scope) {
       input.padded = large_input_bytes;
     else if (i == 1 && features.overlaps && !is_float && random.percent(30))
       input.overlaps = 0;
+    else if (!features.generic_pointers && random.percent(10))
+      scope.inputs.back().space = "constant";
   }
 }
 

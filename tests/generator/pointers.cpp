@@ -67,11 +67,16 @@ Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform) {
       random.percent(30)
           ? number(0)
           : combine(index_between(scope, 0, std::min(bytes / 2, 64) / unit, uniform), '*', number(unit));
-  return cast_to(base, element,
-                 random.percent(30)
-                     ? format("((size_t)({} void*){} + {})", base.space, pointer.name, first.text)
-                     : format("(({} uchar*){} + {})", base.space, pointer.name, first.text),
-                 first);
+  std::string address = format("({} uchar*){}", base.space, pointer.name);
+  const int route = random.between(0, 9);
+  if (route < 3) {
+    address = "(size_t)" + address;
+    // The CPU has one address space, and programs count on that.
+    if (is_private && route == 0) base.space = "global";
+  } else if (route == 3) {
+    address = format("({0} uchar* private[]){{{1}, {1}}}[argument1 & 1]", base.space, address);
+  }
+  return cast_to(base, element, format("({} + {})", address, first.text), first);
 }
 
 void write_struct_copy(const Scope& scope) {

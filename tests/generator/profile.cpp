@@ -65,7 +65,8 @@ Launch draw_launch(Random& random, const Geometry& geometry) {
 
 Geometry draw_geometry(Random& random) {
   Geometry geometry{.dimensions = random.pick({1, 1, 1, 2, 2, 3})};
-  if (random.percent(50)) geometry.fastest = random.between(0, geometry.dimensions - 1);
+  if (geometry.dimensions > 1 && random.percent(50))
+    geometry.fastest = random.between(1, geometry.dimensions - 1);
   const int grouping = random.between(0, 99);
   geometry.grouping = grouping < 52   ? Geometry::given
                       : grouping < 66 ? Geometry::of_one
@@ -97,13 +98,13 @@ Geometry draw_geometry(Random& random) {
   return geometry;
 }
 
-Features draw_features(Random& random, const Geometry& geometry) {
+Features draw_features(Random& random, const Geometry& geometry, bool for_spirv) {
   Features features;
   features.opencl_3 = geometry.ragged || random.percent(50);
+  features.newer_extensions = features.opencl_3 && !for_spirv;
   features.relaxed_math = random.percent(10);
   features.floats = !features.relaxed_math && random.percent(40);
   features.volatiles = random.percent(features.relaxed_math ? 80 : 10);
-  features.walks = random.percent(50);
   features.state_machines = random.percent(25);
   features.unoptimized = random.percent(features.state_machines ? 15 : 3);
   features.casts = random.percent(35);
@@ -113,6 +114,7 @@ Features draw_features(Random& random, const Geometry& geometry) {
   features.overlaps = random.percent(20);
   features.large_buffers = random.percent(features.atomics ? 5 : 30);
   features.repeated_launches = random.percent(20);
+  features.walks = random.percent(features.large_buffers || features.repeated_launches ? 90 : 45);
 
   if (geometry.grouping == Geometry::unobserved || !random.percent(70)) return features;
   const int percent = geometry.grouping == Geometry::of_one ? 15 : 80;

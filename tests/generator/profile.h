@@ -35,6 +35,7 @@ struct Geometry {
 
 struct Features {
   bool opencl_3 = false;
+  bool newer_extensions = false;  ///< Those that llvm-spirv 15 does not know.
   bool unoptimized = false;
   bool relaxed_math = false;  ///< Then only such floating-point code is written as it cannot change.
   bool floats = false;
@@ -56,7 +57,7 @@ struct Features {
 };
 
 Geometry draw_geometry(Random& random);
-Features draw_features(Random& random, const Geometry& geometry);
+Features draw_features(Random& random, const Geometry& geometry, bool for_spirv);
 std::string build_options(const Features& features);
 /// `count` ranges, each of which may be launched more than once.
 std::vector<Launch> draw_launches(Random& random, const Geometry& geometry, const Features& features,

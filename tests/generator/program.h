@@ -81,6 +81,6 @@ struct Program {
 };
 
 /// In kernel.cpp.
-Program generate(uint64_t seed, int launch_count);
+Program generate(uint64_t seed, int launch_count, bool for_spirv);
 
 }  // namespace weft::generator

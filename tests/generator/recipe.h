@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "program.h"
 
@@ -10,11 +11,12 @@ namespace weft::generator {
 struct Recipe {
   uint64_t seed = 1;
   int launches = 2;
+  bool for_spirv = std::getenv("WEFT_TEST_SPIRV") != nullptr;
   std::vector<size_t> launches_left_out;
   std::vector<size_t> parts_left_out;
 
   Program program() const {
-    Program program = generate(seed, launches);
+    Program program = generate(seed, launches, for_spirv);
     std::erase_if(program.launches, [&, first = program.launches.data()](const Launch& launch) {
       return std::ranges::count(launches_left_out, static_cast<size_t>(&launch - first)) != 0;
     });

@@ -204,8 +204,14 @@ Type any_data_type(const Scope& scope);
 Expression constant(Random& random, Type type);
 Expression convert(Random& random, const Expression& value, Type type);
 Expression any_value(const Scope& scope, Type type, int depth);
-/// One step of a reduction, such as `sum + value`.
-Expression accumulate(Random& random, const Expression& total, const Expression& value);
+/// A cast for a scalar type, and otherwise the name of a conversion.
+std::string converter(Type type);
+
+// integers.cpp.
+Expression any_integer_operation(const Scope& scope, const Expression& a, const Expression& b,
+                                 const Expression& c);
+/// One step of a reduction, such as `total + value`.
+Expression accumulate_integer(const Scope& scope, const Expression& total, const Expression& value);
 
 // floats.cpp.
 Expression convert_real(Random& random, const Expression& value, Type type);
@@ -217,6 +223,7 @@ Expression any_real_operation(Random& random, const Expression& a, const Express
 /// The total must pass through without_negative_zero in the end.
 Expression accumulate_real(Random& random, const Expression& total, const Expression& value);
 void write_guarded_rounding(const Scope& scope);
+void write_half_round_trip(const Scope& scope);
 
 // accesses.cpp.
 Address address_of(Item& item, const Pointer& pointer, int64_t element);
@@ -239,7 +246,8 @@ void write_barrier(const Scope& scope);
 Shared with_any_rule(const Scope& scope, Shared shared);
 
 // pointers.cpp.
-/// Sometimes casts the pointer: to another type, to any byte, through an integer, or to a generic pointer.
+/// Sometimes casts the pointer: to another type, to any byte, through an integer or memory, or to a generic
+/// pointer.
 Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform);
 void write_struct_copy(const Scope& scope);
 void write_pointer_move(const Scope& scope);
@@ -258,6 +266,7 @@ void write_meeting(const Scope& scope, Team team, const std::string& text, const
                    const Variable& result,
                    const std::function<Value(Item&, const std::vector<Value>&, int)>& combine);
 void write_collective(const Scope& scope);
+void write_async_copy(const Scope& scope);
 
 // statements.cpp.
 void assign(const Scope& scope, const Variable& variable, const Expression& value, bool declare = false);

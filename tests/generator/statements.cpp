@@ -83,8 +83,9 @@ void add_to_hash(const Scope& scope, const Expression& value) {
 void write_simple_statement(const Scope& scope) {
   Random& random = scope.random();
   const Features& features = scope.features();
-  if (features.walks && random.percent(15)) return write_walk(scope);
+  if (features.walks && random.percent(10)) return write_walk(scope);
   if (features.volatiles && random.percent(8)) return write_guarded_rounding(scope);
+  if (features.floats && random.percent(5)) return write_half_round_trip(scope);
   if (features.generic_pointers && random.percent(10)) return write_generic_access(scope);
   if (features.waiting && random.percent(6)) return write_lock(scope);
   if (features.atomics && random.percent(4)) return write_ticket(scope);

@@ -54,7 +54,7 @@ Row input_row(const Scope& scope) {
   const Pointer& pointer = random.pick(scope.inputs);
   const Expression id = item_id(scope, false);
   const int length = random.pick({4, 5, 8, 8, 16, 19, 32, 64});
-  switch (random.between(0, 9)) {
+  switch (scope.features().large_buffers && random.percent(50) ? 4 : random.between(0, 9)) {
     case 0: return {pointer, combine(id, '*', argument(0)), number(1), largest_argument};
     case 1:
     case 2: return {pointer, number(0), number(1), random.pick({64, 256, 256, 1024})};
@@ -98,6 +98,7 @@ Expression element_of(const Scope& scope, const Stream& stream, const Expression
   const Row& row = stream.row;
   Expression column = round;
   if (random.percent(20)) column = combine(round, '+', index_between(scope, 0, 9, random.percent(60)));
+  if (random.percent(8)) column = combine(column, '*', number(random.between(2, 3)));
   if (random.percent(8)) column = combine(number(column.high), '-', column);
   column = stream.phase ? phase_index(scope, *stream.phase, row.length) : fitted(scope, column, row.length);
   const Expression offset = combine(column, '*', row.stride);
@@ -135,7 +136,7 @@ Expression any_round_count(const Scope& scope, const Row& row) {
   }
 }
 
-/// Writes a loop in which `body` gets the round's number, from zero on.
+/// Writes a loop in which `body` gets the counter, which is below `count`.
 void write_rounds(const Scope& outer, const Expression& count,
                   const std::function<void(const Scope&, const Expression&)>& body) {
   Random& random = outer.random();
@@ -146,21 +147,30 @@ void write_rounds(const Scope& outer, const Expression& count,
   const Label top = outer.new_label();
   const Label end = outer.new_label();
   assign(outer, limit, {type, count.text, count.evaluate}, true);
-  outer.line(format("for ({0} {1} = 0; {1} {2} {3}; ++{1}) {{", type.name(), counter.name,
-                    random.pick({"<", "<", "!="}), limit.name),
-             [=](Item& item) { item.variables[counter.slot] = {}; });
+  // `done` counts the rounds, whichever way the counter goes.
+  const int done = outer.new_variable("", int_type).slot;
+  const bool descends = random.percent(12);
+  const char* head = descends             ? "for ({0} {1} = {2}; {1}-- > 0;) {{"
+                     : random.percent(70) ? "for ({0} {1} = 0; {1} < {2}; ++{1}) {{"
+                                          : "for ({0} {1} = 0; {1} != {2}; ++{1}) {{";
+  outer.line(format(fmt::runtime(head), type.name(), counter.name, limit.name),
+             [=](Item& item) { item.variables[done] = {}; });
   outer.place(top);
   outer.line("", [=](Item& item) {
-    if (item.variables[counter.slot][0] == item.variables[limit.slot][0]) item.jump(end);
+    const int64_t round = item.variables[done][0]++;
+    const int64_t left = item.variables[limit.slot][0] - round;
+    item.variables[counter.slot] = {descends ? left - 1 : round};
+    if (left == 0) item.jump(end);
   });
   Scope scope = outer;
   ++scope.indent;
   // Unsigned arithmetic on the counter gives the same small numbers, so it keeps its own type in the text.
   body(scope, {int_type, counter.name, counter.read().evaluate, 0, std::max(count.high - 1, 0)});
-  outer.line("}", [=](Item& item) {
-    ++item.variables[counter.slot][0];
-    item.jump(top);
-  });
+  if (random.percent(10)) {
+    const Expression test = condition(scope, random.percent(50), 0);
+    scope.optionally([&] { scope.line(format("if ({}) break;", test.text), jump_if(test, true, end)); });
+  }
+  outer.line("}", jump(top));
   outer.place(end);
 }
 
@@ -251,7 +261,9 @@ void write_walk(const Scope& outer) {
         for (const Stream& source : sources) {
           scope.optionally([&] {
             const Expression value = convert(random, load_from(element_of(scope, source, round)), total.type);
-            assign(scope, total, accumulate(random, total.read(), value));
+            assign(scope, total,
+                   total.type.is_float ? accumulate_real(random, total.read(), value)
+                                       : accumulate_integer(scope, total.read(), value));
           });
         }
         const Expression result = total.type.is_float ? without_negative_zero(total.read()) : total.read();
