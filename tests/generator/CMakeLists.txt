@@ -18,19 +18,22 @@ target_link_libraries(random_kernels PRIVATE weft_harness CLI11::CLI11 fmt::fmt 
 target_compile_definitions(random_kernels PRIVATE MPFR_USE_NO_MACRO)
 target_compile_options(random_kernels PRIVATE -O1) # Or the evaluator takes nearly as long as the compiler.
 
-set(count 150)
+# random_kernels_test(NAME SETTINGS ARGUMENT...)
+function(random_kernels_test name settings)
+  add_test(NAME random_kernels.${name} COMMAND random_kernels ${ARGN})
+  set_tests_properties(random_kernels.${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};${settings}"
+                                                         TIMEOUT 1800)
+endfunction()
+
+set(count 400) # From here on, a run must reach hot variants, every arrangement and streaming stores.
 if(CMAKE_CROSSCOMPILING)
   set(count 50) # Each kernel has a process of its own, which is slow to start under an emulator.
 endif()
-foreach(seed IN ITEMS 1 151)
-  add_test(NAME random_kernels.${seed} COMMAND random_kernels --seed ${seed} --count ${count})
-  set_tests_properties(random_kernels.${seed} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 1800)
-endforeach()
+random_kernels_test(one_range "" --seed 1 --count ${count} --launches 1)
+random_kernels_test(three_ranges "" --seed 401 --count 50 --launches 3)
 
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   foreach(level IN ITEMS O0 O2)
-    add_test(NAME random_kernels.spirv_${level} COMMAND random_kernels --seed 301 --count 40)
-    set_tests_properties(random_kernels.spirv_${level} PROPERTIES TIMEOUT 1800
-                         ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_TEST_SPIRV=-${level}")
+    random_kernels_test(spirv_${level} WEFT_TEST_SPIRV=-${level} --seed 501 --count 60 --launches 1)
   endforeach()
 endif()

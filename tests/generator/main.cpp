@@ -76,16 +76,15 @@ int run(const Options& options) {
       report(recipe, trial, options);
     }
   }
-  fmt::print("{} of {} kernels are right.\n", right, options.count);
-  if (untranslatable != 0) {
-    fmt::print("{} could not be translated to SPIR-V, and at most {}% may not be.\n", untranslatable,
-               most_untranslatable_percent);
-  }
   coverage.print();
-  return coverage.is_enough() && right + untranslatable == options.count &&
-                 100 * untranslatable <= most_untranslatable_percent * options.count
-             ? EXIT_SUCCESS
-             : EXIT_FAILURE;
+  const bool reaches_enough = coverage.is_enough();
+  const bool translates_enough = 100 * untranslatable <= most_untranslatable_percent * options.count;
+  if (untranslatable != 0)
+    fmt::print("{} could not be translated to SPIR-V{}.\n", untranslatable,
+               translates_enough ? "" : ", which is too many");
+  fmt::print("{} of {} kernels are right.\n", right, options.count);
+  return reaches_enough && translates_enough && right + untranslatable == options.count ? EXIT_SUCCESS
+                                                                                        : EXIT_FAILURE;
 }
 
 }  // namespace
