@@ -5,9 +5,9 @@ pkg_check_modules(generator_mpfr REQUIRED IMPORTED_TARGET mpfr)
 
 add_executable(random_kernels
                # Writing a kernel.
-               accesses.cpp atomics.cpp collectives.cpp control_flow.cpp expressions.cpp floats.cpp indices.cpp
-               integers.cpp kernel.cpp parameters.cpp pointers.cpp profile.cpp state_machines.cpp statements.cpp
-               walks.cpp
+               accesses.cpp atomics.cpp collectives.cpp conditions.cpp control_flow.cpp expressions.cpp floats.cpp
+               indices.cpp integers.cpp kernel.cpp parameters.cpp pointers.cpp profile.cpp state_machines.cpp
+               statements.cpp walks.cpp wrapping.cpp
                # Evaluating it.
                arrays.cpp evaluator.cpp reals.cpp
                # Running it on Weft.

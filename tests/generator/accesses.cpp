@@ -43,7 +43,7 @@ std::string store_text(const Scope& scope, const Place& place, const Expression&
 
 /// Where the one work-item that may use an array does so. Few places are drawn, so that they meet.
 Place exclusive_cell(const Scope& scope, const Shared& shared) {
-  return {shared.pointer, 1, number(scope.random().between(0, 1))};
+  return {shared.pointer, 1, number(scope.random().between(0, 1) % shared.pointer.length)};
 }
 int exclusive_user(const Shared& shared) { return shared.variant % 3 * 7; }
 
@@ -194,6 +194,17 @@ void write_guarded_load(const Scope& scope) {
        [=](Item& item) {
          return uint_type.wrap(index.scalar(item)) < length ? value.evaluate(item) : Value{};
        }});
+}
+
+// Any number of work-items store the same value to a flag. Programs do that, though it is formally a race.
+void write_flag(const Scope& scope) {
+  const Pointer& flags = scope.flags;
+  const Place place{flags, 1, index_between(scope, 0, flags.length - 1, scope.random().percent(50))};
+  const Expression wanted = condition(scope);
+  scope.line(format("if ({}) {}[{}] = 1;", wanted.text, flags.name, place.cell.text), [=](Item& item) {
+    if (wanted.scalar(item) != 0)
+      item.update(place.address(item), place.type(), 0, [](int64_t) { return 1; });
+  });
 }
 
 void write_reduction(const Scope& scope) {

@@ -87,6 +87,7 @@ void write_loop(const Scope& outer) {
   outer.line(tests_first ? "}" : format("}} while ({}, {});", increment, loop.test.text),
              jump_if(loop.test, true, top));
   outer.place(scope.break_target->label);
+  if (outer.random().percent(30)) outer.optionally([&] { add_to_hash(outer, loop.counter.read()); });
 }
 
 /// A loop with two entries.

@@ -106,6 +106,7 @@ Expression leaf(const Scope& scope, Type type) {
   if (kind < 12) return constant(random, type);
   if (kind < 24) return convert(random, any_index(scope, 1), type);
   if (kind < 45) return convert(random, any_load(scope), type);
+  if (kind >= 92) return convert(random, overflowing(scope, any_scalar_type(random)), type);
   if (kind < 48) {
     const int d = random.between(0, 2);
     const auto id = [=](Item& item) { return Value{static_cast<int64_t>(item.global_id(d))}; };
@@ -157,6 +158,11 @@ Type any_data_type(const Scope& scope) {
   return Type::floating(random.pick({16, 32, 32, 32, 64})).with_lanes(type.lanes);
 }
 
+Expression literal(Type type, uint64_t bits) {
+  return {type, format("({}){:#x}UL", type.name(), static_cast<uint64_t>(type.with_sign(false).wrap(bits))),
+          [value = type.wrap(bits)](Item&) { return Value{value}; }};
+}
+
 Expression constant(Random& random, Type type) {
   if (type.is_float) {
     const int64_t bits = any_real(type, random.bits());
@@ -169,10 +175,7 @@ Expression constant(Random& random, Type type) {
       random.pick<uint64_t>({random.bits(), random.bits() % 16, random.bits() % 300, -(random.bits() % 16),
                              random.pick<uint64_t>({0, static_cast<uint64_t>(type.lowest()),
                                                     static_cast<uint64_t>(type.highest())})}));
-  const Expression scalar{type.element(),
-                          format("({}){:#x}UL", type.element().name(), static_cast<uint64_t>(value)),
-                          [=](Item&) { return Value{value}; }};
-  return change_lanes(random, scalar, type.lanes);
+  return change_lanes(random, literal(type.element(), value), type.lanes);
 }
 
 Expression convert(Random& random, const Expression& value, Type type) {

@@ -1,4 +1,4 @@
-// Indices and conditions. Made of ids, they give the vectoriser strides to find, and edges to get wrong.
+// Indices. Made of ids, they give the vectoriser strides to find, and edges to get wrong.
 #include <algorithm>
 #include <bit>
 
@@ -9,12 +9,6 @@ namespace {
 
 /// The product of two indices within this fits an int.
 constexpr int index_limit = 30000;
-
-template <class Function>
-Expression index(std::string text, int low, int high, const Function& function) {
-  return {int_type, std::move(text), [=](Item& item) { return Value{static_cast<int64_t>(function(item))}; },
-          low, high};
-}
 
 /// For a function that is monotonic in each operand, so that its bounds are at the corners.
 template <class Function>
@@ -113,6 +107,10 @@ Expression uniform_leaf(const Scope& scope) {
 
 Expression index_leaf(const Scope& scope, bool uniform) {
   Random& random = scope.random();
+  if (!uniform && random.percent(6)) {
+    const Expression value = overflowing(scope, any_scalar_type(random));
+    return wrap_into(scope, convert(random, value, any_scalar_type(random)), random.pick({16, 256, 1024}));
+  }
   if (!uniform && !scope.phases.empty() && random.percent(30)) {
     const Phase& phase = random.pick(scope.phases);
     return phase_index(scope, phase, random.pick({8, 64, 256, 1000}));
@@ -163,33 +161,6 @@ Expression compound(const Scope& scope, int depth, bool uniform) {
     }
     default: return combine(a, '+', b);
   }
-}
-
-Expression compare(Random& random, const Expression& a, const Expression& b) {
-  const std::string operation = random.pick({"<", "<", "<=", ">", ">=", "==", "!="});
-  const bool if_less = operation[0] == '<' || operation == "!=";
-  const bool if_greater = operation[0] == '>' || operation == "!=";
-  const bool if_equal = operation.back() == '=' && operation != "!=";
-  return index(format("({} {} {})", a.text, operation, b.text), 0, 1, [=](Item& item) {
-    const int64_t x = a.scalar(item);
-    const int64_t y = b.scalar(item);
-    return x == y ? if_equal : a.type.less(x, y) ? if_less : if_greater;
-  });
-}
-
-Expression test_of_data(const Scope& scope) {
-  Random& random = scope.random();
-  const Type data = random.pick(scope.data).type;
-  const Type type = data.with_sign(data.is_signed);
-  const Expression a = any_value(scope, type.with_sign(type.is_signed || type.lanes > 1), 1);
-  if (type.lanes == 1) return compare(random, a, any_value(scope, type, 0));
-  const bool all = random.percent(40);
-  return index(format("{}({})", all ? "all" : "any", a.text), 0, 1, [=](Item& item) {
-    const Value value = a.evaluate(item);
-    const int negative =
-        std::count_if(value.begin(), value.begin() + type.lanes, [](int64_t x) { return x < 0; });
-    return all ? negative == type.lanes : negative > 0;
-  });
 }
 
 }  // namespace
@@ -287,6 +258,35 @@ Expression combine(const Expression& a, char operation, const Expression& b) {
   }
 }
 
+Expression near_edge(Random& random, Type type, int distance) {
+  const uint64_t edge =
+      random.percent(50) ? 0 : uint64_t{1} << (std::min(type.bits, random.pick({32, 33, 64})) - 1);
+  return literal(type, edge + random.between(-distance, distance));
+}
+
+Expression overflowing(const Scope& scope, Type type) {
+  Random& random = scope.random();
+  Expression id =
+      !scope.counters.empty() && random.percent(30) ? random.pick(scope.counters).read() : varying_id(scope);
+  Expression start = near_edge(random, type, 70);
+  if (scope.geometry().offsets == Geometry::huge && random.percent(50)) {
+    const int d = any_dimension(scope);
+    id = index(format("get_global_id({})", d), 0, 0, [=](Item& item) { return item.global_id(d); });
+    start = literal(type, random.pick({0, 100, 200}));
+  }
+  const Type wide{std::max(type.bits, 32), false};
+  const Expression step =
+      literal(wide, random.pick<uint64_t>({1, 1, 1, 2, 3, 4, UINT64_MAX, uint64_t{1} << (type.bits - 3)}));
+  const Expression more = random.percent(50) ? argument(0) : number(0);
+  return {type,
+          format("({0})(({1}){2} * {3} + ({1}){4} + {5})", type.name(), wide.name(), id.text, step.text,
+                 start.text, more.text),
+          [=](Item& item) {
+            return Value{type.wrap(static_cast<uint64_t>(id.scalar(item)) * step.scalar(item) +
+                                   start.scalar(item) + more.scalar(item))};
+          }};
+}
+
 Expression any_index(const Scope& scope, int depth, bool uniform) {
   const Expression value =
       depth <= 0 || scope.random().percent(25) ? index_leaf(scope, uniform) : compound(scope, depth, uniform);
@@ -296,27 +296,6 @@ Expression any_index(const Scope& scope, int depth, bool uniform) {
 Expression index_between(const Scope& scope, int low, int high, bool uniform) {
   if (low == high) return number(low);
   return confine(scope.random(), any_index(scope, scope.random().pick({0, 1, 1, 2}), uniform), low, high);
-}
-
-Expression condition(const Scope& scope, bool uniform, int depth) {
-  Random& random = scope.random();
-  if (depth > 0 && random.percent(25)) {
-    const Expression a = condition(scope, uniform, depth - 1);
-    const Expression b = condition(scope, uniform, depth - 1);
-    const bool both = random.percent(50);
-    return index(format("({} {} {})", a.text, both ? "&&" : "||", b.text), 0, 1,
-                 [=](Item& item) { return (a.scalar(item) != 0) == both ? b.scalar(item) != 0 : !both; });
-  }
-  uniform = uniform || random.percent(20);
-  if (!uniform && random.percent(30)) return test_of_data(scope);
-  const Expression a = any_index(scope, 1, uniform);
-  if (random.percent(30))
-    return compare(random, combine(a, '&', number(random.pick({1, 2, 3, 5, 24}))), number(1));
-  const Expression b = any_index(scope, depth, uniform || random.percent(75));
-  if (random.percent(80)) return compare(random, a, b);
-  const Type type = random.pick({uint_type, ulong_type});
-  const Expression left = convert(random, a, type);
-  return compare(random, left, convert(random, b, type));
 }
 
 }  // namespace weft::generator

@@ -37,8 +37,8 @@ void fill(const Scope& scope, const Pointer& array, const Expression& first, con
 
 void declare_private_array(Scope& scope, Type element) {
   Random& random = scope.random();
-  const Pointer array =
-      add_array(scope, "a", Array::private_variable, element, random.pick({4, 5, 8, 11, 16, 40}));
+  const Pointer array = add_array(scope, "a", Array::private_variable, element,
+                                  random.percent(4) ? 150 : random.pick({4, 5, 8, 11, 16, 40}));
   point_at_arrays(scope, {array});
   scope.optionally([&] {
     if (random.percent(60)) {
@@ -215,7 +215,10 @@ void write_program(Scope scope) {
   std::string helper_parameters;
   std::string arguments;
   for (const Pointer& array : arrays) {
-    if (array_of(scope, array).kind != Array::local_variable) kernel_parameters += declaration(array) + ", ";
+    if (array_of(scope, array).kind != Array::local_variable) {
+      kernel_parameters += format("{} {}* {}{}, ", array.space, array.element.name(),
+                                  scope.features().restrict_pointers ? "restrict " : "", array.name);
+    }
     helper_parameters += declaration(array) + ", ";
     arguments += array.name + ", ";
   }
@@ -255,9 +258,9 @@ Program generate(uint64_t seed, int launch_count, bool for_spirv) {
   program.launches = draw_launches(context.random, geometry, features, launch_count);
   program.observes_groups = geometry.grouping != Geometry::unobserved;
   program.uses_sub_groups = features.sub_groups;
-  program.may_be_scalar = features.unoptimized || features.volatiles || features.waiting ||
-                          features.required_sub_group_size == 1 || geometry.grouping == Geometry::of_one ||
-                          geometry.most_items < largest_sub_group;
+  program.may_be_scalar = features.unoptimized || features.debug_info || features.volatiles ||
+                          features.waiting || features.required_sub_group_size == 1 ||
+                          geometry.grouping == Geometry::of_one || geometry.most_items < largest_sub_group;
   return std::move(program);
 }
 

@@ -115,6 +115,8 @@ std::vector<Pointer> add_parameters(Scope& scope) {
   for (const Pointer* output : {&scope.trace, &scope.sink.pointer})
     if (features.large_buffers) array_of(scope, *output).padded = large_output_bytes;
 
+  all.push_back(scope.flags = add_array(scope, "flags", Array::output, any_scalar_type(scope.random()), 200));
+
   const auto add = [&](const char* prefix, Array::Kind kind, bool within_group) {
     all.push_back(scope.shared.emplace_back(add_shared(scope, prefix, kind, within_group)).pointer);
   };

@@ -54,7 +54,8 @@ Launch draw_launch(Random& random, const Geometry& geometry) {
   for (int d = 0; d < launch.dimensions && has_offset; ++d) {
     launch.offset[d] = random.between(0, largest_small_offset);
     if (geometry.offsets == Geometry::huge)
-      launch.offset[d] += random.pick<size_t>({0x7fffff00, 0xffffe000, SIZE_MAX / 4});
+      launch.offset[d] += random.pick<size_t>(
+          {0x7fffff00, 0x7fffff00, SIZE_MAX > UINT32_MAX ? 0xffffff00 : 0xffffe000, SIZE_MAX / 4});
   }
   launch.arguments = draw_arguments(random);
   launch.guard_at_end = random.percent(75);
@@ -107,11 +108,13 @@ Features draw_features(Random& random, const Geometry& geometry, bool for_spirv)
   features.volatiles = random.percent(features.relaxed_math ? 80 : 10);
   features.state_machines = random.percent(25);
   features.unoptimized = random.percent(features.state_machines ? 15 : 3);
+  features.debug_info = random.percent(2) && !for_spirv;
   features.casts = random.percent(35);
   features.generic_pointers = features.opencl_3 && random.percent(30);
   features.atomics = random.percent(40);
   features.waiting = features.atomics && random.percent(35);
   features.overlaps = random.percent(20);
+  features.restrict_pointers = !features.overlaps && random.percent(20);
   features.large_buffers = random.percent(features.atomics ? 5 : 30);
   features.repeated_launches = random.percent(20);
   features.walks = random.percent(features.large_buffers || features.repeated_launches ? 90 : 45);
@@ -128,7 +131,7 @@ Features draw_features(Random& random, const Geometry& geometry, bool for_spirv)
 
 std::string build_options(const Features& features) {
   return std::string("-w -cl-std=") + (features.opencl_3 ? "CL3.0" : "CL1.2") +
-         (features.unoptimized ? " -cl-opt-disable" : "") +
+         (features.unoptimized ? " -cl-opt-disable" : "") + (features.debug_info ? " -g" : "") +
          (features.relaxed_math ? " -cl-fast-relaxed-math" : "") +
          (features.floats ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }

@@ -37,6 +37,7 @@ struct Features {
   bool opencl_3 = false;
   bool newer_extensions = false;  ///< Those that llvm-spirv 15 does not know.
   bool unoptimized = false;
+  bool debug_info = false;
   bool relaxed_math = false;  ///< Then only such floating-point code is written as it cannot change.
   bool floats = false;
   bool volatiles = false;
@@ -52,6 +53,7 @@ struct Features {
   bool sub_groups = false;
   int required_sub_group_size = 0;
   bool overlaps = false;
+  bool restrict_pointers = false;
   bool large_buffers = false;
   bool repeated_launches = false;  ///< Which get hot variants.
 };

@@ -23,6 +23,12 @@ struct Expression {
   int64_t scalar(Item& item) const { return evaluate(item)[0]; }
 };
 
+template <class Function>
+Expression index(std::string text, int low, int high, const Function& function) {
+  return {int_type, std::move(text), [=](Item& item) { return Value{static_cast<int64_t>(function(item))}; },
+          low, high};
+}
+
 /// Applies `function` to each lane of an operand. Records the float denormals that it meets.
 Expression by_lane(Type type, std::string text, const Expression& operand,
                    std::function<int64_t(int64_t)> function);
@@ -133,6 +139,7 @@ struct Scope {
   std::vector<Pointer> privates;
   std::vector<Shared> shared;
   Shared sink;  ///< Is never read.
+  Pointer flags;
   Pointer tickets;
   Pointer locks;
   Pointer locked;  ///< A counter for each lock.
@@ -183,24 +190,35 @@ Expression item_id(const Scope& scope, bool within_group);
 Expression item_count(const Scope& scope, bool within_group);
 Expression group_number(const Scope& scope);
 Expression combine(const Expression& a, char operation, const Expression& b);
+/// A number within `distance` of where the type overflows, with a sign or without.
+Expression near_edge(Random& random, Type type, int distance);
+/// An id or a counter with a stride, from a start at which it soon overflows an integer scalar type.
+Expression overflowing(const Scope& scope, Type type);
 Expression any_index(const Scope& scope, int depth, bool uniform = false);
 Expression index_between(const Scope& scope, int low, int high, bool uniform = false);
+
+// conditions.cpp.
 Expression condition(const Scope& scope, bool uniform = false, int depth = 1);
 
-// walks.cpp.
+// wrapping.cpp.
 /// Brings any integer into [0, count) as programs do: by a mask, a remainder, shifts or a narrow type.
 Expression wrap_into(const Scope& scope, const Expression& value, int count);
 /// Declares one that suits a table of `count` entries.
 Phase declare_phase(const Scope& scope, int count);
 Expression phase_index(const Scope& scope, const Phase& phase, int count);
 void advance_phase(const Scope& scope, const Phase& phase);
-void write_walk(const Scope& scope);
+
+// walks.cpp.
+void write_walk(const Scope& outer);
+void write_neighbours(const Scope& scope);
 
 // expressions.cpp.
 Type any_scalar_type(Random& random);
 Type any_type(Random& random);
 /// May be a floating-point type, unlike the two above.
 Type any_data_type(const Scope& scope);
+/// Of an integer scalar type.
+Expression literal(Type type, uint64_t bits);
 Expression constant(Random& random, Type type);
 Expression convert(Random& random, const Expression& value, Type type);
 Expression any_value(const Scope& scope, Type type, int depth);
@@ -239,6 +257,7 @@ void store(const Scope& scope, const Place& place, const Expression& value);
 void write_store(const Scope& scope);
 void write_exchange(const Scope& scope);
 void write_guarded_load(const Scope& scope);
+void write_flag(const Scope& scope);
 void write_reduction(const Scope& scope);
 void write_trace(const Scope& scope);
 void write_barrier(const Scope& scope);

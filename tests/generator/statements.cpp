@@ -90,7 +90,9 @@ void write_simple_statement(const Scope& scope) {
   if (features.waiting && random.percent(6)) return write_lock(scope);
   if (features.atomics && random.percent(4)) return write_ticket(scope);
   const int kind = random.between(0, 99);
-  if (kind < 24) return write_assignment(scope);
+  if (kind < 2) return write_flag(scope);
+  if (kind < 8) return write_neighbours(scope);
+  if (kind < 27) return write_assignment(scope);
   if (kind < 38) return write_index_assignment(scope);
   if (kind < 58) return write_store(scope);
   if (kind < 64) return write_exchange(scope);

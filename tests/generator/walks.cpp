@@ -1,25 +1,8 @@
-// Short loops that walk through memory, and indices that wrap. Nothing here is clamped: the optimiser sees
-// what it would see in a ring buffer, a table with a phase accumulator, or a row of a matrix.
-#include <bit>
-
+// Short loops that walk along rows, columns and tables, and runs of accesses to nearby elements.
 #include "scope.h"
 
 namespace weft::generator {
 namespace {
-
-/// An index from 0 to `high`. `pattern` is C for it, in which {0} is the operand.
-Expression index_from(const std::string& pattern, const Expression& operand, int high,
-                      std::function<int64_t(int64_t)> function) {
-  Expression result =
-      by_lane(int_type, format(fmt::runtime(pattern), operand.text), operand, std::move(function));
-  result.high = high;
-  return result;
-}
-
-/// The bits of an index into a table of at most `count` entries.
-int any_table_bits(Random& random, int count) {
-  return std::min<int>(std::bit_width<unsigned>(count) - 1, random.pick({2, 3, 3, 4, 5, 6, 8, 8, 10}));
-}
 
 Expression fitted(const Scope& scope, const Expression& index, int count) {
   if (index.high - index.low >= count || scope.random().percent(25)) return wrap_into(scope, index, count);
@@ -81,6 +64,7 @@ struct Stream {
   Row row;
   Variable start;
   std::optional<Phase> phase;
+  std::optional<Variable> cursor;  ///< A pointer to the element.
 };
 
 Stream declare_stream(const Scope& scope, bool is_written) {
@@ -95,6 +79,7 @@ Stream declare_stream(const Scope& scope, bool is_written) {
 /// The text is an lvalue, and the value is its address.
 Expression element_of(const Scope& scope, const Stream& stream, const Expression& round) {
   Random& random = scope.random();
+  if (stream.cursor) return {stream.cursor->type, "*" + stream.cursor->name, stream.cursor->read().evaluate};
   const Row& row = stream.row;
   Expression column = round;
   if (random.percent(20)) column = combine(round, '+', index_between(scope, 0, 9, random.percent(60)));
@@ -123,6 +108,28 @@ void store_to(const Scope& scope, const Expression& element, const Expression& v
     const Value address = element.evaluate(item);
     item.store({address[0], address[1]}, element.type, value.evaluate(item));
   });
+}
+
+/// Takes the place of an index for a row that is at least as long as the loop.
+Variable declare_cursor(const Scope& scope, const Stream& stream) {
+  const Pointer& pointer = stream.row.pointer;
+  const Variable cursor = scope.new_variable("cursor", pointer.element);
+  scope.line(format("{} {}* {} = {} + {};", pointer.space, pointer.element.name(), cursor.name, pointer.name,
+                    stream.start.name),
+             [=, start = stream.start.slot](Item& item) {
+               const Address address = address_of(item, pointer, item.variables[start][0]);
+               item.variables[cursor.slot] = {address.array, address.offset};
+             });
+  return cursor;
+}
+
+void advance_stream(const Scope& scope, const Stream& stream) {
+  if (stream.phase) advance_phase(scope, *stream.phase);
+  if (!stream.cursor) return;
+  scope.line(format("{} += {};", stream.cursor->name, stream.row.stride.text),
+             [cursor = *stream.cursor, stride = stream.row.stride](Item& item) {
+               item.variables[cursor.slot][1] += stride.scalar(item) * cursor.type.bytes();
+             });
 }
 
 Expression any_round_count(const Scope& scope, const Row& row) {
@@ -176,74 +183,6 @@ void write_rounds(const Scope& outer, const Expression& count,
 
 }  // namespace
 
-Expression wrap_into(const Scope& scope, const Expression& value, int count) {
-  Random& random = scope.random();
-  const int bits = any_table_bits(random, count);
-  const int mask = (1 << bits) - 1;
-  if (bits == 0) return number(0);
-  switch (random.between(0, 9)) {
-    case 0: {
-      const int divisor = std::min(count, random.pick({3, 5, 8, 12, 19, 100}));
-      return index_from(format("(int)((uint){{}} % {}u)", divisor), value, divisor - 1,
-                        [=](int64_t x) { return uint_type.wrap(x) % divisor; });
-    }
-    case 1: {
-      const Expression divisor = index_between(scope, 1, std::min(count, 200), true);
-      return {int_type, format("(int)((uint){} % {})", value.text, divisor.text),
-              [=](Item& item) { return Value{uint_type.wrap(value.scalar(item)) % divisor.scalar(item)}; }, 0,
-              divisor.high - 1};
-    }
-    case 2: {
-      const uint32_t factor = random.percent(60) ? uint32_t{1} << (32 - bits) : random.bits();
-      return index_from(
-          format("(int)((uint){{}} * {:#x}u >> {})", factor, 32 - bits), value, mask,
-          [=](int64_t x) { return uint_type.wrap(static_cast<uint64_t>(x) * factor) >> (32 - bits); });
-    }
-    case 3:
-      return index_from(format("(((int)((uint){{}} << {0}) >> {0}) + {1})", 32 - bits, 1 << (bits - 1)),
-                        value, mask, [=](int64_t x) { return Type{bits}.wrap(x) + (1 << (bits - 1)); });
-    case 4:
-      if (count >= 256) return index_from("(int)(uchar){}", value, 255, [](int64_t x) { return x & 255; });
-      [[fallthrough]];
-    case 5:
-      if (count >= 256)
-        return index_from("((char){} + 128)", value, 255, [](int64_t x) { return Type{8}.wrap(x) + 128; });
-      [[fallthrough]];
-    default:
-      return index_from(format("(int)({{}} & {})", mask), value, mask, [=](int64_t x) { return x & mask; });
-  }
-}
-
-Phase declare_phase(const Scope& scope, int count) {
-  Random& random = scope.random();
-  const Type type{random.pick({8, 16, 32, 32, 32, 64}), false};
-  Phase phase{scope.new_variable("phase", type)};
-  if (random.percent(60)) phase.shift = type.bits - std::clamp(any_table_bits(random, count), 1, type.bits);
-  const int64_t step = type.wrap(random.pick<uint64_t>({1, 1, 1, 1, 2, 3, UINT64_MAX}) << phase.shift);
-  phase.step = {type, format("({}){:#x}UL", type.name(), static_cast<uint64_t>(step)),
-                [=](Item&) { return Value{step}; }};
-  if (random.percent(20)) phase.step = random.percent(50) ? constant(random, type) : argument(1);
-  assign(scope, phase.variable, any_value(scope, type, 0), true);
-  return phase;
-}
-
-Expression phase_index(const Scope& scope, const Phase& phase, int count) {
-  const int shift = phase.shift;
-  const int bits = phase.variable.type.bits - shift;
-  if (bits > 16) return wrap_into(scope, phase.variable.read(), count);
-  const Expression index =
-      index_from(format("(int)({{}} >> {})", shift), phase.variable.read(), (1 << bits) - 1,
-                 [=](int64_t x) { return static_cast<uint64_t>(x) >> shift; });
-  return index.high < count ? index : wrap_into(scope, index, count);
-}
-
-void advance_phase(const Scope& scope, const Phase& phase) {
-  scope.line(format("{} += {};", phase.variable.name, phase.step.text), [=](Item& item) {
-    int64_t& value = item.variables[phase.variable.slot][0];
-    value = phase.variable.type.wrap(static_cast<uint64_t>(value) + phase.step.scalar(item));
-  });
-}
-
 // A loop reduces one or two rows, and may store its running total to another.
 void write_walk(const Scope& outer) {
   Random& random = outer.random();
@@ -256,27 +195,57 @@ void write_walk(const Scope& outer) {
       outer.new_variable("total", random.percent(75) ? element : any_data_type(outer).element());
   assign(outer, total, any_value(outer, total.type, 0), true);
 
-  write_rounds(
-      outer, any_round_count(outer, sources[0].row), [&](const Scope& scope, const Expression& round) {
-        for (const Stream& source : sources) {
-          scope.optionally([&] {
-            const Expression value = convert(random, load_from(element_of(scope, source, round)), total.type);
-            assign(scope, total,
-                   total.type.is_float ? accumulate_real(random, total.read(), value)
-                                       : accumulate_integer(scope, total.read(), value));
-          });
-        }
-        const Expression result = total.type.is_float ? without_negative_zero(total.read()) : total.read();
-        scope.optionally([&] {
-          if (!target) return;
-          const Expression place = element_of(scope, *target, round);
-          store_to(scope, place, convert(random, result, place.type));
-        });
-        if (target) sources.push_back(*target);
-        for (const Stream& stream : sources)
-          if (stream.phase) advance_phase(scope, *stream.phase);
+  const Expression count = any_round_count(outer, sources[0].row);
+  for (Stream* stream : {sources.data(), target ? &*target : nullptr})
+    if (stream && count.high <= stream->row.length && random.percent(25))
+      stream->cursor = declare_cursor(outer, *stream);
+
+  write_rounds(outer, count, [&](const Scope& scope, const Expression& round) {
+    for (const Stream& source : sources) {
+      scope.optionally([&] {
+        const Expression value = convert(random, load_from(element_of(scope, source, round)), total.type);
+        assign(scope, total,
+               total.type.is_float ? accumulate_real(random, total.read(), value)
+                                   : accumulate_integer(scope, total.read(), value));
       });
+    }
+    const Expression result = total.type.is_float ? without_negative_zero(total.read()) : total.read();
+    scope.optionally([&] {
+      if (!target) return;
+      const Expression place = element_of(scope, *target, round);
+      store_to(scope, place, convert(random, result, place.type));
+    });
+    for (const Stream& source : sources) advance_stream(scope, source);
+    if (target) advance_stream(scope, *target);
+  });
   add_to_hash(outer, total.type.is_float ? without_negative_zero(total.read()) : total.read());
+}
+
+// Straight-line accesses to nearby elements, which may be joined only if nothing between them interferes.
+void write_neighbours(const Scope& scope) {
+  Random& random = scope.random();
+  const Stream source = declare_stream(scope, false);
+  const Stream target = declare_stream(scope, true);
+  const Variable base = scope.new_variable("base", int_type);
+  const Expression start = random.percent(60) ? number(0) : index_between(scope, 0, random.pick({3, 255}));
+  assign(scope, base, start, true);
+  const Expression first{int_type, base.name, base.read().evaluate, start.low, start.high};
+  const int store_percent = random.pick({0, 40, 100});
+  const bool reads_target = target.row.pointer.slot != scope.sink.pointer.slot && random.percent(60);
+  for (int i = 0, count = random.between(2, 6); i < count; ++i) {
+    scope.optionally([&] {
+      if (random.percent(10)) write_store(scope);
+      const bool stores = random.percent(store_percent);
+      const Stream& stream = stores || reads_target ? target : source;
+      const int column = (random.percent(75) ? i : random.between(0, 7)) % stream.row.length;
+      const Expression element = element_of(scope, stream, combine(first, '+', number(column)));
+      if (stores)
+        store_to(scope, element, convert(random, scope.hash.read(), element.type));
+      else
+        add_to_hash(scope, load_from(element));
+      advance_stream(scope, stream);
+    });
+  }
 }
 
 }  // namespace weft::generator
