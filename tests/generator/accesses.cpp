@@ -186,7 +186,7 @@ void write_guarded_load(const Scope& scope) {
   Random& random = scope.random();
   const Pointer& pointer = random.pick(scope.inputs);
   const Expression index = random.percent(70) ? any_index(scope, 2) : any_value(scope, int_type, 1);
-  const int length = random.pick({9, 50, pointer.length});
+  const int length = random.pick({9, 50, 4096});
   const Expression value = load(scope, {pointer, 1, index});
   add_to_hash(
       scope,

@@ -32,13 +32,20 @@ Row private_row(const Scope& scope) {
   return {pointer, number(0), number(1), pointer.length};
 }
 
+/// As long as any argument.
+Row plain_row(const Scope& scope) {
+  const Pointer& pointer = scope.random().pick(scope.inputs);
+  const Expression width = scope.random().pick({argument(0), number(64), number(0)});
+  return {pointer, combine(item_id(scope, false), '*', width), number(1), largest_argument};
+}
+
 Row input_row(const Scope& scope) {
   Random& random = scope.random();
   const Pointer& pointer = random.pick(scope.inputs);
   const Expression id = item_id(scope, false);
   const int length = random.pick({4, 5, 8, 8, 16, 19, 32, 64});
   switch (scope.features().large_buffers && random.percent(50) ? 4 : random.between(0, 9)) {
-    case 0: return {pointer, combine(id, '*', argument(0)), number(1), largest_argument};
+    case 0: return plain_row(scope);
     case 1:
     case 2: return {pointer, number(0), number(1), random.pick({64, 256, 256, 1024})};
     case 3: return {pointer, index_between(scope, 0, pointer.length - 256), number(1), 256};
@@ -64,15 +71,16 @@ struct Stream {
   Row row;
   Variable start;
   std::optional<Phase> phase;
+  bool is_plain = false;           ///< Its index is the round's number.
   std::optional<Variable> cursor;  ///< A pointer to the element.
 };
 
-Stream declare_stream(const Scope& scope, bool is_written) {
-  Stream stream{any_row(scope, is_written), scope.new_variable("first", int_type)};
+Stream declare_stream(const Scope& scope, const Row& row, bool is_plain = false) {
+  Stream stream{.row = row, .start = scope.new_variable("first", int_type), .is_plain = is_plain};
   stream.start.type = scope.random().pick({int_type, int_type, uint_type, ulong_type});
   const Expression& start = stream.row.start;
   assign(scope, stream.start, {stream.start.type, start.text, start.evaluate}, true);
-  if (scope.random().percent(30)) stream.phase = declare_phase(scope, stream.row.length);
+  if (!is_plain && scope.random().percent(30)) stream.phase = declare_phase(scope, stream.row.length);
   return stream;
 }
 
@@ -86,7 +94,7 @@ Expression element_of(const Scope& scope, const Stream& stream, const Expression
   if (random.percent(8)) column = combine(column, '*', number(random.between(2, 3)));
   if (random.percent(8)) column = combine(number(column.high), '-', column);
   column = stream.phase ? phase_index(scope, *stream.phase, row.length) : fitted(scope, column, row.length);
-  const Expression offset = combine(column, '*', row.stride);
+  const Expression offset = combine(stream.is_plain ? round : column, '*', row.stride);
   return {row.pointer.element,
           format(fmt::runtime(random.percent(70) ? "{}[{} + {}]" : "({} + {})[{}]"), row.pointer.name,
                  stream.start.name, offset.text),
@@ -186,16 +194,20 @@ void write_rounds(const Scope& outer, const Expression& count,
 // A loop reduces one or two rows, and may store its running total to another.
 void write_walk(const Scope& outer) {
   Random& random = outer.random();
+  // LLVM's own loop vectoriser takes only the plainest.
+  const bool is_plain = random.percent(25);
   std::vector<Stream> sources;
-  for (int i = random.pick({1, 1, 2}); i > 0; --i) sources.push_back(declare_stream(outer, false));
+  if (is_plain) sources.push_back(declare_stream(outer, plain_row(outer), true));
+  for (int i = is_plain ? 0 : random.pick({1, 1, 2}); i > 0; --i)
+    sources.push_back(declare_stream(outer, any_row(outer, false)));
   std::optional<Stream> target;
-  if (random.percent(35)) target = declare_stream(outer, true);
+  if (!is_plain && random.percent(45)) target = declare_stream(outer, any_row(outer, true));
   const Type element = sources[0].row.pointer.element;
   const Variable total =
       outer.new_variable("total", random.percent(75) ? element : any_data_type(outer).element());
   assign(outer, total, any_value(outer, total.type, 0), true);
 
-  const Expression count = any_round_count(outer, sources[0].row);
+  const Expression count = is_plain ? argument(0) : any_round_count(outer, sources[0].row);
   for (Stream* stream : {sources.data(), target ? &*target : nullptr})
     if (stream && count.high <= stream->row.length && random.percent(25))
       stream->cursor = declare_cursor(outer, *stream);
@@ -224,8 +236,8 @@ void write_walk(const Scope& outer) {
 // Straight-line accesses to nearby elements, which may be joined only if nothing between them interferes.
 void write_neighbours(const Scope& scope) {
   Random& random = scope.random();
-  const Stream source = declare_stream(scope, false);
-  const Stream target = declare_stream(scope, true);
+  const Stream source = declare_stream(scope, any_row(scope, false));
+  const Stream target = declare_stream(scope, any_row(scope, true));
   const Variable base = scope.new_variable("base", int_type);
   const Expression start = random.percent(60) ? number(0) : index_between(scope, 0, random.pick({3, 255}));
   assign(scope, base, start, true);
