@@ -34,6 +34,6 @@ random_kernels_test(three_ranges "" --seed 401 --count 50 --launches 3)
 
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   foreach(level IN ITEMS O0 O2)
-    random_kernels_test(spirv_${level} WEFT_TEST_SPIRV=-${level} --seed 501 --count 60 --launches 1)
+    random_kernels_test(spirv_${level} WEFT_TEST_SPIRV=-${level} --seed 501 --count 50 --launches 1)
   endforeach()
 endif()

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int least_vectorized_percent = 95;
 /// A shorter run may miss that by chance.
-constexpr int least_candidates = 20;
+constexpr int least_candidates = 100;
 
 struct Demand {
   const char* transformation;

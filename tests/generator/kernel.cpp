@@ -175,10 +175,10 @@ void write_kernel_body(Scope scope, Type private_element) {
     declare_pointer(scope, scope.privates, helper_array_length);
   if (random.percent(50)) declare_pointer(scope, scope.inputs, scope.inputs.back().length / 2);
   // Some optimisations are only for short kernels.
-  const bool is_short = scope.geometry().least_items > 1000 || random.percent(30);
+  const bool is_short = scope.geometry().least_items > 1000 || random.percent(45);
   declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
-  scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 16);
+  scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);
   // The specification forbids leaving while others go on to a barrier, but programs do it, and Weft allows
   // it. A collective or a relay needs everyone.
   const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
@@ -229,7 +229,7 @@ void write_program(Scope scope) {
   scope.line(format("#define PARAMETERS {}int argument0, int argument1", helper_parameters));
 
   const Type private_element = any_scalar_type(random);
-  for (int i = random.pick({0, 0, 0, 1, 1, 2}); i > 0; --i)
+  for (int i = random.pick({0, 0, 0, 0, 0, 1, 1, 2}); i > 0; --i)
     scope.helpers.push_back(write_helper(scope, private_element));
 
   program.entry = scope.new_label();

@@ -5,7 +5,7 @@ namespace weft::generator {
 namespace {
 
 Expression fitted(const Scope& scope, const Expression& index, int count) {
-  if (index.high - index.low >= count || scope.random().percent(25)) return wrap_into(scope, index, count);
+  if (index.high - index.low >= count || scope.random().percent(50)) return wrap_into(scope, index, count);
   return index.low >= 0 && index.high < count ? index : combine(index, '+', number(-index.low));
 }
 
@@ -35,7 +35,7 @@ Row private_row(const Scope& scope) {
 /// As long as any argument.
 Row plain_row(const Scope& scope) {
   const Pointer& pointer = scope.random().pick(scope.inputs);
-  const Expression width = scope.random().pick({argument(0), number(64), number(0)});
+  const Expression width = scope.random().pick({argument(0), number(40), number(64), number(0)});
   return {pointer, combine(item_id(scope, false), '*', width), number(1), largest_argument};
 }
 
@@ -194,20 +194,23 @@ void write_rounds(const Scope& outer, const Expression& count,
 // A loop reduces one or two rows, and may store its running total to another.
 void write_walk(const Scope& outer) {
   Random& random = outer.random();
-  // LLVM's own loop vectoriser takes only the plainest.
-  const bool is_plain = random.percent(25);
+  // Unrolling and LLVM's own loop vectoriser take only simple loops.
+  const bool is_simple = random.percent(45);
   std::vector<Stream> sources;
-  if (is_plain) sources.push_back(declare_stream(outer, plain_row(outer), true));
-  for (int i = is_plain ? 0 : random.pick({1, 1, 2}); i > 0; --i)
+  if (is_simple) {
+    const Row row = plain_row(outer);
+    sources.push_back(declare_stream(outer, row, random.percent(50)));
+  }
+  for (int i = is_simple ? 0 : random.pick({1, 1, 2}); i > 0; --i)
     sources.push_back(declare_stream(outer, any_row(outer, false)));
   std::optional<Stream> target;
-  if (!is_plain && random.percent(45)) target = declare_stream(outer, any_row(outer, true));
+  if (random.percent(is_simple ? 10 : 55)) target = declare_stream(outer, any_row(outer, true));
   const Type element = sources[0].row.pointer.element;
   const Variable total =
       outer.new_variable("total", random.percent(75) ? element : any_data_type(outer).element());
   assign(outer, total, any_value(outer, total.type, 0), true);
 
-  const Expression count = is_plain ? argument(0) : any_round_count(outer, sources[0].row);
+  const Expression count = is_simple ? argument(0) : any_round_count(outer, sources[0].row);
   for (Stream* stream : {sources.data(), target ? &*target : nullptr})
     if (stream && count.high <= stream->row.length && random.percent(25))
       stream->cursor = declare_cursor(outer, *stream);
