@@ -61,8 +61,7 @@ const Spellings polls{
      "while (atomic_cmpxchg(p, turn, turn) < turn);", "{label}: if (*p < turn) goto {label};",
      "for (uint seen = 0; seen < turn; seen = max(seen, *p));",
      "for (bool waits = true; waits;) for (int j = 0; j <= argument1; ++j) if (*p >= turn) waits = false;",
-     "if (argument1 & 1) goto {label}b; {label}: if (*p < turn) {{ {label}b: if (*p < turn) goto {label}; "
-     "}}"},
+     "if (argument1 & 1) goto {label}b; {label}: if (*p < turn) {label}b: if (*p < turn) goto {label};"},
     {"while (atomic_load({a}) < turn);",
      "while (atomic_load_explicit({a}, memory_order_acquire, memory_scope_work_group) < turn);"}};
 const Spellings claims{
