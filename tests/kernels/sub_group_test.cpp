@@ -53,6 +53,23 @@ class SubGroups : public EveryDevice {
 };
 WEFT_ON_EVERY_DEVICE(SubGroups);
 
+// LLVM 22 for x86-64 drops the zero extension of the second index, which then has the other lane's above it.
+TEST_P(SubGroups, OfTwoLanesIndexWithOnlyTheirOwnBits) {
+  if (!is_cpu()) GTEST_SKIP() << "a GPU has no sub-groups of two";
+  const Kernel kernel = kernel_of(R"(
+    __attribute__((intel_reqd_sub_group_size(2))) kernel void k(global const int* in, global int* out) {
+      int own[8];
+      for (int j = 0; j < 8; ++j) own[j] = in[j] + get_sub_group_local_id();
+      global const short* table = (global const short*)in;
+      const int phase = own[in[8] & 7];
+      out[get_global_id(0)] = table[phase & 3] + table[(phase & 3) ^ 2];
+    })",
+                                  "-cl-std=CL3.0");
+  const Memory out = buffer<int>(1);
+  run(kernel, {{1}, {1}}, buffer_of(std::vector<int>{100, 20, 0, 0, 0, 0, 0, 0, 0}), out);
+  EXPECT_EQ(read<int>(out), std::vector<int>{120});
+}
+
 TEST_P(SubGroups, OfOneWorkItemGiveItsOwnValues) {
   const std::string source = R"(
     __attribute__((intel_reqd_sub_group_size(1))) kernel void k(global int* in, global int* out) {

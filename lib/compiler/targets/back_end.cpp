@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 
@@ -10,8 +11,27 @@
 #include "compiler/passes/editing.h"
 #include "compiler/passes/optimizer.h"
 #include "compiler/targets/spir_layout.h"
+#include "compiler/targets/x86_zero_extensions.h"
 
 namespace weft {
+namespace {
+
+/// The back end's passes, with Weft's own machine pass among them.
+class BackEndPasses : public llvm::legacy::PassManager {
+ public:
+  explicit BackEndPasses(const llvm::Triple& triple) : is_x86_64_(triple.getArch() == llvm::Triple::x86_64) {}
+
+  void add(llvm::Pass* pass) override {
+    const bool ends_selection = pass->getPassID() == &llvm::FinalizeISelID;
+    PassManager::add(pass);
+    if (is_x86_64_ && ends_selection) PassManager::add(create_x86_zero_extension_repair());
+  }
+
+ private:
+  bool is_x86_64_;
+};
+
+}  // namespace
 
 void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine) {
   change_layout_keeping_offsets(module, machine.createDataLayout());
@@ -39,7 +59,7 @@ Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::Cod
   set_llvm_switch("expand-fp-convert-bits", "64");
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
-  llvm::legacy::PassManager passes;
+  BackEndPasses passes(machine.getTargetTriple());
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
     throw InternalError("the back end emits no code");
