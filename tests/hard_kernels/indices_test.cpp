@@ -13,10 +13,10 @@ class Indices : public EveryWay {
       for (uint32_t k = 0; k < 40; ++k) total += at(i, k) * at(i, k);
       return total;
     };
-    for (const std::string counter : {"int", "uint", "size_t"})
-      expect_each(
-          "uint sum = 0; for (" + counter + " k = 0; k < n; ++k) sum += data[" + index + "]; o[i] = sum;",
-          sum, 40);
+    const std::string body =
+        "uint sum = 0; for (COUNTER k = 0; k < n; ++k) sum += data[" + index + "]; o[i] = sum;";
+    for (const char* counter : {"-DCOUNTER=int", "-DCOUNTER=uint", "-DCOUNTER=size_t"})
+      expect_each(body, sum, 40, counter);
   }
 };
 

@@ -27,7 +27,7 @@ class EveryWay : public EveryDevice {
       for (const Range& range : {Range{{items}, {64}}, Range{{items}}}) {
         const Memory out = buffer_of(ids);
         run(kernel, range, out, buffer_of(data), n);
-        EXPECT_EQ(read<uint32_t>(out), wanted) << body << level;
+        EXPECT_EQ(read<uint32_t>(out), wanted) << body << options << level;
       }
     }
   }

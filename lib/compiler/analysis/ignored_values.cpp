@@ -35,6 +35,7 @@ InstructionSet find_ignored_values(const Divergence& divergence) {
         add_operands(instruction);
   }
   // A load needs its address whether or not its result is used.
+  // NOLINTNEXTLINE(modernize-loop-convert): the set grows in the loop.
   for (size_t i = 0; i < ignored.size(); ++i)
     if (!ignored[i]->mayReadFromMemory()) add_operands(*ignored[i]);
   return ignored;

@@ -53,6 +53,7 @@ class Influence {
           !is_contained({private_space, constant_space}, address->getType()->getPointerAddressSpace()))
         influenced_.insert(instruction);
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): the set grows in the loop.
     for (size_t i = 0; i < influenced_.size(); ++i) {
       const Instruction& instruction = *influenced_[i];
       if (instruction.isTerminator() && !follow_branch(*instruction.getParent())) return true;

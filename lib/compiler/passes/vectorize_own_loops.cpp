@@ -52,8 +52,8 @@ bool extends_induction_from_odd_width(const Loop& loop, ScalarEvolution& evoluti
 
 bool must_stay_scalar(const Loop& loop, ScalarEvolution& evolution) {
   const auto carried = loop.getHeader()->phis();
-  return hasNItemsOrMore(carried, most_carried_values + 1) ||
-         any_of(carried, carries_extreme_with_nans) || extends_induction_from_odd_width(loop, evolution);
+  return hasNItemsOrMore(carried, most_carried_values + 1) || any_of(carried, carries_extreme_with_nans) ||
+         extends_induction_from_odd_width(loop, evolution);
 }
 
 size_t count_marked(const LoopInfo& loops) {
