@@ -33,10 +33,14 @@ static ushort narrow(double x) {
   return sign | bits;
 }
 
-float HELPER(__extendhfsf2)(half x) { return widen(as_ushort(x)); }
-double HELPER(__extendhfdf2)(half x) { return widen(as_ushort(x)); }
-half HELPER(__truncsfhf2)(float x) { return as_half(narrow(x)); }
-half HELPER(__truncdfhf2)(double x) { return as_half(narrow(x)); }
+/// Hides that the bits are a half's. LLVM would turn a mask of the sign into `fabs`, which a back end may
+/// lower to a call of the very helper that it is in.
+static ushort opaque(volatile ushort bits) { return bits; }
+
+float HELPER(__extendhfsf2)(half x) { return widen(opaque(as_ushort(x))); }
+double HELPER(__extendhfdf2)(half x) { return widen(opaque(as_ushort(x))); }
+half HELPER(__truncsfhf2)(float x) { return as_half(opaque(narrow(x))); }
+half HELPER(__truncdfhf2)(double x) { return as_half(opaque(narrow(x))); }
 
 // ARMv7 passes a half as an integer.
 float HELPER(__gnu_h2f_ieee)(uint x) { return widen(x); }

@@ -79,16 +79,19 @@ TEST_P(UnusualCode, AKernelMayBeInline) {
 }
 
 TEST_P(UnusualCode, ThatCannotBeCompiledFailsTheBuild) {
-  EXPECT_THAT(
-      failure_log("kernel void k(global int* o) { private int* p = __builtin_alloca(*o); *o = p[o[1]]; }"),
-      HasSubstr("size that is not constant"));
+  EXPECT_THAT(failure_log(R"(kernel void k(global int* o) {
+                private int* p = (private int*)(size_t)__builtin_alloca(*o);
+                *o = p[o[1]];
+              })"),
+              HasSubstr("size that is not constant"));
   EXPECT_THAT(
       failure_log(
           "kernel void too_wide(global int* o) { local int x __attribute__((aligned(8192))); *o = x; }"),
       HasSubstr("can be aligned to at most"));
   if (is_cpu()) {
     EXPECT_THAT(failure_log("kernel void k(global float* f) { __bf16 x = *f; *f = x * x; }"),
-                HasSubstr("cannot make code for the kernel 'k'"));
+                testing::AnyOf(HasSubstr("cannot make code for the kernel 'k'"),
+                               HasSubstr("__bf16 is not supported")));  // Clang 19 lacks the type.
   }
 }
 

@@ -62,6 +62,16 @@ TEST_P(Helpers, EveryHalfWidensExactly) {
   EXPECT_TRUE(std::isnan(values[half_infinity + 1]));
 }
 
+TEST_P(Helpers, HalvesConvertInUnoptimizedCode) {
+  const Memory values = buffer_of<float>({-1.25, 2049});
+  run(kernel_of(R"(
+    #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void k(global float* x) { x[get_global_id(0)] = (half)x[get_global_id(0)]; })",
+                "-cl-opt-disable"),
+      {{2}}, values);
+  EXPECT_THAT(read<float>(values), testing::ElementsAre(-1.25, 2048));
+}
+
 TEST_P(Helpers, DoublesRoundToHalfOnceAndToEven) {
   std::vector<double> inputs;
   std::vector<uint16_t> expected;
