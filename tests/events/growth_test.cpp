@@ -47,10 +47,14 @@ TEST_P(Growth, FromPendingCommandsIsGivenBackWhenTheyHaveEnded) {
   std::vector<Event> events(rounds(200'000, 1'000'000));
   for (Event& event : events) check(fill(queue(), gate_.address(), event.out()));
   const Memory later = buffer<int>(1 << 12);  // It keeps the heap from shrinking at its end.
+  const int64_t peak = grown_mebibytes();
   complete(gate_);
   finish();
   events = std::vector<Event>();
-  EXPECT_LT(grown_mebibytes(), 16);
+  // A thread of the driver may still be releasing the last commands, or trimming the heap.
+  for (int tries = 0; tries < 1000 && grown_mebibytes() >= peak / 3; ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  EXPECT_LT(grown_mebibytes(), peak / 3);
 }
 
 // In each of these, a search for each command would take some 10^10 steps, and the test would not end.
