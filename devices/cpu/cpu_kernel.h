@@ -3,7 +3,7 @@
 #include <list>
 
 #include "protocol/launch_record.h"
-#include "runtime/device.h"
+#include "runtime/device/device.h"
 #include "support/library.h"
 
 namespace weft {

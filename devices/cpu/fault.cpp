@@ -1,7 +1,7 @@
 #include "cpu/fault.h"
 
-#include "runtime/trace.h"
-#include "runtime/variants.h"
+#include "runtime/programs/variants.h"
+#include "runtime/schedule/trace.h"
 #include "support/log.h"
 
 namespace weft {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/check_record.h"
-#include "runtime/operations.h"
+#include "runtime/device/operations.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/workers.h"
-#include "runtime/device.h"
+#include "runtime/device/device.h"
 
 namespace weft {
 

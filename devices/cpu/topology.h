@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/error.h"
+#include "runtime/objects/error.h"
 #include "support/affinity.h"
 
 struct hwloc_topology;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/workers.h"
-#include "runtime/operations.h"
+#include "runtime/device/operations.h"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #include "cuda/driver.h"
 
-#include "runtime/error.h"
+#include "runtime/objects/error.h"
 #include "support/library.h"
 
 namespace weft::cuda {

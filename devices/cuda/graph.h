@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/stream.h"
-#include "runtime/operations.h"
+#include "runtime/device/operations.h"
 
 namespace weft {
 

@@ -4,10 +4,10 @@
 
 #include "cuda/module.h"
 #include "protocol/printf.h"
-#include "runtime/executable.h"
-#include "runtime/limits.h"
-#include "runtime/nd_range.h"
-#include "runtime/output.h"
+#include "runtime/device/limits.h"
+#include "runtime/device/output.h"
+#include "runtime/programs/executable.h"
+#include "runtime/programs/nd_range.h"
 
 namespace weft {
 

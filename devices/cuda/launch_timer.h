@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/stream.h"
-#include "runtime/variants.h"
+#include "runtime/programs/variants.h"
 
 namespace weft {
 

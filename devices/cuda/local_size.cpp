@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "protocol/gpu_targets.h"
-#include "runtime/nd_range.h"
+#include "runtime/programs/nd_range.h"
 
 namespace weft {
 namespace {

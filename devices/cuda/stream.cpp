@@ -1,6 +1,6 @@
 #include "cuda/stream.h"
 
-#include "runtime/error.h"
+#include "runtime/objects/error.h"
 #include "support/threads.h"
 
 namespace weft {

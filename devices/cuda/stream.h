@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cuda/gpu.h"
-#include "runtime/stream.h"
+#include "runtime/device/stream.h"
 
 namespace weft {
 

@@ -5,12 +5,12 @@
 
 #include "opencl/newer_headers.h"
 #include "opencl/platform.h"
-#include "runtime/command_buffer.h"
-#include "runtime/image.h"
-#include "runtime/kernel.h"
-#include "runtime/pipe.h"
-#include "runtime/queue.h"
-#include "runtime/sampler.h"
+#include "runtime/memory/image.h"
+#include "runtime/memory/pipe.h"
+#include "runtime/objects/sampler.h"
+#include "runtime/programs/kernel.h"
+#include "runtime/schedule/command_buffer.h"
+#include "runtime/schedule/queue.h"
 #include "support/float_mode.h"
 #include "support/threads.h"
 

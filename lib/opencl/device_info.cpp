@@ -3,7 +3,7 @@
 #include "protocol/build_id.h"
 #include "protocol/child_queue.h"
 #include "protocol/spirv.h"
-#include "runtime/limits.h"
+#include "runtime/device/limits.h"
 #include "support/settings.h"
 
 namespace weft {

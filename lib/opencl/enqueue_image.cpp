@@ -1,5 +1,5 @@
 #include "opencl/transfers.h"
-#include "runtime/image_format.h"
+#include "runtime/memory/image_format.h"
 
 namespace weft {
 namespace {

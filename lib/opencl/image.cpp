@@ -2,8 +2,8 @@
 
 #include "opencl/info.h"
 #include "opencl/memory.h"
-#include "runtime/image_format.h"
-#include "runtime/limits.h"
+#include "runtime/device/limits.h"
+#include "runtime/memory/image_format.h"
 
 namespace weft {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "opencl/extensions/extension.h"
-#include "runtime/nd_range.h"
+#include "runtime/programs/nd_range.h"
 
 namespace weft {
 namespace {

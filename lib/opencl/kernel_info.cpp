@@ -2,7 +2,7 @@
 
 #include "opencl/info.h"
 #include "opencl/kernel.h"
-#include "runtime/nd_range.h"
+#include "runtime/programs/nd_range.h"
 
 namespace weft {
 namespace {

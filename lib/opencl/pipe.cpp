@@ -1,7 +1,7 @@
-#include "runtime/pipe.h"
+#include "runtime/memory/pipe.h"
 
 #include "opencl/info.h"
-#include "runtime/limits.h"
+#include "runtime/device/limits.h"
 
 using namespace weft;
 

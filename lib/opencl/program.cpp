@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "opencl/api.h"
-#include "runtime/binaries.h"
+#include "runtime/programs/binaries.h"
 #include "support/environment.h"
 
 namespace weft {

@@ -1,5 +1,5 @@
 #include "opencl/extensions/extension.h"
-#include "runtime/limits.h"
+#include "runtime/device/limits.h"
 
 namespace weft {
 namespace {

@@ -1,6 +1,6 @@
 // The choice of variants depends on how long launches take, so these tests make up the times and the
 // compiler.
-#include "runtime/variants.h"
+#include "runtime/programs/variants.h"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,84 @@
+#include "runtime/memory/memory.h"
+
+#include <algorithm>
+
+#include "protocol/launch_record.h"
+
+namespace weft {
+namespace {
+
+/// A new buffer may hold anything, but programs often count on a flag or a counter starting at zero.
+constexpr size_t most_cleared_bytes = 4096;
+
+HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) {
+  try {
+    if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) return context.allocate_pinned(size, memory_alignment);
+    return {size, memory_alignment, nullptr};
+  } catch (const std::bad_alloc&) {
+    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system has no room for ", size, " bytes");
+  }
+}
+
+}  // namespace
+
+Memory::Memory(Context& context, MemoryRequest request, size_t size)
+    : Object(object_kind), context_(context), request_(std::move(request)), size_(size) {
+  const bool borrows = (request_.flags & CL_MEM_USE_HOST_PTR) != 0;
+  const bool is_cleared = !borrows && size <= most_cleared_bytes;
+  if (borrows) {
+    data_ = static_cast<uint8_t*>(request_.host_pointer);
+  } else {
+    allocation_ = allocate(context, request_.flags, size);
+    data_ = allocation_.data();
+    if (is_cleared) std::fill_n(data_, size, 0);
+  }
+  if (context.device_memories().empty() || context.shared_bytes_from(data_) != 0) return;
+  residency_.emplace(data_, size, context.device_memories());
+  if (borrows || is_cleared) residency_->acquire(nullptr, 0, size, Intent::overwrite);
+}
+
+Memory::Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size)
+    : Object(object_kind),
+      context_(parent.context_),
+      parent_(parent),
+      request_(std::move(request)),
+      data_(parent.data_ + offset),
+      size_(size),
+      root_(parent.root_) {}
+
+uintptr_t Memory::address_in(DeviceMemory* memory) const {
+  if (!migrates()) return reinterpret_cast<uintptr_t>(data_);
+  return root_->residency_->address_in(memory) + (data_ - root_->data_);
+}
+
+void Memory::acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const {
+  const size_t start = data_ - root_->data_;
+  // The pitch of an image's last row may reach past its parent.
+  if (migrates())
+    root_->residency_->acquire(memory, start + first, std::min(start + end, root_->size_), intent);
+}
+
+void Memory::add_mapping(const Mapping& mapping) {
+  const std::scoped_lock lock(mutex_);
+  const size_t written = mapping.is_written ? mapping.size[0] * mapping.size[1] * mapping.size[2] : 0;
+  mappings_.emplace(std::pair(mapping.offset, written), mapping);
+}
+
+std::optional<Mapping> Memory::remove_mapping(const void* address) {
+  const std::scoped_lock lock(mutex_);
+  const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(data_);
+  const auto first = mappings_.lower_bound({offset, 0});
+  const auto end = mappings_.upper_bound({offset, SIZE_MAX});
+  if (first == end) return std::nullopt;
+  // Nothing says which of several at one address is meant, so each ends as the largest one that is written.
+  const Mapping largest = std::prev(end)->second;
+  mappings_.erase(first);
+  return largest;
+}
+
+size_t Memory::mapping_count() const {
+  const std::scoped_lock lock(mutex_);
+  return mappings_.size();
+}
+
+}  // namespace weft

@@ -1,0 +1,241 @@
+#include "runtime/programs/program.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "client/cache.h"
+#include "client/compiler.h"
+#include "runtime/programs/binaries.h"
+#include "runtime/schedule/trace.h"
+
+namespace weft {
+namespace {
+
+/// Options change nothing in a binary, but wrong ones must still be refused.
+std::optional<Reply> refusal_of(const std::string& options, const Device& device) {
+  if (options.find_first_not_of(" \t\r\n") == std::string::npos) return std::nullopt;
+  Reply reply = ask_compiler(CompileRequest{.language = device.properties().language(), .options = options});
+  return reply.outcome == Outcome::invalid_options ? std::optional(std::move(reply)) : std::nullopt;
+}
+
+/// Makes a failed build a successful one, unless the binary has a kernel that the device cannot run.
+bool adopt(ProgramBinary made, Device& device, Build& build) {
+  const auto binary = std::make_shared<ProgramBinary>(std::move(made));
+  if (binary->module.kind == ModuleKind::executable) {
+    const auto executable = std::make_shared<Executable>(device, binary);
+    std::optional<std::string> failure = unmet_need(binary->module.signature, device);
+    if (!failure) failure = executable->try_doubtful_kernels();
+    if (failure) {
+      build.log += concat("error: ", *failure, "\n");
+      return false;
+    }
+    build.executable = executable;
+  }
+  build.status = CL_BUILD_SUCCESS;
+  build.binary = binary;
+  return true;
+}
+
+bool asks_for_debugging(const std::string& options) {
+  std::istringstream words(options);
+  for (std::string word; words >> word;)
+    if (word == "-g") return true;
+  return false;
+}
+
+bool have_same_slots(const KernelSignature& a, const KernelSignature& b) {
+  return std::ranges::equal(a.arguments, b.arguments, [](const KernelArgument& x, const KernelArgument& y) {
+    return x.kind == y.kind && x.size == y.size;
+  });
+}
+
+}  // namespace
+
+Program::Program(Context& context, std::string source) : Program(context, context.devices()) {
+  source_ = std::move(source);
+  is_from_link_ = false;
+}
+
+Program::Program(Context& context, Bytes spirv) : Program(context, context.devices()) {
+  Reply reply;
+  for (const Ref<Device>& device : devices_)
+    if (!reply.constants)
+      reply = ask_compiler(SpirvRequest{.language = device->properties().language(), .module = spirv});
+  if (!reply.constants) fail(CL_INVALID_VALUE, reply.log);
+  intermediate_ = {std::move(spirv), std::move(*reply.constants)};
+  is_from_link_ = false;
+}
+
+Program::Program(Context& context, Devices devices, std::vector<ProgramBinary> binaries)
+    : Object(object_kind),
+      context_(context),
+      devices_(std::move(devices)),
+      is_from_link_(binaries.empty()),
+      builds_(devices_.size()),
+      exported_(devices_.size()) {
+  for (size_t i = 0; i < binaries.size(); ++i)
+    builds_[i].binary = std::make_shared<ProgramBinary>(std::move(binaries[i]));
+}
+
+size_t Program::find(const Device& device) const {
+  const size_t index = std::ranges::find(devices_, &device, &Ref<Device>::get) - devices_.begin();
+  return index == devices_.size() && device.parent() != nullptr ? find(*device.parent()) : index;
+}
+
+size_t Program::find_build(const Device& device) const {
+  const size_t index = find(device);
+  if (device.parent() == nullptr || !has(*device.parent())) return index;
+  return builds_[index].status != CL_BUILD_NONE || builds_[index].binary ? index
+                                                                         : find_build(*device.parent());
+}
+
+Build Program::build_on(const Device& device) const {
+  const std::scoped_lock lock(mutex_);
+  return has(device) ? builds_[find_build(device)] : Build{};
+}
+
+std::shared_ptr<const Bytes> Program::exported_binary(size_t device_index) {
+  const std::scoped_lock lock(mutex_);
+  const Build& build = builds_[device_index];
+  if (!build.binary) return std::make_shared<Bytes>();
+  std::shared_ptr<const Bytes>& bytes = exported_[device_index];
+  if (!bytes)
+    bytes =
+        std::make_shared<Bytes>(encode_binary(build.executable ? build.executable->binary() : *build.binary));
+  return bytes;
+}
+
+void Program::specialize(const SpecConstant& constant) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(specialized_, [&](const SpecConstant& earlier) { return earlier.id == constant.id; });
+  specialized_.push_back(constant);
+}
+
+Outcome Program::build(const Devices& devices, const std::string& options) {
+  require(!is_from_link_, CL_INVALID_OPERATION, "the program was made by clLinkProgram");
+  return run_step(devices, options, [&](const Device& device, const Build& before) -> Result {
+    if (source_) return compile_source(device, {.options = options, .link = true});
+    if (intermediate_) return read_spirv(device, options, ModuleKind::executable);
+    if (std::optional<Reply> refusal = refusal_of(options, device)) return {std::move(*refusal)};
+    const ProgramBinary& binary = *before.binary;
+    if (binary.module.kind != ModuleKind::executable)
+      return {ask_compiler(LinkRequest{.inputs = {binary.module}})};
+    return {{.outcome = Outcome::success, .module = binary.module}, binary.variants};
+  });
+}
+
+Outcome Program::compile(const Devices& devices, const std::string& options,
+                         const std::vector<Header>& headers) {
+  require(can_be_compiled(), CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
+  return run_step(devices, options, [&](const Device& device, const Build&) {
+    if (intermediate_) return read_spirv(device, options, ModuleKind::object);
+    return compile_source(device, {.options = options, .headers = headers});
+  });
+}
+
+Outcome Program::link(const std::vector<Ref<Program>>& inputs, const std::string& options) {
+  Devices devices;
+  std::map<const Device*, LinkRequest> requests;
+  for (const Ref<Device>& device : devices_) {
+    LinkRequest request{.options = options};
+    for (const Ref<Program>& input : inputs) {
+      const Build build = input->build_on(*device);
+      require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "an input is still being compiled");
+      if (build.binary && build.binary->module.kind != ModuleKind::executable)
+        request.inputs.push_back(build.binary->module);
+    }
+    if (request.inputs.empty()) continue;
+    require(request.inputs.size() == inputs.size(), CL_INVALID_OPERATION,
+            "only some of the inputs are compiled objects or libraries");
+    devices.push_back(device);
+    requests[device.get()] = std::move(request);
+  }
+  require(!devices.empty(), CL_INVALID_OPERATION, "no input is a compiled object or a library");
+  return run_step(devices, options, [&](const Device& device, const Build&) {
+    return Result{ask_compiler(requests[&device])};
+  });
+}
+
+Program::Result Program::compile_source(const Device& device, CompileRequest request) const {
+  std::error_code ignored;
+  request.language = device.properties().language();
+  request.source = *source_;
+  request.working_folder = std::filesystem::current_path(ignored).string();
+  request.keeps_lines = settings().check;
+  if (asks_for_debugging(request.options)) {
+    if (const auto path = keep_in_cache("source.cl", bytes_of(*source_)))
+      request.source_path = path->string();
+  }
+  return {ask_compiler(request)};
+}
+
+Program::Result Program::read_spirv(const Device& device, const std::string& options, ModuleKind kind) const {
+  std::unique_lock lock(mutex_);
+  const SpirvRequest request{device.properties().language(), intermediate_.value().spirv, options,
+                             specialized_, kind};
+  lock.unlock();
+  return {ask_compiler(request)};
+}
+
+Outcome Program::run_step(const Devices& devices, const std::string& options, const Step& step) {
+  std::unique_lock lock(mutex_);
+  require(!busy_, CL_INVALID_OPERATION, "the program is being built");
+  require(users_ == 0, CL_INVALID_OPERATION, "the program still has kernels");
+  std::vector<Build> builds = builds_;
+  busy_ = true;
+  for (const Ref<Device>& device : devices) builds_[find(*device)].status = CL_BUILD_IN_PROGRESS;
+  lock.unlock();
+
+  Outcome worst = Outcome::success;
+  std::exception_ptr failure;
+  try {
+    for (const Ref<Device>& device : devices) {
+      const size_t index = find(*device);
+      const TracedBuild traced("(programs)", device->properties().name);
+      auto [reply, variants] = step(*device, builds[index]);
+      // A program without source has nothing but its binary, so a failure must not lose that.
+      Build build{CL_BUILD_ERROR, options, std::move(reply.log),
+                  can_be_compiled() ? nullptr : builds[index].binary};
+      if (reply.module && !adopt({std::move(*reply.module), std::move(variants)}, *devices_[index], build))
+        reply.outcome = Outcome::failure;
+      worst = std::max(worst, reply.outcome);
+      builds[index] = std::move(build);
+    }
+  } catch (...) {
+    failure = std::current_exception();
+  }
+
+  lock.lock();
+  builds_ = std::move(builds);
+  std::ranges::fill(exported_, nullptr);
+  busy_ = false;
+  if (failure) std::rethrow_exception(failure);
+  return worst;
+}
+
+Program::Use::Use(Program& program) : program_(program) {
+  const std::scoped_lock lock(program.mutex_);
+  const auto built =
+      std::ranges::find_if(program.builds_, [](const Build& build) { return !!build.executable; });
+  require(built != program.builds_.end() && !program.busy_, CL_INVALID_PROGRAM_EXECUTABLE,
+          "the program has not been built");
+  executable_ = built->executable;
+  ++program.users_;
+}
+
+bool Program::Use::is_on_every_device(size_t kernel) const {
+  const KernelSignature& wanted = signature().kernels[kernel];
+  return std::ranges::all_of(program_->builds_, [&](const Build& build) {
+    if (!build.executable || build.executable == executable_) return true;
+    const auto& kernels = build.executable->signature().kernels;
+    const auto twin = std::ranges::find(kernels, wanted.name, &KernelSignature::name);
+    return twin != kernels.end() && have_same_slots(*twin, wanted);
+  });
+}
+
+std::shared_ptr<Executable> Program::Use::executable_on(const Device& device) const {
+  return program_->has(device) ? program_->builds_[program_->find_build(device)].executable : nullptr;
+}
+
+}  // namespace weft
