@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "opencl/newer_headers.h"
-#include "opencl/platform.h"
+#include "opencl/platform/platform.h"
 #include "runtime/memory/image.h"
 #include "runtime/memory/pipe.h"
 #include "runtime/objects/sampler.h"

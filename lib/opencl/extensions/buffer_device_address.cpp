@@ -1,6 +1,6 @@
 #include "opencl/extensions/addresses.h"
 #include "opencl/extensions/extension.h"
-#include "opencl/kernel.h"
+#include "opencl/programs/kernel.h"
 
 namespace weft {
 namespace {

@@ -1,7 +1,7 @@
 #include "opencl/extensions/command_buffer.h"
 
-#include "opencl/kernel.h"
-#include "opencl/transfers.h"
+#include "opencl/commands/transfers.h"
+#include "opencl/programs/kernel.h"
 
 namespace weft {
 namespace {

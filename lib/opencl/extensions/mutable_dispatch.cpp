@@ -1,5 +1,5 @@
 #include "opencl/extensions/command_buffer.h"
-#include "opencl/kernel.h"
+#include "opencl/programs/kernel.h"
 
 namespace weft {
 namespace {

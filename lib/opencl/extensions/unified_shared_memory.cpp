@@ -1,9 +1,9 @@
 // cl_intel_unified_shared_memory. Each allocation is a buffer that the application never sees. That of a GPU
 // is in the GPU's memory. All others are shared virtual memory, and so never move.
-#include "opencl/enqueue.h"
+#include "opencl/commands/enqueue.h"
 #include "opencl/extensions/addresses.h"
 #include "opencl/extensions/extension.h"
-#include "opencl/kernel.h"
+#include "opencl/programs/kernel.h"
 
 namespace weft {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "opencl/info.h"
-#include "opencl/kernel.h"
+#include "opencl/programs/kernel.h"
 #include "runtime/programs/nd_range.h"
 
 namespace weft {

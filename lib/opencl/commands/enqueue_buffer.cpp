@@ -1,4 +1,4 @@
-#include "opencl/transfers.h"
+#include "opencl/commands/transfers.h"
 
 namespace weft {
 namespace {

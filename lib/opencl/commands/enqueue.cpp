@@ -1,4 +1,4 @@
-#include "opencl/enqueue.h"
+#include "opencl/commands/enqueue.h"
 
 namespace weft {
 namespace {

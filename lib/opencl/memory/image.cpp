@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "opencl/info.h"
-#include "opencl/memory.h"
+#include "opencl/memory/memory.h"
 #include "runtime/device/limits.h"
 #include "runtime/memory/image_format.h"
 

@@ -1,6 +1,6 @@
 // Shared virtual memory. It is always the host's, pinned if a GPU shares it, so maps and migrations only
 // order commands.
-#include "opencl/transfers.h"
+#include "opencl/commands/transfers.h"
 
 namespace weft {
 namespace {

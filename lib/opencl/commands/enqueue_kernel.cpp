@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "opencl/enqueue.h"
-#include "opencl/kernel.h"
+#include "opencl/commands/enqueue.h"
+#include "opencl/programs/kernel.h"
 #include "runtime/programs/nd_range.h"
 
 namespace weft {

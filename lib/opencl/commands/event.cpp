@@ -1,5 +1,5 @@
 // Events, and the commands that only order others.
-#include "opencl/enqueue.h"
+#include "opencl/commands/enqueue.h"
 #include "opencl/info.h"
 
 namespace weft {

@@ -1,7 +1,7 @@
 // The copies and fills that can be enqueued or recorded. Each checks its arguments, which are the API's.
 #pragma once
 
-#include "opencl/enqueue.h"
+#include "opencl/commands/enqueue.h"
 
 namespace weft {
 

@@ -1,5 +1,5 @@
 // Making kernels, and setting their arguments.
-#include "opencl/kernel.h"
+#include "opencl/programs/kernel.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "opencl/transfers.h"
+#include "opencl/commands/transfers.h"
 #include "runtime/memory/image_format.h"
 
 namespace weft {
