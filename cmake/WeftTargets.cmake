@@ -60,17 +60,21 @@ endfunction()
 #
 # Makes the current folder the static library weft_NAME. Its headers are included as "NAME/file.h", and
 # only by targets that use it, so a dependency that points the wrong way fails to compile. With OBJECTS,
-# all of it is linked, whether or not anything refers to it.
+# all of it is linked, whether or not anything refers to it. Without SOURCES, it is only headers.
 function(weft_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg OBJECTS "" "SOURCES;USES")
   set(headers "${PROJECT_BINARY_DIR}/headers/${name}")
   file(MAKE_DIRECTORY "${headers}")
   weft_mirror_headers("${headers}/${name}")
-  if(arg_OBJECTS)
+  set(scope PUBLIC)
+  if(NOT arg_SOURCES)
+    add_library(weft_${name} INTERFACE)
+    set(scope INTERFACE)
+  elseif(arg_OBJECTS)
     add_library(weft_${name} OBJECT ${arg_SOURCES})
   else()
     add_library(weft_${name} STATIC ${arg_SOURCES})
   endif()
-  target_include_directories(weft_${name} PUBLIC "${headers}")
-  target_link_libraries(weft_${name} PUBLIC ${arg_USES})
+  target_include_directories(weft_${name} ${scope} "${headers}")
+  target_link_libraries(weft_${name} ${scope} ${arg_USES})
 endfunction()

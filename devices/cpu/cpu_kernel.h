@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "protocol/launch_record.h"
+#include "abi/launch_record.h"
 #include "runtime/device/device.h"
 #include "support/library.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/check_record.h"
+#include "abi/check_record.h"
 #include "runtime/device/operations.h"
 
 namespace weft {

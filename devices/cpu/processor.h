@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 namespace weft {
 

@@ -4,7 +4,7 @@
 #include <thread>
 #include <vector>
 
-#include "protocol/launch_record.h"
+#include "abi/launch_record.h"
 #include "support/bytes.h"
 #include "support/threads.h"
 

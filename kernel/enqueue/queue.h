@@ -1,4 +1,4 @@
-// As in lib/protocol/child_queue.h. The host runs the commands when the kernel has ended.
+// As in lib/abi/child_queue.h. The host runs the commands when the kernel has ended.
 #pragma once
 
 #include "overloads.h"

@@ -6,7 +6,7 @@
 
 #include "overloads.h"
 
-/// As in lib/protocol/launch_record.h.
+/// As in lib/abi/launch_record.h.
 typedef struct {
   ulong pixels;
   ulong row_pitch;

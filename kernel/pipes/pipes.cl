@@ -2,7 +2,7 @@
 // unless all its slots are ready. So a kernel may read one while another kernel writes it.
 #include "../groups/group.h"
 
-/// As in lib/protocol/pipe.h.
+/// As in lib/abi/pipe.h.
 typedef struct {
   uint turn;      ///< Twice the laps that it has finished, plus one if it is full.
   uint reserved;  ///< The length of the reservation that starts here.

@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 
+#include "abi/launch_record.h"
 #include "compiler/analysis/arguments_worth_knowing.h"
 #include "compiler/analysis/most_instructions.h"
 #include "compiler/debugging/checks.h"
@@ -18,7 +19,6 @@
 #include "compiler/passes/passes.h"
 #include "compiler/targets/cpu_target.h"
 #include "compiler/vectorize/vectorize.h"
-#include "protocol/launch_record.h"
 #include "support/text.h"
 
 namespace weft {

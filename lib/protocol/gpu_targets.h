@@ -4,7 +4,7 @@
 // Its local memory is CUDA's dynamic shared memory.
 #pragma once
 
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 namespace weft {
 

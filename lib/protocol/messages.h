@@ -4,8 +4,8 @@
 // until its input ends. Each is encoded as in wire.h, after its length as a 64-bit little-endian integer.
 #pragma once
 
+#include "protocol/native_code.h"
 #include "protocol/signature.h"
-#include "protocol/target.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 // What the runtime needs of a device.
 #pragma once
 
-#include "protocol/launch_record.h"
+#include "abi/launch_record.h"
 #include "protocol/messages.h"
 #include "runtime/device/operations.h"
 

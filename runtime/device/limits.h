@@ -1,7 +1,7 @@
 // The limits that all of Weft's devices report and enforce.
 #pragma once
 
-#include "protocol/launch_record.h"
+#include "abi/launch_record.h"
 
 namespace weft::limits {
 

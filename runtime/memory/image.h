@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/launch_record.h"
+#include "abi/launch_record.h"
 #include "runtime/device/operations.h"
 
 namespace weft {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "protocol/launch_record.h"
+#include "abi/launch_record.h"
 
 namespace weft {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "protocol/pipe.h"
+#include "abi/pipe.h"
 #include "runtime/memory/memory.h"
 
 namespace weft {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "abi/launch_record.h"
 #include "client/cache.h"
 #include "client/compiler.h"
-#include "protocol/launch_record.h"
 #include "runtime/programs/nd_range.h"
 #include "runtime/schedule/trace.h"
 #include "support/log.h"

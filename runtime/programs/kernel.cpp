@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "protocol/check_record.h"
+#include "abi/check_record.h"
 #include "runtime/memory/image.h"
 #include "runtime/programs/nd_range.h"
 #include "runtime/schedule/queue.h"

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <list>
 
-#include "protocol/child_queue.h"
+#include "abi/child_queue.h"
 #include "runtime/device/limits.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"

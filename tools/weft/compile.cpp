@@ -3,12 +3,12 @@
 #include <iostream>
 #include <thread>
 
+#include "abi/launch_record.h"
 #include "client/compiler.h"
 #include "commands.h"
 #include "files.h"
 #include "protocol/binary.h"
 #include "protocol/language.h"
-#include "protocol/launch_record.h"
 #include "protocol/spirv.h"
 #include "support/files.h"
 #include "support/text.h"

@@ -1,7 +1,7 @@
 // The targets that the tool knows by name.
 #pragma once
 
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 namespace weft::tool {
 

@@ -5,8 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "abi/launch_record.h"
 #include "compiler/error.h"
-#include "protocol/launch_record.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
+#include "abi/check_record.h"
 #include "compiler/analysis/primitives.h"
 #include "compiler/debugging/checks.h"
 #include "compiler/passes/editing.h"
-#include "protocol/check_record.h"
 
 namespace weft {
 using namespace llvm;

@@ -3,11 +3,11 @@
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "abi/check_record.h"
 #include "compiler/address_spaces.h"
 #include "compiler/analysis/primitives.h"
 #include "compiler/debugging/checks.h"
 #include "compiler/passes/editing.h"
-#include "protocol/check_record.h"
 
 namespace weft {
 using namespace llvm;

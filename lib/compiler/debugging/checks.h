@@ -4,8 +4,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "protocol/native_code.h"
 #include "protocol/signature.h"
-#include "protocol/target.h"
 
 namespace weft {
 

@@ -3,10 +3,10 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "abi/launch_record.h"
 #include "compiler/address_spaces.h"
 #include "compiler/analysis/reach.h"
 #include "compiler/lowering/lowering.h"
-#include "protocol/launch_record.h"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
 #include <llvm/ADT/StringExtras.h>
 
+#include "abi/launch_record.h"
 #include "compiler/analysis/primitives.h"
 #include "compiler/gpu/passes.h"
 #include "compiler/passes/editing.h"
-#include "protocol/launch_record.h"
 
 namespace weft {
 

@@ -2,9 +2,9 @@
 
 #include <llvm/IR/Module.h>
 
+#include "abi/launch_record.h"
 #include "compiler/analysis/primitives.h"
 #include "compiler/passes/editing.h"
-#include "protocol/launch_record.h"
 
 namespace weft {
 

@@ -7,8 +7,8 @@
 
 #include "compiler/analysis/gang.h"
 #include "compiler/passes/optimizer.h"
+#include "protocol/native_code.h"
 #include "protocol/signature.h"
-#include "protocol/target.h"
 
 namespace weft {
 

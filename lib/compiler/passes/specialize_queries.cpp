@@ -2,10 +2,10 @@
 
 #include <map>
 
+#include "abi/launch_record.h"
 #include "compiler/analysis/primitives.h"
 #include "compiler/passes/editing.h"
 #include "compiler/passes/passes.h"
-#include "protocol/launch_record.h"
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 namespace llvm {
 class Module;

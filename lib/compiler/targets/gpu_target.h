@@ -2,7 +2,7 @@
 
 #include <llvm/Target/TargetMachine.h>
 
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 namespace weft {
 

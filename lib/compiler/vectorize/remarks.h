@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 namespace weft {
 

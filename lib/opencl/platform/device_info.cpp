@@ -1,7 +1,7 @@
 // clGetDeviceInfo, by topic. Each topic passes the queries that are not its own to the next.
+#include "abi/child_queue.h"
 #include "opencl/extensions/extension.h"
 #include "protocol/build_id.h"
-#include "protocol/child_queue.h"
 #include "protocol/spirv.h"
 #include "runtime/device/limits.h"
 #include "support/settings.h"

@@ -1,4 +1,4 @@
-#include "protocol/target.h"
+#include "protocol/native_code.h"
 
 #include <algorithm>
 
