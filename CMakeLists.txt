@@ -14,6 +14,7 @@ include(WeftLLVM)
 
 add_subdirectory(lib/support)
 add_subdirectory(lib/abi)
+add_subdirectory(lib/target)
 add_subdirectory(lib/protocol)
 add_subdirectory(lib/client)
 if(WEFT_HOST_COMPILER)

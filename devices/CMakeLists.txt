@@ -1,5 +1,15 @@
-add_subdirectory(cpu)
-add_subdirectory(cuda)
+# Each folder here is found without being listed. One that calls weft_device adds a kind of device to the driver.
 
-add_library(weft_devices OBJECT discover.cpp)
-target_link_libraries(weft_devices PUBLIC weft_cpu weft_cuda)
+# weft_device(NAME SOURCES file... [USES target...])
+#
+# Like weft_library. One of the sources defines a DeviceKind, so all of them are linked although nothing calls them.
+function(weft_device name)
+  weft_library(${name} OBJECTS ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY WEFT_DEVICES weft_${name})
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(file IN LISTS folders)
+  cmake_path(GET file PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

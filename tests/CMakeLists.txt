@@ -41,17 +41,15 @@ endfunction()
 add_test(NAME remove_old_programs COMMAND "${CMAKE_COMMAND}" -E rm -rf "${PROJECT_BINARY_DIR}/tests/programs")
 set_property(TEST remove_old_programs PROPERTY FIXTURES_SETUP no_programs)
 
-if(WEFT_PROCESSOR STREQUAL x86)
-  set(isa_levels sse2 sse4 avx avx2)
-elseif(WEFT_PROCESSOR STREQUAL armv7)
-  set(isa_levels vfp3 neon)
-endif()
+# The newest level needs no run of its own.
+set(older_isa_levels ${WEFT_ISA_LEVELS})
+list(POP_BACK older_isa_levels)
 
 # weft_test_at(NAME LEVEL FILTER)
 #
 # If the processor has such a level, runs some of test_NAME again with the instruction set capped at LEVEL.
 function(weft_test_at name level filter)
-  if(level IN_LIST isa_levels)
+  if(level IN_LIST older_isa_levels)
     add_test(NAME ${name}_${level} COMMAND test_${name} --gtest_filter=${filter})
     set_tests_properties(${name}_${level} PROPERTIES
                          ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_MAX_ISA=${level}" TIMEOUT 900)

@@ -1,12 +1,12 @@
-#include "cpu/cpu_device.h"
-
+// The processor that the application runs on, as an OpenCL device.
 #include "cpu/cpu_kernel.h"
 #include "cpu/launch.h"
 #include "cpu/local_size.h"
-#include "cpu/processor.h"
 #include "cpu/start_workers.h"
 #include "cpu/transfers.h"
+#include "runtime/device/discovery.h"
 #include "support/machine.h"
+#include "target/host.h"
 
 namespace weft {
 namespace {
@@ -26,6 +26,7 @@ std::vector<cl_uint> sizes_by_domain(Units units, cl_device_affinity_domain doma
 
 DeviceProperties with_units(DeviceProperties properties, Units units) {
   properties.compute_units = units.size();
+  properties.can_be_partitioned = units.size() > 1;
   properties.affinity_domains = 0;
   for (const auto& [domain, index] : units.front().domains) {
     if (sizes_by_domain(units, domain).size() > 1)
@@ -36,9 +37,9 @@ DeviceProperties with_units(DeviceProperties properties, Units units) {
 
 class CpuDevice : public Device {
  public:
-  CpuDevice(const DeviceProperties& properties, Units units, Device* parent = nullptr,
-            std::vector<cl_device_partition_property> partition = {})
-      : Device(with_units(properties, units), parent, std::move(partition)),
+  CpuDevice(const DeviceProperties& properties, Capabilities capabilities, Units units,
+            Device* parent = nullptr, std::vector<cl_device_partition_property> partition = {})
+      : Device(with_units(properties, units), std::move(capabilities), parent, std::move(partition)),
         units_(units),
         workers_(units, parent != nullptr) {}
 
@@ -54,14 +55,14 @@ class CpuDevice : public Device {
   }
   Ref<Device> sub_device(cl_uint first, cl_uint count,
                          const std::vector<cl_device_partition_property>& partition) override {
-    return new CpuDevice(properties(), units_.subspan(first, count), this, partition);
+    return new CpuDevice(properties(), capabilities(), units_.subspan(first, count), this, partition);
   }
 
  private:
   Task task_for(Copy copy) override { return prepare_copy(std::move(copy), prepared_workers()); }
   Task task_for(Fill fill) override { return prepare_fill(std::move(fill), prepared_workers()); }
   Task task_for(Launch launch) override {
-    return prepare_launch(std::move(launch), prepared_workers(), properties().memory_bytes / 4);
+    return prepare_launch(std::move(launch), prepared_workers(), limits().global_bytes / 4);
   }
 
   Workers& prepared_workers() {
@@ -73,26 +74,34 @@ class CpuDevice : public Device {
   Workers workers_;
 };
 
-}  // namespace
-
 Ref<Device> make_cpu_device() {
   freeze_workers_at_exit();
-  const Processor processor = identify_processor();
+  const HostProcessor processor = host_processor();
   const Topology& topology = Topology::get();
-  DeviceProperties properties{
+  Capabilities capabilities = capabilities_of(processor.target);
+  capabilities.limits.global_bytes = usable_memory_bytes();
+  const DeviceProperties properties{
       .type = CL_DEVICE_TYPE_CPU,
-      .name = concat(processor.name, " (", processor.instruction_set, ")"),
+      .name = concat(processor.name, " (", processor.target.level().name, ")"),
       .vendor_id = processor.vendor_id,
       .megahertz = processor_megahertz(),
-      .memory_bytes = usable_memory_bytes(),
       .cache_bytes = topology.cache_bytes(),
       .cache_line_bytes = topology.cache_line_bytes(),
-      .vector_bytes = processor.vector_bytes,
-      .sub_group_size = processor.vector_bytes / 4,
-      .keeps_float_denormals = processor.keeps_float_denormals,
-      .target = processor.target,
+      .vector_bytes = processor.target.vector_unit().bits / 8,
+      .preferred_group_multiple = size_t{2} * capabilities.sub_groups.usual,
+      .specializes_on_buffer_sizes = true,
   };
-  return new CpuDevice(properties, topology.units());
+  return new CpuDevice(properties, std::move(capabilities), topology.units());
 }
 
+const Devices& cpu_devices() {
+  static const Devices& devices = keep_as_root_devices({make_cpu_device()});
+  return devices;
+}
+
+const DeviceKind cpu_kind({.type = CL_DEVICE_TYPE_CPU, .devices = cpu_devices, .least_capabilities = [] {
+                             return capabilities_of({host_isa});
+                           }});
+
+}  // namespace
 }  // namespace weft

@@ -35,7 +35,7 @@ class RetiredLibraries {
 /// Debuggers and profilers find a kernel's symbols only in a file. Empty if nobody wants one.
 std::optional<std::filesystem::path> save_library(const NativeCode& code) {
   const std::filesystem::path name =
-      from_utf8(concat(code.entry, ".", digest_of(code.library).substr(0, 8), system_names.library_suffix));
+      from_utf8(concat(code.entry, ".", digest_of(code.library).substr(0, 8), library_suffix));
   const std::filesystem::path& dumps = settings().dump_folder;
   if (!dumps.empty() && replace_file(dumps / name, code.library)) return dumps / name;
   return code.has_debug_info ? keep_in_cache(name, code.library) : std::nullopt;

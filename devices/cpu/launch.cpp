@@ -5,7 +5,6 @@
 #include "cpu/start_workers.h"
 #include "cpu/workspace.h"
 #include "protocol/printf.h"
-#include "runtime/device/limits.h"
 #include "runtime/device/output.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"
@@ -41,8 +40,8 @@ class Run {
 
   void run() {
     Allocation output;
-    if (launch_.uses_printf) {
-      output = Allocation(limits::printf_bytes, printf_alignment);
+    if (launch_.printf_bytes != 0) {
+      output = Allocation(launch_.printf_bytes, printf_alignment);
       reset_printf_buffer({output.data(), output.size()});
     }
     CheckRecord checks{.argument_sizes = address_bits_of(launch_.argument_sizes.data())};
@@ -57,7 +56,7 @@ class Run {
       run_box(record);
     });
     launch_.variant->record(item_count(launch_.range), nanoseconds_);
-    if (launch_.uses_printf) print_kernel_output({output.data(), output.size()});
+    if (launch_.printf_bytes != 0) print_kernel_output({output.data(), output.size()});
     if (checks.has_fault != 0) report_fault(launch_, checks);
   }
 
@@ -130,7 +129,7 @@ Placement placement_of(const Launch& launch) {
   const double items = item_count(launch.range);
   if (!code.most_instructions ||
       static_cast<double>(*code.most_instructions) * items > most_instructions_at_once ||
-      launch.uses_printf || launch.kernel == nullptr || launch.kernel->enqueues)
+      launch.printf_bytes != 0 || launch.kernel == nullptr || launch.kernel->enqueues)
     return Placement::any_thread;
   const std::optional<double> expected = launch.variant->expected_nanoseconds(items);
   return expected && *expected < hand_over_nanoseconds ? Placement::at_once : Placement::any_thread;

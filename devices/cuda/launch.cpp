@@ -4,7 +4,6 @@
 
 #include "cuda/module.h"
 #include "protocol/printf.h"
-#include "runtime/device/limits.h"
 #include "runtime/device/output.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"
@@ -55,7 +54,7 @@ void issue(const Launch& launch, Gpu& gpu, Stream& line, uintptr_t printf_buffer
 }
 
 void run_and_print(const Launch& launch, Gpu& gpu, GpuMemory& memory, Stream& stream) {
-  const Allocation output(limits::printf_bytes, printf_alignment);
+  const Allocation output(launch.printf_bytes, printf_alignment);
   reset_printf_buffer({output.data(), output.size()});
   const std::unique_ptr<DeviceMemory::Block> buffer = memory.allocate(output.size());
   memory.upload(buffer->address(), output.data(), sizeof(PrintfHeader));
@@ -81,7 +80,7 @@ Task prepare_gpu_launch(Launch launch, Gpu& gpu, GpuMemory& memory, uint64_t pri
   require(kernel.private_bytes() <= private_bytes_per_item, CL_OUT_OF_RESOURCES, "a work-item needs ",
           kernel.private_bytes(), " bytes of private memory, and can have ", private_bytes_per_item);
 
-  if (!launch.uses_printf)
+  if (launch.printf_bytes == 0)
     return {.issue = [launch = std::move(launch), &gpu](Stream& stream) { issue(launch, gpu, stream, 0); },
             .can_be_captured = true};
   return {.placement = Placement::any_thread,

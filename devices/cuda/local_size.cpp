@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <bit>
 
-#include "protocol/gpu_targets.h"
 #include "runtime/programs/nd_range.h"
+#include "target/nvptx.h"
 
 namespace weft {
 namespace {
 
-constexpr size_t warp = warp_size;
+constexpr size_t warp = nvptx::warp_size;
 constexpr size_t best_group = 256;
 /// Each group takes time to start, so a tiny launch is quicker in a few of these than in many warps.
 constexpr size_t least_group = 128;
@@ -18,11 +18,11 @@ constexpr size_t groups_per_multiprocessor = 2;
 
 }  // namespace
 
-Size3 choose_gpu_local_size(const KernelSignature& kernel, const NDRange& range,
-                            const DeviceProperties& gpu) {
+Size3 choose_gpu_local_size(const KernelSignature& kernel, const NDRange& range, const Device& gpu) {
   if (product(range.local) >= warp) return range.local;
 
-  const double share = item_count(range) / static_cast<double>(gpu.compute_units * groups_per_multiprocessor);
+  const double share =
+      item_count(range) / static_cast<double>(gpu.properties().compute_units * groups_per_multiprocessor);
   const size_t items =
       std::bit_floor(static_cast<size_t>(std::clamp<double>(share, least_group, best_group)));
   const bool must_divide = kernel.needs_uniform_groups && kernel.observes_groups;
@@ -31,8 +31,9 @@ Size3 choose_gpu_local_size(const KernelSignature& kernel, const NDRange& range,
   Size3 local{};
   local[0] = choose_side(range.global[0], row, warp, must_divide);
   local[1] = choose_side(range.global[1], items / local[0], 1, must_divide);
-  local[2] = choose_side(range.global[2], std::min(items / (local[0] * local[1]), gpu.work_item_sizes[2]), 1,
-                         must_divide);
+  local[2] =
+      choose_side(range.global[2], std::min(items / (local[0] * local[1]), gpu.limits().work_item_sizes[2]),
+                  1, must_divide);
   return local;
 }
 

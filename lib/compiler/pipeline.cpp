@@ -62,12 +62,7 @@ class Pipeline {
         debug_(has_flag(module, debug_flag)),
         optimize_(!has_flag(module, opt_disable_flag) && !debug_ && request.effort != Effort::none),
         tune_(optimize_ && request.effort == Effort::full),
-        unit_{.bits = target_.vector_bits(),
-              .registers = target_.vector_registers(),
-              .mask_registers = target_.has_mask_registers(),
-              .masked_memory = target_.has_masked_memory(),
-              .gathers = target_.has_gathers(),
-              .long_conversions = target_.has_long_conversions()} {}
+        unit_(request.target.vector_unit()) {}
 
   NativeCode run() {
     Function& function = make_work_item();
@@ -109,9 +104,9 @@ class Pipeline {
     for_each(module_, freeze_conversions);
     dumps_.check("linked", module_);
     target_.retarget(module_);
+    const FloatUnit& floats = request_.target.level().floats;
     inline_calls(item,
-                 {target_.has_fma(), target_.has_rounding(), target_.has_fine_estimates(),
-                  has_flag(module_, relaxed_math_flag)},
+                 {floats.fma, floats.rounding, floats.fine_estimates, has_flag(module_, relaxed_math_flag)},
                  optimizer_);
     if (request_.specialization.checked) {
       FaultExit exit(item, code_.check_sites);
@@ -284,8 +279,9 @@ NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
   const std::unique_ptr<Module> module = read_program(request.bitcode, context);
   const bool needs_lines =
       request.wants_remarks || request.specialization.checked || has_flag(*module, debug_flag);
-  if (!needs_lines || request.target.is_gpu()) StripDebugInfo(*module);
-  return request.target.is_gpu() ? generate_for_gpu(request, *module) : Pipeline(request, *module).run();
+  if (!needs_lines || request.target.isa == Isa::nvptx) StripDebugInfo(*module);
+  return request.target.isa == Isa::nvptx ? generate_for_gpu(request, *module)
+                                          : Pipeline(request, *module).run();
 }
 
 }  // namespace weft

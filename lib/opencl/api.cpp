@@ -55,6 +55,26 @@ Queue& checked_host_queue(Queue& queue) {
   return queue;
 }
 
+void require_feature(const Device& device, Feature feature, const char* name) {
+  require(device.has(feature), CL_INVALID_OPERATION, "the device does not support ", name);
+}
+
+std::vector<const Capabilities*> require_feature(const Context& context, Feature feature, const char* name) {
+  std::vector<const Capabilities*> devices = context.capabilities_with(feature);
+  require(!devices.empty(), CL_INVALID_OPERATION, "no device in the context supports ", name);
+  return devices;
+}
+
+void require_svm(const Device& device) {
+  require(device.capabilities().memory.svm != 0, CL_INVALID_OPERATION,
+          "the device does not support shared virtual memory");
+}
+
+void require_svm(const Context& context) {
+  require(context.svm_of_any_device() != 0, CL_INVALID_OPERATION,
+          "no device in the context supports shared virtual memory");
+}
+
 void check_platform(cl_platform_id platform) {
   if (platform != nullptr) checked(platform);
 }

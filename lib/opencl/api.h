@@ -136,6 +136,13 @@ Image& checked_image(cl_mem image);
 Pipe& checked_pipe(cl_mem pipe);
 /// Refuses a queue on the device.
 Queue& checked_host_queue(Queue& queue);
+/// Throws CL_INVALID_OPERATION unless the device has the feature, which `name` names in the message.
+void require_feature(const Device& device, Feature feature, const char* name);
+/// The same for at least one of a context's devices. Returns the capabilities of those that have it.
+std::vector<const Capabilities*> require_feature(const Context& context, Feature feature, const char* name);
+/// Each throws CL_INVALID_OPERATION if there is no shared virtual memory at all.
+void require_svm(const Device& device);
+void require_svm(const Context& context);
 /// A null platform stands for Weft's.
 void check_platform(cl_platform_id platform);
 

@@ -1,4 +1,5 @@
-set(patterns lib/abi/*.h lib/compiler/*.cpp lib/compiler/*.h lib/protocol/*.cpp lib/protocol/*.h kernel/*.cl kernel/*.h kernel/*.txt)
+set(patterns lib/abi/*.h lib/compiler/*.cpp lib/compiler/*.h lib/protocol/*.cpp lib/protocol/*.h
+             lib/target/*.cpp lib/target/*.h kernel/*.cl kernel/*.h kernel/*.txt)
 list(TRANSFORM patterns PREPEND "${PROJECT_SOURCE_DIR}/")
 file(GLOB_RECURSE identifying_sources CONFIGURE_DEPENDS ${patterns})
 list(JOIN identifying_sources "\n" lines)
@@ -11,4 +12,6 @@ add_custom_command(
   DEPENDS ${identifying_sources} build_id.cpp.in
   VERBATIM)
 
-weft_library(protocol SOURCES binary.cpp build_id.cpp digest.cpp gpu_targets.cpp language.cpp native_code.cpp printf.cpp spirv.cpp wire.cpp USES weft_abi weft_support)
+weft_library(protocol SOURCES binary.cpp build_id.cpp digest.cpp native_code.cpp options.cpp printf.cpp signature.cpp
+                              wire.cpp
+             USES weft_target)

@@ -13,7 +13,7 @@ struct NativeVariant {
   NativeCode code;
 
   bool serves(const NativeVariant& wanted) const {
-    return kernel == wanted.kernel && specialization == wanted.specialization && target.serves(wanted.target);
+    return kernel == wanted.kernel && specialization == wanted.specialization && target.suits(wanted.target);
   }
   WEFT_FIELDS(kernel, target, specialization, code)
 };

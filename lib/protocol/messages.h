@@ -5,22 +5,11 @@
 #pragma once
 
 #include "protocol/native_code.h"
+#include "protocol/options.h"
 #include "protocol/signature.h"
+#include "target/target.h"
 
 namespace weft {
-
-/// The dialect of OpenCL C that a device takes.
-struct Language {
-  uint32_t address_bits = 64;
-  std::vector<std::string> extensions;  ///< Such as "cl_khr_fp64".
-  std::vector<std::string> features;    ///< Such as "__opencl_c_images".
-
-  uint32_t opencl_version = 310;  ///< As __OPENCL_VERSION__.
-
-  /// An extension or a feature.
-  bool has(std::string_view name) const;
-  WEFT_FIELDS(address_bits, extensions, features, opencl_version)
-};
 
 enum class ModuleKind : uint8_t { object, library, executable };
 
@@ -39,17 +28,20 @@ struct PortableModule {
 /// Stands for the path of a source that is in no file.
 inline constexpr const char* source_name = "<source>";
 
+/// The strings of clCreateProgramWithSource, byte for byte. Each is UTF-8, or UTF-16 with a byte-order mark.
+using Source = std::vector<std::string>;
+
 struct Header {
   std::string name;
-  std::string text;
+  Source text;
 
   WEFT_FIELDS(name, text)
 };
 
 struct CompileRequest {
   Language language;
-  std::string source;
-  std::string options;
+  Source source;
+  BuildOptions options;
   std::vector<Header> headers;
   std::string working_folder;             ///< The application's, for relative includes.
   bool link = false;                      ///< Make an executable, as clBuildProgram does, not an object.
@@ -72,7 +64,7 @@ struct SpecConstant {
 struct SpirvRequest {
   Language language;
   Bytes module;
-  std::string options;
+  BuildOptions options;
   std::vector<SpecConstant> constants;  ///< Those that do not keep their defaults.
   std::optional<ModuleKind> result;  ///< Without one, the module is only checked, and its constants listed.
 
@@ -81,7 +73,7 @@ struct SpirvRequest {
 
 struct LinkRequest {
   std::vector<PortableModule> inputs;
-  std::string options;
+  BuildOptions options;
 
   WEFT_FIELDS(inputs, options)
 };

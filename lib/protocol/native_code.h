@@ -1,22 +1,9 @@
-// What native code is made for: a processor, and the facts about a launch that it may rely on.
+// A variant of a kernel: the facts about a launch that its code may rely on, and the code.
 #pragma once
 
 #include "protocol/signature.h"
 
 namespace weft {
-
-inline constexpr std::string_view gpu_triple = "nvptx64-nvidia-cuda";
-
-struct Target {
-  std::string triple;                 ///< Such as "x86_64-linux-gnu".
-  std::vector<std::string> features;  ///< From the processor's feature bits, in LLVM's names, such as "avx2".
-
-  bool is_gpu() const { return triple == gpu_triple; }
-  /// Whether code for this runs on a device, with the same results as the device's own code.
-  bool serves(const Target& device) const;
-  bool operator==(const Target&) const = default;
-  WEFT_FIELDS(triple, features)
-};
 
 /// An argument that is the same in every launch of a variant.
 struct KnownArgument {
@@ -42,7 +29,7 @@ struct Specialization {
   /// The kernel was launched in groups of one work-item, which run as the work-items of larger groups.
   bool merged_groups = false;
   bool aligned_pointers = false;  ///< Every pointer argument is a multiple of pointer_alignment.
-  uint32_t sub_group_size = 0;    ///< Must be set, to a power of two up to 32, if the kernel uses sub-groups.
+  uint32_t sub_group_size = 0;  ///< Must be set, to a power of two up to 128, if the kernel uses sub-groups.
   /// The kernel's dimension that has changed places with dimension 0, here and in the launch record. Lanes
   /// and consecutive groups always lie along that.
   uint32_t lane_dimension = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "protocol/wire.h"
+#include "target/language.h"
 
 namespace weft {
 
@@ -37,8 +38,9 @@ struct KernelArgument {
   WEFT_FIELDS(kind, name, type_name, base_type_name, access, is_const, is_restrict, is_volatile, offset, size)
 };
 
-/// Those that a kernel can require.
-inline constexpr size_t sub_group_sizes[] = {1, 2, 4, 8, 16, 32};
+struct Capabilities;
+
+inline constexpr uint32_t max_sub_group_size = 128;
 
 struct KernelSignature {
   std::string name;
@@ -57,15 +59,13 @@ struct KernelSignature {
   bool uses_sub_groups = false;
   bool uses_printf = false;
   bool enqueues = false;  ///< It needs a ChildQueue.
-  bool reads_device_clock = false;
-  bool uses_intel_sub_groups = false;
+  Features features;      ///< The optional features that it uses.
   /// It has something that a back end may be unable to compile, so the build must try.
   bool needs_trial_compilation = false;
 
   WEFT_FIELDS(name, arguments, argument_block_bytes, attributes, required_local_size, required_sub_group_size,
               required_sub_group_count, local_bytes, private_bytes, needs_uniform_groups, observes_groups,
-              cooperates, uses_sub_groups, uses_printf, enqueues, reads_device_clock, uses_intel_sub_groups,
-              needs_trial_compilation)
+              cooperates, uses_sub_groups, uses_printf, enqueues, features, needs_trial_compilation)
 };
 
 /// A kernel without arguments that every program with variable_bytes has, though `kernels` omits it. One
@@ -85,5 +85,8 @@ struct ProgramSignature {
 
   WEFT_FIELDS(kernels, variable_bytes, variable_alignment, has_constructors, blocks)
 };
+
+/// A message that names a kernel of the program and something that it needs, if the device lacks that.
+std::optional<std::string> unmet_requirement(const ProgramSignature& program, const Capabilities& device);
 
 }  // namespace weft

@@ -14,10 +14,7 @@
 #include <variant>
 
 #include "support/bytes.h"
-
-#define WEFT_FIELDS(...)                          \
-  auto fields() { return std::tie(__VA_ARGS__); } \
-  auto fields() const { return std::tie(__VA_ARGS__); }
+#include "support/fields.h"
 
 namespace weft {
 

@@ -11,7 +11,7 @@ else()
   set(system_libraries ${CMAKE_DL_LIBS})
 endif()
 
-weft_library(support SOURCES allocation.cpp bytes.cpp encoding.cpp float_mode_${WEFT_PROCESSOR}.cpp fork.cpp log.cpp
+weft_library(support SOURCES allocation.cpp bytes.cpp float_mode_${WEFT_PROCESSOR}.cpp fork.cpp log.cpp
                              settings.cpp ${sources}
              USES ${system_libraries})
 

@@ -19,7 +19,4 @@ uint64_t private_resident_bytes();
 /// The processors' highest frequency, or failing that their present one. Zero if the system knows neither.
 uint32_t processor_megahertz();
 
-/// The processor's features, as the bits that Linux calls HWCAP. Zero on other systems.
-uint64_t processor_capabilities();
-
 }  // namespace weft

@@ -1,19 +1,16 @@
-// How the operating system names things.
+// Facts of the operating system that this code is compiled for.
 #pragma once
 
 #include <string_view>
 
 namespace weft {
 
-struct SystemNames {
-  std::string_view library_suffix;
-  std::string_view triple_suffix;  ///< What follows the processor in a target triple.
-};
-
 #ifdef _WIN32
-inline constexpr SystemNames system_names{".dll", "-w64-windows-gnu"};
+inline constexpr bool is_windows = true;
 #else
-inline constexpr SystemNames system_names{".so", "-linux-gnu"};
+inline constexpr bool is_windows = false;
 #endif
+
+inline constexpr std::string_view library_suffix = is_windows ? ".dll" : ".so";
 
 }  // namespace weft

@@ -1,7 +1,5 @@
 #include "runtime/device/device.h"
 
-#include "protocol/language.h"
-#include "runtime/device/limits.h"
 #include "runtime/programs/variants.h"
 #include "runtime/schedule/child_commands.h"
 #include "support/settings.h"
@@ -15,13 +13,13 @@ void add_claim(std::vector<Claim>& claims, const Place& place, const Size3& size
   if (place.memory && place.memory->migrates()) claims.push_back(claim_box(place, size, intent, where));
 }
 
-DeviceProperties capped_by_settings(DeviceProperties properties) {
+Capabilities capped_by_settings(Capabilities capabilities) {
   const auto cap = [](uint64_t& bytes, uint64_t limit) {
     if (limit != 0) bytes = std::min(bytes, limit);
   };
-  cap(properties.memory_bytes, settings().memory_megabytes << 20);
-  cap(properties.local_bytes, settings().local_memory_kilobytes << 10);
-  return properties;
+  cap(capabilities.limits.global_bytes, settings().memory_megabytes << 20);
+  cap(capabilities.limits.local_bytes, settings().local_memory_kilobytes << 10);
+  return capabilities;
 }
 
 Task described(Task task, std::vector<Claim> claims, uint64_t amount) {
@@ -32,12 +30,11 @@ Task described(Task task, std::vector<Claim> claims, uint64_t amount) {
 
 }  // namespace
 
-Language DeviceProperties::language() const { return language_of(target, limits::address_bits); }
-
-Device::Device(DeviceProperties properties, Device* parent,
+Device::Device(DeviceProperties properties, Capabilities capabilities, Device* parent,
                std::vector<cl_device_partition_property> partition)
     : Object(object_kind),
-      properties_(capped_by_settings(std::move(properties))),
+      properties_(std::move(properties)),
+      capabilities_(capped_by_settings(std::move(capabilities))),
       parent_(parent),
       partition_(std::move(partition)) {}
 

@@ -4,39 +4,30 @@
 #include "abi/launch_record.h"
 #include "protocol/messages.h"
 #include "runtime/device/operations.h"
+#include "target/capabilities.h"
 
 namespace weft {
 
-/// What differs from device to device. limits.h has what does not.
+/// A device's identity, and what tuning needs to know of its hardware. What it can do is in its Capabilities.
 struct DeviceProperties {
   cl_device_type type = CL_DEVICE_TYPE_CPU;
   std::string name;
   cl_uint vendor_id = 0;
+  std::array<uint8_t, 16> uuid{};  ///< Zeros if the hardware has none.
   cl_uint compute_units = 1;
   cl_uint megahertz = 0;
-  uint64_t memory_bytes = 0;
-  uint64_t local_bytes = 256 << 10;
-  size_t parameter_bytes = 4096;
-  size_t work_group_size = max_work_group_size;
-  /// Applications multiply them, which must not overflow a size_t.
-  Size3 work_item_sizes = sizeof(size_t) == 8
-                              ? Size3{max_work_group_size, max_work_group_size, max_work_group_size}
-                              : Size3{max_work_group_size, 512, 512};
   bool corrects_errors = false;
-  uint64_t cache_bytes = 0;
+  uint64_t cache_bytes = 0;  ///< Of the last level.
   cl_uint cache_line_bytes = 64;
-  cl_uint vector_bytes = 16;
-  cl_uint sub_group_size = 4;                      ///< Of a kernel that asks for no other.
-  bool keeps_float_denormals = true;               ///< Those of half and double always are kept.
-  cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
-  Target target;
-  std::array<uint8_t, 16> uuid{};  ///< Zeros if the hardware has none.
+  cl_uint vector_bytes = 16;  ///< Of the widest vector that one work-item has instructions for.
+  size_t preferred_group_multiple = 1;
 
-  bool is_cpu() const { return type == CL_DEVICE_TYPE_CPU; }
-  bool can_be_split() const { return is_cpu() && compute_units > 1; }
-  uint64_t max_allocation_bytes() const { return memory_bytes / 4 * 3; }
-  size_t preferred_group_multiple() const { return is_cpu() ? 2 * sub_group_size : sub_group_size; }
-  Language language() const;
+  bool can_be_partitioned = false;                 ///< Into sub-devices.
+  cl_device_affinity_domain affinity_domains = 0;  ///< Those that it can be partitioned by.
+
+  // Facts about a launch that give this device better code. Any other would only make more variants.
+  bool specializes_on_buffer_sizes = false;
+  bool specializes_on_alignment = false;
 };
 
 /// One variant of a kernel, ready to run on the device that loaded it and on its sub-devices.
@@ -50,6 +41,9 @@ class Device : public Object {
   static constexpr ObjectKind object_kind = ObjectKind::device;
 
   const DeviceProperties& properties() const { return properties_; }
+  const Capabilities& capabilities() const { return capabilities_; }
+  const Limits& limits() const { return capabilities_.limits; }
+  bool has(Feature feature) const { return capabilities_.has(feature); }
   /// Null for a root device.
   Device* parent() const { return parent_.get(); }
   /// How it was split off its parent, with the final zero. Empty for a root device.
@@ -74,7 +68,7 @@ class Device : public Object {
   /// Carries out a task outside any queue.
   void run_now(const Task& task);
 
-  // Only a CPU can be split.
+  // These two are only for a device that can be partitioned.
   /// How many compute units each part has, in order, if the device is split by one of its affinity domains.
   virtual std::vector<cl_uint> domain_sizes(cl_device_affinity_domain) const { return {}; }
   /// A sub-device of `count` compute units, starting at `first`.
@@ -84,8 +78,8 @@ class Device : public Object {
   }
 
  protected:
-  explicit Device(DeviceProperties properties, Device* parent = nullptr,
-                  std::vector<cl_device_partition_property> partition = {});
+  Device(DeviceProperties properties, Capabilities capabilities, Device* parent = nullptr,
+         std::vector<cl_device_partition_property> partition = {});
 
  private:
   // The tasks need have no claims.
@@ -94,13 +88,11 @@ class Device : public Object {
   virtual Task task_for(Launch launch) = 0;
 
   DeviceProperties properties_;
+  Capabilities capabilities_;
   Ref<Device> parent_;
   std::vector<cl_device_partition_property> partition_;
 };
 
-/// The machine's root devices of some types, the GPUs first. The first of all is the default. Each type is
-/// looked for when it is first asked for. They are never destroyed. This is defined in devices/, which alone
-/// knows their kinds.
-std::vector<Ref<Device>> root_devices(cl_device_type types);
+using Devices = std::vector<Ref<Device>>;
 
 }  // namespace weft

@@ -93,9 +93,9 @@ struct Launch {
   Bytes arguments;
   size_t local_bytes = 0;
   const KernelSignature* kernel = nullptr;  ///< Belongs to it too. Null for the initializer of its variables.
-  bool uses_printf = false;
-  std::vector<uint64_t> argument_sizes;  ///< For a CheckRecord. Empty unless the variant is checked.
-  std::vector<Claim> claims;             ///< On what the arguments point into.
+  size_t printf_bytes = 0;                  ///< The size of its printf buffer. Zero if it cannot print.
+  std::vector<uint64_t> argument_sizes;     ///< For a CheckRecord. Empty unless the variant is checked.
+  std::vector<Claim> claims;                ///< On what the arguments point into.
   // For a kernel that enqueues.
   bool has_default_queue = false;
   ChildQueue* child_queue = nullptr;

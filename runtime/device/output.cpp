@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "protocol/printf.h"
-#include "runtime/device/limits.h"
 #include "support/log.h"
 #include "support/threads.h"
 
@@ -24,7 +23,7 @@ void print_kernel_output(ByteView printf_buffer) {
       printf_buffer, [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); });
   std::fflush(stdout);
   if (!is_whole)
-    log(LogLevel::error, "a launch printed past the limit of ", limits::printf_bytes >> 20,
+    log(LogLevel::error, "a launch printed past the limit of ", printf_buffer.size() >> 20,
         " MiB, and lost the rest");
 }
 

@@ -21,14 +21,22 @@ bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const Ref<Device>& own) { return device.is_within(*own); });
 }
 
-bool Context::has_cpu() const {
-  return std::ranges::any_of(devices_, [](const Ref<Device>& own) { return own->properties().is_cpu(); });
+std::vector<const Capabilities*> Context::capabilities_with(Feature feature) const {
+  std::vector<const Capabilities*> found;
+  for (const Ref<Device>& device : devices_)
+    if (device->has(feature)) found.push_back(&device->capabilities());
+  return found;
+}
+
+cl_device_svm_capabilities Context::svm_of_any_device() const {
+  cl_device_svm_capabilities svm = 0;
+  for (const Ref<Device>& device : devices_) svm |= device->capabilities().memory.svm;
+  return svm;
 }
 
 uint64_t Context::max_allocation_bytes() const {
   uint64_t bytes = 0;
-  for (const Ref<Device>& device : devices_)
-    bytes = std::max(bytes, device->properties().max_allocation_bytes());
+  for (const Ref<Device>& device : devices_) bytes = std::max(bytes, device->limits().allocation_bytes());
   return bytes;
 }
 

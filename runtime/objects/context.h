@@ -6,6 +6,7 @@
 #include "runtime/memory/host_block.h"
 #include "runtime/objects/destructor_callbacks.h"
 #include "runtime/schedule/queue_list.h"
+#include "target/capabilities.h"
 
 namespace weft {
 
@@ -23,7 +24,10 @@ class Context : public Object {
   const std::vector<cl_context_properties>& properties() const { return properties_; }
   /// Whether it is one of the context's devices, or a part of one.
   bool has(const Device& device) const;
-  bool has_cpu() const;
+  /// The capabilities of the devices that have a feature.
+  std::vector<const Capabilities*> capabilities_with(Feature feature) const;
+  /// The SVM capabilities that at least one device has.
+  cl_device_svm_capabilities svm_of_any_device() const;
   /// The largest allocation that any of its devices takes.
   uint64_t max_allocation_bytes() const;
   QueueList& queues() { return queues_; }

@@ -10,7 +10,4 @@ namespace weft {
 /// as one of this build's.
 ProgramBinary load_binary(ByteView bytes, const Device& device);
 
-/// Says what a program needs and the device lacks, if there is any such thing.
-std::optional<std::string> unmet_need(const ProgramSignature& program, const Device& device);
-
 }  // namespace weft

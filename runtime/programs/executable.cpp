@@ -68,27 +68,27 @@ Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> bina
     : device_(device), binary_(std::move(binary)) {
   for (size_t i = 0; i < signature().kernels.size() + signature().blocks.size(); ++i) {
     const KernelSignature& kernel = signature_of(i);
-    const auto compile = [program = binary_, &kernel, target = device.properties().target,
+    const auto compile = [program = binary_, &kernel, target = device.capabilities().target,
                           name = device.properties().name](const Specialization& facts, Effort least) {
       const TracedBuild traced(kernel.name, name);
       return code_for(*program, {kernel.name, target, facts}, least);
     };
     const auto is_stored = [this, &kernel](const Specialization& facts) {
-      return find_stored(*binary_, {kernel.name, device_->properties().target, facts}) != nullptr;
+      return find_stored(*binary_, {kernel.name, device_->capabilities().target, facts}) != nullptr;
     };
     kernels_.emplace_back(kernel, device, compile, is_stored);
   }
 }
 
 std::optional<std::string> Executable::try_doubtful_kernels() const {
-  const DeviceProperties& device = device_->properties();
+  const Capabilities& device = device_->capabilities();
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const KernelSignature& kernel = signature_of(i);
     if (!kernel.needs_trial_compilation) continue;
     NativeVariant wanted{kernel.name, device.target};
     if (kernel.uses_sub_groups)
       wanted.specialization.sub_group_size =
-          kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_group_size;
+          kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_groups.usual;
     const Reply reply = generate(*binary_, wanted, Effort::none);
     if (!reply.code) return failure_of(wanted, reply);
   }
@@ -99,7 +99,7 @@ ProgramBinary Executable::binary() const {
   ProgramBinary binary = *binary_;
   for (size_t i = 0; i < kernels_.size(); ++i) {
     kernels_[i].for_each([&](const Variant& variant) {
-      NativeVariant native{signature_of(i).name, device_->properties().target, variant.specialization(),
+      NativeVariant native{signature_of(i).name, device_->capabilities().target, variant.specialization(),
                            variant.code()};
       if (find_stored(*binary_, native) == nullptr) binary.variants.push_back(std::move(native));
     });
@@ -117,7 +117,7 @@ void Executable::give_code(Launch& launch, size_t kernel, const Device& device, 
   const KernelSignature& signature = signature_of(kernel);
   launch.executable = shared_from_this();
   launch.kernel = &signature;
-  launch.uses_printf = signature.uses_printf;
+  if (signature.uses_printf) launch.printf_bytes = device.limits().printf_bytes;
   initialize_variables();
   Variants& variants = kernels_[kernel];
   const auto choose = [&](const KernelSignature& as) -> const NativeCode& {
@@ -153,7 +153,7 @@ void Executable::look_ahead(size_t kernel, const NDRange& range, const Specializ
     const size_t other = (kernel + i) % kernels_.size();
     if (kernels_[other].needs_foresight() && can_be_guessed(signature_of(other))) others.push_back(other);
   }
-  const NativeVariant first{signature_of(kernel).name, device_->properties().target, facts};
+  const NativeVariant first{signature_of(kernel).name, device_->capabilities().target, facts};
   if (others.empty() || !facts.large_arguments.empty() || !binary_->variants.empty() ||
       CacheEntry(request_for(*binary_, first)).load())
     return;
@@ -172,7 +172,7 @@ void Executable::initialize_variables() {
   if (signature().variable_bytes == 0) return;
   const std::scoped_lock lock(variables_mutex_);
   if (initializer_) return;
-  require(signature().variable_bytes <= device_->properties().max_allocation_bytes(), CL_OUT_OF_RESOURCES,
+  require(signature().variable_bytes <= device_->limits().allocation_bytes(), CL_OUT_OF_RESOURCES,
           "the program's variables need ", signature().variable_bytes, " bytes");
   const auto alignment =
       static_cast<size_t>(std::max<uint64_t>(signature().variable_alignment, memory_alignment));
@@ -187,13 +187,14 @@ void Executable::initialize_variables() {
     variables_address_ = reinterpret_cast<uintptr_t>(host_variables_.data());
   }
   const NativeVariant wanted{std::string(variable_initializer_kernel),
-                             device_->properties().target,
+                             device_->capabilities().target,
                              {.local_size = {1, 1, 1}, .uniform_groups = true}};
   auto initializer =
       std::make_unique<Variant>(wanted.specialization, code_for(*binary_, wanted, Effort::none), *device_);
-  device_->run_now(device_->prepare(Launch{.executable = shared_from_this(),
-                                           .variant = initializer.get(),
-                                           .uses_printf = signature().has_constructors}));
+  device_->run_now(device_->prepare(
+      Launch{.executable = shared_from_this(),
+             .variant = initializer.get(),
+             .printf_bytes = signature().has_constructors ? device_->limits().printf_bytes : 0}));
   initializer_ = std::move(initializer);
 }
 

@@ -129,7 +129,7 @@ size_t Kernel::local_bytes(const Device& device) const {
 
 size_t Kernel::sub_group_size(const Device& device) const {
   const uint32_t required = signature_on(device).required_sub_group_size;
-  return required != 0 ? required : device.properties().sub_group_size;
+  return required != 0 ? required : device.capabilities().sub_groups.usual;
 }
 
 void Kernel::set_value(size_t index, const void* bytes) {
@@ -215,7 +215,8 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
       launch.claims.push_back({memory, 0, memory->size(), Intent::update, where});
   }
   facts.disjoint_arguments = disjoint_arguments(reaches);
-  if (device.properties().is_cpu()) add_facts_of_sizes(reaches, device.properties().cache_bytes, facts);
+  if (device.properties().specializes_on_buffer_sizes)
+    add_facts_of_sizes(reaches, device.properties().cache_bytes, facts);
 }
 
 void Kernel::prepare_checks(Launch& launch) const {
@@ -233,18 +234,18 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
   auto [executable, index] = code_on(device);
   const KernelSignature& kernel = executable->signature().kernels[index];
   const size_t local = local_bytes(device);
-  require(local <= device.properties().local_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", local,
-          " bytes of local memory, and the device has ", device.properties().local_bytes);
+  require(local <= device.limits().local_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", local,
+          " bytes of local memory, and the device has ", device.limits().local_bytes);
 
   if (kernel.required_sub_group_count != 0) fit_sub_group_count(kernel, sub_group_size(device), range);
-  check_local_size(kernel, range, device.properties());
+  check_local_size(kernel, range, device.limits());
   Launch launch;
   Specialization facts{.checked = settings().check};
   if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
   bind_arguments(kernel, device, launch, facts);
   if (facts.checked) prepare_checks(launch);
-  // A CPU gains nothing from it, and would only need more variants.
-  facts.aligned_pointers = !device.properties().is_cpu() && has_aligned_pointers(kernel, launch.arguments);
+  facts.aligned_pointers =
+      device.properties().specializes_on_alignment && has_aligned_pointers(kernel, launch.arguments);
   if (kernel.enqueues) launch.has_default_queue = !!context().queues().default_on(device);
   if (item_count(range) != 0) executable->give_code(launch, index, device, range, std::move(facts));
   return launch;

@@ -21,7 +21,7 @@ Size3 required_local_size(const KernelSignature& kernel) {
   return {x, y, z};
 }
 
-void check_local_size(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device) {
+void check_local_size(const KernelSignature& kernel, const NDRange& range, const Limits& device) {
   const Size3 required = required_local_size(kernel);
   NDRange sized = range;
   if (range.local == Size3{}) sized.local = required;

@@ -9,7 +9,7 @@ namespace weft {
 Size3 required_local_size(const KernelSignature& kernel);
 
 /// Throws if the local size is one that the kernel cannot have.
-void check_local_size(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device);
+void check_local_size(const KernelSignature& kernel, const NDRange& range, const Limits& device);
 
 /// One side of a local size, up to `limit`, for a device that is choosing one. A power of two that divides
 /// the global size comes first if it reaches `least`, so that a program with many global sizes needs few

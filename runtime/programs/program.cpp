@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "client/cache.h"
 #include "client/compiler.h"
@@ -12,19 +11,12 @@
 namespace weft {
 namespace {
 
-/// Options change nothing in a binary, but wrong ones must still be refused.
-std::optional<Reply> refusal_of(const std::string& options, const Device& device) {
-  if (options.find_first_not_of(" \t\r\n") == std::string::npos) return std::nullopt;
-  Reply reply = ask_compiler(CompileRequest{.language = device.properties().language(), .options = options});
-  return reply.outcome == Outcome::invalid_options ? std::optional(std::move(reply)) : std::nullopt;
-}
-
 /// Makes a failed build a successful one, unless the binary has a kernel that the device cannot run.
 bool adopt(ProgramBinary made, Device& device, Build& build) {
   const auto binary = std::make_shared<ProgramBinary>(std::move(made));
   if (binary->module.kind == ModuleKind::executable) {
     const auto executable = std::make_shared<Executable>(device, binary);
-    std::optional<std::string> failure = unmet_need(binary->module.signature, device);
+    std::optional<std::string> failure = unmet_requirement(binary->module.signature, device.capabilities());
     if (!failure) failure = executable->try_doubtful_kernels();
     if (failure) {
       build.log += concat("error: ", *failure, "\n");
@@ -37,13 +29,6 @@ bool adopt(ProgramBinary made, Device& device, Build& build) {
   return true;
 }
 
-bool asks_for_debugging(const std::string& options) {
-  std::istringstream words(options);
-  for (std::string word; words >> word;)
-    if (word == "-g") return true;
-  return false;
-}
-
 bool have_same_slots(const KernelSignature& a, const KernelSignature& b) {
   return std::ranges::equal(a.arguments, b.arguments, [](const KernelArgument& x, const KernelArgument& y) {
     return x.kind == y.kind && x.size == y.size;
@@ -52,7 +37,7 @@ bool have_same_slots(const KernelSignature& a, const KernelSignature& b) {
 
 }  // namespace
 
-Program::Program(Context& context, std::string source) : Program(context, context.devices()) {
+Program::Program(Context& context, Source source) : Program(context, context.devices()) {
   source_ = std::move(source);
   is_from_link_ = false;
 }
@@ -61,7 +46,7 @@ Program::Program(Context& context, Bytes spirv) : Program(context, context.devic
   Reply reply;
   for (const Ref<Device>& device : devices_)
     if (!reply.constants)
-      reply = ask_compiler(SpirvRequest{.language = device->properties().language(), .module = spirv});
+      reply = ask_compiler(SpirvRequest{.language = device->capabilities().language(), .module = spirv});
   if (!reply.constants) fail(CL_INVALID_VALUE, reply.log);
   intermediate_ = {std::move(spirv), std::move(*reply.constants)};
   is_from_link_ = false;
@@ -76,6 +61,16 @@ Program::Program(Context& context, Devices devices, std::vector<ProgramBinary> b
       exported_(devices_.size()) {
   for (size_t i = 0; i < binaries.size(); ++i)
     builds_[i].binary = std::make_shared<ProgramBinary>(std::move(binaries[i]));
+}
+
+std::string Program::source_text() const {
+  std::string text;
+  if (!source_) return text;
+  for (std::string_view part : *source_) {
+    while (part.ends_with('\0')) part.remove_suffix(1);  // A length often counts the final NUL.
+    text += part;
+  }
+  return text;
 }
 
 size_t Program::find(const Device& device) const {
@@ -114,71 +109,95 @@ void Program::specialize(const SpecConstant& constant) {
 
 Outcome Program::build(const Devices& devices, const std::string& options) {
   require(!is_from_link_, CL_INVALID_OPERATION, "the program was made by clLinkProgram");
-  return run_step(devices, options, [&](const Device& device, const Build& before) -> Result {
-    if (source_) return compile_source(device, {.options = options, .link = true});
-    if (intermediate_) return read_spirv(device, options, ModuleKind::executable);
-    if (std::optional<Reply> refusal = refusal_of(options, device)) return {std::move(*refusal)};
-    const ProgramBinary& binary = *before.binary;
-    if (binary.module.kind != ModuleKind::executable)
-      return {ask_compiler(LinkRequest{.inputs = {binary.module}})};
-    return {{.outcome = Outcome::success, .module = binary.module}, binary.variants};
-  });
+  return run_step(devices, options, parse_compile_options,
+                  [&](const Device& device, const BuildOptions& parsed, const Build& before) -> Result {
+                    if (source_) return compile_source(device, {.options = parsed, .link = true});
+                    if (intermediate_) return read_spirv(device, parsed, ModuleKind::executable);
+                    const ProgramBinary& binary = *before.binary;
+                    if (binary.module.kind != ModuleKind::executable)
+                      return {ask_compiler(LinkRequest{.inputs = {binary.module}})};
+                    return {{.outcome = Outcome::success, .module = binary.module}, binary.variants};
+                  });
 }
 
 Outcome Program::compile(const Devices& devices, const std::string& options,
                          const std::vector<Header>& headers) {
   require(can_be_compiled(), CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
-  return run_step(devices, options, [&](const Device& device, const Build&) {
-    if (intermediate_) return read_spirv(device, options, ModuleKind::object);
-    return compile_source(device, {.options = options, .headers = headers});
-  });
+  return run_step(devices, options, parse_compile_options,
+                  [&](const Device& device, const BuildOptions& parsed, const Build&) {
+                    if (intermediate_) return read_spirv(device, parsed, ModuleKind::object);
+                    return compile_source(device, {.options = parsed, .headers = headers});
+                  });
 }
 
 Outcome Program::link(const std::vector<Ref<Program>>& inputs, const std::string& options) {
   Devices devices;
-  std::map<const Device*, LinkRequest> requests;
+  std::map<const Device*, std::vector<PortableModule>> modules_for;
   for (const Ref<Device>& device : devices_) {
-    LinkRequest request{.options = options};
+    std::vector<PortableModule>& modules = modules_for[device.get()];
     for (const Ref<Program>& input : inputs) {
       const Build build = input->build_on(*device);
       require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "an input is still being compiled");
       if (build.binary && build.binary->module.kind != ModuleKind::executable)
-        request.inputs.push_back(build.binary->module);
+        modules.push_back(build.binary->module);
     }
-    if (request.inputs.empty()) continue;
-    require(request.inputs.size() == inputs.size(), CL_INVALID_OPERATION,
+    if (modules.empty()) continue;
+    require(modules.size() == inputs.size(), CL_INVALID_OPERATION,
             "only some of the inputs are compiled objects or libraries");
     devices.push_back(device);
-    requests[device.get()] = std::move(request);
   }
   require(!devices.empty(), CL_INVALID_OPERATION, "no input is a compiled object or a library");
-  return run_step(devices, options, [&](const Device& device, const Build&) {
-    return Result{ask_compiler(requests[&device])};
-  });
+  return run_step(devices, options, parse_link_options,
+                  [&](const Device& device, const BuildOptions& parsed, const Build&) {
+                    return Result{ask_compiler(LinkRequest{modules_for[&device], parsed})};
+                  });
 }
 
 Program::Result Program::compile_source(const Device& device, CompileRequest request) const {
   std::error_code ignored;
-  request.language = device.properties().language();
+  request.language = device.capabilities().language();
   request.source = *source_;
   request.working_folder = std::filesystem::current_path(ignored).string();
   request.keeps_lines = settings().check;
-  if (asks_for_debugging(request.options)) {
-    if (const auto path = keep_in_cache("source.cl", bytes_of(*source_)))
+  if (request.options.debug) {
+    if (const auto path = keep_in_cache("source.cl", bytes_of(source_text())))
       request.source_path = path->string();
   }
   return {ask_compiler(request)};
 }
 
-Program::Result Program::read_spirv(const Device& device, const std::string& options, ModuleKind kind) const {
+Program::Result Program::read_spirv(const Device& device, const BuildOptions& options,
+                                    ModuleKind kind) const {
   std::unique_lock lock(mutex_);
-  const SpirvRequest request{device.properties().language(), intermediate_.value().spirv, options,
+  const SpirvRequest request{device.capabilities().language(), intermediate_.value().spirv, options,
                              specialized_, kind};
   lock.unlock();
   return {ask_compiler(request)};
 }
 
-Outcome Program::run_step(const Devices& devices, const std::string& options, const Step& step) {
+Outcome Program::run_step_on(Device& device, const std::string& options, ParseOptions parse, const Step& step,
+                             Build& build) const {
+  const TracedBuild traced("(programs)", device.properties().name);
+  BuildOptions parsed;
+  Result result;
+  try {
+    parsed = parse(options);
+    result = step(device, parsed, build);
+  } catch (const InvalidOptions& error) {
+    result.reply = {Outcome::invalid_options, concat("error: ", error.what(), "\n")};
+  }
+  auto& [reply, variants] = result;
+  // A program without source has nothing but its binary, so a failure must not lose that.
+  Build next{CL_BUILD_ERROR, options, parsed.argument_info, std::move(reply.log),
+             can_be_compiled() ? nullptr : build.binary};
+  if (reply.module && !adopt({std::move(*reply.module), std::move(variants)}, device, next))
+    reply.outcome = Outcome::failure;
+  build = std::move(next);
+  return reply.outcome;
+}
+
+Outcome Program::run_step(const Devices& devices, const std::string& options, ParseOptions parse,
+                          const Step& step) {
   std::unique_lock lock(mutex_);
   require(!busy_, CL_INVALID_OPERATION, "the program is being built");
   require(users_ == 0, CL_INVALID_OPERATION, "the program still has kernels");
@@ -192,15 +211,7 @@ Outcome Program::run_step(const Devices& devices, const std::string& options, co
   try {
     for (const Ref<Device>& device : devices) {
       const size_t index = find(*device);
-      const TracedBuild traced("(programs)", device->properties().name);
-      auto [reply, variants] = step(*device, builds[index]);
-      // A program without source has nothing but its binary, so a failure must not lose that.
-      Build build{CL_BUILD_ERROR, options, std::move(reply.log),
-                  can_be_compiled() ? nullptr : builds[index].binary};
-      if (reply.module && !adopt({std::move(*reply.module), std::move(variants)}, *devices_[index], build))
-        reply.outcome = Outcome::failure;
-      worst = std::max(worst, reply.outcome);
-      builds[index] = std::move(build);
+      worst = std::max(worst, run_step_on(*devices_[index], options, parse, step, builds[index]));
     }
   } catch (...) {
     failure = std::current_exception();

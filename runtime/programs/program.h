@@ -7,13 +7,12 @@ namespace weft {
 /// A program on one device.
 struct Build {
   cl_build_status status = CL_BUILD_NONE;
-  std::string options;
+  std::string options;  ///< As the application gave them.
+  bool has_argument_info = false;
   std::string log;
   std::shared_ptr<const ProgramBinary> binary;  ///< What the last step made, or what the application gave.
   std::shared_ptr<Executable> executable;
 };
-
-using Devices = std::vector<Ref<Device>>;
 
 struct IntermediateCode {
   Bytes spirv;
@@ -24,7 +23,7 @@ class Program : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::program;
 
-  Program(Context& context, std::string source);
+  Program(Context& context, Source source);
   /// Throws unless one of the devices takes the module.
   Program(Context& context, Bytes spirv);
   /// With a binary for each device, or with none as the target of a link.
@@ -32,7 +31,9 @@ class Program : public Object {
 
   Context& context() const { return *context_; }
   const Devices& devices() const { return devices_; }
-  const std::optional<std::string>& source() const { return source_; }
+  const std::optional<Source>& source() const { return source_; }
+  /// The source's strings as one, as CL_PROGRAM_SOURCE gives it. Empty if there is no source.
+  std::string source_text() const;
   const std::optional<IntermediateCode>& intermediate_code() const { return intermediate_; }
   /// For later builds. The caller has checked the constant.
   void specialize(const SpecConstant& constant);
@@ -75,19 +76,23 @@ class Program : public Object {
     Reply reply;
     std::vector<NativeVariant> variants = {};
   };
-  using Step = std::function<Result(const Device& device, const Build& before)>;
+  using Step = std::function<Result(const Device& device, const BuildOptions& options, const Build& before)>;
+  using ParseOptions = BuildOptions (*)(std::string_view);
 
   size_t find(const Device& device) const;
   /// The same, except that a sub-device with no build of its own has its parent's.
   size_t find_build(const Device& device) const;
-  Outcome run_step(const Devices& devices, const std::string& options, const Step& step);
+  Outcome run_step(const Devices& devices, const std::string& options, ParseOptions parse, const Step& step);
+  /// Runs a step for one device, and replaces `build` with what it gives.
+  Outcome run_step_on(Device& device, const std::string& options, ParseOptions parse, const Step& step,
+                      Build& build) const;
   Result compile_source(const Device& device, CompileRequest request) const;
-  Result read_spirv(const Device& device, const std::string& options, ModuleKind kind) const;
+  Result read_spirv(const Device& device, const BuildOptions& options, ModuleKind kind) const;
   bool can_be_compiled() const { return source_ || intermediate_; }
 
   Ref<Context> context_;
   Devices devices_;
-  std::optional<std::string> source_;
+  std::optional<Source> source_;
   std::optional<IntermediateCode> intermediate_;
   bool is_from_link_ = false;
 

@@ -4,7 +4,6 @@
 #include <list>
 
 #include "abi/child_queue.h"
-#include "runtime/device/limits.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"
 #include "support/threads.h"
@@ -53,14 +52,13 @@ struct Relative {
 class Family {
  public:
   Family(Device& device, const Launch& ancestor) : device_(device), ancestor_(ancestor) {
-    const DeviceProperties& properties = device.properties();
     queue_->commands = reinterpret_cast<uintptr_t>(commands_.data());
     queue_->capacity = commands_.size();
     queue_->has_default_queue = ancestor.has_default_queue ? 1 : 0;
-    queue_->max_group_size = properties.work_group_size;
-    queue_->group_multiple = properties.preferred_group_multiple();
-    queue_->sub_group_size = properties.sub_group_size;
-    queue_->local_bytes = properties.local_bytes;
+    queue_->max_group_size = device.limits().work_group_size;
+    queue_->group_multiple = device.properties().preferred_group_multiple;
+    queue_->sub_group_size = device.capabilities().sub_groups.usual;
+    queue_->local_bytes = device.limits().local_bytes;
   }
 
   void run() {
@@ -158,7 +156,7 @@ class Family {
 
   Device& device_;
   const Launch& ancestor_;
-  Allocation commands_{limits::device_queue_bytes, memory_alignment};
+  Allocation commands_{device_.capabilities().device_queues.bytes, memory_alignment};
   std::unique_ptr<ChildQueue> queue_ = std::make_unique<ChildQueue>();
   std::list<std::shared_ptr<Relative>> waiting_;
 };
@@ -166,7 +164,6 @@ class Family {
 }  // namespace
 
 Task task_with_children(Device& device, Launch launch) {
-  require(device.memory() == nullptr, CL_INVALID_OPERATION, "only the CPU runs kernels that enqueue");
   // Nothing says yet how much stack the children need.
   return {[&device, launch = std::move(launch)] { Family(device, launch).run(); }, Placement::queue_thread};
 }

@@ -35,7 +35,7 @@ constexpr const char* program = R"(
 class RetargetingToArm : public testing::Test {
  protected:
   RetargetingToArm() {
-    CpuTarget({"armv7-linux-gnueabihf", {"neon"}}).retarget(*module_);
+    CpuTarget(target_at_level(Isa::armv7, Os::gnu_linux, "neon")).retarget(*module_);
     EXPECT_FALSE(llvm::verifyModule(*module_, &llvm::errs()));
   }
 

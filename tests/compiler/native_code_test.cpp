@@ -6,6 +6,8 @@
 
 #include "compiler/server/server.h"
 #include "support/files.h"
+#include "target/capabilities.h"
+#include "target/named_targets.h"
 
 namespace weft {
 namespace {
@@ -22,11 +24,9 @@ Reply succeed(const Request& request) {
 
 /// For the source's first kernel.
 GenerateRequest request_for(const std::string& source, const Target& target) {
-  const Language language{.address_bits = llvm::Triple(target.triple).getArchPointerBitWidth(),
-                          .extensions = {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics"},
-                          .features = {"__opencl_c_fp64", "__opencl_c_images"}};
+  const Language language = capabilities_of(target).language();
   const PortableModule module =
-      succeed(CompileRequest{.language = language, .source = source, .link = true}).module.value();
+      succeed(CompileRequest{.language = language, .source = {source}, .link = true}).module.value();
   return {module.bitcode, module.signature.kernels.front().name, target};
 }
 
@@ -62,17 +62,17 @@ void expect_workloads_to_use(const std::regex& instruction, const Target& target
 
 TEST(Neon, DoesTheWorkloadsArithmeticOnAArch64) {
   expect_workloads_to_use(std::regex(R"(\t(f?(add|mul|mla)|cmhi|ushr)\tv\d+\.(2d|4s|8h))"),
-                          {"aarch64-linux-gnu", {"neon"}});
+                          target_named("aarch64").value());
 }
 
 TEST(Neon, DoesTheWorkloadsArithmeticOnArmv7) {
   expect_workloads_to_use(std::regex(R"(\tv(add|mul|mla|fma|cgt|shr)\.[fisu]\d+\tq\d+)"),
-                          {"armv7-linux-gnueabihf", {"neon", "vfp4", "hwdiv-arm"}});
+                          {Isa::armv7, Os::gnu_linux, {"neon", "vfp4", "hwdiv-arm"}});
 }
 
 TEST(Neon, FindsMinimaWithoutCallsOnArmv7) {
   GenerateRequest request = request_for("kernel void k(global float4* x) { x[0] = fmin(x[1], x[2]); }",
-                                        {"armv7-linux-gnueabihf", {"neon"}});
+                                        target_at_level(Isa::armv7, Os::gnu_linux, "neon"));
   request.gang_width = 1;
   EXPECT_THAT(assembly_of(request),
               testing::AllOf(testing::HasSubstr("vmin.f32"), testing::Not(testing::HasSubstr("fminf"))));
@@ -81,7 +81,7 @@ TEST(Neon, FindsMinimaWithoutCallsOnArmv7) {
 TEST(Vfp3, UsesOnlySixteenDoubleRegisters) {
   const GenerateRequest request =
       request_for("kernel void k(global double16* x) { x[0] = x[1] * x[2] + x[1].sfedcba9876543210 / x[2]; }",
-                  {"armv7-linux-gnueabihf"});
+                  target_at_level(Isa::armv7, Os::gnu_linux, "vfp3"));
   EXPECT_THAT(assembly_of(request),
               testing::AllOf(testing::ContainsRegex("d1[0-5]"),
                              testing::Not(testing::ContainsRegex("[ \t{]d(1[6-9]|[23][0-9])"))));
@@ -98,8 +98,10 @@ constexpr const char* needs_helpers = R"(
   })";
 
 TEST(Dll, ImportsNothingAndExportsItsEntryUndecorated) {
-  for (const char* triple : {"x86_64-w64-windows-gnu", "i686-w64-windows-gnu"}) {
-    const NativeCode code = succeed(request_for(needs_helpers, {triple, {"sse2"}})).code.value();
+  for (const char* name : {"win64", "win32"}) {
+    const Target target = target_named(name).value();
+    const std::string triple = target.triple();
+    const NativeCode code = succeed(request_for(needs_helpers, target)).code.value();
     const auto dll = llvm::cantFail(llvm::object::COFFObjectFile::create({text_of(code.library), triple}));
     EXPECT_EQ(dll->getArch(), llvm::Triple(triple).getArch());
     EXPECT_NE(dll->getCharacteristics() & llvm::COFF::IMAGE_FILE_DLL, 0) << triple;

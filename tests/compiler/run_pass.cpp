@@ -156,7 +156,9 @@ int main(int argc, char** argv) try {
   app.add_option("--large", facts.large_arguments)->allow_extra_args(false);
   app.add_flag("--small-buffers", facts.small_buffers);
   app.add_option("--known", known)->delimiter(':')->allow_extra_args(false);
-  app.add_flag("--mask-registers", options.unit.mask_registers);
+  app.add_flag_callback("--mask-registers", [&] {
+    options.unit.mask_registers = options.unit.masked_bytes = options.unit.scatters = true;
+  });
   CLI11_PARSE(app, argc, argv);
   facts.uniform_groups = facts.zero_offset = facts.small_ids;
   facts.exceeds_cache = !facts.large_arguments.empty();

@@ -1,22 +1,26 @@
 // Build options, as far as Clang has taken them.
-#include "compiler/frontend/options.h"
+#include "protocol/options.h"
 
 #include "compiler/server/server.h"
 #include "fuzzer.h"
-#include "protocol/language.h"
+#include "target/capabilities.h"
 
 namespace weft::fuzz {
 
 void try_input(ByteView input) {
-  const std::string options(text_of(input));
-  try {
-    parse_link_options(options);
-  } catch (const InvalidOptions& error) {
-    insist(*error.what() != '\0', "a refusal has a reason");
+  std::optional<BuildOptions> options;
+  for (const auto parse : {parse_link_options, parse_compile_options}) {
+    try {
+      options = parse(text_of(input));
+    } catch (const InvalidOptions& error) {
+      insist(*error.what() != '\0', "a refusal has a reason");
+      options.reset();
+    }
   }
-  const Reply reply = answer(CompileRequest{.language = language_of({"x86_64-linux-gnu"}, 64),
-                                            .source = "kernel void k(global int* x) { *x = 1; }",
-                                            .options = options,
+  if (!options) return;
+  const Reply reply = answer(CompileRequest{.language = capabilities_of({}).language(),
+                                            .source = {"kernel void k(global int* x) { *x = 1; }"},
+                                            .options = *options,
                                             .link = true});
   insist(reply.module || !reply.log.empty(), "a refusal has a reason");
   insist(!reply.log.ends_with("Please report it.\n"), "no option is blamed on Weft");

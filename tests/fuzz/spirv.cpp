@@ -4,12 +4,12 @@
 
 #include "compiler/server/server.h"
 #include "fuzzer.h"
-#include "protocol/language.h"
+#include "target/capabilities.h"
 
 namespace weft::fuzz {
 
 void try_input(ByteView input) {
-  const Reply reply = answer(SpirvRequest{.language = language_of({"x86_64-linux-gnu"}, 64),
+  const Reply reply = answer(SpirvRequest{.language = capabilities_of({}).language(),
                                           .module = {input.begin(), input.end()},
                                           .result = ModuleKind::executable});
   insist(reply.module || !reply.log.empty(), "a refusal has a reason");

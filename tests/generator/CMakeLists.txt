@@ -14,7 +14,7 @@ add_executable(random_kernels
                check.cpp coverage.cpp guarded_memory.cpp main.cpp trial.cpp)
 set_source_files_properties(guarded_memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For windows.h's macros.
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(random_kernels PRIVATE weft_harness CLI11::CLI11 fmt::fmt PkgConfig::generator_mpfr)
+target_link_libraries(random_kernels PRIVATE weft_harness weft_target CLI11::CLI11 fmt::fmt PkgConfig::generator_mpfr)
 target_compile_definitions(random_kernels PRIVATE MPFR_USE_NO_MACRO)
 target_compile_options(random_kernels PRIVATE -O1) # Or the evaluator takes nearly as long as the compiler.
 

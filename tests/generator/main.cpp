@@ -8,6 +8,7 @@
 #include "coverage.h"
 #include "harness/programs.h"
 #include "random.h"
+#include "target/host.h"
 #include "trial.h"
 
 namespace weft::generator {
@@ -27,17 +28,25 @@ struct Options {
   bool shrink = true;
 };
 
+/// The levels of this processor's instruction set. The two newest, which most users have, count twice.
+std::vector<std::string> isa_choices() {
+  const std::span<const IsaLevel> levels = instruction_set(host_isa).levels;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < levels.size(); ++i)
+    names.insert(names.end(), i + 2 >= levels.size() ? 2 : 1, std::string(levels[i].name));
+  return names;
+}
+
 /// What the environment does not fix, the seed chooses. Gangs of zero are left to the compiler.
 Settings settings_for(uint64_t seed, const Options& options) {
   Random random(~seed);
-  const auto choose = [&](const char* name, std::initializer_list<const char*> choices) {
-    const char* drawn = random.pick(choices);
+  const auto choose = [&](const char* name, const std::vector<std::string>& choices) {
+    const std::string& drawn = random.pick(choices);
     const char* fixed = std::getenv(name);
     return fixed ? fixed : drawn;
   };
   return {choose("WEFT_GANG_WIDTH", {"0", "0", "0", "0", "0", "0", "0", "1", "2", "4", "8", "16", "32"}),
-          choose("WEFT_MAX_ISA", {"sse2", "sse4", "avx", "avx2", "avx2", "avx512", "avx512"}),
-          std::chrono::seconds(options.seconds)};
+          choose("WEFT_MAX_ISA", isa_choices()), std::chrono::seconds(options.seconds)};
 }
 
 void report(const Recipe& recipe, const Trial& trial, const Options& options) {

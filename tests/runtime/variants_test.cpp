@@ -17,7 +17,7 @@ using testing::IsEmpty;
 
 class IdleDevice : public Device {
  public:
-  IdleDevice() : Device({}) {}
+  IdleDevice() : Device({}, {}) {}
 
   std::unique_ptr<LoadedKernel> load(const NativeCode&) override { return std::make_unique<LoadedKernel>(); }
   Size3 choose_local_size(const KernelSignature&, const NDRange&) const override { return {}; }

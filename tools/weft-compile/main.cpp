@@ -1,8 +1,4 @@
 // The compiler process that libweft starts, and a way for Weft's developers to run it by hand.
-#include <llvm/ADT/StringMap.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/Triple.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -11,9 +7,11 @@
 
 #include "compiler/server/server.h"
 #include "protocol/build_id.h"
-#include "protocol/language.h"
 #include "support/environment.h"
 #include "support/files.h"
+#include "target/capabilities.h"
+#include "target/host.h"
+#include "target/named_targets.h"
 
 namespace weft {
 namespace {
@@ -21,7 +19,7 @@ namespace {
 constexpr const char* usage = R"(usage: weft-compile --serve BUILD_ID
        weft-compile --replay FILE
        weft-compile FILE.cl [KERNEL] [--local XxYxZ] [--gang WIDTH] [--sub-group SIZE] [--dump FOLDER]
-                    [--options TEXT] [--triple TRIPLE] [--features A,B,...]
+                    [--options TEXT] [--target TARGET]
 
 The first form answers libweft. The second repeats a request that libweft saved when this build of the compiler
 failed on it. The third compiles one kernel, or all, as for a launch with uniform groups, no offset, small ids
@@ -54,10 +52,10 @@ void apply_option(const std::string& name, const std::string& value, Job& job) {
     job.generate.dump_folder = value;
   } else if (name == "--options") {
     job.options = value;
-  } else if (name == "--triple") {
-    job.generate.target = {.triple = value};
-  } else if (name == "--features") {
-    job.generate.target.features = split(value, ',');
+  } else if (name == "--target") {
+    const std::optional<Target> target = target_named(value);
+    if (!target) throw std::invalid_argument("the targets are " + target_names());
+    job.generate.target = *target;
   } else {
     throw std::invalid_argument("unknown option " + name);
   }
@@ -65,10 +63,7 @@ void apply_option(const std::string& name, const std::string& value, Job& job) {
 
 Job parse_job(const std::vector<std::string>& words) {
   Job job;
-  job.generate.target.triple = llvm::sys::getProcessTriple();
-  for (const auto& feature : llvm::sys::getHostCPUFeatures()) {
-    if (feature.second) job.generate.target.features.push_back(feature.first().str());
-  }
+  job.generate.target = host_processor().target;
   job.generate.specialization.sub_group_size = 8;
   job.generate.verifies_stages = true;
   for (size_t i = 0; i < words.size(); ++i) {
@@ -98,11 +93,9 @@ Bytes contents_of(const std::string& path) {
 }
 
 PortableModule build(const Job& job) {
-  const Target& target = job.generate.target;
-  const Language language = language_of(target, llvm::Triple(target.triple).getArchPointerBitWidth());
-  return *answer_or_throw(CompileRequest{.language = language,
-                                         .source = std::string(text_of(contents_of(job.file))),
-                                         .options = job.options,
+  return *answer_or_throw(CompileRequest{.language = capabilities_of(job.generate.target).language(),
+                                         .source = {std::string(text_of(contents_of(job.file)))},
+                                         .options = parse_compile_options(job.options),
                                          .working_folder = std::filesystem::current_path().string(),
                                          .link = true})
               .module;

@@ -6,7 +6,7 @@ find_path(WEFT_STB_HEADERS stb/stb_image.h REQUIRED)
 # The tool opens the driver itself, so it links neither that nor an ICD loader.
 add_executable(weft-tool
   main.cpp cache.cpp compile.cpp completion.cpp conformance.cpp doctor.cpp driver.cpp exec.cpp files.cpp info.cpp
-  loaders.cpp profile.cpp programs.cpp run.cpp targets.cpp text.cpp
+  loaders.cpp profile.cpp programs.cpp run.cpp text.cpp
   run/arguments.cpp run/array.cpp run/npy.cpp run/png.cpp run/session.cpp
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
@@ -15,13 +15,12 @@ add_executable(weft-tool
 set_source_files_properties(run/png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It holds all of stb's macros.
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
 target_include_directories(weft-tool PRIVATE .)
-target_include_directories(weft-tool SYSTEM PRIVATE "${WEFT_OPENCL_HEADERS}" "${WEFT_STB_HEADERS}")
+target_include_directories(weft-tool SYSTEM PRIVATE "${WEFT_STB_HEADERS}")
 target_link_libraries(weft-tool PRIVATE weft_client CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 file(RELATIVE_PATH installed_library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 target_compile_options(weft-tool PRIVATE $<$<CONFIG:Release>:-O1>) # Its libraries take long to optimise.
 target_compile_definitions(weft-tool PRIVATE
-  CL_TARGET_OPENCL_VERSION=300
   WEFT_VERSION="${PROJECT_VERSION}"
   WEFT_DRIVER_FILE="$<TARGET_FILE_NAME:weft_driver>"
   WEFT_INSTALLED_LIBRARY_FOLDER="${installed_library_folder}")

@@ -8,11 +8,12 @@
 #include "commands.h"
 #include "files.h"
 #include "protocol/binary.h"
-#include "protocol/language.h"
-#include "protocol/spirv.h"
 #include "support/files.h"
 #include "support/text.h"
-#include "targets.h"
+#include "target/capabilities.h"
+#include "target/host.h"
+#include "target/named_targets.h"
+#include "target/spirv.h"
 #include "text.h"
 
 namespace weft::tool {
@@ -36,6 +37,27 @@ struct CompileOptions {
   std::string local_size;
 };
 
+Target chosen_target(const CompileOptions& options) {
+  if (options.target.empty()) return host_processor().target;
+  const std::optional<Target> target = target_named(options.target);
+  if (!target)
+    throw Failure(Exit::bad_input,
+                  concat("--target: there is no '", options.target, "'. The targets are ", target_names()));
+  return *target;
+}
+
+/// Prints an error as the compiler would, and fails.
+[[noreturn]] void fail_build(std::string_view error, const CompileOptions& options) {
+  std::cerr << "error: " << error << '\n';
+  throw Failure(Exit::bad_input, options.file + " does not build");
+}
+
+BuildOptions parsed_options(const CompileOptions& options) try {
+  return parse_compile_options(options.build_options);
+} catch (const InvalidOptions& error) {
+  fail_build(error.what(), options);
+}
+
 /// Passes on the compiler's log.
 Reply ask(const Request& request, const CompileOptions& options) {
   Reply reply = ask_compiler(request);
@@ -58,10 +80,10 @@ std::array<uint32_t, 3> local_size_of(const CompileOptions& options) {
 
 /// A report is on the code for a usual launch. Otherwise it is the code that serves launches of any shape.
 NativeVariant make_variant(const PortableModule& module, const KernelSignature& kernel,
-                           const NamedTarget& named, const CompileOptions& options) {
+                           const Capabilities& device, const CompileOptions& options) {
   GenerateRequest request{.bitcode = module.bitcode,
                           .kernel = kernel.name,
-                          .target = named.target,
+                          .target = device.target,
                           .specialization = options.report ? usual_launch(kernel, local_size_of(options))
                                                            : Specialization{.small_ids = true},
                           .wants_assembly = options.emit == "asm",
@@ -69,34 +91,36 @@ NativeVariant make_variant(const PortableModule& module, const KernelSignature& 
   Specialization& facts = request.specialization;
   if (kernel.uses_sub_groups)
     facts.sub_group_size =
-        kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : named.sub_group_size;
+        kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_groups.usual;
   NativeCode code = *ask(request, options).code;
   if (options.report && code.better_lane_dimension != 0) {
     facts.lane_dimension = code.better_lane_dimension;
     std::swap(facts.local_size[0], facts.local_size[facts.lane_dimension]);
     code = *ask(request, options).code;
   }
-  return {kernel.name, named.target, facts, std::move(code)};
+  return {kernel.name, device.target, facts, std::move(code)};
 }
 
-Request request_for(const NamedTarget& named, const CompileOptions& options) {
-  const Language language = language_of(named.target, named.address_bits);
+Request request_for(const Capabilities& device, const CompileOptions& options) {
+  const Language language = device.language();
+  const BuildOptions build_options = parsed_options(options);
   const std::string content = read_text(from_utf8(options.file));
   if (is_spirv(bytes_of(content)))
     return SpirvRequest{
-        language, {content.begin(), content.end()}, options.build_options, {}, ModuleKind::executable};
+        language, {content.begin(), content.end()}, build_options, {}, ModuleKind::executable};
   return CompileRequest{.language = language,
-                        .source = content,
-                        .options = options.build_options,
+                        .source = {content},
+                        .options = build_options,
                         .working_folder = std::filesystem::current_path().string(),
                         .link = true,
                         .source_path = options.file,
                         .keeps_lines = options.report};
 }
 
-ProgramBinary build(const NamedTarget& named, const CompileOptions& options) {
-  Reply built = ask(request_for(named, options), options);
+ProgramBinary build(const Capabilities& device, const CompileOptions& options) {
+  Reply built = ask(request_for(device, options), options);
   ProgramBinary binary{std::move(*built.module)};
+  if (const auto unmet = unmet_requirement(binary.module.signature, device)) fail_build(*unmet, options);
   // Each kernel gets a compiler of its own, as many at a time as there are cores.
   const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<std::future<NativeVariant>> variants;
@@ -104,7 +128,7 @@ ProgramBinary build(const NamedTarget& named, const CompileOptions& options) {
     if (!options.kernel.empty() && kernel.name != options.kernel) continue;
     if (variants.size() >= cores) variants[variants.size() - cores].wait();
     variants.push_back(
-        std::async(std::launch::async, [&] { return make_variant(binary.module, kernel, named, options); }));
+        std::async(std::launch::async, [&] { return make_variant(binary.module, kernel, device, options); }));
   }
   if (!options.kernel.empty() && variants.empty())
     throw Failure(Exit::bad_input, concat(options.file, " has no kernel '", options.kernel, "'"));
@@ -126,11 +150,11 @@ Exit run(const CompileOptions& options) {
   if (options.target.empty() && !options.report) throw Failure(Exit::bad_input, "--target is required");
   if (wants_binary && options.output.empty())
     throw Failure(Exit::bad_input, "a binary needs a file: name one with -o");
-  const NamedTarget named = options.target.empty() ? host_target() : target_named(options.target);
-  if (options.report && named.target.is_gpu())
+  const Capabilities device = capabilities_of(chosen_target(options));
+  if (options.report && !instruction_set(device.target.isa).is_vectorized())
     throw Failure(Exit::bad_input, "--report is about the vectoriser, which GPUs do not use");
 
-  const ProgramBinary binary = build(named, options);
+  const ProgramBinary binary = build(device, options);
   std::string result;
   if (wants_binary) result = text_of(encode_binary(binary));
   for (const NativeVariant& variant : binary.variants)

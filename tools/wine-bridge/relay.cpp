@@ -1,12 +1,10 @@
 #include "relay.h"
 
 #include <algorithm>
-#include <regex>
 
 #include "protocol/messages.h"
 #include "support/environment.h"
 #include "support/helper_process.h"
-#include "support/text.h"
 
 namespace weft {
 namespace {
@@ -30,21 +28,9 @@ std::string to_windows(const std::string& path) {
   return path.starts_with(drives) ? path.substr(drives.size()) : "z:" + path;
 }
 
-std::string with_linux_folders(const std::string& options) {
-  const std::regex include(R"re((^|\s)(?:"-I([^"]*)"|-I\s*"([^"]*)"|-I\s*((?:\\ |[^\s"'])+)))re");
-  std::string translated;
-  std::string rest = options;
-  for (std::smatch match; std::regex_search(rest, match, include); rest = match.suffix()) {
-    const std::string folder =
-        match.str(2) + match.str(3) + std::regex_replace(match.str(4), std::regex(R"(\\ )"), " ");
-    translated += concat(match.prefix().str(), " -I \"", to_linux(folder), "\"");
-  }
-  return translated + rest;
-}
-
 Request for_linux(Request request) {
   if (auto* compiling = std::get_if<CompileRequest>(&request)) {
-    compiling->options = with_linux_folders(compiling->options);
+    for (std::string& folder : compiling->options.include_folders) folder = to_linux(folder);
     compiling->working_folder = to_linux(compiling->working_folder);
   } else if (auto* generating = std::get_if<GenerateRequest>(&request)) {
     generating->dump_folder = to_linux(generating->dump_folder);

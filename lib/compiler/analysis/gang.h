@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "target/isa.h"
+
 namespace weft {
 
 /// The work-items that run as one vector: `rows` consecutive local ids in y, each with `lanes` in x.
@@ -24,16 +26,5 @@ struct Tiling {
 };
 
 inline constexpr unsigned cache_line_bytes = 64;
-
-/// What the vectoriser must know of a processor.
-struct VectorUnit {
-  unsigned bits = 128;
-  unsigned registers = 16;
-  bool mask_registers = false;  ///< Also means masked access to elements of any size, and scatters.
-  bool masked_memory = false;   ///< For elements of 32 and 64 bits.
-  bool gathers = false;         ///< For elements of 32 and 64 bits.
-  bool long_conversions =
-      false;  ///< Between vectors of doubles and of 64-bit integers, which it can multiply.
-};
 
 }  // namespace weft

@@ -22,8 +22,8 @@ bool chooses_by_lane(const Instruction& instruction, const Divergence& divergenc
 
 }  // namespace
 
-InstructionSet find_ignored_values(const Divergence& divergence) {
-  InstructionSet ignored;
+SetOfInstructions find_ignored_values(const Divergence& divergence) {
+  SetOfInstructions ignored;
   const auto add_operands = [&](const Instruction& user) {
     for (const Value* operand : user.operand_values())
       if (const auto* source = dyn_cast<Instruction>(operand)) ignored.insert(source);

@@ -6,12 +6,12 @@
 
 namespace weft {
 
-using InstructionSet = llvm::SmallSetVector<const llvm::Instruction*, 16>;
+using SetOfInstructions = llvm::SmallSetVector<const llvm::Instruction*, 16>;
 
 /// The values that one work-item of a gang may compute and ignore while another uses its own.
 ///
 /// The optimiser moves arithmetic out of the branches that guard it, flags and all. In a lane that does not
 /// take the branch, the result may then be poison, and no other lane's value may be derived from it.
-InstructionSet find_ignored_values(const Divergence& divergence);
+SetOfInstructions find_ignored_values(const Divergence& divergence);
 
 }  // namespace weft

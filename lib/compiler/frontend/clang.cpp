@@ -14,6 +14,7 @@
 #include "compiler/llvm_compat.h"
 #include "compiler/lowering/indirect_code.h"
 #include "compiler/passes/opaque_types.h"
+#include "support/text.h"
 
 namespace weft {
 namespace {
@@ -49,17 +50,18 @@ constexpr const char* fixed_arguments[] = {
     "-Wno-ignored-pragmas",
 };
 
-std::vector<std::string> debug_arguments(const CompileRequest& request, const BuildOptions& options) {
-  if (options.debug) return {"-debug-info-kind=standalone", "-dwarf-version=4", "-debugger-tuning=gdb"};
+std::vector<std::string> debug_arguments(const CompileRequest& request) {
+  if (request.options.debug)
+    return {"-debug-info-kind=standalone", "-dwarf-version=4", "-debugger-tuning=gdb"};
   return {request.keeps_lines ? "-debug-info-kind=line-tables-only" : "-discard-value-names"};
 }
 
-std::vector<std::string> clang_arguments(const CompileRequest& request, const BuildOptions& options,
-                                         const llvm::vfs::FileSystem& files) {
+std::vector<std::string> clang_arguments(const CompileRequest& request, const llvm::vfs::FileSystem& files) {
   const Language& language = request.language;
+  const BuildOptions& options = request.options;
   std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
   arguments.insert(arguments.end(), {"-include", prelude_in(files)});
-  llvm::append_range(arguments, debug_arguments(request, options));
+  llvm::append_range(arguments, debug_arguments(request));
   const unsigned version = options.language_version;
   arguments.insert(arguments.end(), {"-triple", language.address_bits == 32 ? "spir" : "spir64"});
   arguments.push_back("-D__OPENCL_VERSION__=" + std::to_string(language.opencl_version));
@@ -69,23 +71,20 @@ std::vector<std::string> clang_arguments(const CompileRequest& request, const Bu
 
   // Clang defines macros only for the extensions and features that it has heard of.
   std::string supported = "-cl-ext=-all";
-  for (const std::string& extension : language.extensions) {
-    supported += ",+" + extension;
-    arguments.push_back("-D" + extension);
+  for (const LanguageName& extension : language_extensions(language.features)) {
+    supported += concat(",+", extension.name);
+    arguments.push_back(concat("-D", extension.name));
   }
-  for (const std::string& feature : language.features) {
-    supported += ",+" + feature;
-    // Clang itself defines those that OpenCL C 2.0 implies. The others belong to extensions.
-    const bool is_of_extension = feature.starts_with("__opencl_c_ext_") ||
-                                 feature.find("_dot_") != std::string::npos ||
-                                 feature.find("_clock_") != std::string::npos;
-    if (version >= 300 || is_of_extension) arguments.push_back("-D" + feature);
+  for (const LanguageName& feature : feature_macros(language.features)) {
+    supported += concat(",+", feature.name);
+    // For OpenCL C 2.0, Clang itself defines the macros of that version's features.
+    if (version >= 300 || feature.is_of_extension) arguments.push_back(concat("-D", feature.name));
   }
   arguments.push_back(supported);
-  if (!llvm::is_contained(language.features, "__opencl_c_images"))
-    arguments.emplace_back("-U__IMAGE_SUPPORT__");
+  if (!language.features.has(Feature::images)) arguments.emplace_back("-U__IMAGE_SUPPORT__");
 
   llvm::append_range(arguments, options.clang_arguments);
+  for (const std::string& folder : options.include_folders) arguments.insert(arguments.end(), {"-I", folder});
   arguments.insert(arguments.end(), {"-I", "."});
   return arguments;
 }
@@ -150,11 +149,10 @@ void keep_inline_definitions(llvm::Module& module) {
 
 std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
                                         Reply& reply) {
-  const BuildOptions options = parse_compile_options(request.options);
   llvm::raw_string_ostream log(reply.log);
   const auto files = source_files(request, reply.dependencies);
   const std::unique_ptr<clang::CompilerInstance> compiler =
-      create_compiler(clang_arguments(request, options, *files), files, log);
+      create_compiler(clang_arguments(request, *files), files, log);
   compiler->getLangOpts().BracketDepth = limits::bracket_depth;
 
   EmitPortableIr action(context, reply.cacheable);
@@ -163,7 +161,7 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
   keep_inline_definitions(*module);
   compare_opaque_values_as_addresses(*module);
   mark_constructors(*module);
-  record_options(*module, options);
+  record_options(*module, request.options);
   return module;
 }
 

@@ -9,6 +9,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/error.h"
 #include "compiler/frontend/clang.h"
 #include "compiler/frontend/executable.h"
 #include "compiler/frontend/module_flags.h"
@@ -73,19 +74,18 @@ void compile(const SpirvRequest& request, llvm::LLVMContext& context, Reply& rep
     reply.constants = inspect_spirv(request);
     return;
   }
-  BuildOptions options = parse_compile_options(request.options);
+  BuildOptions options = request.options;
   options.debug = false;  // The reader keeps nothing for a debugger.
   const std::unique_ptr<llvm::Module> module = read_spirv(request, context);
   record_options(*module, options);
   if (!options.exact_roots) allow_inexact_division(*module);
-  if (llvm::is_contained(options.clang_arguments, "-cl-uniform-work-group-size")) {
+  if (options.uniform_groups) {
     for (llvm::Function& function : *module) function.removeFnAttr("uniform-work-group-size");
   }
   reply.module = package(*module, *request.result);
 }
 
 void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply) {
-  const BuildOptions options = parse_link_options(request.options);
   if (request.inputs.empty()) throw ProgramError("there is nothing to link");
 
   const std::unique_ptr<llvm::Module> module = unpack(request.inputs.front(), context);
@@ -96,7 +96,8 @@ void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply) 
     }
     if (linker.linkInModule(unpack(input, context))) return;  // The context's handler has logged why.
   }
-  reply.module = package(*module, options.create_library ? ModuleKind::library : ModuleKind::executable);
+  reply.module =
+      package(*module, request.options.create_library ? ModuleKind::library : ModuleKind::executable);
 }
 
 }  // namespace weft

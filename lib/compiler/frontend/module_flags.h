@@ -4,7 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/frontend/options.h"
+#include "protocol/options.h"
 
 namespace weft {
 

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
@@ -124,7 +125,7 @@ void describe_attributes(const llvm::Function& kernel, KernelSignature& signatur
     signature.required_sub_group_count = number_at(*count, 0);
   if (const llvm::MDNode* node = kernel.getMetadata("intel_reqd_sub_group_size")) {
     const uint32_t size = number_at(*node, 0);
-    if (!llvm::is_contained(sub_group_sizes, size)) {
+    if (!llvm::isPowerOf2_32(size) || size > max_sub_group_size) {
       throw ProgramError("the kernel '" + signature.name + "' requires sub-groups of " + llvm::utostr(size) +
                          ", which the device does not support");
     }
@@ -157,6 +158,20 @@ bool needs_child_queue(const llvm::Function& builtin) {
          });
 }
 
+/// Feature::fp16 and Feature::fp64, if the function has a value of such a type. A pointer to one needs
+/// neither.
+Features floating_point_features(const llvm::Function& function) {
+  Features features;
+  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (const llvm::Value* operand : instruction.operand_values()) {
+      const llvm::Type* type = operand->getType()->getScalarType();
+      if (type->isHalfTy()) features.add(Feature::fp16);
+      if (type->isDoubleTy()) features.add(Feature::fp64);
+    }
+  }
+  return features;
+}
+
 void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
   signature.local_bytes = lay_out_local_variables(kernel).bytes;
   signature.cooperates = signature.observes_groups =
@@ -171,12 +186,21 @@ void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
           name.contains("work_group") || name.contains("sub_group") || name.contains("group_events");
       signature.uses_sub_groups |= name.contains("sub_group");
       signature.enqueues |= needs_child_queue(*function);
-      signature.reads_device_clock |= name.contains("clock_read") && name.contains("_device");
-      signature.uses_intel_sub_groups |= name.contains("intel_sub_group");
+      if (name.contains("clock_read"))
+        signature.features.add(name.contains("_device") ? Feature::device_clock : Feature::kernel_clock);
+      if (name.contains("intel_sub_group")) signature.features.add(Feature::intel_sub_groups);
       signature.uses_printf |= name == "printf" || name == "__weft_printf_buffer";
     } else {
       signature.private_bytes += private_bytes_of(*function);
+      signature.features.add(floating_point_features(*function));
     }
+  }
+  if (signature.enqueues) signature.features.add(Feature::device_enqueue);
+  for (const KernelArgument& argument : signature.arguments) {
+    if (argument.kind == ArgumentKind::image || argument.kind == ArgumentKind::sampler)
+      signature.features.add(Feature::images);
+    if (argument.kind == ArgumentKind::pipe) signature.features.add(Feature::pipes);
+    if (argument.kind == ArgumentKind::queue) signature.features.add(Feature::device_enqueue);
   }
 }
 

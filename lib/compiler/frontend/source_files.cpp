@@ -1,12 +1,12 @@
 #include "compiler/frontend/source_files.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include "compiler/embedded.h"
 #include "compiler/frontend/limits.h"
-#include "support/encoding.h"
 #include "support/text.h"
 
 namespace weft {
@@ -14,9 +14,14 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
-std::string readable(const std::string& saved) {
-  const std::optional<std::string> text = as_utf8(saved);
-  if (text && (*text == saved || text->size() > 1)) return *text;
+/// Converts UTF-16 that starts with a byte-order mark. Any other text is returned as it is.
+std::string to_utf8(std::string_view text) {
+  if (!llvm::hasUTF16ByteOrderMark({text.data(), text.size()})) return std::string(text);
+  if (text.size() % 2 != 0 && text.ends_with('\0')) text.remove_suffix(1);  // The NUL of a C string.
+  std::string converted;
+  if (llvm::convertUTF16ToUTF8String(llvm::ArrayRef(text.data(), text.size()), converted) &&
+      !converted.empty())
+    return converted;
   return "#error this is UTF-16 that is damaged, or was cut short at its first zero byte. Save it as UTF-8\n";
 }
 
@@ -74,7 +79,7 @@ class RecordingDisk : public vfs::ProxyFileSystem {
       return content.getError();
     }
     record(path, (*content)->getBuffer().str());
-    return file_of(*found, readable((*content)->getBuffer().str()));
+    return file_of(*found, to_utf8((*content)->getBuffer()));
   }
 
  private:
@@ -97,8 +102,11 @@ class RecordingDisk : public vfs::ProxyFileSystem {
   llvm::StringSet<> recorded_;
 };
 
-/// A source is joined from strings, each of which may start with a byte-order mark and end with a NUL.
-std::string clean(std::string text) {
+/// Joins a source's strings as UTF-8. Each may have been a file, with a byte-order mark and a final NUL.
+std::string join_source(const Source& source) {
+  std::string text;
+  for (const std::string& part : source) text += to_utf8(part);
+  if (text.size() > limits::source_bytes) return refusal_of_size();
   const std::string_view mark = "\xEF\xBB\xBF";
   for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
     if (at == 0 || text[at - 1] == '\n' || text[at - 1] == '\0') {
@@ -132,10 +140,8 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
   }
 
   // The files come second, because on Windows their paths take the drive of the working folder.
-  const auto add = [&](const llvm::Twine& path, const std::string& name, const std::string& text) {
-    const std::string content =
-        text.size() > limits::source_bytes ? refusal_of_size() : clean(readable(text));
-    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(name_as(name) + content, path));
+  const auto add = [&](const llvm::Twine& path, const std::string& name, const Source& text) {
+    memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(name_as(name) + join_source(text), path));
   };
   memory->addFile(llvm::Twine(system_folder) + "/opencl-c-base.h", 0,
                   llvm::MemoryBuffer::getMemBuffer(embedded_base_header()));

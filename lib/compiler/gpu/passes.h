@@ -48,7 +48,7 @@ void lower_gpu_atomics(llvm::Function& item, unsigned architecture);
 /// Uses the quicker division of floats wherever an error of 2.5 ulp is allowed.
 void lower_gpu_division(llvm::Function& item);
 
-/// Replaces the function with a kernel as protocol/gpu_targets.h describes it.
+/// Replaces the function with a kernel as target/nvptx.h describes it.
 llvm::Function& build_gpu_entry(llvm::Function& item, const KernelSignature& signature,
                                 llvm::GlobalVariable& shared_memory);
 

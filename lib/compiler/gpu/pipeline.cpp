@@ -11,7 +11,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/targets/estimates.h"
 #include "compiler/targets/gpu_target.h"
-#include "protocol/gpu_targets.h"
+#include "target/nvptx.h"
 
 namespace weft {
 
@@ -42,7 +42,7 @@ class GpuPipeline {
         optimizer_(&target_.machine()),
         dumps_(request),
         optimize_(!has_flag(module, opt_disable_flag) && request.effort == Effort::full) {
-    facts_.sub_group_size = warp_size;
+    facts_.sub_group_size = nvptx::warp_size;
   }
 
   NativeCode run() {
@@ -57,8 +57,8 @@ class GpuPipeline {
   Function& make_work_item() {
     Function& kernel = lower_for_kernel(module_, request_.kernel);
     signature_ = describe_kernel(kernel);
-    if (signature_.required_sub_group_size != 0 && signature_.required_sub_group_size != warp_size)
-      throw ProgramError("the sub-groups of a GPU have " + std::to_string(warp_size) + " work-items");
+    if (signature_.required_sub_group_size != 0 && signature_.required_sub_group_size != nvptx::warp_size)
+      throw ProgramError("the sub-groups of a GPU have " + std::to_string(nvptx::warp_size) + " work-items");
 
     Function& portable = isolate_kernel(kernel, facts_);
     for_each(module_, guard_divisions);
@@ -110,12 +110,12 @@ class GpuPipeline {
     if (optimize_) optimizer_.run(entry, tidy);
 
     const auto [x, y, z] = facts_.local_size;
-    target_.make_kernel(entry, x != 0 ? x * y * z : gpu_work_group_size);
+    target_.make_kernel(entry, x != 0 ? x * y * z : nvptx::work_group_size);
     dumps_.after("final", module_);
     verify(module_, "final");
     code_.entry = entry.getName();
     code_.library = target_.emit(module_, optimize_);
-    code_.gang_width = warp_size;
+    code_.gang_width = nvptx::warp_size;
     dumps_.write(".s", text_of(code_.library));
     if (request_.wants_assembly) code_.assembly = text_of(code_.library);
   }

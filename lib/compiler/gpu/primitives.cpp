@@ -6,7 +6,7 @@
 #include "compiler/gpu/passes.h"
 #include "compiler/gpu/ptx.h"
 #include "compiler/passes/editing.h"
-#include "protocol/gpu_targets.h"
+#include "target/nvptx.h"
 
 namespace weft {
 
@@ -48,7 +48,7 @@ Value* expand(CallInst& call, bool small_ids) {
       Value* row = multiply_add(builder, ask(Primitive::local_id, 2), ask(Primitive::local_size, 1),
                                 ask(Primitive::local_id, 1));
       Value* linear = multiply_add(builder, row, ask(Primitive::local_size, 0), ask(Primitive::local_id, 0));
-      return builder.CreateUDiv(linear, builder.getInt32(warp_size));
+      return builder.CreateUDiv(linear, builder.getInt32(nvptx::warp_size));
     }
     case Primitive::is_local:
       return builder.CreateIntrinsic(call.getType(), Intrinsic::nvvm_isspacep_shared,
@@ -85,7 +85,7 @@ Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) {
   Value* lanes = active_lanes(builder);
   const auto move_word = [&](ArrayRef<Value*> word) {
     return emit_ordered_ptx(builder, "shfl.sync.idx.b32", builder.getInt32Ty(),
-                            {word[0], lane, builder.getInt32(warp_size - 1), lanes});
+                            {word[0], lane, builder.getInt32(nvptx::warp_size - 1), lanes});
   };
   Type* words = FixedVectorType::get(builder.getInt32Ty(), value->getType()->getIntegerBitWidth() / 32);
   return builder.CreateBitCast(emit_for_elements(builder, builder.CreateBitCast(value, words), move_word),

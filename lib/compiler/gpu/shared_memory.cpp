@@ -3,7 +3,7 @@
 #include "compiler/gpu/passes.h"
 #include "compiler/passes/editing.h"
 #include "compiler/passes/passes.h"
-#include "protocol/gpu_targets.h"
+#include "target/nvptx.h"
 
 namespace weft {
 
@@ -12,12 +12,12 @@ using namespace llvm;
 namespace {
 
 /// See __weft_group_scratch in kernel/include/primitives.h.
-constexpr uint64_t warp_scratch_bytes = uint64_t{8} * (gpu_work_group_size / warp_size);
+constexpr uint64_t warp_scratch_bytes = uint64_t{8} * (nvptx::work_group_size / nvptx::warp_size);
 /// Shared memory starts at address 0 on most GPUs, and static variables come first. The dynamic part follows
 /// them at once, whatever alignment it asks for.
 constexpr uint64_t null_guard_bytes = memory_alignment;
 static_assert(warp_scratch_bytes % memory_alignment == 0 &&
-              null_guard_bytes + warp_scratch_bytes <= gpu_reserved_local_bytes);
+              null_guard_bytes + warp_scratch_bytes <= nvptx::reserved_local_bytes);
 
 /// With no size, it is the dynamic part.
 GlobalVariable* add_shared_variable(Module& module, uint64_t bytes, StringRef name) {

@@ -3,7 +3,6 @@
 #include <llvm/IR/LLVMContext.h>
 
 #include "compiler/frontend/frontend.h"
-#include "compiler/frontend/options.h"
 #include "compiler/pipeline.h"
 #include "compiler/server/server.h"
 
@@ -49,9 +48,6 @@ Reply answer(const Request& request) {
     llvm::LLVMContext context;
     context.setDiagnosticHandler(std::make_unique<ErrorCollector>(errors));
     dispatch(request, context, reply);
-  } catch (const InvalidOptions& error) {
-    reply.outcome = Outcome::invalid_options;
-    errors += std::string("error: ") + error.what() + "\n";
   } catch (const ProgramError& error) {
     errors += std::string("error: ") + error.what() + "\n";
   } catch (const std::exception& error) {

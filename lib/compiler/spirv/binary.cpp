@@ -8,8 +8,8 @@
 
 #include "compiler/error.h"
 #include "compiler/spirv/repairs.h"
-#include "protocol/spirv.h"
 #include "support/text.h"
+#include "target/spirv.h"
 
 namespace weft::spirv {
 namespace {
@@ -98,8 +98,8 @@ void Binary::parse() {
 }
 
 void Binary::check_needs(const Language& language) const {
-  const std::vector<uint32_t> capabilities = spirv_capabilities(language);
-  const std::vector<const char*> extensions = spirv_extensions(language);
+  const std::vector<uint32_t> capabilities = spirv_capabilities(language.features);
+  const std::vector<const char*> extensions = spirv_extensions(language.features);
   const auto addressing =
       language.address_bits == 32 ? spv::AddressingModel::Physical32 : spv::AddressingModel::Physical64;
   const auto is_met = [&](const Statement& need) {

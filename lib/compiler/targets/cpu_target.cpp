@@ -28,11 +28,7 @@ constexpr const char* modern_x86_tuning[] = {"+fast-gather",       "+fast-variab
                                              "-slow-3ops-lea",     "-idivq-to-divl"};
 
 /// An LLVM may have been built without some of the back ends, and then has no functions for them.
-void register_back_end(const llvm::Triple& triple) {
-  const std::string_view wanted = triple.isX86()       ? "X86"
-                                  : triple.isAArch64() ? "AArch64"
-                                  : triple.isARM()     ? "ARM"
-                                                       : "";
+void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
 #define LLVM_TARGET(name)               \
   if (wanted == #name) {                \
     LLVMInitialize##name##TargetInfo(); \
@@ -42,11 +38,6 @@ void register_back_end(const llvm::Triple& triple) {
   }
 #include <llvm/Config/Targets.def>
   if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
-}
-
-const char* baseline_cpu(const llvm::Triple& triple) {
-  if (!triple.isX86()) return "generic";
-  return triple.isArch64Bit() ? "x86-64" : "pentium4";
 }
 
 /// With no preferred or least vector width among a function's attributes, the back end uses the widest.
@@ -108,45 +99,21 @@ class FrameCounter {
 }  // namespace
 
 CpuTarget::CpuTarget(const Target& target) : target_(target) {
-  const llvm::Triple triple(llvm::Triple::normalize(target.triple));
+  const llvm::Triple triple(llvm::Triple::normalize(target.triple()));
   std::vector<std::string> features;
   features.reserve(target.features.size());
   for (const std::string& feature : target.features) features.push_back("+" + feature);
-  if (has("avx2")) llvm::append_range(features, modern_x86_tuning);
+  if (target_.has("avx2")) llvm::append_range(features, modern_x86_tuning);
   // LLVM's ARMv7 has 32 double registers, but only NEON guarantees more than 16.
-  if (triple.isARM() && !has("neon")) features.emplace_back("-d32");
+  if (triple.isARM() && !target_.has("neon")) features.emplace_back("-d32");
 
-  register_back_end(triple);
-  machine_ = create_target_machine(triple, baseline_cpu(triple), llvm::join(features, ","));
-  if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple);
+  const InstructionSet& set = instruction_set(target.isa);
+  register_back_end(set.llvm_target, triple);
+  machine_ = create_target_machine(triple, std::string(set.baseline_cpu), llvm::join(features, ","));
+  if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple());
 }
 
 CpuTarget::~CpuTarget() = default;
-
-bool CpuTarget::has(std::string_view feature) const { return llvm::is_contained(target_.features, feature); }
-
-unsigned CpuTarget::vector_bits() const {
-  if (has("avx512f")) return 512;
-  return has_masked_memory() ? 256 : 128;
-}
-
-unsigned CpuTarget::vector_registers() const {
-  const llvm::Triple& triple = machine_->getTargetTriple();
-  if (triple.getArch() == llvm::Triple::x86) return 8;
-  return triple.isAArch64() || has("avx512f") ? 32 : 16;
-}
-
-bool CpuTarget::has_mask_registers() const { return has("avx512f"); }
-bool CpuTarget::has_masked_memory() const { return has("avx") || has("avx2") || has("avx512f"); }
-bool CpuTarget::has_fma() const {
-  return machine_->getTargetTriple().isAArch64() || has("fma") || has("vfp4");
-}
-
-bool CpuTarget::has_rounding() const {
-  return machine_->getTargetTriple().isAArch64() || has("sse4.1") || has_masked_memory();
-}
-
-bool CpuTarget::has_fine_estimates() const { return has("avx512f"); }
 
 void CpuTarget::retarget(llvm::Module& module) const {
   move_to_machine(module, *machine_);
@@ -161,11 +128,11 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     if (function.isDeclaration()) continue;
     set_attributes(function);
     if (triple.isOSWindows()) prepare_for_windows(function, triple);
-    if (triple.isARM() && has("neon")) lower_extremes_for_armv7(function);
+    if (triple.isARM() && target_.has("neon")) lower_extremes_for_armv7(function);
     lower_absolute_differences(function);
     if (triple.isX86()) fence_shifted_products(function);
     if (triple.isARM()) move_halves_as_integers(function);
-    lower_estimates(function, triple.isX86() ? vector_bits() : 0);
+    lower_estimates(function, triple.isX86() ? target_.vector_unit().bits : 0);
   }
   if (assembly != nullptr) {
     *assembly =

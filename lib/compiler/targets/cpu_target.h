@@ -3,7 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "protocol/native_code.h"
+#include "support/bytes.h"
+#include "target/target.h"
 
 namespace llvm {
 class Module;
@@ -12,7 +13,7 @@ class TargetMachine;
 
 namespace weft {
 
-/// A kind of CPU: what it can do, and its back end.
+/// LLVM's back end for a kind of CPU.
 class CpuTarget {
  public:
   /// Throws ProgramError if there is no back end for the triple.
@@ -20,16 +21,6 @@ class CpuTarget {
   ~CpuTarget();
 
   llvm::TargetMachine& machine() const { return *machine_; }
-
-  unsigned vector_bits() const;  ///< 128, 256 or 512.
-  unsigned vector_registers() const;
-  bool has_mask_registers() const;
-  bool has_masked_memory() const;
-  bool has_gathers() const { return has("avx2"); }
-  bool has_long_conversions() const { return has("avx512dq"); }
-  bool has_fma() const;
-  bool has_rounding() const;
-  bool has_fine_estimates() const;
 
   /// Moves a module from SPIR to this CPU. Fixes every offset, size and alignment under SPIR's layout, then
   /// sets the triple, the data layout, the calling conventions and the functions' attributes. Keeps address
@@ -45,8 +36,6 @@ class CpuTarget {
   Output emit(llvm::Module& module, bool optimize, std::string* assembly = nullptr) const;
 
  private:
-  bool has(std::string_view feature) const;
-
   Target target_;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };

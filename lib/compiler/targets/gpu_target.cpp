@@ -18,8 +18,8 @@ GpuTarget::GpuTarget(const Target& target) {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
-  machine_ = create_gpu_machine(llvm::Triple(target.triple), target.features[0], "+" + target.features[1]);
-  if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple);
+  machine_ = create_gpu_machine(llvm::Triple(target.triple()), target.features[0], "+" + target.features[1]);
+  if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple());
 }
 
 void GpuTarget::retarget(llvm::Module& module) const {

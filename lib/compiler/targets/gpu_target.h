@@ -2,14 +2,15 @@
 
 #include <llvm/Target/TargetMachine.h>
 
-#include "protocol/native_code.h"
+#include "support/bytes.h"
+#include "target/target.h"
 
 namespace weft {
 
 /// A generation of NVIDIA's GPUs, and its back end.
 class GpuTarget {
  public:
-  /// Throws ProgramError unless the features are those that protocol/gpu_targets.h gives.
+  /// Throws ProgramError unless the features are those that target/nvptx.h gives.
   explicit GpuTarget(const Target& target);
 
   llvm::TargetMachine& machine() const { return *machine_; }

@@ -122,7 +122,7 @@ class Block {
 
   Values partly(Value* mask, Value* value) {
     const VectorUnit& unit = widening_.unit;
-    if (unit.mask_registers) return masked(mask, value);
+    if (unit.masked_bytes) return masked(mask, value);
     if (owns_block()) {
       if (builder_.gang().rows == 1) return blended(mask, value);
       return builder_.choose(

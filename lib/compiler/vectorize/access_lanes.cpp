@@ -222,7 +222,7 @@ Values access_scattered(Widening& widening, const GangAccess& access, bool rare)
   GangBuilder& builder = widening.builder;
   const Addresses addresses = find_addresses(widening, access.pointer);
   const bool has_instruction =
-      access.element_bytes >= 4 && (access.is_store() ? widening.unit.mask_registers : widening.unit.gathers);
+      access.element_bytes >= 4 && (access.is_store() ? widening.unit.scatters : widening.unit.gathers);
   // Scattering each element on its own could mix the short vectors of two work-items that store to one place.
   const bool whole_lanes_are_better =
       access.count > 1 && (access.is_store() || (!rare && access.count * access.element_bytes > 8));

@@ -170,7 +170,7 @@ class Estimator {
     if (shape.certainty != Certainty::guess && !shape.varying) return bases;
     const bool lane_by_lane =
         instruction.mayReadOrWriteMemory() ||
-        (is_slow(instruction) && instruction.getType()->isIntegerTy(64) && !unit_.long_conversions);
+        (is_slow(instruction) && instruction.getType()->isIntegerTy(64) && !unit_.long_arithmetic);
     if (lane_by_lane) return gang_.width() * (scalar_throughput(instruction) + extracted_lane);
     if (isa<GetElementPtrInst>(instruction)) return bases;
     return bases + registers(instruction.getType()) * vector_operation() * (is_slow(instruction) ? 10 : 1);

@@ -71,10 +71,10 @@ Value* widen_division(Widening& widening, BinaryOperator& operation) {
   // Back ends multiply in place of dividing by a constant, but have no such vector instruction for 64 bits.
   const auto* constant = dyn_cast<ConstantInt>(operation.getOperand(1));
   if (constant && !constant->isZero() && !constant->isMinusOne() &&
-      (bits != 64 || !widening.unit.long_conversions || constant->getValue().isPowerOf2()))
+      (bits != 64 || !widening.unit.long_arithmetic || constant->getValue().isPowerOf2()))
     return plainly();
   if (bits <= 32) return division.narrow(dividend, divisor);
-  if (bits == 64 && widening.unit.long_conversions) return division.any_long(dividend, divisor);
+  if (bits == 64 && widening.unit.long_arithmetic) return division.any_long(dividend, divisor);
 
   widening.remarks.add(operation,
                        "scalar: a division of numbers over 31 bits runs for one work-item at a time");

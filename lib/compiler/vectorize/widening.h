@@ -51,7 +51,7 @@ class Widening {
 
  private:
   const Divergence& divergence_;
-  InstructionSet ignored_;
+  SetOfInstructions ignored_;
   llvm::DenseMap<const llvm::Value*, Wide> values_;
 };
 

@@ -20,7 +20,10 @@ class Enqueue {
     return object;
   }
   Memory& buffer(cl_mem given) const { return own(checked_buffer(given)); }
-  Image& image(cl_mem given) const { return own(checked_image(given)); }
+  Image& image(cl_mem given) const {
+    require_feature(device(), Feature::images, "images");
+    return own(checked_image(given));
+  }
   /// The start of some bytes that must lie within a buffer.
   Place range(cl_mem given, size_t offset, size_t size) const;
 

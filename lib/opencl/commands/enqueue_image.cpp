@@ -1,5 +1,5 @@
 #include "opencl/commands/transfers.h"
-#include "runtime/memory/image_format.h"
+#include "runtime/memory/pixel.h"
 
 namespace weft {
 namespace {

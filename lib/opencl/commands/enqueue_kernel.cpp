@@ -61,7 +61,7 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBAC
                                          const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    require(enqueue.device().properties().is_cpu(), CL_INVALID_OPERATION, "only the CPU runs native kernels");
+    require_feature(enqueue.device(), Feature::native_kernels, "native kernels");
     require(function != nullptr, CL_INVALID_VALUE, "the function is null");
     const ByteView given = checked_list(size, static_cast<const uint8_t*>(arguments), "the arguments");
     checked_list(buffer_count, slots, "the buffers' places");

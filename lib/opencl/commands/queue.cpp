@@ -1,5 +1,4 @@
 #include "opencl/extensions/extension.h"
-#include "runtime/device/limits.h"
 
 namespace weft {
 namespace {
@@ -13,7 +12,8 @@ void check_flags(cl_command_queue_properties flags, const Device& device) {
   if ((flags & ~host_flags) == 0) return;
   require(count_of(flags, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 2, CL_INVALID_VALUE,
           "a queue on the device needs CL_QUEUE_ON_DEVICE, and must be out of order");
-  require(device.properties().is_cpu(), CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
+  require(device.has(Feature::device_enqueue), CL_INVALID_QUEUE_PROPERTIES,
+          "the device does not support on-device queues");
 }
 
 HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command_queue_properties flags,
@@ -35,8 +35,8 @@ HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command
   // Every queue on the device can hold the most, whatever size it reports.
   const auto size = property_in(list, CL_QUEUE_SIZE);
   require(is_on_device || !size, CL_INVALID_VALUE, "only a queue on the device has a size");
-  require(size <= limits::device_queue_bytes, CL_INVALID_VALUE, "a queue has at most ",
-          limits::device_queue_bytes, " bytes");
+  const uint32_t most_bytes = target.capabilities().device_queues.bytes;
+  require(size <= most_bytes, CL_INVALID_VALUE, "CL_QUEUE_SIZE is over the limit of ", most_bytes, " bytes");
   require(!is_on_device || !has_hint, CL_INVALID_QUEUE_PROPERTIES, "a queue on the device takes no hints");
 
   const Ref<Queue> queue = make<Queue>(owner, target, flags, std::move(list));
@@ -56,8 +56,8 @@ void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply)
       return reply.as<cl_command_queue>(handle(queue.context().queues().default_on(queue.device()).get()));
     case CL_QUEUE_SIZE:
       require(queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
-      return reply.as<cl_uint>(
-          property_in(queue.properties(), CL_QUEUE_SIZE).value_or(limits::device_queue_bytes));
+      return reply.as<cl_uint>(property_in(queue.properties(), CL_QUEUE_SIZE)
+                                   .value_or(queue.device().capabilities().device_queues.bytes));
     default: InfoReply::unknown(name);
   }
 }
@@ -84,7 +84,7 @@ cl_int CL_API_CALL clSetDefaultDeviceCommandQueue(cl_context context, cl_device_
     Context& owner = checked(context);
     const Device& target = checked(device);
     require(owner.has(target), CL_INVALID_DEVICE, "the device is not in the context");
-    require(target.properties().is_cpu(), CL_INVALID_OPERATION, "the device has no queues of its own");
+    require_feature(target, Feature::device_enqueue, "on-device queues");
     Queue& chosen = checked(queue);
     require(chosen.is_on_device() && &chosen.device() == &target && &chosen.context() == &owner,
             CL_INVALID_COMMAND_QUEUE, "the queue is not one on that device, in that context");

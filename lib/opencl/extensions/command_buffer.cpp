@@ -169,11 +169,12 @@ cl_int CL_API_CALL get_command_buffer_info(CommandBufferHandle buffer, cl_uint n
                  "clGetCommandBufferInfoKHR");
 }
 
-bool recording_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+bool recording_info(const Device& device, cl_device_info name, InfoReply reply) {
   return answer_if<cl_bitfield>(
              name == cl::device_command_buffer_capabilities, reply,
              cl::command_buffer_capability_kernel_printf | cl::command_buffer_capability_simultaneous_use |
-                 (device.is_cpu() ? cl::command_buffer_capability_device_side_enqueue : 0)) ||
+                 (device.has(Feature::device_enqueue) ? cl::command_buffer_capability_device_side_enqueue
+                                                      : 0)) ||
          answer_if<cl_bitfield>(name == cl::device_command_buffer_supported_queue_properties, reply,
                                 CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE) ||
          answer_if<cl_bitfield>(name == cl::device_command_buffer_required_queue_properties, reply, 0);

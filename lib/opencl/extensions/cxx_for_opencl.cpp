@@ -3,12 +3,12 @@
 namespace weft {
 
 Extension cxx_for_opencl_extension() {
-  const auto info = [](const DeviceProperties&, cl_device_info name, InfoReply reply) {
+  const auto info = [](const Device&, cl_device_info name, InfoReply reply) {
     // The later version, 2021, has a number that does not fit a cl_version.
     return answer_if<cl_version>(name == CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, reply,
                                  CL_MAKE_VERSION(1, 0, 0));
   };
-  return {.name = "cl_ext_cxx_for_opencl", .is_of_language = true, .device_info = info};
+  return {.name = "cl_ext_cxx_for_opencl", .device_info = info};
 }
 
 }  // namespace weft

@@ -16,10 +16,11 @@ Uuid uuid_from(const std::string& text) {
   return uuid;
 }
 
-bool uuid_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+bool uuid_info(const Device& device, cl_device_info name, InfoReply reply) {
   switch (name) {
     case CL_DEVICE_UUID_KHR:
-      reply.as<Uuid>(device.uuid != Uuid{} ? device.uuid : uuid_from(device.name));
+      reply.as<Uuid>(device.properties().uuid != Uuid{} ? device.properties().uuid
+                                                        : uuid_from(device.properties().name));
       break;
     case CL_DRIVER_UUID_KHR: reply.as<Uuid>(uuid_from(concat("Weft ", build_id()))); break;
     case CL_DEVICE_LUID_VALID_KHR: reply.as<cl_bool>(CL_FALSE); break;

@@ -26,16 +26,26 @@ std::span<const Extension> all_extensions() {
   return table;
 }
 
-void reply_with_extensions(const Language& language, bool versioned, InfoReply reply) {
-  std::map<std::string, cl_version> versions;
-  for (const std::string& name : language.extensions) versions[name] = CL_MAKE_VERSION(1, 0, 0);
-  for (const Extension& extension : all_extensions())
-    if (!extension.is_of_language || language.has(extension.name))
-      versions[extension.name] = extension.version;
+bool answer_device_query(const Device& device, cl_device_info name, InfoReply reply) {
+  return std::ranges::any_of(all_extensions(), [&](const Extension& extension) {
+    return extension.device_info != nullptr && extension.is_on(device.capabilities()) &&
+           extension.device_info(device, name, reply);
+  });
+}
 
+ExtensionVersions extensions_of(const Capabilities& device) {
+  ExtensionVersions versions;
+  for (const LanguageName& extension : language_extensions(device.features))
+    versions[extension.name] = CL_MAKE_VERSION(1, 0, 0);
+  for (const Extension& extension : all_extensions())
+    if (extension.is_on(device)) versions[extension.name] = extension.version;
+  return versions;
+}
+
+void reply_with_extensions(const ExtensionVersions& extensions, bool versioned, InfoReply reply) {
   std::string names;
   std::vector<cl_name_version> entries;
-  for (const auto& [name, version] : versions) {
+  for (const auto& [name, version] : extensions) {
     names += concat(names.empty() ? "" : " ", name);
     entries.push_back(name_version(name, version));
   }

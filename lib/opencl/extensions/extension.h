@@ -1,5 +1,5 @@
 // How an extension joins the API. Each is defined in the file of its name (cl_khr_icd in ../icd.cpp), and
-// listed in extension.cpp. One that only adds to OpenCL C is just a name in protocol/language.cpp.
+// listed in extension.cpp. One that only adds to OpenCL C is just a name in target/language.cpp.
 #pragma once
 
 #include "opencl/info.h"
@@ -19,13 +19,15 @@ struct ExtensionFunction {
 struct Extension {
   const char* name;
   cl_version version = CL_MAKE_VERSION(1, 0, 0);
-  bool is_of_language = false;  ///< A device has it only if its Language does.
+  bool (*is_offered)(const Capabilities& device) = nullptr;  ///< Null if every device has it.
   std::vector<ExtensionFunction> functions = {};
-  bool (*device_info)(const DeviceProperties& device, cl_device_info name, InfoReply reply) = nullptr;
+  bool (*device_info)(const Device& device, cl_device_info name, InfoReply reply) = nullptr;
   bool (*memory_info)(Memory& memory, cl_mem_info name, InfoReply reply) = nullptr;
   bool (*buffer_property)(cl_mem_properties name, cl_mem_properties value) = nullptr;
   bool (*queue_property)(cl_queue_properties name, cl_queue_properties value) = nullptr;
   bool (*kernel_exec_info)(Kernel& kernel, cl_kernel_exec_info name, ByteView value) = nullptr;
+
+  bool is_on(const Capabilities& device) const { return is_offered == nullptr || is_offered(device); }
 };
 
 std::span<const Extension> all_extensions();
@@ -56,8 +58,14 @@ bool ask_extensions(Hook Extension::* hook, Arguments&&... arguments) {
   });
 }
 
-/// Answers either form of the query for extensions, for a device with this language.
-void reply_with_extensions(const Language& language, bool versioned, InfoReply reply);
+/// Lets the extensions that the device has answer a query. Returns false if none knows it.
+bool answer_device_query(const Device& device, cl_device_info name, InfoReply reply);
+
+using ExtensionVersions = std::map<std::string_view, cl_version>;
+/// Those of the API and those of OpenCL C.
+ExtensionVersions extensions_of(const Capabilities& device);
+/// Answers CL_*_EXTENSIONS, or if `versioned`, CL_*_EXTENSIONS_WITH_VERSION.
+void reply_with_extensions(const ExtensionVersions& extensions, bool versioned, InfoReply reply);
 
 /// For a hook that answers one query.
 template <class T>

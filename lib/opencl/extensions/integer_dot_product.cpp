@@ -3,7 +3,7 @@
 namespace weft {
 
 Extension integer_dot_product_extension() {
-  const auto info = [](const DeviceProperties&, cl_device_info name, InfoReply reply) {
+  const auto info = [](const Device&, cl_device_info name, InfoReply reply) {
     // The built-ins are as fast as the same sums written out, and no faster.
     const bool is_of_speed = name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR ||
                              name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR;
@@ -12,10 +12,7 @@ Extension integer_dot_product_extension() {
                                   CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR |
                                       CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR);
   };
-  return {.name = "cl_khr_integer_dot_product",
-          .version = CL_MAKE_VERSION(2, 0, 0),
-          .is_of_language = true,
-          .device_info = info};
+  return {.name = "cl_khr_integer_dot_product", .version = CL_MAKE_VERSION(2, 0, 0), .device_info = info};
 }
 
 }  // namespace weft

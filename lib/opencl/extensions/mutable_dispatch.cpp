@@ -24,6 +24,7 @@ RecordedLaunch changed(const RecordedLaunch& before, const cl::MutableDispatchCo
     set_argument(*kernel, index, size, value);
   for (const auto& [index, size, value] :
        checked_list(config.svm_argument_count, config.svm_arguments, "the SVM arguments")) {
+    require_svm(kernel->context());
     check_pointer_argument(*kernel, index);
     kernel->set_shared_pointer(index, value);
   }
@@ -90,7 +91,7 @@ cl_int CL_API_CALL get_mutable_command_info(cl::MutableCommandHandle command, cl
 }  // namespace
 
 Extension mutable_dispatch_extension() {
-  const auto info = [](const DeviceProperties&, cl_device_info name, InfoReply reply) {
+  const auto info = [](const Device&, cl_device_info name, InfoReply reply) {
     return answer_if<cl_bitfield>(name == cl::device_mutable_dispatch_capabilities, reply,
                                   mutable_dispatch_fields);
   };

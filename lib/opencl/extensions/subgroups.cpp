@@ -3,9 +3,7 @@
 namespace weft {
 
 Extension subgroups_extension() {
-  return {.name = "cl_khr_subgroups",
-          .is_of_language = true,
-          .functions = {{"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo}}};
+  return {.name = "cl_khr_subgroups", .functions = {{"clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo}}};
 }
 
 }  // namespace weft

@@ -8,6 +8,8 @@
 namespace weft {
 namespace {
 
+bool has_unified_memory(const Capabilities& device) { return device.memory.usm != MemoryModel::Usm::none; }
+
 struct Unified {
   Ref<Memory> buffer;
   size_t size = 0;
@@ -47,11 +49,13 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
   Context& owner = checked(context);
   Device* home = device != nullptr || type == CL_MEM_TYPE_DEVICE_INTEL ? &checked(device) : nullptr;
   require(home == nullptr || owner.has(*home), CL_INVALID_DEVICE, "the device is not in the context");
+  const auto supports = [](const Ref<Device>& one) { return has_unified_memory(one->capabilities()); };
+  require(home != nullptr ? supports(home) : std::ranges::any_of(owner.devices(), supports),
+          CL_INVALID_OPERATION, "the device does not support unified shared memory");
   const cl_mem_alloc_flags_intel flags = read_allocation_flags(properties, type == CL_MEM_TYPE_SHARED_INTEL);
   require(std::popcount(alignment) <= 1 && alignment <= memory_alignment, CL_INVALID_VALUE,
           "an alignment is a power of two up to ", memory_alignment);
-  const uint64_t most =
-      home != nullptr ? home->properties().max_allocation_bytes() : owner.max_allocation_bytes();
+  const uint64_t most = home != nullptr ? home->limits().allocation_bytes() : owner.max_allocation_bytes();
   require(size != 0 && size <= most, CL_INVALID_BUFFER_SIZE, "an allocation has from 1 to ", most,
           " bytes, not ", size);
 
@@ -236,15 +240,15 @@ bool set_indirect_access(Kernel& kernel, cl_kernel_exec_info name, ByteView valu
   return true;
 }
 
-bool unified_memory_info(const DeviceProperties& device, cl_device_info name, InfoReply reply) {
+bool unified_memory_info(const Device& device, cl_device_info name, InfoReply reply) {
   constexpr cl_bitfield alone =
       CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL;
   constexpr cl_bitfield together = alone | CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
                                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
   if (name < CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL || name > CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL)
     return false;
-  const cl_bitfield on_gpu = name == CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL ? 0 : alone;
-  reply.as<cl_bitfield>(device.is_cpu() ? together : on_gpu);
+  const cl_bitfield exclusive = name == CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL ? 0 : alone;
+  reply.as<cl_bitfield>(device.capabilities().memory.usm == MemoryModel::Usm::system ? together : exclusive);
   return true;
 }
 
@@ -252,6 +256,7 @@ bool unified_memory_info(const DeviceProperties& device, cl_device_info name, In
 
 Extension unified_shared_memory_extension() {
   return {.name = "cl_intel_unified_shared_memory",
+          .is_offered = has_unified_memory,
           .functions = {{"clHostMemAllocINTEL", host_mem_alloc},
                         {"clDeviceMemAllocINTEL", device_mem_alloc},
                         {"clSharedMemAllocINTEL", shared_mem_alloc},

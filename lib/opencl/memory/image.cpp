@@ -2,8 +2,6 @@
 
 #include "opencl/info.h"
 #include "opencl/memory/memory.h"
-#include "runtime/device/limits.h"
-#include "runtime/memory/image_format.h"
 
 namespace weft {
 namespace {
@@ -12,23 +10,57 @@ bool is_image_type(cl_mem_object_type type) {
   return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
 }
 
-/// With the least pitches.
-ImageShape read_shape(const cl_image_format* format, const cl_image_desc* description) {
-  require(format != nullptr && pixel_bytes(*format) != 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-          "the format is missing, or its order and its type do not go together");
+/// The largest sides that any of the devices allows an image of this type.
+Size3 largest_sides(const Context& context, cl_mem_object_type type) {
+  Size3 most{};
+  for (const Capabilities* device : require_feature(context, Feature::images, "images")) {
+    const ImageLimits& limits = device->images;
+    Size3 sides{limits.side_2d, limits.side_2d, limits.layers};
+    if (type == CL_MEM_OBJECT_IMAGE3D) sides.fill(limits.side_3d);
+    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) sides[0] = limits.buffer_pixels;
+    for (size_t i = 0; i < 3; ++i) most[i] = std::max(most[i], sides[i]);
+  }
+  return most;
+}
+
+bool contains(const std::vector<cl_image_format>& formats, const cl_image_format& wanted) {
+  return std::ranges::any_of(formats, [&](const cl_image_format& format) {
+    return format.image_channel_order == wanted.image_channel_order &&
+           format.image_channel_data_type == wanted.image_channel_data_type;
+  });
+}
+
+/// The formats that at least one of the devices supports.
+std::vector<cl_image_format> supported_formats(const Context& context, cl_mem_object_type type,
+                                               cl_mem_flags flags) {
+  std::vector<cl_image_format> formats;
+  for (const Capabilities* device : context.capabilities_with(Feature::images)) {
+    for (const ImageFormat& offer : device->images.formats) {
+      const cl_image_format format{offer.order, offer.data_type};
+      if (offer.suits(type, flags) && !contains(formats, format)) formats.push_back(format);
+    }
+  }
+  return formats;
+}
+
+/// The shape has the least possible pitches.
+ImageShape read_shape(const Context& context, const cl_image_format* format,
+                      const cl_image_desc* description) {
+  const std::optional<PixelLayout> pixel = format != nullptr ? pixel_layout(*format) : std::nullopt;
+  if (!pixel)
+    fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+         "the format is null, or its channel order and data type do not go together");
   require(description != nullptr && is_image_type(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
           "the description is missing, or names no type of image");
   require(description->num_mip_levels == 0 && description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR,
           "the device has neither mipmaps nor multisampling");
-  ImageShape shape{description->image_type, *format, pixel_bytes(*format)};
+  ImageShape shape{description->image_type, *format, pixel->bytes()};
   shape.size[0] = description->image_width;
   if (shape.has_rows()) shape.size[1] = description->image_height;
   if (shape.has_slices())
     shape.size[2] = shape.is_array() ? description->image_array_size : description->image_depth;
 
-  Size3 most{limits::image_2d_side, limits::image_2d_side, limits::image_layers};
-  if (shape.type == CL_MEM_OBJECT_IMAGE3D) most.fill(limits::image_3d_side);
-  if (shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) most[0] = limits::image_buffer_pixels;
+  const Size3 most = largest_sides(context, shape.type);
   for (size_t i = 0; i < 3; ++i) {
     require(shape.size[i] != 0, CL_INVALID_IMAGE_DESCRIPTOR, "a side of the image is zero");
     require(shape.size[i] <= most[i], CL_INVALID_IMAGE_SIZE, "a side of the image is over ", most[i]);
@@ -57,12 +89,16 @@ ImageShape with_pitches(ImageShape shape, const cl_image_desc& description) {
   return shape;
 }
 
-void check_support(const ImageShape& shape, cl_mem_flags flags) {
-  const auto is_it = [&](const cl_image_format& format) {
-    return format.image_channel_order == shape.format.image_channel_order &&
-           format.image_channel_data_type == shape.format.image_channel_data_type;
+void check_support(const Context& context, const ImageShape& shape, cl_mem_flags flags) {
+  const auto matches = [&](const ImageFormat& offer) {
+    return offer.order == shape.format.image_channel_order &&
+           offer.data_type == shape.format.image_channel_data_type && offer.suits(shape.type, flags);
   };
-  require(std::ranges::any_of(supported_formats(shape.type, flags), is_it), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+  const auto supports = [&](const Capabilities* device) {
+    return std::ranges::any_of(device->images.formats, matches);
+  };
+  require(std::ranges::any_of(context.capabilities_with(Feature::images), supports),
+          CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the device does not have this format for this type of image and this access");
 }
 
@@ -102,14 +138,14 @@ HandleTo<Image> create_image(cl_context context, const cl_mem_properties* proper
                              void* host_pointer) {
   Context& owner = checked(context);
   check_memory_flags(flags);
-  const ImageShape dense = read_shape(format, description);
+  const ImageShape dense = read_shape(owner, format, description);
   if (description->mem_object != nullptr || dense.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
     Memory& parent = checked(description->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
     require(&parent.context() == &owner, CL_INVALID_IMAGE_DESCRIPTOR, "the parent is in another context");
     const cl_mem_flags inherited = flags_within(parent, flags);
     MemoryRequest request = read_memory_request(properties, flags, host_pointer);
     request.flags = inherited;
-    check_support(dense, request.flags);
+    check_support(owner, dense, request.flags);
     return publish(make<Image>(parent, std::move(request), shape_within(parent, dense, *description)));
   }
 
@@ -117,7 +153,7 @@ HandleTo<Image> create_image(cl_context context, const cl_mem_properties* proper
   require(
       host_pointer != nullptr || (description->image_row_pitch == 0 && description->image_slice_pitch == 0),
       CL_INVALID_IMAGE_DESCRIPTOR, "there is a pitch but no host pointer");
-  check_support(dense, flags);
+  check_support(owner, dense, flags);
   require(dense.bytes() <= owner.max_allocation_bytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image needs ",
           dense.bytes(), " bytes, and the most is ", owner.max_allocation_bytes());
   const ImageShape hosts = with_pitches(dense, *description);
@@ -200,11 +236,11 @@ cl_mem CL_API_CALL clCreateImage3D(cl_context context, cl_mem_flags flags, const
 cl_int CL_API_CALL clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
                                               cl_uint room, cl_image_format* formats, cl_uint* count) {
   return guarded([&] {
-    checked(context);
+    const Context& owner = checked(context);
     check_memory_flags(flags);
     require(is_image_type(type), CL_INVALID_VALUE, type, " is not a type of image");
     require(formats == nullptr || room != 0, CL_INVALID_VALUE, "there is no room for an answer");
-    const std::vector<cl_image_format> supported = supported_formats(type, flags);
+    const std::vector<cl_image_format> supported = supported_formats(owner, type, flags);
     if (formats != nullptr) std::copy_n(supported.begin(), std::min<size_t>(room, supported.size()), formats);
     if (count != nullptr) *count = supported.size();
   });

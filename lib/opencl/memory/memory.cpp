@@ -73,8 +73,8 @@ void copy_in(const Memory& memory, Copy copy) {
   if ((memory.flags() & CL_MEM_COPY_HOST_PTR) == 0) return;
   // With a CPU in the context, the buffer takes no GPU memory until a GPU uses it.
   const Devices& devices = memory.context().devices();
-  const auto cpu =
-      std::ranges::find_if(devices, [](const Ref<Device>& one) { return one->properties().is_cpu(); });
+  const auto cpu = std::ranges::find_if(
+      devices, [](const Ref<Device>& one) { return one->capabilities().memory.is_host_memory; });
   Device& device = cpu != devices.end() ? **cpu : *devices.front();
   device.run_now(device.prepare(std::move(copy)));
 }

@@ -1,7 +1,6 @@
 #include "runtime/memory/pipe.h"
 
 #include "opencl/info.h"
-#include "runtime/device/limits.h"
 
 using namespace weft;
 
@@ -10,13 +9,14 @@ cl_mem CL_API_CALL clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint 
   return guarded(status, [&] {
     constexpr cl_mem_flags only_flags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
     Context& owner = checked(context);
-    require(owner.has_cpu(), CL_INVALID_OPERATION, "only the CPU has pipes");
+    uint32_t most_packet_bytes = 0;
+    for (const Capabilities* device : require_feature(owner, Feature::pipes, "pipes"))
+      most_packet_bytes = std::max(most_packet_bytes, device->pipes.packet_bytes);
     require((flags & ~only_flags) == 0, CL_INVALID_VALUE,
             "kernels read and write a pipe, and the host does neither");
     require(properties == nullptr, CL_INVALID_VALUE, "a pipe has no properties");
-    require(packet_bytes != 0 && packet_bytes <= limits::pipe_packet_bytes && capacity != 0,
-            CL_INVALID_PIPE_SIZE, "a pipe has at least one packet, of 1 to ", limits::pipe_packet_bytes,
-            " bytes");
+    require(packet_bytes != 0 && packet_bytes <= most_packet_bytes && capacity != 0, CL_INVALID_PIPE_SIZE,
+            "a pipe has at least one packet, of 1 to ", most_packet_bytes, " bytes");
     require(Pipe::bytes_for(packet_bytes, capacity) <= owner.max_allocation_bytes(),
             CL_MEM_OBJECT_ALLOCATION_FAILURE, "the pipe needs more than ", owner.max_allocation_bytes(),
             " bytes");

@@ -5,6 +5,7 @@ namespace {
 
 HandleTo<Sampler> create_sampler(Context& context, cl_ulong normalized, cl_ulong addressing, cl_ulong filter,
                                  std::vector<cl_sampler_properties> properties) {
+  require_feature(context, Feature::images, "images");
   require(normalized == CL_TRUE || normalized == CL_FALSE, CL_INVALID_VALUE, normalized, " is not a cl_bool");
   require(addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT, CL_INVALID_VALUE,
           addressing, " is not an addressing mode");

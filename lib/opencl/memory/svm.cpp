@@ -19,18 +19,27 @@ void check_range(const Context& context, const void* address, size_t size) {
           " bytes pass the end of their allocation, which has ", room, " left");
 }
 
-void check_svm_flags(cl_svm_mem_flags flags) {
+void check_svm_flags(const Context& context, cl_svm_mem_flags flags) {
   constexpr cl_svm_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
   require((flags & ~(access | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)) == 0 &&
               count_of(flags, access) <= 1,
           CL_INVALID_VALUE, "the flags are unknown, or contradict each other");
   require((flags & CL_MEM_SVM_ATOMICS) == 0 || (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0, CL_INVALID_VALUE,
-          "atomics need a fine-grained buffer");
+          "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
+  const cl_device_svm_capabilities needed =
+      ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0 ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0) |
+      ((flags & CL_MEM_SVM_ATOMICS) != 0 ? CL_DEVICE_SVM_ATOMICS : 0);
+  for (const Ref<Device>& device : context.devices()) {
+    const cl_device_svm_capabilities offered = device->capabilities().memory.svm;
+    require(offered == 0 || (needed & ~offered) == 0, CL_INVALID_VALUE, device->properties().name,
+            " does not support ", (flags & CL_MEM_SVM_ATOMICS) != 0 ? "SVM atomics" : "fine-grained SVM");
+  }
 }
 
 }  // namespace
 
 Copy svm_copy(const Enqueue& enqueue, void* to, const void* from, size_t size) {
+  require_svm(enqueue.device());
   check_range(enqueue.context(), from, size);
   check_range(enqueue.context(), to, size);
   Copy copy{host_place(from), host_place(to), {size, 1, 1}};
@@ -39,6 +48,7 @@ Copy svm_copy(const Enqueue& enqueue, void* to, const void* from, size_t size) {
 }
 
 Fill svm_fill(const Enqueue& enqueue, void* address, const void* pattern, size_t pattern_size, size_t size) {
+  require_svm(enqueue.device());
   check_range(enqueue.context(), address, size);
   const Place place = host_place(address);
   return Fill{place, {size, 1, 1}, checked_pattern(pattern, pattern_size, place.offset, size)};
@@ -51,9 +61,8 @@ using namespace weft;
 void* CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
   return guarded(nullptr, [&] {
     Context& owner = checked(context);
-    check_svm_flags(flags);
-    require((flags & CL_MEM_SVM_ATOMICS) == 0 || owner.device_memories().empty(), CL_INVALID_VALUE,
-            "a GPU shares no atomics with the host");
+    require_svm(owner);
+    check_svm_flags(owner, flags);
     require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_VALUE,
             "an allocation has from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");
@@ -70,6 +79,7 @@ cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void*
                                     const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require_svm(enqueue.device());
     const std::span given = checked_list<void*>(count, addresses, "the allocations");
     const auto free_all = [=, &context = enqueue.context(),
                            list = std::vector(given.begin(), given.end())]() mutable {
@@ -105,6 +115,7 @@ cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
                                    cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require_svm(enqueue.device());
     check_address(address);
     check_map_flags(flags);
     require(size != 0, CL_INVALID_VALUE, "the size is zero");
@@ -116,6 +127,7 @@ cl_int CL_API_CALL clEnqueueSVMUnmap(cl_command_queue queue, void* address, cl_u
                                      const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require_svm(enqueue.device());
     check_address(address);
     enqueue.submit(CL_COMMAND_SVM_UNMAP);
   });
@@ -126,6 +138,7 @@ cl_int CL_API_CALL clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
                                           cl_uint wait_count, const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
+    require_svm(enqueue.device());
     require(count != 0 && addresses != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
     check_migration_flags(flags);
     for (cl_uint i = 0; i < count; ++i) {

@@ -47,7 +47,7 @@ Partition by_affinity(const Device& device, cl_device_affinity_domain domain) {
 
 Partition partition_of(const Device& device, const cl_device_partition_property* properties) {
   require(properties != nullptr, CL_INVALID_VALUE, "the properties are missing");
-  require(device.properties().can_be_split(), CL_INVALID_VALUE, "the device cannot be split");
+  require(device.properties().can_be_partitioned, CL_INVALID_VALUE, "the device cannot be split");
   switch (properties[0]) {
     case CL_DEVICE_PARTITION_EQUALLY: return equally(device, properties[1]);
     case CL_DEVICE_PARTITION_BY_COUNTS: return by_counts(device, properties + 1);

@@ -1,6 +1,7 @@
 #include "client/compiler.h"
 #include "opencl/extensions/extension.h"
 #include "protocol/build_id.h"
+#include "runtime/device/discovery.h"
 #include "support/settings.h"
 
 namespace weft {
@@ -31,9 +32,14 @@ Devices Platform::devices_of_type(cl_device_type type) {
 
 namespace {
 
-/// A GPU has the fewest extensions. Loaders ask for the platform's, so the answer must not start its driver.
-Language common_language() {
-  return DeviceProperties{.target = {.triple = std::string(gpu_triple)}}.language();
+/// The extensions that every kind of device has, whether or not the machine has such a device.
+ExtensionVersions common_extensions() {
+  ExtensionVersions common = extensions_of(DeviceKind::all().front().least_capabilities());
+  for (const DeviceKind::Description& kind : DeviceKind::all()) {
+    const ExtensionVersions own = extensions_of(kind.least_capabilities());
+    std::erase_if(common, [&](const auto& extension) { return !own.contains(extension.first); });
+  }
+  return common;
 }
 
 void platform_info(cl_platform_info name, InfoReply reply) {
@@ -43,8 +49,8 @@ void platform_info(cl_platform_info name, InfoReply reply) {
     case CL_PLATFORM_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version());
     case CL_PLATFORM_NAME: return reply.text("Weft");
     case CL_PLATFORM_VENDOR: return reply.text(vendor_name);
-    case CL_PLATFORM_EXTENSIONS: return reply_with_extensions(common_language(), false, reply);
-    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply_with_extensions(common_language(), true, reply);
+    case CL_PLATFORM_EXTENSIONS: return reply_with_extensions(common_extensions(), false, reply);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply_with_extensions(common_extensions(), true, reply);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply.as<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return reply.text("WEFT");
     default: InfoReply::unknown(name);

@@ -117,13 +117,15 @@ void set_exec_info(Kernel& kernel, cl_kernel_exec_info name, size_t size, const 
   if (ask_extensions(&Extension::kernel_exec_info, kernel, name,
                      ByteView(static_cast<const uint8_t*>(value), size)))
     return;
-  const bool fits = name == CL_KERNEL_EXEC_INFO_SVM_PTRS
-                        ? size % sizeof(void*) == 0
-                        : name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool);
-  require(fits, CL_INVALID_VALUE, "the name and the size do not fit");
+  require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM,
+          CL_INVALID_VALUE, "the parameter name ", name, " is unknown");
+  require_svm(kernel.context());
+  const bool fits =
+      name == CL_KERNEL_EXEC_INFO_SVM_PTRS ? size % sizeof(void*) == 0 : size == sizeof(cl_bool);
+  require(fits, CL_INVALID_VALUE, "the size, ", size, ", is wrong for this parameter");
   require(name == CL_KERNEL_EXEC_INFO_SVM_PTRS || handle_at<cl_bool>(value) == CL_FALSE ||
-              kernel.context().has_cpu(),
-          CL_INVALID_OPERATION, "only the CPU shares all of the host's memory");
+              (kernel.context().svm_of_any_device() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0,
+          CL_INVALID_OPERATION, "no device in the context supports fine-grained system SVM");
 }
 
 void check_pointer_argument(const Kernel& kernel, cl_uint index, cl_int invalid) {
@@ -184,6 +186,7 @@ cl_int CL_API_CALL clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, 
 cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* address) {
   return guarded([&] {
     Kernel& target = checked(kernel);
+    require_svm(target.context());
     check_pointer_argument(target, index);
     target.set_shared_pointer(index, address);
   });

@@ -43,7 +43,7 @@ cl_kernel_arg_access_qualifier access_qualifier(Access access) {
 /// kernels were compiled, and get it anyway.
 bool has_argument_info(const Program& program) {
   return !program.source() || std::ranges::any_of(program.devices(), [&](const Ref<Device>& device) {
-    return program.build_on(*device).options.find("-cl-kernel-arg-info") != std::string::npos;
+    return program.build_on(*device).has_argument_info;
   });
 }
 
@@ -74,7 +74,7 @@ const Device& device_of(const Kernel& kernel, cl_device_id device) {
 }
 
 size_t largest_group(const KernelSignature& kernel, const Device& device) {
-  const size_t most = device.properties().work_group_size;
+  const size_t most = device.limits().work_group_size;
   const size_t required = product(required_local_size(kernel));
   return required != 0 ? std::min(required, most) : most;
 }
@@ -89,7 +89,7 @@ void work_group_info(const Kernel& kernel, const Device& device, cl_kernel_work_
     case CL_KERNEL_PRIVATE_MEM_SIZE: return reply.as<cl_ulong>(signature.private_bytes);
     case CL_KERNEL_SPILL_MEM_SIZE_INTEL: return reply.as<cl_ulong>(0);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-      return reply.as<size_t>(device.properties().preferred_group_multiple());
+      return reply.as<size_t>(device.properties().preferred_group_multiple);
     default: InfoReply::unknown(name);
   }
 }
@@ -119,7 +119,7 @@ void sub_group_info(const Kernel& kernel, const Device& device, cl_kernel_sub_gr
       require(input.size() == sizeof(size_t), CL_INVALID_VALUE, "the query needs a count");
       const size_t count = items_in(input);
       Size3 local = required_local_size(signature);
-      if (local == Size3{} && count != 0 && count <= device.properties().work_group_size / size)
+      if (local == Size3{} && count != 0 && count <= device.limits().work_group_size / size)
         local = {count * size, 1, 1};
       if (count_for(product(local)) != count) local = {};
       // The room for the answer says how many dimensions are wanted.

@@ -46,13 +46,11 @@ cl_program CL_API_CALL clCreateProgramWithSource(cl_context context, cl_uint cou
   return guarded(status, [&] {
     Context& owner = checked(context);
     require(count != 0 && strings != nullptr, CL_INVALID_VALUE, "there is no source");
-    std::string source;
+    Source source;
     for (cl_uint i = 0; i < count; ++i) {
       require(strings[i] != nullptr, CL_INVALID_VALUE, "string ", i, " is null");
-      std::string_view part =
-          lengths != nullptr && lengths[i] != 0 ? std::string_view(strings[i], lengths[i]) : strings[i];
-      while (part.ends_with('\0')) part.remove_suffix(1);  // A length often counts the final NUL.
-      source += part;
+      source.emplace_back(strings[i],
+                          lengths != nullptr && lengths[i] != 0 ? lengths[i] : std::strlen(strings[i]));
     }
     return publish(make<Program>(owner, std::move(source)));
   });

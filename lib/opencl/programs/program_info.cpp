@@ -31,7 +31,7 @@ void program_info(Program& program, cl_program_info name, InfoReply reply) {
     case CL_PROGRAM_CONTEXT: return reply.as<cl_context>(handle(program.context()));
     case CL_PROGRAM_NUM_DEVICES: return reply.as<cl_uint>(program.devices().size());
     case CL_PROGRAM_DEVICES: return reply.devices(program.devices());
-    case CL_PROGRAM_SOURCE: return reply.text(program.source().value_or(""));
+    case CL_PROGRAM_SOURCE: return reply.text(program.source_text());
     case CL_PROGRAM_IL: {
       const std::optional<IntermediateCode>& code = program.intermediate_code();
       return reply.list<uint8_t>(code ? code->spirv : ByteView());

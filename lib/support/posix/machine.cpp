@@ -1,6 +1,5 @@
 #include "support/machine.h"
 
-#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -87,7 +86,5 @@ uint32_t processor_megahertz() {
   }
   return 0;
 }
-
-uint64_t processor_capabilities() { return getauxval(AT_HWCAP); }
 
 }  // namespace weft

@@ -57,6 +57,4 @@ uint32_t processor_megahertz() {
   return megahertz;
 }
 
-uint64_t processor_capabilities() { return 0; }
-
 }  // namespace weft

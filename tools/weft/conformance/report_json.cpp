@@ -4,7 +4,6 @@
 
 #include "failure.h"
 #include "files.h"
-#include "support/encoding.h"
 
 namespace weft::tool {
 namespace {
@@ -93,7 +92,8 @@ std::string json_report(const Report& report) {
 
 Baseline read_baseline(const std::filesystem::path& path) {
   const std::string complaint = path.string() + ": not a report of this version of `weft conformance`";
-  const Json json = Json::parse(as_utf8(read_text(path)).value_or(""), nullptr, /*allow_exceptions=*/false);
+  const Json json = Json::parse(read_text(path), nullptr, /*allow_exceptions=*/false);
+  if (json.is_discarded()) throw Failure(Exit::bad_input, complaint + ": it is not JSON in UTF-8");
   if (!json.contains("tests") || !json.contains("schema") || json.at("schema") != schema)
     throw Failure(Exit::bad_input, complaint);
   Baseline baseline{.path = path};

@@ -4,11 +4,10 @@
 
 #include "files.h"
 #include "protocol/binary.h"
-#include "protocol/spirv.h"
-#include "support/encoding.h"
 #include "support/files.h"
 #include "support/settings.h"
 #include "support/text.h"
+#include "target/spirv.h"
 #include "text.h"
 
 namespace weft::tool {
@@ -49,14 +48,14 @@ void RunSession::check(cl_int status, const std::string& what, Exit code) const 
 ProgramSignature RunSession::build(const std::string& file, const std::string& options) {
   const std::filesystem::path path = from_utf8(file);
   const std::string content = read_text(path);
-  const std::string source =
-      concat("#line 1 ", c_literal(file), "\n", as_utf8(content).value_or("#error this is damaged UTF-16"));
-  const char* text = source.c_str();
-  const size_t length = source.size();
+  // The content is a string of its own, so that its byte-order mark comes first.
+  const std::string directive = concat("#line 1 ", c_literal(file), "\n");
+  const char* strings[] = {directive.c_str(), content.c_str()};
+  const size_t lengths[] = {directive.size(), content.size()};
   cl_int status = CL_SUCCESS;
   program_ = is_spirv(bytes_of(content))
                  ? api_.clCreateProgramWithIL(context_, content.data(), content.size(), &status)
-                 : api_.clCreateProgramWithSource(context_, 1, &text, &length, &status);
+                 : api_.clCreateProgramWithSource(context_, 2, strings, lengths, &status);
   check(status, file);
   std::string folder;
   for (const char letter : absolute(path).parent_path().generic_string())

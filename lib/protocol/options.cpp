@@ -1,4 +1,4 @@
-#include "compiler/frontend/options.h"
+#include "protocol/options.h"
 
 #include <algorithm>
 #include <cctype>
@@ -24,7 +24,7 @@ constexpr Switch switches[] = {
     {"-cl-denorms-are-zero", compiling | linking},
     {"-cl-opt-disable", compiling, {}, &BuildOptions::opt_disable},
     {"-cl-strict-aliasing", compiling},
-    {"-cl-uniform-work-group-size", compiling, "-cl-uniform-work-group-size"},
+    {"-cl-uniform-work-group-size", compiling, "-cl-uniform-work-group-size", &BuildOptions::uniform_groups},
     {"-cl-no-subgroup-ifp", compiling | linking},
     {"-cl-mad-enable", compiling, "-ffp-contract=fast"},
     {"-cl-no-signed-zeros", compiling | linking, "-cl-no-signed-zeros"},
@@ -34,7 +34,7 @@ constexpr Switch switches[] = {
     {"-cl-fast-relaxed-math", compiling | linking, "-cl-fast-relaxed-math", &BuildOptions::relaxed_math},
     {"-w", compiling, "-w"},
     {"-Werror", compiling, "-Werror"},
-    {"-cl-kernel-arg-info", compiling},
+    {"-cl-kernel-arg-info", compiling, {}, &BuildOptions::argument_info},
     {"-g", compiling, {}, &BuildOptions::debug},
     {"-create-library", linking, {}, &BuildOptions::create_library},
     {"-enable-link-options", linking, {}, &BuildOptions::enable_link_options},
@@ -120,8 +120,11 @@ BuildOptions parse_compile_options(std::string_view text) {
     } else if (std::ranges::count(options_with_values, prefix) != 0) {
       const bool joined = word != prefix;
       if (!joined && ++i == words.size()) throw InvalidOptions("the option '" + word + "' needs a value");
-      options.clang_arguments.push_back(prefix);
-      options.clang_arguments.push_back(joined ? word.substr(prefix.size()) : words[i]);
+      const std::string value = joined ? word.substr(prefix.size()) : words[i];
+      if (prefix == "-I")
+        options.include_folders.push_back(value);
+      else
+        options.clang_arguments.insert(options.clang_arguments.end(), {prefix, value});
     } else {
       apply_switch(word, compiling, options);
     }

@@ -1,17 +1,18 @@
-// What a device takes in SPIR-V.
+// The SPIR-V versions, capabilities and extensions that a device accepts.
 #pragma once
 
-#include "protocol/messages.h"
+#include "support/bytes.h"
+#include "target/features.h"
 
 namespace weft {
 
-/// Every version from 1.0 to this one.
+/// Every version from 1.0 to 1.N is accepted.
 inline constexpr uint32_t last_spirv_minor_version = 4;
 
 inline constexpr const char* spirv_instruction_sets[] = {"OpenCL.std", "OpenCL.DebugInfo.100"};
 
-std::vector<uint32_t> spirv_capabilities(const Language& language);
-std::vector<const char*> spirv_extensions(const Language& language);
+std::vector<uint32_t> spirv_capabilities(Features features);
+std::vector<const char*> spirv_extensions(Features features);
 
 /// Whether the bytes start with SPIR-V's magic number, in either byte order.
 bool is_spirv(ByteView bytes);

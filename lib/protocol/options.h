@@ -1,0 +1,43 @@
+// The options of clBuildProgram, clCompileProgram and clLinkProgram.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/fields.h"
+
+namespace weft {
+
+/// An option that OpenCL does not define, or does not allow in this call. The message names it.
+struct InvalidOptions : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The options, parsed by the driver or the tool. The compiler never sees their text.
+struct BuildOptions {
+  std::vector<std::string> clang_arguments;  ///< In the order given, as Clang's front end spells them.
+  std::vector<std::string> include_folders;
+  uint32_t language_version = 120;  ///< As __OPENCL_C_VERSION__.
+  std::string language_for_clang = "-cl-std=CL1.2";
+  bool is_cpp = false;  ///< C++ for OpenCL, which is based on that version.
+  bool opt_disable = false;
+  bool debug = false;
+  bool relaxed_math = false;
+  bool exact_roots = false;  ///< -cl-fp32-correctly-rounded-divide-sqrt
+  bool uniform_groups = false;
+  bool argument_info = false;
+  bool create_library = false;
+  bool enable_link_options = false;
+
+  WEFT_FIELDS(clang_arguments, include_folders, language_version, language_for_clang, is_cpp, opt_disable,
+              debug, relaxed_math, exact_roots, uniform_groups, argument_info, create_library,
+              enable_link_options)
+};
+
+/// Both throw InvalidOptions. Any white space separates options, unless it is in quotes or after a backslash.
+BuildOptions parse_compile_options(std::string_view text);
+BuildOptions parse_link_options(std::string_view text);
+
+}  // namespace weft

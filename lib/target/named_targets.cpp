@@ -1,0 +1,36 @@
+#include "target/named_targets.h"
+
+#include "support/text.h"
+#include "target/nvptx.h"
+
+namespace weft {
+namespace {
+
+std::vector<std::pair<std::string_view, Target>> named_targets() {
+  return {
+      {"x86_64", target_at_level(Isa::x86_64, Os::gnu_linux, "sse2")},
+      {"x86_64-avx2", target_at_level(Isa::x86_64, Os::gnu_linux, "avx2")},
+      {"x86_64-avx512", target_at_level(Isa::x86_64, Os::gnu_linux, "avx512")},
+      {"aarch64", target_at_level(Isa::aarch64, Os::gnu_linux, "simd")},
+      {"armv7", target_at_level(Isa::armv7, Os::gnu_linux, "neon-vfp4")},
+      {"win64", target_at_level(Isa::x86_64, Os::windows, "sse2")},
+      {"win32", target_at_level(Isa::x86, Os::windows, "sse2")},
+      {"nvptx", nvptx::newest_target()},
+  };
+}
+
+}  // namespace
+
+std::optional<Target> target_named(std::string_view name) {
+  for (auto& [known, target] : named_targets())
+    if (known == name) return std::move(target);
+  return std::nullopt;
+}
+
+std::string target_names() {
+  std::string names;
+  for (const auto& [name, target] : named_targets()) names += concat(names.empty() ? "" : ", ", name);
+  return names;
+}
+
+}  // namespace weft
