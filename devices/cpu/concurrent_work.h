@@ -8,15 +8,16 @@
 
 namespace weft {
 
-/// Runs the work of commands that find a device's arena in use. Entering the arena would wait until the
-/// command in it ends, and that may be long, or be waiting for this one. So the caller starts on its own
-/// thread, and the arena's workers join in as they come free.
+/// Runs commands that find the device's oneTBB arena occupied by another command. Entering the arena would
+/// block until that command ends, which may take long, or never happen if it waits for this one. So the
+/// caller starts the work on its own thread, and the arena's workers join in as they become free.
 class ConcurrentWork : public std::enable_shared_from_this<ConcurrentWork> {
  public:
-  /// Has one of the arena's workers call a function, at any later time.
+  /// Schedules a function to run later on one of the arena's workers.
   using Enqueue = std::function<void(std::function<void()>)>;
 
-  /// Calls `work`, which must not throw, for each number below `count`. The arena has `workers` to offer.
+  /// Calls `work`, which must not throw, for each index below `count`, with the help of up to `workers` of
+  /// the arena's threads. Returns when all calls have.
   void run(size_t count, const std::function<void(size_t)>& work, size_t workers, const Enqueue& enqueue);
 
  private:
@@ -30,9 +31,9 @@ class ConcurrentWork : public std::enable_shared_from_this<ConcurrentWork> {
   void help();
   void run_next(Job& job, std::unique_lock<std::mutex>& lock);
 
-  std::mutex mutex_;  ///< Guards all below, and the jobs' counts.
+  std::mutex mutex_;  ///< Guards the members below, and the jobs' counters.
   std::condition_variable job_ended_;
-  std::list<Job*> unstarted_;  ///< Those with numbers left.
+  std::list<Job*> unstarted_;  ///< The jobs with indices that no thread has taken yet.
   size_t helpers_ = 0;         ///< Calls of `help` that have been enqueued and have not returned.
 };
 

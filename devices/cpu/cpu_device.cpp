@@ -46,8 +46,8 @@ class CpuDevice : public Device {
   std::unique_ptr<LoadedKernel> load(const NativeCode& code) override {
     return std::make_unique<CpuKernel>(code);
   }
-  Size3 choose_local_size(const KernelSignature& kernel, const NDRange& range) const override {
-    return choose_cpu_local_size(kernel, range, workers_.count());
+  Size3 choose_local_size(const NDRange& range, bool must_divide) const override {
+    return choose_cpu_local_size(range, must_divide, workers_.count());
   }
 
   std::vector<cl_uint> domain_sizes(cl_device_affinity_domain domain) const override {

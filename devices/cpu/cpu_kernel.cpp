@@ -12,8 +12,9 @@
 namespace weft {
 namespace {
 
-/// Libraries of released kernels that the system's loader has open. A queue's thread cannot close one: the
-/// application may be waiting for the queue in a library's constructor, and so holding the loader's lock.
+/// Kernel libraries that the system's loader has opened and that are no longer needed. They are closed at the
+/// next load. A pool thread must not close one: the application may be waiting for that thread from a
+/// library's constructor, while it holds the loader's lock.
 class RetiredLibraries {
  public:
   void add(std::list<Library>& libraries) {
@@ -32,7 +33,8 @@ class RetiredLibraries {
   std::list<Library> libraries_;
 };
 
-/// Debuggers and profilers find a kernel's symbols only in a file. Empty if nobody wants one.
+/// Writes the code to a file, where debuggers and profilers can read its symbols. Empty if it is neither
+/// dumped nor built with -g, or cannot be written.
 std::optional<std::filesystem::path> save_library(const NativeCode& code) {
   const std::filesystem::path name =
       from_utf8(concat(code.entry, ".", digest_of(code.library).substr(0, 8), library_suffix));
@@ -41,14 +43,15 @@ std::optional<std::filesystem::path> save_library(const NativeCode& code) {
   return code.has_debug_info ? keep_in_cache(name, code.library) : std::nullopt;
 }
 
-/// Debuggers see only what the system's loader has opened.
+/// Loads dumped or debuggable code through the system's loader, since debuggers see no other libraries. Empty
+/// for any other code.
 std::optional<Library> open_for_debuggers(const NativeCode& code) {
   if (!code.has_debug_info && settings().dump_folder.empty()) return std::nullopt;
   per_process<RetiredLibraries>().close_all();
   try {
     if (const auto path = save_library(code)) return Library::open(*path);
   } catch (const std::runtime_error& error) {
-    log(LogLevel::error, error.what());  // The folder may allow nothing to be executed.
+    log(LogLevel::error, error.what());  // The file system may be mounted noexec.
   }
   return std::nullopt;
 }

@@ -18,7 +18,8 @@ class CpuKernel : public LoadedKernel {
   KernelEntry entry() const { return entry_; }
 
  private:
-  std::list<Library> library_;  ///< One element, which the destructor can hand over without allocating.
+  std::list<Library>
+      library_;  ///< A list of one, so that the destructor can splice it elsewhere without allocating.
   bool is_from_file_ = false;
   KernelEntry entry_ = nullptr;
 };

@@ -22,7 +22,8 @@ std::string describe_fault(const Launch& launch, const CheckRecord& fault) {
 
 void report_fault(const Launch& launch, const CheckRecord& fault) {
   const std::string text = describe_fault(launch, fault);
-  // Whoever asks for checks wants to hear of faults. With the log on, the failure of the command says it.
+  // A user who turned checks on wants to see faults even with the log off. With it on, the failed command is
+  // logged anyway.
   if (settings().log == LogLevel::off) write_log(text);
   trace({.activity = Activity::fault, .name = text});
   fail(CL_OUT_OF_RESOURCES, text);

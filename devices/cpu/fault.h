@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// Prints and traces what checked code has found, and throws it as an Error.
+/// Prints and traces a fault that a bounds or barrier check has found, and throws it as an Error.
 [[noreturn]] void report_fault(const Launch& launch, const CheckRecord& fault);
 
 }  // namespace weft

@@ -14,14 +14,15 @@
 namespace weft {
 namespace {
 
-/// About what it costs to wake another thread and to hear back from it.
-constexpr double hand_over_nanoseconds = 20'000;
-/// A few milliseconds at worst, as scalar code. Vector code gets through as many in hand_over_nanoseconds.
-constexpr double most_instructions_at_once = 4e6;
-/// Taking a piece costs little against this.
+/// About the time that it takes to wake another thread and to learn that it has finished.
+constexpr double hand_off_nanoseconds = 20'000;
+/// The most IR instructions that a launch may execute inside the enqueue call. As scalar code they take a few
+/// milliseconds at worst.
+constexpr double most_instructions_in_enqueue = 4e6;
+/// The least work that a thread takes at a time, so that the atomic operation which claims it is negligible.
 constexpr double least_piece_nanoseconds = 2'000;
 
-/// What any of the application's threads can spare, and what oneTBB's can.
+/// The stack that a kernel may use on any application thread, and on one of oneTBB's.
 constexpr uint64_t small_stack_bytes = 16 << 10;
 constexpr uint64_t max_stack_bytes = worker_stack_bytes / 4 * 3;
 /// Kept free below a kernel's frames, for guard pages and signal handlers.
@@ -67,7 +68,7 @@ class Run {
     const auto group_items =
         static_cast<double>(record.local_size[0] * record.local_size[1] * record.local_size[2]);
     std::optional<double> each = launch_.variant->expected_nanoseconds(group_items);
-    if (each && *each * static_cast<double>(groups.end) < hand_over_nanoseconds &&
+    if (each && *each * static_cast<double>(groups.end) < hand_off_nanoseconds &&
         !launch_.variant->code().may_wait) {
       groups.first = run_while_quick(record, groups.end);
       if (groups.first == groups.end) return;
@@ -90,23 +91,24 @@ class Run {
     const uint64_t stack_bytes = launch_.variant->code().stack_bytes;
     if (stack_bytes <= small_stack_bytes) return workers_.run(workers, run_pieces);
 
-    // The application may have given oneTBB's threads small stacks, and its own threads also take tasks in
-    // the arena. Whatever those leave is run by this thread, which is the queue's and has a large stack.
+    // A worker with too little stack does nothing. That can be one of oneTBB's, if the application gave them
+    // small stacks, or an application thread that has joined the arena. This thread is the pool's and has a
+    // large stack, so it runs whatever is left.
     workers_.run(workers, [&](size_t worker) {
       if (free_stack_bytes() >= stack_bytes + stack_margin_bytes) run_pieces(worker);
     });
     run_pieces(0);
   }
 
-  /// Runs groups on this thread, and returns how many. A sample comes first, since a kernel that was quick
-  /// last time may have been given much more to do.
+  /// Runs groups on this thread alone, and returns how many. It times a sixteenth of them first, and stops
+  /// there if that was slow: a kernel that was short last time may have more work now.
   size_t run_while_quick(const LaunchRecord& record, size_t count) {
     const Workspace space(record.local_bytes, record.scratch_bytes);
     const DefaultFloatMode mode;
     const uint64_t start = now();
     size_t done = count / 16 + 1;
     entry_(&record, space.local_memory(), space.scratch(), 0, done);
-    if (done < count && static_cast<double>(now() - start) < hand_over_nanoseconds) {
+    if (done < count && static_cast<double>(now() - start) < hand_off_nanoseconds) {
       entry_(&record, space.local_memory(), space.scratch(), done, count);
       done = count;
     }
@@ -123,16 +125,16 @@ class Run {
 
 Placement placement_of(const Launch& launch) {
   const NativeCode& code = launch.variant->code();
-  if (code.stack_bytes > small_stack_bytes) return Placement::queue_thread;
-  // The last launch says only how long this one is likely to take. An enqueue must not block, so it runs
-  // nothing without a proved bound.
+  if (code.stack_bytes > small_stack_bytes) return Placement::pool_thread;
+  // The previous launch's time is only an estimate. An enqueue must not block, so it runs a launch only if
+  // the compiler proved a bound on its work.
   const double items = item_count(launch.range);
   if (!code.most_instructions ||
-      static_cast<double>(*code.most_instructions) * items > most_instructions_at_once ||
+      static_cast<double>(*code.most_instructions) * items > most_instructions_in_enqueue ||
       launch.printf_bytes != 0 || launch.kernel == nullptr || launch.kernel->enqueues)
     return Placement::any_thread;
   const std::optional<double> expected = launch.variant->expected_nanoseconds(items);
-  return expected && *expected < hand_over_nanoseconds ? Placement::at_once : Placement::any_thread;
+  return expected && *expected < hand_off_nanoseconds ? Placement::in_enqueue : Placement::any_thread;
 }
 
 }  // namespace
@@ -142,9 +144,9 @@ Task prepare_launch(Launch launch, Workers& workers, uint64_t memory_bytes) {
   const auto [x, y, z] = launch.range.local;
   const uint64_t scratch_bytes = code.scratch_bytes({x, y, z});
   require(scratch_bytes <= memory_bytes, CL_OUT_OF_RESOURCES, "a work-group needs ", scratch_bytes,
-          " bytes of private memory");
+          " bytes of private memory, and the limit is ", memory_bytes);
   require(code.stack_bytes <= max_stack_bytes, CL_OUT_OF_RESOURCES, "the kernel needs ", code.stack_bytes,
-          " bytes of stack");
+          " bytes of stack, and the limit is ", max_stack_bytes);
   require(item_count(launch.range) / static_cast<double>(x * y * z) < static_cast<double>(SIZE_MAX / 2),
           CL_OUT_OF_RESOURCES, "the launch has too many work-groups");
 

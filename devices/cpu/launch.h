@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// The workers must outlive the task. Together they may use `memory_bytes` for private variables.
+/// `workers` must outlive the task. `memory_bytes` limits the private memory of all its threads together.
 Task prepare_launch(Launch launch, Workers& workers, uint64_t memory_bytes);
 
 }  // namespace weft

@@ -4,7 +4,8 @@
 
 namespace weft {
 
-/// See Device::choose_local_size. It prefers long rows of whole gangs, and enough groups for all threads.
-Size3 choose_cpu_local_size(const KernelSignature& kernel, const NDRange& range, size_t threads);
+/// Implements Device::choose_local_size. It prefers groups that are wide in x, a multiple of the gang width,
+/// and numerous enough for all threads.
+Size3 choose_cpu_local_size(const NDRange& range, bool must_divide, size_t threads);
 
 }  // namespace weft

@@ -19,12 +19,13 @@ namespace {
 
 using Control = tbb::global_control;
 
-/// Threads that are busy with the application's own tasks do not come.
-constexpr uint64_t roll_call_nanoseconds = 50'000'000;
+/// How long warm_thread_pool waits. Threads that are running the application's own tasks never arrive.
+constexpr uint64_t warm_up_nanoseconds = 50'000'000;
 
-/// oneTBB ends the process if the system refuses it a thread, so they are tried first. Near a limit, half are
-/// left for the application and the queues.
-size_t spare_threads(size_t wanted) {
+/// Finds out how many of the wanted threads can be started, by starting and joining them, because oneTBB
+/// aborts if it fails to create one. If the system runs out, half are left for the application and the
+/// queues.
+size_t startable_threads(size_t wanted) {
   std::vector<std::thread> trials;
   trials.reserve(wanted);
   std::mutex gate;
@@ -40,15 +41,16 @@ size_t spare_threads(size_t wanted) {
   return wanted;
 }
 
-/// oneTBB starts threads only as they are needed, so each is held until all have come.
-void call_the_roll(size_t count) {
+/// Makes oneTBB start `count` threads now. It starts them lazily, so each task spins until all have begun.
+void warm_thread_pool(size_t count) {
   std::atomic<size_t> present = 0;
   const uint64_t start = now();
   const std::thread::id caller = std::this_thread::get_id();
   const auto answer = [&](size_t) {
-    // A worker that shares its one processor with a busy thread might never get to join a launch.
+    // Widen the worker's affinity now. If it is pinned to a processor that a busy thread uses, it might never
+    // join a launch.
     if (std::this_thread::get_id() != caller) adopt_driver_affinity();
-    for (++present; present < count && now() - start < roll_call_nanoseconds;) std::this_thread::yield();
+    for (++present; present < count && now() - start < warm_up_nanoseconds;) std::this_thread::yield();
   };
   tbb::task_arena(static_cast<int>(count)).execute([&] {
     tbb::task_group_context independent(tbb::task_group_context::isolated);
@@ -58,21 +60,21 @@ void call_the_roll(size_t count) {
 
 thread_local bool has_used_workers = false;
 
-/// oneTBB keeps a state for each thread that has used it, and takes its locks to free that when the thread
-/// ends or exits. In a forked child they may be held for good, so the thread that forks gives up its state
-/// beforehand.
-void leave_workers() try {
+/// Frees this thread's oneTBB state before a fork. oneTBB takes its own locks to free that state when a
+/// thread ends, and in a forked child those may stay locked for ever.
+void detach_from_onetbb() try {
   if (!std::exchange(has_used_workers, false)) return;
   tbb::task_scheduler_handle handle(tbb::attach{});
   tbb::finalize(handle, std::nothrow);
-} catch (...) {  // NOLINT(bugprone-empty-catch): with no memory, the child takes its chance.
+} catch (...) {  // NOLINT(bugprone-empty-catch): out of memory. The fork goes ahead regardless.
 }
 
 /// The fork generation of the process that started the workers.
 constexpr uint32_t no_generation = UINT32_MAX;
 std::atomic<uint32_t> workers_generation = no_generation;
 
-/// The threads that have been started. The application's limit on them can rise at any time.
+/// The oneTBB threads that Weft has started. The application can raise oneTBB's limit at any time, so more
+/// may be added later.
 class ThreadPool {
  public:
   static ThreadPool& get() {
@@ -80,7 +82,7 @@ class ThreadPool {
     return pool;
   }
 
-  /// Starts the threads that the limit allows. Returns how many may work, counting the caller.
+  /// Starts the threads that the limit allows. Returns how many may work, including the caller.
   size_t grow_to_limit() {
     const std::scoped_lock lock(mutex_);
     if (!is_frozen_) {
@@ -100,38 +102,39 @@ class ThreadPool {
 
  private:
   void add(size_t count) {
-    if (const size_t spare = spare_threads(count); spare != 0) {
+    if (const size_t spare = startable_threads(count); spare != 0) {
       if (started_ == 1) {
         keep_alive_ = tbb::task_scheduler_handle(tbb::attach{});
-        around_fork(leave_workers, nullptr, nullptr);
+        around_fork(detach_from_onetbb, nullptr, nullptr);
       }
-      call_the_roll(started_ + spare);
+      warm_thread_pool(started_ + spare);
       started_ += spare;
     }
     attempted_ += count;
   }
 
-  std::mutex mutex_;  ///< Guards all the rest.
+  std::mutex mutex_;  ///< Guards the members below.
   std::atomic<bool> is_frozen_ = false;
   size_t limit_ = 1;
   size_t attempted_ = 1;
   size_t started_ = 1;
-  /// While it lives, the threads stay, and leave_workers does not wait for them to end.
+  /// While this handle exists, oneTBB keeps its threads, and detach_from_onetbb does not wait for them to
+  /// exit.
   tbb::task_scheduler_handle keep_alive_;
 };
 
 void initialize_onetbb() {
-  // On Windows the default is the stack size of whichever thread calls first.
+  // On Windows, oneTBB's default is the stack size of the first thread that calls it.
   if (Control::active_value(Control::thread_stack_size) < worker_stack_bytes) {
-    [[maybe_unused]] static const auto& for_good =
-        *new Control(Control::thread_stack_size, worker_stack_bytes);
+    [[maybe_unused]] static const auto& leaked = *new Control(Control::thread_stack_size, worker_stack_bytes);
   }
   tbb::task_arena(1).initialize();
   has_used_workers = true;
 }
 
-/// oneTBB reads the main thread's affinity once, sizes its pool by that and gives it to its threads. If the
-/// process has more processors, this lets the workers use them. Returns whether the pool can fill the device.
+/// Lets the workers use all of the process's processors. oneTBB sizes its pool and pins its threads by the
+/// main thread's affinity, which may be narrower. Returns true if the pool can have a thread for each compute
+/// unit.
 bool widen_to_process_affinity() {
   const size_t default_threads = tbb::info::default_concurrency();
   const bool fills_device = default_threads >= Topology::get().units().size();
@@ -139,8 +142,8 @@ bool widen_to_process_affinity() {
   if (processors.size() <= default_threads) return fills_device;
   set_driver_affinity(processors);
   if (!fills_device) {
-    // The lowest limit is in force, so any that the application sets still holds.
-    [[maybe_unused]] static const auto& for_good =
+    // oneTBB applies the lowest of all limits, so one that the application sets still holds.
+    [[maybe_unused]] static const auto& leaked =
         *new Control(Control::max_allowed_parallelism, processors.size());
   }
   return true;
@@ -162,7 +165,7 @@ void prepare_workers() {
   if (seen == State::ready || Topology::get().units().size() == 1 || workers_are_lost() ||
       ThreadPool::get().is_frozen())
     return;
-  // The application has narrowed its affinity since the device was made. That holds until it is undone.
+  // The application narrowed its affinity after the device was created, and has not widened it again.
   if (seen == State::confined &&
       std::ssize(Topology::get().thread_affinity()) <= tbb::info::default_concurrency())
     return;

@@ -19,7 +19,7 @@ Bitmap new_bitmap() {
   return bitmap;
 }
 
-/// From the inside out.
+/// From the first level to the last.
 constexpr std::pair<hwloc_obj_type_t, cl_device_affinity_domain> caches[] = {
     {HWLOC_OBJ_L1CACHE, CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE},
     {HWLOC_OBJ_L2CACHE, CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE},
@@ -30,7 +30,7 @@ constexpr std::pair<hwloc_obj_type_t, cl_device_affinity_domain> caches[] = {
 hwloc_topology_t load_machine() {
   hwloc_topology_t machine = nullptr;
   if (hwloc_topology_init(&machine) != 0) return nullptr;
-  // Otherwise hwloc would move the application's thread to each processor in turn.
+  // Without this flag, hwloc would pin the application's thread to each processor in turn.
   hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
   if (hwloc_topology_load(machine) == 0) return machine;
   hwloc_topology_destroy(machine);
@@ -71,7 +71,7 @@ void Topology::add_units() {
   }
 }
 
-/// All of the machine's processors, if the system does not tell.
+/// Returns all of the machine's processors if the system cannot report an affinity.
 Processors Topology::affinity(int hwloc_flags) const {
   Processors processors;
   if (machine_ == nullptr) return processors;

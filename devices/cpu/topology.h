@@ -14,27 +14,29 @@ namespace weft {
 
 /// A hardware thread that the process may use.
 struct ComputeUnit {
-  unsigned number = 0;                                    ///< The operating system's.
-  std::map<cl_device_affinity_domain, unsigned> domains;  ///< Which NUMA node and which caches it is in.
+  unsigned number = 0;  ///< The operating system's number for it.
+  std::map<cl_device_affinity_domain, unsigned>
+      domains;  ///< The index of its NUMA node, and of its cache at each level.
 };
 
-/// The machine as hwloc sees it. If hwloc sees nothing, there is one compute unit for each processor.
+/// The processors and caches that hwloc finds. If hwloc fails, there is one compute unit for each hardware
+/// thread, and nothing is known of caches.
 class Topology {
  public:
   static const Topology& get();
 
-  /// As many as the quota and the settings allow. Neighbours are next to each other.
+  /// As many as the CPU quota and WEFT_THREADS allow. Units that share a cache or a NUMA node are adjacent.
   const std::vector<ComputeUnit>& units() const { return units_; }
-  /// Of the outermost cache.
+  /// The size of the last-level cache.
   uint64_t cache_bytes() const { return cache_bytes_; }
   unsigned cache_line_bytes() const { return cache_line_bytes_; }
 
-  /// The processors that some thread of the process may use at present, or might but for OpenMP's binding.
+  /// The processors that any thread of the process may run on. Pinning by OpenMP does not narrow the set.
   Processors process_affinity() const;
-  /// Those that the calling thread may use.
+  /// The processors that the calling thread may run on.
   Processors thread_affinity() const;
 
-  /// While this lives, the thread runs only on the given units.
+  /// Pins the calling thread to some compute units for the lifetime of the object.
   class Binding {
    public:
     explicit Binding(std::span<const ComputeUnit> units);

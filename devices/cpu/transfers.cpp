@@ -5,21 +5,22 @@
 namespace weft {
 namespace {
 
-constexpr uint64_t row_overhead_bytes = 64;  ///< Starting a row costs about as much as copying these.
+constexpr uint64_t row_overhead_bytes = 64;  ///< The overhead of each row, as a number of bytes copied.
 constexpr size_t least_piece_bytes = 512 << 10;
 constexpr size_t fill_block_bytes = 4096;
 
 Placement placement_for(const Size3& size) {
   const uint64_t later_rows = std::max<size_t>(size[1] * size[2], 1) - 1;
-  return product(size) + later_rows * row_overhead_bytes <= quick_copy_bytes ? Placement::at_once
+  return product(size) + later_rows * row_overhead_bytes <= quick_copy_bytes ? Placement::in_enqueue
                                                                              : Placement::any_thread;
 }
 
-uint8_t* address_of(const Place& place, const Size3& position) {
+uint8_t* address_of(const Location& place, const Size3& position) {
   return place.host_address() + position[0] + position[1] * place.row_pitch + position[2] * place.slice_pitch;
 }
 
-/// Calls `work(position, bytes)` for runs within the rows of a box. Each run is a whole number of units.
+/// Splits a region among the workers, and calls `work(position, bytes)` for each run of bytes. A run lies
+/// within one row, and is a multiple of `unit` bytes long.
 template <class Work>
 void for_runs(const Size3& size, size_t unit, Workers& workers, const Work& work) {
   if (product(size) == 0) return;
@@ -37,7 +38,7 @@ void run_copy(const Copy& copy, Workers& workers) {
   for_runs(copy.size, 1, workers, [&](const Size3& position, size_t bytes) {
     const uint8_t* from = address_of(copy.from, position);
     uint8_t* to = address_of(copy.to, position);
-    // They are the same when a buffer is read into the memory that it borrows.
+    // The addresses are equal when a CL_MEM_USE_HOST_PTR buffer is read into its own host pointer.
     if (from != to) std::memmove(to, from, bytes);
   });
 }

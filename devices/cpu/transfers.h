@@ -5,7 +5,7 @@
 
 namespace weft {
 
-// The workers must outlive the task.
+// Copies and fills on the CPU. Large ones are spread over `workers`, which must outlive the task.
 Task prepare_copy(Copy copy, Workers& workers);
 Task prepare_fill(Fill fill, Workers& workers);
 

@@ -32,14 +32,14 @@ std::optional<IndexRange> Pieces::next(size_t worker) {
   return std::nullopt;
 }
 
-/// An arena's size is fixed, so a larger one takes over when more threads are allowed.
+/// A oneTBB arena. Its size is fixed, so it is replaced by a larger one when more threads are allowed.
 class Workers::Arena {
  public:
   explicit Arena(size_t size) : threads(static_cast<int>(size)), size(size) {
     if (has_driver_affinity()) unbinder_.observe(true);
   }
 
-  /// Calls `work`, which must not throw, for each number below `count`.
+  /// Calls `work`, which must not throw, for each index below `count`.
   template <class Work>
   void run(size_t count, const Work& work) {
     if (is_in_use_.exchange(true, std::memory_order_acquire)) {
@@ -49,7 +49,8 @@ class Workers::Arena {
     const auto leave = [](std::atomic<bool>* flag) { flag->store(false, std::memory_order_release); };
     const std::unique_ptr<std::atomic<bool>, decltype(leave)> in_use(&is_in_use_, leave);
     threads.execute([&] {
-      // The application may be cancelling a task of its own on this thread.
+      // An isolated context, so that cancelling one of the application's oneTBB tasks does not cancel this
+      // work.
       tbb::task_group_context independent(tbb::task_group_context::isolated);
       // While it waits for the workers, this thread must not take on another command's work.
       tbb::this_task_arena::isolate(
@@ -59,11 +60,11 @@ class Workers::Arena {
 
   tbb::task_arena threads;
   size_t size;
-  std::unique_ptr<Arena> smaller;  ///< Launches may still be running in it.
+  std::unique_ptr<Arena> smaller;  ///< The arena that this one replaced. Launches may still be running in it.
 
  private:
-  /// oneTBB's threads start with the main thread's affinity, which OpenMP may have narrowed to one place.
-  /// This catches those that were too busy to be unbound when the pool was started.
+  /// Widens a worker's affinity when it first enters the arena. oneTBB's threads inherit the main thread's,
+  /// which OpenMP may have narrowed, and warm_thread_pool misses workers that were busy.
   struct Unbinder : tbb::task_scheduler_observer {
     using task_scheduler_observer::task_scheduler_observer;
     ~Unbinder() override { observe(false); }
@@ -99,7 +100,7 @@ Workers::Arena& Workers::arena_for(size_t threads) {
 void Workers::run(size_t workers, const std::function<void(size_t)>& work) {
   std::mutex mutex;
   std::exception_ptr failure;
-  // No exception may pass through oneTBB, which has a C++ library of its own.
+  // No exception may unwind through oneTBB, which may use another copy of the C++ runtime than the driver.
   const auto run_one = [&](size_t worker) noexcept {
     try {
       std::optional<Topology::Binding> binding;

@@ -15,13 +15,14 @@ struct IndexRange {
   size_t end;
 };
 
-/// Hands out the pieces of a range. Each worker starts on a share of its own, which is the same in every
-/// launch and so may still be in its cache, and then helps with the others' shares.
+/// Distributes a range of indices among threads, with work stealing. Each worker starts on its own share,
+/// which is the same in every launch and so may still be in its cache, and then takes pieces of the others'
+/// shares.
 class Pieces {
  public:
   Pieces(IndexRange range, size_t workers, size_t least_piece);
 
-  /// Empty when all are taken.
+  /// The next piece for a worker. Empty when the whole range has been handed out.
   std::optional<IndexRange> next(size_t worker);
 
  private:
@@ -34,19 +35,20 @@ class Pieces {
   size_t least_piece_;
 };
 
-/// A device's threads: the caller, and oneTBB's workers in an arena. None starts before the first use.
+/// The threads of a CPU device: the calling thread, and oneTBB's workers in an arena. None is started before
+/// the first use.
 class Workers {
  public:
-  /// The threads of a sub-device are `bound` to its units while they work for it.
+  /// With `bound`, as for a sub-device, threads are pinned to these units while they work.
   Workers(std::span<const ComputeUnit> units, bool bound);
   ~Workers();
 
   size_t count() const { return units_.size(); }
 
-  /// Calls `work` for each worker's number below `workers`, side by side where threads are free. It may
-  /// throw.
+  /// Calls `work` for each index below `workers`, in parallel as far as threads are free. An exception from
+  /// `work` is rethrown here.
   void run(size_t workers, const std::function<void(size_t worker)>& work);
-  /// Calls `work` for pieces that together make up [0, count).
+  /// Calls `work` in parallel for ranges that together cover [0, count).
   void for_pieces(size_t count, size_t least_piece, const std::function<void(IndexRange)>& work);
 
  private:

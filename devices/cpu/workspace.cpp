@@ -14,8 +14,9 @@ namespace {
 constexpr size_t least_bytes = 512 << 10;
 constexpr size_t most_kept_bytes = 32 << 20;
 
-/// A thread gets back the block that it had before, which its cache may still hold. Thread-local storage
-/// would do that too, but is gone by the time that the application's static destructors run.
+/// Idle blocks. A thread gets the block that it used last, which may still be in its cache. Thread-local
+/// storage would do the same, but is destroyed before the application's static destructors, which may launch
+/// kernels.
 class Pool {
  public:
   Allocation take() {

@@ -4,7 +4,8 @@
 
 namespace weft {
 
-/// One thread's local and scratch memory, borrowed from a pool for as long as this lives.
+/// The local and scratch memory with which one thread runs work-groups. It is borrowed from a pool for the
+/// lifetime of the object.
 class Workspace {
  public:
   Workspace(size_t local_bytes, size_t scratch_bytes);

@@ -1,5 +1,5 @@
 // The part of CUDA's driver API that Weft calls, declared here so that building needs no toolkit. CUDA 11.0
-// has all of it. It is used only in 64-bit processes, where there is one calling convention.
+// has all of these functions. They are used only in 64-bit processes, which have one calling convention.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +22,7 @@ using Function = struct OpaqueFunction*;
 using Graph = struct OpaqueGraph*;
 using Linker = struct OpaqueLinker*;
 using Module = struct OpaqueModule*;
-using ReadyGraph = struct OpaqueReadyGraph*;
+using GraphExec = struct OpaqueGraphExec*;
 using Stream = struct OpaqueStream*;
 
 inline Address address_of(const void* host) { return reinterpret_cast<uintptr_t>(host); }
@@ -53,22 +53,22 @@ enum class FunctionAttribute : int {
 
 enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
 
-inline constexpr int ptx_input = 1;
-inline constexpr int pointer_memory_type = 2;
-inline constexpr int relaxed_capture = 2;  ///< It forbids no call, to this thread or to another.
-inline constexpr unsigned non_blocking_stream = 1;
-inline constexpr unsigned sleeping_event = 1;
-inline constexpr unsigned untimed_event = 2;
-inline constexpr unsigned portable_mapped_memory = 3;
+inline constexpr int ptx_input = 1;                    ///< CU_JIT_INPUT_PTX
+inline constexpr int pointer_memory_type = 2;          ///< CU_POINTER_ATTRIBUTE_MEMORY_TYPE
+inline constexpr int relaxed_capture = 2;              ///< CU_STREAM_CAPTURE_MODE_RELAXED
+inline constexpr unsigned non_blocking_stream = 1;     ///< CU_STREAM_NON_BLOCKING
+inline constexpr unsigned sleeping_event = 1;          ///< CU_EVENT_BLOCKING_SYNC
+inline constexpr unsigned untimed_event = 2;           ///< CU_EVENT_DISABLE_TIMING
+inline constexpr unsigned portable_mapped_memory = 3;  ///< CU_MEMHOSTALLOC_PORTABLE and _DEVICEMAP
 
-/// A stream that each thread has of its own.
+/// CU_STREAM_PER_THREAD: a handle that stands for a different stream in each thread.
 inline Stream thread_stream() { return reinterpret_cast<Stream>(2); }
 
-/// One side of a copy of a box, at an address of any kind.
-struct BoxSide {
+/// The source or the destination half of CUDA_MEMCPY3D.
+struct RectangleSide {
   size_t origin[3]{};
   size_t level = 0;
-  int memory_type = 4;  ///< Unified.
+  int memory_type = 4;  ///< CU_MEMORYTYPE_UNIFIED: a host or a device address.
   void* host = nullptr;
   Address address = 0;
   void* array = nullptr;
@@ -77,13 +77,14 @@ struct BoxSide {
   size_t rows_per_slice = 0;
 };
 
-struct BoxCopy {
-  BoxSide from;
-  BoxSide to;
+/// CUDA_MEMCPY3D
+struct RectangleCopy {
+  RectangleSide from;
+  RectangleSide to;
   size_t size[3];
 };
 
-// FUNCTION(our name, the library's name, parameters)
+// FUNCTION(name in Weft, symbol in the driver, parameters)
 #define WEFT_CUDA_FUNCTIONS(FUNCTION)                                                                       \
   FUNCTION(version, cuDriverGetVersion, (int*))                                                             \
   FUNCTION(initialize, cuInit, (unsigned flags))                                                            \
@@ -103,7 +104,7 @@ struct BoxCopy {
   FUNCTION(free_pinned, cuMemFreeHost, (void*))                                                             \
   FUNCTION(pointer_attribute, cuPointerGetAttribute, (void*, int attribute, Address))                       \
   FUNCTION(copy, cuMemcpyAsync, (Address to, Address from, size_t, Stream))                                 \
-  FUNCTION(copy_box, cuMemcpy3DAsync_v2, (const BoxCopy*, Stream))                                          \
+  FUNCTION(copy_rectangle, cuMemcpy3DAsync_v2, (const RectangleCopy*, Stream))                              \
   FUNCTION(fill_bytes, cuMemsetD8Async, (Address, unsigned char, size_t count, Stream))                     \
   FUNCTION(fill_words, cuMemsetD32Async, (Address, unsigned, size_t count, Stream))                         \
   FUNCTION(create_stream, cuStreamCreate, (Stream*, unsigned flags))                                        \
@@ -113,9 +114,9 @@ struct BoxCopy {
   FUNCTION(begin_capture, cuStreamBeginCapture_v2, (Stream, int mode))                                      \
   FUNCTION(end_capture, cuStreamEndCapture, (Stream, Graph*))                                               \
   FUNCTION(destroy_graph, cuGraphDestroy, (Graph))                                                          \
-  FUNCTION(instantiate, cuGraphInstantiate_v2, (ReadyGraph*, Graph, void* bad_node, char* log, size_t))     \
-  FUNCTION(launch_graph, cuGraphLaunch, (ReadyGraph, Stream))                                               \
-  FUNCTION(destroy_ready_graph, cuGraphExecDestroy, (ReadyGraph))                                           \
+  FUNCTION(instantiate, cuGraphInstantiate_v2, (GraphExec*, Graph, void* bad_node, char* log, size_t))      \
+  FUNCTION(launch_graph, cuGraphLaunch, (GraphExec, Stream))                                                \
+  FUNCTION(destroy_graph_exec, cuGraphExecDestroy, (GraphExec))                                             \
   FUNCTION(create_event, cuEventCreate, (Event*, unsigned flags))                                           \
   FUNCTION(destroy_event, cuEventDestroy_v2, (Event))                                                       \
   FUNCTION(record_event, cuEventRecord, (Event, Stream))                                                    \

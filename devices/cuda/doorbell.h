@@ -9,33 +9,34 @@
 
 namespace weft {
 
-/// Words in the host's memory that a GPU writes as it comes to a place in a stream. Watching one is quicker
-/// than asking the driver. A failed GPU writes none, and a word may be used again, so whoever watches must
-/// ask the driver in the end.
+/// Words of pinned host memory that the GPU writes when it reaches a point in a stream. Polling a word has
+/// less latency than polling the driver. A failed GPU writes nothing, and words are reused, so a waiter must
+/// give up after a while and ask the driver.
 class Doorbell {
  public:
-  struct Ring {
+  struct Signal {
     const std::atomic<uint32_t>* word;
     uint32_t value;
 
-    bool is_heard() const { return word->load(std::memory_order_acquire) == value; }
+    bool has_arrived() const { return word->load(std::memory_order_acquire) == value; }
   };
 
-  /// Needs the context to be current. Empty if the driver cannot do it.
-  std::optional<Ring> ring_after(cuda::Stream stream) {
+  /// Has the GPU write a word once the stream's work so far is done. Empty if the driver cannot do that. The
+  /// context must be current.
+  std::optional<Signal> signal_after(cuda::Stream stream) {
     std::call_once(allocated_, [&] { allocate(); });
     if (words_ == nullptr) return std::nullopt;
-    const uint32_t value = ++rings_;
-    const Ring ring{&words_[value % word_count], value};
-    if (cuda::driver().write_word(stream, cuda::address_of(ring.word), value, 0) != cuda::Result::success)
+    const uint32_t value = ++signals_;
+    const Signal signal{&words_[value % word_count], value};
+    if (cuda::driver().write_word(stream, cuda::address_of(signal.word), value, 0) != cuda::Result::success)
       return std::nullopt;
-    return ring;
+    return signal;
   }
 
  private:
   static constexpr size_t word_count = 1024;
 
-  /// They last as long as the context, which Weft never lets go of.
+  /// The words are never freed, since Weft never releases the context.
   void allocate() {
     void* block = nullptr;
     if (cuda::driver().write_word == nullptr ||
@@ -48,7 +49,7 @@ class Doorbell {
 
   std::once_flag allocated_;
   std::atomic<uint32_t>* words_ = nullptr;
-  std::atomic<uint32_t> rings_ = 0;
+  std::atomic<uint32_t> signals_ = 0;
 };
 
 }  // namespace weft

@@ -11,17 +11,18 @@ struct Driver {
   WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 #undef WEFT_DECLARE
 
-  /// Null before CUDA 11.7.
+  /// cuStreamWriteValue32_v2, which is null before CUDA 11.7.
   Result (*write_word)(Stream, Address, uint32_t, unsigned flags) = nullptr;
   int release = 0;  ///< Such as 12040 for CUDA 12.4.
 };
 
-/// Opens and starts the driver, for good. Throws std::runtime_error if it is missing, too old or has no GPU.
+/// Loads and initialises the driver, which then stays loaded. Throws std::runtime_error if the driver is
+/// missing or too old, or finds no GPU.
 void start_driver();
-/// Needs it started.
+/// Only valid after start_driver.
 const Driver& driver();
 
-/// Unless a call has succeeded, throws an Error that says what could not be done, and why.
+/// Unless `result` is success, throws CL_OUT_OF_RESOURCES with the reason "cannot ACTION: CUDA's message".
 void check(Result result, const char* action);
 
 }  // namespace weft::cuda

@@ -9,7 +9,8 @@ using cuda::driver;
 
 namespace {
 
-/// CUDA gives times as floats, which stay finer than the GPU's timer for about this long.
+/// CUDA gives elapsed times as floats. After this many nanoseconds they are coarser than the GPU's timer, so
+/// the reference event is recorded again.
 constexpr uint64_t reference_lifetime = 1'000'000'000;
 
 }  // namespace
@@ -18,7 +19,7 @@ Gpu::Gpu(int index) { check(driver().device_at(&device_, index), "find a GPU"); 
 
 int Gpu::attribute(cuda::DeviceAttribute name) const {
   int value = 0;
-  check(driver().device_attribute(&value, name, device_), "ask about a GPU");
+  check(driver().device_attribute(&value, name, device_), "query a GPU");
   return value;
 }
 
@@ -27,19 +28,25 @@ int Gpu::capability() const {
          attribute(cuda::DeviceAttribute::capability_minor);
 }
 
+uint64_t Gpu::memory_bytes() const {
+  size_t bytes = 0;
+  check(driver().device_bytes(&bytes, device_), "query a GPU");
+  return bytes;
+}
+
 cuda::Context Gpu::context() {
   if (cuda::Context known = context_) return known;
   const std::scoped_lock lock(mutex_);
   cuda::Context made = context_;
-  if (made == nullptr) check(driver().retain_context(&made, device_), "open the GPU");
+  if (made == nullptr) check(driver().retain_context(&made, device_), "create a CUDA context");
   return context_ = made;
 }
 
 uint64_t Gpu::time_of(cuda::Event event) {
   const std::scoped_lock lock(mutex_);
   if (reference_event_ == nullptr || now() - reference_time_ > reference_lifetime) {
-    if (reference_event_ == nullptr) check(driver().create_event(&reference_event_, 0), "make an event");
-    // The first round may include making the stream.
+    if (reference_event_ == nullptr) check(driver().create_event(&reference_event_, 0), "create an event");
+    // Twice, because the first time may include creating the thread's stream.
     for (int round = 0; round < 2; ++round) {
       reference_time_ = now();
       check(driver().record_event(reference_event_, cuda::thread_stream()), "read the GPU's clock");
@@ -51,7 +58,9 @@ uint64_t Gpu::time_of(cuda::Event event) {
   return reference_time_ + static_cast<int64_t>(milliseconds * 1e6);
 }
 
-Gpu::Current::Current(Gpu& gpu) { check(driver().push_context(gpu.context()), "use the GPU"); }
+Gpu::Current::Current(Gpu& gpu) {
+  check(driver().push_context(gpu.context()), "make the CUDA context current");
+}
 
 Gpu::Current::~Current() {
   cuda::Context popped = nullptr;

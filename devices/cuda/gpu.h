@@ -16,12 +16,14 @@ class Gpu {
   int attribute(cuda::DeviceAttribute name) const;
   /// Such as 90 for compute capability 9.0.
   int capability() const;
+  uint64_t memory_bytes() const;
   Doorbell& doorbell() { return doorbell_; }
 
-  /// When the GPU passed a timed event, on the clock of now(). Needs the context to be current.
+  /// The time at which the GPU reached a timed event, on the clock of now(). The context must be current.
   uint64_t time_of(cuda::Event event);
 
-  /// Makes the context the thread's own for a while. The first use creates it, which takes long.
+  /// Makes the context current on this thread for the lifetime of the object. The first use creates the
+  /// context, which is slow.
   class Current {
    public:
     explicit Current(Gpu& gpu);
@@ -29,7 +31,8 @@ class Gpu {
     ~Current();
   };
 
-  /// Calls a function that destroys something, in the context if that still works.
+  /// Calls one of the driver's destroy functions with the context current. Does nothing if the context is
+  /// lost.
   template <class Handle>
   void destroy(cuda::Result (*function)(Handle), Handle handle) noexcept {
     if (cuda::driver().push_context(context_) != cuda::Result::success) return;
@@ -43,8 +46,9 @@ class Gpu {
 
   int device_ = 0;
   Doorbell doorbell_;
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards the members below. No other lock is taken while it is held.
   std::atomic<cuda::Context> context_ = nullptr;
+  // An event, and when it was reached on the clock of now(). Other events are timed against it.
   cuda::Event reference_event_ = nullptr;
   uint64_t reference_time_ = 0;
 };

@@ -9,12 +9,13 @@ namespace {
 
 using OwnedGraph = std::unique_ptr<cuda::OpaqueGraph, decltype(cuda::Driver::destroy_graph)>;
 
-/// Other threads ask about a queue's stream at any time, which would spoil a capture, so it has its own.
+/// Captures on a new stream. Other threads may poll a queue's stream at any time, which would invalidate a
+/// capture.
 OwnedGraph capture(Gpu& gpu, const Issue& issue) {
-  CudaStream stream(gpu);
+  QueueStream stream(gpu);
   const auto end = [&] {
     cuda::Graph graph = nullptr;
-    const cuda::Result result = driver().end_capture(CudaStream::handle_of(stream), &graph);
+    const cuda::Result result = driver().end_capture(stream.handle(), &graph);
     return std::pair(result, OwnedGraph(graph, driver().destroy_graph));
   };
   stream.begin_capture();
@@ -33,15 +34,15 @@ OwnedGraph capture(Gpu& gpu, const Issue& issue) {
 
 Issue capture_graph(Gpu& gpu, const Issue& issue) {
   const Gpu::Current current(gpu);
-  cuda::ReadyGraph handle = nullptr;
-  check(driver().instantiate(&handle, capture(gpu, issue).get(), nullptr, nullptr, 0), "prepare a graph");
-  const std::shared_ptr<cuda::OpaqueReadyGraph> graph(
-      handle, [&gpu](cuda::ReadyGraph unused) { gpu.destroy(driver().destroy_ready_graph, unused); });
+  cuda::GraphExec handle = nullptr;
+  check(driver().instantiate(&handle, capture(gpu, issue).get(), nullptr, nullptr, 0), "instantiate a graph");
+  const std::shared_ptr<cuda::OpaqueGraphExec> graph(
+      handle, [&gpu](cuda::GraphExec unused) { gpu.destroy(driver().destroy_graph_exec, unused); });
   // CUDA's graph objects are not thread-safe, and several queues may replay one command buffer.
   return [&gpu, graph, mutex = std::make_shared<std::mutex>()](Stream& stream) {
     const std::scoped_lock lock(*mutex);
     const Gpu::Current launching(gpu);
-    check(driver().launch_graph(graph.get(), CudaStream::handle_of(stream)), "launch a graph");
+    check(driver().launch_graph(graph.get(), static_cast<CudaStream&>(stream).handle()), "launch a graph");
   };
 }
 

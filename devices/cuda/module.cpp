@@ -27,7 +27,7 @@ Bytes assemble(Bytes ptx) {
       driver().add_to_linker(handle, cuda::ptx_input, ptx.data(), ptx.size(), "kernel", 0, nullptr, nullptr);
   if (result == cuda::Result::success) result = driver().link(handle, &image, &size);
   require(result == cuda::Result::success || log.front() == '\0', CL_OUT_OF_RESOURCES,
-          "NVIDIA's compiler refuses the kernel: ", log.c_str());
+          "NVIDIA's compiler rejects the kernel: ", log.c_str());
   check(result, "compile a kernel");
   const auto* bytes = static_cast<const uint8_t*>(image);
   return {bytes, bytes + size};
@@ -48,7 +48,7 @@ CudaKernel::CudaKernel(Gpu& gpu, const NativeCode& code) : gpu_(gpu) {
   const Gpu::Current current(gpu);
   check(driver().load_module(&module_, machine_code(gpu, code.library).data()), "load a kernel");
   try {
-    describe(code);
+    read_attributes(code);
   } catch (const Error&) {
     driver().unload_module(module_);
     throw;
@@ -57,19 +57,19 @@ CudaKernel::CudaKernel(Gpu& gpu, const NativeCode& code) : gpu_(gpu) {
 
 CudaKernel::~CudaKernel() { gpu_.destroy(driver().unload_module, module_); }
 
-void CudaKernel::describe(const NativeCode& code) {
+void CudaKernel::read_attributes(const NativeCode& code) {
   check(driver().find_function(&function_, module_, code.entry.c_str()), "load a kernel");
   const auto attribute = [&](cuda::FunctionAttribute name) -> size_t {
     int value = 0;
-    check(driver().function_attribute(&value, name, function_), "ask about a kernel");
+    check(driver().function_attribute(&value, name, function_), "query a kernel");
     return value;
   };
-  max_group_items_ = attribute(cuda::FunctionAttribute::threads_per_block);
-  private_bytes_ = attribute(cuda::FunctionAttribute::local_bytes);
-  max_local_bytes_ = max_shared_bytes(gpu_) - attribute(cuda::FunctionAttribute::static_shared_bytes);
+  max_group_items = attribute(cuda::FunctionAttribute::threads_per_block);
+  private_bytes = attribute(cuda::FunctionAttribute::local_bytes);
+  max_local_bytes = max_shared_bytes(gpu_) - attribute(cuda::FunctionAttribute::static_shared_bytes);
   check(driver().set_function_attribute(function_, cuda::FunctionAttribute::max_dynamic_shared_bytes,
-                                        static_cast<int>(max_local_bytes_)),
-        "give a kernel its local memory");
+                                        static_cast<int>(max_local_bytes)),
+        "raise a kernel's limit on shared memory");
 }
 
 size_t max_shared_bytes(const Gpu& gpu) {

@@ -1,48 +1,47 @@
 #pragma once
 
 #include "cuda/gpu.h"
-#include "runtime/device/stream.h"
+#include "offload/accelerator.h"
 
 namespace weft {
 
-/// A CUDA event, recorded when it is made.
-class CudaMark : public Stream::Mark {
+/// Issues commands into a CUDA stream that it does not own.
+class CudaStream : public CommandStream {
  public:
-  CudaMark(Gpu& gpu, cuda::Stream stream, bool timed);
-  CudaMark(const CudaMark&) = delete;
-  ~CudaMark() override;
-
-  bool is_passed() override;
-  void wait() override;
-  /// Waits without spinning first.
-  void sleep();
-  uint64_t time() override;
-  uint64_t time_since(Mark& earlier) override;
-
- private:
-  Gpu& gpu_;
-  cuda::Event event_ = nullptr;
-};
-
-class CudaStream : public Stream {
- public:
-  explicit CudaStream(Gpu& gpu);
+  CudaStream(Gpu& gpu, cuda::Stream stream) : gpu_(gpu), stream_(stream) {}
   CudaStream(const CudaStream&) = delete;
-  ~CudaStream() override;
 
-  /// The tasks of a GPU get only its own streams.
-  static cuda::Stream handle_of(Stream& stream) { return static_cast<CudaStream&>(stream).stream_; }
-  static bool is_captured(Stream& stream) { return static_cast<CudaStream&>(stream).is_captured_; }
+  cuda::Stream handle() const { return stream_; }
 
-  /// From now on its work goes into a graph, and it can have no mark.
-  void begin_capture();
-  std::unique_ptr<Mark> mark(bool timed) override;
+  std::unique_ptr<Marker> record_marker(bool timed) override;
   void drain() override;
 
- private:
+  void copy_row(const Endpoint& to, const Endpoint& from, size_t bytes) override;
+  void copy_rectangle(const Endpoint& to, const Endpoint& from, const Size3& size) override;
+  void fill_bytes(uintptr_t to, uint8_t value, size_t count) override;
+  void fill_words(uintptr_t to, uint32_t value, size_t count) override;
+  void dispatch(const Launch& launch, const LaunchRecord& record) override;
+
+ protected:
   Gpu& gpu_;
-  cuda::Stream stream_ = nullptr;
-  bool is_captured_ = false;
+  cuda::Stream stream_;
+};
+
+/// A new stream, for a command queue or for capturing a graph.
+class QueueStream : public CudaStream {
+ public:
+  explicit QueueStream(Gpu& gpu);
+  ~QueueStream() override;
+
+  /// Spins at first, which ends a short wait sooner than the driver would.
+  void drain() override;
+
+  /// From now on its commands go into a CUDA graph.
+  void begin_capture();
+  bool is_capturing() const override { return is_capturing_; }
+
+ private:
+  bool is_capturing_ = false;
 };
 
 }  // namespace weft

@@ -17,7 +17,7 @@ void Call::belongs_to(const Context& context) {
 
 cl_int Call::failed() const noexcept {
   const Failure failure = current_failure();
-  // A callback may have released it.
+  // The context is looked up again, since a callback may have released it during the call.
   report(static_cast<const Context*>(Object::find(context_, ObjectKind::context)), name_, failure.reason);
   return failure.code;
 }
@@ -51,7 +51,8 @@ Pipe& checked_pipe(cl_mem pipe) {
 }
 
 Queue& checked_host_queue(Queue& queue) {
-  require(!queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only kernels can use a queue on the device");
+  require(!queue.is_on_device(), CL_INVALID_COMMAND_QUEUE,
+          "the queue is an on-device queue, which only kernels can use");
   return queue;
 }
 

@@ -1,4 +1,4 @@
-// What every entry point uses: the conversions between handles and objects, and between exceptions and codes.
+// What every entry point uses: conversions between handles and objects, and from exceptions to error codes.
 #pragma once
 
 #include <bit>
@@ -22,7 +22,8 @@ struct HandleFacts {
   static constexpr cl_int invalid = Invalid;
 };
 
-// Overloads, only for their types: the class behind each kind of handle, and the error for a wrong one.
+// Never defined. Their return types map each type of handle to its class, and to the error code for an
+// invalid one.
 HandleFacts<Platform, CL_INVALID_PLATFORM> facts_of(cl_platform_id);
 HandleFacts<Device, CL_INVALID_DEVICE> facts_of(cl_device_id);
 HandleFacts<Context, CL_INVALID_CONTEXT> facts_of(cl_context);
@@ -38,7 +39,8 @@ HandleFacts<MutableCommand, cl::invalid_mutable_command> facts_of(cl::MutableCom
 template <class H>
 using FactsOf = decltype(facts_of(H{}));
 
-/// Converts to the kind of handle that stands for a T, and to no other.
+/// A pointer to a T that converts implicitly to T's handle type, such as cl_mem for a Memory, and to no
+/// other.
 template <class T>
 struct HandleTo {
   const Handle* handle;
@@ -59,14 +61,15 @@ HandleTo<T> handle(const T& object) {
   return {&object};
 }
 
-/// Hands a new object to the application.
+/// Gives the application its first reference to a new object, and returns the handle.
 template <class T>
 HandleTo<T> publish(const Ref<T>& object) {
   object->publish();
   return handle(*object);
 }
 
-/// The entry point that this thread is in. Its first argument's context is the one that hears of errors.
+/// The API call that this thread is executing. An error is reported to the context of the first handle that
+/// the call validates.
 class Call {
  public:
   explicit Call(const char* name);
@@ -74,21 +77,22 @@ class Call {
   ~Call();
 
   static void belongs_to(const Context& context);
-  /// In a handler: reports the exception, and returns its code.
+  /// Reports the exception that is being handled, and returns its error code.
   cl_int failed() const noexcept;
 
  private:
-  DefaultFloatMode float_mode_;  ///< The threads that the driver starts inherit it.
+  DefaultFloatMode float_mode_;  ///< Also inherited by threads that the driver starts during the call.
   const char* name_;
-  Call* outer_;  ///< Callbacks make calls within calls.
+  Call* outer_;  ///< The enclosing call, if this one is made from a callback.
   const Handle* context_ = nullptr;
 };
 
-/// Once the driver's threads have been stopped, perhaps with its locks held, nothing can be done. A release
-/// succeeds, since the process's end frees everything, and any other call fails.
+/// What an API call returns while the process is exiting. The system has killed the driver's threads by then,
+/// perhaps with locks held, so no work is safe. clRelease* succeeds without doing anything, and any other
+/// call fails.
 cl_int status_at_exit(std::string_view entry_point);
 
-/// Runs the body of an entry point that returns a status.
+/// Runs the body of an entry point that returns an error code, and converts any exception to one.
 template <class Body>
 cl_int guarded(const Body& body, const char* name = __builtin_FUNCTION()) noexcept {
   if (process_is_ending()) return status_at_exit(name);
@@ -101,7 +105,8 @@ cl_int guarded(const Body& body, const char* name = __builtin_FUNCTION()) noexce
   }
 }
 
-/// The same for one that returns a handle or a pointer, which is null after an error.
+/// The form for an entry point that returns a handle or a pointer. After an error that is null, and the code
+/// is in `*status`.
 template <class Body>
 auto guarded(cl_int* status, const Body& body, const char* name = __builtin_FUNCTION()) noexcept {
   decltype(body()) result{};
@@ -112,18 +117,19 @@ auto guarded(cl_int* status, const Body& body, const char* name = __builtin_FUNC
 
 const char* name_of(ObjectKind kind);
 
-/// The object behind a handle that the application gave.
+/// Returns the object behind an application's handle, or throws `invalid` if there is none.
 template <class H>
 auto& checked(H given, cl_int invalid = FactsOf<H>::invalid) {
   using T = typename FactsOf<H>::Type;
   auto* object = static_cast<T*>(Object::find(given, T::object_kind));
-  if (object == nullptr) fail(invalid, "a handle is not that of a live ", name_of(T::object_kind));
+  if (object == nullptr)
+    fail(invalid, "a ", name_of(T::object_kind), " handle is invalid, or has been released");
   if constexpr (std::is_same_v<T, Context>) Call::belongs_to(*object);
   if constexpr (requires { object->context(); }) Call::belongs_to(object->context());
   return *object;
 }
 
-/// Returns an object that a call combines with others of `context`.
+/// Returns `object`, or throws CL_INVALID_CONTEXT if it belongs to another context.
 template <class T>
 T& in_context(const Context& context, T& object) {
   require(&object.context() == &context, CL_INVALID_CONTEXT, "the ", name_of(T::object_kind),
@@ -134,7 +140,7 @@ T& in_context(const Context& context, T& object) {
 Memory& checked_buffer(cl_mem buffer);
 Image& checked_image(cl_mem image);
 Pipe& checked_pipe(cl_mem pipe);
-/// Refuses a queue on the device.
+/// Throws CL_INVALID_COMMAND_QUEUE for an on-device queue.
 Queue& checked_host_queue(Queue& queue);
 /// Throws CL_INVALID_OPERATION unless the device has the feature, which `name` names in the message.
 void require_feature(const Device& device, Feature feature, const char* name);
@@ -143,7 +149,7 @@ std::vector<const Capabilities*> require_feature(const Context& context, Feature
 /// Each throws CL_INVALID_OPERATION if there is no shared virtual memory at all.
 void require_svm(const Device& device);
 void require_svm(const Context& context);
-/// A null platform stands for Weft's.
+/// Throws CL_INVALID_PLATFORM unless the platform is Weft's or null.
 void check_platform(cl_platform_id platform);
 
 template <class H>
@@ -164,18 +170,20 @@ cl_int release(H given, const char* name = __builtin_FUNCTION()) {
 template <class Callback>
 void check_callback(Callback callback, const void* user_data) {
   require(callback != nullptr || user_data == nullptr, CL_INVALID_VALUE,
-          "there is user data but no callback");
+          "user_data is given, but the callback is null");
 }
 
-/// An array that may be absent, if both its count and its pointer say so.
+/// Validates an optional array. Its count must be zero exactly if its pointer is null.
 template <class T>
 std::span<const T> checked_list(size_t count, const T* items, const char* what,
                                 cl_int invalid = CL_INVALID_VALUE) {
-  require((count == 0) == (items == nullptr), invalid, "the count and the pointer of ", what, " disagree");
+  require((count == 0) == (items == nullptr), invalid, "for ", what, ", the count is ", count,
+          " but the pointer is ", items == nullptr ? "null" : "not null");
   return {items, count};
 }
 
-/// Calls `take(name, value)` for each pair of a list that ends with a zero. Returns a copy of the list.
+/// Calls `take(name, value)` for each pair in a zero-terminated property list, which may be null. Returns a
+/// copy of the list.
 template <class T, class Take>
 std::vector<T> read_properties(const T* list, cl_int invalid, const Take& take) {
   if (list == nullptr) return {};
@@ -188,7 +196,7 @@ std::vector<T> read_properties(const T* list, cl_int invalid, const Take& take) 
   return {list, list + end + 1};
 }
 
-/// The value for a name, in a list that read_properties has returned.
+/// Looks up a property in a list that read_properties has returned.
 template <class T>
 std::optional<T> property_in(const std::vector<T>& list, std::type_identity_t<T> name) {
   for (size_t i = 0; i + 1 < list.size(); i += 2)

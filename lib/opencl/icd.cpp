@@ -9,11 +9,12 @@
 namespace weft {
 namespace {
 
-/// Stands in for a function that shares with Direct3D. It has the slot's own type, which stdcall needs.
+/// Fills the slot of a Direct3D sharing function, and fails with CL_INVALID_OPERATION. It must have the
+/// slot's exact type, because a stdcall callee pops its own arguments.
 template <class Result, class... Parameters>
 Result CL_API_CALL refuse([[maybe_unused]] Parameters... arguments) {
   const cl_int code =
-      guarded([] { fail(CL_INVALID_OPERATION, "Weft does not have it"); }, "sharing with Direct3D");
+      guarded([] { fail(CL_INVALID_OPERATION, "Weft does not support it"); }, "sharing with Direct3D");
   if constexpr (std::is_pointer_v<Result>) {
     cl_int* status = std::get<sizeof...(Parameters) - 1>(std::tuple(arguments...));
     if (status != nullptr) *status = code;
@@ -28,7 +29,7 @@ void fill_absent(Result(CL_API_CALL*& slot)(Parameters...)) {
   slot = refuse<Result, Parameters...>;
 }
 
-/// Off Windows, the headers give Direct3D's slots no type.
+/// Except on Windows, the headers declare Direct3D's slots as void*.
 [[maybe_unused]] void fill_absent(void*& slot) { slot = reinterpret_cast<void*>(refuse<cl_int>); }
 
 template <class Table>
@@ -37,7 +38,8 @@ struct WithSlotsOfVersion31 : Table {
       clGetKernelSuggestedLocalWorkSize;  // NOLINT(readability-identifier-naming)
 };
 
-/// Older headers end the table at OpenCL 3.0. Newer ones give the slot no type, unless they target 3.1.
+/// The dispatch table with OpenCL 3.1's slot. Older headers end the table at 3.0. Newer ones have the slot,
+/// but as void* unless they target 3.1.
 template <class Table>
 using WholeTable = std::conditional_t<requires(Table table) { table.clGetKernelSuggestedLocalWorkSize; },
                                       Table, WithSlotsOfVersion31<Table>>;
@@ -47,7 +49,7 @@ void fill_slot(Slot& slot, Value value) {
   slot = reinterpret_cast<Slot>(value);
 }
 
-/// A template, so that it can ask whether the table has a slot for a function.
+/// This is a template so that `requires` can test whether the table has a slot for an entry point.
 template <class Table>
 Table make_table() {
   Table table{};
@@ -58,7 +60,7 @@ Table make_table() {
   return table;
 }
 
-/// What a stdcall function takes off the stack, where each argument has whole words.
+/// The bytes of arguments that a stdcall function pops. Each argument is rounded up to 4 bytes.
 template <class Result, class... Parameters>
 constexpr size_t argument_bytes([[maybe_unused]] Result(CL_API_CALL* function)(Parameters...)) {
   return (0 + ... + ((sizeof(Parameters) + 3) / 4 * 4));
@@ -90,8 +92,8 @@ Extension icd_extension() {
 
 }  // namespace weft
 
-cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
-  return clGetPlatformIDs(room, platforms, count);
+cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
+  return clGetPlatformIDs(capacity, platforms, count);
 }
 
 cl_int CL_API_CALL clRetainDeviceEXT(cl_device_id device) { return clRetainDevice(device); }
@@ -100,8 +102,8 @@ cl_int CL_API_CALL clReleaseDeviceEXT(cl_device_id device) { return clReleaseDev
 
 cl_int CL_API_CALL clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device,
                                               cl_kernel_sub_group_info name, size_t input_size,
-                                              const void* input, size_t room, void* value, size_t* size) {
-  return clGetKernelSubGroupInfo(kernel, device, name, input_size, input, room, value, size);
+                                              const void* input, size_t capacity, void* value, size_t* size) {
+  return clGetKernelSubGroupInfo(kernel, device, name, input_size, input, capacity, value, size);
 }
 
 void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {

@@ -6,12 +6,12 @@
 
 namespace weft {
 
-/// The last three arguments of every clGet*Info.
+/// Writes the answer of a clGet*Info call. It holds that call's last three arguments.
 class InfoReply {
  public:
-  InfoReply(size_t room, void* value, size_t* size) : room_(room), value_(value), size_(size) {}
+  InfoReply(size_t capacity, void* value, size_t* size) : capacity_(capacity), value_(value), size_(size) {}
 
-  /// The type must be written out, since it decides the size of the answer.
+  /// Answers with one value. T is never deduced, because it decides the size of the answer.
   template <class T>
   void as(std::type_identity_t<T> value) const {
     bytes(&value, sizeof value);
@@ -27,24 +27,25 @@ class InfoReply {
     list<cl_device_id>(handles);
   }
 
-  /// For an answer that the caller writes itself. Returns null if only the size is wanted.
+  /// Reports the size of an answer that the caller will write itself. Returns where to write it, or null if
+  /// only the size was asked for.
   void* reserve(size_t size) const {
-    require(value_ == nullptr || room_ >= size, CL_INVALID_VALUE, "the answer needs ", size, " bytes, not ",
-            room_);
+    require(value_ == nullptr || capacity_ >= size, CL_INVALID_VALUE, "the result needs ", size,
+            " bytes, but param_value_size is ", capacity_);
     if (size_ != nullptr) *size_ = size;
     return value_;
   }
 
   [[noreturn]] static void unknown(cl_uint name) {
-    fail(CL_INVALID_VALUE, "the query ", name, " is unknown");
+    fail(CL_INVALID_VALUE, "the param_name ", name, " is unknown");
   }
 
  private:
   void bytes(const void* data, size_t size) const {
-    if (void* room = reserve(size); room != nullptr && size != 0) std::memcpy(room, data, size);
+    if (void* capacity = reserve(size); capacity != nullptr && size != 0) std::memcpy(capacity, data, size);
   }
 
-  size_t room_;
+  size_t capacity_;
   void* value_;
   size_t* size_;
 };

@@ -1,5 +1,6 @@
-// What Khronos's headers have gained or changed since the oldest that Weft builds with, of February 2023. The
-// names are in lower case, so that they never clash with a newer header's macros.
+// Declarations that were added to Khronos's headers, or changed, after February 2023, which is the oldest
+// release that Weft builds with. The names are in lower case, so that they never clash with a newer header's
+// macros.
 #pragma once
 
 #include <CL/cl.h>
@@ -93,7 +94,7 @@ inline constexpr cl_uint mutable_dispatch_global_work_offset = 0x12A5;
 inline constexpr cl_uint mutable_dispatch_global_work_size = 0x12A6;
 inline constexpr cl_uint mutable_dispatch_local_work_size = 0x12A7;
 
-/// An argument, or an item of execution information.
+/// cl_mutable_dispatch_arg_khr and cl_mutable_dispatch_exec_info_khr, which have one layout.
 struct MutableDispatchValue {
   cl_uint key;
   size_t size;

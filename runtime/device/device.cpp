@@ -7,10 +7,11 @@
 namespace weft {
 namespace {
 
-/// Where all devices share the host's memory, a transfer has nothing to claim.
-void add_claim(std::vector<Claim>& claims, const Place& place, const Size3& size, Intent intent,
-               DeviceMemory* where) {
-  if (place.memory && place.memory->migrates()) claims.push_back(claim_box(place, size, intent, where));
+/// Adds nothing for memory that never migrates, as in a context with only the CPU.
+void add_access(std::vector<MemoryAccess>& accesses, const Location& place, const Size3& size, Intent intent,
+                DeviceMemory* where) {
+  if (place.memory && place.memory->migrates())
+    accesses.push_back(access_to_region(place, size, intent, where));
 }
 
 Capabilities capped_by_settings(Capabilities capabilities) {
@@ -22,8 +23,8 @@ Capabilities capped_by_settings(Capabilities capabilities) {
   return capabilities;
 }
 
-Task described(Task task, std::vector<Claim> claims, uint64_t amount) {
-  task.claims = std::move(claims);
+Task with_accesses(Task task, std::vector<MemoryAccess> accesses, uint64_t amount) {
+  task.accesses = std::move(accesses);
   task.amount = amount;
   return task;
 }
@@ -43,32 +44,33 @@ bool Device::is_within(const Device& other) const {
 }
 
 Task Device::prepare(Copy copy) {
-  std::vector<Claim> claims;
-  add_claim(claims, copy.from, copy.size, Intent::read, memory());
-  add_claim(claims, copy.to, copy.size, Intent::overwrite, memory());
+  std::vector<MemoryAccess> accesses;
+  add_access(accesses, copy.from, copy.size, Intent::read, memory());
+  add_access(accesses, copy.to, copy.size, Intent::overwrite, memory());
   if (copy.from.is_dense(copy.size) && copy.to.is_dense(copy.size)) copy.size = {product(copy.size), 1, 1};
   const size_t bytes = product(copy.size);
-  return described(task_for(std::move(copy)), std::move(claims), bytes);
+  return with_accesses(task_for(std::move(copy)), std::move(accesses), bytes);
 }
 
 Task Device::prepare(Fill fill) {
-  std::vector<Claim> claims;
-  add_claim(claims, fill.to, fill.size, Intent::overwrite, memory());
+  std::vector<MemoryAccess> accesses;
+  add_access(accesses, fill.to, fill.size, Intent::overwrite, memory());
   if (fill.to.is_dense(fill.size)) fill.size = {product(fill.size), 1, 1};
   const size_t bytes = product(fill.size);
-  return described(task_for(std::move(fill)), std::move(claims), bytes);
+  return with_accesses(task_for(std::move(fill)), std::move(accesses), bytes);
 }
 
 Task Device::prepare(Launch launch) {
-  std::vector<Claim> claims = std::move(launch.claims);
+  if (launch.variant == nullptr) return {};
+  std::vector<MemoryAccess> accesses = std::move(launch.accesses);
   const Executable* code = launch.executable.get();
   const KernelSignature* kernel = launch.kernel;
   const size_t items = product(launch.range.global);
   const bool may_wait = launch.variant->code().may_wait;
-  const bool starts_family = kernel != nullptr && kernel->enqueues && launch.child_queue == nullptr;
-  Task task =
-      described(starts_family ? task_with_children(*this, std::move(launch)) : task_for(std::move(launch)),
-                std::move(claims), items);
+  const bool runs_children = kernel != nullptr && kernel->enqueues && launch.child_queue == nullptr;
+  Task task = with_accesses(
+      runs_children ? task_with_children(*this, std::move(launch)) : task_for(std::move(launch)),
+      std::move(accesses), items);
   task.may_block = may_wait;
   task.code = code;
   task.kernel = kernel;

@@ -1,4 +1,4 @@
-// What the runtime needs of a device.
+// The interface between the runtime and a device.
 #pragma once
 
 #include "abi/launch_record.h"
@@ -44,32 +44,36 @@ class Device : public Object {
   const Capabilities& capabilities() const { return capabilities_; }
   const Limits& limits() const { return capabilities_.limits; }
   bool has(Feature feature) const { return capabilities_.has(feature); }
-  /// Null for a root device.
+  /// The device that this sub-device was partitioned from. Null for a root device.
   Device* parent() const { return parent_.get(); }
-  /// How it was split off its parent, with the final zero. Empty for a root device.
+  /// The answer to CL_DEVICE_PARTITION_TYPE, with its final zero. Empty for a root device.
   const std::vector<cl_device_partition_property>& partition() const { return partition_; }
-  /// Whether it is `other`, or was split off it.
+  /// True if this is `other`, or a sub-device of it at any depth.
   bool is_within(const Device& other) const;
 
   virtual std::unique_ptr<LoadedKernel> load(const NativeCode& code) = 0;
-  /// For a launch whose `range.local` is zeros, or is only a hint since the kernel cannot tell.
-  virtual Size3 choose_local_size(const KernelSignature& kernel, const NDRange& range) const = 0;
+  /// Chooses a local size. `range.local` is zeros if the application gave none, and otherwise only a hint.
+  /// With `must_divide`, each side must divide the global size.
+  virtual Size3 choose_local_size(const NDRange& range, bool must_divide) const = 0;
 
-  /// Null if it works in the host's memory.
+  /// The device's own memory. Null if it uses the host's.
   virtual DeviceMemory* memory() { return nullptr; }
-  /// Null if its tasks run on the host.
+  /// Creates a stream for a command queue. Null if the device's tasks run on the host's threads.
   virtual std::unique_ptr<Stream> open_stream() { return nullptr; }
-  /// A cheaper way to issue the same work again and again, for tasks that `can_be_captured`.
+  bool has_streams() { return memory() != nullptr; }
+  /// Records what `issue` puts into a stream, and returns a function that replays it at less cost. It is only
+  /// called for tasks that `can_be_captured`.
   virtual Issue capture(const Issue& issue) { return issue; }
 
+  // Each turns an operation into a task for this device, with the memory accesses that it makes.
   Task prepare(Copy copy);
   Task prepare(Fill fill);
   Task prepare(Launch launch);
-  /// Carries out a task outside any queue.
+  /// Runs a task outside any queue, and waits for it.
   void run_now(const Task& task);
 
   // These two are only for a device that can be partitioned.
-  /// How many compute units each part has, in order, if the device is split by one of its affinity domains.
+  /// The number of compute units in each sub-device, in order, for a partition by this affinity domain.
   virtual std::vector<cl_uint> domain_sizes(cl_device_affinity_domain) const { return {}; }
   /// A sub-device of `count` compute units, starting at `first`.
   virtual Ref<Device> sub_device(cl_uint /*first*/, cl_uint /*count*/,
@@ -82,7 +86,7 @@ class Device : public Object {
          std::vector<cl_device_partition_property> partition = {});
 
  private:
-  // The tasks need have no claims.
+  // The device's part of `prepare`, which then adds the task's memory accesses.
   virtual Task task_for(Copy copy) = 0;
   virtual Task task_for(Fill fill) = 0;
   virtual Task task_for(Launch launch) = 0;

@@ -6,10 +6,10 @@
 
 namespace weft {
 
-/// The memory of a device that cannot use the host's. Running out of it throws an Error.
+/// The memory of a device that does not use the host's. An allocation that fails throws an Error.
 class DeviceMemory {
  public:
-  /// Gives its bytes back when it is destroyed.
+  /// An allocation, which is freed when the object is destroyed.
   class Block {
    public:
     virtual ~Block() = default;
@@ -21,12 +21,13 @@ class DeviceMemory {
 
   virtual ~DeviceMemory() = default;
 
-  /// Aligned to memory_alignment.
+  /// Allocates device memory, aligned to memory_alignment.
   virtual std::unique_ptr<Block> allocate(size_t size) = 0;
-  /// The same in the host's memory, pinned. The device copies it at full speed, and kernels can reach it.
+  /// Allocates pinned host memory with that alignment. The device copies it at full speed, and kernels can
+  /// access it.
   virtual std::unique_ptr<Block> allocate_pinned(size_t size) = 0;
 
-  // Each returns when the bytes have arrived, and waits for no queue.
+  // Blocking copies, which are not ordered with any queue's commands.
   virtual void upload(uintptr_t to, const void* from, size_t size) = 0;
   virtual void download(void* to, uintptr_t from, size_t size) = 0;
 };

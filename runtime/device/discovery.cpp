@@ -43,6 +43,9 @@ Devices root_devices(cl_device_type types) {
   return chosen;
 }
 
-Device& host_device() { return *DeviceKind::all().back().devices().front(); }
+Device& host_device() {
+  static Device& cpu = *DeviceKind::all().back().devices().front();
+  return cpu;
+}
 
 }  // namespace weft

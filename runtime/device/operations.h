@@ -1,4 +1,5 @@
-// What commands do, as data that any device can carry out.
+// The operations that commands perform, as data that any device accepts, and the tasks that devices make of
+// them.
 #pragma once
 
 #include <algorithm>
@@ -20,44 +21,44 @@ using Size3 = std::array<size_t, 3>;
 
 inline size_t product(const Size3& size) { return size[0] * size[1] * size[2]; }
 
-/// The first byte of a box of rows and slices.
-struct Place {
-  Ref<Memory> memory;    ///< None for the host's own memory.
-  uintptr_t offset = 0;  ///< An address, in the host's own memory.
+/// Where a rectangular region starts, and how far apart its rows and slices are.
+struct Location {
+  Ref<Memory> memory;    ///< Null if the region is at a plain host pointer.
+  uintptr_t offset = 0;  ///< In bytes into `memory`, or the host address if that is null.
   size_t row_pitch = 0;
   size_t slice_pitch = 0;
 
   uint8_t* host_address() const {
     return memory ? memory->data() + offset : reinterpret_cast<uint8_t*>(offset);
   }
-  /// The same in a device's own memory.
+  /// The region's address for a device with this memory. Null stands for the host's.
   uintptr_t address_in(DeviceMemory* device) const {
     return (memory ? memory->address_in(device) : 0) + offset;
   }
-  /// Whether a box of this size has no gaps.
+  /// True if a region of this size has no gaps between its rows or slices.
   bool is_dense(const Size3& size) const {
     return (size[1] == 1 || row_pitch == size[0]) && (size[2] == 1 || slice_pitch == size[0] * size[1]);
   }
 };
 
-inline Place host_place(const void* address, size_t row_pitch = 0, size_t slice_pitch = 0) {
+inline Location host_location(const void* address, size_t row_pitch = 0, size_t slice_pitch = 0) {
   return {{}, reinterpret_cast<uintptr_t>(address), row_pitch, slice_pitch};
 }
 
-/// Every read, write and copy of a buffer, an image or shared virtual memory.
+/// Any read, write or copy of a buffer, an image or shared virtual memory.
 struct Copy {
-  Place from;
-  Place to;
+  Location from;
+  Location to;
   Size3 size;  ///< Bytes, rows and slices.
 };
 
 struct Fill {
-  Place to;
+  Location to;
   Size3 size;  ///< Bytes, rows and slices. A row holds whole patterns.
   Bytes pattern;
 };
 
-/// Unused dimensions have sizes of 1.
+/// The sizes of a launch. Unused dimensions have sizes of 1.
 struct NDRange {
   cl_uint dimensions = 1;
   Size3 offset{};
@@ -69,87 +70,94 @@ struct NDRange {
   }
 };
 
-/// What a command does with bytes [first, end) of a memory object, and in whose memory.
-struct Claim {
+/// A command's access to bytes [first, end) of a memory object. It decides what must migrate before the
+/// command runs.
+struct MemoryAccess {
   Ref<Memory> memory;
   size_t first = 0;
   size_t end = 0;
   Intent intent = Intent::update;
-  DeviceMemory* where = nullptr;  ///< Null for the host's.
+  DeviceMemory* where = nullptr;  ///< The memory in which the command runs. Null for the host's.
 };
 
-/// On all the bytes from the first of a box to its last.
-inline Claim claim_box(const Place& place, const Size3& size, Intent intent, DeviceMemory* where) {
+/// An access to all the bytes from the first of a region to its last, gaps included.
+inline MemoryAccess access_to_region(const Location& place, const Size3& size, Intent intent,
+                                     DeviceMemory* where) {
   const size_t span =
       product(size) == 0 ? 0 : size[0] + (size[1] - 1) * place.row_pitch + (size[2] - 1) * place.slice_pitch;
   if (intent == Intent::overwrite && !place.is_dense(size)) intent = Intent::update;
   return {place.memory, place.offset, place.offset + span, intent, where};
 }
 
+/// A kernel launch whose arguments are bound and whose code is chosen.
 struct Launch {
   std::shared_ptr<Executable> executable;
-  Variant* variant = nullptr;  ///< Belongs to the executable. Null if there is no work-item.
+  Variant* variant = nullptr;  ///< Owned by `executable`. Null if the launch has no work-items.
   NDRange range;
-  Bytes arguments;
+  Bytes arguments;  ///< The argument block. KernelArgument gives each one's offset.
   size_t local_bytes = 0;
-  const KernelSignature* kernel = nullptr;  ///< Belongs to it too. Null for the initializer of its variables.
-  size_t printf_bytes = 0;                  ///< The size of its printf buffer. Zero if it cannot print.
-  std::vector<uint64_t> argument_sizes;     ///< For a CheckRecord. Empty unless the variant is checked.
-  std::vector<Claim> claims;                ///< On what the arguments point into.
-  // For a kernel that enqueues.
+  const KernelSignature* kernel =
+      nullptr;              ///< Owned by `executable`. Null for the kernel that initialises its variables.
+  size_t printf_bytes = 0;  ///< The size of its printf buffer. Zero if it cannot print.
+  std::vector<uint64_t> argument_sizes;  ///< For bounds checks. Empty unless the variant has them.
+  std::vector<MemoryAccess> accesses;    ///< To the memory objects that the kernel can reach.
+  // These two are for a kernel that uses device-side enqueue.
   bool has_default_queue = false;
   ChildQueue* child_queue = nullptr;
 };
 
-/// Where a task had best run.
+/// Which threads may run a task.
 enum class Placement : uint8_t {
-  at_once,       ///< Its work has a small bound and it waits for nothing, so it may run inside an enqueue.
-  any_thread,    ///< On a thread that waits for it, or else one of the pool's.
-  queue_thread,  ///< It needs more stack than one of the application's threads may have.
+  in_enqueue,   ///< Even the enqueueing one: the work has a small bound, and waits for nothing.
+  any_thread,   ///< One that waits for the task, or else one of the thread pool's.
+  pool_thread,  ///< Only the pool's, since an application's thread may have too little stack.
 };
 
-/// Copying this much takes about as long as handing it to another thread.
+/// Copying this many bytes takes about as long as handing the copy to another thread.
 inline constexpr size_t quick_copy_bytes = 128 << 10;
 
 /// Puts work into one of a device's streams.
 using Issue = std::function<void(Stream&)>;
 
-/// An operation that a device has prepared. It fails by throwing. At most one of its functions is set.
+/// An operation that a device has prepared to run. It reports failure by throwing. At most one of `run` and
+/// `issue` is set, and a task with neither does nothing.
 struct Task {
   std::function<void()> run;  ///< Does the work on the host.
-  Placement placement = Placement::at_once;
+  Placement placement = Placement::in_enqueue;
   bool may_block = false;  ///< `run` may wait for the host or another queue. See thread_pool::MayBlock.
   Issue issue = nullptr;
-  bool can_be_captured = false;  ///< `issue` waits for nothing, and leaves the host's memory alone.
-  std::vector<Claim> claims = {};
-  /// Of a launch. Once that is in a stream, it needs nothing else but the memory of its claims.
+  bool can_be_captured = false;  ///< `issue` neither blocks nor touches the host's memory.
+  std::vector<MemoryAccess> accesses = {};
+  /// The program of a launch, and null for any other task. Once a launch is in a stream, only this and the
+  /// memory in `accesses` must stay alive.
   const Executable* code = nullptr;
-  // For the trace.
+  // These two are only for the trace.
   const KernelSignature* kernel = nullptr;
-  uint64_t amount = 0;  ///< Of work-items or bytes.
+  uint64_t amount = 0;  ///< The number of work-items or of bytes.
 
   bool has_memory_of(const Task& other) const {
-    return std::ranges::equal(claims, other.claims, {}, &Claim::memory, &Claim::memory);
+    return std::ranges::equal(accesses, other.accesses, {}, &MemoryAccess::memory, &MemoryAccess::memory);
   }
   /// True if this is a launch, and the other task keeps alive all that it uses once it is in a stream.
   bool is_covered_by(const Task& other) const {
     return code != nullptr && code == other.code && has_memory_of(other);
   }
 
-  /// Whether it may run inside an enqueue, given what `acquire_memory` would have to copy first.
-  bool is_quick() const {
-    if (placement != Placement::at_once) return false;
+  /// True if the task may run inside the enqueue call: it is short, and little of its memory must migrate
+  /// first.
+  bool fits_in_enqueue() const {
+    if (placement != Placement::in_enqueue) return false;
     uint64_t bytes = 0;
-    for (const Claim& claim : claims)
-      if (claim.intent != Intent::overwrite)
-        bytes += claim.memory->bytes_missing(claim.where, claim.first, claim.end);
+    for (const MemoryAccess& access : accesses)
+      if (access.intent != Intent::overwrite)
+        bytes += access.memory->bytes_missing(access.where, access.first, access.end);
     return bytes <= quick_copy_bytes;
   }
 
-  /// Brings the memory that it uses to where it runs.
+  /// Migrates the memory that the task accesses to where the task runs.
   void acquire_memory() const {
-    for (const Claim& claim : claims)
-      claim.memory->acquire(claim.where, claim.first, claim.end, claim.intent);
+    for (const MemoryAccess& access : accesses)
+      access.memory->acquire(access.where, access.first, access.end, access.intent);
   }
 };
 

@@ -10,7 +10,7 @@
 namespace weft {
 namespace {
 
-/// Keeps each launch's output together.
+/// Its mutex keeps the output of concurrent launches from being interleaved.
 struct Printer {
   std::mutex mutex;
 };
@@ -23,8 +23,8 @@ void print_kernel_output(ByteView printf_buffer) {
       printf_buffer, [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); });
   std::fflush(stdout);
   if (!is_whole)
-    log(LogLevel::error, "a launch printed past the limit of ", printf_buffer.size() >> 20,
-        " MiB, and lost the rest");
+    log(LogLevel::error, "a launch overflowed its printf buffer of ", printf_buffer.size() >> 20,
+        " MiB, so the rest of its output is lost");
 }
 
 }  // namespace weft

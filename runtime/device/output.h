@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// Writes what a launch has printed to the application's standard output.
+/// Formats the records in a launch's printf buffer, and writes the text to the application's stdout.
 void print_kernel_output(ByteView printf_buffer);
 
 }  // namespace weft

@@ -5,26 +5,29 @@
 
 namespace weft {
 
-/// A device's own line of work, which it does in order while the host goes on.
+/// A sequence of commands that a device executes in order, asynchronously to the host. A CUDA stream is one.
 class Stream {
  public:
-  /// A place in the line.
-  class Mark {
+  /// A point in a stream, such as a CUDA event.
+  class Marker {
    public:
-    virtual ~Mark() = default;
-    /// Whether the device has come this far. Throws if it has failed.
-    virtual bool is_passed() = 0;
-    /// Returns when it has, and throws likewise. It spins for a while before it sleeps.
+    virtual ~Marker() = default;
+    /// True if the device has finished all the commands before the marker. Throws if the device has failed.
+    virtual bool is_reached() = 0;
+    /// Blocks until the marker is reached. Throws if the device has failed.
     virtual void wait() = 0;
-    /// When the device came by, on the clock of now(). Only for a timed mark that it has passed.
+
+    // These two are only for timed markers that have been reached.
+    /// When the device reached the marker, on the clock of now().
     virtual uint64_t time() = 0;
-    /// The nanoseconds since an earlier such mark, which are more exact than the difference of their times.
-    virtual uint64_t time_since(Mark& earlier) = 0;
+    /// The nanoseconds since an earlier marker. This is more exact than the difference of their times.
+    virtual uint64_t time_since(Marker& earlier) = 0;
   };
 
   virtual ~Stream() = default;
-  virtual std::unique_ptr<Mark> mark(bool timed) = 0;
-  /// Like waiting for a new mark, and cheaper.
+  /// A marker after all the commands issued so far.
+  virtual std::unique_ptr<Marker> record_marker(bool timed) = 0;
+  /// Blocks until all the commands issued so far have finished. It is cheaper than waiting for a new marker.
   virtual void drain() = 0;
 };
 

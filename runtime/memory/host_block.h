@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Memory on the host, which is pinned if a device is given to pin it for.
+/// An allocation of host memory. It is pinned for a device unless `pinned_for` is null.
 class HostBlock {
  public:
   HostBlock() = default;

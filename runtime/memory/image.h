@@ -5,7 +5,8 @@
 
 namespace weft {
 
-/// Every kind of image is a box of pixels. The layers of an array are its slices, even those of a 1D array.
+/// Every type of image is stored as rows and slices of pixels. The layers of an array are its slices, even in
+/// a 1D array.
 struct ImageShape {
   cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D;
   cl_image_format format{};
@@ -21,7 +22,7 @@ struct ImageShape {
   bool is_array() const { return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY; }
   bool has_slices() const { return is_array() || type == CL_MEM_OBJECT_IMAGE3D; }
   size_t bytes() const { return slice_pitch * size[2]; }
-  /// A size in pixels, as bytes, rows and slices.
+  /// Converts a region's size from pixels to bytes, rows and slices.
   Size3 in_bytes(const Size3& pixels) const { return {pixels[0] * pixel_bytes, pixels[1], pixels[2]}; }
 };
 
@@ -29,17 +30,18 @@ class Image : public Memory {
  public:
   Image(Context& context, MemoryRequest request, const ImageShape& shape)
       : Memory(context, std::move(request), shape.bytes()), shape_(shape) {}
-  /// Shares the bytes of a buffer or another image.
+  /// An image that shares the storage of a buffer or of another image.
   Image(Memory& parent, MemoryRequest request, const ImageShape& shape)
       : Memory(parent, std::move(request), 0, shape.bytes()), shape_(shape) {}
 
   cl_mem_object_type type() const override { return shape_.type; }
   const ImageShape& shape() const { return shape_; }
   uint32_t packed_format() const { return descriptor_.format; }
-  /// The address of its ImageDescriptor in a device's memory, or with null in the host's.
+  /// The address of the ImageDescriptor that kernels get for this image, in a device's memory. Null stands
+  /// for the host's.
   uintptr_t descriptor_in(DeviceMemory* memory);
 
-  Place place_of(const Size3& pixel) {
+  Location location_of(const Size3& pixel) {
     return {this, pixel[0] * shape_.pixel_bytes + pixel[1] * shape_.row_pitch + pixel[2] * shape_.slice_pitch,
             shape_.row_pitch, shape_.slice_pitch};
   }
@@ -55,7 +57,7 @@ class Image : public Memory {
       .depth = static_cast<uint32_t>(shape_.size[2]),
       .format = pack_image_format(shape_.format.image_channel_order, shape_.format.image_channel_data_type)};
 
-  std::mutex descriptors_mutex_;
+  std::mutex descriptors_mutex_;  ///< Guards `descriptors_`. It is locked before a Residency's.
   std::map<DeviceMemory*, std::unique_ptr<DeviceMemory::Block>> descriptors_;
 };
 

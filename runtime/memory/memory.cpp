@@ -7,7 +7,8 @@
 namespace weft {
 namespace {
 
-/// A new buffer may hold anything, but programs often count on a flag or a counter starting at zero.
+/// Buffers up to this size start as zeros. OpenCL does not promise that, but programs often count on it for a
+/// flag or a counter.
 constexpr size_t most_cleared_bytes = 4096;
 
 HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) {
@@ -15,7 +16,7 @@ HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) {
     if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) return context.allocate_pinned(size, memory_alignment);
     return {size, memory_alignment, nullptr};
   } catch (const std::bad_alloc&) {
-    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system has no room for ", size, " bytes");
+    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate ", size, " bytes of host memory");
   }
 }
 
@@ -53,7 +54,7 @@ uintptr_t Memory::address_in(DeviceMemory* memory) const {
 
 void Memory::acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const {
   const size_t start = data_ - root_->data_;
-  // The pitch of an image's last row may reach past its parent.
+  // The padding after an image's last row may extend past the end of its parent buffer.
   if (migrates())
     root_->residency_->acquire(memory, start + first, std::min(start + end, root_->size_), intent);
 }
@@ -70,7 +71,8 @@ std::optional<Mapping> Memory::remove_mapping(const void* address) {
   const auto first = mappings_.lower_bound({offset, 0});
   const auto end = mappings_.upper_bound({offset, SIZE_MAX});
   if (first == end) return std::nullopt;
-  // Nothing says which of several at one address is meant, so each ends as the largest one that is written.
+  // The API does not say which of several mappings at one address is being unmapped. To lose no write, each
+  // unmap writes back the largest writable one.
   const Mapping largest = std::prev(end)->second;
   mappings_.erase(first);
   return largest;

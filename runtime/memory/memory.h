@@ -9,14 +9,14 @@
 
 namespace weft {
 
-/// What the application said when it made a memory object.
+/// The arguments with which the application created a memory object.
 struct MemoryRequest {
   cl_mem_flags flags = 0;
   void* host_pointer = nullptr;
   std::vector<cl_mem_properties> properties;
 };
 
-/// A box that the host has mapped.
+/// A region of a memory object that the application has mapped.
 struct Mapping {
   size_t offset = 0;
   std::array<size_t, 3> size{};  ///< Bytes, rows and slices.
@@ -25,13 +25,13 @@ struct Mapping {
   bool is_written = false;
 };
 
-/// A buffer, or the bytes of an Image or a Pipe. It owns them, borrows them from the application, or is a
-/// view of a parent.
+/// A buffer, or the storage of an Image or a Pipe. The host's copy of the data is allocated here, is the
+/// application's (CL_MEM_USE_HOST_PTR), or is a part of a parent's.
 class Memory : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::memory;
 
-  /// Copies nothing, even with CL_MEM_COPY_HOST_PTR.
+  /// The caller does the copy that CL_MEM_COPY_HOST_PTR asks for.
   Memory(Context& context, MemoryRequest request, size_t size);
   Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size);
 
@@ -43,13 +43,13 @@ class Memory : public Object {
   const std::vector<cl_mem_properties>& properties() const { return request_.properties; }
   Memory* parent() const { return parent_.get(); }
   size_t offset() const { return parent_ ? data_ - parent_->data_ : 0; }
-  /// The host's copy.
+  /// The host's copy of the data, which may be out of date.
   uint8_t* data() const { return data_; }
   size_t size() const { return size_; }
 
-  /// Whether a device has a copy of its own. Shared virtual memory never moves.
+  /// True if some device keeps a separate copy of the data. Shared virtual memory never migrates.
   bool migrates() const { return root_->residency_.has_value(); }
-  // See Residency.
+  // These three are like Residency's, with offsets from the start of this object.
   uintptr_t address_in(DeviceMemory* memory) const;
   void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const;
   size_t bytes_missing(DeviceMemory* memory, size_t first, size_t end) const {
@@ -58,7 +58,8 @@ class Memory : public Object {
   }
 
   void add_mapping(const Mapping& mapping);
-  /// Empty if nothing is mapped there.
+  /// Forgets a mapping that starts at this address, and returns what must be written back. Empty if there is
+  /// none.
   std::optional<Mapping> remove_mapping(const void* address);
   size_t mapping_count() const;
 
@@ -67,16 +68,17 @@ class Memory : public Object {
  private:
   Ref<Context> context_;
   Ref<Memory> parent_;
-  DestructorCallbacks destructor_callbacks_;  ///< Before those of the parent and the context.
+  DestructorCallbacks
+      destructor_callbacks_;  ///< Declared here, to run before the parent and the context are released.
   MemoryRequest request_;
   HostBlock allocation_;
   uint8_t* data_;
   size_t size_;
-  Memory* root_ = this;
-  std::optional<Residency> residency_;  ///< Of a root.
+  Memory* root_ = this;                 ///< The outermost parent, which owns the storage.
+  std::optional<Residency> residency_;  ///< Only for an object that migrates and has no parent.
 
-  mutable std::mutex mutex_;
-  /// By their offsets, and then by how many bytes they may write.
+  mutable std::mutex mutex_;  ///< Guards `mappings_`. No other lock is taken while it is held.
+  /// Ordered by offset, and then by the number of bytes that the host may write.
   std::multimap<std::pair<size_t, size_t>, Mapping> mappings_;
 };
 

@@ -15,7 +15,7 @@ using Encoding = ChannelType::Encoding;
 
 float to_srgb(float x) { return x <= 0.0031308F ? x * 12.92F : 1.055F * std::pow(x, 1 / 2.4F) - 0.055F; }
 
-/// Rounds half-way cases to even.
+/// Converts to a normalised integer, rounding ties to even whatever the rounding mode.
 uint32_t normalize(float x, float lowest, uint32_t highest) {
   if (std::isnan(x)) return 0;
   const double scaled = std::clamp(x, lowest, 1.0F) * static_cast<float>(highest);

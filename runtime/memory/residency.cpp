@@ -25,7 +25,8 @@ void Residency::acquire(DeviceMemory* memory, size_t first, size_t end, Intent i
   if (first == end) return;
   const Holders own = bit_of(memory);
   const std::scoped_lock lock(mutex_);
-  if (ranges_.size() == 2 && ranges_.begin()->second == own) return;  // All of it is here alone.
+  if (ranges_.size() == 2 && ranges_.begin()->second == own)
+    return;  // The usual case: only this copy is valid.
   auto range = split_at(first);
   for (const auto last = split_at(end); range != last; ++range) {
     Holders& holders = range->second;
@@ -33,7 +34,7 @@ void Residency::acquire(DeviceMemory* memory, size_t first, size_t end, Intent i
     if (intent != Intent::read) holders &= intent == Intent::mirror ? host_bit : 0;
     holders |= own;
   }
-  // Neighbours with the same holders become one range.
+  // Merge adjacent ranges that have the same holders.
   for (range = ranges_.find(first); range->first <= end && range->first != size_;) {
     const bool joins = range != ranges_.begin() && std::prev(range)->second == range->second;
     range = joins ? ranges_.erase(range) : std::next(range);
@@ -67,7 +68,7 @@ Residency::Ranges::iterator Residency::split_at(size_t offset) {
   return ranges_.try_emplace(holder, offset, holder->second);
 }
 
-/// Between two devices, the bytes go by way of the host.
+/// Copies a range to the wanted holder. A copy between two devices goes through the host's.
 void Residency::fetch(Ranges::iterator range, Holders wanted) {
   auto& [first, holders] = *range;
   const size_t size = std::next(range)->first - first;

@@ -9,31 +9,34 @@
 
 namespace weft {
 
+/// What a command does with the bytes that it accesses.
 enum class Intent : uint8_t {
   read,
   update,     ///< Reads, writes, or both.
-  overwrite,  ///< Needs none of the old bytes.
-  mirror,     ///< Like `update`, but writes only what the host's copy has, which so stays up to date.
+  overwrite,  ///< Writes every byte, so the old values need not be fetched.
+  mirror,     ///< Copies from the host's copy, which therefore stays up to date.
 };
 
-/// Keeps track of which copies of some host memory are up to date: the host's own, and one in each device's
-/// memory. It does so by ranges, so that devices can work on different parts of a buffer at once.
+/// Tracks which copies of a memory object's data are up to date: the host's, and one in each device's memory.
+/// It tracks byte ranges, so that devices can work on different parts of a buffer at once.
 ///
-/// A null DeviceMemory stands for the host's.
+/// In every function, a null DeviceMemory stands for the host's memory.
 class Residency {
  public:
-  /// Nothing is known of the bytes at first, so nothing is copied until they have been written.
+  /// No copy is up to date at first, so bytes that were never written are never transferred.
   Residency(uint8_t* host, size_t size, std::span<DeviceMemory* const> memories);
 
-  /// Where a copy starts. It is allocated at the first call.
+  /// The address of the copy in this memory. A device's copy is allocated at the first call.
   uintptr_t address_in(DeviceMemory* memory);
-  /// Readies bytes [first, end) of a copy for a use. Whatever wrote another copy must have ended.
+  /// Brings bytes [first, end) of one copy up to date, unless they will be overwritten, and invalidates the
+  /// other copies if they will be written. Commands that wrote those bytes in another copy must have ended.
   void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent);
-  /// How many of those bytes a read would have to fetch from another copy.
+  /// The number of bytes in [first, end) that a read would have to fetch from another copy.
   size_t bytes_missing(DeviceMemory* memory, size_t first, size_t end);
 
  private:
-  using Holders = uint64_t;  ///< Bit 0 for the host, and a bit for each of `replicas_`.
+  using Holders =
+      uint64_t;  ///< The copies that are up to date: bit 0 for the host's, and one for each replica.
   using Ranges = std::map<size_t, Holders>;
 
   struct Replica {
@@ -48,9 +51,9 @@ class Residency {
 
   uint8_t* host_;
   size_t size_;
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards the members below. It is held during transfers.
   std::vector<Replica> replicas_;
-  Ranges ranges_;  ///< Each reaches to the next. The last starts at `size_`.
+  Ranges ranges_;  ///< By start offset. Each ends where the next starts, and a sentinel starts at `size_`.
 };
 
 }  // namespace weft

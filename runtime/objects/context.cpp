@@ -74,7 +74,7 @@ void report(const Context* context, std::string_view what, const char* reason) n
     const std::string line = concat(what, ": ", reason);
     log(LogLevel::error, line);
     if (context != nullptr) context->notify(line);
-  } catch (...) {  // NOLINT(bugprone-empty-catch): the status code is all that can still be given.
+  } catch (...) {  // NOLINT(bugprone-empty-catch): out of memory. The caller still returns the error code.
   }
 }
 

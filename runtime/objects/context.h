@@ -20,30 +20,31 @@ class Context : public Object {
   Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties, Notify notify);
 
   const std::vector<Ref<Device>>& devices() const { return devices_; }
-  /// As the application gave them.
+  /// The property list that the application passed, for CL_CONTEXT_PROPERTIES.
   const std::vector<cl_context_properties>& properties() const { return properties_; }
-  /// Whether it is one of the context's devices, or a part of one.
+  /// True for the context's devices and for their sub-devices.
   bool has(const Device& device) const;
   /// The capabilities of the devices that have a feature.
   std::vector<const Capabilities*> capabilities_with(Feature feature) const;
   /// The SVM capabilities that at least one device has.
   cl_device_svm_capabilities svm_of_any_device() const;
-  /// The largest allocation that any of its devices takes.
+  /// The largest allocation that at least one of the devices allows.
   uint64_t max_allocation_bytes() const;
   QueueList& queues() { return queues_; }
-  /// Of those of its devices that have their own.
+  /// The memories of the devices that do not use the host's.
   const std::vector<DeviceMemory*>& device_memories() const { return device_memories_; }
-  /// Host memory that all its devices reach at the same address.
+  /// Allocates host memory that every device in the context can access at the same address.
   HostBlock allocate_pinned(size_t size, size_t alignment) const;
 
-  /// Tells the application's callback why something failed.
+  /// Passes the reason for an error to the callback that was given to clCreateContext, if any.
   void notify(const std::string& reason) const;
   void on_destruction(std::function<void()> callback) { destructor_callbacks_.add(std::move(callback)); }
 
+  /// Allocates shared virtual memory.
   void* allocate_shared(size_t size, size_t alignment);
-  /// Ignores what allocate_shared did not give.
+  /// Does nothing for an address that allocate_shared did not return.
   void free_shared(const void* address);
-  /// How many bytes of shared virtual memory follow an address. Zero if it lies in no allocation.
+  /// The number of bytes from an address to the end of its SVM allocation. Zero if it is in none.
   size_t shared_bytes_from(const void* address) const;
 
  private:
@@ -54,11 +55,11 @@ class Context : public Object {
   Notify notify_;
   QueueList queues_;
 
-  mutable std::mutex mutex_;
-  std::map<const void*, HostBlock, std::greater<>> shared_;
+  mutable std::mutex mutex_;                                 ///< Guards `shared_`.
+  std::map<const void*, HostBlock, std::greater<>> shared_;  ///< The SVM allocations, by start address.
 };
 
-/// Writes why something failed to the log, and to the context's callback if there is a context.
+/// Writes "WHAT: REASON" to the log, and passes it to the context's callback unless `context` is null.
 void report(const Context* context, std::string_view what, const char* reason) noexcept;
 
 }  // namespace weft

@@ -8,7 +8,8 @@
 
 namespace weft {
 
-/// Calls what was added, last first, when it is destroyed.
+/// The application's destructor callbacks of one object. Destroying this calls them, in reverse order of
+/// registration.
 class DestructorCallbacks {
  public:
   ~DestructorCallbacks() {
@@ -21,7 +22,7 @@ class DestructorCallbacks {
   }
 
  private:
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards `callbacks_`. No other lock is taken while it is held.
   std::vector<std::function<void()>> callbacks_;
 };
 

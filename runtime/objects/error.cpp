@@ -17,7 +17,7 @@ Failure current_failure() noexcept {
   } catch (const std::bad_alloc&) {
     return {CL_OUT_OF_HOST_MEMORY, "the host is out of memory"};
   } catch (const std::length_error&) {
-    return {CL_OUT_OF_HOST_MEMORY, "a size is larger than the host's memory"};
+    return {CL_OUT_OF_HOST_MEMORY, "a requested size is too large for the host's address space"};
   } catch (const std::exception& error) {
     return {CL_OUT_OF_RESOURCES, error.what()};
   } catch (...) {

@@ -9,7 +9,7 @@
 
 namespace weft {
 
-/// What an API call returns instead of CL_SUCCESS, and why.
+/// An OpenCL error code, with a reason for the log and the context's callback.
 struct Error : std::runtime_error {
   Error(cl_int code, const std::string& reason) : runtime_error(reason), code(code) {}
   cl_int code;
@@ -26,16 +26,18 @@ void require(bool condition, cl_int code, const Parts&... reason) {
     fail(code, reason...);
 }
 
-/// In a handler: the status code and the reason that stand for whatever was thrown.
+/// An exception, as an OpenCL error code and a reason.
 struct Failure {
   cl_int code;
-  const char* reason;  ///< Lives as long as the exception.
+  const char* reason;  ///< Valid only while the exception is being handled.
 };
+/// Describes the exception that is being handled. Call it only inside a catch block.
 Failure current_failure() noexcept;
 
 void log_thrown_callback() noexcept;
 
-/// Calls one of the application's callbacks where no error can be returned. If it throws, that is logged.
+/// Calls an application's callback from a place that cannot return an error. An exception from it is logged
+/// and dropped.
 template <class Callback>
 void call_back(const Callback& callback) noexcept {
   try {

@@ -7,9 +7,11 @@
 
 namespace weft {
 
-/// A member of every Object, which counts them. The C library keeps the memory of small blocks that have been
-/// freed, so a burst of objects, such as a million pending commands, would stay resident for good. After a
-/// burst, the heap is trimmed each time that the count has fallen to a quarter.
+/// Returns freed heap memory to the operating system after a burst of objects.
+///
+/// The C library keeps small freed blocks, so the memory of a million pending commands would otherwise stay
+/// resident for ever. Every Object has a HeapTrimmer, which counts the live objects. After a burst, the heap
+/// is trimmed each time that the count has fallen to a quarter.
 class HeapTrimmer {
  public:
   HeapTrimmer() {
@@ -26,7 +28,8 @@ class HeapTrimmer {
   }
 
  private:
-  /// A trim costs little against making this many objects.
+  /// The least number of live objects that counts as a burst. A trim is cheap compared with creating that
+  /// many.
   static constexpr size_t burst = 1 << 16;
   static constexpr size_t negligible = 1 << 9;
 

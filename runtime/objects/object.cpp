@@ -8,12 +8,12 @@
 namespace weft {
 namespace {
 
-/// A share of the valid handles. There are several, so that threads seldom meet at a lock.
+/// A part of the table of valid handles. The table is sharded so that threads seldom contend for a mutex.
 struct alignas(64) Shard {
   ForkSafeMutex mutex;
   std::unordered_set<const void*> handles;
 
-  /// A table that a burst of objects has grown would otherwise keep its size.
+  /// Gives back the buckets that a burst of objects has left unused.
   void shrink_if_sparse() noexcept try {
     constexpr size_t few_buckets = 4096;
     if (handles.bucket_count() > few_buckets && handles.size() < handles.bucket_count() / 16)
@@ -45,7 +45,8 @@ Object* Object::find(const void* handle, ObjectKind kind) {
   const std::scoped_lock lock(shard.mutex);
   if (!shard.handles.contains(handle)) return nullptr;
   Object* found = object_at(handle);
-  // Its destructor may be calling the application back.
+  // An object with no references is being destroyed, and a destructor callback may be passing its handle to
+  // us.
   return found->kind == kind && found->references_.load(std::memory_order_relaxed) != 0 ? found : nullptr;
 }
 

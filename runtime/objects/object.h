@@ -1,4 +1,4 @@
-// The lifetime of everything that the application holds by a handle.
+// Reference counting and handle validation, for every object that the application has a handle to.
 #pragma once
 
 #include <atomic>
@@ -24,27 +24,29 @@ enum class ObjectKind : uint8_t {
   mutable_command
 };
 
-/// What a handle points to. The ICD loader reads its first word.
+/// What a cl_context, a cl_mem or any other handle points to. The ICD loader reads its first word.
 struct Handle {
   const void* dispatch_table;
   ObjectKind kind;
 };
 
-/// Defined beside the entry points.
+/// The ICD dispatch table. It is defined in lib/opencl.
 const void* dispatch_table();
 
-/// Lives while the application or another object refers to it. The application's references are counted
-/// apart, so that it sees only its own and cannot release ours.
+/// An object lives while the application or another object refers to it. The application's references are
+/// also counted separately, so that CL_*_REFERENCE_COUNT shows only those, and a surplus clRelease* cannot
+/// take one of the driver's.
 class Object : public Handle {
  public:
   Object(const Object&) = delete;
 
-  /// The live object behind a handle, or null. The handle may be any value at all.
+  /// Returns the live object of this kind that a handle points to, or null. The handle may have any value: it
+  /// is looked up in a table before it is dereferenced.
   static Object* find(const void* handle, ObjectKind kind);
 
-  /// Gives the application its first reference. Only from now on is the handle valid.
+  /// Makes the handle valid, and gives the application its first reference.
   void publish();
-  /// Makes the handle valid, for an object that the application cannot retain or release.
+  /// Makes the handle valid, without giving the application a reference.
   void make_findable();
   void retain_for_application();
   /// Returns false if the application has no reference left to release.
@@ -54,7 +56,7 @@ class Object : public Handle {
  protected:
   explicit Object(ObjectKind kind) : Handle{weft::dispatch_table(), kind} {}
   virtual ~Object();
-  /// The application has released its last reference.
+  /// Called when the application releases its last reference. The driver may still hold others.
   virtual void on_application_release() noexcept {}
 
  private:
@@ -72,13 +74,13 @@ class Object : public Handle {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
   }
 
-  std::atomic<cl_uint> references_ = 0;  ///< The application's and ours.
+  std::atomic<cl_uint> references_ = 0;  ///< The application's and the driver's together.
   std::atomic<cl_uint> application_references_ = 0;
   bool published_ = false;
   HeapTrimmer trimmer_;
 };
 
-/// One of our references to an Object, or to none.
+/// A counted reference that the driver holds to an Object. It may be null.
 template <class T>
 class Ref {
  public:
@@ -97,7 +99,8 @@ class Ref {
     if (object_ != nullptr) object_->release();
   }
 
-  /// Null if the object's last reference has gone. The caller keeps its destructor from finishing meanwhile.
+  /// Returns a null reference if the object is already being destroyed. The caller must hold a lock that
+  /// keeps the destructor from finishing meanwhile.
   static Ref if_alive(T& object) {
     Ref reference;
     if (static_cast<Object&>(object).retain_if_alive()) reference.object_ = &object;

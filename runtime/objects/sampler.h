@@ -9,7 +9,7 @@ struct SamplerModes {
   cl_addressing_mode addressing;
   cl_filter_mode filter;
 
-  /// The same as OpenCL C's CLK_* flags.
+  /// The sampler as a kernel sees it: a combination of OpenCL C's CLK_* flags.
   uint32_t kernel_flags() const {
     return (normalized_coordinates ? 1U : 0U) | (addressing - CL_ADDRESS_NONE) << 1 |
            (filter == CL_FILTER_NEAREST ? 0x10U : 0x20U);
@@ -25,7 +25,7 @@ class Sampler : public Object {
 
   Context& context() const { return *context_; }
   const SamplerModes& modes() const { return modes_; }
-  /// As the application gave them.
+  /// The property list that the application passed, for CL_SAMPLER_PROPERTIES.
   const std::vector<cl_sampler_properties>& properties() const { return properties_; }
 
  private:

@@ -11,8 +11,9 @@ ProgramBinary decoded(ByteView bytes) try {
   fail(CL_INVALID_BINARY, "cannot load a binary: ", error.what());
 }
 
-/// Only the compiler can tell whether it reads another build's IR.
-ProgramBinary adopted(ProgramBinary binary) {
+/// Passes another build's binary through the linker, which is the only way to learn whether its IR can be
+/// read.
+ProgramBinary relinked(ProgramBinary binary) {
   const bool is_executable = binary.module.kind == ModuleKind::executable;
   Reply reply =
       ask_compiler(LinkRequest{.inputs = {binary.module}, .options = {.create_library = !is_executable}});
@@ -25,8 +26,8 @@ ProgramBinary adopted(ProgramBinary binary) {
 ProgramBinary load_binary(ByteView bytes, const Device& device) {
   ProgramBinary binary = decoded(bytes);
   require(binary.module.address_bits == device.capabilities().target.address_bits(), CL_INVALID_BINARY,
-          "the binary is for addresses of ", binary.module.address_bits, " bits");
-  if (binary.foreign) binary = adopted(std::move(binary));
+          "the binary was compiled for ", binary.module.address_bits, "-bit addresses, unlike the device's");
+  if (binary.foreign) binary = relinked(std::move(binary));
   if (const auto need = unmet_requirement(binary.module.signature, device.capabilities()))
     fail(CL_INVALID_BINARY, *need);
   return binary;

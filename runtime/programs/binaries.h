@@ -1,4 +1,4 @@
-// Whether a device can take a program that was compiled elsewhere.
+// Loads the binaries that clCreateProgramWithBinary is given.
 #pragma once
 
 #include "protocol/binary.h"
@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// Throws CL_INVALID_BINARY unless the device can use it. An executable from another build of Weft comes back
-/// as one of this build's.
+/// Throws CL_INVALID_BINARY unless the device can use the binary. An executable that another build of Weft
+/// wrote is linked again, which gives it this build's signatures.
 ProgramBinary load_binary(ByteView bytes, const Device& device);
 
 }  // namespace weft

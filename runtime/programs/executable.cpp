@@ -29,7 +29,8 @@ GenerateRequest request_for(const ProgramBinary& binary, const NativeVariant& wa
           .verifies_stages = settings().strict};
 }
 
-/// The formats of images and the samplers are compiled in, and nothing says which they will be.
+/// False if a variant of the kernel depends on something that cannot be guessed: an image format, a sampler
+/// or a sub-group size.
 bool can_be_guessed(const KernelSignature& kernel) {
   return !kernel.uses_sub_groups &&
          std::ranges::none_of(kernel.arguments, [](const KernelArgument& argument) {
@@ -41,7 +42,7 @@ std::string failure_of(const NativeVariant& wanted, const Reply& reply) {
   return concat("cannot make code for the kernel '", wanted.kernel, "':\n", reply.log);
 }
 
-/// If the compiler itself is at fault, asks it again with less effort, down to `least`.
+/// After an internal error in the compiler, retries with fewer optimisations, down to the effort `least`.
 Reply generate(const ProgramBinary& binary, const NativeVariant& wanted, Effort least) {
   GenerateRequest request = request_for(binary, wanted);
   Reply reply = ask_compiler(request);
@@ -54,7 +55,7 @@ Reply generate(const ProgramBinary& binary, const NativeVariant& wanted, Effort 
   return reply;
 }
 
-/// Takes the code from the binary, or else from the compiler.
+/// Takes the code from the program's binary if it is there, and otherwise compiles it.
 NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted, Effort least) {
   if (const NativeVariant* stored = find_stored(binary, wanted)) return stored->code;
   Reply reply = generate(binary, wanted, least);
@@ -80,7 +81,7 @@ Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> bina
   }
 }
 
-std::optional<std::string> Executable::try_doubtful_kernels() const {
+std::optional<std::string> Executable::trial_compile() const {
   const Capabilities& device = device_->capabilities();
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const KernelSignature& kernel = signature_of(i);
@@ -112,46 +113,38 @@ const KernelSignature& Executable::signature_of(size_t kernel) const {
   return kernel < count ? signature().kernels[kernel] : signature().blocks.at(kernel - count);
 }
 
-void Executable::give_code(Launch& launch, size_t kernel, const Device& device, const NDRange& range,
-                           Specialization facts) {
+void Executable::choose_variant(Launch& launch, size_t kernel, const Device& device, const NDRange& range,
+                                Specialization facts) {
   const KernelSignature& signature = signature_of(kernel);
   launch.executable = shared_from_this();
   launch.kernel = &signature;
   if (signature.uses_printf) launch.printf_bytes = device.limits().printf_bytes;
   initialize_variables();
   Variants& variants = kernels_[kernel];
-  const auto choose = [&](const KernelSignature& as) -> const NativeCode& {
-    launch.range = arrange(as, range, device, facts);
-    if (variants.is_empty()) look_ahead(kernel, range, facts);
+  const auto choose = [&](Grouping grouping) -> const NativeCode& {
+    launch.range = arrange(signature, grouping, range, device, facts);
+    if (variants.is_empty()) speculate_on_other_kernels(kernel, range, facts);
     launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
     return launch.variant->code();
   };
-  const NativeCode& first = choose(signature);
-  if (first.may_wait && !signature.observes_groups) {
-    // It may count on the work-items of a group running together, which only its code reveals.
-    KernelSignature observing = signature;
-    observing.observes_groups = true;
-    choose(observing);
+  const Grouping grouping = grouping_of(signature);
+  if (choose(grouping).may_wait && grouping == Grouping::free) {
+    // A work-item that spins may be waiting for another of its group, so the groups matter after all.
+    choose(Grouping::observed);
   } else {
-    // The code for a launch as it was given may say that another arrangement of its work-items is much
-    // faster.
-    if (first.wants_larger_groups && may_merge_groups(signature, range, device.properties())) {
-      facts.merged_groups = true;
-      choose(signature);
-    }
-    facts.lane_dimension = launch.variant->code().better_lane_dimension;
-    if (may_exchange(signature, range, facts.lane_dimension)) choose(signature);
+    while (rearrange(signature, range, device, launch.variant->code(), facts)) choose(grouping);
   }
-  launch.variant->announce(signature.name);
+  launch.variant->log_once(signature.name);
 }
 
-void Executable::look_ahead(size_t kernel, const NDRange& range, const Specialization& facts) {
-  constexpr size_t most_guesses = 3;  // Each takes a compiler's memory.
+void Executable::speculate_on_other_kernels(size_t kernel, const NDRange& range,
+                                            const Specialization& facts) {
+  constexpr size_t most_guesses = 3;  // Each guess starts a compiler process.
   const size_t idle_cores = device_->properties().compute_units - 1;
   std::vector<size_t> others;
   for (size_t i = 1; i < kernels_.size() && others.size() < std::min(idle_cores, most_guesses); ++i) {
     const size_t other = (kernel + i) % kernels_.size();
-    if (kernels_[other].needs_foresight() && can_be_guessed(signature_of(other))) others.push_back(other);
+    if (kernels_[other].awaits_first_launch() && can_be_guessed(signature_of(other))) others.push_back(other);
   }
   const NativeVariant first{signature_of(kernel).name, device_->capabilities().target, facts};
   if (others.empty() || !facts.large_arguments.empty() || !binary_->variants.empty() ||
@@ -163,8 +156,8 @@ void Executable::look_ahead(size_t kernel, const NDRange& range, const Specializ
     guess.checked = facts.checked;
     guess.small_buffers = facts.small_buffers;
     guess.aligned_pointers = facts.aligned_pointers;
-    arrange(signature_of(other), range, *device_, guess);
-    kernels_[other].foresee(std::move(guess));
+    arrange(signature_of(other), grouping_of(signature_of(other)), range, *device_, guess);
+    kernels_[other].compile_speculatively(std::move(guess));
   }
 }
 
@@ -173,7 +166,8 @@ void Executable::initialize_variables() {
   const std::scoped_lock lock(variables_mutex_);
   if (initializer_) return;
   require(signature().variable_bytes <= device_->limits().allocation_bytes(), CL_OUT_OF_RESOURCES,
-          "the program's variables need ", signature().variable_bytes, " bytes");
+          "the program-scope variables need ", signature().variable_bytes,
+          " bytes, which is more than the device can allocate");
   const auto alignment =
       static_cast<size_t>(std::max<uint64_t>(signature().variable_alignment, memory_alignment));
   Allocation zeros(signature().variable_bytes, alignment);

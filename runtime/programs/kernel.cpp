@@ -17,7 +17,7 @@ void write_slot(Bytes& block, const KernelArgument& argument, T value) {
   std::memcpy(&block[argument.offset], &value, sizeof value);
 }
 
-/// A pointer to const promises nothing, since a cast can undo it.
+/// A `const` pointer does not count as read-only, since the kernel may cast the qualifier away.
 Intent intent_of(const KernelArgument& argument, const Memory& memory) {
   const bool only_reads = argument.kind == ArgumentKind::constant_pointer ||
                           (argument.access == Access::read_only && memory.is_image()) ||
@@ -34,29 +34,30 @@ bool has_aligned_pointers(const KernelSignature& kernel, const Bytes& block) {
   return std::ranges::all_of(kernel.arguments, [&](const KernelArgument& argument) {
     const bool is_pointer =
         argument.kind == ArgumentKind::global_pointer || argument.kind == ArgumentKind::constant_pointer;
-    return !is_pointer || block[argument.offset] % pointer_alignment == 0;  // The low byte comes first.
+    return !is_pointer || block[argument.offset] % pointer_alignment == 0;  // Tests the pointer's low byte.
   });
 }
 
-/// The memory that a kernel can reach through one argument.
-struct Reach {
+/// The host addresses that a kernel can access through one argument. A raw pointer has all of them.
+struct AddressRange {
   uint32_t argument;
   uintptr_t first;
   uintptr_t end;
 };
 
-std::vector<uint32_t> disjoint_arguments(const std::vector<Reach>& reaches) {
+std::vector<uint32_t> disjoint_arguments(const std::vector<AddressRange>& ranges) {
   std::vector<uint32_t> disjoint;
-  disjoint.reserve(reaches.size());
-  for (const Reach& one : reaches) {
-    const auto overlaps = [&](const Reach& other) {
+  disjoint.reserve(ranges.size());
+  for (const AddressRange& one : ranges) {
+    const auto overlaps = [&](const AddressRange& other) {
       return &other != &one && other.first < one.end && one.first < other.end;
     };
-    if (std::ranges::none_of(reaches, overlaps)) disjoint.push_back(one.argument);
+    if (std::ranges::none_of(ranges, overlaps)) disjoint.push_back(one.argument);
   }
   return disjoint;
 }
 
+/// Chooses or checks the local size of a kernel that requires a number of sub-groups.
 void fit_sub_group_count(const KernelSignature& kernel, size_t sub_group_size, NDRange& range) {
   if (range.local == Size3{}) range.local = required_local_size(kernel);
   if (range.local == Size3{}) range.local = {kernel.required_sub_group_count * sub_group_size, 1, 1};
@@ -65,18 +66,20 @@ void fit_sub_group_count(const KernelSignature& kernel, size_t sub_group_size, N
           " sub-groups of ", sub_group_size, " work-items in a group");
 }
 
-void add_facts_of_sizes(const std::vector<Reach>& reaches, uint64_t cache_bytes, Specialization& facts) {
+/// Tells the compiler which buffers are large, and whether together they exceed the cache.
+void add_facts_of_sizes(const std::vector<AddressRange>& ranges, uint64_t cache_bytes,
+                        Specialization& facts) {
   constexpr uint64_t large_bytes = 8 << 20;
-  // A virtual machine shares a larger cache with others.
+  // A cache larger than this is usually shared with other virtual machines.
   constexpr uint64_t most_cache_bytes = 64 << 20;
   uint64_t total = 0;
   facts.small_buffers = true;
-  for (const Reach& reach : reaches) {
-    const uint64_t bytes = reach.end - reach.first;
+  for (const AddressRange& range : ranges) {
+    const uint64_t bytes = range.end - range.first;
     facts.small_buffers &= bytes < small_buffer_limit;
-    if (reach.first == 0) continue;  // Shared virtual memory, of unknown size.
+    if (range.first == 0) continue;  // A raw pointer, whose size is unknown.
     total += bytes;
-    if (bytes > large_bytes) facts.large_arguments.push_back(reach.argument);
+    if (bytes > large_bytes) facts.large_arguments.push_back(range.argument);
   }
   facts.exceeds_cache =
       !facts.large_arguments.empty() && total > std::min(cache_bytes + cache_bytes / 2, most_cache_bytes);
@@ -91,7 +94,7 @@ Kernel::Kernel(const Program::Use& program, size_t index)
       arguments_(signature().arguments.size()),
       block_(signature().argument_block_bytes) {
   require(program.is_on_every_device(index), CL_INVALID_KERNEL_DEFINITION, "the kernel '", signature().name,
-          "' is not the same on every device");
+          "' is missing or has other arguments on some of the program's devices");
   for (const Ref<Device>& device : program.program().devices()) {
     if (!program.executable_on(*device)) continue;
     const auto [executable, there] = code_on(*device);
@@ -176,11 +179,11 @@ std::vector<Ref<Memory>> Kernel::memory_arguments() const {
 void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                             Specialization& facts) const {
   DeviceMemory* where = device.memory();
-  std::vector<Reach> reaches;
-  reaches.reserve(arguments_.size());
+  std::vector<AddressRange> ranges;
+  ranges.reserve(arguments_.size());
   launch.arguments = block_;
   launch.local_bytes = kernel.local_bytes;
-  launch.claims.reserve(arguments_.size());
+  launch.accesses.reserve(arguments_.size());
   for (uint32_t i = 0; i < arguments_.size(); ++i) {
     const Argument given = resolved(i);
     const KernelArgument& argument = kernel.arguments[i];
@@ -193,14 +196,14 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
       facts.known_arguments.push_back(
           {i, decode<uint32_t>(ByteView(block_).subspan(argument.offset, argument.size))});
     } else if (given.is_shared_pointer) {
-      reaches.push_back({i, 0, UINTPTR_MAX});
+      ranges.push_back({i, 0, UINTPTR_MAX});
     } else if (given.memory != nullptr) {
       auto* memory = static_cast<Memory*>(Object::find(given.memory, ObjectKind::memory));
       require(memory != nullptr && is_for(argument.kind, *memory), CL_INVALID_KERNEL_ARGS, "argument ", i,
               " of '", kernel.name, "' has been released");
-      launch.claims.push_back({memory, 0, memory->size(), intent_of(argument, *memory), where});
+      launch.accesses.push_back({memory, 0, memory->size(), intent_of(argument, *memory), where});
       const auto first = reinterpret_cast<uintptr_t>(memory->data());
-      reaches.push_back({i, first, first + memory->size()});
+      ranges.push_back({i, first, first + memory->size()});
       if (!memory->is_image()) {
         write_slot(launch.arguments, argument, memory->address_in(where) + given.offset);
       } else {
@@ -212,11 +215,11 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
   }
   for (const auto& [name, list] : indirect_) {
     for (Ref<Memory>& memory : list())
-      launch.claims.push_back({memory, 0, memory->size(), Intent::update, where});
+      launch.accesses.push_back({memory, 0, memory->size(), Intent::update, where});
   }
-  facts.disjoint_arguments = disjoint_arguments(reaches);
+  facts.disjoint_arguments = disjoint_arguments(ranges);
   if (device.properties().specializes_on_buffer_sizes)
-    add_facts_of_sizes(reaches, device.properties().cache_bytes, facts);
+    add_facts_of_sizes(ranges, device.properties().cache_bytes, facts);
 }
 
 void Kernel::prepare_checks(Launch& launch) const {
@@ -247,7 +250,7 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
   facts.aligned_pointers =
       device.properties().specializes_on_alignment && has_aligned_pointers(kernel, launch.arguments);
   if (kernel.enqueues) launch.has_default_queue = !!context().queues().default_on(device);
-  if (item_count(range) != 0) executable->give_code(launch, index, device, range, std::move(facts));
+  if (item_count(range) != 0) executable->choose_variant(launch, index, device, range, std::move(facts));
   return launch;
 }
 

@@ -14,6 +14,24 @@ size_t largest_divisor(size_t size, size_t limit) {
   return divisor;
 }
 
+/// Whether the launch may run with Specialization::merged_groups.
+bool may_merge_groups(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device) {
+  // With fewer groups than this, each is probably a long task, and merging them would leave cores idle.
+  constexpr double least_items_per_unit = 64;
+  const Size3 local = required_local_size(kernel) != Size3{} ? required_local_size(kernel) : range.local;
+  return local == Size3{1, 1, 1} && !kernel.cooperates &&
+         item_count(range) >= least_items_per_unit * device.compute_units;
+}
+
+/// Whether the launch may run with this Specialization::lane_dimension.
+bool may_exchange(const KernelSignature& kernel, const NDRange& range, unsigned dimension) {
+  constexpr size_t least_lanes = 8;
+  // If the device chooses a local size that the kernel can observe, it must stay the one that
+  // clGetKernelSuggestedLocalWorkSize reports.
+  const bool is_chosen = range.local == Size3{} && required_local_size(kernel) == Size3{};
+  return dimension != 0 && range.global[dimension] >= least_lanes && !(kernel.observes_groups && is_chosen);
+}
+
 }  // namespace
 
 Size3 required_local_size(const KernelSignature& kernel) {
@@ -32,10 +50,11 @@ void check_local_size(const KernelSignature& kernel, const NDRange& range, const
     fail(CL_INVALID_WORK_GROUP_SIZE, "the kernel requires a local size of ", to_text(required));
   for (size_t i = 0; i < 3; ++i) {
     require(local[i] <= device.work_item_sizes[i], CL_INVALID_WORK_ITEM_SIZE, "the local size of dimension ",
-            i, " is over ", device.work_item_sizes[i]);
+            i, " is over the device's limit of ", device.work_item_sizes[i]);
   }
   require(uint64_t{local[0]} * local[1] * local[2] <= device.work_group_size, CL_INVALID_WORK_GROUP_SIZE,
-          "a work-group has at most ", device.work_group_size, " work-items");
+          "the local size ", to_text(local), " is over the device's limit of ", device.work_group_size,
+          " work-items in a group");
   if (kernel.needs_uniform_groups && !sized.is_uniform()) {
     fail(CL_INVALID_WORK_GROUP_SIZE, "the global size, ", to_text(range.global),
          ", is not a multiple of the local size, ", to_text(local));
@@ -48,28 +67,16 @@ size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide) {
   return must_divide ? largest_divisor(size, limit) : std::min(size, std::bit_floor(limit));
 }
 
-bool may_merge_groups(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device) {
-  // Fewer are more likely to be tasks, each with a loop over much data.
-  constexpr double least_items_per_unit = 64;
-  const Size3 local = required_local_size(kernel) != Size3{} ? required_local_size(kernel) : range.local;
-  return local == Size3{1, 1, 1} && !kernel.cooperates &&
-         item_count(range) >= least_items_per_unit * device.compute_units;
-}
-
-bool may_exchange(const KernelSignature& kernel, const NDRange& range, unsigned dimension) {
-  constexpr size_t least_lanes = 8;
-  // A local size that the kernel can see, but that the device chooses, must be the one that a query foretold.
-  const bool is_chosen = range.local == Size3{} && required_local_size(kernel) == Size3{};
-  return dimension != 0 && range.global[dimension] >= least_lanes && !(kernel.observes_groups && is_chosen);
-}
-
-NDRange arrange(const KernelSignature& kernel, NDRange range, const Device& device, Specialization& facts) {
+NDRange arrange(const KernelSignature& kernel, Grouping grouping, NDRange range, const Device& device,
+                Specialization& facts) {
   const bool is_required = required_local_size(kernel) != Size3{} && !facts.merged_groups;
   if (is_required) range.local = required_local_size(kernel);
-  const bool is_free = range.local == Size3{} || !kernel.observes_groups || facts.merged_groups;
+  const bool is_free = range.local == Size3{} || grouping == Grouping::free || facts.merged_groups;
   for (Size3* sizes : {&range.offset, &range.global, &range.local})
     std::swap((*sizes)[0], (*sizes)[facts.lane_dimension]);
-  if (is_free && !is_required) range.local = device.choose_local_size(kernel, range);
+  if (is_free && !is_required)
+    range.local =
+        device.choose_local_size(range, kernel.needs_uniform_groups && grouping == Grouping::observed);
 
   facts.uniform_groups = range.is_uniform();
   facts.zero_offset = range.offset == Size3{};
@@ -79,6 +86,19 @@ NDRange arrange(const KernelSignature& kernel, NDRange range, const Device& devi
     facts.small_ids &= range.offset[i] + range.global[i] < small_id_limit;
   }
   return range;
+}
+
+bool rearrange(const KernelSignature& kernel, const NDRange& range, const Device& device,
+               const NativeCode& code, Specialization& facts) {
+  if (facts.lane_dimension != 0) return false;
+  if (!facts.merged_groups && code.wants_larger_groups &&
+      may_merge_groups(kernel, range, device.properties())) {
+    facts.merged_groups = true;
+    return true;
+  }
+  if (!may_exchange(kernel, range, code.better_lane_dimension)) return false;
+  facts.lane_dimension = code.better_lane_dimension;
+  return true;
 }
 
 LaunchRecord record_for_box(const NDRange& range, unsigned box) {

@@ -1,35 +1,45 @@
-// The rules for a launch's sizes. A local size of zeros stands for one that the application did not give.
+// Checks and chooses the sizes of a launch. A local size of zeros means that the application gave none.
 #pragma once
 
 #include "runtime/device/device.h"
 
 namespace weft {
 
-/// Zeros if the kernel requires none.
+/// The kernel's reqd_work_group_size, or zeros if it has none.
 Size3 required_local_size(const KernelSignature& kernel);
 
-/// Throws if the local size is one that the kernel cannot have.
+/// Throws unless the local size suits the kernel, the global size and the device.
 void check_local_size(const KernelSignature& kernel, const NDRange& range, const Limits& device);
 
-/// One side of a local size, up to `limit`, for a device that is choosing one. A power of two that divides
-/// the global size comes first if it reaches `least`, so that a program with many global sizes needs few
-/// variants.
+/// Helps a device to choose one side of a local size, up to `limit`. It prefers a power of two that divides
+/// the global size and is at least `least`, so that a program with many global sizes needs few variants.
 size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide);
 
-/// Whether the launch may run with Specialization::merged_groups.
-bool may_merge_groups(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device);
-/// Whether it may run with another Specialization::lane_dimension.
-bool may_exchange(const KernelSignature& kernel, const NDRange& range, unsigned dimension);
+/// Whether a launch must run in work-groups that the application could have asked for.
+enum class Grouping : uint8_t { free, observed };
 
-/// The sizes that a launch runs with, which is not empty. It follows the lane dimension and the merging in
-/// `facts`, and adds there what the compiler may assume of those sizes.
-NDRange arrange(const KernelSignature& kernel, NDRange range, const Device& device, Specialization& facts);
+inline Grouping grouping_of(const KernelSignature& kernel) {
+  return kernel.observes_groups ? Grouping::observed : Grouping::free;
+}
 
-/// The launch's sizes as kernels see them in one of its boxes of equal groups. Nothing else is set. Box 0 has
-/// the whole groups. Bit `i` of another's number says that it has the short groups of dimension `i`.
+/// Returns the sizes that a non-empty launch runs with, after applying the lane dimension and the merging of
+/// groups in `facts`. Adds to `facts` what the compiler may assume about those sizes.
+NDRange arrange(const KernelSignature& kernel, Grouping grouping, NDRange range, const Device& device,
+                Specialization& facts);
+
+/// A variant's code can report that another arrangement of the work-items would be much faster. If the launch
+/// allows that arrangement, this puts it into `facts` and returns true.
+bool rearrange(const KernelSignature& kernel, const NDRange& range, const Device& device,
+               const NativeCode& code, Specialization& facts);
+
+/// A non-uniform launch is split into up to eight boxes, in each of which all work-groups have one size. Box
+/// 0 has the full groups. Bit `i` of another box's number says that it has the partial groups of dimension
+/// `i`.
+///
+/// Returns a launch record with the sizes of one box, and nothing else set.
 LaunchRecord record_for_box(const NDRange& range, unsigned box);
 
-/// Visits the record of each box that has groups.
+/// Calls `visit` with the record of each box that is not empty.
 template <class Visit>
 void for_each_box(const NDRange& range, const Visit& visit) {
   for (unsigned box = 0, boxes = range.is_uniform() ? 1 : 8; box < boxes; ++box) {
@@ -38,7 +48,7 @@ void for_each_box(const NDRange& range, const Visit& visit) {
   }
 }
 
-/// It can be more than a size_t holds.
+/// The number of work-items, as a double because it can overflow a size_t.
 inline double item_count(const NDRange& range) {
   return static_cast<double>(range.global[0]) * static_cast<double>(range.global[1]) *
          static_cast<double>(range.global[2]);

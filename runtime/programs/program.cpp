@@ -11,13 +11,14 @@
 namespace weft {
 namespace {
 
-/// Makes a failed build a successful one, unless the binary has a kernel that the device cannot run.
-bool adopt(ProgramBinary made, Device& device, Build& build) {
+/// Stores a new binary in a build, and marks the build as successful. Returns false and logs why if the
+/// device cannot run one of the kernels.
+bool install_binary(ProgramBinary made, Device& device, Build& build) {
   const auto binary = std::make_shared<ProgramBinary>(std::move(made));
   if (binary->module.kind == ModuleKind::executable) {
     const auto executable = std::make_shared<Executable>(device, binary);
     std::optional<std::string> failure = unmet_requirement(binary->module.signature, device.capabilities());
-    if (!failure) failure = executable->try_doubtful_kernels();
+    if (!failure) failure = executable->trial_compile();
     if (failure) {
       build.log += concat("error: ", *failure, "\n");
       return false;
@@ -29,7 +30,7 @@ bool adopt(ProgramBinary made, Device& device, Build& build) {
   return true;
 }
 
-bool have_same_slots(const KernelSignature& a, const KernelSignature& b) {
+bool have_same_arguments(const KernelSignature& a, const KernelSignature& b) {
   return std::ranges::equal(a.arguments, b.arguments, [](const KernelArgument& x, const KernelArgument& y) {
     return x.kind == y.kind && x.size == y.size;
   });
@@ -108,7 +109,7 @@ void Program::specialize(const SpecConstant& constant) {
 }
 
 Outcome Program::build(const Devices& devices, const std::string& options) {
-  require(!is_from_link_, CL_INVALID_OPERATION, "the program was made by clLinkProgram");
+  require(!is_from_link_, CL_INVALID_OPERATION, "a program that clLinkProgram created cannot be built");
   return run_step(devices, options, parse_compile_options,
                   [&](const Device& device, const BuildOptions& parsed, const Build& before) -> Result {
                     if (source_) return compile_source(device, {.options = parsed, .link = true});
@@ -137,16 +138,17 @@ Outcome Program::link(const std::vector<Ref<Program>>& inputs, const std::string
     std::vector<PortableModule>& modules = modules_for[device.get()];
     for (const Ref<Program>& input : inputs) {
       const Build build = input->build_on(*device);
-      require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "an input is still being compiled");
+      require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
+              "an input program is still being compiled");
       if (build.binary && build.binary->module.kind != ModuleKind::executable)
         modules.push_back(build.binary->module);
     }
     if (modules.empty()) continue;
     require(modules.size() == inputs.size(), CL_INVALID_OPERATION,
-            "only some of the inputs are compiled objects or libraries");
+            "for one of the devices, only some of the input programs are compiled objects or libraries");
     devices.push_back(device);
   }
-  require(!devices.empty(), CL_INVALID_OPERATION, "no input is a compiled object or a library");
+  require(!devices.empty(), CL_INVALID_OPERATION, "no input program is a compiled object or a library");
   return run_step(devices, options, parse_link_options,
                   [&](const Device& device, const BuildOptions& parsed, const Build&) {
                     return Result{ask_compiler(LinkRequest{modules_for[&device], parsed})};
@@ -187,10 +189,10 @@ Outcome Program::run_step_on(Device& device, const std::string& options, ParseOp
     result.reply = {Outcome::invalid_options, concat("error: ", error.what(), "\n")};
   }
   auto& [reply, variants] = result;
-  // A program without source has nothing but its binary, so a failure must not lose that.
+  // A program that was created from a binary cannot be built again without it, so a failure keeps the binary.
   Build next{CL_BUILD_ERROR, options, parsed.argument_info, std::move(reply.log),
              can_be_compiled() ? nullptr : build.binary};
-  if (reply.module && !adopt({std::move(*reply.module), std::move(variants)}, device, next))
+  if (reply.module && !install_binary({std::move(*reply.module), std::move(variants)}, device, next))
     reply.outcome = Outcome::failure;
   build = std::move(next);
   return reply.outcome;
@@ -200,7 +202,8 @@ Outcome Program::run_step(const Devices& devices, const std::string& options, Pa
                           const Step& step) {
   std::unique_lock lock(mutex_);
   require(!busy_, CL_INVALID_OPERATION, "the program is being built");
-  require(users_ == 0, CL_INVALID_OPERATION, "the program still has kernels");
+  require(users_ == 0, CL_INVALID_OPERATION,
+          "the program cannot be built again while kernel objects are attached to it");
   std::vector<Build> builds = builds_;
   busy_ = true;
   for (const Ref<Device>& device : devices) builds_[find(*device)].status = CL_BUILD_IN_PROGRESS;
@@ -241,7 +244,7 @@ bool Program::Use::is_on_every_device(size_t kernel) const {
     if (!build.executable || build.executable == executable_) return true;
     const auto& kernels = build.executable->signature().kernels;
     const auto twin = std::ranges::find(kernels, wanted.name, &KernelSignature::name);
-    return twin != kernels.end() && have_same_slots(*twin, wanted);
+    return twin != kernels.end() && have_same_arguments(*twin, wanted);
   });
 }
 

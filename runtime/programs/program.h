@@ -4,19 +4,20 @@
 
 namespace weft {
 
-/// A program on one device.
+/// The state of a program on one device.
 struct Build {
   cl_build_status status = CL_BUILD_NONE;
-  std::string options;  ///< As the application gave them.
+  std::string options;  ///< For CL_PROGRAM_BUILD_OPTIONS.
   bool has_argument_info = false;
   std::string log;
-  std::shared_ptr<const ProgramBinary> binary;  ///< What the last step made, or what the application gave.
+  std::shared_ptr<const ProgramBinary>
+      binary;  ///< From the last compile, link or build, or from the application.
   std::shared_ptr<Executable> executable;
 };
 
 struct IntermediateCode {
   Bytes spirv;
-  std::vector<SpecConstant> constants;  ///< All that it has.
+  std::vector<SpecConstant> constants;  ///< All the module's specialisation constants.
 };
 
 class Program : public Object {
@@ -24,9 +25,9 @@ class Program : public Object {
   static constexpr ObjectKind object_kind = ObjectKind::program;
 
   Program(Context& context, Source source);
-  /// Throws unless one of the devices takes the module.
+  /// Throws CL_INVALID_VALUE unless at least one of the context's devices accepts the module.
   Program(Context& context, Bytes spirv);
-  /// With a binary for each device, or with none as the target of a link.
+  /// A program with one binary for each device, or with no binaries as the result of clLinkProgram.
   Program(Context& context, Devices devices, std::vector<ProgramBinary> binaries = {});
 
   Context& context() const { return *context_; }
@@ -35,21 +36,22 @@ class Program : public Object {
   /// The source's strings as one, as CL_PROGRAM_SOURCE gives it. Empty if there is no source.
   std::string source_text() const;
   const std::optional<IntermediateCode>& intermediate_code() const { return intermediate_; }
-  /// For later builds. The caller has checked the constant.
+  /// Sets a specialisation constant for later builds. The caller has validated its id and size.
   void specialize(const SpecConstant& constant);
-  /// Whether it is one of the program's devices, or a part of one.
+  /// True for the program's devices and for their sub-devices.
   bool has(const Device& device) const { return find(device) < devices_.size(); }
   Build build_on(const Device& device) const;
-  /// Empty if there is none. The bytes stay the same until the next build, so that they fit the size given
-  /// before.
+  /// The answer to CL_PROGRAM_BINARIES, which is empty if there is no binary. It does not change until the
+  /// next build, even if more variants are compiled, so it always matches CL_PROGRAM_BINARY_SIZES.
   std::shared_ptr<const Bytes> exported_binary(size_t device_index);
 
-  // Each returns the worst outcome of its devices, and leaves the details in their builds.
+  // Each returns the worst outcome among the devices. The status and the log of each device are in its Build.
   Outcome build(const Devices& devices, const std::string& options);
   Outcome compile(const Devices& devices, const std::string& options, const std::vector<Header>& headers);
   Outcome link(const std::vector<Ref<Program>>& inputs, const std::string& options);
 
-  /// A program cannot be built again while one of these lives, so they read its builds without a lock.
+  /// A kernel's hold on its program. The program cannot be rebuilt while one exists, so a Use reads the
+  /// builds without locking.
   class Use {
    public:
     /// Throws unless the program has an executable.
@@ -58,9 +60,10 @@ class Program : public Object {
     ~Use() { --program_->users_; }
 
     Program& program() const { return *program_; }
-    /// Of the first device that it was built for.
+    /// The signature on the first device that the program was built for.
     const ProgramSignature& signature() const { return executable_->signature(); }
-    /// Whether each device that it was built for has this kernel, with the same arguments.
+    /// True if the kernel at this index exists, with the same arguments, on every device that the program was
+    /// built for.
     bool is_on_every_device(size_t kernel) const;
     /// Null if the program was not built for the device.
     std::shared_ptr<Executable> executable_on(const Device& device) const;
@@ -71,7 +74,8 @@ class Program : public Object {
   };
 
  private:
-  /// What a step gives for one device: the compiler's reply, and any native code that goes with its module.
+  /// The result of a compile, link or build for one device: the compiler's reply, and any variants that were
+  /// stored with its module.
   struct Result {
     Reply reply;
     std::vector<NativeVariant> variants = {};
@@ -79,9 +83,11 @@ class Program : public Object {
   using Step = std::function<Result(const Device& device, const BuildOptions& options, const Build& before)>;
   using ParseOptions = BuildOptions (*)(std::string_view);
 
+  /// The index of the device, or else of its nearest ancestor, in `devices_`. Past the end if there is none.
   size_t find(const Device& device) const;
-  /// The same, except that a sub-device with no build of its own has its parent's.
+  /// Like `find`, but a sub-device that has not been built for gets its parent's index.
   size_t find_build(const Device& device) const;
+  /// Runs a compile, link or build for each device, with the mutex unlocked.
   Outcome run_step(const Devices& devices, const std::string& options, ParseOptions parse, const Step& step);
   /// Runs a step for one device, and replaces `build` with what it gives.
   Outcome run_step_on(Device& device, const std::string& options, ParseOptions parse, const Step& step,
@@ -96,12 +102,12 @@ class Program : public Object {
   std::optional<IntermediateCode> intermediate_;
   bool is_from_link_ = false;
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  ///< Guards the members below. It is locked before that of a kernel's Variants.
   std::vector<Build> builds_;
   std::vector<SpecConstant> specialized_;
   std::vector<std::shared_ptr<const Bytes>> exported_;
-  bool busy_ = false;
-  std::atomic<size_t> users_ = 0;
+  bool busy_ = false;              ///< A step is running.
+  std::atomic<size_t> users_ = 0;  ///< The number of Use objects.
 };
 
 }  // namespace weft

@@ -9,16 +9,18 @@
 namespace weft {
 namespace {
 
+/// The number of variants that launches wait for, before they fall back on the generic one.
 constexpr size_t eager_variants = 3;
 constexpr size_t max_background_variants = 32;
-constexpr size_t max_wishes = 32;
-/// A shorter launch is mostly overhead, which no variant changes.
+constexpr size_t max_requests = 32;
+/// A shorter launch is mostly fixed overhead, which a hot variant would not reduce.
 constexpr double least_nanoseconds = 5e3;
 constexpr size_t compiling_stack_bytes = 256 << 10;
 
 double hot_nanoseconds() { return 1e6 * static_cast<double>(settings().hot_milliseconds); }
 
-/// Keeps only the facts that hardly ever change between launches.
+/// The Specialization of the generic variant. It keeps only the facts that seldom differ between launches of
+/// a kernel.
 Specialization generic_for(const Specialization& facts) {
   return {.small_ids = facts.small_ids,
           .merged_groups = facts.merged_groups,
@@ -29,8 +31,8 @@ Specialization generic_for(const Specialization& facts) {
 
 }  // namespace
 
-void Variant::announce(std::string_view kernel) {
-  if (settings().log < LogLevel::info || is_announced_.exchange(true)) return;
+void Variant::log_once(std::string_view kernel) {
+  if (settings().log < LogLevel::info || is_logged_.exchange(true)) return;
   std::string names;
   const auto mention = [&](std::string_view name, bool holds) {
     if (holds) names += concat(names.empty() ? "" : ", ", name);
@@ -58,11 +60,11 @@ Variant& Variants::choose(const Specialization& facts, ByteView arguments, doubl
   Specialization best = with_values(facts, usable.code(), arguments);
   if (Variant* made = find(best)) return *made;
   if (find_pending(best) != nullptr) return usable;
-  if (waits_for_hot && ordered_ < max_background_variants) {
-    ++ordered_;
+  if (waits_for_hot && background_compilations_ < max_background_variants) {
+    ++background_compilations_;
     return add(best, /*is_hot=*/true, [&] { return generate_(best, Effort::none); }, lock);
   }
-  wish_for(std::move(best), *nanoseconds);
+  request_variant(std::move(best), *nanoseconds);
   return usable;
 }
 
@@ -71,7 +73,7 @@ void Variants::for_each(const std::function<void(const Variant&)>& visit) const 
   std::ranges::for_each(variants_, visit);
 }
 
-void Variants::foresee(Specialization guess) {
+void Variants::compile_speculatively(Specialization guess) {
   if (has_variants_.exchange(true)) return;
   const std::scoped_lock lock(mutex_);
   if (variants_.empty() && pending_.empty()) start_in_background(std::move(guess), /*is_hot=*/false);
@@ -83,7 +85,8 @@ Variant* Variants::find(const Specialization& specialization) {
 }
 
 const Variants::Pending* Variants::find_pending(const Specialization& specialization) const {
-  // A forked child has none of the threads that would finish its parent's.
+  // A forked child ignores its parent's compilations, since the threads that run them do not exist in the
+  // child.
   const auto found = std::ranges::find_if(pending_, [&](const Pending& pending) {
     return pending.specialization == specialization && pending.started_in == fork_generation();
   });
@@ -116,11 +119,11 @@ Variant& Variants::usable_now(const Specialization& facts, Lock& lock) {
     const Specialization generic = generic_for(facts);
     if (Variant* loaded = find(generic)) return *loaded;
     const bool is_exact = find_pending(facts) != nullptr || is_stored_(facts) ||
-                          (awaited_ < eager_variants && !is_stored_(generic));
+                          (blocking_compilations_ < eager_variants && !is_stored_(generic));
     const Specialization& chosen = is_exact ? facts : generic;
     const Pending* pending = find_pending(chosen);
     if (pending == nullptr) {
-      ++awaited_;
+      ++blocking_compilations_;
       return add(chosen, /*is_hot=*/false, [&] { return generate_(chosen, Effort::none); }, lock);
     }
     const std::shared_future<void> ended = pending->ended;
@@ -140,52 +143,53 @@ Specialization Variants::with_values(Specialization facts, const NativeCode& cod
   return facts;
 }
 
-void Variants::wish_for(Specialization specialization, double nanoseconds) {
-  auto wish = std::ranges::find(wishes_, specialization, &Wish::specialization);
-  if (wish == wishes_.end()) {
-    if (wishes_.size() == max_wishes) wishes_.erase(wishes_.begin());
-    // However long it takes, one launch is no sign that another will be like it.
-    wishes_.push_back({std::move(specialization), std::min(nanoseconds, hot_nanoseconds())});
+void Variants::request_variant(Specialization specialization, double nanoseconds) {
+  auto request = std::ranges::find(requests_, specialization, &VariantRequest::specialization);
+  if (request == requests_.end()) {
+    if (requests_.size() == max_requests) requests_.erase(requests_.begin());
+    // The first launch never starts a compilation, however long it took: there may be no second one.
+    requests_.push_back({std::move(specialization), std::min(nanoseconds, hot_nanoseconds())});
     return;
   }
-  wish->nanoseconds += nanoseconds;
-  if (wish->nanoseconds < hot_nanoseconds() || progress_.valid() || ordered_ == max_background_variants)
+  request->nanoseconds += nanoseconds;
+  if (request->nanoseconds < hot_nanoseconds() || background_code_.valid() ||
+      background_compilations_ == max_background_variants)
     return;
 
-  ++ordered_;
-  start_in_background(std::move(wish->specialization), /*is_hot=*/true);
-  wishes_.erase(wish);
+  ++background_compilations_;
+  start_in_background(std::move(request->specialization), /*is_hot=*/true);
+  requests_.erase(request);
 }
 
 void Variants::start_in_background(Specialization specialization, bool is_hot) {
-  in_progress_ = std::move(specialization);
-  is_hot_in_progress_ = is_hot;
-  // Code that is made ahead of need is of no use unless it is the fastest.
+  background_facts_ = std::move(specialization);
+  is_background_hot_ = is_hot;
+  // No fallback to less effort: a background variant is only useful if it is fully optimised.
   const auto job = std::make_shared<std::packaged_task<NativeCode()>>(
-      std::bind_front(generate_, in_progress_, Effort::full));
-  progress_ = job->get_future();
+      std::bind_front(generate_, background_facts_, Effort::full));
+  background_code_ = job->get_future();
   started_in_ = fork_generation();
   try {
     start_thread([job] { (*job)(); }, compiling_stack_bytes);
   } catch (const std::exception&) {
-    progress_ = {};
+    background_code_ = {};
   }
 }
 
 void Variants::adopt_finished(const Specialization& needed, Lock& lock) {
-  if (!progress_.valid()) return;
-  // A forked child has none of the threads that would finish it.
-  const bool waits = variants_.empty() && in_progress_ == needed && started_in_ == fork_generation();
-  if (!waits && progress_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
-  std::future<NativeCode> code = std::move(progress_);
-  if (find(in_progress_) != nullptr) return;
+  if (!background_code_.valid()) return;
+  // A forked child must not wait, since the compiling thread does not exist in the child.
+  const bool waits = variants_.empty() && background_facts_ == needed && started_in_ == fork_generation();
+  if (!waits && background_code_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  std::future<NativeCode> code = std::move(background_code_);
+  if (find(background_facts_) != nullptr) return;
   try {
-    add(in_progress_, is_hot_in_progress_, [&] { return code.get(); }, lock);
+    add(background_facts_, is_background_hot_, [&] { return code.get(); }, lock);
   } catch (const std::exception& error) {
     if (settings().strict) throw;
-    // The launches keep the code that they have.
+    // Launches go on with the variants that exist, and no more are compiled in the background.
     log(LogLevel::error, error.what());
-    ordered_ = max_background_variants;
+    background_compilations_ = max_background_variants;
   }
 }
 

@@ -1,9 +1,9 @@
-// Which native code a launch gets.
+// Chooses the native code for a launch, and decides when to compile more.
 //
-// A kernel's first shapes of launch each get a variant at once. Later shapes share a generic one, and so wait
-// for no compiler. Once launches that are alike have run for about as long as a compilation takes, a variant
-// is made for them in the background, with their shape and with the values of the arguments that are worth
-// knowing.
+// The first three Specializations that a kernel is launched with each get their own variant at once. Later
+// ones share a generic variant, and so do not wait for the compiler. Once launches with one Specialization
+// have run for about as long as a compilation takes, a "hot" variant is compiled for them in the background.
+// It also has the values of the arguments that the compiler asked for, such as loop bounds.
 #pragma once
 
 #include <future>
@@ -27,11 +27,11 @@ class Variant {
   const NativeCode& code() const { return code_; }
   const LoadedKernel& loaded() const { return *loaded_; }
 
-  /// Logs what the code was made for and how, the first time that this is called.
-  void announce(std::string_view kernel);
+  /// Logs the variant's local size and its transformations. Only the first call does so.
+  void log_once(std::string_view kernel);
 
-  /// The processor time that this many work-items would take, going by the last launch. Empty before the
-  /// first.
+  /// Estimates the compute time of this many work-items, from the last recorded launch. Empty if none has
+  /// been recorded.
   std::optional<double> expected_nanoseconds(double items) const {
     const double each = nanoseconds_per_item_.load(std::memory_order_relaxed);
     return each < 0 ? std::nullopt : std::optional(each * items);
@@ -45,17 +45,17 @@ class Variant {
   NativeCode code_;
   std::unique_ptr<LoadedKernel> loaded_;
   bool is_hot_;
-  std::atomic<bool> is_announced_ = false;
+  std::atomic<bool> is_logged_ = false;
   std::atomic<float> nanoseconds_per_item_ = -1;
 };
 
 /// The variants of one kernel on one device.
 class Variants {
  public:
-  /// Compiles with full effort, or if the compiler fails, with less, down to `least`. It may be called on
-  /// another thread, even after the variants are gone.
+  /// Compiles a variant, retrying with less effort down to `least` if the compiler fails. It may be called on
+  /// another thread, even after the Variants object is destroyed.
   using Generate = std::function<NativeCode(const Specialization&, Effort least)>;
-  /// Whether the program's binary has that code already.
+  /// True if the program's binary already has the code for a Specialization.
   using IsStored = std::function<bool(const Specialization&)>;
 
   Variants(
@@ -63,20 +63,22 @@ class Variants {
       IsStored is_stored = [](const Specialization&) { return false; })
       : kernel_(kernel), device_(device), generate_(std::move(generate)), is_stored_(std::move(is_stored)) {}
 
-  /// A variant for a launch of which `facts` holds. It lives as long as this does.
+  /// Returns a variant that suits a launch with these facts, compiling one if need be. The variant lives as
+  /// long as this object.
   Variant& choose(const Specialization& facts, ByteView arguments, double items);
   void for_each(const std::function<void(const Variant&)>& visit) const;
   bool is_empty() const { return !has_variants_.load(std::memory_order_relaxed); }
 
+  /// Called when the application creates a kernel object for this kernel.
   void expect_launches() { is_expected_ = true; }
-  /// Whether launches are expected, and nothing has been done for them.
-  bool needs_foresight() const { return is_expected_ && is_empty(); }
-  /// Starts on a variant in the background, for a first launch of which `guess` may hold.
-  void foresee(Specialization guess);
+  /// True if there is a kernel object, and no variant has been compiled or started.
+  bool awaits_first_launch() const { return is_expected_ && is_empty(); }
+  /// Starts to compile a variant in the background, in case the first launch matches `guess`.
+  void compile_speculatively(Specialization guess);
 
  private:
-  /// A variant that does not exist yet, and how long the launches that it would serve have taken without it.
-  struct Wish {
+  /// A hot variant that has not been compiled, and the total time of the launches that would have used it.
+  struct VariantRequest {
     Specialization specialization;
     double nanoseconds = 0;
   };
@@ -85,10 +87,10 @@ class Variants {
   struct Pending {
     Specialization specialization;
     std::shared_future<void> ended;
-    uint32_t started_in;  ///< The fork generation.
+    uint32_t started_in;  ///< The fork_generation() in which it was started.
   };
 
-  // The functions that take the lock release it while they wait, compile or load.
+  // The functions that take a Lock unlock it while they wait, compile or load.
   using Lock = std::unique_lock<std::mutex>;
 
   Variant* find(const Specialization& specialization);
@@ -97,9 +99,10 @@ class Variants {
                Lock& lock);
   Variant& usable_now(const Specialization& facts, Lock& lock);
   Specialization with_values(Specialization facts, const NativeCode& code, ByteView arguments) const;
-  void wish_for(Specialization specialization, double nanoseconds);
+  void request_variant(Specialization specialization, double nanoseconds);
   void start_in_background(Specialization specialization, bool is_hot);
-  /// Waits only for the variant that is `needed`.
+  /// Adds the variant from the background, if it is finished. If there is no variant yet and that one is the
+  /// one `needed`, waits for it.
   void adopt_finished(const Specialization& needed, Lock& lock);
 
   const KernelSignature& kernel_;
@@ -108,18 +111,18 @@ class Variants {
   IsStored is_stored_;
 
   std::atomic<bool> is_expected_ = false;
-  std::atomic<bool> has_variants_ = false;  ///< Or is about to.
+  std::atomic<bool> has_variants_ = false;  ///< Also true while the first is being compiled.
 
-  mutable std::mutex mutex_;  ///< Guards all that follows. No other lock is taken while it is held.
+  mutable std::mutex mutex_;  ///< Guards the members below. No other lock is taken while it is held.
   std::list<Variant> variants_;
   std::list<Pending> pending_;
-  size_t awaited_ = 0;  ///< How many a launch has had to wait for.
-  size_t ordered_ = 0;  ///< How many were started in the background, one at a time.
-  std::vector<Wish> wishes_;
-  Specialization in_progress_;
-  bool is_hot_in_progress_ = false;
-  std::future<NativeCode> progress_;
-  uint32_t started_in_ = 0;  ///< The fork generation.
+  size_t blocking_compilations_ = 0;    ///< Those that a launch had to wait for.
+  size_t background_compilations_ = 0;  ///< Only one runs at a time.
+  std::vector<VariantRequest> requests_;
+  Specialization background_facts_;
+  bool is_background_hot_ = false;
+  std::future<NativeCode> background_code_;
+  uint32_t started_in_ = 0;  ///< The fork_generation() in which the background compilation was started.
 };
 
 }  // namespace weft

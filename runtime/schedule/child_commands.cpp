@@ -16,15 +16,15 @@ T* at_address(uint64_t address) {
   return reinterpret_cast<T*>(static_cast<uintptr_t>(address));
 }
 
-/// A command that is complete when it has ended and its children are complete.
-struct Relative {
-  std::shared_ptr<Relative> parent;
-  size_t unfinished = 1;  ///< Itself and its children.
+/// A command in the tree of enqueues. It is complete when it has ended and all its children are complete.
+struct CommandNode {
+  std::shared_ptr<CommandNode> parent;
+  size_t unfinished = 1;  ///< Counts the command itself, and its incomplete children.
   cl_int status = CL_COMPLETE;
   uint64_t started = 0;
   uint64_t ended = 0;
   ChildCommand command{};
-  std::vector<uint64_t> words;  ///< What follows the command.
+  std::vector<uint64_t> words;  ///< The wait list, the local sizes and the block's captured variables.
 
   std::span<const uint64_t> waits() const { return std::span(words).first(command.wait_count); }
   std::span<const uint64_t> local_sizes() const {
@@ -48,10 +48,11 @@ struct Relative {
   }
 };
 
-/// A launch from the host, and its descendants. One runs at a time, on all the device's cores.
-class Family {
+/// Runs a launch from the host and all the commands that descend from it. They run one at a time, each on all
+/// the device's cores.
+class ChildKernels {
  public:
-  Family(Device& device, const Launch& ancestor) : device_(device), ancestor_(ancestor) {
+  ChildKernels(Device& device, const Launch& ancestor) : device_(device), ancestor_(ancestor) {
     queue_->commands = reinterpret_cast<uintptr_t>(commands_.data());
     queue_->capacity = commands_.size();
     queue_->has_default_queue = ancestor.has_default_queue ? 1 : 0;
@@ -62,24 +63,25 @@ class Family {
   }
 
   void run() {
-    const auto root = std::make_shared<Relative>();
+    const auto root = std::make_shared<CommandNode>();
     run_launch(root, ancestor_);
-    // In rounds, so that a command that is not ready is looked at once a round, and not before every other.
+    // Each pass tests a blocked command only once. Testing it again after every other command would take
+    // quadratic time.
     while (!waiting_.empty()) {
-      std::list<std::shared_ptr<Relative>> blocked;
+      std::list<std::shared_ptr<CommandNode>> blocked;
       bool has_run_one = false;
       while (!waiting_.empty()) {
         if (!waiting_.front()->is_ready()) {
           blocked.splice(blocked.end(), waiting_, waiting_.begin());
           continue;
         }
-        const std::shared_ptr<Relative> child = std::move(waiting_.front());
+        const std::shared_ptr<CommandNode> child = std::move(waiting_.front());
         waiting_.pop_front();
         run_child(child);
         has_run_one = true;
       }
       require(has_run_one, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-              "a command that a kernel enqueued waits for an event that nothing is left to end");
+              "a command that a kernel enqueued waits for an event that no remaining command can complete");
       waiting_.swap(blocked);
     }
     require(root->status == CL_COMPLETE, root->status,
@@ -87,7 +89,7 @@ class Family {
   }
 
  private:
-  void run_child(const std::shared_ptr<Relative>& child) {
+  void run_child(const std::shared_ptr<CommandNode>& child) {
     for (const uint64_t address : child->waits()) {
       ChildEvent& event = *at_address<ChildEvent>(address);
       child->status = std::min(child->status, event.status);
@@ -103,12 +105,12 @@ class Family {
     finish(child);
   }
 
-  Launch launch_of(const Relative& child, const void* captured) const {
+  Launch launch_of(const CommandNode& child, const void* captured) const {
     Executable& executable = *ancestor_.executable;
     const size_t index = executable.signature().kernels.size() + child.command.block - 1;
     const KernelSignature& block = executable.signature_of(index);
     require(block.arguments.size() <= 1 + child.local_sizes().size(), CL_INVALID_KERNEL_ARGS,
-            "a block lacks a size of local memory");
+            "enqueue_kernel was given fewer local memory sizes than the block has parameters");
     Launch launch{.arguments = Bytes(block.argument_block_bytes),
                   .local_bytes = static_cast<size_t>(block.local_bytes)};
     for (size_t i = 0; i < block.arguments.size(); ++i) {
@@ -119,18 +121,19 @@ class Family {
       }
       std::memcpy(&launch.arguments[block.arguments[i].offset], &slot, sizeof slot);
     }
-    executable.give_code(launch, index, device_, child.range(),
-                         {.sub_group_size = block.uses_sub_groups ? queue_->sub_group_size : 0});
+    executable.choose_variant(launch, index, device_, child.range(),
+                              {.sub_group_size = block.uses_sub_groups ? queue_->sub_group_size : 0});
     return launch;
   }
 
-  /// Its children come before older commands, so that few wait at a time.
-  void run_launch(const std::shared_ptr<Relative>& parent, Launch launch) {
+  /// Runs a launch, and puts the commands that it enqueued at the front of the list. Depth-first order keeps
+  /// the list short.
+  void run_launch(const std::shared_ptr<CommandNode>& parent, Launch launch) {
     launch.child_queue = queue_.get();
     device_.run_now(device_.prepare(std::move(launch)));
     const auto older = waiting_.begin();
     for (uint32_t at = 0, end = std::exchange(queue_->used, 0); at < end; ++parent->unfinished) {
-      Relative& child = **waiting_.insert(older, std::make_shared<Relative>(Relative{parent}));
+      CommandNode& child = **waiting_.insert(older, std::make_shared<CommandNode>(CommandNode{parent}));
       std::memcpy(&child.command, commands_.data() + at, sizeof child.command);
       const auto* words = reinterpret_cast<const uint64_t*>(commands_.data() + at + sizeof child.command);
       child.words.assign(words, words + (child.command.bytes - sizeof child.command) / sizeof *words);
@@ -138,16 +141,16 @@ class Family {
     }
   }
 
-  /// Lets go of each ancestor in turn, since a long line of them would overflow the stack if one destroyed
-  /// the next.
-  static void finish(std::shared_ptr<Relative> relative) {
-    for (; --relative->unfinished == 0; relative = std::exchange(relative->parent, nullptr)) {
-      relative->parent->status = std::min(relative->parent->status, relative->status);
-      auto* event = at_address<ChildEvent>(relative->command.event);
+  /// Completes a command if its children are complete, and then likewise its ancestors. The loop also
+  /// releases each parent, since recursive destruction of a long chain would overflow the stack.
+  static void finish(std::shared_ptr<CommandNode> node) {
+    for (; --node->unfinished == 0; node = std::exchange(node->parent, nullptr)) {
+      node->parent->status = std::min(node->parent->status, node->status);
+      auto* event = at_address<ChildEvent>(node->command.event);
       if (event == nullptr) continue;
-      event->status = relative->status;
-      event->nanoseconds[0] = relative->ended - relative->started;
-      event->nanoseconds[1] = now() - relative->started;
+      event->status = node->status;
+      event->nanoseconds[0] = node->ended - node->started;
+      event->nanoseconds[1] = now() - node->started;
       if (event->profile != 0)
         std::memcpy(at_address<void>(event->profile), event->nanoseconds, sizeof event->nanoseconds);
       --event->references;
@@ -158,14 +161,15 @@ class Family {
   const Launch& ancestor_;
   Allocation commands_{device_.capabilities().device_queues.bytes, memory_alignment};
   std::unique_ptr<ChildQueue> queue_ = std::make_unique<ChildQueue>();
-  std::list<std::shared_ptr<Relative>> waiting_;
+  std::list<std::shared_ptr<CommandNode>> waiting_;
 };
 
 }  // namespace
 
 Task task_with_children(Device& device, Launch launch) {
-  // Nothing says yet how much stack the children need.
-  return {[&device, launch = std::move(launch)] { Family(device, launch).run(); }, Placement::queue_thread};
+  // The children's stack sizes are not known yet, so the task needs a pool thread's large stack.
+  return {[&device, launch = std::move(launch)] { ChildKernels(device, launch).run(); },
+          Placement::pool_thread};
 }
 
 }  // namespace weft

@@ -2,83 +2,14 @@
 
 #include "runtime/programs/nd_range.h"
 #include "runtime/programs/variants.h"
-#include "support/log.h"
 
 namespace weft {
 namespace {
 
-/// How often even short launches are prepared again.
+/// Every launch, however short, is prepared again after this many replays.
 constexpr uint64_t replays_per_refresh = 64;
-/// A launch that took less gains nothing from a hot variant.
+/// A launch shorter than this is not worth preparing again at every replay.
 constexpr double short_launch_nanoseconds = 20'000;
-/// Each task that may run inside an enqueue has a small bound on its work. So have this many together.
-constexpr ptrdiff_t most_tasks_at_once = 16;
-
-void issue_all(const SharedTasks& tasks, Stream& stream) {
-  for (const auto& task : tasks) {
-    if (task->issue) task->issue(stream);
-    if (!task->run) continue;
-    stream.drain();
-    task->run();
-  }
-}
-
-Task joined(SharedTasks list, bool has_streams) {
-  Task all;
-  if (std::ranges::count_if(list, [](const auto& task) { return task->run || task->issue; }) >
-      most_tasks_at_once)
-    all.placement = Placement::any_thread;
-  for (const auto& task : list) {
-    all.placement =
-        std::max(all.placement, has_streams && task->run ? Placement::any_thread : task->placement);
-    all.may_block |= task->may_block;
-    for (const Claim& claim : task->claims)
-      if (claim.memory->migrates()) all.claims.push_back(claim);
-  }
-  const auto tasks = std::make_shared<const SharedTasks>(std::move(list));
-  if (has_streams) {
-    all.issue = [tasks](Stream& stream) { issue_all(*tasks, stream); };
-  } else {
-    all.run = [tasks] {
-      for (const auto& task : *tasks)
-        if (task->run) task->run();
-    };
-  }
-  return all;
-}
-
-/// The tasks as one that the device has captured. It keeps them, and so their code and their memory.
-Task captured(SharedTasks list, Device& device) {
-  Task all = joined(std::move(list), true);
-  try {
-    all.issue = [capture = device.capture(all.issue), parts = all.issue](Stream& stream) { capture(stream); };
-    all.placement = Placement::at_once;  // It is one call, however many tasks it has.
-  } catch (const Error& error) {
-    log(LogLevel::info, "replaying commands one by one: ", error.what());
-  }
-  return all;
-}
-
-/// Captures each run of tasks that can be. One task alone is quicker as it is.
-SharedTasks with_captures(const SharedTasks& tasks, Device& device) {
-  SharedTasks result;
-  SharedTasks run;
-  const auto end_run = [&] {
-    if (run.size() == 1) result.push_back(run.front());
-    if (run.size() > 1) result.push_back(std::make_shared<const Task>(captured(run, device)));
-    run.clear();
-  };
-  for (const auto& task : tasks) {
-    if (task->can_be_captured) {
-      run.push_back(task);
-    } else if (task->issue || task->run) {
-      end_run();
-      result.push_back(task);
-    }
-  }
-  end_run();
-  return result;
-}
 
 }  // namespace
 
@@ -98,8 +29,8 @@ CommandBuffer::Recorded CommandBuffer::prepared(RecordedLaunch launch) const {
   if (!launch.kernel->has_all_arguments()) return {nullptr, std::move(launch)};
   Launch ready = launch.kernel->prepare(queue_->device(), launch.range);
   const Variant* variant = ready.variant;
-  Task task = variant != nullptr ? queue_->device().prepare(std::move(ready)) : Task{};
-  return {std::make_shared<const Task>(std::move(task)), std::move(launch), variant};
+  return {std::make_shared<const Task>(queue_->device().prepare(std::move(ready))), std::move(launch),
+          variant};
 }
 
 size_t CommandBuffer::append(Recorded command) {
@@ -143,11 +74,11 @@ SharedTasks CommandBuffer::tasks() const {
   return tasks;
 }
 
-/// Preparing a launch again is how it gets a hot variant, and how it sees what has changed in its context.
+/// Only by being prepared again does a launch get a hot variant, or see changes in its context's allocations.
 bool CommandBuffer::needs_preparing_each_time(const Recorded& command) {
   if (command.variant == nullptr) return false;
   if (command.launch->kernel->depends_on_context()) return true;
-  if (command.task->placement == Placement::at_once) return false;
+  if (command.task->placement == Placement::in_enqueue) return false;
   const std::optional<double> last = command.variant->expected_nanoseconds(item_count(command.launch->range));
   return !last || *last >= short_launch_nanoseconds;
 }
@@ -155,13 +86,14 @@ bool CommandBuffer::needs_preparing_each_time(const Recorded& command) {
 void CommandBuffer::refresh(bool even_short_launches) {
   bool has_changing_launch = false;
   for (Recorded& command : commands_) {
-    require(command.task != nullptr, CL_INVALID_OPERATION, "a recorded kernel lacks an argument");
+    require(command.task != nullptr, CL_INVALID_OPERATION,
+            "a recorded kernel has an argument that is not set");
     if (!command.launch || !(even_short_launches || needs_preparing_each_time(command))) continue;
     const Recorded old = std::exchange(command, prepared(*command.launch));
     if (command.variant != old.variant || !command.task->has_memory_of(*old.task)) captured_replay_.reset();
     has_changing_launch |= needs_preparing_each_time(command);
   }
-  replay_ = joined(tasks(), has_streams());
+  replay_ = join_tasks(tasks(), queue_->device());
   has_changing_launch_ = has_changing_launch;
 }
 
@@ -171,9 +103,10 @@ Task CommandBuffer::replay() {
   const bool is_due = ++replays_ % replays_per_refresh == 0;
   const bool is_new = !replay_;
   if (is_due || is_new || has_changing_launch_) refresh(is_due);
-  // A capture pays only if it is used again, and its launches cannot be timed.
-  if (is_due || is_new || !has_streams()) return replay_.value();
-  if (!captured_replay_) captured_replay_ = joined(with_captures(tasks(), queue_->device()), true);
+  // The first replay is not captured, since there may be no second. Nor is a periodic one, since captured
+  // launches cannot be timed.
+  if (is_due || is_new || !queue_->device().has_streams()) return replay_.value();
+  if (!captured_replay_) captured_replay_ = join_and_capture_tasks(tasks(), queue_->device());
   return *captured_replay_;
 }
 

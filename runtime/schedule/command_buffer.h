@@ -1,23 +1,22 @@
-// Commands that are recorded once and enqueued many times, as one.
+// cl_khr_command_buffer: commands that are recorded once, and then enqueued many times as one command.
 #pragma once
 
 #include "runtime/programs/kernel.h"
 #include "runtime/schedule/queue.h"
+#include "runtime/schedule/task_sequence.h"
 
 namespace weft {
 
 class CommandBuffer;
 
-using SharedTasks = std::vector<std::shared_ptr<const Task>>;
-
-/// A launch that can be prepared again. It keeps its arguments alive.
+/// A recorded launch, with what is needed to prepare it again. It keeps its memory arguments alive.
 struct RecordedLaunch {
-  Ref<Kernel> kernel;  ///< A clone that nothing else has.
+  Ref<Kernel> kernel;  ///< A private clone, with the arguments as they were recorded.
   NDRange range;
   std::vector<Ref<Memory>> memory = kernel->memory_arguments();
 };
 
-/// The application's handle to a launch that it may change.
+/// A cl_mutable_command_khr: the handle through which the application updates a recorded launch.
 class MutableCommand : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::mutable_command;
@@ -33,12 +32,13 @@ class MutableCommand : public Object {
 
   CommandBuffer& buffer;
   const size_t index;
-  const Ref<Kernel> kernel;  ///< The application's.
-  const cl_bitfield fields;  ///< Those that may change.
+  const Ref<Kernel> kernel;  ///< The application's kernel, not the clone.
+  const cl_bitfield fields;  ///< The CL_MUTABLE_DISPATCH_* fields that may be updated.
   const std::vector<cl_properties> properties;
 };
 
-/// A command can wait only for earlier ones, so running them in order satisfies every wait.
+/// A sync point can only refer to an earlier command, so running the commands in order satisfies every wait
+/// list.
 class CommandBuffer : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::command_buffer;
@@ -53,18 +53,19 @@ class CommandBuffer : public Object {
 
   size_t size() const;
   bool is_finalized() const { return finalized_; }
-  /// Finalized, and with every argument set.
+  /// True if the buffer is finalized and every recorded kernel has all its arguments.
   bool is_executable() const;
 
-  // Each returns the command's index, and throws once the buffer is finalized.
+  // Each returns the command's index, and throws if the buffer has been finalized.
   size_t record(Task task);
   size_t record(RecordedLaunch launch);
-  /// Keeps it alive, and makes its handle valid.
+  /// Keeps a mutable command alive as long as the buffer, and makes its handle valid.
   void adopt(MutableCommand& command);
   void finalize();
 
   RecordedLaunch launch_at(size_t index) const;
-  /// Changes all or, if it throws, none. What has been enqueued stays as it was.
+  /// Replaces the launches at these indices. If it throws, none is replaced. Replays that are already
+  /// enqueued are not affected.
   void update(const std::map<size_t, RecordedLaunch>& launches);
 
   /// A task that runs all the commands.
@@ -79,9 +80,9 @@ class CommandBuffer : public Object {
 
   Recorded prepared(RecordedLaunch launch) const;
   size_t append(Recorded command);
-  bool has_streams() const { return queue_->device().memory() != nullptr; }
   SharedTasks tasks() const;
   static bool needs_preparing_each_time(const Recorded& command);
+  /// Prepares launches again, and rebuilds `replay_`.
   void refresh(bool even_short_launches);
 
   Ref<Queue> queue_;
@@ -89,13 +90,14 @@ class CommandBuffer : public Object {
   std::vector<cl_properties> properties_;
   std::atomic<bool> finalized_ = false;
 
-  mutable std::mutex mutex_;  ///< Guards all below.
+  mutable std::mutex
+      mutex_;  ///< Guards the members below. It is held while launches are prepared, and so is locked first.
   std::vector<Recorded> commands_;
   std::vector<Ref<MutableCommand>> handles_;
   std::optional<Task> replay_;
-  std::optional<Task> captured_replay_;  ///< The same, with as much as the device could capture.
+  std::optional<Task> captured_replay_;  ///< Like `replay_`, with as much as possible captured by the device.
   uint64_t replays_ = 0;
-  bool has_changing_launch_ = false;  ///< Some command needs preparing each time.
+  bool has_changing_launch_ = false;  ///< needs_preparing_each_time holds for some command.
 };
 
 }  // namespace weft

@@ -20,17 +20,18 @@ std::list<T> take_if(std::list<T>& items, const Predicate& is_wanted) {
 
 }  // namespace
 
-/// The callbacks that a thread is in. One may enqueue a command that ends at once and so calls back too,
-/// without end. Past some depth, such callbacks wait until the outermost has returned.
+/// Limits the nesting of event callbacks on one thread. A callback may enqueue a command that ends at once
+/// and calls back too, and so on without end. Past `max_depth`, such callbacks are deferred until the
+/// outermost one returns.
 class Event::CallbackStack {
  public:
   static bool is_active() { return current != nullptr; }
 
-  /// A callback hears of the status that it asked for, unless the event has failed.
-  static void call(Event& event, std::list<Notice> due, cl_int status) {
-    for (Notice& notice : due) {
-      notice.event = event;
-      if (status < 0) notice.status = status;
+  /// Each callback is passed the status that it was registered for, or the error if the event has failed.
+  static void call(Event& event, std::list<PendingCallback> due, cl_int status) {
+    for (PendingCallback& pending : due) {
+      pending.event = event;
+      if (status < 0) pending.status = status;
     }
     if (current != nullptr) return current->nest(std::move(due));
     const thread_pool::MayBlock in_application;
@@ -43,7 +44,7 @@ class Event::CallbackStack {
   CallbackStack() { current = this; }
   ~CallbackStack() { current = nullptr; }
 
-  void nest(std::list<Notice> due) {
+  void nest(std::list<PendingCallback> due) {
     if (depth_ == max_depth) return deferred_.splice(deferred_.end(), due);
     ++depth_;
     for (; !due.empty(); due.pop_front()) call_back([&] { due.front().callback(due.front().status); });
@@ -53,7 +54,7 @@ class Event::CallbackStack {
   static constexpr int max_depth = 16;
   static inline thread_local CallbackStack* current = nullptr;
   int depth_ = 0;
-  std::list<Notice> deferred_;
+  std::list<PendingCallback> deferred_;
 };
 
 Event::Event(Context& context)
@@ -79,30 +80,30 @@ bool Event::in_callback() { return CallbackStack::is_active(); }
 cl_int Event::observe() {
   if (streamed_ && !has_ended()) {
     const std::scoped_lock lock(mutex_);
-    expect_while_locked();
+    mark_awaited();
   }
   const cl_int status = status_;
-  if (status < 0) learn(status_seen);
+  if (status < 0) set_failure_flag(status_seen);
   return status;
 }
 
-void Event::expect_while_locked() {
-  expected_ = true;
-  if (ticket_ != 0) queue_->in_flight_->hurry(ticket_);
+void Event::mark_awaited() {
+  is_awaited_ = true;
+  if (ticket_ != 0) queue_->in_flight_->expedite(ticket_);
 }
 
 void Event::when(cl_int status, Callback callback) {
-  std::list<Notice> notice;
-  notice.push_back({std::move(callback), status});
-  if (status == CL_COMPLETE || has_ended()) learn(status_seen);
+  std::list<PendingCallback> pending;
+  pending.push_back({std::move(callback), status});
+  if (status == CL_COMPLETE || has_ended()) set_failure_flag(status_seen);
   {
     const std::scoped_lock lock(mutex_);
     if (status_ > status) {
-      notices_.splice(notices_.end(), notice);
-      return expect_while_locked();
+      callbacks_.splice(callbacks_.end(), pending);
+      return mark_awaited();
     }
   }
-  CallbackStack::call(*this, std::move(notice), status_);
+  CallbackStack::call(*this, std::move(pending), status_);
 }
 
 cl_int Event::wait() {
@@ -111,7 +112,7 @@ cl_int Event::wait() {
   while (!has_ended() && queue_ && queue_->help_with(*this)) {
   }
   std::unique_lock lock(mutex_);
-  if (!has_ended()) expect_while_locked();
+  if (!has_ended()) mark_awaited();
   ended_.wait(lock, [&] { return has_ended(); });
   return status_;
 }
@@ -123,21 +124,21 @@ void Event::raise_unreported_failure() const {
 void Event::record_failure(const Failure& failure) noexcept {
   try {
     failure_ = std::make_unique<Error>(failure.code, failure.reason);
-    learn(failed_running);
+    set_failure_flag(failed_running);
   } catch (const std::bad_alloc&) {
-    leave_to_queue(failure);
+    report_through_queue(failure);
   }
   report(context_.get(), "a command failed", failure.reason);
 }
 
-void Event::leave_to_queue(const Failure& failure) const noexcept {
+void Event::report_through_queue(const Failure& failure) const noexcept {
   queue_->failure_.keep(sequence_, failure);
 }
 
-void Event::learn(Knowledge fact) noexcept {
-  const uint8_t before = knowledge_.fetch_or(fact);
+void Event::set_failure_flag(FailureFlag fact) noexcept {
+  const uint8_t before = failure_flags_.fetch_or(fact);
   if ((before & fact) == 0 && (before | fact) == (failed_running | no_handle))
-    leave_to_queue({failure_->code, failure_->what()});
+    report_through_queue({failure_->code, failure_->what()});
 }
 
 bool Event::set_user_status(cl_int status) {
@@ -147,20 +148,20 @@ bool Event::set_user_status(cl_int status) {
   return true;
 }
 
-void Event::come_after(Event& earlier, bool inherit_failure) {
+void Event::depend_on(Event& earlier, bool inherit_failure) {
   const std::scoped_lock lock(earlier.mutex_);
   if (earlier.has_ended() || (follows_in_stream(earlier) && earlier.ticket_ != 0)) {
-    if (inherit_failure && (earlier.status_ < 0 || earlier.doomed_)) doomed_ = true;
+    if (inherit_failure && (earlier.status_ < 0 || earlier.must_fail_)) must_fail_ = true;
     return;
   }
   earlier.dependants_.push_back({this, inherit_failure});
   ++blockers_;
-  if (!follows_in_stream(earlier)) earlier.expect_while_locked();
+  if (!follows_in_stream(earlier)) earlier.mark_awaited();
 }
 
 template <class Work>
 cl_int Event::attempt(const Work& work) {
-  if (doomed_) return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  if (must_fail_) return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   try {
     task_.acquire_memory();
     work();
@@ -184,18 +185,19 @@ void Event::run() {
   }));
 }
 
-/// Even a command that fails takes its turn, so that it ends no sooner than those before it.
+/// Puts the command into its queue's stream. A command that fails still gets a ticket, so that commands end
+/// in order.
 void Event::issue() {
   InFlight& in_flight = *queue_->in_flight_;
-  std::unique_ptr<Stream::Mark> start;
+  std::unique_ptr<Stream::Marker> start;
   const cl_int status = attempt([&] {
     if (profiled_) {
       times_.submitted = now();
-      start = in_flight.stream().mark(true);
+      start = in_flight.stream().record_marker(/*timed=*/true);
     }
     if (task_.issue) task_.issue(in_flight.stream());
   });
-  if (status < 0) doomed_ = true;
+  if (status < 0) must_fail_ = true;
   if (const std::optional<uint64_t> ticket = in_flight.add(*this, status, std::move(start), observed_))
     return release_followers(*ticket, status);
   if (status == CL_COMPLETE) record_failure({CL_OUT_OF_HOST_MEMORY, "the host is out of memory"});
@@ -206,7 +208,7 @@ void Event::release_followers(uint64_t ticket, cl_int status) {
   const auto follows = [&](const Dependant& later) { return later.event->follows_in_stream(*this); };
   std::unique_lock lock(mutex_);
   ticket_ = ticket;
-  if (expected_) queue_->in_flight_->hurry(ticket);
+  if (is_awaited_) queue_->in_flight_->expedite(ticket);
   const std::list<Dependant> followers = take_if(dependants_, follows);
   lock.unlock();
   release(followers, status);
@@ -222,33 +224,34 @@ void Event::add_to_trace() const noexcept try {
          .start = times_.started,
          .end = times_.ended,
          .amount = task_.amount});
-} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the trace does without it.
+} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the record is left out of the trace.
 }
 
 void Event::end(cl_int status) {
   if (profiled_ && status == CL_COMPLETE && is_tracing()) add_to_trace();
-  // An application that has waited for a command expects its own release to destroy the command's buffers.
+  // Release the task's memory objects first. After waiting for the command, the application expects its own
+  // clReleaseMemObject to destroy them.
   task_ = {};
-  const DelaysForks until_retired;  // Once the application sees the status, it may take the queue for idle.
+  const DelaysForks until_retired;  // A child forked after the status changes must find the queue idle.
   advance(status);
   queue_->retire(*this);
 }
 
 void Event::release(const std::list<Dependant>& dependants, cl_int status) {
   for (const auto& [event, inherits_failure] : dependants) {
-    if (status < 0 && inherits_failure) event->doomed_ = true;
+    if (status < 0 && inherits_failure) event->must_fail_ = true;
     if (event->unblock()) event->queue_->make_ready(*event);
   }
 }
 
 void Event::advance(cl_int status) {
   std::list<Dependant> dependants;
-  std::list<Notice> due;
+  std::list<PendingCallback> due;
   {
     const std::scoped_lock lock(mutex_);
     status_ = status;
     if (has_ended()) dependants.swap(dependants_);
-    due = take_if(notices_, [&](const Notice& notice) { return status <= notice.status; });
+    due = take_if(callbacks_, [&](const PendingCallback& pending) { return status <= pending.status; });
   }
   if (status <= CL_COMPLETE) ended_.notify_all();
   release(dependants, status);

@@ -8,30 +8,32 @@
 
 namespace weft {
 
-/// The commands that a queue has put into its device's stream, until they are seen to have ended.
+/// The commands that a queue has issued to its device's stream, and that have not yet been ended. Each has a
+/// ticket, which is its position in the stream, counted from 1.
 ///
-/// Asking the device costs time, so a command gets a mark only if the application has its event. Commands are
-/// ended in order, by a thread that waits for one, or else by the thread pool: at once if something depends
-/// on them, and otherwise within a few of its ticks.
+/// Markers cost time, so a command gets one only if it is profiled or the application has its event. Commands
+/// are ended in order, by a thread that waits for one, or else by the thread pool: at once if something
+/// depends on them, and otherwise within a few of the pool's ticks.
 class InFlight : public std::enable_shared_from_this<InFlight> {
  public:
   explicit InFlight(std::unique_ptr<Stream> stream) : stream_(std::move(stream)) {}
 
   Stream& stream() const { return *stream_; }
 
-  /// Takes a command that is in the stream, or has failed with `status`. `start` is its first mark, if it is
-  /// profiled. Returns its ticket. Tickets count up from 1. If there is no memory to keep the command, it
-  /// waits for the stream instead, and returns none.
-  std::optional<uint64_t> add(Event& event, cl_int status, std::unique_ptr<Stream::Mark> start,
-                              bool wants_mark);
-  /// Issues a task as part of the command with this ticket. Returns false, and does nothing, unless that is
-  /// the last command and nothing has asked for its end.
+  /// Adds a command that has been issued, or has failed with `status`, and returns its ticket. `start` is the
+  /// marker before a profiled command. If the host is out of memory, it drains the stream instead and returns
+  /// no ticket.
+  std::optional<uint64_t> add(Event& event, cl_int status, std::unique_ptr<Stream::Marker> start,
+                              bool wants_marker);
+  /// Issues a launch that has no event of its own, as a part of the command with this ticket. Returns false
+  /// and does nothing unless that is the last command, and no marker or wait follows it.
   bool join(uint64_t ticket, Task& task);
-  /// Waits for the device to pass a ticket, or else the last one. Returns false if it already had.
+  /// Waits until the command with this ticket, or else the last command, has finished. Returns false if it
+  /// already had.
   bool wait_for(std::optional<uint64_t> ticket);
   /// Has the thread pool end the commands up to this one as soon as it can.
-  void hurry(uint64_t ticket);
-  /// Destroys the stream, which has no command left. The pool may hold on to the rest for a tick.
+  void expedite(uint64_t ticket);
+  /// Destroys the stream, which must be idle. The thread pool may keep this object alive for one more tick.
   void close();
 
  private:
@@ -39,21 +41,21 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
     uint64_t ticket;
     Ref<Event> event;
     cl_int status;
-    std::unique_ptr<Stream::Mark> start;
-    std::shared_ptr<Stream::Mark> end;
-    std::vector<Task> joined;  ///< These hold what the tasks that joined it need.
+    std::unique_ptr<Stream::Marker> start;
+    std::shared_ptr<Stream::Marker> end;
+    std::vector<Task> joined;  ///< Launches added by `join`, kept so that their code and memory stay alive.
   };
   enum class Waiter : uint8_t { application, pool, poll };
   using Lock = std::unique_lock<std::mutex>;
 
   bool end_urgent();
   void poll();
-  bool pass(Lock& lock, uint64_t ticket, Waiter waiter);
-  void end_passed(Lock& lock);
+  bool advance_to(Lock& lock, uint64_t ticket, Waiter waiter);
+  void end_finished(Lock& lock);
   void end(Entry entry);
 
   std::unique_ptr<Stream> stream_;
-  uint64_t last_end_ = 0;  ///< Of the last profiled command.
+  uint64_t last_end_ = 0;  ///< When the last profiled command ended.
 
   thread_pool::Job urgent_job_{[this] { return end_urgent(); }};
   thread_pool::Job poll_job_{[this] {
@@ -61,17 +63,18 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
     return false;
   }};
 
-  std::mutex mutex_;  ///< Guards all below. It is locked after the queue's or an event's.
+  std::mutex mutex_;  ///< Guards the members below. event.h has the lock order.
   std::deque<Entry> entries_;
-  // Tickets.
+  // These five are tickets.
   uint64_t issued_ = 0;
-  uint64_t passed_ = 0;
-  uint64_t urgent_ = 0;
-  uint64_t polled_ = 0;    ///< The last one that had been issued at the previous poll.
-  uint64_t open_ = 0;      ///< The one that tasks may join, if any.
-  std::thread::id ender_;  ///< The one thread that is ending commands.
-  // Whether the pool has each job.
-  bool is_hurrying_ = false;
+  uint64_t finished_ = 0;  ///< The last that the device is known to have finished.
+  uint64_t urgent_ = 0;    ///< The last that `expedite` was called for.
+  uint64_t polled_ = 0;    ///< The value of `issued_` at the previous poll.
+  uint64_t open_ = 0;      ///< The one that launches may still join, or zero.
+  std::thread::id
+      retiring_thread_;  ///< The thread that is ending commands. Only one does, to keep their order.
+  // Whether `urgent_job_` and `poll_job_` have been submitted to the thread pool.
+  bool is_expediting_ = false;
   bool is_polling_ = false;
 };
 

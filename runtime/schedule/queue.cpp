@@ -31,15 +31,15 @@ Ref<Event> Queue::enqueue(Command command) {
   if (needs_no_event(command) && (in_flight_ ? join_last(command) : run_alone(command.task))) return {};
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
   if (!command.observed || command.blocking)
-    event->knowledge_.store(Event::no_handle, std::memory_order_relaxed);
-  if (command.observed) event->make_findable();  // It can fail, which nothing may once the command is in.
+    event->failure_flags_.store(Event::no_handle, std::memory_order_relaxed);
+  if (command.observed) event->make_findable();  // This can throw, so it precedes add_to_graph.
   add_to_graph(*event, command);
-  // Nothing waits for a flush.
+  // Every command is submitted at once, without waiting for clFlush.
   if (event->profiled_) event->times_.submitted = now();
   event->status_ = CL_SUBMITTED;
   if (!event->unblock()) return event;
 
-  if (command.blocking ? event->task_.placement != Placement::queue_thread : event->task_.is_quick())
+  if (command.blocking ? event->task_.placement != Placement::pool_thread : event->task_.fits_in_enqueue())
     event->run();
   else
     make_ready(*event);
@@ -48,13 +48,15 @@ Ref<Event> Queue::enqueue(Command command) {
 
 bool Queue::is_profiled() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0 || is_tracing(); }
 
-/// An event costs a good part of what a short launch does, and often nobody could tell that there is none.
+/// True if the application could not tell that a launch has no event. Creating one is a large part of a short
+/// launch's cost.
 bool Queue::needs_no_event(const Command& command) const {
   return command.task.code != nullptr && !command.observed && !command.blocking && command.waits.empty() &&
-         is_in_order() && !is_profiled() && command.task.is_quick();
+         is_in_order() && !is_profiled() && command.task.fits_in_enqueue();
 }
 
-/// In an idle queue, the lock keeps later commands back meanwhile.
+/// Runs a launch on this thread if the queue is idle. The queue stays locked meanwhile, which keeps later
+/// commands in order.
 bool Queue::run_alone(const Task& task) {
   std::unique_lock lock(mutex_);
   if (!unfinished_.empty()) return false;
@@ -67,7 +69,7 @@ bool Queue::run_alone(const Task& task) {
   return true;
 }
 
-/// In a stream, a launch shares the event of the command before it.
+/// Issues a launch as a part of the previous command in the stream, whose event then stands for both.
 bool Queue::join_last(Command& command) {
   std::unique_lock lock(mutex_);
   const auto last = unfinished_.find(enqueued_);
@@ -88,18 +90,18 @@ void Queue::fail_without_event(std::unique_lock<std::mutex>& lock) {
 }
 
 void Queue::add_to_graph(Event& event, const Command& command) {
-  for (const Ref<Event>& earlier : command.waits) event.come_after(*earlier, true);
+  for (const Ref<Event>& earlier : command.waits) event.depend_on(*earlier, true);
 
   const std::scoped_lock lock(mutex_);
   const bool is_barrier = command.type == CL_COMMAND_BARRIER;
   const bool is_join =
       !is_in_order() && (is_barrier || command.type == CL_COMMAND_MARKER) && command.waits.empty();
   if (is_join) {
-    // The previous join stands for all that came before it, so no command is listed twice.
+    // The previous such command waits for everything before it, so only later commands need an edge.
     for (auto earlier = unfinished_.lower_bound(join_); earlier != unfinished_.end(); ++earlier)
-      event.come_after(*earlier->second, false);
+      event.depend_on(*earlier->second, false);
   } else if (const auto barrier = unfinished_.find(barrier_); barrier != unfinished_.end()) {
-    event.come_after(*barrier->second, false);
+    event.depend_on(*barrier->second, false);
   }
   event.sequence_ = ++enqueued_;
   unfinished_.emplace_hint(unfinished_.end(), event.sequence_, event);
@@ -124,8 +126,11 @@ bool Queue::Backlog::run_next(bool borrowed) {
   if (ready.first() != nullptr) {
     Ref<Event> event = ready.take(*ready.first());
     lock.unlock();
-    if (borrowed && event->task_.placement == Placement::queue_thread)
-      event->task_.run = [] { fail(CL_OUT_OF_RESOURCES, "the system refuses to start a thread"); };
+    if (borrowed && event->task_.placement == Placement::pool_thread)
+      event->task_.run = [] {
+        fail(CL_OUT_OF_RESOURCES,
+             "the command needs a thread with a large stack, and the system cannot start one");
+      };
     event->run();
     event = {};  // This may call the application's destructor callbacks.
     lock.lock();
@@ -140,7 +145,8 @@ bool Queue::help_with(Event& goal) {
     event->run();
     return true;
   }
-  // It may have been issued just now, and later commands with it.
+  // Another thread may just have issued `goal`. If so, the caller must try again and wait only for that, not
+  // for later commands.
   return in_flight_ && is_in_order() && (goal.ticket_ != 0 || in_flight_->wait_for(std::nullopt));
 }
 
@@ -149,7 +155,7 @@ Ref<Event> Queue::take_ready_for(Event& goal) {
   // An in-order queue has at most one ready command.
   Event* ready = is_in_order() ? backlog_->ready.first() : ReadyList::contains(goal) ? &goal : nullptr;
   if (ready == nullptr || ready->sequence_ > goal.sequence_ ||
-      ready->task_.placement == Placement::queue_thread)
+      ready->task_.placement == Placement::pool_thread)
     return {};
   return backlog_->ready.take(*ready);
 }
@@ -179,7 +185,7 @@ uint64_t Queue::wait_for_enqueued() {
     events.push_back(event->second);
   lock.unlock();
   for (const Ref<Event>& event : events) event->wait();
-  if (Event::in_callback()) return last;  // It would wait for itself.
+  if (Event::in_callback()) return last;  // The wait below would include this very callback.
   lock.lock();
   retired_.wait(lock, [&] { return unfinished_.empty() || unfinished_.begin()->first > last; });
   return last;

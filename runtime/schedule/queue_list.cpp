@@ -40,7 +40,7 @@ void QueueList::make_default(Queue& queue) {
 void QueueList::wait_for_all() const {
   std::vector<Ref<Event>> events;
   {
-    // A queue that is being destroyed waits for this lock before it loses anything.
+    // The pointers are safe to use under this lock: ~Queue takes it before it destroys anything.
     const std::scoped_lock lock(mutex_);
     for (Queue* queue : queues_) queue->list_unfinished(events);
   }

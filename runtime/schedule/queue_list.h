@@ -11,16 +11,16 @@ namespace weft {
 class Device;
 class Queue;
 
-/// A context's queues. It keeps none of them alive.
+/// The queues of a context. The list does not keep them alive.
 class QueueList {
  public:
   void add(Queue& queue);
   void remove(Queue& queue);
 
-  /// The queue that `get_default_queue` gives on a device, or null.
+  /// The default on-device queue of a device, or null.
   Ref<Queue> default_on(const Device& device) const;
   void make_default(Queue& queue);
-  /// Makes a queue the default unless its device has one. Returns whichever is the default then.
+  /// Makes a queue its device's default on-device queue, unless there already is one. Returns the default.
   Ref<Queue> make_default_if_none(Queue& queue);
 
   /// Waits for every command that has been enqueued so far.
@@ -29,7 +29,8 @@ class QueueList {
  private:
   Ref<Queue> live_default(const Device& device) const;
 
-  /// Guards all below. It is locked before a queue's, and no queue may be released under it.
+  /// Guards the members below. It is locked before a queue's mutex. No queue may be released while it is
+  /// held, since ~Queue locks it.
   mutable std::mutex mutex_;
   std::unordered_set<Queue*> queues_;
   std::map<const Device*, Queue*> defaults_;

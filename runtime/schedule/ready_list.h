@@ -4,13 +4,13 @@
 
 namespace weft {
 
-/// Commands in the order that they became ready. That often happens where a lack of memory could not be
-/// reported, so the events themselves are the links. Every operation takes constant time.
+/// A queue's ready commands, in the order in which they became ready. The list is intrusive, because commands
+/// become ready where a failed allocation could not be reported. Every operation takes constant time.
 class ReadyList {
  public:
   /// Null if the list is empty.
   Event* first() const { return first_.get(); }
-  /// For an event of the queue that owns this list.
+  /// The event must belong to the queue that owns this list.
   static bool contains(const Event& event) { return event.ready_link_ != nullptr; }
 
   void push(Event& event) {

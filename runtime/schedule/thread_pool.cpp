@@ -12,15 +12,17 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Lock = std::unique_lock<std::mutex>;
 
-constexpr size_t stack_bytes = 8 << 20;  ///< The application's callbacks and native kernels run on it.
+constexpr size_t stack_bytes =
+    8 << 20;  ///< Large, since the application's callbacks and native kernels run on it.
 constexpr std::chrono::seconds idle_time(2);
 constexpr std::chrono::milliseconds tick(20);
-constexpr std::chrono::microseconds blocked_patience(1000);
-constexpr std::chrono::microseconds computing_patience(8000);
+// How long jobs must have waited before a thread is added, when the threads are blocked or are computing.
+constexpr std::chrono::microseconds blocked_delay(1000);
+constexpr std::chrono::microseconds computing_delay(8000);
 
 std::atomic<unsigned> width = 4;
 
-/// First in, first out, linked through the jobs.
+/// An intrusive FIFO list of jobs.
 class JobList {
  public:
   size_t size() const { return size_.load(std::memory_order_relaxed); }
@@ -42,14 +44,15 @@ class JobList {
   std::atomic<size_t> size_ = 0;  ///< May be read without the pool's lock.
 };
 
-/// Workers run jobs. One more thread, the monitor, exists while jobs wait for a worker or for a tick.
+/// Worker threads run the jobs. A monitor thread exists while jobs wait for a worker or for a tick: it adds
+/// workers, and releases delayed jobs.
 class Pool {
  public:
   bool submit(Job& job, std::shared_ptr<void>& owner) {
     Lock lock(mutex_);
     if (!has_worker_for_one_more()) {
       if (!alert_monitor()) return false;
-      if (ready_.is_empty()) last_turn_ = Clock::now();
+      if (ready_.is_empty()) last_progress_ = Clock::now();
     }
     job.owner = std::move(owner);
     ready_.push(job);
@@ -101,18 +104,19 @@ class Pool {
     const auto has_job = [&] { return !ready_.is_empty(); };
     while (has_job() || (idle_ <= width && job_ready_.wait_for(lock, idle_time, has_job))) {
       --idle_;
-      give_turn(lock);
+      run_first_job(lock);
       ++idle_;
     }
     --idle_;
     --workers_;
   }
 
-  /// The first job runs until it is done, or goes to the back as soon as another is waiting.
-  void give_turn(Lock& lock) {
+  /// Runs the first job until it is done, or until another job is waiting. In that case it goes to the back
+  /// of the list.
+  void run_first_job(Lock& lock) {
     Job& job = ready_.pop();
     std::shared_ptr<void> owner = std::move(job.owner);
-    if (!ready_.is_empty()) last_turn_ = Clock::now();
+    if (!ready_.is_empty()) last_progress_ = Clock::now();
     lock.unlock();
     bool has_more = job.step();
     while (has_more && ready_.is_empty()) has_more = job.step();
@@ -128,9 +132,9 @@ class Pool {
     while (monitor_needed_.wait_for(lock, idle_time,
                                     [&] { return !ready_.is_empty() || !delayed_.is_empty(); })) {
       if (Clock::now() >= next_tick_) release_delayed();
-      if (is_stalled() && !start_worker()) give_turn(lock);
+      if (is_stalled() && !start_worker()) run_first_job(lock);
       if (!ready_.is_empty())
-        monitor_needed_.wait_for(lock, blocked_patience);
+        monitor_needed_.wait_for(lock, blocked_delay);
       else if (!delayed_.is_empty())
         monitor_needed_.wait_for(lock, next_tick_ - Clock::now());
     }
@@ -138,22 +142,23 @@ class Pool {
   }
 
   void release_delayed() {
-    if (ready_.is_empty()) last_turn_ = Clock::now();
+    if (ready_.is_empty()) last_progress_ = Clock::now();
     while (!delayed_.is_empty()) {
       if (has_worker_for_one_more()) job_ready_.notify_one();
       ready_.push(delayed_.pop());
     }
   }
 
-  /// More threads that compute only share the same cores, so each makes the pool slower to add another.
+  /// True if a worker should be added. More computing threads would only share the same cores, so the delay
+  /// grows with their number.
   bool is_stalled() const {
     if (ready_.is_empty() || idle_ != 0) return false;
     const unsigned computing = workers_ - blocked;
-    return Clock::now() - last_turn_ >=
-           (computing < width ? blocked_patience : computing_patience * computing / width.load());
+    return Clock::now() - last_progress_ >=
+           (computing < width ? blocked_delay : computing_delay * computing / width.load());
   }
 
-  std::mutex mutex_;  ///< Guards all below. No other lock of the runtime is taken under it.
+  std::mutex mutex_;  ///< Guards the members below. No other lock of the runtime is taken while it is held.
   std::condition_variable job_ready_;
   std::condition_variable monitor_needed_;
   JobList ready_;
@@ -161,7 +166,7 @@ class Pool {
   unsigned workers_ = 0;
   unsigned idle_ = 0;  ///< Workers that have no job, or are still starting.
   bool has_monitor_ = false;
-  Clock::time_point last_turn_;  ///< When the waiting jobs last moved up, or the first began to wait.
+  Clock::time_point last_progress_;  ///< When a job last left `ready_`, or when that stopped being empty.
   Clock::time_point next_tick_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 struct TraceFile {
   std::mutex mutex;
-  // Ids of processes repeat.
+  // The name includes the time, because process ids are reused.
   std::ofstream stream{settings().trace_folder / concat(process_id(), ".", now()), std::ios::binary};
 };
 
@@ -22,7 +22,7 @@ void trace(const TraceRecord& record) noexcept try {
   const Bytes bytes = encode(encode(record));
   auto& file = per_process<TraceFile>();
   const std::scoped_lock lock(file.mutex);
-  // Nothing is held back, since the application may crash.
+  // Flush each record, since the application may crash.
   if (!(file.stream << text_of(bytes) << std::flush))
     log(LogLevel::error, "cannot write a trace in ", settings().trace_folder.string());
 } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)

@@ -1,4 +1,4 @@
-// Writes down what the process does on its devices, if WEFT_TRACE_DIR asks for that.
+// Records launches, transfers and builds in a file for `weft profile`, if WEFT_TRACE_DIR is set.
 #pragma once
 
 #include "protocol/trace.h"
@@ -9,13 +9,13 @@ namespace weft {
 
 inline bool is_tracing() { return !settings().trace_folder.empty(); }
 
-/// A trace that cannot be written costs the application nothing but a line in the log.
+/// Appends a record. An error is only logged.
 void trace(const TraceRecord& record) noexcept;
 
-/// What the trace calls a command that moves memory. Null for any other.
+/// The name under which a transfer command is traced, such as "read". Null for any other command.
 const char* transfer_name(cl_command_type type);
 
-/// Traces its own lifetime as a build.
+/// Records a build that lasts from its construction to its destruction.
 class TracedBuild {
  public:
   TracedBuild(std::string name, std::string device);

@@ -90,7 +90,7 @@ struct weft::cuda::OpaqueGraph {
   std::vector<std::function<void()>> work;
 };
 
-struct weft::cuda::OpaqueReadyGraph : OpaqueGraph {
+struct weft::cuda::OpaqueGraphExec : OpaqueGraph {
   std::atomic<int> callers = 0;
 };
 
@@ -219,15 +219,15 @@ Result cuMemcpyAsync(Address to, Address from, size_t size, Stream stream) {
     return put(stream, [=] { std::memcpy(bytes_at(to), staged.data(), size); }, is_pageable(to));
   });
 }
-Result cuMemcpy3DAsync_v2(const BoxCopy* given, Stream stream) {
-  for (const BoxSide& side : {given->from, given->to}) {
+Result cuMemcpy3DAsync_v2(const RectangleCopy* given, Stream stream) {
+  for (const RectangleSide& side : {given->from, given->to}) {
     if (side.row_pitch < given->size[0] || side.row_pitch > INT32_MAX || side.rows_per_slice < given->size[1])
       return Result::invalid_value;
   }
   const auto run = [copy = *given] {
     for (size_t z = 0; z < copy.size[2]; ++z) {
       for (size_t y = 0; y < copy.size[1]; ++y) {
-        const auto row = [&](const BoxSide& side) {
+        const auto row = [&](const RectangleSide& side) {
           return bytes_at(side.address) + (z * side.rows_per_slice + y) * side.row_pitch;
         };
         std::memcpy(row(copy.to), row(copy.from), copy.size[0]);
@@ -277,12 +277,12 @@ Result cuGraphDestroy(Graph graph) {
   delete graph;
   return Result::success;
 }
-Result cuGraphInstantiate_v2(ReadyGraph* ready, Graph graph, void*, char*, size_t) {
+Result cuGraphInstantiate_v2(GraphExec* ready, Graph graph, void*, char*, size_t) {
   return in_context([&] {
-    return pretends("graphless") ? Result::out_of_memory : answer(ready, new OpaqueReadyGraph{*graph});
+    return pretends("graphless") ? Result::out_of_memory : answer(ready, new OpaqueGraphExec{*graph});
   });
 }
-Result cuGraphLaunch(ReadyGraph graph, Stream stream) {
+Result cuGraphLaunch(GraphExec graph, Stream stream) {
   // A graph is not thread-safe. Yielding gives a second caller the chance to be caught.
   const bool is_shared = graph->callers++ != 0;
   std::this_thread::yield();
@@ -293,7 +293,7 @@ Result cuGraphLaunch(ReadyGraph graph, Stream stream) {
     return answer(&graph_launches, graph_launches + 1);
   });
 }
-Result cuGraphExecDestroy(ReadyGraph graph) {
+Result cuGraphExecDestroy(GraphExec graph) {
   delete graph;
   return Result::success;
 }

@@ -20,7 +20,7 @@ class IdleDevice : public Device {
   IdleDevice() : Device({}, {}) {}
 
   std::unique_ptr<LoadedKernel> load(const NativeCode&) override { return std::make_unique<LoadedKernel>(); }
-  Size3 choose_local_size(const KernelSignature&, const NDRange&) const override { return {}; }
+  Size3 choose_local_size(const NDRange&, bool) const override { return {}; }
   Task task_for(Copy) override { return {}; }
   Task task_for(Fill) override { return {}; }
   Task task_for(Launch) override { return {}; }
@@ -74,14 +74,14 @@ TEST_F(VariantChoice, AHotLaunchGetsItsShapeAndItsBoundWithoutWaiting) {
 }
 
 TEST_F(VariantChoice, AFirstLaunchTakesTheCodeThatWasForeseenForIt) {
-  variants_.foresee({.local_size = {64, 1, 1}});
+  variants_.compile_speculatively({.local_size = {64, 1, 1}});
   EXPECT_EQ(launch(64, 0, 100).local_size[0], 64U);
   EXPECT_EQ(awaited_, 0);
   EXPECT_EQ(in_background_, 1);
 }
 
 TEST_F(VariantChoice, AWrongGuessServesNoLaunch) {
-  variants_.foresee({.local_size = {64, 1, 1}});
+  variants_.compile_speculatively({.local_size = {64, 1, 1}});
   while (in_background_ == 0) std::this_thread::yield();
   EXPECT_EQ(launch(32, 0, 100).local_size[0], 32U);
   EXPECT_EQ(awaited_, 1);

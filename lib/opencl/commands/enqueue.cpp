@@ -5,16 +5,16 @@ namespace {
 
 constexpr size_t max_pattern_bytes = 128;
 
-/// Walks the rows of a box in the order of their addresses.
+/// Iterates over the rows of a region, in the order of their addresses.
 class Rows {
  public:
-  Rows(const Place& place, const Size3& size) : place_(place), size_(size) {}
+  Rows(const Location& place, const Size3& size) : place_(place), size_(size) {}
 
   bool done() const { return row_ == size_[1] * size_[2]; }
   void advance() { ++row_; }
   uintptr_t start() const { return start_of(row_); }
   uintptr_t end() const { return start() + size_[0]; }
-  uintptr_t end_of_box() const { return start_of(size_[1] * size_[2] - 1) + size_[0]; }
+  uintptr_t end_of_region() const { return start_of(size_[1] * size_[2] - 1) + size_[0]; }
 
  private:
   uintptr_t start_of(size_t row) const {
@@ -22,7 +22,7 @@ class Rows {
            row / size_[1] * place_.slice_pitch;
   }
 
-  const Place& place_;
+  const Location& place_;
   const Size3& size_;
   size_t row_ = 0;
 };
@@ -35,10 +35,10 @@ Enqueue::Enqueue(Queue& queue, cl_uint wait_count, const cl_event* waits, cl_eve
     waits_.emplace_back(own(checked(wait, CL_INVALID_EVENT_WAIT_LIST)));
 }
 
-Place Enqueue::range(cl_mem given, size_t offset, size_t size) const {
+Location Enqueue::range(cl_mem given, size_t offset, size_t size) const {
   Memory& memory = buffer(given);
   require(offset <= memory.size() && size <= memory.size() - offset, CL_INVALID_VALUE, size,
-          " bytes at offset ", offset, " are outside a buffer of ", memory.size());
+          " bytes at offset ", offset, " do not fit in a buffer of ", memory.size(), " bytes");
   return {memory, offset};
 }
 
@@ -53,33 +53,35 @@ void Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {
   if (event_ != nullptr) *event_ = publish(event);
 }
 
-void Enqueue::submit_migration(cl_command_type type, std::vector<Claim> claims, cl_bool blocking) {
-  std::erase_if(claims, [](const Claim& claim) { return !claim.memory->migrates(); });
-  if (claims.empty()) return submit(type, Task{}, blocking);
-  // With a function for the host to run, it waits until the stream has written what it is to move.
-  submit(type, Task{.run = [] {}, .placement = Placement::any_thread, .claims = std::move(claims)}, blocking);
+void Enqueue::submit_migration(cl_command_type type, std::vector<MemoryAccess> accesses, cl_bool blocking) {
+  std::erase_if(accesses, [](const MemoryAccess& access) { return !access.memory->migrates(); });
+  if (accesses.empty()) return submit(type, Task{}, blocking);
+  // The empty `run` makes this a host task, which waits until the stream's earlier commands have finished
+  // writing the memory.
+  submit(type, Task{.run = [] {}, .placement = Placement::any_thread, .accesses = std::move(accesses)},
+         blocking);
 }
 
-void* Enqueue::submit_map(cl_command_type type, const Place& place, const Size3& size, cl_map_flags flags,
+void* Enqueue::submit_map(cl_command_type type, const Location& place, const Size3& size, cl_map_flags flags,
                           cl_bool blocking) {
   check_map_flags(flags);
   if ((flags & CL_MAP_READ) != 0) check_host_reads(*place.memory);
   if ((flags & ~CL_MAP_READ) != 0) check_host_writes(*place.memory);
   const Intent intent = flags == CL_MAP_WRITE_INVALIDATE_REGION ? Intent::overwrite : Intent::read;
-  submit_migration(type, {claim_box(place, size, intent, nullptr)}, blocking);
+  submit_migration(type, {access_to_region(place, size, intent, nullptr)}, blocking);
   place.memory->add_mapping({place.offset, size, place.row_pitch, place.slice_pitch, flags != CL_MAP_READ});
   return place.host_address();
 }
 
 void Enqueue::submit_unmap(Memory& memory, const Mapping& mapping) {
   if (!mapping.is_written || !memory.migrates()) return submit(CL_COMMAND_UNMAP_MEM_OBJECT);
-  const Place box{memory, mapping.offset, mapping.row_pitch, mapping.slice_pitch};
+  const Location box{memory, mapping.offset, mapping.row_pitch, mapping.slice_pitch};
   Task task = device().prepare(
-      Copy{host_place(box.host_address(), box.row_pitch, box.slice_pitch), box, mapping.size});
-  // Other mappings may be open in the gaps between the rows. If the device became the only holder of those,
-  // the next map would fetch over what the host has written there.
-  for (Claim& claim : task.claims)
-    if (claim.intent == Intent::update) claim.intent = Intent::mirror;
+      Copy{host_location(box.host_address(), box.row_pitch, box.slice_pitch), box, mapping.size});
+  // The host's copy must stay valid, since other mappings may be open in the gaps between the rows. If only
+  // the device's copy were, the next map would overwrite what the host has written there.
+  for (MemoryAccess& access : task.accesses)
+    if (access.intent == Intent::update) access.intent = Intent::mirror;
   submit(CL_COMMAND_UNMAP_MEM_OBJECT, std::move(task));
 }
 
@@ -95,19 +97,21 @@ void check_host_writes(const Memory& memory) {
 
 void check_map_flags(cl_map_flags flags) {
   require(flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~(CL_MAP_READ | CL_MAP_WRITE)) == 0,
-          CL_INVALID_VALUE, "the map flags are unknown, or contradict each other");
+          CL_INVALID_VALUE,
+          "map_flags has an unknown bit, or combines CL_MAP_WRITE_INVALIDATE_REGION with another flag");
 }
 
 void check_migration_flags(cl_mem_migration_flags flags) {
   require((flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)) == 0,
-          CL_INVALID_VALUE, "a migration flag is unknown");
+          CL_INVALID_VALUE, "the migration flags have an unknown bit");
 }
 
 Bytes checked_pattern(const void* pattern, size_t pattern_size, uintptr_t offset, size_t size) {
   require(pattern != nullptr && std::has_single_bit(pattern_size) && pattern_size <= max_pattern_bytes,
-          CL_INVALID_VALUE, "a pattern's size is a power of two up to ", max_pattern_bytes);
+          CL_INVALID_VALUE, "the pattern is null, or pattern_size is not a power of two up to ",
+          max_pattern_bytes);
   require(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
-          "the start and the size are not multiples of the pattern's size");
+          "the offset or the size of the fill is not a multiple of pattern_size");
   const auto* bytes = static_cast<const uint8_t*>(pattern);
   return {bytes, bytes + pattern_size};
 }
@@ -115,10 +119,10 @@ Bytes checked_pattern(const void* pattern, size_t pattern_size, uintptr_t offset
 void check_no_overlap(const Copy& copy) {
   Rows from(copy.from, copy.size);
   Rows to(copy.to, copy.size);
-  if (from.end_of_box() <= to.start() || to.end_of_box() <= from.start()) return;
+  if (from.end_of_region() <= to.start() || to.end_of_region() <= from.start()) return;
   while (!from.done() && !to.done()) {
     require(from.end() <= to.start() || to.end() <= from.start(), CL_MEM_COPY_OVERLAP,
-            "the source and the target overlap");
+            "the source and the destination of the copy overlap");
     (from.start() < to.start() ? from : to).advance();
   }
 }

@@ -3,18 +3,18 @@
 namespace weft {
 namespace {
 
-Place checked_host(const void* address) {
+Location checked_host(const void* address) {
   require(address != nullptr, CL_INVALID_VALUE, "the host pointer is null");
-  return host_place(address);
+  return host_location(address);
 }
 
 Size3 checked_region(const size_t* region) {
   require(region != nullptr && region[0] != 0 && region[1] != 0 && region[2] != 0, CL_INVALID_VALUE,
-          "the region is missing or empty");
+          "region is null, or has a side of zero");
   return {region[0], region[1], region[2]};
 }
 
-/// a * b + c
+/// Returns a * b + c, or throws if that overflows.
 size_t checked_sum(size_t a, size_t b, size_t c) {
   size_t result = 0;
   require(!__builtin_mul_overflow(a, b, &result) && !__builtin_add_overflow(result, c, &result),
@@ -22,16 +22,18 @@ size_t checked_sum(size_t a, size_t b, size_t c) {
   return result;
 }
 
-/// A box of `size` within a buffer or the host's memory, which start at `base`. Pitches of zero are the
-/// least.
-Place rectangle(Place base, const size_t* origin, const Size3& size, size_t row_pitch, size_t slice_pitch) {
-  require(origin != nullptr, CL_INVALID_VALUE, "an origin is missing");
+/// Validates a rectangular region of the buffer or host memory that starts at `base`, and returns its
+/// location. A pitch of zero means tightly packed.
+Location rectangle(Location base, const size_t* origin, const Size3& size, size_t row_pitch,
+                   size_t slice_pitch) {
+  require(origin != nullptr, CL_INVALID_VALUE, "an origin is null");
   if (row_pitch == 0) row_pitch = size[0];
   const size_t least_slice = checked_sum(size[1], row_pitch, 0);
   if (slice_pitch == 0) slice_pitch = least_slice;
-  require(row_pitch >= size[0], CL_INVALID_VALUE, "a row pitch is less than a row");
-  require(slice_pitch >= least_slice && slice_pitch % row_pitch == 0, CL_INVALID_VALUE,
-          "a slice pitch is not a whole number of rows that holds a slice");
+  require(row_pitch >= size[0], CL_INVALID_VALUE, "the row pitch ", row_pitch,
+          " is less than the region's width, ", size[0]);
+  require(slice_pitch >= least_slice && slice_pitch % row_pitch == 0, CL_INVALID_VALUE, "the slice pitch ",
+          slice_pitch, " is less than ", least_slice, ", or not a multiple of the row pitch");
 
   const size_t first = checked_sum(origin[2], slice_pitch, checked_sum(origin[1], row_pitch, origin[0]));
   const size_t end = checked_sum(
@@ -92,7 +94,7 @@ cl_int CL_API_CALL clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, c
                                         const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    const Place target = enqueue.range(buffer, offset, size);
+    const Location target = enqueue.range(buffer, offset, size);
     check_host_writes(*target.memory);
     enqueue.submit(CL_COMMAND_WRITE_BUFFER, Copy{checked_host(host), target, {size, 1, 1}}, blocking);
   });
@@ -169,8 +171,8 @@ void* CL_API_CALL clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
                                      const cl_event* waits, cl_event* event, cl_int* status) {
   return guarded(status, [&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    const Place place = enqueue.range(buffer, offset, size);
-    require(size != 0, CL_INVALID_VALUE, "the size is zero");
+    const Location place = enqueue.range(buffer, offset, size);
+    require(size != 0, CL_INVALID_VALUE, "the size to map is zero");
     return enqueue.submit_map(CL_COMMAND_MAP_BUFFER, place, {size, 1, 1}, flags, blocking);
   });
 }
@@ -181,7 +183,9 @@ cl_int CL_API_CALL clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     Memory& mapped = enqueue.own(checked(memory));
     const std::optional<Mapping> mapping = mapped.remove_mapping(address);
-    if (!mapping) fail(CL_INVALID_VALUE, "the pointer is not from a map of this memory object");
+    if (!mapping)
+      fail(CL_INVALID_VALUE,
+           "the pointer was not returned by a map of this memory object, or has been unmapped");
     enqueue.submit_unmap(mapped, *mapping);
   });
 }
@@ -191,16 +195,17 @@ cl_int CL_API_CALL clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
                                               const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    require(count != 0 && objects != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
+    require(count != 0 && objects != nullptr, CL_INVALID_VALUE,
+            "the list of memory objects is null or empty");
     const Intent intent =
         (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 ? Intent::overwrite : Intent::read;
     DeviceMemory* target = (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 ? nullptr : enqueue.device().memory();
-    std::vector<Claim> claims;
+    std::vector<MemoryAccess> accesses;
     for (cl_mem given : std::span(objects, count)) {
       Memory& memory = enqueue.own(checked(given));
-      claims.push_back({memory, 0, memory.size(), intent, target});
+      accesses.push_back({memory, 0, memory.size(), intent, target});
     }
     check_migration_flags(flags);
-    enqueue.submit_migration(CL_COMMAND_MIGRATE_MEM_OBJECTS, std::move(claims));
+    enqueue.submit_migration(CL_COMMAND_MIGRATE_MEM_OBJECTS, std::move(accesses));
   });
 }

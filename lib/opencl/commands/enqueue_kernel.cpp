@@ -4,19 +4,6 @@
 #include "opencl/programs/kernel.h"
 #include "runtime/programs/nd_range.h"
 
-namespace weft {
-
-namespace {
-
-void submit_launch(Enqueue& enqueue, cl_command_type type, const Kernel& kernel, const NDRange& range) {
-  Launch launch = kernel.prepare(enqueue.device(), range);
-  if (launch.variant == nullptr) return enqueue.submit(type);
-  enqueue.submit(type, std::move(launch));
-}
-
-}  // namespace
-}  // namespace weft
-
 using namespace weft;
 
 cl_int CL_API_CALL clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -25,7 +12,8 @@ cl_int CL_API_CALL clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     const Kernel& code = enqueue.own(checked(kernel));
-    submit_launch(enqueue, CL_COMMAND_NDRANGE_KERNEL, code, read_range(dimensions, offset, global, local));
+    enqueue.submit(CL_COMMAND_NDRANGE_KERNEL,
+                   code.prepare(enqueue.device(), read_range(dimensions, offset, global, local)));
   });
 }
 
@@ -35,15 +23,17 @@ cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_
   return guarded([&] {
     const Enqueue enqueue(checked(queue), 0, nullptr, nullptr);
     const Kernel& code = enqueue.own(checked(kernel));
-    KernelSignature signature = code.signature_on(enqueue.device());
+    const KernelSignature& signature = code.signature_on(enqueue.device());
     const NDRange range = read_range(dimensions, offset, global, nullptr);
-    require(item_count(range) != 0, CL_INVALID_GLOBAL_WORK_SIZE, "the global size is missing or empty");
-    require(local != nullptr, CL_INVALID_VALUE, "there is no room for an answer");
+    require(item_count(range) != 0, CL_INVALID_GLOBAL_WORK_SIZE,
+            "global_work_size is null, or has a side of zero");
+    require(local != nullptr, CL_INVALID_VALUE, "suggested_local_work_size is null");
     require(code.has_all_arguments(), CL_INVALID_KERNEL_ARGS, "an argument of '", signature.name,
             "' is not set");
-    signature.observes_groups = true;  // Otherwise it might be a size that the application could not give.
+    // The answer must be a size that the application could pass, even if the kernel cannot observe it.
     Specialization ignored;
-    std::copy_n(arrange(signature, range, enqueue.device(), ignored).local.begin(), dimensions, local);
+    std::copy_n(arrange(signature, Grouping::observed, range, enqueue.device(), ignored).local.begin(),
+                dimensions, local);
   });
 }
 
@@ -51,7 +41,7 @@ cl_int CL_API_CALL clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_ui
                                  const cl_event* waits, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
-    submit_launch(enqueue, CL_COMMAND_TASK, enqueue.own(checked(kernel)), NDRange{});
+    enqueue.submit(CL_COMMAND_TASK, enqueue.own(checked(kernel)).prepare(enqueue.device(), NDRange{}));
   });
 }
 
@@ -62,24 +52,24 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBAC
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require_feature(enqueue.device(), Feature::native_kernels, "native kernels");
-    require(function != nullptr, CL_INVALID_VALUE, "the function is null");
-    const ByteView given = checked_list(size, static_cast<const uint8_t*>(arguments), "the arguments");
-    checked_list(buffer_count, slots, "the buffers' places");
+    require(function != nullptr, CL_INVALID_VALUE, "user_func is null");
+    const ByteView given = checked_list(size, static_cast<const uint8_t*>(arguments), "args");
+    checked_list(buffer_count, slots, "args_mem_loc");
     Bytes block(given.begin(), given.end());
-    std::vector<Claim> claims;
-    for (cl_mem buffer : checked_list(buffer_count, buffers, "the buffers")) {
+    std::vector<MemoryAccess> accesses;
+    for (cl_mem buffer : checked_list(buffer_count, buffers, "mem_list")) {
       const size_t slot = reinterpret_cast<uintptr_t>(*slots++) - reinterpret_cast<uintptr_t>(arguments);
       require(size >= sizeof(void*) && slot <= size - sizeof(void*), CL_INVALID_VALUE,
-              "a buffer's place is outside the arguments");
+              "a pointer in args_mem_loc is outside args");
       Memory* memory = buffer != nullptr ? &enqueue.buffer(buffer) : nullptr;
-      if (memory != nullptr) claims.push_back({memory, 0, memory->size()});
+      if (memory != nullptr) accesses.push_back({memory, 0, memory->size()});
       const void* address = memory != nullptr ? memory->data() : nullptr;
       std::memcpy(&block[slot], &address, sizeof address);
     }
     const auto call = [function, block]() mutable { function(block.empty() ? nullptr : block.data()); };
     enqueue.submit(CL_COMMAND_NATIVE_KERNEL, Task{.run = call,
-                                                  .placement = Placement::queue_thread,
+                                                  .placement = Placement::pool_thread,
                                                   .may_block = true,
-                                                  .claims = std::move(claims)});
+                                                  .accesses = std::move(accesses)});
   });
 }

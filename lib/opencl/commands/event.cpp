@@ -1,4 +1,4 @@
-// Events, and the commands that only order others.
+// Events, markers and barriers.
 #include "opencl/commands/enqueue.h"
 #include "opencl/info.h"
 
@@ -18,7 +18,8 @@ void event_info(Event& event, cl_event_info name, InfoReply reply) {
 
 void profiling_info(Event& event, cl_profiling_info name, InfoReply reply) {
   require(event.queue() != nullptr && (event.queue()->flags() & CL_QUEUE_PROFILING_ENABLE) != 0,
-          CL_PROFILING_INFO_NOT_AVAILABLE, "the event is not from a queue that profiles");
+          CL_PROFILING_INFO_NOT_AVAILABLE,
+          "the event is a user event, or its queue lacks CL_QUEUE_PROFILING_ENABLE");
   require(event.observe() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
   switch (name) {
     case CL_PROFILING_COMMAND_QUEUED: return reply.as<cl_ulong>(event.times().queued);
@@ -31,7 +32,7 @@ void profiling_info(Event& event, cl_profiling_info name, InfoReply reply) {
 }
 
 std::vector<Ref<Event>> checked_events(cl_uint count, const cl_event* list) {
-  require(count != 0 && list != nullptr, CL_INVALID_VALUE, "there is no event to wait for");
+  require(count != 0 && list != nullptr, CL_INVALID_VALUE, "the list of events is null or empty");
   std::vector<Ref<Event>> events;
   for (cl_event event : std::span(list, count)) {
     events.emplace_back(checked(event));
@@ -55,7 +56,8 @@ cl_int CL_API_CALL clSetUserEventStatus(cl_event event, cl_int status) {
     Event& user_event = checked(event);
     require(user_event.queue() == nullptr, CL_INVALID_EVENT, "the event is not a user event");
     require(status <= CL_COMPLETE, CL_INVALID_VALUE, "the status must be CL_COMPLETE or negative");
-    require(user_event.set_user_status(status), CL_INVALID_OPERATION, "the status has been set before");
+    require(user_event.set_user_status(status), CL_INVALID_OPERATION,
+            "the user event's status has already been set");
   });
 }
 
@@ -83,19 +85,19 @@ cl_int CL_API_CALL clSetEventCallback(cl_event event, cl_int status,
     const Ref<Event> object = checked(event);
     require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");
     require(status == CL_SUBMITTED || status == CL_RUNNING || status == CL_COMPLETE, CL_INVALID_VALUE,
-            "there is no callback for the status ", status);
+            "the callback type ", status, " is not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE");
     object->when(status, [=](cl_int reached) { callback(event, reached, user_data); });
   });
 }
 
-cl_int CL_API_CALL clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetEventInfo(cl_event event, cl_event_info name, size_t capacity, void* value,
                                   size_t* size) {
-  return guarded([&] { event_info(checked(event), name, {room, value, size}); });
+  return guarded([&] { event_info(checked(event), name, {capacity, value, size}); });
 }
 
-cl_int CL_API_CALL clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t room, void* value,
-                                           size_t* size) {
-  return guarded([&] { profiling_info(checked(event), name, {room, value, size}); });
+cl_int CL_API_CALL clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity,
+                                           void* value, size_t* size) {
+  return guarded([&] { profiling_info(checked(event), name, {capacity, value, size}); });
 }
 
 cl_int CL_API_CALL clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,
@@ -111,7 +113,7 @@ cl_int CL_API_CALL clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint 
 cl_int CL_API_CALL clEnqueueMarker(cl_command_queue queue, cl_event* event) {
   return guarded([&] {
     Enqueue enqueue(checked(queue), 0, nullptr, event);
-    require(event != nullptr, CL_INVALID_VALUE, "there is no room for the event");
+    require(event != nullptr, CL_INVALID_VALUE, "the event pointer is null");
     enqueue.submit(CL_COMMAND_MARKER);
   });
 }

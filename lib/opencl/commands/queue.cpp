@@ -8,10 +8,10 @@ constexpr cl_command_queue_properties host_flags =
 
 void check_flags(cl_command_queue_properties flags, const Device& device) {
   require((flags & ~(host_flags | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)) == 0, CL_INVALID_VALUE,
-          "a flag of the queue is unknown");
+          "CL_QUEUE_PROPERTIES has an unknown bit");
   if ((flags & ~host_flags) == 0) return;
   require(count_of(flags, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 2, CL_INVALID_VALUE,
-          "a queue on the device needs CL_QUEUE_ON_DEVICE, and must be out of order");
+          "an on-device queue needs both CL_QUEUE_ON_DEVICE and CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
   require(device.has(Feature::device_enqueue), CL_INVALID_QUEUE_PROPERTIES,
           "the device does not support on-device queues");
 }
@@ -32,12 +32,13 @@ HandleTo<Queue> create_queue(cl_context context, cl_device_id device, cl_command
       });
   check_flags(flags, target);
   const bool is_on_device = (flags & CL_QUEUE_ON_DEVICE) != 0;
-  // Every queue on the device can hold the most, whatever size it reports.
+  // CL_QUEUE_SIZE is only validated and reported. Every on-device queue has the maximum size.
   const auto size = property_in(list, CL_QUEUE_SIZE);
-  require(is_on_device || !size, CL_INVALID_VALUE, "only a queue on the device has a size");
+  require(is_on_device || !size, CL_INVALID_VALUE, "CL_QUEUE_SIZE is only for an on-device queue");
   const uint32_t most_bytes = target.capabilities().device_queues.bytes;
   require(size <= most_bytes, CL_INVALID_VALUE, "CL_QUEUE_SIZE is over the limit of ", most_bytes, " bytes");
-  require(!is_on_device || !has_hint, CL_INVALID_QUEUE_PROPERTIES, "a queue on the device takes no hints");
+  require(!is_on_device || !has_hint, CL_INVALID_QUEUE_PROPERTIES,
+          "an on-device queue cannot have a priority or throttle hint");
 
   const Ref<Queue> queue = make<Queue>(owner, target, flags, std::move(list));
   if ((flags & CL_QUEUE_ON_DEVICE_DEFAULT) == 0) return publish(queue);
@@ -55,7 +56,7 @@ void queue_info(const Queue& queue, cl_command_queue_info name, InfoReply reply)
     case CL_QUEUE_DEVICE_DEFAULT:
       return reply.as<cl_command_queue>(handle(queue.context().queues().default_on(queue.device()).get()));
     case CL_QUEUE_SIZE:
-      require(queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size");
+      require(queue.is_on_device(), CL_INVALID_COMMAND_QUEUE, "CL_QUEUE_SIZE is only for an on-device queue");
       return reply.as<cl_uint>(property_in(queue.properties(), CL_QUEUE_SIZE)
                                    .value_or(queue.device().capabilities().device_queues.bytes));
     default: InfoReply::unknown(name);
@@ -87,7 +88,7 @@ cl_int CL_API_CALL clSetDefaultDeviceCommandQueue(cl_context context, cl_device_
     require_feature(target, Feature::device_enqueue, "on-device queues");
     Queue& chosen = checked(queue);
     require(chosen.is_on_device() && &chosen.device() == &target && &chosen.context() == &owner,
-            CL_INVALID_COMMAND_QUEUE, "the queue is not one on that device, in that context");
+            CL_INVALID_COMMAND_QUEUE, "the queue is not an on-device queue of that device and context");
     owner.queues().make_default(chosen);
   });
 }
@@ -96,9 +97,9 @@ cl_int CL_API_CALL clRetainCommandQueue(cl_command_queue queue) { return retain(
 
 cl_int CL_API_CALL clReleaseCommandQueue(cl_command_queue queue) { return release(queue); }
 
-cl_int CL_API_CALL clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t room,
+cl_int CL_API_CALL clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t capacity,
                                          void* value, size_t* size) {
-  return guarded([&] { queue_info(checked(queue), name, {room, value, size}); });
+  return guarded([&] { queue_info(checked(queue), name, {capacity, value, size}); });
 }
 
 cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties, cl_bool,
@@ -109,7 +110,7 @@ cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_
   });
 }
 
-/// Commands are submitted as they are enqueued.
+/// There is nothing to flush, since every command is submitted when it is enqueued.
 cl_int CL_API_CALL clFlush(cl_command_queue queue) {
   return guarded([&] { checked_host_queue(checked(queue)); });
 }

@@ -1,4 +1,5 @@
-// The copies and fills that can be enqueued or recorded. Each checks its arguments, which are the API's.
+// The copies and fills that can be enqueued or recorded in a command buffer. Each function validates the
+// arguments of its API call, and returns the operation.
 #pragma once
 
 #include "opencl/commands/enqueue.h"

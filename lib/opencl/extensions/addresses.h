@@ -1,5 +1,5 @@
-// Finds the buffer that a raw pointer points into. A kernel that is given the buffer, and not just the
-// pointer, has it brought to its device, and gets code that knows what overlaps.
+// Finds the buffer that a raw pointer points into. A launch that knows the buffer can migrate it to the
+// device, and can tell the compiler which arguments are disjoint.
 #pragma once
 
 #include "opencl/api.h"
@@ -7,8 +7,8 @@
 
 namespace weft {
 
-/// Its Entry has a `buffer` and a `size`. All contexts share one. Only buffers over the application's own
-/// memory can overlap.
+/// A process-wide table of buffers by address. An Entry has the members `buffer`, `size`, `is_in(context)`
+/// and a static `may_overlap`.
 template <class Entry>
 class AddressBook {
  public:
@@ -23,39 +23,39 @@ class AddressBook {
     return book;
   }
 
-  /// Returns false if its buffer was there already.
+  /// Returns false, and adds nothing, if the entry's buffer is already listed at this address.
   bool add(uintptr_t start, Entry entry) {
     const std::scoped_lock lock(mutex_);
-    if (place_of(start, *entry.buffer) != entries_.end()) return false;
+    if (position_of(start, *entry.buffer) != entries_.end()) return false;
     entries_.emplace(start, std::move(entry));
     return true;
   }
 
   void remove(uintptr_t start, const Memory& buffer) {
     std::unique_lock lock(mutex_);
-    const auto place = place_of(start, buffer);
+    const auto place = position_of(start, buffer);
     if (place == entries_.end()) return;
     const auto removed = entries_.extract(place);
-    lock.unlock();  // Destroying it may run the application's callbacks.
+    lock.unlock();  // Destroying the entry may run the application's callbacks.
   }
 
-  /// Looks through all the entries below an address, for one that holds it and is wanted.
-  std::optional<Found> search(uintptr_t address, const std::function<bool(const Entry&)>& is_wanted) const {
+  /// The entry of this context that contains an address. The address just past an entry's end counts as
+  /// inside it, unless another entry starts there.
+  std::optional<Found> find(const Context& context, uintptr_t address) const {
     const std::scoped_lock lock(mutex_);
     for (auto below = entries_.lower_bound(address); below != entries_.end(); ++below) {
-      if (address - below->first <= below->second.size && is_wanted(below->second))
-        return Found{below->second, address - below->first};
+      const auto& [start, entry] = *below;
+      if (address - start <= entry.size && entry.is_in(context)) return Found{entry, address - start};
+      if (!Entry::may_overlap) break;
     }
     return std::nullopt;
   }
 
-  /// For entries that do not overlap. The address just past one counts as its own, unless another starts
-  /// there.
-  std::optional<Found> find(uintptr_t address) const {
-    const std::scoped_lock lock(mutex_);
-    const auto below = entries_.lower_bound(address);
-    if (below == entries_.end() || address - below->first > below->second.size) return std::nullopt;
-    return Found{below->second, address - below->first};
+  /// Has the type Kernel::FindBuffer.
+  static std::pair<Memory*, size_t> buffer_at(const Context& context, const void* address) {
+    const std::optional<Found> found = get().find(context, reinterpret_cast<uintptr_t>(address));
+    if (!found) return {};
+    return {&*found->entry.buffer, found->offset};
   }
 
   void for_each(const std::function<void(const Entry&)>& visit) const {
@@ -64,14 +64,14 @@ class AddressBook {
   }
 
  private:
-  auto place_of(uintptr_t start, const Memory& buffer) {
+  auto position_of(uintptr_t start, const Memory& buffer) {
     const auto [first, end] = entries_.equal_range(start);
     const auto found =
         std::find_if(first, end, [&](const auto& one) { return &*one.second.buffer == &buffer; });
     return found != end ? found : entries_.end();
   }
 
-  mutable ForkSafeMutex mutex_;
+  mutable ForkSafeMutex mutex_;  ///< Guards `entries_`. It is locked before the table of handles.
   std::multimap<uintptr_t, Entry, std::greater<>> entries_;
 };
 
@@ -79,7 +79,7 @@ class AddressBook {
 template <class Address>
 std::vector<Address> addresses_in(ByteView value) {
   require(value.size() % sizeof(Address) == 0, CL_INVALID_VALUE,
-          "the size is not that of an array of pointers");
+          "param_value_size is not a multiple of the size of a pointer");
   std::vector<Address> addresses(value.size() / sizeof(Address));
   std::ranges::copy(value, reinterpret_cast<uint8_t*>(addresses.data()));
   return addresses;

@@ -5,25 +5,18 @@
 namespace weft {
 namespace {
 
-/// A buffer whose address the application has asked for. It keeps nothing alive.
+/// A buffer whose device address the application has queried. The entry does not keep the buffer alive.
 struct Addressed {
   Memory* buffer;
   size_t size;
+
+  static constexpr bool may_overlap = true;  ///< Buffers with CL_MEM_USE_HOST_PTR can.
+  bool is_in(const Context& context) const {
+    const Handle* handle = buffer;
+    return Object::find(handle, ObjectKind::memory) != nullptr && &buffer->context() == &context;
+  }
 };
 using AddressedBuffers = AddressBook<Addressed>;
-
-std::optional<AddressedBuffers::Found> find_addressed(const Context& context, cl_ulong address) {
-  return AddressedBuffers::get().search(address, [&](const Addressed& entry) {
-    const Handle* handle = entry.buffer;
-    return Object::find(handle, ObjectKind::memory) != nullptr && &entry.buffer->context() == &context;
-  });
-}
-
-std::pair<Memory*, size_t> addressed_buffer_at(const Context& context, const void* address) {
-  const auto found = find_addressed(context, reinterpret_cast<uintptr_t>(address));
-  if (!found) return {};
-  return {found->entry.buffer, found->offset};
-}
 
 bool address_info(Memory& memory, cl_mem_info name, InfoReply reply) {
   if (name != cl::mem_device_address) return false;
@@ -31,7 +24,7 @@ bool address_info(Memory& memory, cl_mem_info name, InfoReply reply) {
   const bool is_fixed =
       property_in(whole.properties(), cl::mem_device_private_address).value_or(CL_FALSE) != CL_FALSE;
   require(memory.is_buffer() && is_fixed, CL_INVALID_OPERATION,
-          "the buffer was not made with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+          "the buffer was not created with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
   std::vector<cl_ulong> addresses;
   for (const Ref<Device>& device : memory.context().devices()) {
     const uintptr_t start = whole.address_in(device->memory());
@@ -49,7 +42,7 @@ cl_int CL_API_CALL set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong 
         Kernel& target = checked(kernel);
         check_pointer_argument(target, index, CL_INVALID_ARG_INDEX);
         target.set_shared_pointer(index, reinterpret_cast<const void*>(static_cast<uintptr_t>(address)),
-                                  addressed_buffer_at);
+                                  AddressedBuffers::buffer_at);
       },
       "clSetKernelArgDevicePointerEXT");
 }
@@ -59,7 +52,8 @@ bool set_device_pointers(Kernel& kernel, cl_kernel_exec_info name, ByteView valu
   kernel.set_indirect(name, [addresses = addresses_in<cl_ulong>(value), &context = kernel.context()] {
     std::vector<Ref<Memory>> buffers;
     for (const cl_ulong address : addresses)
-      if (const auto found = find_addressed(context, address)) buffers.emplace_back(found->entry.buffer);
+      if (const auto found = AddressedBuffers::get().find(context, address))
+        buffers.emplace_back(found->entry.buffer);
     return buffers;
   });
   return true;
@@ -67,7 +61,8 @@ bool set_device_pointers(Kernel& kernel, cl_kernel_exec_info name, ByteView valu
 
 }  // namespace
 
-/// No buffer ever moves within a device, so the property changes nothing else.
+/// CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT only permits the query: every buffer has a fixed address on each device
+/// anyway.
 Extension buffer_device_address_extension() {
   return {.name = "cl_ext_buffer_device_address",
           .version = CL_MAKE_VERSION(1, 0, 2),

@@ -15,7 +15,8 @@ CommandBufferHandle CL_API_CALL create_command_buffer(cl_uint queue_count, const
   return guarded(
       status,
       [&] {
-        require(queue_count == 1 && queues != nullptr, CL_INVALID_VALUE, "a command buffer has one queue");
+        require(queue_count == 1 && queues != nullptr, CL_INVALID_VALUE,
+                "Weft supports exactly one queue for a command buffer");
         Queue& queue = checked_host_queue(checked(*queues));
         cl_bitfield flags = 0;
         auto list =
@@ -26,7 +27,7 @@ CommandBufferHandle CL_API_CALL create_command_buffer(cl_uint queue_count, const
               const cl_bitfield known = is_flags
                                             ? cl::command_buffer_simultaneous_use | cl::command_buffer_mutable
                                             : cl::mutable_dispatch_assert_no_additional_work_groups;
-              require((value & ~known) == 0, CL_INVALID_VALUE, "a flag of the command buffer is unknown");
+              require((value & ~known) == 0, CL_INVALID_VALUE, "the property ", name, " has an unknown bit");
               if (is_flags) flags = value;
             });
         return publish(make<CommandBuffer>(queue, flags, std::move(list)));
@@ -53,7 +54,7 @@ cl_int CL_API_CALL enqueue_command_buffer(cl_uint queue_count, const cl_command_
       [&] {
         CommandBuffer& commands = checked(buffer);
         require(checked_list(queue_count, queues, "the queues").size() <= 1, CL_INVALID_VALUE,
-                "a command buffer has one queue");
+                "Weft supports exactly one queue for a command buffer");
         Enqueue enqueue(queue_count != 0 ? checked(*queues) : commands.queue(), wait_count, waits, event);
         enqueue.own(commands);
         require(&enqueue.device() == &commands.queue().device(), CL_INVALID_DEVICE,
@@ -63,14 +64,14 @@ cl_int CL_API_CALL enqueue_command_buffer(cl_uint queue_count, const cl_command_
       "clEnqueueCommandBufferKHR");
 }
 
-/// Checks what every clCommand* has, and calls `add(buffer, enqueue)`, which returns the command's index. A
-/// sync point is that index plus one.
+/// Validates the arguments that every clCommand* function has, and calls `add(buffer, enqueue)`, which
+/// records the command and returns its index. The command's sync point is that index plus one.
 template <class Add>
 void record_command(CommandBufferHandle buffer, cl_command_queue queue, cl_uint wait_count,
                     const SyncPoint* waits, SyncPoint* point, const Add& add) {
   CommandBuffer& commands = checked(buffer);
   require(queue == nullptr, CL_INVALID_COMMAND_QUEUE,
-          "a command buffer has one queue, so a command names none");
+          "command_queue must be null, since a command buffer has only one queue");
   require(!commands.is_finalized(), CL_INVALID_OPERATION, "the command buffer has been finalized");
   for (const SyncPoint wait :
        checked_list(wait_count, waits, "the wait list", cl::invalid_sync_point_wait_list))
@@ -83,7 +84,8 @@ void record_command(CommandBufferHandle buffer, cl_command_queue queue, cl_uint 
 template <auto Describe>
 struct Recorder;
 
-/// The clCommand* function whose own arguments are those of `Describe`, which gives a Copy, a Fill or a Task.
+/// Generates a clCommand* entry point from `Describe`, which validates that command's own arguments and
+/// returns a Copy, a Fill or a Task.
 template <class Operation, class... Arguments, Operation (*Describe)(const Enqueue&, Arguments...)>
 struct Recorder<Describe> {
   static cl_int CL_API_CALL record(CommandBufferHandle buffer, cl_command_queue queue,
@@ -91,8 +93,10 @@ struct Recorder<Describe> {
                                    cl_uint wait_count, const SyncPoint* waits, SyncPoint* point,
                                    MutableCommandHandle* command) {
     const auto add = [&](CommandBuffer& commands, const Enqueue& enqueue) {
-      require(properties == nullptr || *properties == 0, CL_INVALID_VALUE, "only a launch has properties");
-      require(command == nullptr, CL_INVALID_VALUE, "only a launch can be changed");
+      require(properties == nullptr || *properties == 0, CL_INVALID_VALUE,
+              "properties must be null or empty, except in clCommandNDRangeKernelKHR");
+      require(command == nullptr, CL_INVALID_VALUE,
+              "mutable_handle must be null, except in clCommandNDRangeKernelKHR");
       if constexpr (std::is_same_v<Operation, Task>)
         return commands.record(Describe(enqueue, arguments...));
       else
@@ -123,7 +127,7 @@ cl_int CL_API_CALL record_launch(CommandBufferHandle buffer, cl_command_queue qu
               " is unknown");
       require((value & ~(is_fields ? mutable_dispatch_fields
                                    : cl::mutable_dispatch_assert_no_additional_work_groups)) == 0,
-              CL_INVALID_VALUE, "a flag of the command is unknown");
+              CL_INVALID_VALUE, "the property ", name, " has an unknown bit");
       if (is_fields) fields = value;
     });
     const bool is_asserted = asserts_group_count(list, cl::mutable_dispatch_asserts);
@@ -131,7 +135,7 @@ cl_int CL_API_CALL record_launch(CommandBufferHandle buffer, cl_command_queue qu
                 (!is_asserted &&
                  !asserts_group_count(commands.properties(), cl::command_buffer_mutable_dispatch_asserts)),
             is_asserted ? CL_INVALID_VALUE : CL_INVALID_OPERATION,
-            "a promise about the number of groups needs a local size");
+            "CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR needs a local size");
     const bool may_get_arguments = (commands.flags() & cl::command_buffer_mutable) != 0 &&
                                    (fields & cl::mutable_dispatch_arguments) != 0;
     require(may_get_arguments || code.has_all_arguments(), CL_INVALID_KERNEL_ARGS, "an argument of '",
@@ -163,9 +167,9 @@ void command_buffer_info(const CommandBuffer& buffer, cl_uint name, InfoReply re
   }
 }
 
-cl_int CL_API_CALL get_command_buffer_info(CommandBufferHandle buffer, cl_uint name, size_t room, void* value,
-                                           size_t* size) {
-  return guarded([&] { command_buffer_info(checked(buffer), name, {room, value, size}); },
+cl_int CL_API_CALL get_command_buffer_info(CommandBufferHandle buffer, cl_uint name, size_t capacity,
+                                           void* value, size_t* size) {
+  return guarded([&] { command_buffer_info(checked(buffer), name, {capacity, value, size}); },
                  "clGetCommandBufferInfoKHR");
 }
 

@@ -1,4 +1,4 @@
-// What cl_khr_command_buffer shares with its mutable dispatch.
+// What cl_khr_command_buffer shares with cl_khr_command_buffer_mutable_dispatch.
 #pragma once
 
 #include "opencl/extensions/extension.h"

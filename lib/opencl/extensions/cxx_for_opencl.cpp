@@ -4,7 +4,7 @@ namespace weft {
 
 Extension cxx_for_opencl_extension() {
   const auto info = [](const Device&, cl_device_info name, InfoReply reply) {
-    // The later version, 2021, has a number that does not fit a cl_version.
+    // C++ for OpenCL 2021 is accepted too, but 2021 does not fit in the major field of a cl_version.
     return answer_if<cl_version>(name == CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, reply,
                                  CL_MAKE_VERSION(1, 0, 0));
   };

@@ -1,5 +1,5 @@
-// How an extension joins the API. Each is defined in the file of its name (cl_khr_icd in ../icd.cpp), and
-// listed in extension.cpp. One that only adds to OpenCL C is just a name in target/language.cpp.
+// The extensions that add to the API. Each is defined in the file of its name (cl_khr_icd in ../icd.cpp), and
+// listed in extension.cpp. An extension that only adds to OpenCL C is just a row in target/language.cpp.
 #pragma once
 
 #include "opencl/info.h"
@@ -15,7 +15,8 @@ struct ExtensionFunction {
   void* address;
 };
 
-/// Each hook returns false for a name that is not the extension's, and throws for a wrong value.
+/// An extension's functions, and its hooks into the core API. A hook returns false for a query or property
+/// that is not the extension's, and throws for an invalid value.
 struct Extension {
   const char* name;
   cl_version version = CL_MAKE_VERSION(1, 0, 0);
@@ -62,12 +63,12 @@ bool ask_extensions(Hook Extension::* hook, Arguments&&... arguments) {
 bool answer_device_query(const Device& device, cl_device_info name, InfoReply reply);
 
 using ExtensionVersions = std::map<std::string_view, cl_version>;
-/// Those of the API and those of OpenCL C.
+/// All of a device's extensions, both of the API and of OpenCL C.
 ExtensionVersions extensions_of(const Capabilities& device);
 /// Answers CL_*_EXTENSIONS, or if `versioned`, CL_*_EXTENSIONS_WITH_VERSION.
 void reply_with_extensions(const ExtensionVersions& extensions, bool versioned, InfoReply reply);
 
-/// For a hook that answers one query.
+/// Answers a query with `value` if `is_asked`, which it returns. A hook chains these with ||.
 template <class T>
 bool answer_if(bool is_asked, InfoReply reply, std::type_identity_t<T> value) {
   if (is_asked) reply.as<T>(value);

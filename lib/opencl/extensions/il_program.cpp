@@ -2,7 +2,7 @@
 
 namespace weft {
 
-/// Its queries are those of OpenCL 2.1.
+/// The extension's queries have the same values as OpenCL 2.1's, so they need no hook.
 Extension il_program_extension() {
   return {.name = "cl_khr_il_program", .functions = {{"clCreateProgramWithILKHR", clCreateProgramWithIL}}};
 }

@@ -4,7 +4,7 @@ namespace weft {
 
 Extension integer_dot_product_extension() {
   const auto info = [](const Device&, cl_device_info name, InfoReply reply) {
-    // The built-ins are as fast as the same sums written out, and no faster.
+    // No acceleration is reported: the built-ins are no faster than the same sums written out.
     const bool is_of_speed = name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR ||
                              name == CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR;
     return answer_if<cl_device_integer_dot_product_acceleration_properties_khr>(is_of_speed, reply, {}) ||

@@ -13,10 +13,11 @@ RecordedLaunch changed(const RecordedLaunch& before, const cl::MutableDispatchCo
       ((config.argument_count | config.svm_argument_count) != 0 ? cl::mutable_dispatch_arguments : 0) |
       (config.exec_info_count != 0 ? cl::mutable_dispatch_exec_info : 0);
   require((touched & ~fields) == 0, CL_INVALID_OPERATION,
-          "the command was recorded without leave to change that");
+          "the update changes a field that was not in CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR when the "
+          "command was recorded");
   const NDRange& old = before.range;
   require(config.dimensions == 0 || config.dimensions == old.dimensions, CL_INVALID_OPERATION,
-          "the number of dimensions cannot change");
+          "an update cannot change work_dim");
 
   const Ref<Kernel> kernel = make<Kernel>(*before.kernel);
   for (const auto& [index, size, value] :
@@ -45,13 +46,13 @@ cl_int CL_API_CALL update_mutable_commands(cl::CommandBufferHandle buffer, cl_ui
         CommandBuffer& commands = checked(buffer);
         require(commands.is_finalized(), CL_INVALID_OPERATION, "the command buffer has not been finalized");
         require((commands.flags() & cl::command_buffer_mutable) != 0, CL_INVALID_OPERATION,
-                "the command buffer is not mutable");
-        for (const cl_uint type : checked_list(count, types, "the types"))
-          require(type == cl::structure_type_mutable_dispatch_config, CL_INVALID_VALUE, "the type ", type,
-                  " is unknown");
+                "the command buffer was created without CL_COMMAND_BUFFER_MUTABLE_KHR");
+        for (const cl_uint type : checked_list(count, types, "config_types"))
+          require(type == cl::structure_type_mutable_dispatch_config, CL_INVALID_VALUE, "the config type ",
+                  type, " is unknown");
         std::map<size_t, RecordedLaunch> launches;
-        for (const void* given : checked_list(count, configs, "the changes")) {
-          require(given != nullptr, CL_INVALID_VALUE, "a change is null");
+        for (const void* given : checked_list(count, configs, "configs")) {
+          require(given != nullptr, CL_INVALID_VALUE, "an element of configs is null");
           const auto& config = *static_cast<const cl::MutableDispatchConfig*>(given);
           const MutableCommand& command = checked(config.command);
           require(&command.buffer == &commands, cl::invalid_mutable_command,
@@ -82,9 +83,9 @@ void mutable_command_info(const MutableCommand& command, cl_uint name, InfoReply
   }
 }
 
-cl_int CL_API_CALL get_mutable_command_info(cl::MutableCommandHandle command, cl_uint name, size_t room,
+cl_int CL_API_CALL get_mutable_command_info(cl::MutableCommandHandle command, cl_uint name, size_t capacity,
                                             void* value, size_t* size) {
-  return guarded([&] { mutable_command_info(checked(command), name, {room, value, size}); },
+  return guarded([&] { mutable_command_info(checked(command), name, {capacity, value, size}); },
                  "clGetMutableCommandInfoKHR");
 }
 

@@ -1,5 +1,5 @@
-// cl_intel_unified_shared_memory. Each allocation is a buffer that the application never sees. That of a GPU
-// is in the GPU's memory. All others are shared virtual memory, and so never move.
+// cl_intel_unified_shared_memory. Each allocation is backed by a hidden buffer. A device allocation on a
+// device with its own memory is in that memory. All others are shared virtual memory, and so never migrate.
 #include "opencl/commands/enqueue.h"
 #include "opencl/extensions/addresses.h"
 #include "opencl/extensions/extension.h"
@@ -16,18 +16,14 @@ struct Unified {
   cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
   Ref<Device> device = {};
   cl_mem_alloc_flags_intel flags = 0;
+
+  static constexpr bool may_overlap = false;
+  bool is_in(const Context& context) const { return &buffer->context() == &context; }
 };
 using UnifiedAllocations = AddressBook<Unified>;
 
 std::optional<UnifiedAllocations::Found> find_unified(const Context& context, const void* pointer) {
-  auto found = UnifiedAllocations::get().find(reinterpret_cast<uintptr_t>(pointer));
-  return found && &found->entry.buffer->context() == &context ? found : std::nullopt;
-}
-
-std::pair<Memory*, size_t> unified_buffer_at(const Context& context, const void* pointer) {
-  const auto found = find_unified(context, pointer);
-  if (!found) return {};
-  return {found->entry.buffer.get(), found->offset};
+  return UnifiedAllocations::get().find(context, reinterpret_cast<uintptr_t>(pointer));
 }
 
 cl_mem_alloc_flags_intel read_allocation_flags(const cl_mem_properties_intel* properties, bool is_shared) {
@@ -40,7 +36,9 @@ cl_mem_alloc_flags_intel read_allocation_flags(const cl_mem_properties_intel* pr
   });
   require((flags & ~(placements | CL_MEM_ALLOC_WRITE_COMBINED_INTEL)) == 0 &&
               count_of(flags, placements) <= (is_shared ? 1 : 0),
-          CL_INVALID_PROPERTY, "the allocation's flags are unknown, or do not suit it");
+          CL_INVALID_PROPERTY,
+          "CL_MEM_ALLOC_FLAGS_INTEL has an unknown bit, two initial placements, or one for an allocation "
+          "that is not shared");
   return flags;
 }
 
@@ -54,12 +52,13 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
           CL_INVALID_OPERATION, "the device does not support unified shared memory");
   const cl_mem_alloc_flags_intel flags = read_allocation_flags(properties, type == CL_MEM_TYPE_SHARED_INTEL);
   require(std::popcount(alignment) <= 1 && alignment <= memory_alignment, CL_INVALID_VALUE,
-          "an alignment is a power of two up to ", memory_alignment);
+          "the alignment must be zero, or a power of two up to ", memory_alignment);
   const uint64_t most = home != nullptr ? home->limits().allocation_bytes() : owner.max_allocation_bytes();
-  require(size != 0 && size <= most, CL_INVALID_BUFFER_SIZE, "an allocation has from 1 to ", most,
+  require(size != 0 && size <= most, CL_INVALID_BUFFER_SIZE, "the size must be from 1 to ", most,
           " bytes, not ", size);
 
-  // A spare byte keeps the address just past it out of any other allocation.
+  // One extra byte is allocated, so that a pointer just past the end is never the start of another
+  // allocation.
   DeviceMemory* where = type == CL_MEM_TYPE_DEVICE_INTEL ? home->memory() : nullptr;
   void* shared = where == nullptr ? owner.allocate_shared(size + 1, memory_alignment) : nullptr;
   const auto buffer = make<Memory>(
@@ -104,7 +103,8 @@ void* CL_API_CALL shared_mem_alloc(cl_context context, cl_device_id device,
 void free_unified(Context& context, const void* pointer, bool waits) {
   if (pointer == nullptr) return;
   const auto found = find_unified(context, pointer);
-  require(found && found->offset == 0, CL_INVALID_VALUE, "the pointer is not the start of an allocation");
+  require(found && found->offset == 0, CL_INVALID_VALUE,
+          "the pointer is not the start of a USM allocation of this context");
   if (waits) context.queues().wait_for_all();
   UnifiedAllocations::get().remove(reinterpret_cast<uintptr_t>(pointer), *found->entry.buffer);
 }
@@ -133,8 +133,8 @@ void allocation_info(const Context& context, const void* pointer, cl_mem_info_in
 }
 
 cl_int CL_API_CALL get_mem_alloc_info(cl_context context, const void* pointer, cl_mem_info_intel name,
-                                      size_t room, void* value, size_t* size) {
-  return guarded([&] { allocation_info(checked(context), pointer, name, {room, value, size}); },
+                                      size_t capacity, void* value, size_t* size) {
+  return guarded([&] { allocation_info(checked(context), pointer, name, {capacity, value, size}); },
                  "clGetMemAllocInfoINTEL");
 }
 
@@ -143,19 +143,21 @@ cl_int CL_API_CALL set_mem_pointer(cl_kernel kernel, cl_uint index, const void* 
       [&] {
         Kernel& target = checked(kernel);
         check_pointer_argument(target, index);
-        target.set_shared_pointer(index, pointer, unified_buffer_at);
+        target.set_shared_pointer(index, pointer, UnifiedAllocations::buffer_at);
       },
       "clSetKernelArgMemPointerINTEL");
 }
 
-/// Any other pointer is into the host's own memory.
-Place unified_place(const Enqueue& enqueue, const void* pointer, size_t size) {
+/// The location of `size` bytes at a pointer. A pointer that is in no USM allocation is taken for ordinary
+/// host memory.
+Location unified_location(const Enqueue& enqueue, const void* pointer, size_t size) {
   require(pointer != nullptr, CL_INVALID_VALUE, "a pointer is null");
   const auto found = find_unified(enqueue.context(), pointer);
-  if (!found) return host_place(pointer);
-  require(size <= found->entry.size - found->offset, CL_INVALID_VALUE, size,
-          " bytes pass the allocation's end");
-  return found->entry.buffer->migrates() ? Place{found->entry.buffer, found->offset} : host_place(pointer);
+  if (!found) return host_location(pointer);
+  require(size <= found->entry.size - found->offset, CL_INVALID_VALUE, "the range of ", size,
+          " bytes extends past the end of its USM allocation");
+  return found->entry.buffer->migrates() ? Location{found->entry.buffer, found->offset}
+                                         : host_location(pointer);
 }
 
 cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void* pattern,
@@ -165,7 +167,7 @@ cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
         enqueue.submit(CL_COMMAND_MEMFILL_INTEL,
-                       Fill{unified_place(enqueue, to, size),
+                       Fill{unified_location(enqueue, to, size),
                             {size, 1, 1},
                             checked_pattern(pattern, pattern_size, reinterpret_cast<uintptr_t>(to), size)});
       },
@@ -183,7 +185,7 @@ cl_int CL_API_CALL enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        Copy copy{unified_place(enqueue, from, size), unified_place(enqueue, to, size), {size, 1, 1}};
+        Copy copy{unified_location(enqueue, from, size), unified_location(enqueue, to, size), {size, 1, 1}};
         check_no_overlap(copy);
         enqueue.submit(CL_COMMAND_MEMCPY_INTEL, std::move(copy), blocking);
       },
@@ -196,7 +198,7 @@ cl_int CL_API_CALL enqueue_migrate_mem(cl_command_queue queue, const void* point
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        unified_place(enqueue, pointer, size);
+        unified_location(enqueue, pointer, size);
         check_migration_flags(flags);
         enqueue.submit(CL_COMMAND_MIGRATEMEM_INTEL);
       },
@@ -209,19 +211,21 @@ cl_int CL_API_CALL enqueue_mem_advise(cl_command_queue queue, const void* pointe
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        unified_place(enqueue, pointer, size);
+        unified_location(enqueue, pointer, size);
         require(advice == 0, CL_INVALID_VALUE, "the advice ", advice, " is unknown");
         enqueue.submit(CL_COMMAND_MEMADVISE_INTEL);
       },
       "clEnqueueMemAdviseINTEL");
 }
 
-/// Only allocations on a GPU need a launch to know of them.
+/// Handles the clSetKernelExecInfo parameters for indirect access. A launch needs to know only of the
+/// allocations that migrate.
 bool set_indirect_access(Kernel& kernel, cl_kernel_exec_info name, ByteView value) {
   if (name < CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL || name > CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL)
     return false;
   const bool is_list = name == CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL;
-  require(is_list || value.size() == sizeof(cl_bool), CL_INVALID_VALUE, "the value is not a cl_bool");
+  require(is_list || value.size() == sizeof(cl_bool), CL_INVALID_VALUE,
+          "param_value_size is not that of a cl_bool");
   const bool wants_all =
       name == CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL && decode<cl_bool>(value) != CL_FALSE;
   auto pointers = addresses_in<const void*>(is_list ? value : ByteView());
@@ -229,8 +233,7 @@ bool set_indirect_access(Kernel& kernel, cl_kernel_exec_info name, ByteView valu
   kernel.set_indirect(name, [wants_all, pointers = std::move(pointers), &context = kernel.context()] {
     std::vector<Ref<Memory>> buffers;
     const auto take = [&](const Unified& allocation) {
-      if (&allocation.buffer->context() == &context && allocation.buffer->migrates())
-        buffers.push_back(allocation.buffer);
+      if (allocation.is_in(context) && allocation.buffer->migrates()) buffers.push_back(allocation.buffer);
     };
     if (wants_all) UnifiedAllocations::get().for_each(take);
     for (const void* pointer : pointers)

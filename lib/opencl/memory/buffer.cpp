@@ -8,12 +8,12 @@ HandleTo<Memory> create_buffer(cl_context context, const cl_mem_properties* prop
   Context& owner = checked(context);
   MemoryRequest request = read_memory_request(properties, flags, host_pointer, /*is_buffer=*/true);
   require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_BUFFER_SIZE,
-          "a buffer has from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
+          "the size must be from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
   const size_t shared = (flags & CL_MEM_USE_HOST_PTR) != 0 ? owner.shared_bytes_from(host_pointer) : 0;
   require(shared == 0 || size <= shared, CL_INVALID_BUFFER_SIZE,
           "the buffer is larger than its SVM allocation");
   const Ref<Memory> buffer = make<Memory>(owner, std::move(request), size);
-  copy_in(*buffer, {host_place(host_pointer), {buffer}, {size, 1, 1}});
+  copy_in(*buffer, {host_location(host_pointer), {buffer}, {size, 1, 1}});
   return publish(buffer);
 }
 
@@ -40,13 +40,13 @@ cl_mem CL_API_CALL clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffe
     require(parent.parent() == nullptr, CL_INVALID_MEM_OBJECT, "a sub-buffer cannot have sub-buffers");
     const MemoryRequest request{.flags = flags_within(parent, flags)};
     require(type == CL_BUFFER_CREATE_TYPE_REGION && description != nullptr, CL_INVALID_VALUE,
-            "a sub-buffer needs a region");
+            "the type is not CL_BUFFER_CREATE_TYPE_REGION, or the region is null");
     const auto [origin, size] = *static_cast<const cl_buffer_region*>(description);
-    require(size != 0, CL_INVALID_BUFFER_SIZE, "the region is empty");
+    require(size != 0, CL_INVALID_BUFFER_SIZE, "the region's size is zero");
     require(origin <= parent.size() && size <= parent.size() - origin, CL_INVALID_VALUE,
             "the region is outside the buffer's ", parent.size(), " bytes");
-    require(origin % memory_alignment == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
-            "the origin is not a multiple of ", memory_alignment);
+    require(origin % memory_alignment == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET, "the origin ", origin,
+            " is not a multiple of ", memory_alignment, " bytes (CL_DEVICE_MEM_BASE_ADDR_ALIGN)");
     return publish(make<Memory>(parent, request, origin, size));
   });
 }

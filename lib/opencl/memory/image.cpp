@@ -51,9 +51,9 @@ ImageShape read_shape(const Context& context, const cl_image_format* format,
     fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
          "the format is null, or its channel order and data type do not go together");
   require(description != nullptr && is_image_type(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
-          "the description is missing, or names no type of image");
+          "image_desc is null, or its image_type is not a type of image");
   require(description->num_mip_levels == 0 && description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR,
-          "the device has neither mipmaps nor multisampling");
+          "num_mip_levels and num_samples must be zero");
   ImageShape shape{description->image_type, *format, pixel->bytes()};
   shape.size[0] = description->image_width;
   if (shape.has_rows()) shape.size[1] = description->image_height;
@@ -63,7 +63,8 @@ ImageShape read_shape(const Context& context, const cl_image_format* format,
   const Size3 most = largest_sides(context, shape.type);
   for (size_t i = 0; i < 3; ++i) {
     require(shape.size[i] != 0, CL_INVALID_IMAGE_DESCRIPTOR, "a side of the image is zero");
-    require(shape.size[i] <= most[i], CL_INVALID_IMAGE_SIZE, "a side of the image is over ", most[i]);
+    require(shape.size[i] <= most[i], CL_INVALID_IMAGE_SIZE, "a side of the image is ", shape.size[i],
+            ", and the limit is ", most[i]);
   }
   shape.row_pitch = shape.size[0] * shape.pixel_bytes;
   require(shape.size[1] * shape.size[2] <= SIZE_MAX / shape.row_pitch, CL_INVALID_IMAGE_SIZE,
@@ -77,15 +78,17 @@ ImageShape with_pitches(ImageShape shape, const cl_image_desc& description) {
   if (description.image_row_pitch != 0) shape.row_pitch = description.image_row_pitch;
   require(shape.row_pitch >= least_row && shape.row_pitch % shape.pixel_bytes == 0 &&
               shape.row_pitch <= SIZE_MAX / shape.size[1],
-          CL_INVALID_IMAGE_DESCRIPTOR, "the row pitch is not a whole number of pixels that holds a row");
+          CL_INVALID_IMAGE_DESCRIPTOR,
+          "image_row_pitch is less than a row, or not a multiple of the pixel size");
   require(shape.size[1] == 1 || shape.row_pitch / shape.pixel_bytes <= INT32_MAX / shape.size[1],
-          CL_INVALID_IMAGE_SIZE, "a slice has 2^31 pixels or more, with those between its rows");
+          CL_INVALID_IMAGE_SIZE, "a slice spans 2^31 pixels or more, including the padding of its rows");
   const size_t least_slice = shape.row_pitch * shape.size[1];
   shape.slice_pitch =
       shape.has_slices() && description.image_slice_pitch != 0 ? description.image_slice_pitch : least_slice;
   require(shape.slice_pitch >= least_slice && shape.slice_pitch % shape.pixel_bytes == 0 &&
               shape.slice_pitch <= SIZE_MAX / shape.size[2],
-          CL_INVALID_IMAGE_DESCRIPTOR, "the slice pitch is not a whole number of pixels that holds a slice");
+          CL_INVALID_IMAGE_DESCRIPTOR,
+          "image_slice_pitch is less than a slice, or not a multiple of the pixel size");
   return shape;
 }
 
@@ -99,36 +102,37 @@ void check_support(const Context& context, const ImageShape& shape, cl_mem_flags
   };
   require(std::ranges::any_of(context.capabilities_with(Feature::images), supports),
           CL_IMAGE_FORMAT_NOT_SUPPORTED,
-          "the device does not have this format for this type of image and this access");
+          "no device in the context supports this format for this image type and these access flags");
 }
 
 cl_channel_order linear_order(cl_channel_order order) {
   return order == CL_sRGBA ? CL_RGBA : order == CL_sBGRA ? CL_BGRA : order == CL_DEPTH ? CL_R : order;
 }
 
-/// The shape of an image that shares the bytes of a buffer or of another image.
+/// Validates an image that shares the storage of a buffer or of another image, and returns its shape.
 ImageShape shape_within(const Memory& parent, ImageShape shape, const cl_image_desc& description) {
   if (parent.is_buffer()) {
     require(shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER || shape.type == CL_MEM_OBJECT_IMAGE2D,
-            CL_INVALID_IMAGE_DESCRIPTOR, "an image of this type cannot lie over a buffer");
+            CL_INVALID_IMAGE_DESCRIPTOR, "only a 1D buffer image or a 2D image can be created from a buffer");
     if (shape.has_rows()) {
       require(description.image_row_pitch % shape.pixel_bytes == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-              "the row pitch is not a whole number of pixels");
+              "image_row_pitch is not a multiple of the pixel size");
       shape = with_pitches(shape, description);
     }
     require(shape.bytes() <= parent.size(), CL_INVALID_IMAGE_DESCRIPTOR, "the image needs ", shape.bytes(),
             " bytes, and the buffer has ", parent.size());
     return shape;
   }
-  require(parent.is_image(), CL_INVALID_IMAGE_DESCRIPTOR, "an image cannot lie over a pipe");
+  require(parent.is_image(), CL_INVALID_IMAGE_DESCRIPTOR, "an image cannot be created from a pipe");
   ImageShape parents = static_cast<const Image&>(parent).shape();
   require(shape.type == CL_MEM_OBJECT_IMAGE2D && parents.type == shape.type && parents.size == shape.size,
           CL_INVALID_IMAGE_DESCRIPTOR,
-          "only a 2D image can lie over an image, and only over one of its own size");
+          "an image that is created from another must be 2D, as must the other, and have the same size");
   require(
       parents.format.image_channel_data_type == shape.format.image_channel_data_type &&
           linear_order(parents.format.image_channel_order) == linear_order(shape.format.image_channel_order),
-      CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "the format does not go with that of the other image");
+      CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+      "the format is not compatible with that of the image that this one is created from");
   parents.format = shape.format;
   return parents;
 }
@@ -141,7 +145,8 @@ HandleTo<Image> create_image(cl_context context, const cl_mem_properties* proper
   const ImageShape dense = read_shape(owner, format, description);
   if (description->mem_object != nullptr || dense.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
     Memory& parent = checked(description->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
-    require(&parent.context() == &owner, CL_INVALID_IMAGE_DESCRIPTOR, "the parent is in another context");
+    require(&parent.context() == &owner, CL_INVALID_IMAGE_DESCRIPTOR,
+            "image_desc's mem_object is in another context");
     const cl_mem_flags inherited = flags_within(parent, flags);
     MemoryRequest request = read_memory_request(properties, flags, host_pointer);
     request.flags = inherited;
@@ -152,19 +157,20 @@ HandleTo<Image> create_image(cl_context context, const cl_mem_properties* proper
   MemoryRequest request = read_memory_request(properties, flags, host_pointer);
   require(
       host_pointer != nullptr || (description->image_row_pitch == 0 && description->image_slice_pitch == 0),
-      CL_INVALID_IMAGE_DESCRIPTOR, "there is a pitch but no host pointer");
+      CL_INVALID_IMAGE_DESCRIPTOR, "the pitches must be zero if host_ptr is null");
   check_support(owner, dense, flags);
   require(dense.bytes() <= owner.max_allocation_bytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image needs ",
-          dense.bytes(), " bytes, and the most is ", owner.max_allocation_bytes());
+          dense.bytes(), " bytes, and the limit is ", owner.max_allocation_bytes());
   const ImageShape hosts = with_pitches(dense, *description);
   const Ref<Image> image =
       make<Image>(owner, std::move(request), (flags & CL_MEM_USE_HOST_PTR) != 0 ? hosts : dense);
-  copy_in(*image, {host_place(host_pointer, hosts.row_pitch, hosts.slice_pitch), image->place_of({}),
+  copy_in(*image, {host_location(host_pointer, hosts.row_pitch, hosts.slice_pitch), image->location_of({}),
                    dense.in_bytes(dense.size)});
   return publish(image);
 }
 
-/// OpenCL 1.0's calls have no descriptor, so they blame the size.
+/// Implements clCreateImage2D and clCreateImage3D. They have no descriptor, so its errors become
+/// CL_INVALID_IMAGE_SIZE.
 HandleTo<Image> create_old_image(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                                  const cl_image_desc& description, void* host_pointer) {
   try {
@@ -226,7 +232,7 @@ cl_mem CL_API_CALL clCreateImage3D(cl_context context, cl_mem_flags flags, const
                                    size_t slice_pitch, void* host_pointer, cl_int* status) {
   return guarded(status, [&] {
     checked(context);
-    require(depth > 1, CL_INVALID_IMAGE_SIZE, "this call needs a depth of 2 or more");
+    require(depth > 1, CL_INVALID_IMAGE_SIZE, "image_depth must be at least 2");
     return create_old_image(context, flags, format,
                             {CL_MEM_OBJECT_IMAGE3D, width, height, depth, 0, row_pitch, slice_pitch},
                             host_pointer);
@@ -234,18 +240,21 @@ cl_mem CL_API_CALL clCreateImage3D(cl_context context, cl_mem_flags flags, const
 }
 
 cl_int CL_API_CALL clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
-                                              cl_uint room, cl_image_format* formats, cl_uint* count) {
+                                              cl_uint capacity, cl_image_format* formats, cl_uint* count) {
   return guarded([&] {
     const Context& owner = checked(context);
     check_memory_flags(flags);
     require(is_image_type(type), CL_INVALID_VALUE, type, " is not a type of image");
-    require(formats == nullptr || room != 0, CL_INVALID_VALUE, "there is no room for an answer");
+    require(formats == nullptr || capacity != 0, CL_INVALID_VALUE,
+            "image_formats is given, but num_entries is zero");
     const std::vector<cl_image_format> supported = supported_formats(owner, type, flags);
-    if (formats != nullptr) std::copy_n(supported.begin(), std::min<size_t>(room, supported.size()), formats);
+    if (formats != nullptr)
+      std::copy_n(supported.begin(), std::min<size_t>(capacity, supported.size()), formats);
     if (count != nullptr) *count = supported.size();
   });
 }
 
-cl_int CL_API_CALL clGetImageInfo(cl_mem image, cl_image_info name, size_t room, void* value, size_t* size) {
-  return guarded([&] { image_info(checked_image(image), name, {room, value, size}); });
+cl_int CL_API_CALL clGetImageInfo(cl_mem image, cl_image_info name, size_t capacity, void* value,
+                                  size_t* size) {
+  return guarded([&] { image_info(checked_image(image), name, {capacity, value, size}); });
 }

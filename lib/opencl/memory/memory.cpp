@@ -33,9 +33,9 @@ void memory_info(Memory& memory, cl_mem_info name, InfoReply reply) {
 
 void check_memory_flags(cl_mem_flags flags) {
   require((flags & ~(kernel_access | host_access | host_pointer_use | CL_MEM_KERNEL_READ_AND_WRITE)) == 0,
-          CL_INVALID_VALUE, "a memory flag is unknown");
+          CL_INVALID_VALUE, "the memory flags have an unknown bit");
   require(count_of(flags, kernel_access) <= 1 && count_of(flags, host_access) <= 1, CL_INVALID_VALUE,
-          "the access flags contradict each other");
+          "the flags have more than one kind of kernel access, or of host access");
   require((flags & CL_MEM_USE_HOST_PTR) == 0 || count_of(flags, host_pointer_use) == 1, CL_INVALID_VALUE,
           "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
 }
@@ -50,14 +50,18 @@ MemoryRequest read_memory_request(const cl_mem_properties* properties, cl_mem_fl
   check_memory_flags(flags);
   require(((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (host_pointer != nullptr),
           CL_INVALID_HOST_PTR,
-          "a host pointer goes with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only so");
+          host_pointer == nullptr ? "host_ptr is null, but the flags have"
+                                  : "host_ptr is given, but the flags lack",
+          " CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR");
   return {flags == 0 ? CL_MEM_READ_WRITE : flags, host_pointer, std::move(list)};
 }
 
 cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
   check_memory_flags(flags);
-  require((flags & host_pointer_use) == 0, CL_INVALID_VALUE, "only the parent decides where the bytes are");
-  // For each kind of access, `loosest` is the parent's flag that allows any, and `tightest` needs no leave.
+  require((flags & host_pointer_use) == 0, CL_INVALID_VALUE,
+          "the CL_MEM_*_HOST_PTR flags are inherited from the parent, and cannot be given");
+  // For kernel access and for host access: a parent with the flag `loosest` allows a child any flag, and a
+  // child may always have `tightest`.
   const auto inherit = [&](cl_mem_flags kind, cl_mem_flags loosest, cl_mem_flags tightest) {
     const cl_mem_flags own = flags & kind;
     const cl_mem_flags parents = parent.flags() & kind;
@@ -71,7 +75,7 @@ cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
 
 void copy_in(const Memory& memory, Copy copy) {
   if ((memory.flags() & CL_MEM_COPY_HOST_PTR) == 0) return;
-  // With a CPU in the context, the buffer takes no GPU memory until a GPU uses it.
+  // Prefer a device that uses host memory, so that no device memory is allocated until a command needs it.
   const Devices& devices = memory.context().devices();
   const auto cpu = std::ranges::find_if(
       devices, [](const Ref<Device>& one) { return one->capabilities().memory.is_host_memory; });
@@ -87,9 +91,9 @@ cl_int CL_API_CALL clRetainMemObject(cl_mem memory) { return retain(memory); }
 
 cl_int CL_API_CALL clReleaseMemObject(cl_mem memory) { return release(memory); }
 
-cl_int CL_API_CALL clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetMemObjectInfo(cl_mem memory, cl_mem_info name, size_t capacity, void* value,
                                       size_t* size) {
-  return guarded([&] { memory_info(checked(memory), name, {room, value, size}); });
+  return guarded([&] { memory_info(checked(memory), name, {capacity, value, size}); });
 }
 
 cl_int CL_API_CALL clSetMemObjectDestructorCallback(cl_mem memory, void(CL_CALLBACK* callback)(cl_mem, void*),

@@ -1,20 +1,21 @@
-// The rules that buffers and images share.
+// The validation that buffers and images share.
 #pragma once
 
 #include "opencl/api.h"
 
 namespace weft {
 
-/// Checks what the application asks of a new memory object that has no parent.
+/// Validates the properties, flags and host pointer of a new memory object.
 MemoryRequest read_memory_request(const cl_mem_properties* properties, cl_mem_flags flags, void* host_pointer,
                                   bool is_buffer = false);
 
-/// The flags of a sub-buffer or an image that shares its parent's bytes: those given, and those inherited.
+/// Validates the flags of a sub-buffer, or of an image that shares its parent's storage. Returns them with
+/// the inherited flags added.
 cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags);
 
 void check_memory_flags(cl_mem_flags flags);
 
-/// Carries out CL_MEM_COPY_HOST_PTR.
+/// Performs the copy if the memory object has CL_MEM_COPY_HOST_PTR.
 void copy_in(const Memory& memory, Copy copy);
 
 }  // namespace weft

@@ -6,11 +6,12 @@ namespace {
 HandleTo<Sampler> create_sampler(Context& context, cl_ulong normalized, cl_ulong addressing, cl_ulong filter,
                                  std::vector<cl_sampler_properties> properties) {
   require_feature(context, Feature::images, "images");
-  require(normalized == CL_TRUE || normalized == CL_FALSE, CL_INVALID_VALUE, normalized, " is not a cl_bool");
+  require(normalized == CL_TRUE || normalized == CL_FALSE, CL_INVALID_VALUE, "normalized_coords is ",
+          normalized, ", not CL_TRUE or CL_FALSE");
   require(addressing >= CL_ADDRESS_NONE && addressing <= CL_ADDRESS_MIRRORED_REPEAT, CL_INVALID_VALUE,
           addressing, " is not an addressing mode");
   require(filter == CL_FILTER_NEAREST || filter == CL_FILTER_LINEAR, CL_INVALID_VALUE, filter,
-          " is not a filter");
+          " is not a filter mode");
   const SamplerModes modes{normalized == CL_TRUE, static_cast<cl_addressing_mode>(addressing),
                            static_cast<cl_filter_mode>(filter)};
   return publish(make<Sampler>(context, modes, std::move(properties)));
@@ -61,7 +62,7 @@ cl_int CL_API_CALL clRetainSampler(cl_sampler sampler) { return retain(sampler);
 
 cl_int CL_API_CALL clReleaseSampler(cl_sampler sampler) { return release(sampler); }
 
-cl_int CL_API_CALL clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t capacity, void* value,
                                     size_t* size) {
-  return guarded([&] { sampler_info(checked(sampler), name, {room, value, size}); });
+  return guarded([&] { sampler_info(checked(sampler), name, {capacity, value, size}); });
 }

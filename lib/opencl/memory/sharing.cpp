@@ -1,6 +1,6 @@
-// Sharing with OpenGL and EGL. Loaders export these functions, so programs link to them whatever the
-// platform. No context of Weft's is made from a graphics context, and each gives the error that is specified
-// for that.
+// The entry points for sharing with OpenGL and EGL, which Weft does not support. ICD loaders export them, so
+// a program can call them on any platform. Each returns the error that is specified for a context that was
+// not created from a graphics context.
 #include <CL/cl_egl.h>
 #include <CL/cl_gl.h>
 
@@ -15,7 +15,7 @@ Result refuse_creation(cl_context context, cl_int code, cl_int* status,
                        const char* name = __builtin_FUNCTION()) {
   const auto body = [&]() -> Result {
     checked(context);
-    fail(code, "the context shares nothing with OpenGL or EGL");
+    fail(code, "Weft does not support sharing with OpenGL or EGL");
   };
   return guarded(status, body, name);
 }
@@ -24,7 +24,7 @@ template <class H>
 cl_int refuse(H given, cl_int code, const char* name = __builtin_FUNCTION()) {
   const auto body = [&] {
     checked(given);
-    fail(code, "the context shares nothing with OpenGL or EGL");
+    fail(code, "Weft does not support sharing with OpenGL or EGL");
   };
   return guarded(body, name);
 }
@@ -78,7 +78,7 @@ cl_int CL_API_CALL clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint, co
 
 cl_int CL_API_CALL clGetGLContextInfoKHR(const cl_context_properties*, cl_gl_context_info, size_t, void*,
                                          size_t*) {
-  return guarded([] { fail(CL_INVALID_OPERATION, "the devices share nothing with OpenGL"); });
+  return guarded([] { fail(CL_INVALID_OPERATION, "Weft does not support sharing with OpenGL"); });
 }
 
 cl_mem CL_API_CALL clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR, CLeglImageKHR, cl_mem_flags,

@@ -1,5 +1,5 @@
-// Shared virtual memory. It is always the host's, pinned if a GPU shares it, so maps and migrations only
-// order commands.
+// Shared virtual memory. It is always host memory, pinned if the context has a GPU. So maps and migrations
+// move nothing, and only order commands.
 #include "opencl/commands/transfers.h"
 
 namespace weft {
@@ -11,19 +11,20 @@ void check_address(const void* address) {
   require(address != nullptr, CL_INVALID_VALUE, "a pointer is null");
 }
 
-/// Nothing is known of the size of ordinary memory.
+/// Checks that a range fits in its SVM allocation. A pointer to other memory is accepted, since its size is
+/// unknown.
 void check_range(const Context& context, const void* address, size_t size) {
   check_address(address);
-  const size_t room = context.shared_bytes_from(address);
-  require(room == 0 || size <= room, CL_INVALID_VALUE, size,
-          " bytes pass the end of their allocation, which has ", room, " left");
+  const size_t capacity = context.shared_bytes_from(address);
+  require(capacity == 0 || size <= capacity, CL_INVALID_VALUE, "the size is ", size, " bytes, but only ",
+          capacity, " remain in the SVM allocation");
 }
 
 void check_svm_flags(const Context& context, cl_svm_mem_flags flags) {
   constexpr cl_svm_mem_flags access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
   require((flags & ~(access | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS)) == 0 &&
               count_of(flags, access) <= 1,
-          CL_INVALID_VALUE, "the flags are unknown, or contradict each other");
+          CL_INVALID_VALUE, "the SVM flags have an unknown bit, or more than one kind of access");
   require((flags & CL_MEM_SVM_ATOMICS) == 0 || (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0, CL_INVALID_VALUE,
           "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
   const cl_device_svm_capabilities needed =
@@ -42,7 +43,7 @@ Copy svm_copy(const Enqueue& enqueue, void* to, const void* from, size_t size) {
   require_svm(enqueue.device());
   check_range(enqueue.context(), from, size);
   check_range(enqueue.context(), to, size);
-  Copy copy{host_place(from), host_place(to), {size, 1, 1}};
+  Copy copy{host_location(from), host_location(to), {size, 1, 1}};
   check_no_overlap(copy);
   return copy;
 }
@@ -50,7 +51,7 @@ Copy svm_copy(const Enqueue& enqueue, void* to, const void* from, size_t size) {
 Fill svm_fill(const Enqueue& enqueue, void* address, const void* pattern, size_t pattern_size, size_t size) {
   require_svm(enqueue.device());
   check_range(enqueue.context(), address, size);
-  const Place place = host_place(address);
+  const Location place = host_location(address);
   return Fill{place, {size, 1, 1}, checked_pattern(pattern, pattern_size, place.offset, size)};
 }
 
@@ -64,7 +65,7 @@ void* CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
     require_svm(owner);
     check_svm_flags(owner, flags);
     require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_VALUE,
-            "an allocation has from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
+            "the size must be from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");
     return owner.allocate_shared(size, std::max<size_t>(alignment, memory_alignment));
   });
@@ -80,7 +81,7 @@ cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void*
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require_svm(enqueue.device());
-    const std::span given = checked_list<void*>(count, addresses, "the allocations");
+    const std::span given = checked_list<void*>(count, addresses, "svm_pointers");
     const auto free_all = [=, &context = enqueue.context(),
                            list = std::vector(given.begin(), given.end())]() mutable {
       if (callback != nullptr) return callback(queue, count, list.data(), user_data);
@@ -118,7 +119,7 @@ cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
     require_svm(enqueue.device());
     check_address(address);
     check_map_flags(flags);
-    require(size != 0, CL_INVALID_VALUE, "the size is zero");
+    require(size != 0, CL_INVALID_VALUE, "the size to map is zero");
     enqueue.submit(CL_COMMAND_SVM_MAP, Task{}, blocking);
   });
 }
@@ -139,13 +140,13 @@ cl_int CL_API_CALL clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require_svm(enqueue.device());
-    require(count != 0 && addresses != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
+    require(count != 0 && addresses != nullptr, CL_INVALID_VALUE, "svm_pointers is null or empty");
     check_migration_flags(flags);
     for (cl_uint i = 0; i < count; ++i) {
       check_address(addresses[i]);
-      const size_t room = enqueue.context().shared_bytes_from(addresses[i]);
-      require(sizes == nullptr || room == 0 || sizes[i] <= room, CL_INVALID_VALUE,
-              "a range passes its allocation's end");
+      const size_t capacity = enqueue.context().shared_bytes_from(addresses[i]);
+      require(sizes == nullptr || capacity == 0 || sizes[i] <= capacity, CL_INVALID_VALUE, "range ", i,
+              " extends past the end of its SVM allocation");
     }
     enqueue.submit(CL_COMMAND_SVM_MIGRATE_MEM);
   });

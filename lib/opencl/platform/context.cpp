@@ -9,16 +9,17 @@ using ErrorCallback = void(CL_CALLBACK*)(const char* reason, const void* details
                                          void* user_data);
 
 std::vector<cl_context_properties> read_context_properties(const cl_context_properties* list) {
-  return read_properties(
-      list, CL_INVALID_PROPERTY, [](cl_context_properties name, cl_context_properties value) {
-        if (name == CL_CONTEXT_PLATFORM) {
-          checked(reinterpret_cast<cl_platform_id>(value));
-        } else {
-          require(name == CL_CONTEXT_INTEROP_USER_SYNC, CL_INVALID_PROPERTY, "the property ", name,
-                  " is unknown");
-          require(value == CL_TRUE || value == CL_FALSE, CL_INVALID_PROPERTY, value, " is not a cl_bool");
-        }
-      });
+  return read_properties(list, CL_INVALID_PROPERTY,
+                         [](cl_context_properties name, cl_context_properties value) {
+                           if (name == CL_CONTEXT_PLATFORM) {
+                             checked(reinterpret_cast<cl_platform_id>(value));
+                           } else {
+                             require(name == CL_CONTEXT_INTEROP_USER_SYNC, CL_INVALID_PROPERTY,
+                                     "the property ", name, " is unknown");
+                             require(value == CL_TRUE || value == CL_FALSE, CL_INVALID_PROPERTY,
+                                     "CL_CONTEXT_INTEROP_USER_SYNC is ", value, ", not CL_TRUE or CL_FALSE");
+                           }
+                         });
 }
 
 Context::Notify notifier(ErrorCallback callback, void* user_data) {
@@ -47,7 +48,8 @@ cl_context CL_API_CALL clCreateContext(const cl_context_properties* properties, 
                                        cl_int* status) {
   return guarded(status, [&] {
     auto list = read_context_properties(properties);
-    require(device_count != 0 && devices != nullptr, CL_INVALID_VALUE, "a context needs a device");
+    require(device_count != 0 && devices != nullptr, CL_INVALID_VALUE,
+            "the list of devices is null or empty");
     Devices distinct;
     for (cl_device_id given : std::span(devices, device_count)) {
       const Ref<Device> device = checked(given);
@@ -70,9 +72,9 @@ cl_int CL_API_CALL clRetainContext(cl_context context) { return retain(context);
 
 cl_int CL_API_CALL clReleaseContext(cl_context context) { return release(context); }
 
-cl_int CL_API_CALL clGetContextInfo(cl_context context, cl_context_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetContextInfo(cl_context context, cl_context_info name, size_t capacity, void* value,
                                     size_t* size) {
-  return guarded([&] { context_info(checked(context), name, {room, value, size}); });
+  return guarded([&] { context_info(checked(context), name, {capacity, value, size}); });
 }
 
 cl_int CL_API_CALL clSetContextDestructorCallback(cl_context context,

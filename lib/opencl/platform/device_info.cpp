@@ -198,14 +198,14 @@ void identity_info(const Device& device, cl_device_info name, InfoReply reply) {
     case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");
     case CL_DEVICE_VERSION: return reply.text(opencl_version_text());
     case CL_DEVICE_NUMERIC_VERSION: return reply.as<cl_version>(opencl_version());
-    // Clients key their caches of binaries on this.
+    // This includes the build id, because applications key their caches of program binaries on it.
     case CL_DRIVER_VERSION:
       return reply.text(concat(version(), "+", build_id(), settings().check ? ".check" : ""));
     case CL_DEVICE_IL_VERSION: return reply_with_spirv_versions(false, reply);
     case CL_DEVICE_ILS_WITH_VERSION: return reply_with_spirv_versions(true, reply);
     case CL_DEVICE_BUILT_IN_KERNELS: return reply.text("");
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return reply.list<cl_name_version>({});
-    // It is the same on every device, and is what a program gets without -cl-std.
+    // This is the version that a program gets without -cl-std, on every device.
     case CL_DEVICE_OPENCL_C_VERSION: return reply.text("OpenCL C 1.2 Weft");
     case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: return reply.as<cl_version>(CL_MAKE_VERSION(1, 2, 0));
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return reply.list<cl_name_version>(language_versions(device));
@@ -214,7 +214,8 @@ void identity_info(const Device& device, cl_device_info name, InfoReply reply) {
       return reply_with_extensions(extensions_of(device.capabilities()), false, reply);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
       return reply_with_extensions(extensions_of(device.capabilities()), true, reply);
-    // Weft is not certified, so this has the form that the specification asks for and names no version.
+    // Weft is not certified. This string has the format that the specification requires, and names no real
+    // version.
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
@@ -251,7 +252,7 @@ void device_info(const Device& device, cl_device_info name, InfoReply reply) {
 
 using namespace weft;
 
-cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity, void* value,
                                    size_t* size) {
-  return guarded([&] { device_info(checked(device), name, {room, value, size}); });
+  return guarded([&] { device_info(checked(device), name, {capacity, value, size}); });
 }

@@ -62,21 +62,21 @@ void platform_info(cl_platform_info name, InfoReply reply) {
 
 using namespace weft;
 
-cl_int CL_API_CALL clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+cl_int CL_API_CALL clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
   return guarded([&] {
-    require(platforms != nullptr ? room != 0 : count != nullptr, CL_INVALID_VALUE,
-            "there is no room for an answer");
+    require(platforms != nullptr ? capacity != 0 : count != nullptr, CL_INVALID_VALUE,
+            "platforms is given with a num_entries of zero, or both platforms and num_platforms are null");
     const cl_platform_id platform = handle(Platform::get());
     if (platforms != nullptr) *platforms = platform;
     if (count != nullptr) *count = 1;
   });
 }
 
-cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room, void* value,
-                                     size_t* size) {
+cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t capacity,
+                                     void* value, size_t* size) {
   return guarded([&] {
     check_platform(platform);
-    platform_info(name, {room, value, size});
+    platform_info(name, {capacity, value, size});
   });
 }
 

@@ -1,4 +1,4 @@
-// Making kernels, and setting their arguments.
+// Creating kernels, and setting their arguments.
 #include "opencl/programs/kernel.h"
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace weft {
 namespace {
 
-/// The application's pointer to a handle need not be aligned.
+/// Reads a handle through a pointer that may be null or misaligned.
 template <class H>
 H handle_at(const void* value) {
   H given{};
@@ -19,7 +19,8 @@ H handle_at(const void* value) {
 }
 
 void check_size(size_t size, size_t wanted) {
-  require(size == wanted, CL_INVALID_ARG_SIZE, "the argument has ", wanted, " bytes, not ", size);
+  require(size == wanted, CL_INVALID_ARG_SIZE, "arg_size is ", size, ", but the argument has ", wanted,
+          " bytes");
 }
 
 bool is_of_type(const Image& image, std::string_view type) {
@@ -37,7 +38,7 @@ bool is_of_type(const Image& image, std::string_view type) {
 }
 
 Image& image_for(const KernelArgument& argument, const void* value) {
-  require(value != nullptr, CL_INVALID_ARG_VALUE, "the image is missing");
+  require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null for an image argument");
   Image& image = checked_image(handle_at<cl_mem>(value));
   require(is_of_type(image, argument.base_type_name), CL_INVALID_MEM_OBJECT, "the image is not an ",
           argument.base_type_name);
@@ -54,16 +55,17 @@ Image& image_for(const KernelArgument& argument, const void* value) {
 }  // namespace
 
 NDRange read_range(cl_uint dimensions, const size_t* offset, const size_t* global, const size_t* local) {
-  require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "a launch has 1 to 3 dimensions");
+  require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION, "work_dim is ", dimensions,
+          ", not 1, 2 or 3");
   NDRange range{.dimensions = dimensions};
   if (local == nullptr) range.local = {};
   for (cl_uint i = 0; i < dimensions; ++i) {
     range.global[i] = global != nullptr ? global[i] : 0;  // An empty launch acts as a marker.
     if (offset != nullptr) range.offset[i] = offset[i];
     require(range.offset[i] <= SIZE_MAX - range.global[i], CL_INVALID_GLOBAL_OFFSET,
-            "an offset and a size add up to more than a size_t holds");
+            "the global offset plus the global size overflows a size_t in dimension ", i);
     if (local == nullptr) continue;
-    require(local[i] != 0, CL_INVALID_WORK_GROUP_SIZE, "a local size is zero");
+    require(local[i] != 0, CL_INVALID_WORK_GROUP_SIZE, "the local size is zero in dimension ", i);
     range.local[i] = local[i];
   }
   require(item_count(range) < 0x1p64, CL_INVALID_GLOBAL_WORK_SIZE, "the launch has 2^64 work-items or more");
@@ -79,12 +81,13 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
   switch (argument.kind) {
     case ArgumentKind::value:
       check_size(size, argument.size);
-      require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is missing");
+      require(value != nullptr, CL_INVALID_ARG_VALUE,
+              "arg_value is null for an argument that is passed by value");
       return kernel.set_value(index, value);
     case ArgumentKind::local_pointer:
-      require(value == nullptr, CL_INVALID_ARG_VALUE, "a local argument has a size but no value");
+      require(value == nullptr, CL_INVALID_ARG_VALUE, "arg_value must be null for a local pointer argument");
       require(size != 0 || opencl_version() >= CL_MAKE_VERSION(3, 1, 0), CL_INVALID_ARG_SIZE,
-              "a local argument needs a size");
+              "arg_size is zero for a local pointer argument");
       return kernel.set_local(index, size);
     case ArgumentKind::global_pointer:
     case ArgumentKind::constant_pointer:
@@ -104,16 +107,18 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
     case ArgumentKind::queue: {
       check_size(size, sizeof(cl_command_queue));
       Queue& queue = checked(handle_at<cl_command_queue>(value), CL_INVALID_DEVICE_QUEUE);
-      require(queue.is_on_device(), CL_INVALID_DEVICE_QUEUE, "the queue is a host queue");
+      require(queue.is_on_device(), CL_INVALID_DEVICE_QUEUE,
+              "a queue_t argument needs an on-device queue, not a host queue");
       in_context(context, queue);
       return kernel.set_value(index, value);
     }
   }
 }
 
-/// A kernel reaches all shared virtual memory anyway.
+/// CL_KERNEL_EXEC_INFO_SVM_PTRS is only validated, since every kernel can access all shared virtual memory
+/// anyway.
 void set_exec_info(Kernel& kernel, cl_kernel_exec_info name, size_t size, const void* value) {
-  require(value != nullptr || size == 0, CL_INVALID_VALUE, "the value is missing");
+  require(value != nullptr || size == 0, CL_INVALID_VALUE, "param_value is null");
   if (ask_extensions(&Extension::kernel_exec_info, kernel, name,
                      ByteView(static_cast<const uint8_t*>(value), size)))
     return;
@@ -136,8 +141,8 @@ void check_pointer_argument(const Kernel& kernel, cl_uint index, cl_int invalid)
 
 const KernelArgument& checked_argument(const Kernel& kernel, cl_uint index) {
   const KernelSignature& signature = kernel.signature();
-  require(index < signature.arguments.size(), CL_INVALID_ARG_INDEX, "the kernel '", signature.name, "' has ",
-          signature.arguments.size(), " arguments");
+  require(index < signature.arguments.size(), CL_INVALID_ARG_INDEX, "there is no argument ", index,
+          ": the kernel '", signature.name, "' has ", signature.arguments.size());
   return signature.arguments[index];
 }
 
@@ -148,7 +153,7 @@ using namespace weft;
 cl_kernel CL_API_CALL clCreateKernel(cl_program program, const char* name, cl_int* status) {
   return guarded(status, [&] {
     const Program::Use built(checked(program));
-    require(name != nullptr, CL_INVALID_VALUE, "the name is missing");
+    require(name != nullptr, CL_INVALID_VALUE, "kernel_name is null");
     const auto& kernels = built.signature().kernels;
     const auto found = std::ranges::find(kernels, name, &KernelSignature::name);
     require(found != kernels.end(), CL_INVALID_KERNEL_NAME, "the program has no kernel '", name, "'");
@@ -156,7 +161,7 @@ cl_kernel CL_API_CALL clCreateKernel(cl_program program, const char* name, cl_in
   });
 }
 
-cl_int CL_API_CALL clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels,
+cl_int CL_API_CALL clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel* kernels,
                                             cl_uint* count) {
   return guarded([&] {
     const Program::Use built(checked(program));
@@ -164,8 +169,8 @@ cl_int CL_API_CALL clCreateKernelsInProgram(cl_program program, cl_uint room, cl
     for (size_t i = 0; i < built.signature().kernels.size(); ++i) {
       if (built.is_on_every_device(i)) all.push_back(make<Kernel>(built, i));
     }
-    require(kernels == nullptr || room >= all.size(), CL_INVALID_VALUE, "the program has ", all.size(),
-            " kernels");
+    require(kernels == nullptr || capacity >= all.size(), CL_INVALID_VALUE, "num_kernels is ", capacity,
+            ", but the program has ", all.size(), " kernels");
     if (kernels != nullptr) std::ranges::transform(all, kernels, publish<Kernel>);
     if (count != nullptr) *count = all.size();
   });

@@ -39,8 +39,8 @@ cl_kernel_arg_access_qualifier access_qualifier(Access access) {
   }
 }
 
-/// The specification promises it only with the option. Linked programs and binaries do not say how their
-/// kernels were compiled, and get it anyway.
+/// The specification promises argument information only with -cl-kernel-arg-info. A linked program or a
+/// binary does not record that option, so it always has the information.
 bool has_argument_info(const Program& program) {
   return !program.source() || std::ranges::any_of(program.devices(), [&](const Ref<Device>& device) {
     return program.build_on(*device).has_argument_info;
@@ -65,7 +65,7 @@ void argument_info(const KernelArgument& argument, cl_kernel_arg_info name, Info
   }
 }
 
-/// The device may be left out if the program has only one.
+/// Validates the device of a query. It may be null if the program has only one.
 const Device& device_of(const Kernel& kernel, cl_device_id device) {
   const Program& program = kernel.program();
   if (device == nullptr && program.devices().size() == 1) return *program.devices().front();
@@ -98,14 +98,14 @@ void work_group_info(const Kernel& kernel, const Device& device, cl_kernel_work_
 size_t items_in(std::span<const std::byte> input) {
   require(input.data() != nullptr && !input.empty() && input.size() <= sizeof(Size3) &&
               input.size() % sizeof(size_t) == 0,
-          CL_INVALID_VALUE, "the query needs a local size");
+          CL_INVALID_VALUE, "input_value must be a local size of one to three size_t values");
   Size3 local{1, 1, 1};
   std::memcpy(local.data(), input.data(), input.size());
   return product(local);
 }
 
 void sub_group_info(const Kernel& kernel, const Device& device, cl_kernel_sub_group_info name,
-                    std::span<const std::byte> input, size_t room, InfoReply reply) {
+                    std::span<const std::byte> input, size_t capacity, InfoReply reply) {
   const KernelSignature& signature = kernel.signature_on(device);
   const size_t size = kernel.sub_group_size(device);
   const auto count_for = [&](size_t items) { return (items + size - 1) / size; };
@@ -116,14 +116,15 @@ void sub_group_info(const Kernel& kernel, const Device& device, cl_kernel_sub_gr
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return reply.as<size_t>(signature.required_sub_group_count);
     case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return reply.as<size_t>(signature.required_sub_group_size);
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
-      require(input.size() == sizeof(size_t), CL_INVALID_VALUE, "the query needs a count");
+      require(input.size() == sizeof(size_t), CL_INVALID_VALUE,
+              "input_value must be one size_t, the number of sub-groups");
       const size_t count = items_in(input);
       Size3 local = required_local_size(signature);
       if (local == Size3{} && count != 0 && count <= device.limits().work_group_size / size)
         local = {count * size, 1, 1};
       if (count_for(product(local)) != count) local = {};
-      // The room for the answer says how many dimensions are wanted.
-      const size_t dimensions = room == 0 ? 3 : std::clamp<size_t>(room / sizeof(size_t), 1, 3);
+      // param_value_size says how many dimensions the caller wants.
+      const size_t dimensions = capacity == 0 ? 3 : std::clamp<size_t>(capacity / sizeof(size_t), 1, 3);
       return reply.list<size_t>(std::span(local).first(dimensions));
     }
     default: InfoReply::unknown(name);
@@ -135,37 +136,37 @@ void sub_group_info(const Kernel& kernel, const Device& device, cl_kernel_sub_gr
 
 using namespace weft;
 
-cl_int CL_API_CALL clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, void* value,
                                    size_t* size) {
-  return guarded([&] { kernel_info(checked(kernel), name, {room, value, size}); });
+  return guarded([&] { kernel_info(checked(kernel), name, {capacity, value, size}); });
 }
 
-cl_int CL_API_CALL clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t room,
-                                      void* value, size_t* size) {
+cl_int CL_API_CALL clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name,
+                                      size_t capacity, void* value, size_t* size) {
   return guarded([&] {
     const Kernel& object = checked(kernel);
     const KernelArgument& argument = checked_argument(object, index);
     require(has_argument_info(object.program()), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
             "the program was not built with -cl-kernel-arg-info");
-    argument_info(argument, name, {room, value, size});
+    argument_info(argument, name, {capacity, value, size});
   });
 }
 
 cl_int CL_API_CALL clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                            cl_kernel_work_group_info name, size_t room, void* value,
+                                            cl_kernel_work_group_info name, size_t capacity, void* value,
                                             size_t* size) {
   return guarded([&] {
     const Kernel& object = checked(kernel);
-    work_group_info(object, device_of(object, device), name, {room, value, size});
+    work_group_info(object, device_of(object, device), name, {capacity, value, size});
   });
 }
 
 cl_int CL_API_CALL clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
                                            cl_kernel_sub_group_info name, size_t input_size,
-                                           const void* input, size_t room, void* value, size_t* size) {
+                                           const void* input, size_t capacity, void* value, size_t* size) {
   return guarded([&] {
     const Kernel& object = checked(kernel);
     sub_group_info(object, device_of(object, device), name,
-                   {static_cast<const std::byte*>(input), input_size}, room, {room, value, size});
+                   {static_cast<const std::byte*>(input), input_size}, capacity, {capacity, value, size});
   });
 }

@@ -72,16 +72,16 @@ void build_info(const Build& build, cl_program_build_info name, InfoReply reply)
 
 using namespace weft;
 
-cl_int CL_API_CALL clGetProgramInfo(cl_program program, cl_program_info name, size_t room, void* value,
+cl_int CL_API_CALL clGetProgramInfo(cl_program program, cl_program_info name, size_t capacity, void* value,
                                     size_t* size) {
-  return guarded([&] { program_info(checked(program), name, {room, value, size}); });
+  return guarded([&] { program_info(checked(program), name, {capacity, value, size}); });
 }
 
 cl_int CL_API_CALL clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name,
-                                         size_t room, void* value, size_t* size) {
+                                         size_t capacity, void* value, size_t* size) {
   return guarded([&] {
     const Program& built = checked(program);
     require(built.has(checked(device)), CL_INVALID_DEVICE, "the device is not one of the program's");
-    build_info(built.build_on(checked(device)), name, {room, value, size});
+    build_info(built.build_on(checked(device)), name, {capacity, value, size});
   });
 }

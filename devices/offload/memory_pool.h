@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "offload/staging.h"
+
+namespace weft {
+
+/// An accelerator's memory. Vendors' APIs are slow to allocate, and CUDA waits for the whole GPU when it
+/// frees. So released blocks, up to a sixteenth of the memory, are kept for later requests of about their
+/// size.
+class MemoryPool : public DeviceMemory {
+ public:
+  MemoryPool(Accelerator& accelerator, Staging& staging, uint64_t total_bytes)
+      : accelerator_(accelerator), staging_(staging), max_spare_bytes_(total_bytes / 16) {}
+
+  std::unique_ptr<Block> allocate(size_t size) override;
+  std::unique_ptr<Block> allocate_pinned(size_t size) override { return accelerator_.allocate_pinned(size); }
+  void upload(uintptr_t to, const void* from, size_t size) override;
+  void download(void* to, uintptr_t from, size_t size) override;
+
+ private:
+  class PooledBlock;
+
+  uintptr_t take(size_t size);
+  void give_back(uintptr_t address, size_t size) noexcept;
+  void free_spares();
+
+  Accelerator& accelerator_;
+  Staging& staging_;
+  uint64_t max_spare_bytes_;
+
+  std::mutex mutex_;  ///< Guards the members below. No other lock is taken while it is held.
+  std::multimap<size_t, uintptr_t> spares_;  ///< The addresses of the kept blocks, by size.
+  uint64_t spare_bytes_ = 0;
+};
+
+}  // namespace weft

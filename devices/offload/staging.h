@@ -1,0 +1,40 @@
+#pragma once
+
+#include "offload/accelerator.h"
+
+namespace weft {
+
+/// Copies between an accelerator and any host memory.
+///
+/// The accelerator's DMA engine reaches only pinned memory. A large copy of pageable memory goes through two
+/// pinned buffers in turn: the CPU's threads fill or empty one while the accelerator works on the other.
+class Staging {
+ public:
+  Staging(Accelerator& accelerator, Device& host) : accelerator_(accelerator), host_(host) {}
+
+  // Each copy is complete when the stream has passed it.
+  void upload(CommandStream& stream, uintptr_t to, const uint8_t* from, size_t size);
+  void download(CommandStream& stream, uint8_t* to, uintptr_t from, size_t size);
+
+ private:
+  struct Buffer {
+    uint8_t* bytes = nullptr;
+    std::unique_ptr<Stream::Marker> busy_until;  ///< Follows the accelerator's last copy to or from it.
+  };
+  struct Pair {
+    std::unique_ptr<DeviceMemory::Block> block;
+    std::array<Buffer, 2> buffers;
+  };
+
+  /// Lends `work` an idle pair of buffers, or a new one. Pairs are never freed.
+  void with_buffers(const std::function<void(std::array<Buffer, 2>&)>& work);
+  Pair take_pair();
+  void copy_on_host(uint8_t* to, const uint8_t* from, size_t size);
+
+  Accelerator& accelerator_;
+  Device& host_;
+  std::mutex mutex_;  ///< Guards `idle_`. No other lock is taken while it is held.
+  std::vector<Pair> idle_;
+};
+
+}  // namespace weft
