@@ -12,7 +12,19 @@
 
 #define __WEFT_BUILTIN __attribute__((overloadable, convergent))
 #define __WEFT_PURE_BUILTIN __attribute__((overloadable, const))
+
+// Each keeps the declarations in its argument only if the device has the type.
+#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define __WEFT_IF_HALF(declarations) declarations
+#else
+#define __WEFT_IF_HALF(declarations)
+#endif
+#ifdef cl_khr_fp64
+#define __WEFT_IF_DOUBLE(declarations) declarations
+#else
+#define __WEFT_IF_DOUBLE(declarations)
+#endif
 
 // Clang crashes on its own null values of these types.
 #ifdef __cplusplus
@@ -47,7 +59,8 @@ reserve_id_t __weft_recast_to_reservation(__global void*);
 #define __WEFT_INTEGER_SCANS(name) \
   __WEFT_SCANS(int, name) __WEFT_SCANS(uint, name) __WEFT_SCANS(long, name) __WEFT_SCANS(ulong, name)
 // clang-format off
-__WEFT_INTEGER_SCANS(mul) __WEFT_SCANS(half, mul) __WEFT_SCANS(float, mul) __WEFT_SCANS(double, mul)
+__WEFT_INTEGER_SCANS(mul) __WEFT_SCANS(float, mul)
+__WEFT_IF_HALF(__WEFT_SCANS(half, mul)) __WEFT_IF_DOUBLE(__WEFT_SCANS(double, mul))
 __WEFT_INTEGER_SCANS(and) __WEFT_INTEGER_SCANS(or) __WEFT_INTEGER_SCANS(xor)
 __WEFT_SCANS(int, logical_and) __WEFT_SCANS(int, logical_or) __WEFT_SCANS(int, logical_xor)
 // clang-format on
@@ -76,7 +89,8 @@ __WEFT_SCANS(int, logical_and) __WEFT_SCANS(int, logical_or) __WEFT_SCANS(int, l
     // clang-format off
 __WEFT_WIDE_SHUFFLES() __WEFT_WIDE_SHUFFLES(2) __WEFT_WIDE_SHUFFLES(3) __WEFT_WIDE_SHUFFLES(4)
 __WEFT_WIDE_SHUFFLES(8) __WEFT_WIDE_SHUFFLES(16)
-__WEFT_SHUFFLES(long) __WEFT_SHUFFLES(ulong) __WEFT_SHUFFLES(half) __WEFT_SHUFFLES(double)
+__WEFT_SHUFFLES(long) __WEFT_SHUFFLES(ulong)
+__WEFT_IF_HALF(__WEFT_SHUFFLES(half)) __WEFT_IF_DOUBLE(__WEFT_SHUFFLES(double))
 __WEFT_BLOCKS() __WEFT_BLOCKS(2) __WEFT_BLOCKS(4) __WEFT_BLOCKS(8)
 // clang-format on
 #endif
@@ -98,4 +112,6 @@ __WEFT_WIDE_BIT_FIELDS(8) __WEFT_WIDE_BIT_FIELDS(16)
 // clang-format on
 #endif
 
+#ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable
+#endif

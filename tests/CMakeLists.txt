@@ -97,6 +97,7 @@ add_subdirectory(process)
 # These test the compiler's own code, or start the programs of a Linux host on the driver.
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(gpu)
+  add_subdirectory(minimal_device)
   add_subdirectory(tool)
   if(NOT WEFT_HOST_COMPILER)
     add_subdirectory(compiler)

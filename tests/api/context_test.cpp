@@ -25,7 +25,7 @@ TEST_P(Contexts, CanBeMadeFromAType) {
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, platform_property(), 0};
   const Context all(create(clCreateContextFromType, properties, CL_DEVICE_TYPE_ALL, nullptr, nullptr));
   EXPECT_EQ(info_list<cl_device_id>(clGetContextInfo, all, CL_CONTEXT_DEVICES), weft_devices());
-  EXPECT_EQ(status_of(clCreateContextFromType, properties, CL_DEVICE_TYPE_ACCELERATOR, nullptr, nullptr),
+  EXPECT_EQ(status_of(clCreateContextFromType, properties, CL_DEVICE_TYPE_CUSTOM, nullptr, nullptr),
             CL_DEVICE_NOT_FOUND);
   EXPECT_EQ(status_of(clCreateContextFromType, properties, 0, nullptr, nullptr), CL_INVALID_DEVICE_TYPE);
 }
@@ -100,13 +100,14 @@ TEST_P(Contexts, DoNotShareObjects) {
 
 TEST_P(Contexts, DoNotShareKernelArguments) {
   const Session other(device());
+  EXPECT_REFUSED(clSetKernelArg(append_digit(), 0, sizeof(cl_mem), other.buffer<int>(1).address()),
+                 CL_INVALID_CONTEXT);
+  if (!has("__opencl_c_images")) return;
   const cl_image_format format{CL_RGBA, CL_FLOAT};
   const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
   const Memory image(create(clCreateImage, other.context(), 0, &format, &shape, nullptr));
   const Sampler sampler(create(clCreateSamplerWithProperties, other.context(), nullptr));
   const Kernel kernel = kernel_of("kernel void k(global int* x, read_only image1d_t i, sampler_t s) {}");
-  EXPECT_REFUSED(clSetKernelArg(kernel, 0, sizeof(cl_mem), other.buffer<int>(1).address()),
-                 CL_INVALID_CONTEXT);
   EXPECT_REFUSED(clSetKernelArg(kernel, 1, sizeof(cl_mem), image.address()), CL_INVALID_CONTEXT);
   EXPECT_REFUSED(clSetKernelArg(kernel, 2, sizeof(cl_sampler), sampler.address()), CL_INVALID_CONTEXT);
 }

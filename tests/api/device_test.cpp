@@ -25,25 +25,61 @@ class Devices : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Devices);
 
+/// Other tests skip what a device does not advertise. These say what Weft's own devices must advertise.
+class Cpus : public Devices {};
+WEFT_ON_EVERY(CPU, Cpus);
+class NvidiaGpus : public Devices {
+  void SetUp() override { WEFT_NEEDS(is_nvidia()); }
+};
+WEFT_ON_EVERY(GPU, NvidiaGpus);
+
+const auto types_and_images = words_of(R"(
+  cl_khr_fp16 cl_khr_fp64 __opencl_c_fp64 __opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images
+  cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer cl_intel_unified_shared_memory)");
+const auto only_on_cpus =
+    words_of("cl_intel_required_subgroup_size cl_intel_subgroups __opencl_c_pipes __opencl_c_device_enqueue");
+constexpr cl_bitfield buffer_svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
+
+TEST_P(Cpus, HaveEveryOptionalFeature) {
+  for (const std::string& name : types_and_images) EXPECT_TRUE(has(name)) << name;
+  for (const std::string& name : only_on_cpus) EXPECT_TRUE(has(name)) << name;
+  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES),
+            buffer_svm | CL_DEVICE_SVM_ATOMICS | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+  EXPECT_TRUE(has_native_kernels());
+  EXPECT_TRUE(has_host_memory());
+  EXPECT_THAT(info_list<size_t>(clGetDeviceInfo, device(), CL_DEVICE_SUB_GROUP_SIZES_INTEL),
+              ElementsAre(1, 2, 4, 8, 16, 32));
+  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM) != 0, text(CL_DEVICE_NAME).starts_with("ARMv7"));
+}
+
+TEST_P(NvidiaGpus, HaveEveryTypeAndImagesAndSvmBuffers) {
+  for (const std::string& name : types_and_images) EXPECT_TRUE(has(name)) << name;
+  for (const std::string& name : only_on_cpus) EXPECT_FALSE(has(name)) << name;
+  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES), buffer_svm);
+  EXPECT_FALSE(has_native_kernels());
+  EXPECT_FALSE(has_host_memory());
+  EXPECT_EQ(usual_sub_group_size(), 32U);
+  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM), 0U);
+}
+
 TEST_P(Devices, AdvertiseTheirExtensions) {
   const auto wanted = words_of(R"(
-    cl_khr_fp16 cl_khr_fp64 cl_khr_byte_addressable_store
+    cl_khr_byte_addressable_store
     cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics
     cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
-    cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer
     cl_khr_subgroups cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
     cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
     cl_khr_subgroup_rotate cl_khr_subgroup_clustered_reduce)");
   const auto listed = words_of(text(CL_DEVICE_EXTENSIONS));
   EXPECT_THAT(listed, IsSupersetOf(wanted));
-  EXPECT_THAT(listed, Contains("cl_intel_required_subgroup_size").Times(is_cpu() ? 1 : 0));
+  EXPECT_THAT(listed,
+              IsSupersetOf(words_of(info_text(clGetPlatformInfo, weft_platform(), CL_PLATFORM_EXTENSIONS))));
   EXPECT_THAT(names(CL_DEVICE_EXTENSIONS_WITH_VERSION), testing::UnorderedElementsAreArray(listed));
 }
 
 TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheLanguage) {
   EXPECT_THAT(names(CL_DEVICE_OPENCL_C_FEATURES), IsSupersetOf(words_of(R"(
-    __opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images
-    __opencl_c_generic_address_space __opencl_c_program_scope_global_variables __opencl_c_subgroups
+    __opencl_c_int64 __opencl_c_generic_address_space __opencl_c_program_scope_global_variables __opencl_c_subgroups
     __opencl_c_work_group_collective_functions __opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst
     __opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices)")));
 }
@@ -51,9 +87,8 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheLanguage) {
 TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
   for (const cl_device_info name :
        {CL_DEVICE_AVAILABLE, CL_DEVICE_COMPILER_AVAILABLE, CL_DEVICE_LINKER_AVAILABLE,
-        CL_DEVICE_IMAGE_SUPPORT, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT,
-        CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT,
-        CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS})
+        CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
+        CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS})
     EXPECT_TRUE(device_info<cl_bool>(name)) << std::hex << name;
 
   constexpr cl_bitfield atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
@@ -61,38 +96,25 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
                                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
   EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, atomics), 0U);
   EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM), 0U);
-  constexpr cl_bitfield system_svm = CL_DEVICE_SVM_ATOMICS | CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
-  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES), CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
-                                                                      CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
-                                                                      (is_cpu() ? system_svm : 0));
-  EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_EXECUTION_CAPABILITIES),
-            CL_EXEC_KERNEL | (is_cpu() ? CL_EXEC_NATIVE_KERNEL : 0));
+  EXPECT_EQ(lacks(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL), 0U);
   EXPECT_EQ(lacks(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
                   CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
             0U);
   EXPECT_GT(device_info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS), 0U);
-  EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS), 64U);
+  EXPECT_EQ(device_info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) == CL_TRUE, has("__opencl_c_images"));
+  EXPECT_EQ(device_info<cl_uint>(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) >= 64, has("__opencl_c_images"));
   EXPECT_GE(device_info<size_t>(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE), 64U << 10);
   EXPECT_GT(info<cl_ulong>(clGetPlatformInfo, weft_platform(), CL_PLATFORM_HOST_TIMER_RESOLUTION), 0U);
 }
 
 TEST_P(Devices, AdvertiseFullArithmetic) {
-  for (const cl_device_info name :
-       {CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_SINGLE_FP_CONFIG, CL_DEVICE_DOUBLE_FP_CONFIG})
-    EXPECT_EQ(lacks(name, CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST), 0U) << std::hex << name;
-  EXPECT_EQ(lacks(CL_DEVICE_HALF_FP_CONFIG, CL_FP_DENORM) | lacks(CL_DEVICE_DOUBLE_FP_CONFIG, CL_FP_DENORM),
-            0U);
-  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM) != 0, text(CL_DEVICE_NAME).starts_with("ARMv7"));
-  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT), 0U);
+  constexpr cl_bitfield ieee = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT), 0U);
+  EXPECT_EQ(lacks(CL_DEVICE_HALF_FP_CONFIG, ieee | CL_FP_DENORM) == 0, has("cl_khr_fp16"));
+  EXPECT_EQ(lacks(CL_DEVICE_DOUBLE_FP_CONFIG, ieee | CL_FP_DENORM) == 0, has("cl_khr_fp64"));
 }
 
-TEST_P(Devices, SayWhatTheyLackAndRefuseIt) {
-  if (!is_cpu()) {
-    EXPECT_FALSE(device_info<cl_bool>(CL_DEVICE_PIPE_SUPPORT));
-    EXPECT_REFUSED(status_of(clCreatePipe, context(), 0, 4, 16, nullptr), CL_INVALID_OPERATION);
-    EXPECT_EQ(device_info<cl_bitfield>(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES), 0U);
-    EXPECT_REFUSED(clSetDefaultDeviceCommandQueue(context(), device(), queue()), CL_INVALID_OPERATION);
-  }
+TEST_P(Devices, HaveNoBuiltInKernels) {
   EXPECT_EQ(text(CL_DEVICE_BUILT_IN_KERNELS), "");
   cl_device_id own = device();
   EXPECT_REFUSED(status_of(clCreateProgramWithBuiltInKernels, context(), 1, &own, "k"), CL_INVALID_VALUE);
@@ -108,7 +130,7 @@ TEST_P(Devices, CompileEveryVersionOfTheLanguageThatTheyList) {
     run(kernel_of("kernel void k(global int* out) { *out = __OPENCL_C_VERSION__; }", option), {{1}}, out);
     versions.push_back(read<int>(out)[0]);
   }
-  if (is_cpu())
+  if (has("__opencl_c_pipes") && has("__opencl_c_device_enqueue"))
     EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 200, 300, 310));
   else
     EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 300, 310));
@@ -136,7 +158,7 @@ TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
 
 TEST_P(Devices, HaveOrdinaryLimits) {
   EXPECT_THAT(device_info<cl_device_type>(CL_DEVICE_TYPE),
-              testing::AnyOf(CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU));
+              testing::AnyOf(CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR));
   EXPECT_EQ(device_info<cl_platform_id>(CL_DEVICE_PLATFORM), weft_platform());
   EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY), 100U);
   EXPECT_TRUE(std::has_single_bit(device_info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE)));

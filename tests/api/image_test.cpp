@@ -23,7 +23,7 @@ class Images : public ImageApi {
     return pairs;
   }
 };
-WEFT_ON_EVERY_DEVICE(Images);
+WEFT_ON_DEVICES_WITH("__opencl_c_images", Images);
 
 size_t size_info(cl_mem image, cl_image_info name) { return info<size_t>(clGetImageInfo, image, name); }
 

@@ -27,7 +27,7 @@ class ImageTransfers : public ImageApi {
     return read_pixels<Channel>(pixel, {1, 1, 1});
   }
 };
-WEFT_ON_EVERY_DEVICE(ImageTransfers);
+WEFT_ON_DEVICES_WITH("__opencl_c_images", ImageTransfers);
 
 TEST_P(ImageTransfers, WritesAndReadsFollowTheHostsPitch) {
   const Memory target = numbered();

@@ -7,26 +7,25 @@ namespace {
 class Kernels : public Api {};
 WEFT_ON_EVERY_DEVICE(Kernels);
 
-constexpr const char* every_argument = R"(
-  kernel void k(global int* buffer, int value, local int* scratch, read_only image2d_t image, sampler_t sampler) {})";
+constexpr const char* plain_arguments = "kernel void k(global int* buffer, int value, local int* scratch) {}";
 
 TEST_P(Kernels, DescribeThemselvesAndKeepTheirProgram) {
-  const Kernel made = kernel_of(every_argument);
+  const Kernel made = kernel_of(plain_arguments);
   EXPECT_EQ(info_text(clGetKernelInfo, made, CL_KERNEL_FUNCTION_NAME), "k");
-  EXPECT_EQ(info<cl_uint>(clGetKernelInfo, made, CL_KERNEL_NUM_ARGS), 5U);
+  EXPECT_EQ(info<cl_uint>(clGetKernelInfo, made, CL_KERNEL_NUM_ARGS), 3U);
   EXPECT_EQ(info<cl_context>(clGetKernelInfo, made, CL_KERNEL_CONTEXT), context());
   const auto program = info<cl_program>(clGetKernelInfo, made, CL_KERNEL_PROGRAM);
-  EXPECT_EQ(info_text(clGetProgramInfo, program, CL_PROGRAM_SOURCE), every_argument);
-  EXPECT_REFUSED(clGetKernelArgInfo(made, 5, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr), CL_INVALID_ARG_INDEX);
+  EXPECT_EQ(info_text(clGetProgramInfo, program, CL_PROGRAM_SOURCE), plain_arguments);
+  EXPECT_REFUSED(clGetKernelArgInfo(made, 3, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr), CL_INVALID_ARG_INDEX);
   EXPECT_REFUSED(clGetKernelWorkGroupInfo(made, nullptr, CL_KERNEL_GLOBAL_WORK_SIZE, 0, nullptr, nullptr),
                  CL_INVALID_VALUE);
 }
 
 TEST_P(Kernels, NameTheirArgumentsOnlyIfTheBuildAsked) {
   EXPECT_EQ(
-      info_text(clGetKernelArgInfo, kernel_of(every_argument, "-cl-kernel-arg-info"), 1, CL_KERNEL_ARG_NAME),
+      info_text(clGetKernelArgInfo, kernel_of(plain_arguments, "-cl-kernel-arg-info"), 1, CL_KERNEL_ARG_NAME),
       "value");
-  EXPECT_REFUSED(clGetKernelArgInfo(kernel_of(every_argument), 1, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+  EXPECT_REFUSED(clGetKernelArgInfo(kernel_of(plain_arguments), 1, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
                  CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
@@ -44,22 +43,29 @@ TEST_P(Kernels, AreFoundByNameOrAllAtOnce) {
 }
 
 TEST_P(Kernels, RefuseArgumentsOfTheWrongSizeOrKind) {
-  const Kernel made = kernel_of(every_argument);
+  const Kernel made = kernel_of(plain_arguments);
   const Memory data = buffer<int>(1);
   const cl_long value = 8;
-  EXPECT_REFUSED(clSetKernelArg(made, 5, 4, &value), CL_INVALID_ARG_INDEX);
+  EXPECT_REFUSED(clSetKernelArg(made, 3, 4, &value), CL_INVALID_ARG_INDEX);
   EXPECT_REFUSED(clSetKernelArg(made, 0, 2, data.address()), CL_INVALID_ARG_SIZE);
   EXPECT_REFUSED(clSetKernelArg(made, 0, sizeof(cl_mem), &value), CL_INVALID_MEM_OBJECT);
   EXPECT_REFUSED(clSetKernelArg(made, 1, 8, &value), CL_INVALID_ARG_SIZE);
   EXPECT_REFUSED(clSetKernelArg(made, 1, 4, nullptr), CL_INVALID_ARG_VALUE);
   EXPECT_REFUSED(clSetKernelArg(made, 2, 4, &value), CL_INVALID_ARG_VALUE);
-  EXPECT_REFUSED(clSetKernelArg(made, 3, sizeof(cl_mem), data.address()), CL_INVALID_MEM_OBJECT);
-  EXPECT_REFUSED(clSetKernelArg(made, 4, sizeof(cl_sampler), data.address()), CL_INVALID_SAMPLER);
-  EXPECT_REFUSED(clSetKernelArg(made, 4, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
+  EXPECT_REFUSED(try_run(made, {{1}}), CL_INVALID_KERNEL_ARGS);
+}
+
+TEST_P(Kernels, RefuseWrongImagesAndSamplers) {
+  WEFT_NEEDS(has("__opencl_c_images"));
+  const Kernel made = kernel_of("kernel void k(read_only image2d_t image, sampler_t sampler) {}");
+  const Memory data = buffer<int>(1);
+  EXPECT_REFUSED(clSetKernelArg(made, 0, sizeof(cl_mem), data.address()), CL_INVALID_MEM_OBJECT);
+  EXPECT_REFUSED(clSetKernelArg(made, 1, sizeof(cl_sampler), data.address()), CL_INVALID_SAMPLER);
+  EXPECT_REFUSED(clSetKernelArg(made, 1, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
 
   const cl_image_format format = {CL_RGBA, CL_FLOAT};
   const Memory write_only(create(clCreateImage2D, context(), CL_MEM_WRITE_ONLY, &format, 1, 1, 0, nullptr));
-  EXPECT_REFUSED(clSetKernelArg(made, 3, sizeof(cl_mem), write_only.address()), CL_INVALID_ARG_VALUE);
+  EXPECT_REFUSED(clSetKernelArg(made, 0, sizeof(cl_mem), write_only.address()), CL_INVALID_ARG_VALUE);
   EXPECT_REFUSED(try_run(made, {{1}}), CL_INVALID_KERNEL_ARGS);
 }
 
@@ -89,6 +95,7 @@ TEST_P(Kernels, SeeTheirOwnWritesThroughAnotherArgumentForTheSameBuffer) {
   EXPECT_THAT(read<int>(a), Each(12));
   run(made, {{64}}, b, sub_buffer(b, 0, 256));
   EXPECT_THAT(read<int>(b), Each(12));
+  if (!has_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER)) return;
   auto* shared = static_cast<int*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 64 * sizeof(int), 0));
   run(made, {{64}}, SvmPointer{shared}, SvmPointer{shared});
   EXPECT_THAT(std::vector(shared, shared + 64), Each(12));
@@ -132,7 +139,7 @@ TEST_P(Kernels, MayUseAllLocalMemoryAndNoMore) {
 }
 
 TEST_P(Kernels, NativeOnesGetACopyOfTheirArgumentsWithAddressesForBuffers) {
-  if (!is_cpu()) GTEST_SKIP() << "only a CPU runs native kernels";
+  WEFT_NEEDS(has_native_kernels());
   struct Arguments {
     int value;
     void* buffer;

@@ -48,6 +48,7 @@ TEST_P(Mistakes, ACallbackThatThrowsStopsNothing) {
 }
 
 TEST_P(Mistakes, SharedMemoryIsNotFilledOrCopiedPastItsEnd) {
+  WEFT_NEEDS(has_svm());
   std::vector<char> host(8192);
   void* shared = clSVMAlloc(context(), 0, 4096, 0);
   EXPECT_REFUSED(clEnqueueSVMMemFill(queue(), shared, host.data(), 1, 4097, 0, nullptr, nullptr),
@@ -65,6 +66,7 @@ TEST_P(Mistakes, AGlobalSizeWhoseProductWrapsIsRefused) {
 }
 
 TEST_P(Mistakes, RowsThatLieTooFarApartAreRefused) {
+  WEFT_NEEDS(has("__opencl_c_images"));
   const cl_image_format one_byte{CL_R, CL_UNSIGNED_INT8};
   const cl_image_desc window = flat(16, 8192, 1 << 18);
   char host = 0;
@@ -73,12 +75,14 @@ TEST_P(Mistakes, RowsThatLieTooFarApartAreRefused) {
 }
 
 TEST_P(Mistakes, AnSrgbImageIsNotTakenForWriting) {
+  WEFT_NEEDS(has("__opencl_c_images"));
   const Memory target = image({CL_sBGRA, CL_UNORM_INT8}, flat(2, 2));
   const Kernel kernel = kernel_of("kernel void k(write_only image2d_t to) {}");
   EXPECT_REFUSED(clSetKernelArg(kernel, 0, sizeof(cl_mem), target.address()), CL_INVALID_ARG_VALUE);
 }
 
 TEST_P(Mistakes, TheRoundingModeChangesNoColourOfAFill) {
+  WEFT_NEEDS(has("__opencl_c_images"));
   const Memory target = image(rgba_bytes, flat(1, 1));
   const float colour[] = {0.1F, 0.3F, 0.7F, 0.9F};
   const Size3 origin{}, region{1, 1, 1};

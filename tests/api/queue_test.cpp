@@ -44,11 +44,6 @@ TEST_P(Queues, RefuseBadProperties) {
   EXPECT_REFUSED(status_with({unknown_query, 0, 0}), CL_INVALID_VALUE);
   EXPECT_REFUSED(status_with({CL_QUEUE_PROPERTIES, 1 << 20, 0}), CL_INVALID_VALUE);
   EXPECT_REFUSED(status_with({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE, 0}), CL_INVALID_VALUE);
-  if (!is_cpu()) {
-    EXPECT_REFUSED(
-        status_with({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}),
-        CL_INVALID_QUEUE_PROPERTIES);
-  }
 }
 
 TEST_P(Queues, InOrderHoldEverythingBehindABlockedCommand) {

@@ -232,6 +232,7 @@ TEST_P(RandomTransfers, WriteCopyAndReadRectangles) {
 }
 
 TEST_P(RandomTransfers, FillImages) {
+  WEFT_NEEDS(has("__opencl_c_images"));
   repeat([&] {
     TestImage image = random_image();
     const auto [origin, region] = random_part(image.sides);
@@ -249,6 +250,7 @@ TEST_P(RandomTransfers, FillImages) {
 }
 
 TEST_P(RandomTransfers, WriteAndReadImages) {
+  WEFT_NEEDS(has("__opencl_c_images"));
   repeat([&] {
     TestImage image = random_image();
     const auto [origin, region] = random_part(image.sides);
@@ -271,6 +273,7 @@ TEST_P(RandomTransfers, WriteAndReadImages) {
 }
 
 TEST_P(RandomTransfers, MapStripsOfAnImageSideBySide) {
+  WEFT_NEEDS(has("__opencl_c_images"));
   repeat([&] {
     TestImage image = random_image();
     const size_t strips = std::min<size_t>(image.sides[0], 4);

@@ -9,6 +9,8 @@ namespace {
 
 class Svm : public Api {
  protected:
+  void SetUp() override { WEFT_NEEDS(has_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER)); }
+
   template <class T>
   std::shared_ptr<T[]> allocate(size_t count, cl_svm_mem_flags flags = CL_MEM_SVM_FINE_GRAIN_BUFFER) const {
     void* memory = clSVMAlloc(context(), flags, count * sizeof(T), 0);
@@ -47,7 +49,7 @@ TEST_P(Svm, CoarseMemoryIsFilledCopiedLaunchedOnAndMapped) {
 }
 
 TEST_P(Svm, KernelsFollowPointersIntoTheHostsOwnMemory) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU shares only what clSVMAlloc gives";
+  WEFT_NEEDS(has_svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM));
   struct Node {
     const Node* next;
     cl_int digit;
@@ -70,7 +72,7 @@ TEST_P(Svm, KernelsFollowPointersIntoTheHostsOwnMemory) {
 }
 
 TEST_P(Svm, ARunningKernelAndTheHostSeeEachOthersAtomics) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU shares no atomics with the host";
+  WEFT_NEEDS(has_svm(CL_DEVICE_SVM_ATOMICS));
   const auto turn = allocate<int>(1, CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS);
   const Kernel kernel = kernel_of(R"(
     kernel void k(global atomic_int* turn, int awaited) {

@@ -113,11 +113,25 @@ TEST_P(StoredBinaries, OneFromTheCpuIsRefusedOnlyIfTheDeviceLacksAFeature) {
   const Session cpu(weft_devices(CL_DEVICE_TYPE_CPU).front());
   const auto made_of = [&](const char* source) { return binary_of(cpu.build(source, "-cl-std=CL2.0")); };
   EXPECT_EQ(status_of_loading(made_of("kernel void k() {}")), CL_SUCCESS);
-  std::vector sources{"kernel void k(read_only pipe int p) {}", "kernel void k(queue_t q) {}",
-                      "kernel void k(global int* x) { *x = intel_sub_group_shuffle(*x, 0); }"};
-  if (sizeof(void*) == 8) sources.push_back("kernel void k(global ulong* x) { *x = clock_read_device(); }");
-  for (const char* source : sources)
-    EXPECT_EQ(status_of_loading(made_of(source)), is_cpu() ? CL_SUCCESS : CL_INVALID_BINARY) << source;
+  std::vector<std::pair<const char*, const char*>> uses{
+      {"__opencl_c_pipes", "kernel void k(read_only pipe int p) {}"},
+      {"__opencl_c_device_enqueue", "kernel void k(queue_t q) {}"},
+      {"__opencl_c_images", "kernel void k(sampler_t s) {}"},
+      {"cl_khr_fp64",
+       "float f(float x) { return sqrt((double)x); } kernel void k(global float* x) { *x = f(*x); }"},
+      {"cl_khr_fp16",
+       "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half2* x) { *x += *x; }"},
+      {"cl_intel_subgroups", "kernel void k(global int* x) { *x = intel_sub_group_shuffle(*x, 0); }"}};
+  if (sizeof(void*) == 8) {
+    uses.emplace_back("cl_khr_kernel_clock",
+                      "kernel void k(global ulong* x) { *x = clock_read_sub_group(); }");
+    uses.emplace_back("__opencl_c_kernel_clock_scope_device",
+                      "kernel void k(global ulong* x) { *x = clock_read_device(); }");
+  }
+  for (const auto& [feature, source] : uses) {
+    EXPECT_EQ(status_of_loading(made_of(source)), has(feature) ? CL_SUCCESS : CL_INVALID_BINARY) << source;
+    if (!has(feature)) EXPECT_THAT(last_reason(), testing::HasSubstr(feature));
+  }
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ class FaultyLaunches : public EveryDevice {
  protected:
   /// The stand-in for NVIDIA's driver refuses the kernel by its name. A real GPU has no such failure.
   bool can_fault() const {
-    return is_cpu() ? has_checks : info_text(clGetDeviceInfo, device(), CL_DEVICE_NAME) == "Fake GPU";
+    return has_host_memory() ? has_checks
+                             : info_text(clGetDeviceInfo, device(), CL_DEVICE_NAME) == "Fake GPU";
   }
 
   cl_int enqueue_fault(cl_command_queue queue, const WaitList& waits = {}, cl_event* event = nullptr) {

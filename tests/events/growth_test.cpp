@@ -73,7 +73,7 @@ TEST_P(Growth, OfUnmapsAtOneAddressIsLinear) {
 }
 
 TEST_P(Growth, OfWaitsForReadyCommandsInReverseIsLinear) {
-  if (!is_cpu()) GTEST_SKIP() << "only the CPU runs native kernels";
+  WEFT_NEEDS(has_native_kernels());
   const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   // This keeps the driver's thread from the other commands.
   std::atomic<bool> may_return = false;

@@ -73,7 +73,7 @@ TEST_P(QueueThreads, AreAddedWhenCallbacksWaitForEachOther) {
 }
 
 TEST_P(QueueThreads, AreAddedWhenKernelsWaitForEachOther) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU does not promise to run them together";
+  if (!has_host_memory()) GTEST_SKIP() << "a device with streams does not promise to run two kernels at once";
   const Kernel kernel = kernel_of(R"(kernel void k(global atomic_int* missing) {
       atomic_fetch_sub(missing, 1);
       while (atomic_load(missing) > 0); })",
@@ -88,7 +88,7 @@ TEST_P(QueueThreads, AreAddedWhenKernelsWaitForEachOther) {
 }
 
 TEST_P(QueueThreads, RunLargeCommandsWhileAKernelThatWaitsHasEveryCore) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU does not promise to run them together";
+  if (!has_host_memory()) GTEST_SKIP() << "a device with streams does not promise to run two kernels at once";
   const Program program = build(R"(
       kernel void wait(global atomic_int* state) { atomic_fetch_add(state, 1); while (atomic_load(state + 1) == 0); }
       kernel void add(global int* x) { x[get_global_id(0)] += 1; })",
@@ -172,7 +172,7 @@ TEST_P(QueueThreads, EndCommandsThatNobodyAsksAbout) {
 }
 
 TEST_P(QueueThreads, RunAReplayOfManyShortCommands) {
-  if (!is_cpu()) GTEST_SKIP() << "on a GPU, every command is pending at first";
+  if (!has_host_memory()) GTEST_SKIP() << "on a device with streams, every command is pending at first";
   const Kernel kernel = kernel_of("kernel void k(global int* x) { ++*x; }");
   const Memory data = buffer<int>(1 << 14);
   set_arguments(kernel, data);
@@ -192,7 +192,7 @@ TEST_P(QueueThreads, RunAReplayOfManyShortCommands) {
 }
 
 TEST_P(QueueThreads, RunACopyOfVeryManyShortRows) {
-  if (!is_cpu()) GTEST_SKIP() << "on a GPU, every command is pending at first";
+  if (!has_host_memory()) GTEST_SKIP() << "on a device with streams, every command is pending at first";
   const Size3 origin{}, region{1, 1 << 17, 1};
   const Memory from = buffer<short>(region[1]), to = buffer<short>(region[1]);
   EXPECT_TRUE(is_handed_over([&](cl_event* event) {
@@ -202,7 +202,7 @@ TEST_P(QueueThreads, RunACopyOfVeryManyShortRows) {
 }
 
 TEST_P(QueueThreads, MayMakeAndReleaseTheDefaultDeviceQueueTogether) {
-  if (!is_cpu()) GTEST_SKIP() << "only the CPU has queues of its own";
+  WEFT_NEEDS(has("__opencl_c_device_enqueue"));
   constexpr cl_command_queue_properties flags =
       CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
   const auto count_wrong = [&] {

@@ -20,7 +20,7 @@ class DeviceEnqueue : public Api {
 
   Queue default_ = device_queue();
 };
-WEFT_ON_EVERY(CPU, DeviceEnqueue);
+WEFT_ON_DEVICES_WITH("__opencl_c_device_enqueue", DeviceEnqueue);
 
 TEST_P(DeviceEnqueue, AQueueOfAnotherContextIsNoArgument) {
   const Session other(device());

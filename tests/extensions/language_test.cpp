@@ -100,7 +100,7 @@ TEST_P(Language, TheClockMovesOn) {
 }
 
 TEST_P(Language, IntelsSubGroupsShuffleAndMoveBlocks) {
-  if (!is_cpu()) GTEST_SKIP() << "only the CPU has them";
+  WEFT_NEEDS(has("cl_intel_subgroups"));
   const Memory data = buffer_of(counting(16));
   run(kernel_of(R"(__attribute__((intel_reqd_sub_group_size(4))) kernel void k(global uint* x) {
       const uint2 v = intel_sub_group_block_read2(x);
@@ -112,7 +112,7 @@ TEST_P(Language, IntelsSubGroupsShuffleAndMoveBlocks) {
 }
 
 TEST_P(Language, IntelsImageBlocksClampReadsAndDropWrites) {
-  if (!is_cpu()) GTEST_SKIP() << "only the CPU has them";
+  WEFT_NEEDS(has("cl_intel_subgroups"));
   std::vector<uint8_t> pixels = counting<uint8_t>(12);
   const cl_image_format format{CL_R, CL_UNSIGNED_INT8};
   const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 6, 2};

@@ -34,7 +34,7 @@ class Pipes : public Api {
   }
   Kernel named(const std::string& name) const { return kernel(build(pipe_source, "-cl-std=CL2.0"), name); }
 };
-WEFT_ON_EVERY(CPU, Pipes);
+WEFT_ON_DEVICES_WITH("__opencl_c_pipes", Pipes);
 
 TEST_P(Pipes, APacketThatIsLargerThanThePipesIsRefused) {
   const Memory narrow(create(clCreatePipe, context(), 0, 1, 4096, nullptr));

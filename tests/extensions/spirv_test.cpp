@@ -101,7 +101,8 @@ TEST_P(Spirv, AModuleLinksWithSource) {
 }
 
 TEST_P(Spirv, ARequiredNumberOfSubGroupsIsReportedAndHeldTo) {
-  if (!is_cpu()) GTEST_SKIP() << "the capability brings DeviceEnqueue with it";
+  if (!has("__opencl_c_device_enqueue"))
+    GTEST_SKIP() << "the module's capability SubgroupDispatch implies DeviceEnqueue";
   const Kernel counted = kernel(built(program_from(module("sized"))), "counted");
   size_t count = 0;
   check(clGetKernelSubGroupInfo(counted, device(), CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0, nullptr, sizeof count,
@@ -112,7 +113,8 @@ TEST_P(Spirv, ARequiredNumberOfSubGroupsIsReportedAndHeldTo) {
 }
 
 TEST_P(Spirv, ARequiredLocalSizeOfZeroIsRefused) {
-  if (!is_cpu()) GTEST_SKIP() << "the module has a capability that only the CPU has";
+  if (!has("__opencl_c_device_enqueue"))
+    GTEST_SKIP() << "the module's capability SubgroupDispatch implies DeviceEnqueue";
   const Program program = program_from(module("sized"));
   const cl_int zero = 0;
   check(clSetProgramSpecializationConstant(program, 1, sizeof zero, &zero));

@@ -88,7 +88,7 @@ TEST_P(UnusualCode, ThatCannotBeCompiledFailsTheBuild) {
       failure_log(
           "kernel void too_wide(global int* o) { local int x __attribute__((aligned(8192))); *o = x; }"),
       HasSubstr("can be aligned to at most"));
-  if (is_cpu()) {
+  if (!is_nvidia()) {
     EXPECT_THAT(failure_log("kernel void k(global float* f) { __bf16 x = *f; *f = x * x; }"),
                 testing::AnyOf(HasSubstr("cannot make code for the kernel 'k'"),
                                HasSubstr("__bf16 is not supported")));  // Clang 19 lacks the type.

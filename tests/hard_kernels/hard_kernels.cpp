@@ -379,7 +379,7 @@ TEST_P(HardKernels, AnIndexOfLocalMemoryMayBeASumOfHugeTerms) {
 }
 
 TEST_P(HardKernels, ItemsCanTakeTurnsOnABitOfAWord) {
-  if (!is_cpu()) GTEST_SKIP() << "the lanes of a warp may wait for each other at the loop's end";
+  if (is_nvidia()) GTEST_SKIP() << "the lanes of a warp may wait for each other at the loop's end";
   const char* source = R"(kernel void k(volatile global int* x) {
       int old;
       do old = x[0] & ~1; while (atomic_cmpxchg(x, old, old | 1) != old);

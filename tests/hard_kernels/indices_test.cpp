@@ -71,7 +71,7 @@ TEST_P(Indices, FromAFloatOutOfRangeStillFitTheirType) {
 // Private arrays.
 
 TEST_P(Indices, MayFindAWordAtAnyByteOfAPrivateArray) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU faults on a misaligned word";
+  if (is_nvidia()) GTEST_SKIP() << "a GPU faults on a misaligned word";
   expect_each(R"(
     uint words[10];
     uchar* bytes = (uchar*)words;
@@ -87,7 +87,7 @@ TEST_P(Indices, MayFindAWordAtAnyByteOfAPrivateArray) {
 }
 
 TEST_P(Indices, MayFindAVectorAtAnyElementOfAnArray) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU faults on a misaligned vector";
+  if (is_nvidia()) GTEST_SKIP() << "a GPU faults on a misaligned vector";
   expect_each(
       R"(
     uint words[20];
@@ -98,7 +98,7 @@ TEST_P(Indices, MayFindAVectorAtAnyElementOfAnArray) {
 }
 
 TEST_P(Indices, MayReachMemoryWhoseAddressWentThroughAnInteger) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU's address spaces are apart";
+  if (is_nvidia()) GTEST_SKIP() << "a GPU's address spaces are apart";
   expect_each("uint a[4] = {i, i + 1, i + 2, i + 3}; o[i] = ((global uint*)(size_t)a)[o[i] & 3];",
               [](uint32_t i) { return i + i % 4; });
   expect_each(

@@ -8,7 +8,7 @@ endif()
 
 string(COMPARE NOTEQUAL "${WEFT_SANITIZERS}" "" sanitized)
 
-weft_library(harness SOURCES handles.cpp patterns.cpp programs.cpp session.cpp spirv.cpp
+weft_library(harness SOURCES advertised.cpp handles.cpp patterns.cpp programs.cpp session.cpp spirv.cpp
              USES OpenCL::OpenCL GTest::gmock weft_support)
 target_compile_definitions(weft_harness PUBLIC
   CL_TARGET_OPENCL_VERSION=300

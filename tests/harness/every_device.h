@@ -5,17 +5,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "harness/advertised.h"
 #include "harness/session.h"
 
 namespace weft::test {
 
-class EveryDevice : public testing::TestWithParam<cl_device_id>, public Session {
+class EveryDevice : public testing::TestWithParam<cl_device_id>, public Session, public Advertised {
  protected:
-  EveryDevice() : Session(GetParam()) {}
-
-  bool is_cpu() const {
-    return info<cl_device_type>(clGetDeviceInfo, device(), CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU;
-  }
+  EveryDevice() : Session(GetParam()), Advertised(GetParam()) {}
 };
 
 /// Such as "cpu0".
@@ -27,7 +24,17 @@ std::string device_label(const testing::TestParamInfo<cl_device_id>& device);
 #define WEFT_ON_EVERY_DEVICE(Fixture) \
   INSTANTIATE_TEST_SUITE_P(, Fixture, testing::ValuesIn(weft::test::weft_devices()), weft::test::device_label)
 
-/// The same on the devices of one type, of which there may be none.
+/// Skips the rest of a test, or of a fixture's SetUp, unless the condition holds for the device.
+#define WEFT_NEEDS(condition) \
+  if (!(condition)) GTEST_SKIP() << "the test needs " #condition
+
+/// Runs them on the devices that list an extension or a feature, of which there may be none.
+#define WEFT_ON_DEVICES_WITH(name, Fixture)                                                   \
+  INSTANTIATE_TEST_SUITE_P(, Fixture, testing::ValuesIn(weft::test::weft_devices_with(name)), \
+                           weft::test::device_label);                                         \
+  GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Fixture)
+
+/// Runs them on the devices of one type, of which there may be none.
 #define WEFT_ON_EVERY(TYPE, Fixture)                                                                      \
   INSTANTIATE_TEST_SUITE_P(, Fixture, testing::ValuesIn(weft::test::weft_devices(CL_DEVICE_TYPE_##TYPE)), \
                            weft::test::device_label);                                                     \

@@ -22,7 +22,7 @@ cl_platform_id weft_platform() {
 std::vector<cl_device_id> weft_devices(cl_device_type type) {
   cl_uint count = 0;
   const cl_int status = clGetDeviceIDs(weft_platform(), type, 0, nullptr, &count);
-  if (status == CL_DEVICE_NOT_FOUND && type == CL_DEVICE_TYPE_GPU) return {};
+  if (status == CL_DEVICE_NOT_FOUND && type != CL_DEVICE_TYPE_ALL) return {};
   check(status, "clGetDeviceIDs");
   std::vector<cl_device_id> devices(count);
   check(clGetDeviceIDs(weft_platform(), type, count, devices.data(), nullptr), "clGetDeviceIDs");

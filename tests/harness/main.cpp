@@ -7,7 +7,10 @@ namespace weft::test {
 
 std::string device_label(const testing::TestParamInfo<cl_device_id>& device) {
   const auto type = info<cl_device_type>(clGetDeviceInfo, device.param, CL_DEVICE_TYPE);
-  return (type == CL_DEVICE_TYPE_CPU ? "cpu" : "gpu") + std::to_string(device.index);
+  return (type == CL_DEVICE_TYPE_CPU   ? "cpu"
+          : type == CL_DEVICE_TYPE_GPU ? "gpu"
+                                       : "accelerator") +
+         std::to_string(device.index);
 }
 
 WEFT_ON_EVERY_DEVICE(EveryDevice);

@@ -41,7 +41,7 @@ class Arrangements : public EveryDevice {
   /// Of the variants that were first used since the last call.
   void expect_variants(const testing::Matcher<std::string>& matcher) {
     const std::string log = std::exchange(log_, {});
-    if (!is_cpu()) return;
+    if (is_nvidia()) return;
     EXPECT_THAT(log, HasSubstr("with: "));
     EXPECT_THAT(log, matcher);
   }

@@ -9,7 +9,7 @@ using testing::Each;
 
 class SubGroups : public EveryDevice {
  protected:
-  const size_t lanes = is_cpu() ? 8 : 32;
+  const size_t lanes = has_sub_group_size(8) ? 8 : usual_sub_group_size();
   const size_t items = 2 * lanes + 4;  ///< So the last sub-group is partial.
 
   /// The body sees its `id`, its `lane`, and its value `x` of the type.
@@ -49,13 +49,21 @@ class SubGroups : public EveryDevice {
   size_t first_of(size_t id) const { return id / lanes * lanes; }
   size_t end_of(size_t id) const { return std::min(first_of(id) + lanes, items); }
 
+  /// One of the four words of a ballot that has a bit for each lane for which `is_set` holds.
+  int ballot_word(size_t word, const std::function<bool(size_t)>& is_set) const {
+    unsigned bits = 0;
+    for (size_t lane = 32 * word; lane < std::min(lanes, 32 * word + 32); ++lane)
+      bits |= unsigned{is_set(lane)} << lane % 32;
+    return static_cast<int>(bits);
+  }
+
   const std::vector<int> values_ = scattered_values(items);
 };
 WEFT_ON_EVERY_DEVICE(SubGroups);
 
 // LLVM 22 for x86-64 drops the zero extension of the second index, which then has the other lane's above it.
 TEST_P(SubGroups, OfTwoLanesIndexWithOnlyTheirOwnBits) {
-  if (!is_cpu()) GTEST_SKIP() << "a GPU has no sub-groups of two";
+  WEFT_NEEDS(has_sub_group_size(2));
   const Kernel kernel = kernel_of(R"(
     __attribute__((intel_reqd_sub_group_size(2))) kernel void k(global const int* in, global int* out) {
       int own[8];
@@ -79,10 +87,7 @@ TEST_P(SubGroups, OfOneWorkItemGiveItsOwnValues) {
                             sub_group_scan_exclusive_add(x) == 0 && sub_group_broadcast((long)x, 0) == x;
       out[id] = is_alone ? sub_group_reduce_add(x) : ~x;
     })";
-  if (!is_cpu()) {
-    EXPECT_EQ(try_build(source, "-cl-std=CL3.0").status, CL_BUILD_PROGRAM_FAILURE);
-    return;
-  }
+  WEFT_NEEDS(has_sub_group_size(1));
   // The last shapes get the variant for groups of any size.
   const Kernel kernel = kernel_of(source, "-cl-std=CL3.0");
   for (const size_t rows : {1, 2, 4, 5, 10})
@@ -113,7 +118,7 @@ TEST_P(SubGroups, TheLastIsPartialAndTheHostAgrees) {
 }
 
 TEST_P(SubGroups, ReduceAndScan) {
-  for (const char* type : {"int", "long", "half"}) {
+  for (const char* type : {"int", "long", has("cl_khr_fp16") ? "half" : "float"}) {
     for (const Operation& operation : basic_operations) {
       std::vector<int> expected;
       for (size_t id = 0; id < items; ++id) {
@@ -165,13 +170,15 @@ TEST_P(SubGroups, ClustersReduceApart) {
 }
 
 TEST_P(SubGroups, ShuffleAndRotate) {
-  for (const char* type : {"char", "double"}) {
+  for (const char* type : {"char", has("cl_khr_fp64") ? "double" : "long"}) {
     expect("sub_group_broadcast(x, 2)", [&](size_t id) { return values_[first_of(id) + 2]; }, type);
     expect(
         "sub_group_shuffle(x, in[id] & 3)",
         [&](size_t id) { return values_[first_of(id) + (values_[id] & 3)]; }, type);
     expect("sub_group_shuffle_xor(x, 3)", [&](size_t id) { return values_[id ^ 3]; }, type);
   }
+  expect("sub_group_shuffle(x, get_sub_group_size() - 1 - lane)",
+         [&](size_t id) { return values_[end_of(id) - 1 - id % lanes]; });
   expect("sub_group_shuffle_up(x, 1) * (lane > 0)",
          [&](size_t id) { return id % lanes > 0 ? values_[id - 1] : 0; });
   expect("sub_group_shuffle_down(x, 2) * (lane < 2)",
@@ -190,9 +197,12 @@ TEST_P(SubGroups, VoteAmongTheActiveLanes) {
   };
   among_later("sub_group_elect()", [&](size_t id) { return id % lanes == 2; });
   among_later("sub_group_broadcast_first(x)", [&](size_t id) { return values_[first_of(id) + 2]; });
-  among_later("sub_group_ballot(lane & 1).x", [&](size_t id) {
-    return static_cast<int>(0xaaaaaaa8 & ((1ULL << (end_of(id) - first_of(id))) - 1));
-  });
+  for (size_t word = 0; word < 4; ++word) {
+    among_later("sub_group_ballot(lane % 3 == 0).s" + std::to_string(word), [&](size_t id) {
+      return ballot_word(
+          word, [&](size_t lane) { return lane >= 2 && lane % 3 == 0 && first_of(id) + lane < items; });
+    });
+  }
   among_later("sub_group_non_uniform_all(lane > 1) + 2 * sub_group_non_uniform_any(lane == 5)",
               [&](size_t id) { return id < 2 * lanes ? 3 : 1; });
   among_later("sub_group_non_uniform_all_equal(lane / 4)", [&](size_t id) { return id >= 2 * lanes; });
@@ -204,8 +214,22 @@ TEST_P(SubGroups, BallotsCountUpToTheLargestSubGroupSize) {
   expect("sub_group_ballot_find_msb((uint4)-1) + 1", size);
   expect("sub_group_ballot_find_lsb((uint4)12)", [](size_t) { return 2; });
   expect("sub_group_ballot_inclusive_scan((uint4)0x55555555)", [&](size_t id) { return id % lanes / 2 + 1; });
-  expect("get_sub_group_gt_mask().x",
-         [&](size_t id) { return static_cast<int>((1ULL << lanes) - (2ULL << id % lanes)); });
+  for (size_t word = 0; word < 4; ++word) {
+    const auto expect_mask = [&](const std::string& name,
+                                 const std::function<bool(size_t, size_t)>& compare) {
+      expect("get_sub_group_" + name + "_mask().s" + std::to_string(word), [&](size_t id) {
+        return ballot_word(word, [&](size_t lane) { return compare(lane, id % lanes); });
+      });
+    };
+    if (32 * word > lanes) break;
+    expect_mask("eq", std::equal_to<>());
+    expect_mask("gt", std::greater<>());
+    expect_mask("le", std::less_equal<>());
+  }
+  expect(
+      "sub_group_inverse_ballot(sub_group_ballot(x > 0)) + 2 * "
+      "sub_group_ballot_bit_extract(sub_group_ballot(x > 0), lane ^ 1)",
+      [&](size_t id) { return (values_[id] > 0) + 2 * (values_[id ^ 1] > 0); });
 }
 
 TEST_P(SubGroups, TheirBarrierOrdersLocalMemory) {

@@ -59,14 +59,14 @@ TEST_P(FastMaths, NativeFormsKeepTheirDocumentedBounds) {
   for (const char* name : {"exp", "exp2", "exp10"})
     EXPECT_TRUE(is_accurate(*this, variant("native_", name, 256), {float_format}));
   for (const char* name : {"log", "log2", "log10"}) {
-    Function function = variant("native_", name, is_cpu() ? 256 : 4);
-    if (!is_cpu()) function.absolute_below = 1;
+    Function function = variant("native_", name, is_nvidia() ? 4 : 256);
+    if (is_nvidia()) function.absolute_below = 1;
     EXPECT_TRUE(is_accurate(*this, function, {float_format}));
   }
   for (const char* name : {"divide", "recip", "rsqrt", "sqrt"})
     EXPECT_TRUE(is_accurate(*this, variant("native_", name, 8), {float_format}));
   for (const char* name : {"cos", "sin"})
-    EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("native_", name, is_cpu() ? 64 : 128), 100),
+    EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("native_", name, is_nvidia() ? 128 : 64), 100),
                             {float_format}));
   EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("native_", "tan", 64), 1.5), {float_format}));
   EXPECT_TRUE(is_accurate(*this, variant("native_", "powr", 16384), {float_format}));

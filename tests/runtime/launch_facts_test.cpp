@@ -63,7 +63,7 @@ TEST_P(LaunchFacts, AnUpdateMayMakeTheArgumentsOfARecordedLaunchOverlap) {
 }
 
 TEST_P(LaunchFacts, AnSvmPointerMayPointToAVariableOfTheProgram) {
-  if (!is_cpu()) GTEST_SKIP() << "only the CPU shares all of the host's memory";
+  WEFT_NEEDS(has_svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM));
   const Program program = build(R"(
       global int variable, seen;
       kernel void tell(global ulong* out) { out[0] = (size_t)&variable; out[1] = seen; }
