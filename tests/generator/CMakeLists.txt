@@ -4,16 +4,15 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(generator_mpfr REQUIRED IMPORTED_TARGET mpfr)
 
 add_executable(random_kernels
-               # Writing a kernel.
-               accesses.cpp atomics.cpp collectives.cpp conditions.cpp control_flow.cpp expressions.cpp floats.cpp
-               indices.cpp integers.cpp kernel.cpp parameters.cpp pointers.cpp profile.cpp state_machines.cpp
-               statements.cpp walks.cpp wrapping.cpp
-               # Evaluating it.
-               arrays.cpp evaluator.cpp reals.cpp
-               # Running it on Weft.
-               check.cpp coverage.cpp guarded_memory.cpp main.cpp trial.cpp)
-set_source_files_properties(guarded_memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For windows.h's macros.
+               write/accesses.cpp write/atomics.cpp write/collectives.cpp write/conditions.cpp write/control_flow.cpp
+               write/expressions.cpp write/floats.cpp write/indices.cpp write/integers.cpp write/kernel.cpp
+               write/parameters.cpp write/pointers.cpp write/profile.cpp write/state_machines.cpp
+               write/statements.cpp write/walks.cpp write/wrapping.cpp
+               evaluate/arrays.cpp evaluate/evaluator.cpp evaluate/reals.cpp
+               run/check.cpp run/coverage.cpp run/guarded_memory.cpp run/main.cpp run/trial.cpp)
+set_source_files_properties(run/guarded_memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For windows.h's macros.
 set_target_properties(random_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_include_directories(random_kernels PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(random_kernels PRIVATE weft_harness weft_target CLI11::CLI11 fmt::fmt PkgConfig::generator_mpfr)
 target_compile_definitions(random_kernels PRIVATE MPFR_USE_NO_MACRO)
 target_compile_options(random_kernels PRIVATE -O1) # Or the evaluator takes nearly as long as the compiler.

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "evaluator.h"
+#include "evaluate/evaluator.h"
 #include "profile.h"
 
 namespace weft::generator {

@@ -7,9 +7,9 @@
 #include "check.h"
 #include "coverage.h"
 #include "harness/programs.h"
-#include "random.h"
 #include "target/host.h"
 #include "trial.h"
+#include "write/random.h"
 
 namespace weft::generator {
 namespace {

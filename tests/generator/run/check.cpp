@@ -5,7 +5,7 @@
 
 #include <deque>
 
-#include "evaluator.h"
+#include "evaluate/evaluator.h"
 #include "guarded_memory.h"
 #include "harness/denormals.h"
 #include "harness/session.h"

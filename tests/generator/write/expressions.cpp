@@ -1,7 +1,7 @@
 // Values of every type: leaves, conversions, and what rearranges lanes.
 #include <algorithm>
 
-#include "reals.h"
+#include "evaluate/reals.h"
 #include "scope.h"
 
 namespace weft::generator {

@@ -2,7 +2,7 @@
 // Contraction is off. The sign and the payload of a NaN are open, so neither is ever observed.
 #include <cmath>
 
-#include "reals.h"
+#include "evaluate/reals.h"
 #include "scope.h"
 
 namespace weft::generator {
