@@ -1,10 +1,10 @@
-// The common functions.
+// OpenCL C's common functions: min, max, clamp, mix, step and others, for floating-point types.
 //
 // For each TYPE in: half float double
 // For each WIDTH in: 1 2 3 4 8 16
 #include "floating.h"
 
-// The specification leaves min and max undefined on NaNs, but defines clamp through fmin and fmax.
+// The specification leaves min and max undefined for NaNs, but defines clamp in terms of fmin and fmax.
 OVERLOAD gentype min(gentype x, gentype y) { return at_most(x, y); }
 OVERLOAD gentype max(gentype x, gentype y) { return at_least(x, y); }
 OVERLOAD gentype clamp(gentype x, gentype low, gentype high) {

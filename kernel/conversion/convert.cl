@@ -1,4 +1,4 @@
-// The explicit conversions to TYPE.
+// The convert_TYPE functions, from every source type and in every rounding mode.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong half float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -6,17 +6,18 @@
 
 typedef enum { to_nearest_even, toward_zero, upward, downward } Rounding;
 
-/// The bits that hold an integer's magnitude.
+/// The number of bits in an integer type, without the sign bit.
 #define VALUE_BITS(type) (BITS(type) - IS_SIGNED(type))
-/// The bits of a floating-point type's significand.
+/// The number of bits in a floating-point type's significand, including the implicit bit.
 #define PRECISION(type) (BITS(type) == 16 ? 11 : BITS(type) == 32 ? 24 : 53)
 
 #define NAME(suffix) PASTE3(convert_, VECTOR(TYPE), suffix)
 #define source VECTOR(FROM)
 
 #if IS_FLOAT(TYPE)
-/// `grew` and `shrank` say whether the magnitude of `nearest` is above or below the exact one.
-static gentype redirect(gentype nearest, igentype grew, igentype shrank, Rounding rounding) {
+/// Turns a result that was rounded to nearest into the result for `rounding`, by moving it at most one ulp.
+/// `grew` and `shrank` say whether the magnitude of `nearest` is above or below the exact value's.
+static gentype apply_rounding_mode(gentype nearest, igentype grew, igentype shrank, Rounding rounding) {
   const igentype bits = AS(igentype, nearest), zero = 0, one = 1;
   const igentype outward = rounding == upward ? bits >= zero : rounding == downward ? bits < zero : zero;
   const igentype step = rounding == to_nearest_even ? zero
@@ -26,14 +27,14 @@ static gentype redirect(gentype nearest, igentype grew, igentype shrank, Roundin
 }
 #endif
 
-// Each of these defines the conversions from one type, FROM.
+// Each inclusion of CONVERSIONS defines the conversions from one source type, FROM.
 #if IS_FLOAT(TYPE)
 #define CONVERSIONS "to_floating.h"
 #else
 #define CONVERSIONS "to_integer.h"
 #endif
 
-// A conversion may go through a type that comes before its own.
+// The order matters: a conversion may call those from a type that is listed earlier.
 #define FROM float
 #include CONVERSIONS
 #define FROM double

@@ -1,6 +1,6 @@
-// The conversions from FROM to the floating-point type TYPE. Undefines FROM.
+// Defines the conversions from FROM to the floating-point type TYPE, and then undefines FROM.
 //
-// The processor rounds to the nearest value. The other modes then move to its neighbour where they must.
+// Hardware conversions round to nearest. The other rounding modes correct that result by one ulp if needed.
 
 #if IS_FLOAT(FROM) ? BITS(FROM) <= BITS(TYPE) : VALUE_BITS(FROM) <= PRECISION(TYPE)
 
@@ -8,12 +8,13 @@ static OVERLOAD gentype rounded(source x, Rounding) { return CONVERT(gentype, x)
 
 #elif BITS(TYPE) == 16 && !IS_FLOAT(FROM)
 
-// An integer that a float cannot hold is far beyond the range of half.
+// Going through float is safe: any integer that float would round is far beyond the range of half.
 static OVERLOAD gentype rounded(source x, Rounding rounding) { return rounded(CONVERT(floatn, x), rounding); }
 
 #elif BITS(TYPE) == 16 && BITS(FROM) == 64
 
-// Few processors do this in one step. A float whose last bit records any loss rounds as the double would.
+// Few processors convert double to half directly. Rounding to odd in float (truncating, and setting the last
+// bit if that was inexact) avoids a double-rounding error.
 static OVERLOAD gentype rounded(source x, Rounding rounding) {
   const floatn truncated = PASTE3(convert_, VECTOR(float), _rtz)(x);
   const intn inexact = CONVERT(intn, CONVERT(source, truncated) != x) & 1;
@@ -26,22 +27,22 @@ static OVERLOAD gentype rounded(source x, Rounding rounding) {
   const gentype nearest = CONVERT(gentype, x);
   const source exact = __builtin_elementwise_abs(x),
                got = __builtin_elementwise_abs(CONVERT(source, nearest));
-  // As integers, they differ even where a comparison would flush a denormal.
+  // Compare the bit patterns, because a floating-point comparison may flush subnormals to zero.
   typedef VECTOR(SIGNED(FROM)) bits;
   const igentype shrank = CONVERT(igentype, (AS(bits, got) < AS(bits, exact)) & (x == x));
-  return redirect(nearest, CONVERT(igentype, got > exact), shrank, rounding);
+  return apply_rounding_mode(nearest, CONVERT(igentype, got > exact), shrank, rounding);
 }
 
 #else
 
 static OVERLOAD gentype rounded(source x, Rounding rounding) {
-  typedef VECTOR(UNSIGNED(FROM)) natural;
-  const gentype nearest = CONVERT(gentype, x), size = __builtin_elementwise_abs(nearest);
-  const igentype fits = size < K((UNSIGNED(FROM)) - 1);
-  const natural exact = x < (FROM)0 ? -AS(natural, x) : AS(natural, x);
-  const natural got = CONVERT(natural, fits ? size : K(0));
-  return redirect(nearest, CONVERT(igentype, got > exact) | !fits, CONVERT(igentype, got < exact) & fits,
-                  rounding);
+  typedef VECTOR(UNSIGNED(FROM)) unsigned_source;
+  const gentype nearest = CONVERT(gentype, x), abs_nearest = __builtin_elementwise_abs(nearest);
+  const igentype fits = abs_nearest < K((UNSIGNED(FROM)) - 1);
+  const unsigned_source exact = x < (FROM)0 ? -AS(unsigned_source, x) : AS(unsigned_source, x);
+  const unsigned_source got = CONVERT(unsigned_source, fits ? abs_nearest : K(0));
+  return apply_rounding_mode(nearest, CONVERT(igentype, got > exact) | !fits,
+                             CONVERT(igentype, got < exact) & fits, rounding);
 }
 
 #endif

@@ -1,8 +1,8 @@
-// The conversions from FROM to the integer type TYPE. Undefines FROM.
+// Defines the conversions from FROM to the integer type TYPE, and then undefines FROM.
 
 #if !IS_FLOAT(FROM)
 
-static OVERLOAD source whole(source x, Rounding) { return x; }
+static OVERLOAD source to_integral(source x, Rounding) { return x; }
 
 static OVERLOAD gentype saturate(source x) {
 #if IS_SIGNED(FROM) && (IS_UNSIGNED(TYPE) || BITS(TYPE) < BITS(FROM))
@@ -16,12 +16,14 @@ static OVERLOAD gentype saturate(source x) {
 
 #elif BITS(FROM) == 16
 
-static OVERLOAD floatn whole(source x, Rounding rounding) { return whole(CONVERT(floatn, x), rounding); }
+static OVERLOAD floatn to_integral(source x, Rounding rounding) {
+  return to_integral(CONVERT(floatn, x), rounding);
+}
 
 #else
 
-/// Leaves rounding toward zero to the cast that follows.
-static OVERLOAD source whole(source x, Rounding rounding) {
+/// Rounds to an integral value. For toward_zero it does nothing, because the caller's cast truncates.
+static OVERLOAD source to_integral(source x, Rounding rounding) {
   return rounding == to_nearest_even ? rint(x)
          : rounding == upward        ? ceil(x)
          : rounding == downward      ? floor(x)
@@ -29,23 +31,23 @@ static OVERLOAD source whole(source x, Rounding rounding) {
 }
 
 static OVERLOAD gentype saturate(source x) {
-  // The next line would do for an unsigned type, but on AArch64 it becomes a maximum that keeps a signalling
-  // NaN.
+  // Replace a NaN with zero. For an unsigned type the lower clamp should do that too, but on AArch64 it
+  // compiles to a maximum instruction that does not remove a signalling NaN.
   x = x == x ? x : (FROM)0;
   x = x > (FROM)LOWEST(TYPE) ? x : (FROM)LOWEST(TYPE);
 #if VALUE_BITS(TYPE) <= PRECISION(FROM)
   return CONVERT(gentype, x < (FROM)HIGHEST(TYPE) ? x : (FROM)HIGHEST(TYPE));
 #else
-  // The highest integer rounds up to the first value that is out of range.
+  // FROM cannot represent HIGHEST(TYPE), which rounds up to the first out-of-range value.
   return CONVERT(igentype, x < (FROM)HIGHEST(TYPE)) ? CONVERT(gentype, x) : K(HIGHEST(TYPE));
 #endif
 }
 
 #endif
 
-#define DEFINE(suffix, rounding)                                                           \
-  OVERLOAD gentype NAME(suffix)(source x) { return CONVERT(gentype, whole(x, rounding)); } \
-  OVERLOAD gentype NAME(_sat##suffix)(source x) { return saturate(whole(x, rounding)); }
+#define DEFINE(suffix, rounding)                                                                 \
+  OVERLOAD gentype NAME(suffix)(source x) { return CONVERT(gentype, to_integral(x, rounding)); } \
+  OVERLOAD gentype NAME(_sat##suffix)(source x) { return saturate(to_integral(x, rounding)); }
 
 DEFINE(, toward_zero)
 DEFINE(_rte, to_nearest_even)

@@ -1,11 +1,11 @@
-// The geometric functions.
+// OpenCL C's geometric functions: dot, cross, length, distance and normalize.
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4
 #include "floating.h"
 
-// A sum of squares below SMALL_SUM may have lost bits to underflow. Scaling a vector by ENLARGE brings such a
-// sum into range, and scaling by REDUCE does so for one that overflowed.
+// A sum of squares below SMALL_SUM may have lost precision to underflow. Scaling the vector by ENLARGE brings
+// such a sum into range, and scaling by REDUCE does the same for a sum that overflowed.
 #if BITS(TYPE) == 32
 #define SMALL_SUM 0x1p-100f
 #define ENLARGE 0x1p100f
@@ -23,7 +23,7 @@ OVERLOAD sgentype dot(gentype a, gentype b) {
   return sum;
 }
 
-// Not fused, so that parallel vectors give exactly zero.
+// cross uses no FMA, so that parallel vectors give exactly zero.
 #if WIDTH == 3
 OVERLOAD gentype cross(gentype a, gentype b) { return a.yzx * b.zxy - a.zxy * b.yzx; }
 #elif WIDTH == 4
@@ -37,7 +37,7 @@ OVERLOAD gentype normalize(gentype p) { return p == 0 || is_nan(p) ? p : with_si
 
 #else
 
-/// Right while the sum of squares stays in range.
+/// Returns the length without scaling. Accurate only if the sum of squares neither overflows nor underflows.
 static sgentype plain_length(gentype p) { return __builtin_elementwise_sqrt(dot(p, p)); }
 
 OVERLOAD sgentype length(gentype p) {
@@ -53,7 +53,7 @@ static RARE gentype normalize_extreme(gentype p) {
     p = with_sign(is_infinite(p) ? K(1) : K(0), p);
     return p / plain_length(p);
   }
-  // Scaling down comes last, or the small lanes would underflow.
+  // For a huge vector, multiply by REDUCE after dividing, so that its small lanes do not underflow.
   return dot(p, p) < 1 ? p * ENLARGE / plain_length(p * ENLARGE) : p / plain_length(p * REDUCE) * REDUCE;
 }
 
@@ -77,7 +77,7 @@ OVERLOAD gentype fast_normalize(gentype p) {
   return p * (sum < FLT_MIN ? 1 : half_rsqrt(sum));
 }
 
-// A float holds any product of halves exactly.
+// The half versions compute in float, which holds any product of two halves exactly.
 static floatn widen(halfn x) { return CONVERT(floatn, x); }
 
 OVERLOAD half dot(halfn a, halfn b) { return dot(widen(a), widen(b)); }

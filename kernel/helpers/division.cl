@@ -1,7 +1,8 @@
-// Division for 32-bit processors, which have no instruction for 64 bits, and may have none at all.
+// Integer division for 32-bit processors. They have no 64-bit divide instruction, and some ARMv7 processors
+// have no 32-bit one either.
 #include "helper.h"
 
-/// Long division, with one step for each bit of the quotient.
+/// Shift-and-subtract division, with one iteration per bit of the quotient.
 static ulong quotient(ulong x, ulong divisor) {
   if (x < divisor) return 0;
   if (x <= UINT_MAX) return (uint)x / (uint)divisor;
@@ -29,14 +30,15 @@ ulong HELPER(__umoddi3)(ulong x, ulong y) { return x - quotient(x, y) * y; }
 long HELPER(__divdi3)(long x, long y) { return signed_quotient(x, y); }
 long HELPER(__moddi3)(long x, long y) { return x - signed_quotient(x, y) * y; }
 
-// ARM's helpers return the quotient and the remainder together.
-static ulong2 with_rest(ulong x, ulong y, ulong q) { return (ulong2)(q, x - q * y); }
-ulong2 HELPER(__aeabi_uldivmod)(ulong x, ulong y) { return with_rest(x, y, quotient(x, y)); }
-ulong2 HELPER(__aeabi_ldivmod)(long x, long y) { return with_rest(x, y, signed_quotient(x, y)); }
+// The ARM EABI's divmod functions return both the quotient and the remainder.
+static ulong2 with_remainder(ulong x, ulong y, ulong q) { return (ulong2)(q, x - q * y); }
+ulong2 HELPER(__aeabi_uldivmod)(ulong x, ulong y) { return with_remainder(x, y, quotient(x, y)); }
+ulong2 HELPER(__aeabi_ldivmod)(long x, long y) { return with_remainder(x, y, signed_quotient(x, y)); }
 
-// A quotient of 32-bit integers is too far from the next whole number for a double's rounding to reach it.
-static uint2 narrow_with_rest(uint x, uint y, uint q) { return (uint2)(q, x - q * y); }
+// 32-bit division through double is exact: a fractional quotient is too far from the next integer to be
+// rounded up to it.
+static uint2 with_remainder_32(uint x, uint y, uint q) { return (uint2)(q, x - q * y); }
 uint HELPER(__aeabi_uidiv)(uint x, uint y) { return (double)x / y; }
 int HELPER(__aeabi_idiv)(int x, int y) { return (double)x / y; }
-uint2 HELPER(__aeabi_uidivmod)(uint x, uint y) { return narrow_with_rest(x, y, (uint)((double)x / y)); }
-uint2 HELPER(__aeabi_idivmod)(int x, int y) { return narrow_with_rest(x, y, (int)((double)x / y)); }
+uint2 HELPER(__aeabi_uidivmod)(uint x, uint y) { return with_remainder_32(x, y, (uint)((double)x / y)); }
+uint2 HELPER(__aeabi_idivmod)(int x, int y) { return with_remainder_32(x, y, (int)((double)x / y)); }

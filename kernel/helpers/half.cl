@@ -1,4 +1,4 @@
-// Conversions of half, for processors without instructions for them.
+// Conversions to and from half, for processors that have no instructions for them.
 #include "helper.h"
 
 #define HALF_SIGN 0x8000
@@ -14,7 +14,7 @@ static float widen(ushort x) {
   return as_float(sign | (shifted + ((127 - 15) << 23)));
 }
 
-/// Rounds once, to the nearest and to even.
+/// Converts to half with a single rounding, to nearest even.
 static ushort narrow(double x) {
   const ushort sign = (as_ulong(x) >> 48) & HALF_SIGN;
   const double magnitude = __builtin_fabs(x);
@@ -24,7 +24,9 @@ static ushort narrow(double x) {
   } else if (magnitude >= 65520.0) {
     bits = HALF_INFINITY;
   } else if (magnitude < 0x1p-14) {
-    bits = as_ulong(magnitude + 0x1p28);  // The sum's last place is worth the smallest half.
+    // A subnormal result. One ulp of this sum is the smallest half, so the addition rounds and leaves the
+    // result in the low bits.
+    bits = as_ulong(magnitude + 0x1p28);
   } else {
     const int dropped = 52 - 10;
     const ulong rebased = as_ulong(magnitude) - ((ulong)(1023 - 15) << 52);
@@ -33,8 +35,8 @@ static ushort narrow(double x) {
   return sign | bits;
 }
 
-/// Hides that the bits are a half's. LLVM would turn a mask of the sign into `fabs`, which a back end may
-/// lower to a call of the very helper that it is in.
+/// Hides from LLVM that `bits` is a half. LLVM would otherwise turn masking the sign bit into `fabs`, which a
+/// back end may lower to a call of this same helper.
 static ushort opaque(volatile ushort bits) { return bits; }
 
 float HELPER(__extendhfsf2)(half x) { return widen(opaque(as_ushort(x))); }
@@ -42,7 +44,7 @@ double HELPER(__extendhfdf2)(half x) { return widen(opaque(as_ushort(x))); }
 half HELPER(__truncsfhf2)(float x) { return as_half(opaque(narrow(x))); }
 half HELPER(__truncdfhf2)(double x) { return as_half(opaque(narrow(x))); }
 
-// ARMv7 passes a half as an integer.
+// On ARMv7, these helpers take and return a half as an integer.
 float HELPER(__gnu_h2f_ieee)(uint x) { return widen(x); }
 ushort HELPER(__gnu_f2h_ieee)(float x) { return narrow(x); }
 ushort HELPER(__aeabi_d2h)(double x) { return narrow(x); }

@@ -1,8 +1,9 @@
-// Back ends turn some operations into calls to the C library or to the compiler's run-time library. Native
-// code imports nothing, so it carries those of these functions that it calls.
+// LLVM's back ends lower some operations to calls into libc or compiler-rt. A kernel's native code imports
+// nothing, so this folder implements those functions, and each kernel links the ones that it calls.
 #pragma once
 
 #include "overloads.h"
 
-/// The attribute keeps a helper from being optimised into a call to itself.
+/// Names the implementation of the library function `name`. `no_builtin` stops LLVM from optimising its body
+/// into a call to that same function.
 #define HELPER(name) __attribute__((no_builtin)) PASTE(__weft_helper_, name)

@@ -1,12 +1,12 @@
 // Conversions between 64-bit integers and floating point, for which ARMv7 has no instructions.
 #include "helper.h"
 
-// Both halves convert exactly, so the sum is the only rounding.
+// The upper and lower 32 bits each convert exactly, so only the final addition rounds.
 static double from_unsigned(ulong x) { return (uint)(x >> 32) * 0x1p32 + (uint)x; }
 static double from_signed(long x) { return (int)(x >> 32) * 0x1p32 + (uint)x; }
 
-/// Rounding to a double and then to a float would round twice. So the bits that a double would drop become
-/// one bit that it keeps, and that is far below a float's last.
+/// Folds the low 11 bits, which conversion to double could round, into one sticky bit. The value then
+/// converts to double exactly, so going on to float rounds only once.
 static ulong with_sticky_bit(ulong x) {
   const ulong dropped = 0x7ff;
   return (x | ((x & dropped) + dropped)) & ~dropped;

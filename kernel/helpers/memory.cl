@@ -1,4 +1,4 @@
-// Copies and fills of large or unknown sizes.
+// memcpy, memmove and memset, which back ends call for sizes that are large or not constant.
 #include "helper.h"
 
 typedef ulong4 __attribute__((aligned(1), may_alias)) Block;

@@ -1,4 +1,4 @@
-// Rounding, minimum and maximum, for processors without instructions for them.
+// libm's rounding functions, fmin and fmax, for processors that have no instructions for them.
 //
 // For each TYPE in: float double
 #define WIDTH 1
@@ -11,11 +11,11 @@
 #define C_HELPER(name) HELPER(name)
 #endif
 
-/// From this magnitude on, every number is whole. So adding it rounds.
-#define WHOLE ((gentype)HIDDEN_BIT)
+/// Every number of at least this magnitude is an integer, so adding and subtracting it rounds to an integer.
+#define INTEGRAL_FROM ((gentype)HIDDEN_BIT)
 
 static gentype nearest(gentype x) {
-  return magnitude(x) < WHOLE ? with_sign(magnitude(x) + WHOLE - WHOLE, x) : x;
+  return magnitude(x) < INTEGRAL_FROM ? with_sign(magnitude(x) + INTEGRAL_FROM - INTEGRAL_FROM, x) : x;
 }
 static gentype below(gentype x) { return nearest(x) > x ? nearest(x) - 1 : nearest(x); }
 

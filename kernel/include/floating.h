@@ -1,4 +1,4 @@
-// The basic operations on floating-point gentypes, for the library's own use.
+// Basic operations on a floating-point `gentype`, for use inside the built-in library.
 #pragma once
 
 #include "gentype.h"
@@ -16,7 +16,7 @@
 #define SMALLEST_NORMAL AS(sgentype, (UNSIGNED(TYPE))HIDDEN_BIT)
 #define INF K(INFINITY)
 
-/// a * b + c, fused where the processor can. Callers must be accurate either way.
+/// Returns a * b + c, as an FMA if the target has one. Callers must be accurate with or without fusion.
 static inline gentype mul_add(gentype a, gentype b, gentype c) {
 #pragma OPENCL FP_CONTRACT ON
   return a * b + c;

@@ -1,4 +1,5 @@
-// The specification's generic type names, in a file that is compiled for each TYPE and WIDTH.
+// Defines the specification's generic type names (gentype and its relatives), for a source file that is
+// compiled once for each TYPE and WIDTH.
 #pragma once
 
 #include "lanes.h"
@@ -9,20 +10,20 @@ typedef VECTOR(TYPE) gentype;
 typedef VECTOR(SIGNED(TYPE)) igentype;
 typedef VECTOR(UNSIGNED(TYPE)) ugentype;
 
-/// The type of a comparison of two gentypes.
+/// The result type of comparing two gentypes.
 #if WIDTH == 1
 typedef int mask;
 #else
 typedef igentype mask;
 #endif
 
-/// A constant of the scalar type. Vector arithmetic refuses a scalar of a wider type than its lanes.
+/// Casts a constant to the element type. OpenCL C rejects arithmetic between a vector and a wider scalar.
 #define K(value) ((sgentype)(value))
 #define SIGN_BIT ((UNSIGNED(TYPE))1 << (BITS(TYPE) - 1))
 
 static inline ugentype bits_of(gentype x) { return AS(ugentype, x); }
 static inline gentype from_bits(ugentype bits) { return AS(gentype, bits); }
 
-/// One instruction each. If either argument is a NaN, the result is `x`.
+/// A minimum and a maximum that compile to one instruction each. They return `x` if either argument is a NaN.
 static inline gentype at_most(gentype x, gentype limit) { return limit < x ? limit : x; }
 static inline gentype at_least(gentype x, gentype limit) { return limit > x ? limit : x; }

@@ -1,7 +1,7 @@
-// Lets one text serve scalars and vectors, in a file that is compiled for each WIDTH.
+// Macros that let the same code handle scalars and vectors, in a file that is compiled once for each WIDTH.
 //
-// The operators already do: a comparison gives 1 for scalars and -1 in a vector's lanes, and `?:`, `!`, `&&`
-// and `||` accept either. In a vector `?:`, the condition's lanes must be as wide as the values'.
+// Operators need no macros: a true comparison gives 1 for scalars and -1 in a vector's lanes, and `?:`, `!`,
+// `&&` and `||` accept both. In a vector `?:`, the condition's elements must be as wide as the operands'.
 #pragma once
 
 #include "overloads.h"
@@ -16,11 +16,11 @@
 /// Converts each lane as a C cast would.
 #define CONVERT(type, x) __builtin_convertvector(x, type)
 #define LANE(x, index) (x)[index]
-/// Whether a comparison holds in some lane.
+/// True if a comparison is true in any lane.
 #define ANY(condition) (__builtin_reduce_or(condition) < 0)
 #endif
 
-/// The type with WIDTH lanes of `type`.
+/// The vector type with WIDTH elements of `type`, or `type` itself if WIDTH is 1.
 #define VECTOR(type) PASTE(type, WIDTH_SUFFIX)
 #define AS(type, x) __builtin_astype(x, type)
 #define FOR_EACH_LANE(index) _Pragma("unroll") for (int index = 0; index < WIDTH; ++index)

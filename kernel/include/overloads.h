@@ -1,7 +1,7 @@
-// What every file of the library uses to spell overloads.
+// Macros for defining the overloads of built-in functions. Every file of the library includes this.
 //
-// Clang declares the built-ins itself, but once a file has defined one overload of a name, it sees only the
-// overloads of that name that it defines.
+// Clang declares the built-ins implicitly. But once a file defines one overload of a name, Clang hides the
+// others, so the file must declare any that it calls.
 #pragma once
 
 #include "primitives.h"
@@ -15,7 +15,8 @@
 #define PASTE_EXPANDED(a, b) a##b
 #define PASTE3(a, b, c) PASTE(PASTE(a, b), c)
 
-// Each of these calls `macro(item, further arguments...)` for every item of a list.
+// Each FOR_EACH_ macro expands to `macro(item, further arguments...)` for every vector width or address
+// space.
 #define FOR_EACH_VECTOR_WIDTH(macro, ...)                                                         \
   macro(2, ##__VA_ARGS__) macro(3, ##__VA_ARGS__) macro(4, ##__VA_ARGS__) macro(8, ##__VA_ARGS__) \
       macro(16, ##__VA_ARGS__)

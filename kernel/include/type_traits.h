@@ -1,4 +1,4 @@
-// Facts about the scalar types, usable in #if.
+// Properties of OpenCL C's scalar types, as macros that work in #if.
 #pragma once
 
 #define KIND_SIGNED 1

@@ -1,4 +1,4 @@
-// The integer functions.
+// OpenCL C's integer functions for arithmetic. The bit operations are in bits.cl.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong
 // For each WIDTH in: 1 2 3 4 8 16
@@ -28,7 +28,8 @@ OVERLOAD gentype hadd(gentype x, gentype y) { return (x & y) + ((x ^ y) >> 1); }
 OVERLOAD gentype rhadd(gentype x, gentype y) { return (x | y) - ((x ^ y) >> 1); }
 
 #if WIDTH == 1 && BITS(TYPE) < 32
-// Some releases of Clang promote a narrow scalar to int before they saturate it.
+// Some versions of Clang promote char and short arguments of __builtin_elementwise_add_sat and sub_sat to
+// int, and so saturate at the wrong limits.
 static gentype saturate(int x) {
   return x < LOWEST(TYPE) ? LOWEST(TYPE) : x > HIGHEST(TYPE) ? HIGHEST(TYPE) : x;
 }
@@ -58,14 +59,14 @@ OVERLOAD gentype mad_sat(gentype x, gentype y, gentype z) {
 
 #else
 
-// From 32-bit halves, whose products are vector instructions.
+// Multiplies in 32-bit halves, because SIMD instruction sets have 32 x 32 -> 64-bit products but none wider.
 OVERLOAD gentype mul_hi(gentype x, gentype y) {
   const ugentype x_low = bits_of(x) & UINT_MAX, x_high = bits_of(x) >> 32;
   const ugentype y_low = bits_of(y) & UINT_MAX, y_high = bits_of(y) >> 32;
   const ugentype first = x_high * y_low + (x_low * y_low >> 32);
   const ugentype second = x_low * y_high + (first & UINT_MAX);
   const ugentype high = x_high * y_high + (first >> 32) + (second >> 32);
-  // Read as unsigned, a negative factor is 2^64 too large.
+  // Correct for signs: read as unsigned, a negative factor is too large by 2^64.
   return from_bits(high - bits_of(x < K(0) ? y : K(0)) - bits_of(y < K(0) ? x : K(0)));
 }
 

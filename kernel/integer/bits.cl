@@ -1,4 +1,4 @@
-// The integer functions that count or move bits.
+// OpenCL C's integer functions that count, rotate, insert, extract or reverse bits.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong
 // For each WIDTH in: 1 2 3 4 8 16
@@ -29,7 +29,8 @@ OVERLOAD gentype rotate(gentype x, gentype count) {
   return from_bits(bits_of(x) << (bits_of(count) & last) | bits_of(x) >> (-bits_of(count) & last));
 }
 
-// cl_khr_extended_bit_ops. A field may be empty or the whole, and a shift is only ever by less than that.
+// cl_khr_extended_bit_ops. `count` may be anything from 0 to the type's width. Shift counts wrap at that
+// width, so an empty field is a special case.
 static ugentype low_bits(uint count) { return count == 0 ? 0 : (UNSIGNED(TYPE)) - 1 >> (BITS(TYPE) - count); }
 
 OVERLOAD gentype bitfield_insert(gentype base, gentype field, uint offset, uint count) {

@@ -1,4 +1,4 @@
-// cl_khr_integer_dot_product. A sum of four products of bytes fits an int.
+// The functions of cl_khr_integer_dot_product. A sum of four products of bytes cannot overflow an int.
 #include "overloads.h"
 
 #define DEFINE_DOTS(signs, result, left, right)                                                    \

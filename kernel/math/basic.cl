@@ -1,4 +1,4 @@
-// The maths functions that are a few instructions in every type.
+// The maths functions that take only a few instructions, in half as well as in float and double.
 //
 // For each TYPE in: half float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -16,7 +16,7 @@ OVERLOAD gentype fmax(gentype x, sgentype y) { return fmax(x, (gentype)y); }
 OVERLOAD gentype fmin(gentype x, sgentype y) { return fmin(x, (gentype)y); }
 #endif
 
-/// Chooses by which of x and y is farther from zero.
+/// Returns `if_x` if |x| > |y|, `if_y` if |y| > |x|, and otherwise `tie`.
 static inline gentype by_magnitude(gentype x, gentype y, gentype if_x, gentype if_y, gentype tie) {
   const gentype unless_x = magnitude(y) > magnitude(x) ? if_y : tie;
   return magnitude(x) > magnitude(y) ? if_x : unless_x;

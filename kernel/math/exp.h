@@ -1,36 +1,37 @@
-// The parts of the exponential function that others share.
+// Argument reduction and polynomials for exp, which other functions use too.
 #pragma once
 
 #include "arithmetic.h"
 
-/// Beyond this, e^x is zero or infinite, even after a modest factor.
+/// For |x| above this limit, e^x underflows to zero or overflows, even when multiplied by a moderate factor.
 #define EXP_LIMIT K(BY_TYPE(150, 900))
 
-/// e^x = e^rest * 2^twos, with |rest| <= log(2) / 2.
+/// The reduced argument of exp: e^x = e^rest * 2^exponent, with |rest| <= log(2) / 2.
 typedef struct {
   gentype rest;
-  igentype twos;
+  igentype exponent;
 } ReducedExponent;
 
-/// Needs |x| <= EXP_LIMIT.
+/// Requires |x| <= EXP_LIMIT.
 INLINE ReducedExponent reduce_exponent(gentype x) {
-  const Whole n = nearest_to_product(x, K(M_LOG2E));
+  const Integral n = nearest_to_product(x, K(M_LOG2E));
   return (ReducedExponent){mul_add(n.real, -ln_2[1], mul_add(n.real, -ln_2[0], x)), n.integer};
 }
 
 INLINE gentype exp_near_zero(gentype x) { return mul_add(POLYNOMIAL(x, exp_terms), x, K(1)); }
 
-/// factor * e^(x.high + x.low), where |x.high| <= EXP_LIMIT and x.low is a few of its last places.
+/// Returns factor * e^(x.high + x.low). Requires |x.high| <= EXP_LIMIT, and |x.low| of at most a few ulps
+/// of x.high.
 INLINE gentype times_exp(gentype factor, Pair x) {
   const ReducedExponent reduced = reduce_exponent(x.high);
-  return scale(factor * exp_near_zero(reduced.rest + x.low), reduced.twos);
+  return scale(factor * exp_near_zero(reduced.rest + x.low), reduced.exponent);
 }
 
 INLINE gentype expm1_near_zero(gentype x) { return mul_add(POLYNOMIAL(x, expm1_terms), x * x, x); }
 
-/// Needs |x| < 80.
+/// Returns expm1(x), for |x| < 80.
 INLINE gentype moderate_expm1(gentype x) {
   const ReducedExponent reduced = reduce_exponent(x);
-  const gentype power = power_of_two(reduced.twos);
+  const gentype power = power_of_two(reduced.exponent);
   return mul_add(expm1_near_zero(reduced.rest), power, power - K(1));
 }

@@ -1,4 +1,4 @@
-// The functions that read or change a number's exponent.
+// ldexp, frexp, ilogb and logb: the functions that read or change a number's exponent.
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -7,12 +7,12 @@
 
 OVERLOAD gentype ldexp(gentype x, intn exponent) {
   const igentype n = CONVERT(igentype, exponent);
-  if (SELDOM((n <= -EXPONENT_BIAS) | (n > EXPONENT_BIAS))) {
+  if (UNLIKELY_ANY((n <= -EXPONENT_BIAS) | (n > EXPONENT_BIAS))) {
     const Normalized parts = normalized(x);
     const igentype limit = 2 * EXPONENT_BIAS - 2;
-    const igentype total = parts.exponent + integer_within(n, -2 * limit, 2 * limit);
-    const gentype result = with_sign(scale(parts.mantissa, integer_within(total, -limit, limit)), x);
-    return is_regular(x) ? result : x;
+    const igentype total = parts.exponent + clamped_integer(n, -2 * limit, 2 * limit);
+    const gentype result = with_sign(scale(parts.mantissa, clamped_integer(total, -limit, limit)), x);
+    return is_finite_nonzero(x) ? result : x;
   }
   return x * power_of_two(n);
 }
@@ -23,8 +23,8 @@ OVERLOAD gentype ldexp(gentype x, int exponent) { return ldexp(x, (intn)exponent
 INLINE gentype split_exponent(gentype x, private intn* exponent) {
   const Normalized parts = normalized(x);
   const gentype fraction = with_sign(parts.mantissa * K(0.5), x);
-  *exponent = CONVERT(intn, is_regular(x) ? parts.exponent + 1 : 0);
-  return is_regular(x) ? fraction : x;
+  *exponent = CONVERT(intn, is_finite_nonzero(x) ? parts.exponent + 1 : 0);
+  return is_finite_nonzero(x) ? fraction : x;
 }
 WITH_SECOND_RESULT(frexp, split_exponent, intn)
 
@@ -32,11 +32,11 @@ OVERLOAD intn ilogb(gentype x) {
   const igentype exponent = normalized(x).exponent;
   const igentype unless_zero = is_nan(x) ? (igentype)FP_ILOGBNAN : (igentype)INT_MAX;
   const igentype special = x == K(0) ? (igentype)FP_ILOGB0 : unless_zero;
-  return CONVERT(intn, is_regular(x) ? exponent : special);
+  return CONVERT(intn, is_finite_nonzero(x) ? exponent : special);
 }
 
 OVERLOAD gentype logb(gentype x) {
-  const gentype exponent = real_of(normalized(x).exponent);
+  const gentype exponent = to_floating(normalized(x).exponent);
   const gentype special = x == K(0) ? -INF : magnitude(x);
-  return is_regular(x) ? exponent : special;
+  return is_finite_nonzero(x) ? exponent : special;
 }

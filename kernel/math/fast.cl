@@ -1,15 +1,15 @@
 // The native_ and half_ functions.
 //
-// The half_ functions must keep the special cases, but may flush denormals. The native_ ones are the same,
-// except where dropping a special case or a guarantee near a zero saves time.
+// The half_ functions must handle the specification's special cases, but may flush subnormals. The native_
+// functions share their code, unless ignoring a special case or the relative error near a zero is faster.
 //
 // For each WIDTH in: 1 2 3 4 8 16
 #define TYPE float
 #include "fast.h"
 
-/// Denormal results are zero.
+/// A fast exp2, which flushes subnormal results to zero.
 INLINE gentype fast_exp2(gentype x) {
-  x = within(x, K(-EXPONENT_BIAS), K(EXPONENT_BIAS + 1));
+  x = clamped(x, K(-EXPONENT_BIAS), K(EXPONENT_BIAS + 1));
   const gentype whole = round_down(x);
   const gentype rest = x - whole;
   const gentype power = from_bits(bits_of(whole + (ROUNDER - EXPONENT_BIAS)) << FRACTION_BITS);
@@ -18,7 +18,7 @@ INLINE gentype fast_exp2(gentype x) {
 
 INLINE gentype fast_log2(gentype x) {
   const ReducedLogarithm reduced = reduce_logarithm(x);
-  return mul_add(POLYNOMIAL(reduced.fraction, fast_log2_terms), reduced.fraction, reduced.twos);
+  return mul_add(POLYNOMIAL(reduced.fraction, fast_log2_terms), reduced.fraction, reduced.exponent);
 }
 
 #define BOTH_FORMS(name, result)                               \
@@ -52,19 +52,20 @@ OVERLOAD gentype native_sin(gentype x) { return fast_sin(x); }
 OVERLOAD gentype native_cos(gentype x) { return fast_cos(x); }
 OVERLOAD gentype native_tan(gentype x) { return fast_sin(x) / fast_cos(x); }
 
-// These need a small relative error up to 2^16, and so the full reduction.
+// half_sin, half_cos and half_tan need a small relative error up to 2^16, so they use the accurate argument
+// reduction.
 OVERLOAD gentype half_sin(gentype x) {
-  const Whole n = nearest_to_product(magnitude(x), K(M_1_PI));
-  return flip_sign(fast_sin_of_rest(subtract_pis(magnitude(x), n.real, 1), n.integer), sign_of(x));
+  const Integral n = nearest_to_product(magnitude(x), K(M_1_PI));
+  return flip_sign(fast_sin_of_rest(subtract_pi_multiple(magnitude(x), n.real, 1), n.integer), sign_of(x));
 }
 
 OVERLOAD gentype half_cos(gentype x) {
-  const Whole n = nearest_whole(mul_add(x, K(M_1_PI), K(0.5)));
-  const gentype cosine = fast_sin_of_rest(subtract_pis(x, n.real - K(0.5), 1), n.integer);
+  const Integral n = nearest_integer(mul_add(x, K(M_1_PI), K(0.5)));
+  const gentype cosine = fast_sin_of_rest(subtract_pi_multiple(x, n.real - K(0.5), 1), n.integer);
   return x == K(0) ? K(1) : cosine;
 }
 
 OVERLOAD gentype half_tan(gentype x) {
-  const Direction direction = fast_direction(magnitude(x));
-  return flip_sign(direction.sine / direction.cosine, sign_of(x));
+  const SinCos values = fast_sin_cos(magnitude(x));
+  return flip_sign(values.sine / values.cosine, sign_of(x));
 }

@@ -1,5 +1,5 @@
-// The gamma function and its logarithm: by recurrence near zero, and by Stirling's formula beyond. Far
-// negative arguments are reflected: gamma(x) = pi / (|x| sin(pi x) gamma(|x|)).
+// tgamma and lgamma. Small arguments use the recurrence gamma(x + 1) = x gamma(x), and large ones Stirling's
+// formula. Large negative arguments use the reflection gamma(x) = pi / (|x| sin(pi x) gamma(|x|)).
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -11,15 +11,16 @@
 #define STIRLING_FROM K(12)
 
 INLINE mask is_near_zero(gentype x) { return magnitude(x) < STIRLING_FROM; }
-INLINE mask is_negative_whole(gentype x) { return (x < K(0)) & (round_to_even(x) == x); }
+INLINE mask is_negative_integer(gentype x) { return (x < K(0)) & (round_to_even(x) == x); }
 
 /// gamma(x) = product / (1 + excess) for x >= 1/2, and 1 / (product * (1 + excess)) below that.
 typedef struct {
   gentype product, excess;
 } Recurrence;
 
-/// Steps from x to the number 1 + f with |f| <= 1/2. Every factor is exact, so small factorials are too.
-INLINE Recurrence recur(gentype x) {
+/// Applies the recurrence until the argument is 1 + f, with |f| <= 1/2. Every factor is exact, so small
+/// factorials are exact too.
+INLINE Recurrence apply_recurrence(gentype x) {
   x = is_near_zero(x) ? x : K(1);
   const mask rising = x < K(0.5);
   const gentype step = rising ? (gentype)1 : K(-1);
@@ -33,53 +34,53 @@ INLINE Recurrence recur(gentype x) {
   return (Recurrence){product, f * POLYNOMIAL(f, gamma_terms)};
 }
 
-/// log gamma(x) - (x - 1/2) log(x) + x.
+/// Returns the remaining terms of Stirling's formula: log gamma(x) - (x - 1/2) log(x) + x.
 INLINE gentype stirling_rest(gentype x) {
   const gentype inverse = K(1) / x;
   return mul_add(POLYNOMIAL(inverse * inverse, stirling_terms), inverse, ln_root_2_pi[0]);
 }
 
 INLINE gentype far_gamma(gentype x) {
-  // From the limit on, gamma(|x|) overflows and its reflection underflows.
-  const gentype size = at_most(magnitude(x), K(BY_TYPE(50, 200)));
-  const Pair logarithm = long_log(reduce_normal_logarithm(size));
-  const Pair product = exact_product(logarithm.high, size - K(0.5));
-  const Pair difference = exact_ordered_sum(product.high, -size);
-  const gentype low = mul_add(logarithm.low, size - K(0.5), product.low + difference.low);
-  const Pair exponent = exact_ordered_sum(difference.high, stirling_rest(size) + low);
+  // Above this limit, gamma(|x|) overflows and its reflection underflows anyway.
+  const gentype abs_x = at_most(magnitude(x), K(BY_TYPE(50, 200)));
+  const Pair logarithm = long_log(reduce_normal_logarithm(abs_x));
+  const Pair product = exact_product(logarithm.high, abs_x - K(0.5));
+  const Pair difference = exact_ordered_sum(product.high, -abs_x);
+  const gentype low = mul_add(logarithm.low, abs_x - K(0.5), product.low + difference.low);
+  const Pair exponent = exact_ordered_sum(difference.high, stirling_rest(abs_x) + low);
 
-  const gentype reflection = K(M_PI) / (size * sin_of_half_turns(x));
+  const gentype reflection = K(M_PI) / (abs_x * sin_pi(x));
   return times_exp(x < K(0) ? reflection : K(1),
                    (Pair){flip_sign(exponent.high, sign_of(x)), flip_sign(exponent.low, sign_of(x))});
 }
 
 OVERLOAD gentype tgamma(gentype x) {
-  const Recurrence near = recur(x);
+  const Recurrence near = apply_recurrence(x);
   const gentype inverse = K(1) + near.excess;
   gentype result = (x < K(0.5) ? K(1) : near.product) / (x < K(0.5) ? near.product * inverse : inverse);
   if (ANY(!is_near_zero(x))) result = is_near_zero(x) ? result : far_gamma(x);
-  return is_negative_whole(x) ? NOT_A_NUMBER : result;
+  return is_negative_integer(x) ? NOT_A_NUMBER : result;
 }
 
 INLINE gentype far_log_gamma(gentype x) {
-  const gentype size = magnitude(x);
-  const gentype direct = mul_add(size - K(0.5), log(size) - K(1), stirling_rest(size) - K(0.5));
-  const gentype reflected = -log(magnitude(size * sin_of_half_turns(x)) * K(M_1_PI)) - direct;
+  const gentype abs_x = magnitude(x);
+  const gentype direct = mul_add(abs_x - K(0.5), log(abs_x) - K(1), stirling_rest(abs_x) - K(0.5));
+  const gentype reflected = -log(magnitude(abs_x * sin_pi(x)) * K(M_1_PI)) - direct;
   return x < K(0) ? reflected : direct;
 }
 
 OVERLOAD gentype lgamma(gentype x) {
-  const Recurrence near = recur(x);
+  const Recurrence near = apply_recurrence(x);
   const gentype log_product = log(magnitude(near.product));
   gentype result = (x < K(0.5) ? -log_product : log_product) - log1p(near.excess) + K(0);
   if (ANY(!is_near_zero(x))) result = is_near_zero(x) ? result : far_log_gamma(x);
-  return is_negative_whole(x) ? INF : result;
+  return is_negative_integer(x) ? INF : result;
 }
 
 INLINE gentype log_gamma_and_sign(gentype x, private intn* sign) {
-  const mask negative = (x < K(0)) & (within_a_turn(x) > K(0));
+  const mask negative = (x < K(0)) & (modulo_two(x) > K(0));
   const igentype unless_pole = negative ? (igentype)-1 : 1;
-  *sign = CONVERT(intn, (x == K(0)) | is_negative_whole(x) ? 0 : unless_pole);
+  *sign = CONVERT(intn, (x == K(0)) | is_negative_integer(x) ? 0 : unless_pole);
   return lgamma(x);
 }
 WITH_SECOND_RESULT(lgamma_r, log_gamma_and_sign, intn)

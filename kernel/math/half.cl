@@ -1,6 +1,7 @@
-// The maths functions of half that go through float.
+// The maths functions for half that are computed in float.
 //
-// Rounding a second time adds half a place at most, which the bounds allow, and changes no exact result.
+// Rounding the float result to half adds at most 0.5 ulp, which the error bounds allow. It does not change a
+// result that must be exact.
 //
 // For each WIDTH in: 1 2 3 4 8 16
 #define TYPE half
@@ -40,7 +41,8 @@ OVERLOAD halfn ldexp(halfn x, int n) { return ldexp(x, (intn)n); }
 OVERLOAD intn ilogb(floatn x);
 OVERLOAD intn ilogb(halfn x) { return ilogb(widened(x)); }
 
-/// Defines `name`_in_float, where the second result has these types for half and for float.
+/// Defines `name`_in_float, for a function whose pointer result is a `type` for half and a `wide_type` for
+/// float.
 #define TWO_RESULTS_IN_FLOAT(name, type, wide_type)                    \
   OVERLOAD floatn name(floatn x, private wide_type* second);           \
   static inline halfn name##_in_float(halfn x, private type* second) { \

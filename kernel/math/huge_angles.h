@@ -1,32 +1,33 @@
-// Payne and Hanek's reduction of an angle modulo pi/2.
+// Payne-Hanek argument reduction modulo pi/2, for huge angles.
 //
-// In x * 2/pi, the early bits of 2/pi add only whole turns, and the late ones too little to matter. That
-// leaves a window of 192 bits, chosen by the exponent of x.
+// In the product x * 2/pi, the leading bits of 2/pi contribute only full turns, and the trailing bits are
+// negligible. So only a window of 192 bits is needed, whose position depends on the exponent of x.
 #pragma once
 
 #include "trig.h"
 
 INLINE ulong high_product(ulong a, ulong b) { return (unsigned _BitInt(128))a * b >> 64; }
 
-/// The 64 bits of the table from `position` on.
+/// Returns 64 bits of two_over_pi, starting at bit `position`.
 INLINE ulong window(uint position) {
   const uint word = position / 64, bit = position % 64;
   return two_over_pi[word] << bit | two_over_pi[word + 1] >> 1 >> (63 - bit);
 }
 
-/// Returns the rest of an angle, and stores its count of right angles modulo 4. Needs a finite x >= 1.
-INLINE double reduce_huge_angle(double x, private int* right_angles) {
+/// Returns the reduced angle, and stores the nearest multiple of pi/2, modulo 4, in `quadrant`. `x` must be
+/// finite and at least 1.
+INLINE double reduce_huge_angle(double x, private int* quadrant) {
   const ulong mantissa = (as_ulong(x) & ((1UL << 52) - 1)) | 1UL << 52;
-  const int last_place = (int)(as_ulong(x) >> 52) - 1075;
-  const uint start = last_place + 62;
+  const int ulp_exponent = (int)(as_ulong(x) >> 52) - 1075;
+  const uint start = ulp_exponent + 62;
 
-  // The count of right angles, with 2 bits before the point and 126 after it.
+  // Compute x * 2/pi modulo 4 in fixed point, with 2 integer bits and 126 fraction bits.
   const ulong middle = mantissa * window(start + 64);
   ulong low = middle + high_product(mantissa, window(start + 128));
   ulong high = mantissa * window(start) + high_product(mantissa, window(start + 64)) + (low < middle);
-  *right_angles = (high + (1UL << 61)) >> 62;
+  *quadrant = (high + (1UL << 61)) >> 62;
 
-  // The distance to the nearest whole count. No double comes closer than 2^-62, so `high` is not zero.
+  // Take the distance to the nearest integer. It is at least 2^-62 for every double, so `high` is nonzero.
   const ulong negative = (long)(high << 2) >> 63;
   high = (high << 2 | low >> 62) ^ negative;
   low = low << 2 ^ negative;
@@ -36,16 +37,16 @@ INLINE double reduce_huge_angle(double x, private int* right_angles) {
   return (long)(high_product(leading, quarter_pi_bits) >> 1) * unit;
 }
 
-/// sin(size + right_angles * pi/2), in the lanes where the size is at least 1.
-static RARE gentype sin_of_huge(gentype size, int right_angles) {
-  const gentype usable = ((size >= K(1)) & (size < INF)) ? size : K(1);
+/// Returns sin(abs_x + quadrant * pi/2). The result is valid only in lanes where abs_x >= 1.
+static RARE gentype sin_of_huge(gentype abs_x, int quadrant) {
+  const gentype usable = ((abs_x >= K(1)) & (abs_x < INF)) ? abs_x : K(1);
   gentype rest = 0;
   igentype count = 0;
 #pragma nounroll
   for (int lane = 0; lane < WIDTH; ++lane) {
     int own_count;
     LANE(rest, lane) = reduce_huge_angle(LANE(usable, lane), &own_count);
-    LANE(count, lane) = own_count + right_angles;
+    LANE(count, lane) = own_count + quadrant;
   }
-  return size < INF ? direction_of((ReducedAngle){rest, count}).sine : NOT_A_NUMBER;
+  return abs_x < INF ? sin_cos_of((ReducedAngle){rest, count}).sine : NOT_A_NUMBER;
 }

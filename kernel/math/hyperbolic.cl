@@ -5,17 +5,18 @@
 #include "exp.h"
 #include "log.h"
 
-/// (e^size + sign * e^-size) / 2, without a division or a cancellation.
+/// Returns (e^abs_x + sign * e^-abs_x) / 2, without division or cancellation.
 ///
-/// With size = r + n log(2) and w = sign / 4^n, it is 2^(n - 1) ((1 + w) cosh(r) + (1 - w) sinh(r)).
-INLINE gentype mean_of_exponentials(gentype size, sgentype sign) {
-  const ReducedExponent reduced = reduce_exponent(at_most(size, EXP_LIMIT));
+/// With abs_x = r + n log(2) and w = sign / 4^n, that equals 2^(n - 1) ((1 + w) cosh(r) + (1 - w) sinh(r)).
+INLINE gentype mean_of_exponentials(gentype abs_x, sgentype sign) {
+  const ReducedExponent reduced = reduce_exponent(at_most(abs_x, EXP_LIMIT));
   const gentype r = reduced.rest, square = r * r;
   const gentype sinh_r = mul_add(POLYNOMIAL(square, sinh_terms), square * r, r);
   const gentype cosh_r_less_one = POLYNOMIAL(square, cosh_terms) * square;
-  const gentype w = size < K(30) ? sign * power_of_two(AS(igentype, AS(ugentype, reduced.twos) * -2)) : K(0);
+  const gentype w =
+      abs_x < K(30) ? sign * power_of_two(AS(igentype, AS(ugentype, reduced.exponent) * -2)) : K(0);
   const gentype sum = mul_add(K(1) - w, sinh_r, (K(1) + w) * cosh_r_less_one) + (K(1) + w);
-  return scale(sum, reduced.twos - 1);
+  return scale(sum, reduced.exponent - 1);
 }
 
 OVERLOAD gentype sinh(gentype x) { return with_sign(mean_of_exponentials(magnitude(x), -1), x); }
@@ -26,8 +27,8 @@ OVERLOAD gentype tanh(gentype x) {
   return with_sign(growth / (growth + K(2)), x);
 }
 
-/// log(1 + excess), where 1 + excess = x + sqrt(x^2 +- 1). For a large x the square would overflow, and the
-/// sum is 2 x.
+/// Returns log(1 + excess), where 1 + excess = x + sqrt(x^2 +- 1). For large x, where x^2 could overflow, it
+/// returns log(2 x).
 INLINE gentype log_of_x_plus_root(gentype x, gentype excess) {
   const mask large = x > K(0x1p60);
   const gentype result = log_of_one_plus(large ? x : excess, large ? (gentype)1 : K(0));
@@ -35,9 +36,9 @@ INLINE gentype log_of_x_plus_root(gentype x, gentype excess) {
 }
 
 OVERLOAD gentype asinh(gentype x) {
-  const gentype size = magnitude(x);
-  const gentype root_less_one = size * size / (square_root(mul_add(size, size, K(1))) + K(1));
-  return with_sign(log_of_x_plus_root(size, size + root_less_one), x);
+  const gentype abs_x = magnitude(x);
+  const gentype root_less_one = abs_x * abs_x / (square_root(mul_add(abs_x, abs_x, K(1))) + K(1));
+  return with_sign(log_of_x_plus_root(abs_x, abs_x + root_less_one), x);
 }
 
 OVERLOAD gentype acosh(gentype x) {
@@ -47,8 +48,8 @@ OVERLOAD gentype acosh(gentype x) {
 }
 
 OVERLOAD gentype atanh(gentype x) {
-  const gentype size = magnitude(x);
-  const gentype inside = K(0.5) * log_of_one_plus((size + size) / (K(1) - size), K(0));
-  const gentype outside = size == K(1) ? (gentype)INF : NOT_A_NUMBER;
-  return with_sign(size < K(1) ? inside : outside, x);
+  const gentype abs_x = magnitude(x);
+  const gentype inside = K(0.5) * log_of_one_plus((abs_x + abs_x) / (K(1) - abs_x), K(0));
+  const gentype outside = abs_x == K(1) ? (gentype)INF : NOT_A_NUMBER;
+  return with_sign(abs_x < K(1) ? inside : outside, x);
 }

@@ -1,4 +1,5 @@
-// The inverse circular functions. Each takes its unit, radians or half turns, as the size of a half turn.
+// The inverse trigonometric functions. The parameter `half_turn` is 180 degrees in the result's unit: pi for
+// asin and the like, and 1 for asinpi and the like.
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -10,7 +11,7 @@
 INLINE sgentype radian(double half_turn) { return half_turn / M_PI; }
 INLINE mask is_near_zero(gentype x) { return magnitude(x) <= K(0.5); }
 
-/// In radians: asin |x| near zero, and otherwise half of acos |x|, which is asin(sqrt((1 - |x|) / 2)).
+/// Returns, in radians, asin |x| if |x| <= 1/2, and otherwise acos |x| / 2 = asin(sqrt((1 - |x|) / 2)).
 INLINE gentype reduced_asin(gentype x) {
   const gentype far_square = mul_add(magnitude(x), K(-0.5), K(0.5));
   const gentype far_sine = square_root(far_square);
@@ -32,12 +33,12 @@ INLINE gentype arc_cosine(gentype x, double half_turn) {
   return is_near_zero(x) ? near : far;
 }
 
-/// The angle of a point in the first quadrant.
+/// Returns atan2(y, x) for a point in the first quadrant.
 INLINE gentype first_quadrant_angle(gentype y, gentype x, double half_turn) {
   const mask steep = y > x;
   const gentype slope = (steep ? x : y) / (steep ? y : x);
   const gentype angle = ODD_POLYNOMIAL(slope, atan_terms) * radian(half_turn);
-  // A right angle has a second part, without which results near it err by a third of an ulp more.
+  // The low part of the constant pi/2. Without it, results near pi/2 have a third of an ulp more error.
   const sgentype rest = half_turn / 2 - K(half_turn / 2);
   return steep ? K(half_turn / 2) - (angle - rest) : angle;
 }
@@ -47,7 +48,7 @@ INLINE gentype arc_tangent(gentype x, double half_turn) {
 }
 
 INLINE gentype angle_of_point(gentype y, gentype x, double half_turn) {
-  // The diagonal includes the two points that have no slope.
+  // |x| == |y| includes 0/0 and inf/inf, for which the slope is a NaN.
   const gentype diagonal = x == K(0) ? K(0) : (gentype)K(half_turn / 4);
   const gentype general = first_quadrant_angle(magnitude(y), magnitude(x), half_turn);
   const gentype angle = magnitude(x) == magnitude(y) ? diagonal : general;

@@ -1,4 +1,4 @@
-// The powers: exp(y * log(x)), with the logarithm and the product in extra precision.
+// pow, powr, pown and rootn. Each is exp(y * log(x)), with the logarithm and the product in extra precision.
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -7,16 +7,16 @@
 #include "log.h"
 #include "rounding.h"
 
-/// x^(y.high + y.low). The special cases come out as powr's.
+/// Returns x^(y.high + y.low), with the special cases of powr.
 INLINE gentype power(gentype x, Pair y, bool has_low) {
   if (RELAXED) return exp2(y.high * log2(x));
   const Pair logarithm = long_log(reduce_logarithm(x));
   const Pair product = exact_product(logarithm.high, y.high);
   gentype low = mul_add(logarithm.low, y.high, product.low);
   if (has_low) low = mul_add(logarithm.high, y.low, low);
-  // Out of range, the low part may be anything.
+  // If the product is out of range, its low part may be huge or a NaN, and is ignored.
   const gentype usable_low = magnitude(low) < K(0.25) ? low : K(0);
-  return times_exp(K(1), (Pair){within(product.high, -EXP_LIMIT, EXP_LIMIT), usable_low});
+  return times_exp(K(1), (Pair){clamped(product.high, -EXP_LIMIT, EXP_LIMIT), usable_low});
 }
 
 OVERLOAD gentype powr(gentype x, gentype y) { return power(x, (Pair){y, K(0)}, false); }
@@ -24,7 +24,7 @@ OVERLOAD gentype powr(gentype x, gentype y) { return power(x, (Pair){y, K(0)}, f
 OVERLOAD gentype pow(gentype x, gentype y) {
   if (!ANY(y != K(2))) return x * x;
   gentype result = power(magnitude(x), (Pair){y, K(0)}, false);
-  if (SELDOM(!(x > K(0)) | is_nan(result))) {
+  if (UNLIKELY_ANY(!(x > K(0)) | is_nan(result))) {
     result = (y == K(0)) | (x == K(1)) | ((x == K(-1)) & is_infinite(y)) ? K(1) : result;
     const mask whole = round_to_even(y) == y;
     const mask odd = whole & (round_to_even(y * K(0.5)) != y * K(0.5));
@@ -34,8 +34,8 @@ OVERLOAD gentype pow(gentype x, gentype y) {
   return result;
 }
 
-/// A float holds only 24 of an int's bits.
-INLINE Pair exactly(intn n) {
+/// Converts an int exactly. float needs a pair for that, as it has only 24 significant bits.
+INLINE Pair to_exact_pair(intn n) {
   if (BITS(TYPE) == 64) return (Pair){CONVERT(gentype, n), K(0)};
   return exact_ordered_sum(CONVERT(gentype, n & ~0xff), CONVERT(gentype, n & 0xff));
 }
@@ -44,7 +44,7 @@ OVERLOAD gentype pown(gentype x, intn exponent) {
   if (!ANY(exponent != 2)) return x * x;
   const igentype n = CONVERT(igentype, exponent);
   const gentype result =
-      flip_sign(power(magnitude(x), exactly(exponent), BITS(TYPE) == 32), sign_of(x) & sign_if_odd(n));
+      flip_sign(power(magnitude(x), to_exact_pair(exponent), BITS(TYPE) == 32), sign_of(x) & sign_if_odd(n));
   return n == 0 ? K(1) : result;
 }
 

@@ -1,4 +1,4 @@
-// The roots other than sqrt.
+// rsqrt, hypot and cbrt.
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -16,9 +16,9 @@ OVERLOAD gentype rsqrt(gentype x) {
 }
 
 OVERLOAD gentype hypot(gentype x, gentype y) {
-  // In units of the larger one's power of two, the squares are in range.
+  // Scale both arguments by the larger one's power of two, so that the squares stay in range.
   const gentype larger =
-      within(at_least(magnitude(x), magnitude(y)), SMALLEST_NORMAL, TWO_TO_THE(EXPONENT_BIAS - 1));
+      clamped(at_least(magnitude(x), magnitude(y)), SMALLEST_NORMAL, TWO_TO_THE(EXPONENT_BIAS - 1));
   const ugentype unit = bits_of(larger) & bits_of(INF);
   const gentype inverse = from_bits(2 * bits_of(K(1)) - unit);
   const gentype a = x * inverse, b = y * inverse;
@@ -26,8 +26,8 @@ OVERLOAD gentype hypot(gentype x, gentype y) {
   return is_infinite(x) | is_infinite(y) ? INF : result;
 }
 
-/// x^(-1/3) within 3.5%: a number's bits are nearly its logarithm, so a third of them are nearly its cube
-/// root.
+/// Approximates x^(-1/3) within 3.5%. A number's bit pattern is nearly linear in its logarithm, so dividing
+/// the pattern by -3 and adding an offset gives the estimate.
 INLINE gentype estimate_inverse_cbrt(gentype x) {
   const int dropped = BITS(TYPE) - 32;
   const float offset = (4.0 / 3 * EXPONENT_BIAS - 0.066) * (1 << (FRACTION_BITS - dropped));
@@ -36,11 +36,12 @@ INLINE gentype estimate_inverse_cbrt(gentype x) {
 }
 
 OVERLOAD gentype cbrt(gentype x) {
-  // Scaling towards 1 keeps the cubes in range.
+  // Scale the argument towards 1, so that the cubes below neither overflow nor underflow.
   const mask small = magnitude(x) < K(1);
   const gentype a = magnitude(x) * (small ? (gentype)0x1p90f : K(0x1p-90));
 
-  // With r = 1 - a y^3, the inverse root is y (1 - r)^(-1/3). The steps take the start of that series.
+  // With r = 1 - a y^3, the inverse cube root is y (1 - r)^(-1/3). Each step refines y with the first terms
+  // of that series.
   gentype y = estimate_inverse_cbrt(a);
   gentype r = mul_add(-a * y, y * y, K(1));
   y = mul_add(mul_add(mul_add(r, K(14.0 / 81), K(2.0 / 9)), r, K(1.0 / 3)), r * y, y);
@@ -48,10 +49,10 @@ OVERLOAD gentype cbrt(gentype x) {
     r = mul_add(-a * y, y * y, K(1));
     y = mul_add(r, y * K(1.0 / 3), y);
   }
-  // One of Newton's steps on the root itself.
+  // Finish with one Newton step on the cube root itself.
   const gentype square = y * y;
   const gentype rough = a * square;
   const gentype root = mul_add(mul_add(-rough, rough * rough, a), square * K(1.0 / 3), rough);
   const gentype result = with_sign(root * (small ? (gentype)0x1p-30f : K(0x1p30)), x);
-  return is_regular(x) ? result : x;
+  return is_finite_nonzero(x) ? result : x;
 }

@@ -1,4 +1,4 @@
-// The functions that round to a whole number, or split one off.
+// The functions that round to an integer, and fract and modf.
 //
 // For each TYPE in: float double
 // For each WIDTH in: 1 2 3 4 8 16
@@ -12,7 +12,7 @@ OVERLOAD gentype trunc(gentype x) { return round_to_zero(x); }
 
 #define JUST_BELOW(value) AS(sgentype, SCALAR_BITS(value) - 1)
 
-/// Adding a whole half would round the number just below one half up.
+/// Adds slightly less than 0.5, because adding 0.5 would round the largest value below 0.5 up to 1.
 OVERLOAD gentype round(gentype x) { return round_to_zero(x + with_sign(JUST_BELOW(0.5), x)); }
 
 INLINE gentype split_downwards(gentype x, private gentype* whole) {

@@ -1,12 +1,13 @@
-// Rounding to whole numbers, with the processor's instructions where it has them.
+// Rounding to integers, with the processor's rounding instructions if it has them.
 #pragma once
 
 #include "arithmetic.h"
 
-/// From 2^FRACTION_BITS on, every number is whole. So adding that rounds.
-INLINE gentype rounded_by_adding(gentype size) {
-  const gentype step = size < TWO_TO_THE(FRACTION_BITS) ? (gentype)TWO_TO_THE(FRACTION_BITS) : K(0);
-  return size + step - step;
+/// Rounds a non-negative number to nearest even, by adding and subtracting 2^FRACTION_BITS. All numbers of
+/// that size or more are integers.
+INLINE gentype rounded_by_adding(gentype abs_x) {
+  const gentype step = abs_x < TWO_TO_THE(FRACTION_BITS) ? (gentype)TWO_TO_THE(FRACTION_BITS) : K(0);
+  return abs_x + step - step;
 }
 
 INLINE gentype round_to_even(gentype x) {

@@ -1,9 +1,10 @@
-// The functions that store a second result through a pointer.
+// Macros for the maths functions that store a second result through a pointer, such as frexp and sincos.
 #pragma once
 
 #include "gentype.h"
 
-/// Defines `name` for each address space. `compute` takes a private pointer.
+/// Defines an overload of `name` for each writable address space. They call `compute`, which takes a private
+/// pointer.
 #define WITH_SECOND_RESULT(name, compute, type) \
   FOR_EACH_WRITABLE_SPACE(STORE_SECOND_RESULT, name, compute, type)
 

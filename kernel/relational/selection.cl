@@ -1,10 +1,10 @@
-// The relational functions that choose between values or test a vector's lanes.
+// select, bitselect, any and all.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong half float double
 // For each WIDTH in: 1 2 3 4 8 16
 #include "gentype.h"
 
-// Like select, `?:` tests a scalar against zero and a vector by each lane's top bit.
+// `?:` behaves like select: it tests a scalar against zero, and each lane of a vector by its top bit.
 OVERLOAD gentype select(gentype a, gentype b, igentype choice) { return choice ? b : a; }
 OVERLOAD gentype select(gentype a, gentype b, ugentype choice) { return choice ? b : a; }
 

@@ -21,7 +21,7 @@ DEFINE_WIDTH(4)
 DEFINE_WIDTH(8)
 DEFINE_WIDTH(16)
 
-// Clang would access a vector of three as one of four.
+// Three-element vectors are accessed element by element, because Clang would load and store four elements.
 #define DEFINE_LOAD_3(space)                                           \
   OVERLOAD PASTE(TYPE, 3) vload3(size_t offset, const space TYPE* p) { \
     p += offset * 3;                                                   \

@@ -1,4 +1,4 @@
-// The loads and stores that convert from and to half.
+// vload_half, vstore_half and their vector and aligned forms.
 //
 // For each WIDTH in: 1 2 3 4 8 16
 #include "lanes.h"
@@ -11,7 +11,7 @@
 #define STORE(data, p) VECTOR(vstore)(data, 0, p)
 #endif
 
-// `stride` is how many halves one step of `offset` passes.
+// `stride` is the number of halves per unit of `offset`.
 #define DEFINE_LOAD(space, name, stride)                             \
   OVERLOAD floatn VECTOR(name)(size_t offset, const space half* p) { \
     return CONVERT(floatn, LOAD(p + offset * stride));               \

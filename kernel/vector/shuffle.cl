@@ -1,4 +1,4 @@
-// shuffle and shuffle2. A constant mask leaves plain moves.
+// shuffle and shuffle2. With a constant mask, they optimise to plain element moves.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong half float double
 #include "overloads.h"
