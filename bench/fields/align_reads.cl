@@ -1,4 +1,4 @@
-// Genomics: a local alignment score for each read, with a row of the table in a private array.
+// Genomics: a local alignment score for each read, with one row of the scoring matrix in a private array.
 //! buffer reads uchar 1048576 uniform 0 4
 //! buffer pattern uchar 48 uniform 0 4
 //! buffer scores int 16384 zero

@@ -1,4 +1,4 @@
-// Finance: Monte Carlo paths, with a 64-bit generator in a struct that is passed by pointer.
+// Finance: Monte Carlo paths, with a 64-bit random number generator in a struct that is passed by pointer.
 //! buffer payoff float 65536 zero
 //! launch paths 65536 auto payoff int:64 float:100 float:95 float:0.25
 //! check payoff 1e-3

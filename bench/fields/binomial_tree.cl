@@ -1,4 +1,4 @@
-// Finance: a group for each option, with two barriers for each step of a shrinking tree.
+// Finance: binomial option pricing, with one work-group per option and two barriers per level of the tree.
 //! buffer spot float 4096 uniform 5 30
 //! buffer price float 4096 zero
 //! launch binomial 261120 255 int:254 spot price local:4080 local:4080

@@ -1,4 +1,4 @@
-// Neural networks: a padded 3x3 convolution whose flat index is taken apart by division, as generators write it.
+// Neural networks: a padded 3x3 convolution that decodes a flat index by division, as generated code does.
 //! buffer input float 401408 uniform -1 1
 //! buffer filters float 9216 uniform -1 1
 //! buffer output float 401408 zero

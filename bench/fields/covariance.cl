@@ -1,4 +1,4 @@
-// Statistics: a product with its own transpose, summed straight into global memory.
+// Statistics: a matrix times its own transpose, accumulated directly in global memory.
 //! buffer data float 262144 uniform -1 1
 //! buffer cov float 262144 uniform 0 1
 //! launch rank_k 512x512 32x8 data cov float:0.5 float:2 int:512 int:512

@@ -1,4 +1,4 @@
-// Plasma physics: particles as structs, whose charge goes onto a grid through a compare-and-swap loop.
+// Plasma physics: an array of particle structs, whose charges are added to a grid with a compare-and-swap loop.
 //! buffer particles float 1572864 uniform 0 1
 //! buffer grid float 263169 zero
 //! launch push 262144 64 particles grid int:512 float:0.001

@@ -1,4 +1,4 @@
-// Text search: a byte-by-byte comparison that nearly always stops early, and a counter of hits.
+// Text search: a byte-by-byte comparison that nearly always exits early, and a counter of matches.
 //! buffer text uchar 8388640 uniform 97 101
 //! buffer motif uchar 8 uniform 97 101
 //! buffer marks uchar 8388608 zero

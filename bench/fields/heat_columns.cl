@@ -1,4 +1,4 @@
-// Physics: Jacobi steps ported from a loop nest, so that dimension 0 is the row and walks down a column.
+// Physics: a Jacobi step ported from a loop nest, so dimension 0 selects the row and accesses are strided.
 //! buffer u float 4194304 uniform 0 100
 //! buffer v float 4194304 zero
 //! launch relax 2048x2048 16x16 u v int:2048 int:2048

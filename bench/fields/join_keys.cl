@@ -1,4 +1,4 @@
-// Databases: a binary search for each key, whose hits are summed by group with global atomics.
+// Databases: a binary search for each key, then a grouped sum of the matches with global atomics.
 //! buffer sorted int 262144 ramp 1 16
 //! buffer probes int 1048576 uniform 0 2000000
 //! buffer totals int 1024 zero

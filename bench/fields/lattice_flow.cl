@@ -1,4 +1,4 @@
-// Fluids: one D2Q9 lattice Boltzmann step, with wrap-around by remainders and bounce-back at obstacles.
+// Fluids: one D2Q9 lattice Boltzmann step, with periodic boundaries (by %) and bounce-back at obstacles.
 //! buffer f float 9437184 uniform 0.05 0.15
 //! buffer solid uchar 1048576 uniform 0 1.05
 //! buffer g float 9437184 zero

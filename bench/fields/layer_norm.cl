@@ -1,4 +1,4 @@
-// Machine learning: a group for each row, with halves in memory and sums through local memory.
+// Machine learning: layer normalisation of half data, with one work-group per row and sums in local memory.
 //! buffer x ushort 8388608 uniform 12000 16000
 //! buffer gain float 1024 uniform 0.5 2
 //! buffer y float 8388608 zero

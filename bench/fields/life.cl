@@ -1,4 +1,4 @@
-// Cellular automata: a step of Life on bytes, with a bounds check for each neighbour.
+// Cellular automata: one step of the Game of Life on bytes, with a bounds check for each neighbour.
 //! buffer now uchar 8388608 uniform 0 2
 //! buffer next uchar 8388608 zero
 //! launch step_life 4096x2048 16x16 next now int:4096 int:2048

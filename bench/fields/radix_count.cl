@@ -1,4 +1,4 @@
-// Sorting: each work-item counts the digits of its own chunk in a private array, and checks it with a CRC.
+// Sorting: each work-item counts the radix digits of its own chunk in a private array, and computes the chunk's CRC.
 //! buffer keys uint 4194304 uniform 0 4294967295
 //! buffer counts uint 262144 zero
 //! buffer checks uint 16384 zero

@@ -1,4 +1,4 @@
-// Radiation transport: photons that scatter until absorbed, with a 64-bit generator and doubles.
+// Radiation transport: photons that scatter until absorbed, with a 64-bit random number generator and doubles.
 //! buffer depth double 131072 zero
 //! launch photons 131072 auto depth ulong:12345 double:0.9
 //! check depth 1e-6

@@ -1,4 +1,4 @@
-// Neural networks: a softmax with one work-item for each row, in three passes over it.
+// Neural networks: a softmax in which each work-item makes three passes over its own row.
 //! buffer logits float 4194304 uniform -8 8
 //! buffer out float 4194304 zero
 //! launch softmax 8192 auto out logits int:512
