@@ -1,4 +1,5 @@
-// A generated kernel, as a list of steps. Each is a line of OpenCL C together with what that line does.
+// A generated kernel, as a list of steps. A step pairs a line of OpenCL C with a function that performs that
+// line in the evaluator.
 #pragma once
 
 #include <functional>
@@ -9,23 +10,25 @@
 
 namespace weft::generator {
 
-class Item;
+class WorkItem;
 
 using Label = int;
 
 struct Step {
   int indent = 0;
-  std::string text;                   ///< Empty for a jump or a label that the syntax implies.
-  std::function<void(Item&)> action;  ///< May be empty.
+  /// The line of OpenCL C. Empty for a jump or a label that the syntax implies.
+  std::string text;
+  std::function<void(WorkItem&)> action;  ///< What the evaluator does at this step. May be null.
   std::optional<Label> label;
 };
 
-/// A pointer's value is the number of its array and an offset in bytes.
+/// A buffer, a local array or a private array. The evaluator represents a pointer as an index into
+/// Program::arrays and an offset in bytes.
 struct Array {
   enum Kind {
     input,
     output,
-    scratch,  ///< A buffer of zeros for locks and flags, which the evaluator does not model.
+    scratch,  ///< A zeroed buffer for locks and flags. The evaluator does not model its contents.
     local_argument,
     local_variable,
     private_variable
@@ -34,11 +37,13 @@ struct Array {
   std::string name;
   Kind kind = input;
   Type element;
-  int bytes = 0;      ///< A bound on the accesses. A buffer ends at the last element that a launch touches.
-  uint64_t seed = 0;  ///< Of an input's or an output's initial contents.
-  size_t padded = 0;  ///< The buffer's least size, which makes the driver treat it as large.
-  int overlaps = -1;  ///< The array whose memory this one shares in an overlapping launch,
-  int origin = 0;     ///< and the byte of that array at which it starts.
+  /// The size that accesses must stay within. The actual buffer ends at the last element that a launch
+  /// accesses.
+  int bytes = 0;
+  uint64_t seed = 0;  ///< Seeds the initial contents of an input or output buffer.
+  size_t padded = 0;  ///< The buffer's minimum size in bytes, set to make the driver treat it as large.
+  int overlaps = -1;  ///< The index of the array that this one aliases if Launch::overlapping is set, or -1.
+  int origin = 0;     ///< The byte offset at which this array starts within the one that it aliases.
 
   bool is_buffer() const { return kind <= scratch; }
 };
@@ -51,8 +56,9 @@ struct Launch {
   std::array<int32_t, 2> arguments{};
   bool null_local_size = false;
   bool overlapping = false;
-  bool guard_at_end = true;  ///< Whether it is the end or the start of each buffer that meets a guard page.
-  int sub_group_size = 1;    ///< Comes from the driver, as `local` does for a null local size.
+  bool guard_at_end = true;  ///< True if each buffer ends at a guard page, false if it starts at one.
+  /// Queried from the driver before the launch, as is `local` for a null local size.
+  int sub_group_size = 1;
 
   uint64_t groups(int dimension) const { return (global[dimension] - 1) / local[dimension] + 1; }
   bool operator==(const Launch&) const = default;
@@ -62,14 +68,17 @@ struct Program {
   std::string options;
   bool observes_groups = true;
   bool uses_sub_groups = false;
-  bool may_be_scalar = false;  ///< It has a feature for which the compiler may choose a gang of one.
+  /// The kernel uses a feature for which the compiler may decline to vectorise it.
+  bool may_be_scalar = false;
   std::vector<Step> steps;
   Label entry = 0;
   int variable_count = 0;
-  /// Those that are not variables are the kernel's first arguments, in order. Launch::arguments follow.
+  /// The buffers and local arguments among these arrays are the kernel's first arguments, in this order.
+  /// Launch::arguments follow them.
   std::vector<Array> arrays;
   std::vector<Launch> launches;
-  /// Sets of steps that may be left out together, for shrinking. Outer statements come after inner ones.
+  /// Sets of steps that the shrinker may remove together. A compound statement is listed after the statements
+  /// inside it.
   std::vector<std::vector<size_t>> optional_parts;
 
   std::string source() const {
@@ -80,7 +89,8 @@ struct Program {
   }
 };
 
-/// In kernel.cpp.
+/// Generates the program for `seed`. With `for_spirv`, it avoids what llvm-spirv 15 cannot translate. Defined
+/// in write/kernel.cpp.
 Program generate(uint64_t seed, int launch_count, bool for_spirv);
 
 }  // namespace weft::generator

@@ -7,7 +7,8 @@
 
 namespace weft::generator {
 
-/// Each lane is extended to 64 bits as its type would be. A floating-point lane holds its bit pattern.
+/// A scalar or a vector. Integer lanes are sign- or zero-extended to 64 bits, according to their type. A
+/// floating-point lane holds its bit pattern.
 using Value = std::array<int64_t, 8>;
 
 struct Type {
@@ -18,7 +19,7 @@ struct Type {
 
   static constexpr Type floating(int bits) { return {bits, false, 1, true}; }
   Type with_lanes(int count) const { return {bits, is_signed, count, is_float}; }
-  /// The integer type of the same size.
+  /// Returns the signed or unsigned integer type with the same size and lane count.
   Type with_sign(bool sign) const { return {bits, sign, lanes}; }
   Type element() const { return with_lanes(1); }
   int bytes() const { return bits / 8 * lanes; }
@@ -30,7 +31,7 @@ struct Type {
     return (is_signed ? "" : "u") + std::string(base) + suffix();
   }
 
-  /// What is left of a number in one lane.
+  /// Truncates `number` to the element type, and extends it back to 64 bits.
   int64_t wrap(uint64_t number) const {
     const int spare = 64 - bits;
     return is_signed ? static_cast<int64_t>(number << spare) >> spare

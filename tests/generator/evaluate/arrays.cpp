@@ -9,7 +9,8 @@ namespace {
 
 constexpr int several_actors = INT_MAX;
 
-/// SplitMix64's output function, which needs no earlier elements.
+/// SplitMix64's output function. It gives any element of a random sequence without computing the earlier
+/// ones.
 uint64_t scramble(uint64_t x) {
   x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
   x = (x ^ x >> 27) * 0x94d049bb133111eb;
@@ -31,7 +32,7 @@ void append_initial_contents(const Array& array, size_t bytes, Contents& content
 
 Memory::Memory(const Program& program, const Launch& launch)
     : arrays_(program.arrays), overlapping_(launch.overlapping), storage_(arrays_.size()) {
-  // No buffer may be empty.
+  // Touch one element of each buffer, because OpenCL forbids empty buffers.
   for (int i = 0; i < std::ssize(arrays_); ++i) {
     const Array& array = arrays_[i];
     const int first = array.kind == Array::scratch ? array.bytes - array.element.bytes() : 0;
@@ -56,7 +57,7 @@ Value Memory::load(Address address, Type type, int actor) {
   for (int i = 0; i < type.bytes() && array.kind != Array::input; ++i) {
     History& byte = storage.history[place.offset + i];
     if (!array.is_buffer() && byte.written.interval == 0)
-      throw Undefined("an uninitialised read of " + array.name);
+      throw UndefinedBehavior("the kernel reads an uninitialised element of " + array.name);
     check_order(byte.written, actor, address);
     if (is_ordered(byte.read, actor))
       byte.read = {interval_, actor};
@@ -74,7 +75,8 @@ Value Memory::load(Address address, Type type, int actor) {
 }
 
 void Memory::store(Address address, Type type, int actor, const Value& value) {
-  if (kind_of(address) == Array::input) throw Undefined("a store to " + arrays_[address.array].name);
+  if (kind_of(address) == Array::input)
+    throw UndefinedBehavior("the kernel stores to the read-only input " + arrays_[address.array].name);
   Address place = locate(address, type, actor);
   Storage& storage = storage_[place.array];
   for (int lane = 0; lane < type.lanes; ++lane) {
@@ -103,7 +105,7 @@ std::vector<Contents> Memory::buffers() const {
 Address Memory::locate(Address address, Type type, int actor) {
   const Array& named = arrays_[address.array];
   if (address.offset < 0 || address.offset + type.bytes() > named.bytes)
-    throw Undefined("an access outside " + named.name);
+    throw UndefinedBehavior("the kernel makes an out-of-bounds access to " + named.name);
   if (named.kind == Array::private_variable) address.offset += actor * named.bytes;
   if (!named.is_buffer()) return address;
 
@@ -115,13 +117,14 @@ Address Memory::locate(Address address, Type type, int actor) {
   return address;
 }
 
-bool Memory::is_ordered(Touch earlier, int actor) const {
+bool Memory::is_ordered(Access earlier, int actor) const {
   if (earlier.interval == 0 || (actor < 0 && earlier.actor == actor)) return true;
   return earlier.interval >= group_start_ && (earlier.interval < interval_ || earlier.actor == actor);
 }
 
-void Memory::check_order(Touch earlier, int actor, Address address) const {
-  if (!is_ordered(earlier, actor)) throw Undefined("a race on " + arrays_[address.array].name);
+void Memory::check_order(Access earlier, int actor, Address address) const {
+  if (!is_ordered(earlier, actor))
+    throw UndefinedBehavior("the kernel has a data race on " + arrays_[address.array].name);
 }
 
 }  // namespace weft::generator

@@ -1,4 +1,4 @@
-// The evaluator's arrays, with enough of each byte's history to find races.
+// The evaluator's memory. It records the last read and write of each byte, to detect data races.
 #pragma once
 
 #include <stdexcept>
@@ -7,8 +7,8 @@
 
 namespace weft::generator {
 
-/// The program has no single right result: it races, say, or reads what nobody wrote.
-struct Undefined : std::runtime_error {
+/// Thrown when a generated kernel has undefined behaviour, such as a data race or an uninitialised read.
+struct UndefinedBehavior : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -19,7 +19,7 @@ struct Address {
 
 using Contents = std::vector<uint8_t>;
 
-/// Extends a buffer to `bytes` with what it holds there before a launch.
+/// Grows `contents` to `bytes`, filling the new part with the values that `array` holds before a launch.
 void append_initial_contents(const Array& array, size_t bytes, Contents& contents);
 
 class Memory {
@@ -29,34 +29,36 @@ class Memory {
   void start_group(int items);
   void pass_barrier() { ++interval_; }
 
-  /// `actor` is the work-item's linear local id, or negative for an atomic update.
+  /// `actor` identifies who makes the access: the work-item's linear local id, or a negative number for each
+  /// kind of atomic update.
   Value load(Address address, Type type, int actor);
   void store(Address address, Type type, int actor, const Value& value);
   Array::Kind kind_of(Address address) const { return arrays_[address.array].kind; }
 
-  /// What each buffer holds, up to the last element that was touched. Empty for the other arrays, and for a
-  /// buffer that shares another's memory.
+  /// Returns the contents of each buffer, up to the last element accessed. The entry is empty for a local or
+  /// private array, and for a buffer that aliases another.
   std::vector<Contents> buffers() const;
 
  private:
-  struct Touch {
-    int interval = 0;  ///< Between two barriers of one group. Zero is before the launch.
+  struct Access {
+    int interval = 0;  ///< Counts work-groups started and barriers passed. Zero means never accessed.
     int actor = 0;
   };
   struct History {
-    Touch written;
-    Touch read;
+    Access written;
+    Access read;
   };
   struct Storage {
-    Contents values;               ///< Grows as a buffer is touched.
-    std::vector<History> history;  ///< Empty for an input.
-    int alignment = 1;             ///< The largest element that was accessed.
+    Contents values;               ///< For a buffer, grows to cover each access.
+    std::vector<History> history;  ///< One entry per byte. Empty for an input buffer.
+    int alignment = 1;             ///< The size in bytes of the largest element accessed.
   };
 
-  /// Checks the bounds, and returns the place in `storage_`.
+  /// Checks the bounds of an access, and translates its address to a position in `storage_`.
   Address locate(Address address, Type type, int actor);
-  bool is_ordered(Touch earlier, int actor) const;
-  void check_order(Touch earlier, int actor, Address address) const;
+  /// True if an access by `actor` now would not race with the `earlier` one.
+  bool is_ordered(Access earlier, int actor) const;
+  void check_order(Access earlier, int actor, Address address) const;
 
   const std::vector<Array>& arrays_;
   bool overlapping_;

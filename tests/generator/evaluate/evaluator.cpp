@@ -12,17 +12,17 @@ void for_each_point(const std::array<uint64_t, 3>& size, Body body) {
       for (uint64_t x = 0; x < size[0]; ++x) body(std::array{x, y, z});
 }
 
-/// The state of the work-items that have not finished, which must all wait at one step. As Weft promises,
-/// those that have finished hold nobody up.
-Item::State common_state(std::span<const Item> items) {
-  const Item* waiting = nullptr;
-  for (const Item& item : items) {
-    if (item.state == Item::State::finished) continue;
+/// Returns the state shared by the unfinished work-items, and throws unless they all wait at the same step.
+/// Finished work-items do not block a barrier, as in Weft.
+WorkItem::State common_state(std::span<const WorkItem> items) {
+  const WorkItem* waiting = nullptr;
+  for (const WorkItem& item : items) {
+    if (item.state == WorkItem::State::finished) continue;
     if (waiting && (waiting->next_step != item.next_step || waiting->callers != item.callers))
-      throw Undefined("work-items at different barriers");
+      throw UndefinedBehavior("the kernel's work-items wait at different barriers");
     waiting = &item;
   }
-  return waiting ? waiting->state : Item::State::finished;
+  return waiting ? waiting->state : WorkItem::State::finished;
 }
 
 class Evaluation {
@@ -40,41 +40,42 @@ class Evaluation {
   Outcome run() {
     for_each_point({launch_.groups(0), launch_.groups(1), launch_.groups(2)},
                    [&](const std::array<uint64_t, 3>& group_id) { run_group(group_id); });
-    return {memory_.buffers(), met_float_denormal_};
+    return {memory_.buffers(), saw_float_denormal_};
   }
 
  private:
   void run_group(const std::array<uint64_t, 3>& group_id) {
-    Item first(program_, launch_, memory_);
+    WorkItem first(program_, launch_, memory_);
     first.group_id = group_id;
     for (int d = 0; d < 3; ++d)
       first.local_size[d] = std::min(launch_.local[d], launch_.global[d] - group_id[d] * launch_.local[d]);
     first.jump(program_.entry);
-    std::vector<Item> items;
+    std::vector<WorkItem> items;
     items.reserve(first.group_items());
     first.group = items.data();
     for_each_point(first.local_size, [&](const auto& id) { items.emplace_back(first).local_id = id; });
 
     memory_.start_group(items.size());
-    for (Item::State state = first.state; state != Item::State::finished; state = common_state(items)) {
-      if (state == Item::State::at_barrier) memory_.pass_barrier();
+    for (WorkItem::State state = first.state; state != WorkItem::State::finished;
+         state = common_state(items)) {
+      if (state == WorkItem::State::at_barrier) memory_.pass_barrier();
       for (size_t i = 0; i < items.size(); i += launch_.sub_group_size)
         run_sub_group(std::span(items).subspan(i, items[i].sub_group_items()));
     }
-    met_float_denormal_ |= std::ranges::any_of(items, &Item::met_float_denormal);
+    saw_float_denormal_ |= std::ranges::any_of(items, &WorkItem::saw_float_denormal);
   }
 
-  /// Until its work-items wait for the whole group.
-  void run_sub_group(std::span<Item> items) const {
+  /// Runs a sub-group until its work-items have finished or wait for the rest of the work-group.
+  void run_sub_group(std::span<WorkItem> items) const {
     do {
-      for (Item& item : items) {
-        if (item.state != Item::State::finished) item.state = Item::State::running;
-        while (item.state == Item::State::running) take_step(item);
+      for (WorkItem& item : items) {
+        if (item.state != WorkItem::State::finished) item.state = WorkItem::State::running;
+        while (item.state == WorkItem::State::running) take_step(item);
       }
-    } while (common_state(items) == Item::State::awaits_sub_group);
+    } while (common_state(items) == WorkItem::State::awaits_sub_group);
   }
 
-  void take_step(Item& item) const {
+  void take_step(WorkItem& item) const {
     if (item.target) item.next_step = positions_.at(*item.target);
     item.target.reset();
     const Step& step = program_.steps[item.next_step++];
@@ -84,19 +85,20 @@ class Evaluation {
   const Program& program_;
   const Launch& launch_;
   Memory memory_;
-  std::vector<size_t> positions_;  ///< The step of each label.
-  bool met_float_denormal_ = false;
+  std::vector<size_t> positions_;  ///< The index of the step at each label.
+  bool saw_float_denormal_ = false;
 };
 
 }  // namespace
 
-int64_t Item::update(Address address, Type type, int kind, const std::function<int64_t(int64_t)>& change) {
+int64_t WorkItem::update(Address address, Type type, int kind,
+                         const std::function<int64_t(int64_t)>& change) {
   const int64_t old = memory_.load(address, type, -1 - kind)[0];
   memory_.store(address, type, -1 - kind, {change(old)});
   return old;
 }
 
-void Item::leave_function() {
+void WorkItem::leave_function() {
   if (callers.empty()) {
     state = State::finished;
     return;

@@ -1,4 +1,5 @@
-// The oracle: runs a program's steps for one work-item at a time, until it has to wait for others.
+// The reference evaluator. It runs a program's steps for one work-item at a time, and switches to the next
+// work-item at a barrier or a collective function.
 #pragma once
 
 #include <algorithm>
@@ -7,13 +8,14 @@
 
 namespace weft::generator {
 
-/// One work-item, as its steps see it.
-class Item {
+/// The state of one work-item, which each step reads and updates.
+class WorkItem {
  public:
-  /// Only a barrier orders accesses to memory.
+  /// Of the three waiting states, only `at_barrier` orders memory accesses. The other two are for collective
+  /// functions.
   enum class State { running, awaits_sub_group, awaits_group, at_barrier, finished };
 
-  Item(const Program& program, const Launch& launch, Memory& memory)
+  WorkItem(const Program& program, const Launch& launch, Memory& memory)
       : launch(launch), variables(program.variable_count), memory_(memory) {}
 
   uint64_t global_id(int dimension) const {
@@ -23,7 +25,7 @@ class Item {
     return (local_id[2] * local_size[1] + local_id[1]) * local_size[0] + local_id[0];
   }
   int group_items() const { return local_size[0] * local_size[1] * local_size[2]; }
-  // The specification leaves the mapping open. Weft's sub-groups are runs of linear local ids.
+  // The specification does not say how work-items map to sub-groups. Weft uses consecutive linear local ids.
   int sub_group_id() const { return local_linear_id() / launch.sub_group_size; }
   int sub_group_local_id() const { return local_linear_id() % launch.sub_group_size; }
   int sub_group_count() const { return (group_items() - 1) / launch.sub_group_size + 1; }
@@ -35,7 +37,8 @@ class Item {
   void store(Address address, Type type, const Value& value) {
     memory_.store(address, type, local_linear_id(), value);
   }
-  /// Returns the old value. Updates of one `kind` commute, and so do not race with each other.
+  /// Applies `change` atomically, and returns the old value. Updates of the same `kind` commute, so they do
+  /// not count as a race.
   int64_t update(Address address, Type type, int kind, const std::function<int64_t(int64_t)>& change);
   Array::Kind kind_of(Address address) const { return memory_.kind_of(address); }
 
@@ -47,12 +50,12 @@ class Item {
   void leave_function();
 
   const Launch& launch;
-  const Item* group = nullptr;  ///< The group's work-items, by linear local id.
+  const WorkItem* group = nullptr;  ///< All work-items of the group, indexed by linear local id.
   std::array<uint64_t, 3> group_id{};
   std::array<uint64_t, 3> local_id{};
   std::array<uint64_t, 3> local_size{};
   std::vector<Value> variables;
-  bool met_float_denormal = false;
+  bool saw_float_denormal = false;
 
   State state = State::running;
   size_t next_step = 0;
@@ -65,7 +68,7 @@ class Item {
 
 struct Outcome {
   std::vector<Contents> buffers;    ///< See Memory::buffers.
-  bool met_float_denormal = false;  ///< A device that flushes those may then give another result.
+  bool saw_float_denormal = false;  ///< If set, a device that flushes subnormals may give a different result.
 };
 
 Outcome evaluate(const Program& program, const Launch& launch);

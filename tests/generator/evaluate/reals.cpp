@@ -9,9 +9,9 @@ namespace {
 int fraction_bits(Type type) { return type.bits == 16 ? 10 : type.bits == 32 ? 23 : 52; }
 int exponent_bias(Type type) { return (1 << (type.bits - fraction_bits(type) - 2)) - 1; }
 uint64_t sign_bit(Type type) { return uint64_t{1} << (type.bits - 1); }
-uint64_t least_normal(Type type) { return uint64_t{1} << fraction_bits(type); }
-uint64_t infinity(Type type) { return sign_bit(type) - least_normal(type); }
-uint64_t quiet_nan(Type type) { return infinity(type) | least_normal(type) >> 1; }
+uint64_t smallest_normal(Type type) { return uint64_t{1} << fraction_bits(type); }
+uint64_t infinity(Type type) { return sign_bit(type) - smallest_normal(type); }
+uint64_t quiet_nan(Type type) { return infinity(type) | smallest_normal(type) >> 1; }
 
 class Real {
  public:
@@ -28,7 +28,8 @@ class Real {
   mpfr_t number_;
 };
 
-/// `compute` sets its argument, and returns MPFR's ternary value.
+/// Rounds a result to the precision and exponent range of `type`. `compute` stores the result in its
+/// argument, and returns MPFR's ternary value.
 template <class Compute>
 double rounded(Type type, mpfr_rnd_t rounding, Compute compute) {
   Real result(0, fraction_bits(type) + 1);
@@ -45,13 +46,13 @@ double rounded(Type type, mpfr_rnd_t rounding, Compute compute) {
 
 }  // namespace
 
-double real_of(Type type, int64_t bits) {
+double decode_real(Type type, int64_t bits) {
   if (type.bits == 64) return std::bit_cast<double>(bits);
   const uint64_t magnitude = bits & (sign_bit(type) - 1);
   const double sign = (bits & sign_bit(type)) != 0 ? -1 : 1;
   if (magnitude >= infinity(type)) return magnitude == infinity(type) ? sign * INFINITY : NAN;
   const int exponent = std::max<int>(magnitude >> fraction_bits(type), 1);
-  const uint64_t significand = magnitude - (exponent - 1) * least_normal(type);
+  const uint64_t significand = magnitude - (exponent - 1) * smallest_normal(type);
   return sign * std::ldexp(significand, exponent - exponent_bias(type) - fraction_bits(type));
 }
 
@@ -63,23 +64,23 @@ int64_t encode_real(Type type, double real) {
   const int exponent = std::max(std::ilogb(real) + exponent_bias(type), 1);
   const auto significand = static_cast<uint64_t>(
       std::ldexp(std::fabs(real), exponent_bias(type) + fraction_bits(type) - exponent));
-  return sign | ((exponent - 1) * least_normal(type) + significand);
+  return sign | ((exponent - 1) * smallest_normal(type) + significand);
 }
 
 int64_t any_real(Type type, uint64_t random_bits) {
   const uint64_t sign = (random_bits & 1) != 0 ? sign_bit(type) : 0;
   const size_t kind = random_bits >> 1 & 127;
   const std::array<uint64_t, 6> special{
-      0, 0, infinity(type), quiet_nan(type), infinity(type) - 1, least_normal(type)};
+      0, 0, infinity(type), quiet_nan(type), infinity(type) - 1, smallest_normal(type)};
   if (kind < special.size()) return sign | special[kind];
   if (kind < 48) return sign | encode_real(type, static_cast<double>(random_bits >> 8 & 63) / 4);
   const uint64_t exponent = exponent_bias(type) - 6 + (random_bits >> 8 & 15);
-  return sign | exponent * least_normal(type) | (random_bits >> 12) % least_normal(type);
+  return sign | exponent * smallest_normal(type) | (random_bits >> 12) % smallest_normal(type);
 }
 
 bool is_denormal(Type type, int64_t bits) {
   const uint64_t magnitude = bits & (sign_bit(type) - 1);
-  return magnitude != 0 && magnitude < least_normal(type);
+  return magnitude != 0 && magnitude < smallest_normal(type);
 }
 
 double round_real(Type type, double real, mpfr_rnd_t rounding) {
@@ -111,7 +112,7 @@ double round_result(Type type, decltype(&mpfr_add) function, double a, double b)
                  [&](mpfr_ptr result) { return function(result, Real(a), Real(b), MPFR_RNDN); });
 }
 
-double whole_number(double real, mpfr_rnd_t rounding) {
+double round_to_integral(double real, mpfr_rnd_t rounding) {
   Real number(real);
   mpfr_rint(number, number, rounding);
   return mpfr_get_d(number, MPFR_RNDN);

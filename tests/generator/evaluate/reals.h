@@ -1,23 +1,25 @@
-// Floating-point arithmetic for the evaluator. A double holds a value of any of the three types exactly, and
-// MPFR does all rounding, so nothing depends on the host's arithmetic.
+// Floating-point arithmetic for the evaluator. Halves, floats and doubles are all held exactly in a double.
+// MPFR does all rounding, so results do not depend on the host's arithmetic.
 #pragma once
 
 #include <cstdint>
-// After that header, MPFR declares its functions of intmax_t.
+// <cstdint> must come first, or MPFR does not declare its intmax_t functions.
 #include <mpfr.h>
 
 #include "type.h"
 
 namespace weft::generator {
 
-double real_of(Type type, int64_t bits);
-/// `real` must be a value of the type.
+/// Returns the value that the bit pattern `bits` has in `type`.
+double decode_real(Type type, int64_t bits);
+/// Returns the bit pattern of `real`, which `type` must represent exactly.
 int64_t encode_real(Type type, double real);
-/// Mostly of moderate size, sometimes a special value, and never a signalling NaN.
+/// Returns the bit pattern of a random value: usually of moderate magnitude, sometimes a special value, and
+/// never a signalling NaN.
 int64_t any_real(Type type, uint64_t random_bits);
 bool is_denormal(Type type, int64_t bits);
 
-/// These round once, to the precision and the range of `type`.
+/// Each round_ function in this group rounds once, to the precision and exponent range of `type`.
 double round_real(Type type, double real, mpfr_rnd_t rounding = MPFR_RNDN);
 double round_integer(Type type, Type source, int64_t integer, mpfr_rnd_t rounding);
 double round_sqrt(Type type, double a);
@@ -25,8 +27,8 @@ double round_fma(Type type, double a, double b, double c);
 double round_ldexp(Type type, double a, int exponent);
 double round_result(Type type, decltype(&mpfr_add) function, double a, double b);
 
-double whole_number(double real, mpfr_rnd_t rounding);
-/// As convert_T_sat does, for a whole number.
+double round_to_integral(double real, mpfr_rnd_t rounding);
+/// Converts an integral value to the integer `type` with saturation, like convert_T_sat.
 int64_t saturate_real(Type type, double whole);
 
 }  // namespace weft::generator

@@ -14,7 +14,8 @@
 namespace weft::generator {
 namespace {
 
-/// One launch's buffers, each in memory of its own that ends at the last element that the kernel touches.
+/// The buffers of one launch. Each has its own guarded allocation, which ends at the last element that the
+/// kernel accesses.
 class Buffers {
  public:
   Buffers(const test::Session& session, const Program& program, const Launch& launch, const Outcome& expected)
@@ -30,22 +31,23 @@ class Buffers {
 
   const test::Memory& operator[](size_t array) const { return buffers_[array]; }
 
-  /// Prints the first difference.
+  /// Compares the buffers with the evaluator's results, and prints the first difference.
   bool are_as_expected() const {
     for (size_t i = 0; i < arrays_.size(); ++i) {
       if (expected_[i].empty() || arrays_[i].kind == Array::scratch) continue;
-      // Of a large buffer's padding, only the start is looked at.
+      // Only the first 4 KiB of a large buffer's padding are compared.
       Contents right = expected_[i];
       right.resize(std::clamp(arrays_[i].padded, right.size(), right.size() + 4096));
       Contents found(right.size());
       test::check(test::Session::wait(session_.read_async(buffers_[i], found)), "reading a buffer");
       const auto [wrong, instead] = std::ranges::mismatch(found, right);
       if (wrong == found.end()) continue;
-      fmt::print("byte {} of {} is {}, not {}\n", wrong - found.begin(), arrays_[i].name, *wrong, *instead);
+      fmt::print("byte {} of buffer {} is {}, but the evaluator expects {}\n", wrong - found.begin(),
+                 arrays_[i].name, *wrong, *instead);
       return false;
     }
     if (std::ranges::all_of(memory_, &GuardedMemory::is_margin_intact)) return true;
-    fmt::print("the memory beside a buffer has changed\n");
+    fmt::print("the kernel wrote to memory just outside a buffer\n");
     return false;
   }
 
@@ -82,21 +84,22 @@ class Check {
     test::BuildResult built = session_.try_build(program_.source(), program_.options);
     if (built.status != CL_SUCCESS) {
       fmt::print("{}\n", built.log);
-      return Verdict::refused;
+      return Verdict::build_failed;
     }
-    // Of several launches, the binary then has the code for the first, and only IR for the others.
+    // Run the first of several launches before saving the binary. The binary then holds native code for that
+    // launch, and the others must be compiled from its IR.
     const std::vector<Launch>& launches = program_.launches;
-    if (through_binary_ && launches.size() > 1 && !is_right(built.program, launches[0]))
+    if (through_binary_ && launches.size() > 1 && !run_and_compare(built.program, launches[0]))
       return Verdict::mismatch;
     if (through_binary_) built.program = session_.build_binary(test::Session::binary_of(built.program));
     for (const Launch& launch : launches)
-      if (!is_right(built.program, launch)) return Verdict::mismatch;
-    return Verdict::right;
+      if (!run_and_compare(built.program, launch)) return Verdict::mismatch;
+    return Verdict::correct;
   }
 
  private:
-  /// Fills in what the driver chooses.
-  void ask_driver(cl_kernel kernel, const test::Range& range, Launch& launch) const {
+  /// Queries the local size and the sub-group size that the driver will choose, and stores them in `launch`.
+  void query_group_sizes(cl_kernel kernel, const test::Range& range, Launch& launch) const {
     std::array<size_t, 3> local{1, 1, 1};
     std::ranges::copy(launch.local, local.begin());
     if (launch.null_local_size && program_.observes_groups) {
@@ -106,7 +109,7 @@ class Check {
           test::weft_platform(), "clGetKernelSuggestedLocalWorkSizeKHR"));
       session_.explain(suggest(session_.queue(), kernel, launch.dimensions, range.offset.data(),
                                range.global.data(), local.data()),
-                       "asking for the local size");
+                       "clGetKernelSuggestedLocalWorkSizeKHR");
       std::ranges::copy(local, launch.local.begin());
     }
     if (program_.uses_sub_groups) {
@@ -130,7 +133,7 @@ class Check {
       test::check(clSetKernelArg(kernel, index++, sizeof argument, &argument));
   }
 
-  bool is_right(cl_program built, Launch launch) {
+  bool run_and_compare(cl_program built, Launch launch) {
     const auto sizes = [&](const std::array<uint64_t, 3>& all) {
       return std::vector<size_t>(all.begin(), all.begin() + launch.dimensions);
     };
@@ -142,10 +145,10 @@ class Check {
 
     const test::Kernel kernel = test::Session::kernel(built, "generated");
     set_arguments(kernel, launch, nullptr);
-    ask_driver(kernel, range, launch);
+    query_group_sizes(kernel, range, launch);
     if (launch != evaluated_) expected_ = evaluate(program_, launch);
     evaluated_ = launch;
-    if (expected_.met_float_denormal && !test::keeps_float_denormals(session_.device())) return true;
+    if (expected_.saw_float_denormal && !test::keeps_float_denormals(session_.device())) return true;
 
     const Buffers buffers(session_, program_, launch, expected_);
     set_arguments(kernel, launch, &buffers);
@@ -164,7 +167,7 @@ class Check {
 
 Verdict check_in_this_process(const Recipe& recipe) try {
   return Check(recipe.program(), /*through_binary=*/recipe.seed % 4 == 0).run();
-} catch (const Undefined& error) {
+} catch (const UndefinedBehavior& error) {
   fmt::print("{}\n", error.what());
   return Verdict::undefined;
 } catch (const test::Untranslatable& error) {

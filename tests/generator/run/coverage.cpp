@@ -9,16 +9,16 @@
 namespace weft::generator {
 namespace {
 
-constexpr int least_vectorized_percent = 95;
-/// A shorter run may miss that by chance.
-constexpr int least_candidates = 100;
+constexpr int min_vectorized_percent = 95;
+/// With fewer candidate kernels than this, a run could miss that percentage by chance.
+constexpr int min_candidates = 100;
 
-struct Demand {
+struct Requirement {
   const char* transformation;
-  int within_kernels;  ///< Enough to reach it about ten times.
+  int within_kernels;  ///< The number of kernels in which the transformation is expected about ten times.
 };
 
-constexpr Demand demands[] = {
+constexpr Requirement requirements[] = {
     {"hot variant", 100},
     {"known arguments", 100},
     {"interleaved private memory", 100},
@@ -58,27 +58,30 @@ void Coverage::add(const std::string& output, bool should_be_vectorized) {
   names.erase("nothing");
   for (const std::string& transformation : names) ++kernels_with_[transformation];
   ++kernels_;
-  // A device that flushes denormals skips the launches that would meet one.
+  // `widths` is empty if no launch ran: a device that flushes subnormals skips launches that involve one.
   if (!should_be_vectorized || widths.empty()) return;
   ++candidates_;
   vectorized_ += widths.contains(1) ? 0 : 1;
 }
 
 void Coverage::print() const {
-  fmt::print("Of the {} that should be vectorised, {} were.\n", candidates_, vectorized_);
+  fmt::print("{} of {} vectorisable kernels were vectorised.\n", vectorized_, candidates_);
+  fmt::print("Number of kernels, by transformation:\n");
+  // scripts/trials parses these lines.
   for (const auto& [transformation, count] : kernels_with_)
     fmt::print("{:7} with {}\n", count, transformation);
 }
 
 bool Coverage::is_enough() const {
-  bool enough = candidates_ < least_candidates || 100 * vectorized_ >= least_vectorized_percent * candidates_;
-  if (!enough) fmt::print("Under {}% were vectorised.\n", least_vectorized_percent);
-  // One width or one instruction set rules some out.
+  bool enough = candidates_ < min_candidates || 100 * vectorized_ >= min_vectorized_percent * candidates_;
+  if (!enough)
+    fmt::print("Fewer than {}% of the vectorisable kernels were vectorised.\n", min_vectorized_percent);
+  // Fixing the gang width or the instruction set rules out some transformations, so none is required then.
   if (std::getenv("WEFT_GANG_WIDTH") || std::getenv("WEFT_MAX_ISA")) return enough;
-  for (const auto& [transformation, within_kernels] : demands) {
+  for (const auto& [transformation, within_kernels] : requirements) {
     if (kernels_ < within_kernels || kernels_with_.contains(transformation) || !is_possible(transformation))
       continue;
-    fmt::print("No kernel reached this: {}.\n", transformation);
+    fmt::print("No kernel exercised the transformation \"{}\".\n", transformation);
     enough = false;
   }
   return enough;

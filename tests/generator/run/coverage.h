@@ -1,4 +1,5 @@
-// Counts the compiler's optional transformations that a run reaches, from the driver's log.
+// Counts how many kernels exercised each of the compiler's optional transformations, by parsing the driver's
+// log.
 #pragma once
 
 #include <map>
@@ -8,16 +9,17 @@ namespace weft::generator {
 
 class Coverage {
  public:
-  /// Takes the output of one kernel's check, whose results were right.
+  /// Records the log output of one kernel that passed.
   void add(const std::string& output, bool should_be_vectorized);
   void print() const;
-  /// Whether a run of so many kernels reached all that it should have. Prints what it did not reach.
+  /// True if the run exercised every transformation expected for its number of kernels. Prints the missing
+  /// ones.
   bool is_enough() const;
 
  private:
   int kernels_ = 0;
-  int candidates_ = 0;  ///< The kernels that should be vectorised,
-  int vectorized_ = 0;  ///< and those of them that were, in every variant.
+  int candidates_ = 0;  ///< The number of kernels that should be vectorised.
+  int vectorized_ = 0;  ///< The number of candidates whose variants were all vectorised.
   std::map<std::string, int> kernels_with_;
 };
 

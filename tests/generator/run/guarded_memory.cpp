@@ -17,7 +17,7 @@ constexpr size_t guard_bytes = 256 << 10;
 constexpr size_t margin_bytes = 1024;
 constexpr uint8_t margin_value = 0xa5;
 
-/// Only what lies between the guards is accessible.
+/// Maps `bytes` of address space, of which the first and last `guard_bytes` are inaccessible.
 uint8_t* map_with_guards(size_t bytes) {
 #ifdef _WIN32
   auto* mapping = static_cast<uint8_t*>(VirtualAlloc(nullptr, bytes, MEM_RESERVE, PAGE_NOACCESS));

@@ -6,16 +6,17 @@
 
 namespace weft::generator {
 
-/// Memory between two guard regions, at which any access faults.
+/// An allocation between two guard regions. Any access to a guard region faults.
 class GuardedMemory {
  public:
-  /// One end of the bytes meets its guard, since a page is the least that can be protected.
+  /// Protection works on whole pages, so only one end of the allocation can touch its guard region. The other
+  /// end gets a margin filled with a known value.
   GuardedMemory(size_t bytes, bool guard_at_end);
   GuardedMemory(const GuardedMemory&) = delete;
   ~GuardedMemory();
 
   std::span<uint8_t> bytes() const { return bytes_; }
-  /// Whether the bytes next to the other end are as they were.
+  /// True if nothing has overwritten the margin.
   bool is_margin_intact() const;
 
  private:

@@ -1,4 +1,4 @@
-// Writes random kernels, runs them on Weft, and compares the results with those of its own evaluator.
+// Generates random kernels, runs them on Weft, and compares the results with those of a reference evaluator.
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
@@ -14,10 +14,10 @@
 namespace weft::generator {
 namespace {
 
-/// llvm-spirv 15 refuses `freeze`, which Clang puts in about 4% of the kernels at -O2.
-constexpr int most_untranslatable_percent = 8;
-/// Shrinking a kernel that hangs takes the whole time allowed at each try.
-constexpr int most_seconds_to_shrink_a_hang = 5;
+/// llvm-spirv 15 rejects the `freeze` instruction, which Clang emits in about 4% of the kernels at -O2.
+constexpr int max_untranslatable_percent = 8;
+/// A kernel that hangs is shrunk only if the time limit is this short, because each attempt uses all of it.
+constexpr int max_seconds_to_shrink_a_hang = 5;
 
 struct Options {
   Recipe first;
@@ -28,7 +28,8 @@ struct Options {
   bool shrink = true;
 };
 
-/// The levels of this processor's instruction set. The two newest, which most users have, count twice.
+/// Returns the host's ISA levels, to draw from. The two newest are listed twice, because most users have
+/// them.
 std::vector<std::string> isa_choices() {
   const std::span<const IsaLevel> levels = instruction_set(host_isa).levels;
   std::vector<std::string> names;
@@ -37,7 +38,8 @@ std::vector<std::string> isa_choices() {
   return names;
 }
 
-/// What the environment does not fix, the seed chooses. Gangs of zero are left to the compiler.
+/// Draws the gang width and the ISA level from the seed, unless the environment sets them. A width of 0 lets
+/// the compiler choose.
 Settings settings_for(uint64_t seed, const Options& options) {
   Random random(~seed);
   const auto choose = [&](const char* name, const std::vector<std::string>& choices) {
@@ -54,8 +56,8 @@ void report(const Recipe& recipe, const Trial& trial, const Options& options) {
   const Verdict verdict = trial.verdict;
   fmt::print("seed {}: {}, with WEFT_GANG_WIDTH={} WEFT_MAX_ISA={} {}\n", recipe.seed, describe(verdict),
              settings.gang_width, settings.instruction_set, recipe.program().options);
-  const bool shrinks = options.shrink && verdict != Verdict::refused && verdict != Verdict::undefined &&
-                       (verdict != Verdict::hang || options.seconds <= most_seconds_to_shrink_a_hang);
+  const bool shrinks = options.shrink && verdict != Verdict::build_failed && verdict != Verdict::undefined &&
+                       (verdict != Verdict::hang || options.seconds <= max_seconds_to_shrink_a_hang);
   if (verdict == Verdict::untranslatable) {
     fmt::print("{}", trial.output);
   } else if (shrinks) {
@@ -68,7 +70,7 @@ void report(const Recipe& recipe, const Trial& trial, const Options& options) {
 }
 
 int run(const Options& options) {
-  int right = 0;
+  int passed = 0;
   int untranslatable = 0;
   Coverage coverage;
   for (Recipe recipe = options.first; recipe.seed < options.first.seed + options.count; ++recipe.seed) {
@@ -77,8 +79,8 @@ int run(const Options& options) {
     if (options.print) fmt::print("// seed {}\n{}", recipe.seed, program.source());
     const Trial trial = run_trial(recipe, settings);
     if (options.print) fmt::print("{}", trial.output);
-    if (trial.verdict == Verdict::right) {
-      ++right;
+    if (trial.verdict == Verdict::correct) {
+      ++passed;
       coverage.add(trial.output, !program.may_be_scalar && settings.gang_width != "1");
     } else {
       untranslatable += trial.verdict == Verdict::untranslatable ? 1 : 0;
@@ -87,13 +89,13 @@ int run(const Options& options) {
   }
   coverage.print();
   const bool reaches_enough = coverage.is_enough();
-  const bool translates_enough = 100 * untranslatable <= most_untranslatable_percent * options.count;
+  const bool translates_enough = 100 * untranslatable <= max_untranslatable_percent * options.count;
   if (untranslatable != 0)
-    fmt::print("{} could not be translated to SPIR-V{}.\n", untranslatable,
+    fmt::print("{} kernels could not be translated to SPIR-V{}.\n", untranslatable,
                translates_enough ? "" : ", which is too many");
-  fmt::print("{} of {} kernels are right.\n", right, options.count);
-  return reaches_enough && translates_enough && right + untranslatable == options.count ? EXIT_SUCCESS
-                                                                                        : EXIT_FAILURE;
+  fmt::print("{} of {} kernels gave correct results.\n", passed, options.count);
+  return reaches_enough && translates_enough && passed + untranslatable == options.count ? EXIT_SUCCESS
+                                                                                         : EXIT_FAILURE;
 }
 
 }  // namespace
@@ -103,25 +105,27 @@ int main(int argc, char** argv) try {
   using namespace weft::generator;
   Options options;
   CLI::App app(
-      "Checks Weft on random kernels. Each seed also chooses WEFT_GANG_WIDTH and WEFT_MAX_ISA, unless they "
+      "Tests Weft with random kernels. Each seed also chooses WEFT_GANG_WIDTH and WEFT_MAX_ISA, unless they "
       "are set.");
   app.option_defaults()->always_capture_default();
-  app.add_option("--seed", options.first.seed, "The first seed");
-  app.add_option("--count", options.count, "How many kernels")->check(CLI::PositiveNumber);
-  app.add_option("--launches", options.first.launches, "How many ranges each kernel runs on")
+  app.add_option("--seed", options.first.seed, "The seed of the first kernel");
+  app.add_option("--count", options.count, "The number of kernels, with consecutive seeds")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--launches", options.first.launches, "The number of NDRanges to run each kernel on")
       ->check(CLI::PositiveNumber);
   app.add_option(
          "--seconds", options.seconds,
-         fmt::format("The time allowed for each kernel. With at most {}, one that hangs is shrunk too",
-                     most_seconds_to_shrink_a_hang))
+         fmt::format("The time limit for each kernel. Kernels that hang are shrunk only if it is at most {}",
+                     max_seconds_to_shrink_a_hang))
       ->check(CLI::PositiveNumber);
-  app.add_flag("--print", options.print, "Print every kernel, its ranges and its variants");
-  app.add_flag("!--no-shrink", options.shrink, "Print a kernel that fails as it is");
+  app.add_flag("--print", options.print, "Print every kernel, its NDRanges and its variants");
+  app.add_flag("!--no-shrink", options.shrink, "Print a failing kernel without shrinking it");
   app.add_flag("--here", options.here,
-               "Check the first seed in this process, with the environment's settings");
+               "Run only the first seed, in this process and with the environment's settings");
   app.add_option("--without-launch", options.first.launches_left_out,
-                 "Leave out the launches of these numbers");
-  app.add_option("--without", options.first.parts_left_out, "Leave out the optional parts of these numbers");
+                 "Skip the launches with these indices (used for shrinking)");
+  app.add_option("--without", options.first.parts_left_out,
+                 "Remove the kernel's optional parts with these indices (used for shrinking)");
   CLI11_PARSE(app, argc, argv);
 
   weft::test::default_variable("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors");
@@ -130,7 +134,8 @@ int main(int argc, char** argv) try {
   weft::test::default_variable("WEFT_STRICT", "1");
   weft::test::default_variable("WEFT_HOT_MS", "0");
   weft::test::default_variable("WEFT_LOG", "info");
-  weft::test::default_variable("WEFT_THREADS", "2");  // Or merging groups would depend on the machine.
+  // The driver's decision to merge work-groups depends on the thread count, which must not vary by machine.
+  weft::test::default_variable("WEFT_THREADS", "2");
   return options.here ? exit_code_for(check_in_this_process(options.first)) : run(options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -7,7 +7,7 @@
 
 namespace weft::generator {
 
-/// What it takes to make a program again, in another process.
+/// Everything needed to regenerate a program in another process, including what the shrinker has removed.
 struct Recipe {
   uint64_t seed = 1;
   int launches = 2;
@@ -21,7 +21,7 @@ struct Recipe {
       return std::ranges::count(launches_left_out, static_cast<size_t>(&launch - first)) != 0;
     });
     for (const size_t part : parts_left_out) {
-      // Labels stay, since the evaluator may still jump to them.
+      // Keep the labels of removed steps, because the evaluator may still jump to them.
       for (const size_t step : program.optional_parts.at(part))
         program.steps[step] = {.label = program.steps[step].label};
     }
@@ -29,6 +29,6 @@ struct Recipe {
   }
 };
 
-enum class Verdict { right, undefined, untranslatable, refused, launch_failed, mismatch, crash, hang };
+enum class Verdict { correct, undefined, untranslatable, build_failed, launch_failed, mismatch, crash, hang };
 
 }  // namespace weft::generator

@@ -9,21 +9,21 @@
 namespace weft::generator {
 namespace {
 
-/// Keeps verdicts apart from the exit codes of a process that fails in some other way.
+/// The exit codes of verdicts start here, to differ from those of a process that fails in some other way.
 constexpr int first_exit_code = 64;
 
 }  // namespace
 
 const char* describe(Verdict verdict) {
   switch (verdict) {
-    case Verdict::right: return "right";
-    case Verdict::undefined: return "the generator wrote an undefined program";
-    case Verdict::untranslatable: return "Clang and llvm-spirv made no module";
-    case Verdict::refused: return "the build failed";
+    case Verdict::correct: return "the results are correct";
+    case Verdict::undefined: return "the generator wrote a kernel with undefined behaviour";
+    case Verdict::untranslatable: return "Clang and llvm-spirv could not translate the kernel to SPIR-V";
+    case Verdict::build_failed: return "the build failed";
     case Verdict::launch_failed: return "a launch failed";
-    case Verdict::mismatch: return "a wrong result";
-    case Verdict::crash: return "a crash";
-    case Verdict::hang: return "a time-out";
+    case Verdict::mismatch: return "the results differ from the evaluator's";
+    case Verdict::crash: return "the process crashed";
+    case Verdict::hang: return "the time limit was exceeded";
   }
   return "";
 }

@@ -1,4 +1,5 @@
-// Runs a check in a child process, since the driver reads its settings once, and a kernel may crash or hang.
+// Checks each kernel in a child process, because the driver reads its settings only once per process, and a
+// kernel may crash or hang.
 #pragma once
 
 #include <chrono>
@@ -14,16 +15,16 @@ struct Settings {
 };
 
 struct Trial {
-  Verdict verdict = Verdict::right;
-  std::string output;  ///< With the driver's log.
+  Verdict verdict = Verdict::correct;
+  std::string output;  ///< The child's output, including the driver's log.
 };
 
 const char* describe(Verdict verdict);
-/// By which the child reports its verdict.
+/// Returns the exit code with which the child process reports `verdict`.
 int exit_code_for(Verdict verdict);
 Trial run_trial(const Recipe& recipe, const Settings& settings);
 
-/// Leaves out as much as possible while the verdict stays the same.
+/// Removes as many launches and statements as possible while the kernel still fails with `verdict`.
 Recipe shrink(Recipe recipe, const Settings& settings, Verdict verdict);
 
 }  // namespace weft::generator

@@ -1,10 +1,10 @@
-// The functions that a whole sub-group or work-group calls together.
+// Writes calls of the sub-group and work-group collective functions.
 #include "scope.h"
 
 namespace weft::generator {
 namespace {
 
-using Offers = std::vector<Value>;
+using Contributions = std::vector<Value>;
 
 struct Fold {
   const char* name;
@@ -12,7 +12,8 @@ struct Fold {
   uint64_t (*apply)(Type, uint64_t, uint64_t);
 };
 
-/// Only the functions for a part of a sub-group have those after the first three.
+/// The operations of reductions and scans. Only the non-uniform and clustered sub-group functions support
+/// those after the first three.
 constexpr std::array<Fold, 7> folds{{
     {"add", [](Type) { return int64_t{0}; }, [](Type, uint64_t a, uint64_t b) { return a + b; }},
     {"min", [](Type t) { return t.highest(); },
@@ -27,15 +28,17 @@ constexpr std::array<Fold, 7> folds{{
 
 const char* prefix_for(Team team) { return team == Team::group ? "work_group" : "sub_group"; }
 
-/// A reduction or a scan. In a sub-group, it may be among only the work-items that pass a test.
-Variable write_fold(const Scope& scope, Team team) {
+/// Writes a reduction or a scan. A sub-group one may be non-uniform: only the work-items that pass a
+/// condition call it.
+Variable write_reduction_or_scan(const Scope& scope, Team team) {
   Random& random = scope.random();
   const bool is_partial = team == Team::sub_group && random.percent(40);
   const Fold& fold = folds[random.between(0, is_partial ? folds.size() - 1 : 2)];
   Type type = any_scalar_type(random);
   if (team == Team::group) type.bits = std::max(type.bits, 32);
-  if (&fold == folds.data() || &fold == &folds[3]) type.is_signed = false;  // These overflow.
-  // A cluster is no larger than a sub-group, which has at least four work-items unless it asks for fewer.
+  if (&fold == folds.data() || &fold == &folds[3]) type.is_signed = false;  // add and mul overflow.
+  // A cluster must not exceed the sub-group size, which is at least four unless the kernel requires a smaller
+  // one.
   const int required = scope.features().required_sub_group_size;
   const int cluster = is_partial && random.percent(25)
                           ? std::min(random.pick({1, 2, 4, 8, 16}), required == 0 ? 4 : required)
@@ -51,17 +54,18 @@ Variable write_fold(const Scope& scope, Team team) {
                                                : "",
                                   std::array{"reduce", "scan_inclusive", "scan_exclusive"}[extent], fold.name,
                                   value.text, cluster != 0 ? format(", {}", cluster) : "");
-  const Expression offer{type, "", [=](Item& item) {
-                           return takes_part.scalar(item) != 0 ? Value{value.scalar(item), 1} : Value{};
-                         }};
-  write_meeting(scope, team, text, offer, result, [=](Item&, const Offers& offers, int self) {
-    const int count = std::array<int, 3>{static_cast<int>(offers.size()), self + 1, self}[extent];
-    int64_t total = fold.identity(type);
-    for (int i = 0; i < count; ++i)
-      if (offers[i][1] != 0 && (cluster == 0 || i / cluster == self / cluster))
-        total = type.wrap(fold.apply(type, total, offers[i][0]));
-    return Value{offers[self][1] != 0 ? total : 0};
-  });
+  const Expression contribution{
+      type, "",
+      [=](WorkItem& item) { return takes_part.scalar(item) != 0 ? Value{value.scalar(item), 1} : Value{}; }};
+  write_collective_step(
+      scope, team, text, contribution, result, [=](WorkItem&, const Contributions& contributions, int self) {
+        const int count = std::array<int, 3>{static_cast<int>(contributions.size()), self + 1, self}[extent];
+        int64_t total = fold.identity(type);
+        for (int i = 0; i < count; ++i)
+          if (contributions[i][1] != 0 && (cluster == 0 || i / cluster == self / cluster))
+            total = type.wrap(fold.apply(type, total, contributions[i][0]));
+        return Value{contributions[self][1] != 0 ? total : 0};
+      });
   return result;
 }
 
@@ -71,22 +75,24 @@ Variable write_vote(const Scope& scope, Team team) {
   const Expression test = condition(scope);
   const Variable result = scope.new_variable("vote", uint_type);
   const char* call = std::array{"any({}) != 0", "all({}) != 0", "ballot({}).x"}[kind];
-  write_meeting(
+  write_collective_step(
       scope, team,
       format("uint {} = {}_{};", result.name, prefix_for(team), format(fmt::runtime(call), test.text)), test,
-      result, [=](Item&, const Offers& offers, int) {
+      result, [=](WorkItem&, const Contributions& contributions, int) {
         int64_t votes = 0;
-        for (size_t i = 0; i < offers.size(); ++i) votes += offers[i][0] << (kind == ballot ? i : 0);
-        return Value{kind == ballot ? votes : kind == any ? votes != 0 : votes == std::ssize(offers)};
+        for (size_t i = 0; i < contributions.size(); ++i)
+          votes += contributions[i][0] << (kind == ballot ? i : 0);
+        return Value{kind == ballot ? votes : kind == any ? votes != 0 : votes == std::ssize(contributions)};
       });
   return result;
 }
 
-/// Each work-item gets another's value. Where there is no such work-item, the result is replaced by zero.
+/// Writes a sub-group shuffle or broadcast. If the source lane does not exist, the kernel replaces the result
+/// with zero.
 Variable write_shuffle(const Scope& scope) {
   struct Shuffle {
-    const char* call;    ///< Of the value {0} and the number {1}.
-    const char* source;  ///< In C, of `self` and `n`.
+    const char* call;    ///< The call, in which {0} is the value and {1} is the argument `n`.
+    const char* source;  ///< The source lane in OpenCL C, in terms of `self` and `n`.
     int (*source_of)(int self, int n, int size);
     bool is_uniform = true;
   };
@@ -109,10 +115,12 @@ Variable write_shuffle(const Scope& scope) {
       "{0} {1}; {{ uint self = get_sub_group_local_id(), size = get_sub_group_size(), n = {2}; "
       "{1} = sub_group_{3}; if (({4}) >= size) {1} = 0; }}",
       type.name(), result.name, n.text, format(fmt::runtime(shuffle.call), value.text, "n"), shuffle.source);
-  write_meeting(scope, Team::sub_group, text, value, result, [=](Item& item, const Offers& offers, int self) {
-    const int source = shuffle.source_of(self, n.scalar(item), offers.size());
-    return source >= 0 && source < std::ssize(offers) ? offers[source] : Value{};
-  });
+  write_collective_step(scope, Team::sub_group, text, value, result,
+                        [=](WorkItem& item, const Contributions& contributions, int self) {
+                          const int source = shuffle.source_of(self, n.scalar(item), contributions.size());
+                          return source >= 0 && source < std::ssize(contributions) ? contributions[source]
+                                                                                   : Value{};
+                        });
   return result;
 }
 
@@ -123,33 +131,36 @@ Variable write_group_broadcast(const Scope& scope) {
   std::string text = format("{} {} = work_group_broadcast({}", value.type.name(), result.name, value.text);
   for (int d = 0; d < scope.geometry().dimensions; ++d)
     text += format(", {} % get_local_size({})", n.text, d);
-  write_meeting(scope, Team::group, text + ");", value, result, [=](Item& item, const Offers& offers, int) {
-    uint64_t source = 0;
-    for (const int d : {2, 1, 0}) source = source * item.local_size[d] + n.scalar(item) % item.local_size[d];
-    return offers[source];
-  });
+  write_collective_step(scope, Team::group, text + ");", value, result,
+                        [=](WorkItem& item, const Contributions& contributions, int) {
+                          uint64_t source = 0;
+                          for (const int d : {2, 1, 0})
+                            source = source * item.local_size[d] + n.scalar(item) % item.local_size[d];
+                          return contributions[source];
+                        });
   return result;
 }
 
 }  // namespace
 
-void write_meeting(const Scope& scope, Team team, const std::string& text, const Expression& value,
-                   const Variable& result,
-                   const std::function<Value(Item&, const std::vector<Value>&, int)>& combine) {
-  const int offer = scope.new_variable("", value.type).slot;
+void write_collective_step(const Scope& scope, Team team, const std::string& text, const Expression& value,
+                           const Variable& result,
+                           const std::function<Value(WorkItem&, const std::vector<Value>&, int)>& combine) {
+  const int contribution = scope.new_variable("", value.type).slot;
   const bool is_group = team == Team::group;
-  const Item::State waiting = is_group ? Item::State::awaits_group : Item::State::awaits_sub_group;
-  scope.line("", [=](Item& item) {
-    item.variables[offer] = value.evaluate(item);
+  const WorkItem::State waiting =
+      is_group ? WorkItem::State::awaits_group : WorkItem::State::awaits_sub_group;
+  scope.line("", [=](WorkItem& item) {
+    item.variables[contribution] = value.evaluate(item);
     item.state = waiting;
   });
-  // It waits again, so that no offer changes before all have read it.
-  scope.line(text, [=](Item& item) {
+  // Each work-item waits a second time, so that no operand is overwritten before all have read it.
+  scope.line(text, [=](WorkItem& item) {
     const int self = is_group ? item.local_linear_id() : item.sub_group_local_id();
-    const Item* first = item.group + item.local_linear_id() - self;
-    Offers offers(is_group ? item.group_items() : item.sub_group_items());
-    for (size_t i = 0; i < offers.size(); ++i) offers[i] = first[i].variables[offer];
-    item.variables[result.slot] = combine(item, offers, self);
+    const WorkItem* first = item.group + item.local_linear_id() - self;
+    Contributions contributions(is_group ? item.group_items() : item.sub_group_items());
+    for (size_t i = 0; i < contributions.size(); ++i) contributions[i] = first[i].variables[contribution];
+    item.variables[result.slot] = combine(item, contributions, self);
     item.state = waiting;
   });
 }
@@ -163,7 +174,7 @@ void write_collective(const Scope& scope) {
   if (!is_group && random.percent(10)) scope.line("sub_group_barrier(CLK_LOCAL_MEM_FENCE);");
   const bool is_vote = random.percent(25);
   const Variable result = is_vote              ? write_vote(scope, team)
-                          : random.percent(50) ? write_fold(scope, team)
+                          : random.percent(50) ? write_reduction_or_scan(scope, team)
                           : is_group           ? write_group_broadcast(scope)
                                                : write_shuffle(scope);
   const Variable& variable = random.pick(scope.data);
@@ -171,7 +182,7 @@ void write_collective(const Scope& scope) {
   add_to_hash(scope, result.read());
   if (!is_vote || team != scope.team || scope.depth > 2) return;
 
-  // The result of a vote is uniform, so it may decide whether the team meets again.
+  // The result of a vote is uniform, so a branch on it may contain further collectives and barriers.
   Scope body = scope;
   ++body.indent;
   ++body.depth;
@@ -181,16 +192,17 @@ void write_collective(const Scope& scope) {
   scope.place(end, "}");
 }
 
-// The evaluator has the first work-item do all the copying.
+// Writes an asynchronous copy from an input to local memory. In the evaluator, the first work-item does the
+// whole copy.
 void write_async_copy(const Scope& scope) {
   Random& random = scope.random();
-  // The two local arrays come last.
+  // The two local arrays are the last entries of `scope.shared`.
   const Pointer& to = scope.shared[scope.shared.size() - random.between(1, 2)].pointer;
   const Pointer& from = scope.inputs[random.between(0, 1)];
   if (from.space != "global") return;
   const Type piece{std::min(to.element.bits, from.element.bits)};
   const int stride = random.pick({1, 1, 2, 7});
-  // These may be loaded from the array that the copy overwrites.
+  // Compute the offset and the count before the barrier: they may read the array that the copy overwrites.
   const Variable first = scope.new_variable("first", int_type);
   const Variable pieces = scope.new_variable("pieces", int_type);
   assign(scope, first, index_between(scope, 0, 1000, true), true);
@@ -200,7 +212,7 @@ void write_async_copy(const Scope& scope) {
                     "{5}, {6}0); wait_group_events(1, &copied); }}",
                     stride == 1 ? "" : "strided_", piece.name(), to.name, from.name, first.name, pieces.name,
                     stride == 1 ? "" : format("{}, ", stride)),
-             [=](Item& item) {
+             [=](WorkItem& item) {
                Address read = address_of(item, from, item.variables[first.slot][0]);
                Address written = address_of(item, to, 0);
                for (int i = 0; i < item.variables[pieces.slot][0] && item.local_linear_id() == 0; ++i) {

@@ -1,4 +1,4 @@
-// Branches, loops, jumps and barriers. Every loop has a counter that bounds it.
+// Writes branches, loops, jumps and barriers. Every loop is bounded by a counter.
 #include <algorithm>
 
 #include "scope.h"
@@ -52,14 +52,16 @@ Counting draw_counting(const Scope& scope) {
   loop.counter.uniform = scope.collective();
   const Expression count = loop.counter.read();
   const Expression also = random.percent(25) ? condition(scope, scope.collective()) : number(1);
-  loop.test = {
-      int_type, format("{} < {}{}", count.text, limit.text, also.text == "1" ? "" : " && " + also.text),
-      [=](Item& item) { return Value{count.scalar(item) < limit.scalar(item) && also.scalar(item) != 0}; }};
+  loop.test = {int_type,
+               format("{} < {}{}", count.text, limit.text, also.text == "1" ? "" : " && " + also.text),
+               [=](WorkItem& item) {
+                 return Value{count.scalar(item) < limit.scalar(item) && also.scalar(item) != 0};
+               }};
   return loop;
 }
 
 Action advance(const Counting& loop) {
-  return [=](Item& item) { item.variables[loop.counter.slot][0] += loop.step.scalar(item); };
+  return [=](WorkItem& item) { item.variables[loop.counter.slot][0] += loop.step.scalar(item); };
 }
 
 void write_loop(const Scope& outer) {
@@ -90,7 +92,7 @@ void write_loop(const Scope& outer) {
   if (outer.random().percent(30)) outer.optionally([&] { add_to_hash(outer, loop.counter.read()); });
 }
 
-/// A loop with two entries.
+/// Writes a loop that can be entered at its top or, by goto, in its middle.
 void write_irreducible_loop(const Scope& outer) {
   Scope scope = enter(outer);
   const Counting loop = draw_counting(scope);
@@ -121,7 +123,7 @@ void write_switch(const Scope& outer) {
     cases.emplace_back(value, scope.new_label());
   const Label fallback = random.percent(60) ? random.pick(cases).second : end;
 
-  outer.line(format("switch ({}) {{", selector.text), [=](Item& item) {
+  outer.line(format("switch ({}) {{", selector.text), [=](WorkItem& item) {
     const auto found = std::ranges::find(cases, selector.scalar(item), &std::pair<int, Label>::first);
     item.jump(found == cases.end() ? fallback : found->second);
   });
@@ -133,7 +135,7 @@ void write_switch(const Scope& outer) {
   outer.place(end, "}");
 }
 
-/// A block that may be left with goto, from any depth.
+/// Writes a block whose statements, however deeply nested, may jump to its end with goto.
 void write_escapable_block(const Scope& outer) {
   Scope scope = enter(outer);
   const Label end = scope.new_label();
@@ -145,7 +147,7 @@ void write_escapable_block(const Scope& outer) {
 void write_return(const Scope& scope) {
   if (!scope.result) write_trace(scope);
   const Expression value = scope.result ? any_value(scope, scope.result->type, 1) : Expression{};
-  scope.line(format("return {};", value.text), [=, result = scope.result](Item& item) {
+  scope.line(format("return {};", value.text), [=, result = scope.result](WorkItem& item) {
     if (result) item.variables[result->slot] = value.evaluate(item);
     item.leave_function();
   });
@@ -175,7 +177,8 @@ void write_jump(const Scope& outer) {
   outer.place(stay, "}");
 }
 
-/// A variable that has no value in the work-items that will not use it, and lives across other statements.
+/// Declares a variable that stays live across other statements, and is initialised only in the work-items
+/// that later read it.
 void write_partly_defined_variable(const Scope& scope) {
   Random& random = scope.random();
   const Variable defined = scope.new_variable("defined", int_type);
@@ -195,13 +198,14 @@ void write_partly_defined_variable(const Scope& scope) {
   if_defined([&] { add_to_hash(scope, variable.read()); });
 }
 
-/// A stretch between two barriers, in which the group's arrays are under other rules.
-void write_phase(const Scope& outer) {
+/// Writes statements between two barriers, with new sharing rules for the work-group's arrays.
+void write_barrier_interval(const Scope& outer) {
   Scope scope = outer;
   ++scope.depth;
-  for (Shared& shared : scope.shared)
+  for (SharedArray& shared : scope.shared)
     if (shared.within_group) shared = with_any_rule(scope, shared);
-  // Jumps would miss the second barrier, and the helpers keep to the old rules.
+  // Forbid jumps, which would skip the second barrier, and calls, because the helper functions follow the old
+  // rules.
   scope.break_target = scope.continue_target = std::nullopt;
   scope.goto_targets.clear();
   if (scope.result) scope.return_target.reset();
@@ -219,13 +223,15 @@ void write_statement(const Scope& scope) {
   const bool is_whole_group = scope.team == Team::group;
   const bool has_collectives = features.sub_groups || (features.group_functions && is_whole_group);
   if (scope.collective() && has_collectives && random.percent(30)) return write_collective(scope);
-  if (is_whole_group && features.waiting && random.percent(20)) return write_relay(scope);
+  if (is_whole_group && features.waiting && random.percent(20)) return write_ordered_handoff(scope);
   if (is_whole_group && features.group_functions && features.local_memory && random.percent(15))
     return write_async_copy(scope);
   if (features.state_machines && scope.depth < 3 && random.percent(20)) return write_state_machine(scope);
   if (is_whole_group && random.percent(25)) {
     const int kind = random.between(0, 9);
-    return kind < 5 ? write_phase(scope) : kind < 9 ? write_barrier(scope) : write_reduction(scope);
+    return kind < 5   ? write_barrier_interval(scope)
+           : kind < 9 ? write_barrier(scope)
+                      : write_tree_reduction(scope);
   }
   const int kind = random.between(0, 99);
   if (kind < 15) return write_jump(scope);
@@ -241,11 +247,11 @@ void write_statement(const Scope& scope) {
 }  // namespace
 
 Action jump(Label label) {
-  return [=](Item& item) { item.jump(label); };
+  return [=](WorkItem& item) { item.jump(label); };
 }
 
 Action jump_if(const Expression& test, bool outcome, Label label) {
-  return [=](Item& item) {
+  return [=](WorkItem& item) {
     if ((test.scalar(item) != 0) == outcome) item.jump(label);
   };
 }

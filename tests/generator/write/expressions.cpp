@@ -1,4 +1,4 @@
-// Values of every type: leaves, conversions, and what rearranges lanes.
+// Generates expressions of every type: constants, variables, conversions, swizzles, shuffles and selects.
 #include <algorithm>
 
 #include "evaluate/reals.h"
@@ -14,7 +14,7 @@ Expression change_lanes(Random& random, const Expression& value, int lanes) {
   std::string text = format("({}).s", value.text);
   for (int& source : sources) text += std::to_string(source = random.between(0, value.type.lanes - 1));
   if (value.type.lanes == 1) text = format("(({})({}))", type.name(), value.text);
-  return {type, text, [=](Item& item) {
+  return {type, text, [=](WorkItem& item) {
             const Value from = value.evaluate(item);
             Value result{};
             for (int lane = 0; lane < lanes; ++lane) result[lane] = from[sources[lane]];
@@ -37,7 +37,7 @@ Expression change_element(Random& random, const Expression& value, Type type) {
 Expression shuffled(const Scope& scope, const Expression& a, const Expression& b) {
   const int lanes = a.type.lanes;
   const Expression mask = any_value(scope, a.type.with_sign(false), 0);
-  return {a.type, format("shuffle2({}, {}, {})", a.text, b.text, mask.text), [=](Item& item) {
+  return {a.type, format("shuffle2({}, {}, {})", a.text, b.text, mask.text), [=](WorkItem& item) {
             const std::array from{a.evaluate(item), b.evaluate(item)};
             Value result = mask.evaluate(item);
             for (int64_t& lane : result) lane = from[(lane & lanes) != 0 ? 1 : 0][lane & (lanes - 1)];
@@ -50,7 +50,7 @@ Expression reinterpreted(const Scope& scope, Type type, int depth) {
   source.lanes = type.bits * type.lanes / source.bits;
   if (type.lanes == 3 || source.lanes < 1 || source.lanes > 8) source = type.with_sign(!type.is_signed);
   const Expression value = any_value(scope, source, depth);
-  return {type, format("as_{}({})", type.name(), value.text), [=](Item& item) {
+  return {type, format("as_{}({})", type.name(), value.text), [=](WorkItem& item) {
             const Value from = value.evaluate(item);
             Value result{};
             for (int bit = 0; bit < type.bits * type.lanes; bit += 8)
@@ -68,7 +68,7 @@ Expression vector_literal(const Scope& scope, Type type) {
     lanes.push_back(any_value(scope, type.element(), 0));
     text += (lane == 0 ? "" : ", ") + lanes.back().text;
   }
-  return {type, format("(({})({}))", type.name(), text), [=](Item& item) {
+  return {type, format("(({})({}))", type.name(), text), [=](WorkItem& item) {
             Value result{};
             for (int lane = 0; lane < type.lanes; ++lane) result[lane] = lanes[lane].scalar(item);
             return result;
@@ -79,14 +79,14 @@ Expression chosen_lane(const Scope& scope, Type type) {
   const Expression vector = any_value(scope, type.with_lanes(scope.random().pick({2, 3, 4, 8})), 0);
   const Expression lane = index_between(scope, 0, vector.type.lanes - 1);
   return {type, format("({})[{}]", vector.text, lane.text),
-          [=](Item& item) { return Value{vector.evaluate(item)[lane.scalar(item)]}; }};
+          [=](WorkItem& item) { return Value{vector.evaluate(item)[lane.scalar(item)]}; }};
 }
 
 Expression choice(const Scope& scope, const Expression& a, const Expression& b) {
   const Type type = a.type;
   if (type.lanes > 1 && scope.random().percent(60)) {
     const Expression mask = any_value(scope, type.with_sign(true), 0);
-    return {type, format("select({}, {}, {})", a.text, b.text, mask.text), [=](Item& item) {
+    return {type, format("select({}, {}, {})", a.text, b.text, mask.text), [=](WorkItem& item) {
               Value result = a.evaluate(item);
               const Value other = b.evaluate(item);
               const Value signs = mask.evaluate(item);
@@ -97,7 +97,7 @@ Expression choice(const Scope& scope, const Expression& a, const Expression& b) 
   }
   const Expression test = condition(scope, false, 0);
   return {type, format("{}({} ? {} : {})", converter(type), test.text, a.text, b.text),
-          [=](Item& item) { return (test.scalar(item) != 0 ? a : b).evaluate(item); }};
+          [=](WorkItem& item) { return (test.scalar(item) != 0 ? a : b).evaluate(item); }};
 }
 
 Expression leaf(const Scope& scope, Type type) {
@@ -106,10 +106,10 @@ Expression leaf(const Scope& scope, Type type) {
   if (kind < 12) return constant(random, type);
   if (kind < 24) return convert(random, any_index(scope, 1), type);
   if (kind < 45) return convert(random, any_load(scope), type);
-  if (kind >= 92) return convert(random, overflowing(scope, any_scalar_type(random)), type);
+  if (kind >= 92) return convert(random, wrapping_value(scope, any_scalar_type(random)), type);
   if (kind < 48) {
     const int d = random.between(0, 2);
-    const auto id = [=](Item& item) { return Value{static_cast<int64_t>(item.global_id(d))}; };
+    const auto id = [=](WorkItem& item) { return Value{static_cast<int64_t>(item.global_id(d))}; };
     return convert(random, {ulong_type, format("(ulong)get_global_id({})", d), id}, type);
   }
   return convert(random, random.pick(scope.data).read(), type);
@@ -123,23 +123,23 @@ std::string converter(Type type) {
 
 Expression by_lane(Type type, std::string text, const Expression& operand,
                    std::function<int64_t(int64_t)> function) {
-  return {
-      type, std::move(text),
-      [type, from = operand.type, evaluate = operand.evaluate, function = std::move(function)](Item& item) {
-        Value value = evaluate(item);
-        note_denormals(item, from, value);
-        for (int lane = 0; lane < type.lanes; ++lane) value[lane] = type.wrap(function(value[lane]));
-        note_denormals(item, type, value);
-        return value;
-      }};
+  return {type, std::move(text),
+          [type, from = operand.type, evaluate = operand.evaluate,
+           function = std::move(function)](WorkItem& item) {
+            Value value = evaluate(item);
+            note_denormals(item, from, value);
+            for (int lane = 0; lane < type.lanes; ++lane) value[lane] = type.wrap(function(value[lane]));
+            note_denormals(item, type, value);
+            return value;
+          }};
 }
 
-std::function<std::array<Value, 3>(Item&)> operands_in(std::string_view pattern, const Expression& a,
-                                                       const Expression& b, const Expression& c) {
+std::function<std::array<Value, 3>(WorkItem&)> operands_in(std::string_view pattern, const Expression& a,
+                                                           const Expression& b, const Expression& c) {
   const auto if_named = [&](const char* name, const Expression& operand) {
     return pattern.find(name) == std::string_view::npos ? nullptr : operand.evaluate;
   };
-  return [first = a.evaluate, second = if_named("{b}", b), third = if_named("{c}", c)](Item& item) {
+  return [first = a.evaluate, second = if_named("{b}", b), third = if_named("{c}", c)](WorkItem& item) {
     return std::array{first(item), second ? second(item) : Value{}, third ? third(item) : Value{}};
   };
 }
@@ -160,7 +160,7 @@ Type any_data_type(const Scope& scope) {
 
 Expression literal(Type type, uint64_t bits) {
   return {type, format("({}){:#x}UL", type.name(), static_cast<uint64_t>(type.with_sign(false).wrap(bits))),
-          [value = type.wrap(bits)](Item&) { return Value{value}; }};
+          [value = type.wrap(bits)](WorkItem&) { return Value{value}; }};
 }
 
 Expression constant(Random& random, Type type) {
@@ -169,7 +169,7 @@ Expression constant(Random& random, Type type) {
     const Type element = type.element();
     const std::string text = format("as_{}(({}){:#x}UL)", element.name(), element.with_sign(false).name(),
                                     static_cast<uint64_t>(bits));
-    return change_lanes(random, {element, text, [=](Item&) { return Value{bits}; }}, type.lanes);
+    return change_lanes(random, {element, text, [=](WorkItem&) { return Value{bits}; }}, type.lanes);
   }
   const int64_t value = type.wrap(
       random.pick<uint64_t>({random.bits(), random.bits() % 16, random.bits() % 300, -(random.bits() % 16),

@@ -1,5 +1,6 @@
-// Arithmetic on halves, floats and doubles: the operations and built-ins that have exactly one right result.
-// Contraction is off. The sign and the payload of a NaN are open, so neither is ever observed.
+// Generates arithmetic on halves, floats and doubles, using only operations and built-ins that have exactly
+// one correct result. Contraction is off. A NaN's sign and payload are unspecified, so kernels never observe
+// them.
 #include <cmath>
 
 #include "evaluate/reals.h"
@@ -9,7 +10,8 @@ namespace weft::generator {
 namespace {
 
 struct RealOperation {
-  /// {a}, {b} and {c} are the operands, {T} their type, and {n} its lanes.
+  /// The operation in OpenCL C. {a}, {b} and {c} are the operands, {T} is their type, and {n} is its vector
+  /// suffix.
   const char* pattern;
   double (*apply)(Type, double, double, double);
 };
@@ -26,18 +28,18 @@ double by_magnitude(bool larger, double a, double b) {
 double next_after(Type type, double a, double b) {
   if (std::isnan(a) || std::isnan(b)) return NAN;
   if (a == b) return b;
-  if (a == 0) return std::copysign(real_of(type, 1), b);
-  return real_of(type, encode_real(type, a) + ((a < b) == (a > 0) ? 1 : -1));
+  if (a == 0) return std::copysign(decode_real(type, 1), b);
+  return decode_real(type, encode_real(type, a) + ((a < b) == (a > 0) ? 1 : -1));
 }
 
 double fraction_above_floor(Type type, double a) {
   if (std::isnan(a)) return a;
   if (a == 0 || std::isinf(a)) return std::copysign(0, a);
-  return std::fmin(round_result(type, mpfr_sub, a, whole_number(a, MPFR_RNDD)), next_after(type, 1, 0));
+  return std::fmin(round_result(type, mpfr_sub, a, round_to_integral(a, MPFR_RNDD)), next_after(type, 1, 0));
 }
 
 double signed_fraction(double a) {
-  return std::copysign(std::isinf(a) ? 0 : a - whole_number(a, MPFR_RNDZ), a);
+  return std::copysign(std::isinf(a) ? 0 : a - round_to_integral(a, MPFR_RNDZ), a);
 }
 
 double significand_of(double a) {
@@ -71,10 +73,10 @@ const std::vector<RealOperation> real_built_ins = {
     {"fma({a}, {b}, {c})", GIVES(round_fma(t, a, b, c))},
     {"sqrt({a})", GIVES(round_sqrt(t, a))},
     {"sqrt(fabs({a}))", GIVES(round_sqrt(t, std::fabs(a)))},
-    {"floor({a})", GIVES(whole_number(a, MPFR_RNDD))},
-    {"ceil({a})", GIVES(whole_number(a, MPFR_RNDU))},
-    {"trunc({a})", GIVES(whole_number(a, MPFR_RNDZ))},
-    {"rint({a})", GIVES(whole_number(a, MPFR_RNDN))},
+    {"floor({a})", GIVES(round_to_integral(a, MPFR_RNDD))},
+    {"ceil({a})", GIVES(round_to_integral(a, MPFR_RNDU))},
+    {"trunc({a})", GIVES(round_to_integral(a, MPFR_RNDZ))},
+    {"rint({a})", GIVES(round_to_integral(a, MPFR_RNDN))},
     {"round({a})", GIVES(std::round(a))},
     {"(fmin({a}, {b}) + ({T})0)", GIVES(positive_zero(std::fmin(a, b)))},
     {"(fmax({a}, {b}) + ({T})0)", GIVES(positive_zero(std::fmax(a, b)))},
@@ -125,17 +127,18 @@ Expression apply_real(const RealOperation& operation, const Expression& a, const
   const Type type = a.type;
   std::string text = format(fmt::runtime(operation.pattern), fmt::arg("a", a.text), fmt::arg("b", b.text),
                             fmt::arg("c", c.text), fmt::arg("T", type.name()), fmt::arg("n", type.suffix()));
-  return {type, std::move(text),
-          [type, function = operation.apply, operands = operands_in(operation.pattern, a, b, c)](Item& item) {
-            const auto [x, y, z] = operands(item);
-            Value result{};
-            for (int i = 0; i < type.lanes; ++i) {
-              result[i] = encode_real(
-                  type, function(type, real_of(type, x[i]), real_of(type, y[i]), real_of(type, z[i])));
-            }
-            for (const Value& value : {x, y, z, result}) note_denormals(item, type, value);
-            return result;
-          }};
+  return {
+      type, std::move(text),
+      [type, function = operation.apply, operands = operands_in(operation.pattern, a, b, c)](WorkItem& item) {
+        const auto [x, y, z] = operands(item);
+        Value result{};
+        for (int i = 0; i < type.lanes; ++i) {
+          result[i] = encode_real(type, function(type, decode_real(type, x[i]), decode_real(type, y[i]),
+                                                 decode_real(type, z[i])));
+        }
+        for (const Value& value : {x, y, z, result}) note_denormals(item, type, value);
+        return result;
+      }};
 }
 
 Expression apply_real(const RealOperation& operation, const Expression& a) {
@@ -155,14 +158,15 @@ Rounding any_rounding(Random& random, mpfr_rnd_t by_default) {
 
 Expression to_real(const Expression& value, Type type, Rounding rounding) {
   const Type from = value.type;
-  return by_lane(type, format("convert_{}{}({})", type.name(), rounding.suffix, value.text), value,
-                 [=](int64_t x) {
-                   return encode_real(type, from.is_float ? round_real(type, real_of(from, x), rounding.mode)
-                                                          : round_integer(type, from, x, rounding.mode));
-                 });
+  return by_lane(
+      type, format("convert_{}{}({})", type.name(), rounding.suffix, value.text), value, [=](int64_t x) {
+        return encode_real(type, from.is_float ? round_real(type, decode_real(from, x), rounding.mode)
+                                               : round_integer(type, from, x, rounding.mode));
+      });
 }
 
-/// A multiple of 1/8 that every operation on the way leaves exact, in a float or a double.
+/// Converts an integer to a multiple of 1/8. The integer is narrowed first, so that the conversion and the
+/// scaling are exact.
 Expression in_eighths(const Expression& value, Type type) {
   const Type narrow{type.bits == 16 ? 8 : 16, true, type.lanes};
   const Expression whole =
@@ -170,7 +174,8 @@ Expression in_eighths(const Expression& value, Type type) {
   return apply_real(eighth, to_real(whole, type, {"", MPFR_RNDN}));
 }
 
-/// Without the exponent's top bit, it is neither infinite nor a NaN.
+/// Reinterprets an integer as a floating-point value. Clearing the exponent's top bit rules out infinities
+/// and NaNs.
 Expression from_bits(Random& random, const Expression& value, Type type) {
   const Expression bits = convert(random, value, type.with_sign(false));
   const uint64_t mask = bits.type.wrap(~(uint64_t{1} << (type.bits - 2)));
@@ -182,9 +187,9 @@ Expression from_bits(Random& random, const Expression& value, Type type) {
 
 }  // namespace
 
-void note_denormals(Item& item, Type type, const Value& value) {
+void note_denormals(WorkItem& item, Type type, const Value& value) {
   for (int lane = 0; lane < type.lanes && type.is_float && type.bits == 32; ++lane)
-    item.met_float_denormal |= is_denormal(type, value[lane]);
+    item.saw_float_denormal |= is_denormal(type, value[lane]);
 }
 
 Expression convert_real(Random& random, const Expression& value, Type type) {
@@ -196,7 +201,7 @@ Expression convert_real(Random& random, const Expression& value, Type type) {
   const Rounding rounding = any_rounding(random, MPFR_RNDZ);
   return by_lane(
       type, format("convert_{}_sat{}({})", type.name(), rounding.suffix, value.text), value,
-      [=](int64_t x) { return saturate_real(type, whole_number(real_of(from, x), rounding.mode)); });
+      [=](int64_t x) { return saturate_real(type, round_to_integral(decode_real(from, x), rounding.mode)); });
 }
 
 Expression canonical_bits(const Expression& value) {
@@ -215,9 +220,9 @@ Expression accumulate_real(Random& random, const Expression& total, const Expres
   return apply_real(random.pick(real_reductions), total, value, value);
 }
 
-// Adding and subtracting a large number rounds to a whole one. Relaxed maths cancels the two, unless the sum
-// passes through something volatile.
-void write_guarded_rounding(const Scope& scope) {
+// Rounds to an integer by adding and subtracting a large constant. -cl-fast-relaxed-math would cancel the
+// two, but must not here, because the sum passes through volatile memory.
+void write_volatile_rounding(const Scope& scope) {
   Random& random = scope.random();
   const int bits = random.pick({32, 32, 64});
   const Type type = Type::floating(bits).with_lanes(random.pick({1, 1, 1, 2, 4}));
@@ -235,16 +240,17 @@ void write_guarded_rounding(const Scope& scope) {
   }
   scope.line(format("{} = {} + {};", place, value.text, large));
   const Type result = int_type.with_lanes(type.lanes);
-  add_to_hash(scope, by_lane(result, format("convert_{}({} - {})", result.name(), place, large), value,
-                             [=](int64_t x) {
-                               return saturate_real(result, whole_number(real_of(type, x), MPFR_RNDN));
-                             }));
+  add_to_hash(
+      scope,
+      by_lane(result, format("convert_{}({} - {})", result.name(), place, large), value, [=](int64_t x) {
+        return saturate_real(result, round_to_integral(decode_real(type, x), MPFR_RNDN));
+      }));
 }
 
 void write_half_round_trip(const Scope& scope) {
   Random& random = scope.random();
-  const Shared& shared = any_shared(scope);
-  if (shared.rule != Shared::owned || shared.pointer.element.bits < 16) return write_store(scope);
+  const SharedArray& shared = any_shared(scope);
+  if (shared.rule != SharedArray::owned || shared.pointer.element.bits < 16) return write_store(scope);
   const Place place = own_cell(scope, shared);
   const Type half = Type::floating(16).with_lanes(place.lanes);
   const Type type = Type::floating(random.pick({32, 32, 64})).with_lanes(place.lanes);
@@ -254,7 +260,7 @@ void write_half_round_trip(const Scope& scope) {
   scope.line(format("{0} half* {1} = ({0} half*)({2} + {3} * {4}); vstore_half{5}{6}({7}, 0, {1});",
                     place.pointer.space, pointer.name, place.pointer.name, place.cell.text, place.lanes,
                     half.suffix(), rounding.suffix, value.text),
-             [=, rounded = to_real(value, half, rounding)](Item& item) {
+             [=, rounded = to_real(value, half, rounding)](WorkItem& item) {
                item.variables[pointer.slot] = rounded.evaluate(item);
                item.store(place.address(item), half, item.variables[pointer.slot]);
              });

@@ -1,4 +1,5 @@
-// Indices. Made of ids, they give the vectoriser strides to find, and edges to get wrong.
+// Generates index expressions. They are built from work-item ids, so that they exercise the vectoriser's
+// stride analysis and its edge cases.
 #include <algorithm>
 #include <bit>
 
@@ -7,38 +8,40 @@
 namespace weft::generator {
 namespace {
 
-/// The product of two indices within this fits an int.
+/// The largest magnitude of an index. The product of two indices then fits in an int.
 constexpr int index_limit = 30000;
 
-/// For a function that is monotonic in each operand, so that its bounds are at the corners.
+/// Builds the index `function(a, b)`. The function must be monotonic in each operand, so that its bounds
+/// follow from the operands' bounds.
 template <class Function>
 Expression monotonic(std::string text, const Expression& a, const Expression& b, Function function) {
   const auto [low, high] = std::minmax<int64_t>(
       {function(a.low, b.low), function(a.low, b.high), function(a.high, b.low), function(a.high, b.high)});
   return index(std::move(text), low, high,
-               [=](Item& item) { return function(a.scalar(item), b.scalar(item)); });
+               [=](WorkItem& item) { return function(a.scalar(item), b.scalar(item)); });
 }
 
-Expression extreme(bool larger, const Expression& a, const Expression& b) {
+Expression min_or_max(bool larger, const Expression& a, const Expression& b) {
   return monotonic(format("{}({}, {})", larger ? "max" : "min", a.text, b.text), a, b,
                    [=](int64_t x, int64_t y) { return larger ? std::max(x, y) : std::min(x, y); });
 }
 
+/// Brings `value` into [low, high] by an offset, a clamp, a mask or a remainder.
 Expression confine(Random& random, const Expression& value, int low, int high) {
   if (value.low >= low && value.high <= high) return value;
   if (value.high - value.low <= high - low) return combine(value, '+', number(low - value.low));
   const int count = high - low + 1;
-  if (random.percent(30)) return extreme(false, extreme(true, value, number(low)), number(high));
+  if (random.percent(30)) return min_or_max(false, min_or_max(true, value, number(low)), number(high));
   const Expression wrapped =
       random.percent(50) ? combine(value, '&', number(std::bit_floor<unsigned>(count) - 1))
                          : index(format("(int)((uint){} % {}u)", value.text, count), 0, count - 1,
-                                 [=](Item& item) { return uint_type.wrap(value.scalar(item)) % count; });
+                                 [=](WorkItem& item) { return uint_type.wrap(value.scalar(item)) % count; });
   return confine(random, wrapped, low, high);
 }
 
 Expression narrowed(const Expression& value, Type type) {
   return index(format("(int)({}){}", type.name(), value.text), type.lowest(), type.highest(),
-               [=](Item& item) { return type.wrap(value.scalar(item)); });
+               [=](WorkItem& item) { return type.wrap(value.scalar(item)); });
 }
 
 int any_dimension(const Scope& scope) {
@@ -51,36 +54,38 @@ Expression varying_id(const Scope& scope) {
   const int d = any_dimension(scope);
   if (scope.features().sub_groups && scope.random().percent(20)) {
     return index("(int)get_sub_group_local_id()", 0, largest_sub_group - 1,
-                 [](Item& item) { return item.sub_group_local_id(); });
+                 [](WorkItem& item) { return item.sub_group_local_id(); });
   }
   switch (scope.random().between(geometry.grouping == Geometry::unobserved ? 3 : 0, 5)) {
     case 0: return item_id(scope, true);
     case 1:
     case 2:
-      return index(format("(int)get_local_id({})", d), 0, geometry.most_group_items - 1,
-                   [=](Item& item) { return item.local_id[d]; });
+      return index(format("(int)get_local_id({})", d), 0, geometry.max_group_items - 1,
+                   [=](WorkItem& item) { return item.local_id[d]; });
     case 3: return item_id(scope, false);
     default:
       if (geometry.offsets == Geometry::huge)
         return narrowed(
-            index(format("get_global_id({})", d), 0, 0, [=](Item& item) { return item.global_id(d); }),
+            index(format("get_global_id({})", d), 0, 0, [=](WorkItem& item) { return item.global_id(d); }),
             {8, false});
-      return index(format("(int)get_global_id({})", d), 0, geometry.most_items + largest_small_offset,
-                   [=](Item& item) { return item.global_id(d); });
+      return index(format("(int)get_global_id({})", d), 0, geometry.max_items + largest_small_offset,
+                   [=](WorkItem& item) { return item.global_id(d); });
   }
 }
 
-/// The same in all of a sub-group.
+/// Returns a call of a sub-group query whose result is uniform within each sub-group.
 Expression sub_group_query(const Scope& scope) {
-  const int most = scope.geometry().most_group_items;
+  const int most = scope.geometry().max_group_items;
   switch (scope.random().between(0, 4)) {
     case 0:
       return index("(int)get_sub_group_size()", 1, largest_sub_group,
-                   [](Item& item) { return item.sub_group_items(); });
+                   [](WorkItem& item) { return item.sub_group_items(); });
     case 1:
-      return index("(int)get_num_sub_groups()", 1, most, [](Item& item) { return item.sub_group_count(); });
+      return index("(int)get_num_sub_groups()", 1, most,
+                   [](WorkItem& item) { return item.sub_group_count(); });
     default:
-      return index("(int)get_sub_group_id()", 0, most - 1, [](Item& item) { return item.sub_group_id(); });
+      return index("(int)get_sub_group_id()", 0, most - 1,
+                   [](WorkItem& item) { return item.sub_group_id(); });
   }
 }
 
@@ -90,14 +95,14 @@ Expression uniform_leaf(const Scope& scope) {
   const int d = any_dimension(scope);
   switch (scope.random().between(geometry.grouping == Geometry::unobserved ? 2 : 0, 8)) {
     case 0:
-      return index(format("(int)get_group_id({})", d), 0, geometry.most_groups - 1,
-                   [=](Item& item) { return item.group_id[d]; });
+      return index(format("(int)get_group_id({})", d), 0, geometry.max_groups - 1,
+                   [=](WorkItem& item) { return item.group_id[d]; });
     case 1:
-      return index(format("(int)get_local_size({})", d), 1, geometry.most_group_items,
-                   [=](Item& item) { return item.local_size[d]; });
+      return index(format("(int)get_local_size({})", d), 1, geometry.max_group_items,
+                   [=](WorkItem& item) { return item.local_size[d]; });
     case 2:
-      return index(format("(int)get_global_size({})", d), 1, geometry.most_items,
-                   [=](Item& item) { return item.launch.global[d]; });
+      return index(format("(int)get_global_size({})", d), 1, geometry.max_items,
+                   [=](WorkItem& item) { return item.launch.global[d]; });
     case 3:
     case 4:
     case 5: return argument(scope.random().between(0, 1));
@@ -108,11 +113,11 @@ Expression uniform_leaf(const Scope& scope) {
 Expression index_leaf(const Scope& scope, bool uniform) {
   Random& random = scope.random();
   if (!uniform && random.percent(6)) {
-    const Expression value = overflowing(scope, any_scalar_type(random));
+    const Expression value = wrapping_value(scope, any_scalar_type(random));
     return wrap_into(scope, convert(random, value, any_scalar_type(random)), random.pick({16, 256, 1024}));
   }
   if (!uniform && !scope.phases.empty() && random.percent(30)) {
-    const Phase& phase = random.pick(scope.phases);
+    const PhaseCounter& phase = random.pick(scope.phases);
     return phase_index(scope, phase, random.pick({8, 64, 256, 1000}));
   }
   const std::vector<Variable>& variables = random.percent(50) ? scope.counters : scope.indices;
@@ -148,7 +153,7 @@ Expression compound(const Scope& scope, int depth, bool uniform) {
     case 8:
       return combine(a, '&', random.percent(50) ? number(random.pick({1, 3, 15, 31, 63, -4, -16, -64})) : b);
     case 9: return combine(a, random.pick({'|', '^'}), b);
-    case 10: return extreme(random.percent(50), a, b);
+    case 10: return min_or_max(random.percent(50), a, b);
     case 11: {
       const Expression moved = combine(a, '+', number(random.pick({0, 100, 120, 240, -20})));
       return narrowed(moved, {8, random.percent(50)});
@@ -157,7 +162,7 @@ Expression compound(const Scope& scope, int depth, bool uniform) {
       const Expression test = condition(scope, uniform, 0);
       return index(format("({} ? {} : {})", test.text, a.text, b.text), std::min(a.low, b.low),
                    std::max(a.high, b.high),
-                   [=](Item& item) { return (test.scalar(item) != 0 ? a : b).scalar(item); });
+                   [=](WorkItem& item) { return (test.scalar(item) != 0 ? a : b).scalar(item); });
     }
     default: return combine(a, '+', b);
   }
@@ -166,7 +171,7 @@ Expression compound(const Scope& scope, int depth, bool uniform) {
 }  // namespace
 
 std::string id_macros(const Geometry& geometry) {
-  // Each is written as a program for this geometry would have it.
+  // Each macro uses only the dimensions and offsets that this geometry has, as a real program would.
   std::string global_id;
   std::string local_id;
   std::string group_id;
@@ -193,19 +198,20 @@ std::string id_macros(const Geometry& geometry) {
 
 Expression number(int value) {
   return index(value < 0 ? format("({})", value) : std::to_string(value), value, value,
-               [=](Item&) { return value; });
+               [=](WorkItem&) { return value; });
 }
 
 Expression argument(int which) {
   return index(format("argument{}", which), 0, largest_argument,
-               [=](Item& item) { return item.launch.arguments[which]; });
+               [=](WorkItem& item) { return item.launch.arguments[which]; });
 }
 
 Expression item_id(const Scope& scope, bool within_group) {
   const Geometry& geometry = scope.geometry();
   if (within_group)
-    return index("LID", 0, geometry.most_group_items - 1, [](Item& item) { return item.local_linear_id(); });
-  return index("GID", 0, geometry.most_items - 1, [fastest = geometry.fastest](Item& item) {
+    return index("LID", 0, geometry.max_group_items - 1,
+                 [](WorkItem& item) { return item.local_linear_id(); });
+  return index("GID", 0, geometry.max_items - 1, [fastest = geometry.fastest](WorkItem& item) {
     const Launch& launch = item.launch;
     uint64_t id = 0;
     for (int level = launch.dimensions - 1; level >= 0; --level) {
@@ -218,28 +224,28 @@ Expression item_id(const Scope& scope, bool within_group) {
 
 Expression item_count(const Scope& scope, bool within_group) {
   if (within_group) {
-    return index("GROUP_ITEMS", 1, scope.geometry().most_group_items,
-                 [](Item& item) { return item.group_items(); });
+    return index("GROUP_ITEMS", 1, scope.geometry().max_group_items,
+                 [](WorkItem& item) { return item.group_items(); });
   }
-  return index("ALL_ITEMS", 1, scope.geometry().most_items, [](Item& item) {
+  return index("ALL_ITEMS", 1, scope.geometry().max_items, [](WorkItem& item) {
     return item.launch.global[0] * item.launch.global[1] * item.launch.global[2];
   });
 }
 
 Expression group_number(const Scope& scope) {
-  return index("GROUP", 0, scope.geometry().most_groups - 1, [](Item& item) {
+  return index("GROUP", 0, scope.geometry().max_groups - 1, [](WorkItem& item) {
     uint64_t id = 0;
     for (const int d : {2, 1, 0}) id = id * item.launch.groups(d) + item.group_id[d];
     return id;
   });
 }
 
-// '>' is a shift to the right. A divisor must be positive.
+// The operation '>' stands for a right shift. A divisor must be positive.
 Expression combine(const Expression& a, char operation, const Expression& b) {
   if ((operation == '+' && b.text == "0") || (operation == '*' && b.text == "1")) return a;
   const std::string text = format("({} {}{} {})", a.text, operation, operation == '>' ? ">" : "", b.text);
   const auto within = [&](int low, int high, auto function) {
-    return index(text, low, high, [=](Item& item) { return function(a.scalar(item), b.scalar(item)); });
+    return index(text, low, high, [=](WorkItem& item) { return function(a.scalar(item), b.scalar(item)); });
   };
   const int all_bits = std::bit_ceil<unsigned>(std::max({a.high + 1, b.high + 1, -a.low, -b.low})) - 1;
   const int least = a.low < 0 || b.low < 0 ? ~all_bits : 0;
@@ -264,14 +270,14 @@ Expression near_edge(Random& random, Type type, int distance) {
   return literal(type, edge + random.between(-distance, distance));
 }
 
-Expression overflowing(const Scope& scope, Type type) {
+Expression wrapping_value(const Scope& scope, Type type) {
   Random& random = scope.random();
   Expression id =
       !scope.counters.empty() && random.percent(30) ? random.pick(scope.counters).read() : varying_id(scope);
   Expression start = near_edge(random, type, 70);
   if (scope.geometry().offsets == Geometry::huge && random.percent(50)) {
     const int d = any_dimension(scope);
-    id = index(format("get_global_id({})", d), 0, 0, [=](Item& item) { return item.global_id(d); });
+    id = index(format("get_global_id({})", d), 0, 0, [=](WorkItem& item) { return item.global_id(d); });
     start = literal(type, random.pick({0, 100, 200}));
   }
   const Type wide{std::max(type.bits, 32), false};
@@ -281,7 +287,7 @@ Expression overflowing(const Scope& scope, Type type) {
   return {type,
           format("({0})(({1}){2} * {3} + ({1}){4} + {5})", type.name(), wide.name(), id.text, step.text,
                  start.text, more.text),
-          [=](Item& item) {
+          [=](WorkItem& item) {
             return Value{type.wrap(static_cast<uint64_t>(id.scalar(item)) * step.scalar(item) +
                                    start.scalar(item) + more.scalar(item))};
           }};

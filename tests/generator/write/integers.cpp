@@ -1,4 +1,4 @@
-// Arithmetic on data of every integer type. Whatever could overflow is written in an unsigned type.
+// Generates arithmetic on every integer type. Operations that could overflow are done in an unsigned type.
 #include <bit>
 
 #include "scope.h"
@@ -9,21 +9,22 @@ namespace {
 using Lanewise = uint64_t (*)(Type, int64_t, int64_t, int64_t);
 
 struct Operation {
-  /// {a}, {b} and {c} are the operands, {T} and {E} their type and its element, and {n} its lanes. {to_T}
-  /// converts to it, and {to_U} to an unsigned type that is not promoted to int. {last} numbers its top bit.
+  /// The operation in OpenCL C. {a}, {b} and {c} are the operands, {T} is their type, {E} its element type,
+  /// {n} its vector suffix and {last} the index of its top bit. {to_T} converts to {T}, and {to_U} to an
+  /// unsigned type that is not promoted to int.
   const char* pattern;
   Lanewise apply;
-  int most_bits = 64;
-  int least_bits = 8;
+  int max_bits = 64;
+  int min_bits = 8;
 };
 
 uint64_t bits_of(Type type, int64_t x) { return type.with_sign(false).wrap(x); }
 int shift_count(Type type, int64_t x) { return x & (type.bits - 1); }
 int64_t saturate(Type type, int64_t x) { return std::clamp(x, type.lowest(), type.highest()); }
-/// Neither 0 nor -1.
+/// Turns `x` into a safe divisor, which is neither 0 nor -1.
 int64_t divisor(Type type, int64_t x) { return type.wrap((x & ~2) | 1); }
 
-/// The low 24 bits, extended as the type would be.
+/// Returns the low 24 bits of `x`, sign-extended if the type is signed.
 int64_t low_24(Type type, int64_t x) { return Type{24, type.is_signed}.wrap(x); }
 int64_t larger(Type type, int64_t a, int64_t b) { return type.less(a, b) ? b : a; }
 int64_t smaller(Type type, int64_t a, int64_t b) { return type.less(a, b) ? a : b; }
@@ -56,7 +57,7 @@ uint64_t reversed(Type type, uint64_t x) {
   return result;
 }
 
-/// The first so many operations are those of usual reductions.
+/// The number of entries at the start of `operations` that are typical reduction steps.
 constexpr int reduction_count = 6;
 
 #define DOES(...)                                                    \
@@ -107,7 +108,7 @@ const std::vector<Operation> operations = {
     {"mul_hi({a}, {b})", DOES(high_product(t, a, b))},
     {"{to_T}(clz({a}) ^ {b})", DOES((std::countl_zero(bits_of(t, a)) - 64 + t.bits) ^ b)},
     {"{to_T}(popcount({a}) ^ {b})", DOES(std::popcount(bits_of(t, a)) ^ b)},
-    // Exact in floating point.
+    // These two go through floating point, where every step is exact.
     {"convert_{T}(convert_int{n}(convert_float{n}({a}) * 0.5f - convert_float{n}({b})))",
      DOES((a - 2 * b) / 2), 16},
     {"convert_{T}(convert_long{n}(convert_double{n}({a}) * 3.0 + convert_double{n}({b})))", DOES(3 * a + b),
@@ -127,19 +128,20 @@ const std::vector<Operation> newer_operations = {
 Expression apply(const Operation& drawn, const Expression& a, const Expression& b, const Expression& c) {
   const Type type = a.type;
   const Operation& operation =
-      type.bits >= drawn.least_bits && type.bits <= drawn.most_bits ? drawn : operations.front();
+      type.bits >= drawn.min_bits && type.bits <= drawn.max_bits ? drawn : operations.front();
   const Type unpromoted{type.lanes == 1 ? std::max(type.bits, 32) : type.bits, false, type.lanes};
   std::string text = format(
       fmt::runtime(operation.pattern), fmt::arg("a", a.text), fmt::arg("b", b.text), fmt::arg("c", c.text),
       fmt::arg("T", type.name()), fmt::arg("E", type.element().name()), fmt::arg("to_T", converter(type)),
       fmt::arg("to_U", converter(unpromoted)), fmt::arg("last", type.bits - 1), fmt::arg("n", type.suffix()));
-  return {type, std::move(text),
-          [type, function = operation.apply, operands = operands_in(operation.pattern, a, b, c)](Item& item) {
-            auto [x, y, z] = operands(item);
-            for (int lane = 0; lane < type.lanes; ++lane)
-              x[lane] = type.wrap(function(type, x[lane], y[lane], z[lane]));
-            return x;
-          }};
+  return {
+      type, std::move(text),
+      [type, function = operation.apply, operands = operands_in(operation.pattern, a, b, c)](WorkItem& item) {
+        auto [x, y, z] = operands(item);
+        for (int lane = 0; lane < type.lanes; ++lane)
+          x[lane] = type.wrap(function(type, x[lane], y[lane], z[lane]));
+        return x;
+      }};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// A whole program: its variables, helper functions, kernel and launches.
+// Writes a whole program: its variables, helper functions, kernel and launches.
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -13,22 +13,23 @@ constexpr int helper_array_length = 4;
 void point_at_arrays(const Scope& scope, const std::vector<Pointer>& pointers) {
   for (const Pointer& pointer : pointers) {
     const int64_t number = &array_of(scope, pointer) - scope.context->program.arrays.data();
-    scope.line("", [=](Item& item) { item.variables[pointer.slot] = {number, 0}; });
+    scope.line("", [=](WorkItem& item) { item.variables[pointer.slot] = {number, 0}; });
   }
 }
 
-/// llvm-spirv 15 puts the weak exchange in a version of SPIR-V that lacks it. It also refuses the 2-bit and
-/// 3-bit selectors that Clang makes of a switch whose range it knows, so those get a zero added at run time.
+/// Works around two faults of llvm-spirv 15. It emits the weak compare-exchange in a SPIR-V version that does
+/// not have it. It also rejects the 2-bit and 3-bit selectors that Clang makes for a switch of known range,
+/// so each selector gets a run-time zero added.
 constexpr const char* translator_workarounds =
     R"(#define atomic_compare_exchange_weak atomic_compare_exchange_strong
 #define switch(selector) switch ((selector) + (argument1 >> 8)))";
 
-/// Sets every `step`th element from `first` on.
+/// Writes a loop that initialises every `step`th element of `array`, starting at `first`.
 void fill(const Scope& scope, const Pointer& array, const Expression& first, const Expression& step,
           const Expression& seed) {
   scope.line(format("for (int j = {}; j < {}; j += {}) {}[j] = (j + {}) * 0x9e3779b97f4a7c15UL;", first.text,
                     array.length, step.text, array.name, seed.text),
-             [=](Item& item) {
+             [=](WorkItem& item) {
                for (int64_t j = first.scalar(item); j < array.length; j += step.scalar(item))
                  item.store(address_of(item, array, j), array.element,
                             {static_cast<int64_t>((j + seed.scalar(item)) * 0x9e3779b97f4a7c15U)});
@@ -45,7 +46,7 @@ void declare_private_array(Scope& scope, Type element) {
       scope.line(array_declaration(array) + ";");
       return fill(scope, array, number(0), number(1), item_id(scope, false));
     }
-    scope.line(array_declaration(array) + " = {1, 2, 3};", [=](Item& item) {
+    scope.line(array_declaration(array) + " = {1, 2, 3};", [=](WorkItem& item) {
       for (int j = 0; j < array.length; ++j)
         item.store(address_of(item, array, j), element, {j < 3 ? j + 1 : 0});
     });
@@ -53,7 +54,7 @@ void declare_private_array(Scope& scope, Type element) {
   scope.privates.push_back(array);
 }
 
-/// The address space of a pointer variable that points into `space`.
+/// Picks the address space for a pointer variable that points into `space`: that space, or generic.
 std::string any_space_for(const Scope& scope, const std::string& space) {
   return scope.features().generic_pointers && scope.random().percent(60) ? "generic" : space;
 }
@@ -65,7 +66,7 @@ void declare_pointer(const Scope& scope, std::vector<Pointer>& pointers, int len
       {variable.name, any_space_for(scope, base.space), base.element, length, variable.slot, true});
   scope.optionally([&] {
     scope.line(format("{} = {};", declaration(pointers.back()), base.name),
-               [=](Item& item) { item.variables[variable.slot] = item.variables[base.slot]; });
+               [=](WorkItem& item) { item.variables[variable.slot] = item.variables[base.slot]; });
   });
 }
 
@@ -133,7 +134,7 @@ Helper write_helper(const Scope& outer, Type private_element) {
     write_block(scope, scope.random().between(1, 3));
     hash_variables(scope);
     const Expression value = convert(scope.random(), scope.hash.read(), helper.result.type);
-    scope.line(format("return {};", value.text), [=](Item& item) {
+    scope.line(format("return {};", value.text), [=](WorkItem& item) {
       item.variables[helper.result.slot] = value.evaluate(item);
       item.leave_function();
     });
@@ -142,17 +143,17 @@ Helper write_helper(const Scope& outer, Type private_element) {
   return helper;
 }
 
-/// Moves a kernel's argument on by `elements`.
+/// Writes a statement that advances a pointer argument of the kernel by `elements`.
 void advance_argument(const Scope& scope, const Pointer& pointer, const Expression& elements) {
-  scope.line(format("{} += {};", pointer.name, elements.text), [=](Item& item) {
+  scope.line(format("{} += {};", pointer.name, elements.text), [=](WorkItem& item) {
     item.variables[pointer.slot][1] += elements.scalar(item) * pointer.element.bytes();
   });
 }
 
 void prepare_shared_arrays(const Scope& scope) {
-  for (const Shared& shared : scope.shared) {
+  for (const SharedArray& shared : scope.shared) {
     const Pointer& pointer = shared.pointer;
-    const int origin = shared.twin ? array_of(scope, *shared.twin).origin : 0;
+    const int origin = shared.alias ? array_of(scope, *shared.alias).origin : 0;
     if (origin != 0) advance_argument(scope, pointer, number(origin / pointer.element.bytes()));
     if (pointer.space == "local") {
       scope.optionally(
@@ -174,13 +175,13 @@ void write_kernel_body(Scope scope, Type private_element) {
   if (!scope.privates.empty() && random.percent(30))
     declare_pointer(scope, scope.privates, helper_array_length);
   if (random.percent(50)) declare_pointer(scope, scope.inputs, scope.inputs.back().length / 2);
-  // Some optimisations are only for short kernels.
-  const bool is_short = scope.geometry().least_items > 1000 || random.percent(45);
+  // Some optimisations apply only to short kernels.
+  const bool is_short = scope.geometry().min_items > 1000 || random.percent(45);
   declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
   scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);
-  // The specification forbids leaving while others go on to a barrier, but programs do it, and Weft allows
-  // it. A collective or a relay needs everyone.
+  // The specification forbids returning while other work-items go on to a barrier, but real programs do it
+  // and Weft allows it. Collectives and ordered handoffs do need every work-item.
   const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
   scope.return_target = {0, needs_everyone || random.percent(85) ? scope.team : Team::item};
   write_block(scope, is_short ? random.between(1, 3) : random.between(2, 5));
@@ -241,7 +242,7 @@ void write_program(Scope scope) {
     if (array_of(scope, array).kind == Array::local_variable) scope.line(array_declaration(array) + ";");
   write_kernel_body(scope, private_element);
   scope.indent = 0;
-  scope.line("}", [](Item& item) { item.leave_function(); });
+  scope.line("}", [](WorkItem& item) { item.leave_function(); });
 }
 
 }  // namespace
@@ -260,7 +261,7 @@ Program generate(uint64_t seed, int launch_count, bool for_spirv) {
   program.uses_sub_groups = features.sub_groups;
   program.may_be_scalar = features.unoptimized || features.debug_info || features.volatiles ||
                           features.waiting || features.required_sub_group_size == 1 ||
-                          geometry.grouping == Geometry::of_one || geometry.most_items < largest_sub_group;
+                          geometry.grouping == Geometry::of_one || geometry.max_items < largest_sub_group;
   return std::move(program);
 }
 

@@ -1,51 +1,51 @@
-// The arrays that a kernel is given: its buffers and its local memory.
+// Chooses a kernel's buffers and local arrays.
 #include "scope.h"
 
 namespace weft::generator {
 namespace {
 
-/// An input has room for a row of this length for each work-item.
+/// An input buffer holds a row of this many elements for each work-item.
 constexpr int longest_input_row = 128;
 constexpr int lock_count = 3;
-/// Beyond the sizes at which the driver prefetches, and at which it stores past the cache.
+/// Buffer sizes above the driver's thresholds for prefetching and for streaming stores.
 constexpr size_t large_input_bytes = 9 << 20;
 constexpr size_t large_output_bytes = 65 << 20;
 /// CL_DEVICE_MEM_BASE_ADDR_ALIGN, in bytes.
 constexpr int sub_buffer_alignment = 128;
 
-Shared add_shared(const Scope& scope, const char* prefix, Array::Kind kind, bool within_group) {
+SharedArray add_shared(const Scope& scope, const char* prefix, Array::Kind kind, bool within_group) {
   Random& random = scope.random();
   const Geometry& geometry = scope.geometry();
   const Type cell = any_type(random);
-  Shared shared{
+  SharedArray shared{
       .within_group = within_group,
       .cell_lanes = std::min(cell.lanes, 4),
       .cells_per_item = cell.lanes == 1 ? random.pick({1, 1, 1, 2, 3, 8, 12}) : random.pick({1, 1, 2, 3})};
-  shared.variant = random.between(0, 69);
-  const int length = (within_group ? geometry.most_group_items : geometry.most_items) *
-                     shared.cells_per_item * shared.cell_lanes;
-  const int copies = within_group && kind == Array::output ? geometry.most_groups : 1;
+  shared.pattern_choice = random.between(0, 69);
+  const int length = (within_group ? geometry.max_group_items : geometry.max_items) * shared.cells_per_item *
+                     shared.cell_lanes;
+  const int copies = within_group && kind == Array::output ? geometry.max_groups : 1;
   shared.pointer = add_array(scope, prefix, kind, cell.element(), copies * length);
   shared.pointer.length = length;
   return shared;
 }
 
-/// Adds an argument that in some launches is the same buffer, or a sub-buffer of it. The kernel moves the
-/// first pointer on to where the second starts.
-void add_twin(const Scope& scope, Shared& shared) {
+/// Adds a second argument that, in some launches, is the same buffer as `shared` or a sub-buffer of it. The
+/// kernel advances the first pointer to where the second starts.
+void add_alias(const Scope& scope, SharedArray& shared) {
   const Pointer& first = shared.pointer;
-  shared.twin = add_array(scope, "twin", Array::output, first.element, first.length);
-  Array& twin = array_of(scope, *shared.twin);
+  shared.alias = add_array(scope, "twin", Array::output, first.element, first.length);
+  Array& alias = array_of(scope, *shared.alias);
   Array& original = array_of(scope, first);
-  twin.overlaps = &original - scope.context->program.arrays.data();
-  twin.origin = scope.random().pick({0, sub_buffer_alignment});
-  original.bytes += twin.origin;
+  alias.overlaps = &original - scope.context->program.arrays.data();
+  alias.origin = scope.random().pick({0, sub_buffer_alignment});
+  original.bytes += alias.origin;
 }
 
 void add_inputs(Scope& scope) {
   Random& random = scope.random();
   const Features& features = scope.features();
-  const int length = std::max(scope.geometry().most_items, 512) * longest_input_row;
+  const int length = std::max(scope.geometry().max_items, 512) * longest_input_row;
   for (int i = 0; i < 2; ++i) {
     const bool is_float = features.floats && random.percent(i == 0 ? 90 : 30);
     const Type element =
@@ -67,15 +67,15 @@ void add_synchronization(Scope& scope, std::vector<Pointer>& all) {
     const Type counter{scope.random().pick({32, 32, 64}), scope.random().percent(50)};
     scope.shared.push_back({.pointer = add_array(scope, "totals", Array::output, counter, 24),
                             .within_group = false,
-                            .rule = Shared::atomic,
-                            .variant = scope.random().between(0, 69)});
+                            .rule = SharedArray::atomic,
+                            .pattern_choice = scope.random().between(0, 69)});
     all.push_back(scope.shared.back().pointer);
     all.push_back(scope.tickets = add_array(scope, "tickets", Array::output, uint_type, 5));
   }
   if (!features.waiting) return;
   all.push_back(scope.locks = add_array(scope, "locks", Array::scratch, uint_type, lock_count));
   all.push_back(scope.locked = add_array(scope, "locked", Array::output, uint_type, lock_count));
-  scope.mailboxes = {add_array(scope, "mail", Array::scratch, uint_type, 2 * scope.geometry().most_groups)};
+  scope.mailboxes = {add_array(scope, "mail", Array::scratch, uint_type, 2 * scope.geometry().max_groups)};
   if (features.local_memory)
     scope.mailboxes.push_back(add_array(scope, "mail", Array::local_argument, uint_type, 2));
   all.insert(all.end(), scope.mailboxes.begin(), scope.mailboxes.end());
@@ -109,7 +109,7 @@ std::vector<Pointer> add_parameters(Scope& scope) {
   add_inputs(scope);
   std::vector<Pointer> all = scope.inputs;
   all.push_back(scope.trace =
-                    add_array(scope, "trace", Array::output, uint_type, scope.geometry().most_items));
+                    add_array(scope, "trace", Array::output, uint_type, scope.geometry().max_items));
   scope.sink = add_shared(scope, "sink", Array::output, false);
   all.push_back(scope.sink.pointer);
   for (const Pointer* output : {&scope.trace, &scope.sink.pointer})
@@ -122,13 +122,14 @@ std::vector<Pointer> add_parameters(Scope& scope) {
   };
   add("out", Array::output, false);
   if (features.overlaps) {
-    add_twin(scope, scope.shared.back());
-    all.push_back(*scope.shared.back().twin);
+    add_alias(scope, scope.shared.back());
+    all.push_back(*scope.shared.back().alias);
   } else {
     add("out", Array::output, false);
   }
   add_synchronization(scope, all);
-  // With a local size of the driver's choosing, it would need room for the most groups of the most items.
+  // Add a buffer with a part for each work-group, unless the driver chooses the local size: the buffer would
+  // then have to fit both the largest number of groups and the largest group.
   if (features.barriers && scope.geometry().grouping != Geometry::chosen) add("out", Array::output, true);
   if (features.local_memory) {
     add("tile", Array::local_argument, true);

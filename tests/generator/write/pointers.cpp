@@ -1,10 +1,11 @@
-// Pointers that are cast, moved, or chosen as the kernel runs.
+// Writes pointers that are cast, reassigned, or selected at run time.
 #include "scope.h"
 
 namespace weft::generator {
 namespace {
 
-/// The same memory as elements of another type, from byte `first` on. `address` is C for that byte.
+/// Casts `pointer` to another element type, starting at byte `first`. `address` is the OpenCL C expression
+/// for that byte's address.
 Pointer cast_to(const Pointer& pointer, Type element, const std::string& address, const Expression& first) {
   Pointer view = pointer;
   view.name = format("(({} {}*){})", pointer.space, element.name(), address);
@@ -15,7 +16,7 @@ Pointer cast_to(const Pointer& pointer, Type element, const std::string& address
   return view;
 }
 
-/// Somewhere in one of `pointers` that `moved` may point.
+/// Picks a new target for the pointer variable `moved`, inside a compatible array among `pointers`.
 Place destination(const Scope& scope, const std::vector<Pointer>& pointers, const Pointer& moved) {
   std::vector<Pointer> fitting;
   std::ranges::copy_if(pointers, std::back_inserter(fitting), [&](const Pointer& other) {
@@ -26,17 +27,17 @@ Place destination(const Scope& scope, const std::vector<Pointer>& pointers, cons
   return {base, 1, index_between(scope, 0, base.length - moved.length)};
 }
 
-/// In any address space.
+/// Picks a location, in any address space, that the work-item may read (or write, if `is_written`).
 Place any_place(const Scope& scope, bool is_written) {
   Random& random = scope.random();
-  const Shared& shared = any_shared(scope);
-  if (shared.rule == Shared::owned && random.percent(60)) return own_cell(scope, shared);
+  const SharedArray& shared = any_shared(scope);
+  if (shared.rule == SharedArray::owned && random.percent(60)) return own_cell(scope, shared);
   if (!scope.privates.empty() && random.percent(70)) {
     const Pointer& array = random.pick(scope.privates);
     return {array, 1, index_between(scope, 0, array.length - 1)};
   }
   if (is_written) return own_cell(scope, scope.sink);
-  const Pointer& array = shared.rule == Shared::read_only ? shared.pointer : random.pick(scope.inputs);
+  const Pointer& array = shared.rule == SharedArray::read_only ? shared.pointer : random.pick(scope.inputs);
   return {array, 1, index_between(scope, 0, array.length - 1)};
 }
 
@@ -44,7 +45,7 @@ Expression space_of(const Pointer& generic) {
   return {
       int_type,
       format("((to_global({0}) != 0) + 2 * (to_local({0}) != 0) + 4 * (to_private({0}) != 0))", generic.name),
-      [=](Item& item) {
+      [=](WorkItem& item) {
         const Array::Kind kind = item.kind_of(address_of(item, generic, 0));
         return Value{kind <= Array::scratch ? 1 : kind == Array::private_variable ? 4 : 2};
       }};
@@ -58,7 +59,8 @@ Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform) {
   if (!random.percent(!scope.features().casts ? 5 : is_private ? 50 : 15)) return pointer;
   Pointer base = pointer;
   if (scope.features().generic_pointers && random.percent(30)) base.space = "generic";
-  // The specification wants a word aligned, but programs read private arrays at any byte, and Weft allows it.
+  // The specification requires aligned accesses, but real programs read private arrays at any byte offset,
+  // and Weft allows it.
   const int bytes = pointer.length * pointer.element.bytes();
   Type element = any_scalar_type(random);
   element.bits = std::min(element.bits, is_private && bytes >= 16 ? 64 : pointer.element.bits);
@@ -71,7 +73,7 @@ Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform) {
   const int route = random.between(0, 9);
   if (route < 3) {
     address = "(size_t)" + address;
-    // The CPU has one address space, and programs count on that.
+    // Real programs cast private addresses to global pointers, which works in the CPU's flat address space.
     if (is_private && route == 0) base.space = "global";
   } else if (route == 3) {
     address = format("({0} uchar* private[]){{{1}, {1}}}[argument1 & 1]", base.space, address);
@@ -92,7 +94,7 @@ void write_struct_copy(const Scope& scope) {
   scope.line(
       format("{{ typedef struct {{ {} a[{}]; }} S; *({} S*)({} + {}) = *({} S*)({} + {}); }}", piece.name(),
              pieces, to.space, to.name, target.cell.text, from.space, from.name, source.cell.text),
-      [=](Item& item) {
+      [=](WorkItem& item) {
         Address written = target.address(item);
         Address read = source.address(item);
         for (int i = 0; i < pieces; ++i, written.offset += piece.bytes(), read.offset += piece.bytes())
@@ -106,13 +108,14 @@ void write_pointer_move(const Scope& scope) {
   if (moved == pointers.end()) return write_store(scope);
   const Place place = destination(scope, pointers, *moved);
   scope.line(format("{} = {} + {};", moved->name, place.pointer.name, place.cell.text),
-             [=, slot = moved->slot](Item& item) {
+             [=, slot = moved->slot](WorkItem& item) {
                const Address address = place.address(item);
                item.variables[slot] = {address.array, address.offset};
              });
 }
 
-// Work-items of one gang may point into different address spaces.
+// Writes an access through a generic pointer, which may point into a different address space in each
+// work-item of a gang.
 void write_generic_access(const Scope& scope) {
   Random& random = scope.random();
   const bool is_written = random.percent(50);
@@ -129,7 +132,7 @@ void write_generic_access(const Scope& scope) {
     const Expression wanted = &place == places.data() ? number(1) : condition(scope, false, 0);
     scope.line(format("if ({}) {} = (generic {}*)({} + {} * {});", wanted.text, generic.name, element.name(),
                       place.pointer.name, place.cell.text, place.lanes),
-               [=](Item& item) {
+               [=](WorkItem& item) {
                  if (wanted.scalar(item) == 0) return;
                  const Address address = place.address(item);
                  item.variables[generic.slot] = {address.array, address.offset};
@@ -139,7 +142,7 @@ void write_generic_access(const Scope& scope) {
   const Place chosen{generic, 1, number(0)};
   scope.optionally([&] {
     add_to_hash(scope, {element, "*" + generic.name,
-                        [=](Item& item) { return item.load(chosen.address(item), element); }});
+                        [=](WorkItem& item) { return item.load(chosen.address(item), element); }});
   });
   if (is_written) scope.optionally([&] { store(scope, chosen, any_value(scope, element, 1)); });
   if (random.percent(30)) scope.optionally([&] { add_to_hash(scope, space_of(generic)); });

@@ -3,15 +3,16 @@
 namespace weft::generator {
 namespace {
 
-/// The driver merges groups of one from 64 for each compute unit, and the checks give it two.
-constexpr int least_merged_items = 128;
+/// The driver merges single-item work-groups when there are at least 64 per compute unit. These tests run
+/// with two compute units.
+constexpr int min_merged_items = 128;
 
-/// Sets the global size, and a local size that suits it.
+/// Draws a global size and a local size within the limits of `geometry`.
 void draw_sizes(Random& random, const Geometry& geometry, Launch& launch) {
   const bool is_given = geometry.grouping == Geometry::given;
-  const uint64_t most_group_items = is_given ? geometry.most_group_items : 128;
-  const uint64_t most_groups = is_given ? geometry.most_groups : 64;
-  const int most_in_a_row = geometry.least_items <= least_merged_items ? 3 : 64 / geometry.dimensions;
+  const uint64_t max_group_items = is_given ? geometry.max_group_items : 128;
+  const uint64_t max_groups = is_given ? geometry.max_groups : 64;
+  const int max_groups_per_dimension = geometry.min_items <= min_merged_items ? 3 : 64 / geometry.dimensions;
   for (;;) {
     uint64_t group_items = 1;
     uint64_t groups = 1;
@@ -21,14 +22,14 @@ void draw_sizes(Random& random, const Geometry& geometry, Launch& launch) {
           random.percent(65) ? 1 << random.between(is_long ? 1 : 0, 8) : random.between(1, is_long ? 70 : 7);
       if (geometry.required_local_size) size = (*geometry.required_local_size)[d];
       launch.local[d] = size;
-      launch.global[d] = size * random.between(1, most_in_a_row);
-      if (geometry.ragged && random.percent(35)) launch.global[d] -= random.bits() % size;
+      launch.global[d] = size * random.between(1, max_groups_per_dimension);
+      if (geometry.non_uniform_groups && random.percent(35)) launch.global[d] -= random.bits() % size;
       group_items *= size;
       groups *= launch.groups(d);
     }
     const auto items = static_cast<int64_t>(group_items * groups);
-    if (group_items > 1 && group_items <= most_group_items && groups <= most_groups &&
-        items >= geometry.least_items && items <= geometry.most_items)
+    if (group_items > 1 && group_items <= max_group_items && groups <= max_groups &&
+        items >= geometry.min_items && items <= geometry.max_items)
       return;
   }
 }
@@ -39,8 +40,8 @@ std::array<int32_t, 2> draw_arguments(Random& random) {
 
 Launch draw_launch(Random& random, const Geometry& geometry) {
   Launch launch{.dimensions = geometry.dimensions};
-  if (geometry.most_items < least_merged_items)
-    launch.global[0] = random.between(1, geometry.most_items);
+  if (geometry.max_items < min_merged_items)
+    launch.global[0] = random.between(1, geometry.max_items);
   else
     draw_sizes(random, geometry, launch);
   Geometry::Grouping grouping = geometry.grouping;
@@ -76,32 +77,32 @@ Geometry draw_geometry(Random& random) {
   geometry.offsets = random.percent(55)   ? Geometry::none
                      : random.percent(85) ? Geometry::small
                                           : Geometry::huge;
-  geometry.ragged = random.percent(40);
+  geometry.non_uniform_groups = random.percent(40);
 
   if (geometry.grouping == Geometry::chosen) {
-    geometry.most_items = geometry.most_group_items = geometry.most_groups = 256;
+    geometry.max_items = geometry.max_group_items = geometry.max_groups = 256;
   } else if (random.percent(6)) {
-    geometry.least_items = 2000;
-    geometry.most_items = 4096;
-    geometry.most_group_items = 256;
-    geometry.most_groups = 64;
+    geometry.min_items = 2000;
+    geometry.max_items = 4096;
+    geometry.max_group_items = 256;
+    geometry.max_groups = 64;
   } else if (geometry.grouping == Geometry::given) {
     if (random.percent(10)) geometry.required_local_size = draw_launch(random, geometry).local;
   } else if (random.percent(15)) {
-    geometry.most_items = random.pick({1, 4});  // Tasks.
+    geometry.max_items = random.pick({1, 4});  // Tiny launches, like clEnqueueTask.
   } else if (geometry.grouping == Geometry::of_one) {
-    geometry.least_items = least_merged_items;
+    geometry.min_items = min_merged_items;
   }
   if (geometry.grouping == Geometry::of_one) {
-    geometry.most_group_items = 1;
-    geometry.most_groups = geometry.most_items;
+    geometry.max_group_items = 1;
+    geometry.max_groups = geometry.max_items;
   }
   return geometry;
 }
 
 Features draw_features(Random& random, const Geometry& geometry, bool for_spirv) {
   Features features;
-  features.opencl_3 = geometry.ragged || random.percent(50);
+  features.opencl_3 = geometry.non_uniform_groups || random.percent(50);
   features.newer_extensions = features.opencl_3 && !for_spirv;
   features.relaxed_math = random.percent(10);
   features.floats = !features.relaxed_math && random.percent(40);
@@ -145,7 +146,8 @@ std::vector<Launch> draw_launches(Random& random, const Geometry& geometry, cons
     launches.push_back(launch);
     if (!features.repeated_launches || i > 0) continue;
     launches.push_back(launch);
-    // The hot variant must not serve other arguments.
+    // Sometimes repeat the launch with other arguments, which must not reuse the code specialised for the
+    // first ones.
     launch.arguments = draw_arguments(random);
     if (random.percent(30)) launches.push_back(launch);
   }

@@ -1,5 +1,6 @@
-// What is drawn once for a whole program. Each has only some of the features, since many optimisations apply
-// only where others are absent: one atomic rules out streaming stores, and one local array merged groups.
+// The choices made once per program: its launch geometry and the language features that it uses. A program
+// uses only some features, because many optimisations need others to be absent. For example, one atomic rules
+// out streaming stores, and one local array rules out merged groups.
 #pragma once
 
 #include "program.h"
@@ -11,34 +12,36 @@ constexpr int largest_small_offset = 300;
 constexpr int largest_argument = 40;
 constexpr int largest_sub_group = 32;
 
-/// The launches that a program is written for. They keep to its limits, so each index has known bounds.
+/// The limits that all launches of a program stay within. They give each index known bounds.
 struct Geometry {
   enum Grouping {
-    given,       ///< The launch gives a local size.
-    of_one,      ///< That size is one.
-    chosen,      ///< The local size is null, and the kernel asks what the driver chose.
-    unobserved,  ///< The kernel never asks, so a launch may do any of the three.
+    given,       ///< The launch specifies a local size.
+    of_one,      ///< The launch specifies a local size of one.
+    chosen,      ///< The local size is null, and the kernel queries what the driver chose.
+    unobserved,  ///< The kernel never queries its work-group, so a launch may use any of the above.
   };
   enum Offsets { none, small, huge };
 
   int dimensions = 1;
-  int fastest = 0;  ///< The dimension along which GID counts first.
+  int fastest = 0;  ///< The dimension that varies fastest in GID, the kernel's linear global id.
   Grouping grouping = given;
   Offsets offsets = none;
-  bool ragged = false;  ///< The last group may be smaller.
+  bool non_uniform_groups = false;  ///< The last work-group of a dimension may be smaller.
   std::optional<std::array<uint64_t, 3>> required_local_size;
-  int least_items = 1;
-  int most_items = 512;
-  int most_group_items = 128;
-  int most_groups = 12;
+  int min_items = 1;
+  int max_items = 512;
+  int max_group_items = 128;
+  int max_groups = 12;
 };
 
 struct Features {
   bool opencl_3 = false;
-  bool newer_extensions = false;  ///< Those that llvm-spirv 15 does not know.
+  bool newer_extensions = false;  ///< Extensions that llvm-spirv 15 does not support.
   bool unoptimized = false;
   bool debug_info = false;
-  bool relaxed_math = false;  ///< Then only such floating-point code is written as it cannot change.
+  /// With -cl-fast-relaxed-math, the kernel has only floating-point code whose result that option cannot
+  /// change.
+  bool relaxed_math = false;
   bool floats = false;
   bool volatiles = false;
   bool walks = false;
@@ -55,13 +58,13 @@ struct Features {
   bool overlaps = false;
   bool restrict_pointers = false;
   bool large_buffers = false;
-  bool repeated_launches = false;  ///< Which get hot variants.
+  bool repeated_launches = false;  ///< Repeats make the driver compile hot variants.
 };
 
 Geometry draw_geometry(Random& random);
 Features draw_features(Random& random, const Geometry& geometry, bool for_spirv);
 std::string build_options(const Features& features);
-/// `count` ranges, each of which may be launched more than once.
+/// Draws launches on `count` NDRanges. The first NDRange may be launched more than once.
 std::vector<Launch> draw_launches(Random& random, const Geometry& geometry, const Features& features,
                                   int count);
 

@@ -7,7 +7,7 @@
 
 namespace weft::generator {
 
-/// Gives the same choices for a seed with every C++ library, which the standard distributions do not.
+/// Random choices that are the same for a seed with every C++ library, unlike the standard distributions.
 class Random {
  public:
   explicit Random(uint64_t seed) : engine_(seed) {}

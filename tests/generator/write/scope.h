@@ -1,6 +1,8 @@
-// What the generator's files share: the names that a statement may use, and the rules that keep it defined.
+// Declarations shared by the files that write a kernel. A Scope holds the variables and arrays that a
+// statement may use, and the rules that keep it free of undefined behaviour.
 //
-// Two calls that draw random numbers never share a C++ expression, whose order of evaluation is open.
+// Never put two calls that draw random numbers in one C++ expression: their order of evaluation is
+// unspecified, so a seed would give different kernels with different compilers.
 #pragma once
 
 #include <fmt/format.h>
@@ -12,30 +14,34 @@ namespace weft::generator {
 
 using fmt::format;
 
+/// An OpenCL C expression, with a function that computes its value in the evaluator.
 struct Expression {
   Type type;
-  std::string text;  ///< Has exactly that type, and binds as tightly as a cast.
-  std::function<Value(Item&)> evaluate;
-  // An *index* is an int whose bounds are known, so that it can overflow nothing and stay inside an array.
+  std::string text;  ///< OpenCL C of exactly `type`, which binds as tightly as a cast.
+  std::function<Value(WorkItem&)> evaluate;
+  // The bounds of an *index*: an int expression whose range is known, so that the generator can rule out
+  // overflow and out-of-bounds accesses.
   int low = 0;
   int high = 0;
 
-  int64_t scalar(Item& item) const { return evaluate(item)[0]; }
+  int64_t scalar(WorkItem& item) const { return evaluate(item)[0]; }
 };
 
 template <class Function>
 Expression index(std::string text, int low, int high, const Function& function) {
-  return {int_type, std::move(text), [=](Item& item) { return Value{static_cast<int64_t>(function(item))}; },
-          low, high};
+  return {int_type, std::move(text),
+          [=](WorkItem& item) { return Value{static_cast<int64_t>(function(item))}; }, low, high};
 }
 
-/// Applies `function` to each lane of an operand. Records the float denormals that it meets.
+/// Returns an expression that applies `function` to each lane of `operand`, and records any float subnormal
+/// involved.
 Expression by_lane(Type type, std::string text, const Expression& operand,
                    std::function<int64_t(int64_t)> function);
-/// Evaluates those of the three operands that a pattern names as {a}, {b} and {c}. The others are zeros.
-std::function<std::array<Value, 3>(Item&)> operands_in(std::string_view pattern, const Expression& a,
-                                                       const Expression& b, const Expression& c);
-void note_denormals(Item& item, Type type, const Value& value);
+/// Returns a function that evaluates `a`, and also `b` and `c` if `pattern` contains {b} and {c}. Unused
+/// operands are zero.
+std::function<std::array<Value, 3>(WorkItem&)> operands_in(std::string_view pattern, const Expression& a,
+                                                           const Expression& b, const Expression& c);
+void note_denormals(WorkItem& item, Type type, const Value& value);
 
 struct Variable {
   Type type;
@@ -43,15 +49,16 @@ struct Variable {
   int slot = 0;
   int low = 0;
   int high = 0;
-  bool uniform = false;  ///< The same in all of a group's work-items.
+  bool uniform = false;  ///< Has the same value in all work-items of a group.
 
   Expression read() const {
-    return {type, name, [slot = slot](Item& item) { return item.variables[slot]; }, low, high};
+    return {type, name, [slot = slot](WorkItem& item) { return item.variables[slot]; }, low, high};
   }
 };
 
-/// A loop's second counter, which overflows on purpose. Indices are made of its bits from `shift` up.
-struct Phase {
+/// An extra loop counter that overflows on purpose, like a phase accumulator. Its bits from `shift` up are
+/// used as an index.
+struct PhaseCounter {
   Variable variable;
   Expression step;
   int shift = 0;
@@ -64,56 +71,62 @@ struct Pointer {
   Type element;
   int length = 0;  ///< In elements.
   int slot = 0;
-  bool movable = false;  ///< It is a variable or a cast, and so is aligned only as its elements are.
-  std::optional<Expression> first_byte;  ///< Of a cast, from where the variable in `slot` points.
+  /// True for a pointer variable or a cast, which has only the alignment of its element type.
+  bool movable = false;
+  std::optional<Expression> first_byte;  ///< For a cast: its byte offset from the pointer in `slot`.
 };
 
-/// `lanes` elements, from element `cell * lanes` on.
+/// A memory location: `lanes` consecutive elements, starting at element `cell * lanes`.
 struct Place {
   Pointer pointer;
   int lanes = 1;
   Expression cell;
 
   Type type() const { return pointer.element.with_lanes(lanes); }
-  Address address(Item& item) const;
+  Address address(WorkItem& item) const;
 };
 
-/// An array of cells that several work-items use, under a rule that changes only at barriers.
-struct Shared {
+/// An array that several work-items access. Its sharing rule prevents data races, and changes only at
+/// barriers.
+struct SharedArray {
   enum Rule {
-    owned,      ///< Each work-item has its own cells.
-    exclusive,  ///< One work-item has them all.
+    owned,      ///< Each work-item accesses only its own cells.
+    exclusive,  ///< Only one work-item accesses the array.
     read_only,
     atomic,
   };
 
   Pointer pointer;
-  std::optional<Pointer> twin;  ///< Another argument under the same rule, which may be the same memory.
-  bool within_group = true;     ///< Otherwise all groups use it, and so its rule never changes.
+  /// A second kernel argument that may alias `pointer`, and follows the same rule.
+  std::optional<Pointer> alias;
+  bool within_group = true;  ///< If false, all work-groups share the array, so its rule never changes.
   int cell_lanes = 1;
   int cells_per_item = 1;
   Rule rule = owned;
-  int variant = 0;  ///< Who has which cells, or which atomic operation is allowed.
+  /// Selects which work-item owns which cells, or which atomic operation is allowed.
+  int pattern_choice = 0;
 };
 
-/// The work-items that are known to reach a statement together.
+/// The set of work-items that are known to reach a statement together, without divergence.
 enum class Team { item, sub_group, group };
 
+/// The destination of a break, continue, goto or return.
 struct Target {
   Label label = 0;
-  Team team = Team::item;  ///< Must jump there together.
+  Team team = Team::item;  ///< The work-items that must take the jump together.
 };
 
+/// A generated function that the kernel may call.
 struct Helper {
   std::string name;
   Label label = 0;
   Team team = Team::item;
   std::vector<Variable> parameters;
-  Pointer array;  ///< Its last parameter.
+  Pointer array;  ///< The function's last parameter: a pointer to a private array.
   Variable result;
 };
 
-/// What stays the same throughout a program.
+/// The generator's state for a whole program, shared by all its scopes.
 struct Context {
   Random random;
   Program program;
@@ -126,23 +139,23 @@ struct Context {
 struct Scope {
   Context* context = nullptr;
   int indent = 0;
-  int depth = 0;  ///< Of nested statements.
+  int depth = 0;  ///< The nesting depth of compound statements.
   Team team = Team::item;
 
-  Variable hash;  ///< Gathers values, and ends up in `trace`.
+  Variable hash;  ///< Accumulates computed values. The kernel finally stores it in the `trace` buffer.
   Pointer trace;
   std::vector<Variable> data;
   std::vector<Variable> indices;
-  std::vector<Variable> counters;  ///< Indices that must not be assigned.
-  std::vector<Phase> phases;
+  std::vector<Variable> counters;  ///< Loop counters: indices that statements must not assign.
+  std::vector<PhaseCounter> phases;
   std::vector<Pointer> inputs;
   std::vector<Pointer> privates;
-  std::vector<Shared> shared;
-  Shared sink;  ///< Is never read.
+  std::vector<SharedArray> shared;
+  SharedArray sink;  ///< An output buffer that the kernel never reads.
   Pointer flags;
   Pointer tickets;
   Pointer locks;
-  Pointer locked;  ///< A counter for each lock.
+  Pointer locked;  ///< For each lock, a counter that it protects.
   std::vector<Pointer> mailboxes;
   std::vector<Helper> helpers;
 
@@ -150,12 +163,12 @@ struct Scope {
   std::optional<Target> continue_target;
   std::vector<Target> goto_targets;
   std::optional<Target> return_target;
-  std::optional<Variable> result;  ///< In a helper.
+  std::optional<Variable> result;  ///< The return value, inside a helper function.
 
   Random& random() const { return context->random; }
   const Geometry& geometry() const { return context->geometry; }
   const Features& features() const { return context->features; }
-  /// Whether a branch must be uniform, to keep the team together.
+  /// True if branch conditions must be uniform, so that `team` does not diverge.
   bool collective() const { return team != Team::item; }
   Label new_label() const { return context->next_label++; }
   Variable new_variable(const std::string& prefix, Type type) const {
@@ -163,8 +176,8 @@ struct Scope {
     return {type, prefix + std::to_string(slot), slot};
   }
 
-  /// These append a step, and return its number.
-  size_t line(std::string text, std::function<void(Item&)> action = {}) const {
+  /// line() and place() append a step to the program, and return its index.
+  size_t line(std::string text, std::function<void(WorkItem&)> action = {}) const {
     context->program.steps.push_back({indent, std::move(text), std::move(action)});
     return context->program.steps.size() - 1;
   }
@@ -172,7 +185,7 @@ struct Scope {
     context->program.steps.push_back({indent, std::move(text), {}, label});
     return context->program.steps.size() - 1;
   }
-  /// Lets the shrinker leave out all that `write` appends.
+  /// Calls `write`, and marks the steps that it appends as a part that the shrinker may remove.
   void optionally(const std::function<void()>& write) const {
     std::vector<size_t> part;
     size_t step = context->program.steps.size();
@@ -182,7 +195,7 @@ struct Scope {
   }
 };
 
-// indices.cpp. With `uniform`, the result is the same in all of the scope's team.
+// indices.cpp. With `uniform`, the result has the same value in all work-items of the scope's team.
 std::string id_macros(const Geometry& geometry);
 Expression number(int value);
 Expression argument(int which);
@@ -190,10 +203,11 @@ Expression item_id(const Scope& scope, bool within_group);
 Expression item_count(const Scope& scope, bool within_group);
 Expression group_number(const Scope& scope);
 Expression combine(const Expression& a, char operation, const Expression& b);
-/// A number within `distance` of where the type overflows, with a sign or without.
+/// Returns a constant within `distance` of a point where signed or unsigned arithmetic wraps.
 Expression near_edge(Random& random, Type type, int distance);
-/// An id or a counter with a stride, from a start at which it soon overflows an integer scalar type.
-Expression overflowing(const Scope& scope, Type type);
+/// Returns `start + stride * id` in an integer scalar type, for a work-item id or a loop counter. The start
+/// is chosen so that the value soon wraps.
+Expression wrapping_value(const Scope& scope, Type type);
 Expression any_index(const Scope& scope, int depth, bool uniform = false);
 Expression index_between(const Scope& scope, int low, int high, bool uniform = false);
 
@@ -201,12 +215,13 @@ Expression index_between(const Scope& scope, int low, int high, bool uniform = f
 Expression condition(const Scope& scope, bool uniform = false, int depth = 1);
 
 // wrapping.cpp.
-/// Brings any integer into [0, count) as programs do: by a mask, a remainder, shifts or a narrow type.
+/// Reduces any integer to [0, count) as real programs do: with a mask, a remainder, shifts or a narrowing
+/// cast.
 Expression wrap_into(const Scope& scope, const Expression& value, int count);
-/// Declares one that suits a table of `count` entries.
-Phase declare_phase(const Scope& scope, int count);
-Expression phase_index(const Scope& scope, const Phase& phase, int count);
-void advance_phase(const Scope& scope, const Phase& phase);
+/// Declares a phase counter for indexing a table of `count` entries.
+PhaseCounter declare_phase(const Scope& scope, int count);
+Expression phase_index(const Scope& scope, const PhaseCounter& phase, int count);
+void advance_phase(const Scope& scope, const PhaseCounter& phase);
 
 // walks.cpp.
 void write_walk(const Scope& outer);
@@ -215,75 +230,76 @@ void write_neighbours(const Scope& scope);
 // expressions.cpp.
 Type any_scalar_type(Random& random);
 Type any_type(Random& random);
-/// May be a floating-point type, unlike the two above.
+/// Unlike any_scalar_type and any_type, may return a floating-point type.
 Type any_data_type(const Scope& scope);
-/// Of an integer scalar type.
+/// Returns a constant of an integer scalar type.
 Expression literal(Type type, uint64_t bits);
 Expression constant(Random& random, Type type);
 Expression convert(Random& random, const Expression& value, Type type);
 Expression any_value(const Scope& scope, Type type, int depth);
-/// A cast for a scalar type, and otherwise the name of a conversion.
+/// Returns the text that converts to `type`: a cast for a scalar, and convert_T for a vector.
 std::string converter(Type type);
 
 // integers.cpp.
 Expression any_integer_operation(const Scope& scope, const Expression& a, const Expression& b,
                                  const Expression& c);
-/// One step of a reduction, such as `total + value`.
+/// Returns one step of a reduction, such as `total + value`.
 Expression accumulate_integer(const Scope& scope, const Expression& total, const Expression& value);
 
 // floats.cpp.
 Expression convert_real(Random& random, const Expression& value, Type type);
-/// A float's bits, as an unsigned integer. All NaNs give the same.
+/// Returns the bits of a floating-point value as an unsigned integer. All NaNs give the same bits.
 Expression canonical_bits(const Expression& value);
-/// fmin and fmax may give either zero, so their results pass through this.
+/// Turns -0 into +0. Needed after fmin and fmax, which may return a zero of either sign.
 Expression without_negative_zero(const Expression& value);
 Expression any_real_operation(Random& random, const Expression& a, const Expression& b, const Expression& c);
-/// The total must pass through without_negative_zero in the end.
+/// Returns one step of a floating-point reduction. The caller must apply without_negative_zero to the final
+/// total.
 Expression accumulate_real(Random& random, const Expression& total, const Expression& value);
-void write_guarded_rounding(const Scope& scope);
+void write_volatile_rounding(const Scope& scope);
 void write_half_round_trip(const Scope& scope);
 
 // accesses.cpp.
-Address address_of(Item& item, const Pointer& pointer, int64_t element);
-/// Favours the arrays through which work-items are talking to each other.
-const Shared& any_shared(const Scope& scope);
-Pointer any_name_of(const Scope& scope, const Shared& shared);
-/// Whose cells a work-item has.
-Expression owner_of(const Scope& scope, const Shared& shared);
-Place own_cell(const Scope& scope, const Shared& shared);
-Place anywhere(const Scope& scope, Pointer pointer, bool uniform = false);
+Address address_of(WorkItem& item, const Pointer& pointer, int64_t element);
+/// Picks a shared array, favouring those through which a group's work-items currently communicate.
+const SharedArray& any_shared(const Scope& scope);
+Pointer pointer_or_alias(const Scope& scope, const SharedArray& shared);
+/// Returns the index of the cells that the current work-item owns: a permutation of the work-item ids.
+Expression owner_of(const Scope& scope, const SharedArray& shared);
+Place own_cell(const Scope& scope, const SharedArray& shared);
+Place any_place_in(const Scope& scope, Pointer pointer, bool uniform = false);
 Expression any_load(const Scope& scope, bool uniform = false);
 void store(const Scope& scope, const Place& place, const Expression& value);
 void write_store(const Scope& scope);
 void write_exchange(const Scope& scope);
 void write_guarded_load(const Scope& scope);
 void write_flag(const Scope& scope);
-void write_reduction(const Scope& scope);
+void write_tree_reduction(const Scope& scope);
 void write_trace(const Scope& scope);
 void write_barrier(const Scope& scope);
-/// Draws a new rule.
-Shared with_any_rule(const Scope& scope, Shared shared);
+/// Returns a copy of `shared` with a new random sharing rule.
+SharedArray with_any_rule(const Scope& scope, SharedArray shared);
 
 // pointers.cpp.
-/// Sometimes casts the pointer: to another type, to any byte, through an integer or memory, or to a generic
-/// pointer.
+/// Returns `pointer`, or sometimes a cast of it: to another element type, at a byte offset, by way of an
+/// integer or of memory, or to the generic address space.
 Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform);
 void write_struct_copy(const Scope& scope);
 void write_pointer_move(const Scope& scope);
 void write_generic_access(const Scope& scope);
 
 // atomics.cpp.
-void write_update(const Scope& scope, const Shared& shared);
+void write_update(const Scope& scope, const SharedArray& shared);
 void write_ticket(const Scope& scope);
 void write_lock(const Scope& scope);
-void write_relay(const Scope& scope);
+void write_ordered_handoff(const Scope& scope);
 
 // collectives.cpp.
-/// Appends `text`, at which each member of the team offers `value` and gets what `combine` makes of all the
-/// offers. That is also given the member's own place among them.
-void write_meeting(const Scope& scope, Team team, const std::string& text, const Expression& value,
-                   const Variable& result,
-                   const std::function<Value(Item&, const std::vector<Value>&, int)>& combine);
+/// Appends the collective operation `text`. In the evaluator, each work-item of `team` contributes `value`,
+/// and its `result` is `combine(work-item, all contributions, its index in the team)`.
+void write_collective_step(const Scope& scope, Team team, const std::string& text, const Expression& value,
+                           const Variable& result,
+                           const std::function<Value(WorkItem&, const std::vector<Value>&, int)>& combine);
 void write_collective(const Scope& scope);
 void write_async_copy(const Scope& scope);
 
@@ -293,10 +309,11 @@ void add_to_hash(const Scope& scope, const Expression& value);
 void write_simple_statement(const Scope& scope);
 
 // control_flow.cpp.
-using Action = std::function<void(Item&)>;
+using Action = std::function<void(WorkItem&)>;
 Action jump(Label label);
 Action jump_if(const Expression& test, bool outcome, Label label);
-/// The scope inside a compound statement. If it is still collective, the statement's tests must be uniform.
+/// Returns the scope for the body of a compound statement. If that scope is collective(), the statement's
+/// conditions must be uniform.
 Scope enter(const Scope& outer);
 void write_block(const Scope& scope, int statements);
 
@@ -308,7 +325,8 @@ std::string declaration(const Pointer& pointer);
 std::string array_declaration(const Pointer& pointer);
 Pointer add_array(const Scope& scope, const char* prefix, Array::Kind kind, Type element, int length);
 Array& array_of(const Scope& scope, const Pointer& pointer);
-/// Adds the arrays that all functions see to the scope, and returns them in order.
+/// Adds to the scope the arrays that the kernel and all helper functions can access, and returns them in
+/// parameter order.
 std::vector<Pointer> add_parameters(Scope& scope);
 
 }  // namespace weft::generator

@@ -1,4 +1,5 @@
-// Random graphs of labels and gotos. Most are irreducible, with loops that have several entries and overlap.
+// Writes random control-flow graphs of labels and gotos. Most are irreducible, with overlapping loops that
+// have several entries.
 #include "scope.h"
 
 namespace weft::generator {
@@ -7,8 +8,8 @@ namespace {
 struct Machine {
   std::vector<Label> states;
   Label end = 0;
-  Variable fuel;  ///< Each state uses some, so the machine stops.
-  Variable tape;  ///< Each state shifts it by a bit.
+  Variable fuel;  ///< Decremented in each state, so that the machine terminates.
+  Variable tape;  ///< Bits that select the transitions. Each state shifts them right by one.
 };
 
 Expression tape_bit(const Machine& machine, int bit) {
@@ -30,7 +31,7 @@ void write_transitions(const Scope& scope, const Machine& machine) {
       scope.line(
           format("switch ({} & 3) {{ case 0: goto label{}; case 1: goto label{}; case 2: goto label{}; }}",
                  machine.tape.name, targets[0], targets[1], targets[2]),
-          [=](Item& item) {
+          [=](WorkItem& item) {
             const int64_t symbol = item.variables[machine.tape.slot][0] & 3;
             if (symbol < 3) item.jump(targets[symbol]);
           });
@@ -48,7 +49,7 @@ void write_state(const Scope& scope, const Machine& machine, Label state, bool h
   const Variable hash = scope.hash;
   scope.line(format("if (--{} < 0) goto label{}; {} >>= 1; {} = {} * 5 + {};", machine.fuel.name, machine.end,
                     machine.tape.name, hash.name, hash.name, state),
-             [=](Item& item) {
+             [=](WorkItem& item) {
                if (--item.variables[machine.fuel.slot][0] < 0) return item.jump(machine.end);
                item.variables[machine.tape.slot][0] >>= 1;
                item.variables[hash.slot][0] = uint_type.wrap(item.variables[hash.slot][0] * 5 + state);

@@ -1,4 +1,4 @@
-// Statements that contain no others.
+// Writes simple statements: assignments, calls and updates of the hash.
 #include <algorithm>
 
 #include "scope.h"
@@ -15,7 +15,7 @@ void write_assignment(const Scope& scope) {
   const Expression lane = random.percent(70) ? number(random.between(0, variable.type.lanes - 1))
                                              : index_between(scope, 0, variable.type.lanes - 1);
   scope.line(format("{}[{}] = {};", variable.name, lane.text, value.text),
-             [=](Item& item) { item.variables[variable.slot][lane.scalar(item)] = value.scalar(item); });
+             [=](WorkItem& item) { item.variables[variable.slot][lane.scalar(item)] = value.scalar(item); });
 }
 
 void write_index_assignment(const Scope& scope) {
@@ -44,13 +44,13 @@ void write_call(const Scope& scope) {
   }
   const Variable result = scope.new_variable("r", helper.result.type);
   scope.line(format("{} {} = {}({}, {});", result.type.name(), result.name, helper.name, text, array->name),
-             [=, array_slot = array->slot](Item& item) {
+             [=, array_slot = array->slot](WorkItem& item) {
                for (size_t i = 0; i < arguments.size(); ++i)
                  item.variables[helper.parameters[i].slot] = arguments[i].evaluate(item);
                item.variables[helper.array.slot] = item.variables[array_slot];
                item.call(helper.label);
              });
-  scope.line("", [=](Item& item) { item.variables[result.slot] = item.variables[helper.result.slot]; });
+  scope.line("", [=](WorkItem& item) { item.variables[result.slot] = item.variables[helper.result.slot]; });
   add_to_hash(scope, result.read());
 }
 
@@ -58,7 +58,7 @@ void write_call(const Scope& scope) {
 
 void assign(const Scope& scope, const Variable& variable, const Expression& value, bool declare) {
   scope.line(format("{}{} = {};", declare ? variable.type.name() + " " : "", variable.name, value.text),
-             [=](Item& item) { item.variables[variable.slot] = value.evaluate(item); });
+             [=](WorkItem& item) { item.variables[variable.slot] = value.evaluate(item); });
 }
 
 void add_to_hash(const Scope& scope, const Expression& value) {
@@ -71,7 +71,7 @@ void add_to_hash(const Scope& scope, const Expression& value) {
     text += format(" {0} = {0} * 33 + (uint){1};", hash.name,
                    type.bits == 64 ? format("({0} ^ {0} >> 32)", part) : part);
   }
-  scope.line(text + " }", [=](Item& item) {
+  scope.line(text + " }", [=](WorkItem& item) {
     const Value lanes = value.evaluate(item);
     int64_t& sum = item.variables[hash.slot][0];
     for (int lane = 0; lane < type.lanes; ++lane)
@@ -84,7 +84,7 @@ void write_simple_statement(const Scope& scope) {
   Random& random = scope.random();
   const Features& features = scope.features();
   if (features.walks && random.percent(10)) return write_walk(scope);
-  if (features.volatiles && random.percent(8)) return write_guarded_rounding(scope);
+  if (features.volatiles && random.percent(8)) return write_volatile_rounding(scope);
   if (features.floats && random.percent(5)) return write_half_round_trip(scope);
   if (features.generic_pointers && random.percent(10)) return write_generic_access(scope);
   if (features.waiting && random.percent(6)) return write_lock(scope);

@@ -1,15 +1,15 @@
-// Short loops that walk along rows, columns and tables, and runs of accesses to nearby elements.
+// Writes *walks* (short loops over rows, columns and tables), and straight-line accesses to nearby elements.
 #include "scope.h"
 
 namespace weft::generator {
 namespace {
 
-Expression fitted(const Scope& scope, const Expression& index, int count) {
+Expression fit_into_row(const Scope& scope, const Expression& index, int count) {
   if (index.high - index.low >= count || scope.random().percent(50)) return wrap_into(scope, index, count);
   return index.low >= 0 && index.high < count ? index : combine(index, '+', number(-index.low));
 }
 
-/// `length` elements, from `start` on and `stride` apart.
+/// A strided sequence of `length` elements of an array, starting at index `start`.
 struct Row {
   Pointer pointer;
   Expression start;
@@ -17,12 +17,13 @@ struct Row {
   int length = 0;
 };
 
-Row own_row(const Scope& scope, const Shared& shared) {
-  const Pointer pointer = any_name_of(scope, shared);
+Row own_row(const Scope& scope, const SharedArray& shared) {
+  const Pointer pointer = pointer_or_alias(scope, shared);
   const Expression owner = owner_of(scope, shared);
   const Expression lanes = number(shared.cell_lanes);
   const int length = shared.cells_per_item * shared.cell_lanes;
-  if (shared.variant % 2 == 0) return {pointer, combine(owner, '*', number(length)), number(1), length};
+  if (shared.pattern_choice % 2 == 0)
+    return {pointer, combine(owner, '*', number(length)), number(1), length};
   return {pointer, combine(owner, '*', lanes), combine(item_count(scope, shared.within_group), '*', lanes),
           shared.cells_per_item};
 }
@@ -32,7 +33,7 @@ Row private_row(const Scope& scope) {
   return {pointer, number(0), number(1), pointer.length};
 }
 
-/// As long as any argument.
+/// Returns a contiguous row of an input buffer, long enough for a loop that is bounded by a kernel argument.
 Row plain_row(const Scope& scope) {
   const Pointer& pointer = scope.random().pick(scope.inputs);
   const Expression width = scope.random().pick({argument(0), number(40), number(64), number(0)});
@@ -57,22 +58,23 @@ Row input_row(const Scope& scope) {
 
 Row any_row(const Scope& scope, bool is_written) {
   Random& random = scope.random();
-  const Shared& shared = any_shared(scope);
+  const SharedArray& shared = any_shared(scope);
   if (!scope.privates.empty() && random.percent(15)) return private_row(scope);
-  if (shared.rule == Shared::owned && random.percent(is_written ? 65 : 15)) return own_row(scope, shared);
+  if (shared.rule == SharedArray::owned && random.percent(is_written ? 65 : 15))
+    return own_row(scope, shared);
   if (is_written) return own_row(scope, scope.sink);
-  if (shared.rule != Shared::read_only) return input_row(scope);
+  if (shared.rule != SharedArray::read_only) return input_row(scope);
   const int length = std::min(shared.pointer.length, 16);
   return {shared.pointer, index_between(scope, 0, shared.pointer.length - length), number(1), length};
 }
 
-/// One element of a row in each round of a loop.
+/// The state of a loop that accesses one element of `row` per iteration.
 struct Stream {
   Row row;
   Variable start;
-  std::optional<Phase> phase;
-  bool is_plain = false;           ///< Its index is the round's number.
-  std::optional<Variable> cursor;  ///< A pointer to the element.
+  std::optional<PhaseCounter> phase;
+  bool is_plain = false;           ///< The element's index is exactly the loop counter.
+  std::optional<Variable> cursor;  ///< If set, a pointer variable that replaces the index.
 };
 
 Stream declare_stream(const Scope& scope, const Row& row, bool is_plain = false) {
@@ -84,47 +86,49 @@ Stream declare_stream(const Scope& scope, const Row& row, bool is_plain = false)
   return stream;
 }
 
-/// The text is an lvalue, and the value is its address.
-Expression element_of(const Scope& scope, const Stream& stream, const Expression& round) {
+/// Returns the stream's current element. The expression's text is an lvalue, and its value in the evaluator
+/// is the element's address.
+Expression element_of(const Scope& scope, const Stream& stream, const Expression& iteration) {
   Random& random = scope.random();
   if (stream.cursor) return {stream.cursor->type, "*" + stream.cursor->name, stream.cursor->read().evaluate};
   const Row& row = stream.row;
-  Expression column = round;
-  if (random.percent(20)) column = combine(round, '+', index_between(scope, 0, 9, random.percent(60)));
+  Expression column = iteration;
+  if (random.percent(20)) column = combine(iteration, '+', index_between(scope, 0, 9, random.percent(60)));
   if (random.percent(8)) column = combine(column, '*', number(random.between(2, 3)));
   if (random.percent(8)) column = combine(number(column.high), '-', column);
-  column = stream.phase ? phase_index(scope, *stream.phase, row.length) : fitted(scope, column, row.length);
-  const Expression offset = combine(stream.is_plain ? round : column, '*', row.stride);
+  column =
+      stream.phase ? phase_index(scope, *stream.phase, row.length) : fit_into_row(scope, column, row.length);
+  const Expression offset = combine(stream.is_plain ? iteration : column, '*', row.stride);
   return {row.pointer.element,
           format(fmt::runtime(random.percent(70) ? "{}[{} + {}]" : "({} + {})[{}]"), row.pointer.name,
                  stream.start.name, offset.text),
-          [pointer = row.pointer, slot = stream.start.slot, offset](Item& item) {
+          [pointer = row.pointer, slot = stream.start.slot, offset](WorkItem& item) {
             const Address address = address_of(item, pointer, item.variables[slot][0] + offset.scalar(item));
             return Value{address.array, address.offset};
           }};
 }
 
 Expression load_from(const Expression& element) {
-  return {element.type, element.text, [=](Item& item) {
+  return {element.type, element.text, [=](WorkItem& item) {
             const Value address = element.evaluate(item);
             return item.load({address[0], address[1]}, element.type);
           }};
 }
 
 void store_to(const Scope& scope, const Expression& element, const Expression& value) {
-  scope.line(format("{} = {};", element.text, value.text), [=](Item& item) {
+  scope.line(format("{} = {};", element.text, value.text), [=](WorkItem& item) {
     const Value address = element.evaluate(item);
     item.store({address[0], address[1]}, element.type, value.evaluate(item));
   });
 }
 
-/// Takes the place of an index for a row that is at least as long as the loop.
+/// Declares a pointer that steps along the stream's row. The row must have an element for every iteration.
 Variable declare_cursor(const Scope& scope, const Stream& stream) {
   const Pointer& pointer = stream.row.pointer;
   const Variable cursor = scope.new_variable("cursor", pointer.element);
   scope.line(format("{} {}* {} = {} + {};", pointer.space, pointer.element.name(), cursor.name, pointer.name,
                     stream.start.name),
-             [=, start = stream.start.slot](Item& item) {
+             [=, start = stream.start.slot](WorkItem& item) {
                const Address address = address_of(item, pointer, item.variables[start][0]);
                item.variables[cursor.slot] = {address.array, address.offset};
              });
@@ -135,12 +139,12 @@ void advance_stream(const Scope& scope, const Stream& stream) {
   if (stream.phase) advance_phase(scope, *stream.phase);
   if (!stream.cursor) return;
   scope.line(format("{} += {};", stream.cursor->name, stream.row.stride.text),
-             [cursor = *stream.cursor, stride = stream.row.stride](Item& item) {
+             [cursor = *stream.cursor, stride = stream.row.stride](WorkItem& item) {
                item.variables[cursor.slot][1] += stride.scalar(item) * cursor.type.bytes();
              });
 }
 
-Expression any_round_count(const Scope& scope, const Row& row) {
+Expression any_trip_count(const Scope& scope, const Row& row) {
   Random& random = scope.random();
   const int most = std::min(row.length, largest_argument);
   switch (random.between(0, 5)) {
@@ -151,9 +155,10 @@ Expression any_round_count(const Scope& scope, const Row& row) {
   }
 }
 
-/// Writes a loop in which `body` gets the counter, which is below `count`.
-void write_rounds(const Scope& outer, const Expression& count,
-                  const std::function<void(const Scope&, const Expression&)>& body) {
+/// Writes a loop of `count` iterations. `body` writes its body, given the loop counter, which is in [0,
+/// count).
+void write_counted_loop(const Scope& outer, const Expression& count,
+                        const std::function<void(const Scope&, const Expression&)>& body) {
   Random& random = outer.random();
   const Type type =
       random.pick({int_type, int_type, int_type, uint_type, ulong_type, Type{8, false}, Type{16}});
@@ -162,24 +167,25 @@ void write_rounds(const Scope& outer, const Expression& count,
   const Label top = outer.new_label();
   const Label end = outer.new_label();
   assign(outer, limit, {type, count.text, count.evaluate}, true);
-  // `done` counts the rounds, whichever way the counter goes.
+  // In the evaluator, `done` counts the iterations, whether the loop counts up or down.
   const int done = outer.new_variable("", int_type).slot;
   const bool descends = random.percent(12);
   const char* head = descends             ? "for ({0} {1} = {2}; {1}-- > 0;) {{"
                      : random.percent(70) ? "for ({0} {1} = 0; {1} < {2}; ++{1}) {{"
                                           : "for ({0} {1} = 0; {1} != {2}; ++{1}) {{";
   outer.line(format(fmt::runtime(head), type.name(), counter.name, limit.name),
-             [=](Item& item) { item.variables[done] = {}; });
+             [=](WorkItem& item) { item.variables[done] = {}; });
   outer.place(top);
-  outer.line("", [=](Item& item) {
-    const int64_t round = item.variables[done][0]++;
-    const int64_t left = item.variables[limit.slot][0] - round;
-    item.variables[counter.slot] = {descends ? left - 1 : round};
+  outer.line("", [=](WorkItem& item) {
+    const int64_t iteration = item.variables[done][0]++;
+    const int64_t left = item.variables[limit.slot][0] - iteration;
+    item.variables[counter.slot] = {descends ? left - 1 : iteration};
     if (left == 0) item.jump(end);
   });
   Scope scope = outer;
   ++scope.indent;
-  // Unsigned arithmetic on the counter gives the same small numbers, so it keeps its own type in the text.
+  // The counter counts as an int index here. The kernel needs no cast, because its values are small and give
+  // the same results in any of the counter's types.
   body(scope, {int_type, counter.name, counter.read().evaluate, 0, std::max(count.high - 1, 0)});
   if (random.percent(10)) {
     const Expression test = condition(scope, random.percent(50), 0);
@@ -191,10 +197,10 @@ void write_rounds(const Scope& outer, const Expression& count,
 
 }  // namespace
 
-// A loop reduces one or two rows, and may store its running total to another.
+// Writes a loop that reduces one or two rows, and may store its running total to another row.
 void write_walk(const Scope& outer) {
   Random& random = outer.random();
-  // Unrolling and LLVM's own loop vectoriser take only simple loops.
+  // Unrolling and LLVM's loop vectoriser apply only to simple loops.
   const bool is_simple = random.percent(45);
   std::vector<Stream> sources;
   if (is_simple) {
@@ -210,15 +216,15 @@ void write_walk(const Scope& outer) {
       outer.new_variable("total", random.percent(75) ? element : any_data_type(outer).element());
   assign(outer, total, any_value(outer, total.type, 0), true);
 
-  const Expression count = is_simple ? argument(0) : any_round_count(outer, sources[0].row);
+  const Expression count = is_simple ? argument(0) : any_trip_count(outer, sources[0].row);
   for (Stream* stream : {sources.data(), target ? &*target : nullptr})
     if (stream && count.high <= stream->row.length && random.percent(25))
       stream->cursor = declare_cursor(outer, *stream);
 
-  write_rounds(outer, count, [&](const Scope& scope, const Expression& round) {
+  write_counted_loop(outer, count, [&](const Scope& scope, const Expression& iteration) {
     for (const Stream& source : sources) {
       scope.optionally([&] {
-        const Expression value = convert(random, load_from(element_of(scope, source, round)), total.type);
+        const Expression value = convert(random, load_from(element_of(scope, source, iteration)), total.type);
         assign(scope, total,
                total.type.is_float ? accumulate_real(random, total.read(), value)
                                    : accumulate_integer(scope, total.read(), value));
@@ -227,7 +233,7 @@ void write_walk(const Scope& outer) {
     const Expression result = total.type.is_float ? without_negative_zero(total.read()) : total.read();
     scope.optionally([&] {
       if (!target) return;
-      const Expression place = element_of(scope, *target, round);
+      const Expression place = element_of(scope, *target, iteration);
       store_to(scope, place, convert(random, result, place.type));
     });
     for (const Stream& source : sources) advance_stream(scope, source);
@@ -236,7 +242,8 @@ void write_walk(const Scope& outer) {
   add_to_hash(outer, total.type.is_float ? without_negative_zero(total.read()) : total.read());
 }
 
-// Straight-line accesses to nearby elements, which may be joined only if nothing between them interferes.
+// Writes straight-line accesses to nearby elements. The compiler may combine them only if no access between
+// them interferes.
 void write_neighbours(const Scope& scope) {
   Random& random = scope.random();
   const Stream source = declare_stream(scope, any_row(scope, false));

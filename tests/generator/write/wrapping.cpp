@@ -1,5 +1,5 @@
-// Indices that wrap. Nothing here is clamped: the optimiser sees what it would see in a ring buffer, or in a
-// table with a phase accumulator.
+// Generates indices that wrap around, as in a ring buffer or in a table lookup with a phase accumulator. They
+// are never clamped, so the optimiser sees the same code as in real programs.
 #include <bit>
 
 #include "scope.h"
@@ -7,7 +7,7 @@
 namespace weft::generator {
 namespace {
 
-/// An index from 0 to `high`. `pattern` is C for it, in which {0} is the operand.
+/// Returns an index in [0, high]. `pattern` is its OpenCL C text, with {} for the operand.
 Expression index_from(const std::string& pattern, const Expression& operand, int high,
                       std::function<int64_t(int64_t)> function) {
   Expression result =
@@ -16,7 +16,7 @@ Expression index_from(const std::string& pattern, const Expression& operand, int
   return result;
 }
 
-/// The bits of an index into a table of at most `count` entries.
+/// Draws the bit width of an index into a table of at most `count` entries.
 int any_table_bits(Random& random, int count) {
   return std::min<int>(std::bit_width<unsigned>(count) - 1, random.pick({2, 3, 3, 4, 5, 6, 8, 8, 10}));
 }
@@ -36,9 +36,10 @@ Expression wrap_into(const Scope& scope, const Expression& value, int count) {
     }
     case 1: {
       const Expression divisor = index_between(scope, 1, std::min(count, 200), true);
-      return {int_type, format("(int)((uint){} % {})", value.text, divisor.text),
-              [=](Item& item) { return Value{uint_type.wrap(value.scalar(item)) % divisor.scalar(item)}; }, 0,
-              divisor.high - 1};
+      return {
+          int_type, format("(int)((uint){} % {})", value.text, divisor.text),
+          [=](WorkItem& item) { return Value{uint_type.wrap(value.scalar(item)) % divisor.scalar(item)}; }, 0,
+          divisor.high - 1};
     }
     case 2: {
       const uint32_t factor = random.percent(60) ? uint32_t{1} << (32 - bits) : random.bits();
@@ -61,19 +62,19 @@ Expression wrap_into(const Scope& scope, const Expression& value, int count) {
   }
 }
 
-Phase declare_phase(const Scope& scope, int count) {
+PhaseCounter declare_phase(const Scope& scope, int count) {
   Random& random = scope.random();
   const Type type{random.pick({8, 16, 32, 32, 32, 64}), false};
-  Phase phase{scope.new_variable("phase", type)};
+  PhaseCounter phase{scope.new_variable("phase", type)};
   if (random.percent(60)) phase.shift = type.bits - std::clamp(any_table_bits(random, count), 1, type.bits);
   phase.step = literal(type, random.pick<uint64_t>({1, 1, 1, 1, 2, 3, UINT64_MAX}) << phase.shift);
   if (random.percent(20)) phase.step = random.percent(50) ? constant(random, type) : argument(1);
-  assign(scope, phase.variable, random.percent(25) ? overflowing(scope, type) : any_value(scope, type, 0),
+  assign(scope, phase.variable, random.percent(25) ? wrapping_value(scope, type) : any_value(scope, type, 0),
          true);
   return phase;
 }
 
-Expression phase_index(const Scope& scope, const Phase& phase, int count) {
+Expression phase_index(const Scope& scope, const PhaseCounter& phase, int count) {
   const int shift = phase.shift;
   const int bits = phase.variable.type.bits - shift;
   if (bits > 16) return wrap_into(scope, phase.variable.read(), count);
@@ -83,8 +84,8 @@ Expression phase_index(const Scope& scope, const Phase& phase, int count) {
   return index.high < count ? index : wrap_into(scope, index, count);
 }
 
-void advance_phase(const Scope& scope, const Phase& phase) {
-  scope.line(format("{} += {};", phase.variable.name, phase.step.text), [=](Item& item) {
+void advance_phase(const Scope& scope, const PhaseCounter& phase) {
+  scope.line(format("{} += {};", phase.variable.name, phase.step.text), [=](WorkItem& item) {
     int64_t& value = item.variables[phase.variable.slot][0];
     value = phase.variable.type.wrap(static_cast<uint64_t>(value) + phase.step.scalar(item));
   });
