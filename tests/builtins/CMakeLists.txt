@@ -12,5 +12,5 @@ execute_process(COMMAND "${WEFT_CLANG}" -print-file-name=include/opencl-c.h
                 OUTPUT_VARIABLE header OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_compile_definitions(test_overloads PRIVATE WEFT_OPENCL_HEADER="${header}")
 
-# Without instructions for rounding or for half, the conversions take other paths.
+# SSE2 has no instructions for rounding or for half, so the conversions take other code paths there.
 weft_test_at(builtins sse2 Conversions.Floating*:Vectors.*Half*)

@@ -8,10 +8,11 @@ namespace {
 
 class Atomics : public Builtins {
  protected:
-  /// Every work-item calls `call`, a function of `p` and `x`, on one object. Each call must have found the
-  /// value that another left, whatever order they came in.
-  void check_turns(const std::string& call, const std::string& object, const Scalar& type,
-                   const std::function<Bits(Bits, Bits)>& update) const;
+  /// Checks that `call`, an expression in the pointer `p` and the operand `x`, is atomic. Every work-item
+  /// calls it on one object. In whatever order they ran, each call must return the initial value or one that
+  /// another call stored.
+  void check_atomicity(const std::string& call, const std::string& object, const Scalar& type,
+                       const std::function<Bits(Bits, Bits)>& update) const;
 };
 WEFT_ON_EVERY_DEVICE(Atomics);
 
@@ -35,8 +36,8 @@ std::vector<Scalar> atomic_integers() {
   return {all.begin() + 4, all.end()};
 }
 
-void Atomics::check_turns(const std::string& call, const std::string& object, const Scalar& type,
-                          const Update& update) const {
+void Atomics::check_atomicity(const std::string& call, const std::string& object, const Scalar& type,
+                              const Update& update) const {
   const bool is_local = object.find("local") != std::string::npos;
   const size_t items = is_local ? 48 : sample_count - 512;
   const Column samples = type.as(Scalar::unsigned_integer).samples();
@@ -59,32 +60,32 @@ void Atomics::check_turns(const std::string& call, const std::string& object, co
       {{items}, {is_local ? items : 32}}, cell, seen);
 
   const Column found = read_column(type, seen);
-  std::multiset<Bits> taken(found.begin(), found.end());
-  taken.insert(read_column(type, cell).front());
-  std::multiset<Bits> left{start};
-  for (size_t i = 0; i < items; ++i) left.insert(update(found[i], operands[i]));
-  EXPECT_TRUE(taken == left) << call << " on " << object;
+  std::multiset<Bits> observed(found.begin(), found.end());
+  observed.insert(read_column(type, cell).front());
+  std::multiset<Bits> stored{start};
+  for (size_t i = 0; i < items; ++i) stored.insert(update(found[i], operands[i]));
+  EXPECT_TRUE(observed == stored) << call << " on " << object << " is wrong or not atomic";
 }
 
-TEST_P(Atomics, OldFunctionsTakeTurns) {
+TEST_P(Atomics, OpenCl1FunctionsAreAtomic) {
   for (const Scalar& type : atomic_integers()) {
     for (const std::string space : {"global", "local"}) {
       const std::string object = format("volatile {} {}", space, type.name());
       const char* prefix = type.bits == 64 || type.kind == Scalar::unsigned_integer ? "atom" : "atomic";
       for (const auto& [name, update] : updates(type))
-        check_turns(format("{}_{}(p, x)", prefix, name), object, type, update);
-      check_turns(format("{}_inc(p)", prefix), object, type, [](Bits old, Bits) { return old + 1; });
-      check_turns(format("{}_dec(p)", prefix), object, type, [](Bits old, Bits) { return old - 1; });
-      check_turns(format("{}_xchg(p, x)", prefix), object, type, replace);
-      check_turns(
+        check_atomicity(format("{}_{}(p, x)", prefix, name), object, type, update);
+      check_atomicity(format("{}_inc(p)", prefix), object, type, [](Bits old, Bits) { return old + 1; });
+      check_atomicity(format("{}_dec(p)", prefix), object, type, [](Bits old, Bits) { return old - 1; });
+      check_atomicity(format("{}_xchg(p, x)", prefix), object, type, replace);
+      check_atomicity(
           format("{}_cmpxchg(p, ({})0x5a5a5a5a5a5a5a5a, x)", prefix, type.name()), object, type,
           [=](Bits old, Bits value) { return old == (0x5a5a5a5a5a5a5a5a & type.all_ones()) ? value : old; });
     }
   }
-  check_turns("atomic_xchg(p, x)", "volatile global float", float_type, replace);
+  check_atomicity("atomic_xchg(p, x)", "volatile global float", float_type, replace);
 }
 
-TEST_P(Atomics, C11FunctionsTakeTurnsInEveryOrderAndScope) {
+TEST_P(Atomics, C11FunctionsAreAtomicWithEveryOrderAndScope) {
   const std::vector<std::string> forms{
       "(p, x)",
       "_explicit(p, x, memory_order_relaxed)",
@@ -100,11 +101,11 @@ TEST_P(Atomics, C11FunctionsTakeTurnsInEveryOrderAndScope) {
   for (const Scalar& type : atomic_integers())
     for (const auto& [name, update] : updates(type)) {
       const std::string call = "atomic_fetch_" + name + forms[turn++ % forms.size()];
-      check_turns(call, object(type), type, update);
+      check_atomicity(call, object(type), type, update);
     }
   for (const Scalar& type : {int_type, float_type, double_type}) {
     const std::string call = "atomic_exchange" + forms[turn++ % forms.size()];
-    check_turns(call, object(type), type, replace);
+    check_atomicity(call, object(type), type, replace);
   }
 }
 
@@ -126,7 +127,7 @@ TEST_P(Atomics, CompareExchangeLoopsLoseNoUpdate) {
   }
 }
 
-TEST_P(Atomics, AFlagIsALockBetweenAllWorkItems) {
+TEST_P(Atomics, AtomicFlagWorksAsALockAcrossWorkGroups) {
   const Memory counter = buffer<int>(1);
   run(kernel_with_half(R"(
         kernel void k(global atomic_flag* flag, global int* counter) {
@@ -138,7 +139,7 @@ TEST_P(Atomics, AFlagIsALockBetweenAllWorkItems) {
   EXPECT_EQ(read<int>(counter).front(), 3 * 4096);
 }
 
-TEST_P(Atomics, InitialValuesAndStoresAreLoaded) {
+TEST_P(Atomics, InitLoadAndStoreTransferValues) {
   const Memory out = buffer<cl_long>(64);
   run(kernel_with_half(R"(
         kernel void k(global long* out) {

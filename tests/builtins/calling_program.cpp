@@ -13,7 +13,7 @@
 namespace weft::test {
 namespace {
 
-/// A compiler takes longer for one huge kernel than for its parts.
+/// Many small kernels compile faster than one huge kernel.
 constexpr size_t calls_per_kernel = 60;
 
 struct Declaration {
@@ -22,7 +22,7 @@ struct Declaration {
   std::vector<std::string> parameters;
 };
 
-/// The header as the preprocessor sees it at first: without comments, and with its lines joined.
+/// Returns the text of opencl-c.h, with comments removed and continued lines joined.
 std::string header_text() {
   std::ostringstream file;
   file << std::ifstream(WEFT_OPENCL_HEADER).rdbuf();
@@ -43,16 +43,17 @@ std::string header_text() {
   return kept;
 }
 
-/// Each is `result __ovld ... name(type, ...);`.
+/// Parses the declarations in `header`, which have the form `result __ovld ... name(type, ...);`.
 std::vector<Declaration> declarations_in(const std::string& header) {
   static const std::regex named_parameter(
       R"(^(.*[ *])(?!\w+_t$|u?char|u?short|u?int|u?long|half|float|double|memory_|cl_mem)\w+ *$)");
-  // These cannot be read from memory. extensions/enqueue_test.cpp calls the functions that take them.
-  static const std::regex of_enqueueing("ndrange_t|clk_event_t|queue_t");
+  // Skip functions that take device-side enqueue types, which cannot be loaded from a buffer.
+  // extensions/enqueue_test.cpp calls those functions.
+  static const std::regex enqueue_types("ndrange_t|clk_event_t|queue_t");
   std::vector<Declaration> declarations;
   std::istringstream statements(header);
   for (std::string statement; std::getline(statements, statement, ';');) {
-    if (statement.find("__ovld") == std::string::npos || std::regex_search(statement, of_enqueueing))
+    if (statement.find("__ovld") == std::string::npos || std::regex_search(statement, enqueue_types))
       continue;
     const size_t open = statement.rfind('(');
     const size_t start = statement.find_last_of(" \t\n)", open) + 1;
@@ -68,7 +69,8 @@ std::vector<Declaration> declarations_in(const std::string& header) {
   return declarations;
 }
 
-/// The arguments come from memory and the results go there, so that no call is optimised away.
+/// Returns a kernel that calls each of `declarations`. It loads the arguments and stores the results, so that
+/// no call is optimised away.
 std::string kernel_calling(std::span<const Declaration> declarations, size_t number) {
   std::map<std::string, std::string> names;
   std::string parameters = "global const long16* in, global long16* out";

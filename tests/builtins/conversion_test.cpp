@@ -11,7 +11,7 @@ class Conversions : public Builtins {
 };
 WEFT_ON_EVERY_DEVICE(Conversions);
 
-double whole(double value, mpfr_rnd_t mode) {
+double round_to_integral(double value, mpfr_rnd_t mode) {
   switch (mode) {
     case MPFR_RNDN: return std::nearbyint(value);
     case MPFR_RNDU: return std::ceil(value);
@@ -32,7 +32,7 @@ std::optional<Bits> converted(const Scalar& from, Bits value, const Scalar& to, 
   if (to.is_floating()) return to.round(real, mode);
   const mpz_class number = std::isnan(real)   ? 0
                            : std::isinf(real) ? std::copysign(1e30, real)
-                                              : whole(real, mode);
+                                              : round_to_integral(real, mode);
   const bool in_range = !std::isnan(real) && number >= to.lowest() && number <= to.highest();
   return saturates || in_range ? std::optional(to.saturate(number)) : std::nullopt;
 }
@@ -59,8 +59,8 @@ void Conversions::check_all(const std::vector<Scalar>& sources, const std::vecto
   }
 }
 
-TEST_P(Conversions, IntegersWrapOrSaturate) { check_all(integer_types(), integer_types()); }
-TEST_P(Conversions, IntegersRoundInEveryMode) { check_all(integer_types(), floating_types()); }
+TEST_P(Conversions, IntegersToIntegersWrapOrSaturate) { check_all(integer_types(), integer_types()); }
+TEST_P(Conversions, IntegersToFloatingPointRoundInEveryMode) { check_all(integer_types(), floating_types()); }
 TEST_P(Conversions, FloatingValuesRoundToIntegersAndSaturate) {
   check_all(floating_types(), integer_types());
 }

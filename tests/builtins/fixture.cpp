@@ -22,7 +22,8 @@ bool is_float_denormal(const Scalar& type, Bits value) {
          std::fpclassify(std::bit_cast<float>(static_cast<uint32_t>(value))) == FP_SUBNORMAL;
 }
 
-/// Whether `found` is right once some float denormals, among the arguments or as the result, count as zeros.
+/// True if `found` is correct for a device that flushes float subnormals to zero, in any arguments or in the
+/// result.
 bool is_close_when_flushing(const Case& test, const std::vector<Argument>& arguments, const Row& row,
                             Bits found) {
   const std::optional<Bits> expected = test.expected(row);
@@ -51,10 +52,11 @@ void check_results(const Case& test, const std::vector<Argument>& arguments, int
     ++checked;
     ASSERT_TRUE(is_close(test, found[i], *expected) ||
                 (flushes && is_close_when_flushing(test, arguments, row, found[i])))
-        << format("{} on {}{} with a = {:#x}, b = {:#x}, c = {:#x} gave {:#x}, not {:#x}", test.expression,
-                  arguments[0].type.name(), width_suffix(width), row.a, row.b, row.c, found[i], *expected);
+        << format("{} on {}{} with a = {:#x}, b = {:#x}, c = {:#x} gave {:#x}, expected {:#x}",
+                  test.expression, arguments[0].type.name(), width_suffix(width), row.a, row.b, row.c,
+                  found[i], *expected);
   }
-  EXPECT_GT(checked, 50) << test.expression;
+  EXPECT_GT(checked, 50) << "too few samples have a specified result for " << test.expression;
 }
 
 }  // namespace
@@ -74,7 +76,7 @@ Kernel Builtins::kernel_with_half(const std::string& source) const {
   return kernel_of("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + source, "-cl-std=CL3.0");
 }
 
-// Hosts and devices are little-endian.
+// Copies the low bytes of each value, which assumes a little-endian host and device.
 Memory Builtins::buffer_from(const Scalar& type, const Column& values) const {
   const size_t size = type.bits / 8;
   std::vector<uint8_t> bytes(values.size() * size);
@@ -121,7 +123,7 @@ void Builtins::check_cases(const std::vector<Case>& cases, const std::vector<Arg
 void Builtins::check_cases(const std::vector<Case>& cases, const std::vector<Argument>& arguments) {
   constexpr std::array widths{3, 16, 2, 4, 8};
   check_cases(cases, arguments, 1);
-  check_cases(cases, arguments, widths[turn_++ % widths.size()]);
+  check_cases(cases, arguments, widths[width_index_++ % widths.size()]);
 }
 
 }  // namespace weft::test

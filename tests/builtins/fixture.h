@@ -1,4 +1,4 @@
-// Runs built-in functions on columns of values.
+// A test fixture that runs built-in functions on arrays of sample values, and checks the results.
 #pragma once
 
 #include <fmt/format.h>
@@ -18,27 +18,28 @@ struct Argument {
   Column values;
 };
 
-/// One element of each argument.
+/// The arguments of one call, for one lane.
 struct Row {
   Bits a = 0;
   Bits b = 0;
   Bits c = 0;
-  int width = 1;  ///< Of the vectors that they were in.
+  int width = 1;  ///< The vector width of the call.
 };
 
-/// A function that treats each lane on its own.
+/// An element-wise built-in to test, with its reference implementation.
 struct Case {
-  /// Of `a`, `b` and `c`. A `#` stands for the width in a name, as in `convert_int#(a)`.
+  /// The call in OpenCL C, on the arguments `a`, `b` and `c`. A `#` stands for the vector width, as in
+  /// `convert_int#(a)`.
   std::string expression;
   Scalar result;
-  /// Empty where the specification leaves the result open.
+  /// Returns the expected result, or nothing where the specification does not define one.
   std::function<std::optional<Bits>(const Row&)> expected;
   double ulps = 0;
 };
 
 class Builtins : public EveryDevice {
  protected:
-  /// `source` may use half, and is OpenCL C 3.0.
+  /// Builds `source` as OpenCL C 3.0, with cl_khr_fp16 enabled.
   Kernel kernel_with_half(const std::string& source) const;
 
   Memory buffer_from(const Scalar& type, const Column& values) const;
@@ -46,20 +47,20 @@ class Builtins : public EveryDevice {
 
   /// Checks all cases in one kernel, on vectors of `width` lanes.
   void check_cases(const std::vector<Case>& cases, const std::vector<Argument>& arguments, int width) const;
-  /// The same on scalars, and on vectors of the width whose turn it is.
+  /// Checks all cases on scalars and at one vector width. Successive calls cycle through the widths.
   void check_cases(const std::vector<Case>& cases, const std::vector<Argument>& arguments);
 
  private:
-  size_t turn_ = 0;
+  size_t width_index_ = 0;
 };
 
-inline std::vector<Argument> three_of(const Scalar& type) {
+inline std::vector<Argument> three_arguments_of(const Scalar& type) {
   return {{type, type.samples(0)}, {type, type.samples(1)}, {type, type.samples(2)}};
 }
 
-/// Nothing for a width of 1.
+/// Returns a vector type's suffix, such as "4", or an empty string for a width of 1.
 std::string width_suffix(int width);
-/// The text that reads or writes item `i` of an array of packed vectors.
+/// Return OpenCL C that loads or stores vector `i` of a packed array.
 std::string load_text(int width, const std::string& pointer);
 std::string store_text(int width, const std::string& value, const std::string& pointer);
 

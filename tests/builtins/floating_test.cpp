@@ -1,4 +1,4 @@
-// The common functions, and the relational functions on floating-point values.
+// Tests the common functions, and the relational functions on floating-point values.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -22,8 +22,9 @@ Case rounded(const std::string& expression, const Scalar& type, Result (*functio
   return {expression, type, expected, ulps};
 }
 
-/// A scalar's truth is an int that is 1. A lane's is as wide as the lane, and all ones.
-Case truth(const std::string& expression, const Scalar& type, Result (*function)(double, double, double)) {
+/// Returns a case for a relational function. True is the int 1 for scalars, and all bits set in a vector's
+/// lane.
+Case relation(const std::string& expression, const Scalar& type, Result (*function)(double, double, double)) {
   return {
       format("convert_long#({})", expression), {Scalar::signed_integer, 64}, [=](const Row& row) {
         return function(type.real(row.a), type.real(row.b), 0) == 0 ? Bits{0} : row.width == 1 ? 1 : ~Bits{0};
@@ -41,33 +42,33 @@ TEST_P(Floating, ComparisonsFollowIeee754) {
       const double size = std::abs(type.real(row.a));
       return std::isfinite(size) && size >= std::ldexp(1, 1 - type.largest_exponent()) ? 1 : 0;
     };
-    check_cases({truth("isequal(a, b)", IS(a == b)),
-                 truth("isnotequal(a, b)", IS(a != b)),
-                 truth("isgreater(a, b)", IS(a > b)),
-                 truth("isgreaterequal(a, b)", IS(a >= b)),
-                 truth("isless(a, b)", IS(a < b)),
-                 truth("islessequal(a, b)", IS(a <= b)),
-                 truth("islessgreater(a, b)", IS(std::islessgreater(a, b))),
-                 truth("isordered(a, b)", IS(!std::isunordered(a, b))),
-                 truth("isunordered(a, b)", IS(std::isunordered(a, b))),
-                 truth("isfinite(a)", IS(std::isfinite(a))),
-                 truth("isinf(a)", IS(std::isinf(a))),
-                 truth("isnan(a)", IS(std::isnan(a))),
-                 truth("signbit(a)", IS(std::signbit(a))),
+    check_cases({relation("isequal(a, b)", IS(a == b)),
+                 relation("isnotequal(a, b)", IS(a != b)),
+                 relation("isgreater(a, b)", IS(a > b)),
+                 relation("isgreaterequal(a, b)", IS(a >= b)),
+                 relation("isless(a, b)", IS(a < b)),
+                 relation("islessequal(a, b)", IS(a <= b)),
+                 relation("islessgreater(a, b)", IS(std::islessgreater(a, b))),
+                 relation("isordered(a, b)", IS(!std::isunordered(a, b))),
+                 relation("isunordered(a, b)", IS(std::isunordered(a, b))),
+                 relation("isfinite(a)", IS(std::isfinite(a))),
+                 relation("isinf(a)", IS(std::isinf(a))),
+                 relation("isnan(a)", IS(std::isnan(a))),
+                 relation("signbit(a)", IS(std::signbit(a))),
                  {"convert_int#(isnormal(a)) & 1", int_type, is_normal}},
-                three_of(type));
+                three_arguments_of(type));
   }
 }
 
-TEST_P(Floating, InfiniteLanesOfAHalf8AreMinusOne) {
+TEST_P(Floating, IsinfOfHalf8GivesMinusOneInInfiniteLanes) {
   const Scalar& type = half_type;
-  check_cases({truth("isinf(a)", IS(std::isinf(a)))}, three_of(type), 8);
+  check_cases({relation("isinf(a)", IS(std::isinf(a)))}, three_arguments_of(type), 8);
 }
 
-/// The extremes of NaNs and of two zeros are open.
+/// min and max are unspecified if either argument is a NaN, or if both are zeros.
 bool has_clear_order(double a, double b) { return !std::isunordered(a, b) && (a != 0 || b != 0); }
 
-TEST_P(Floating, LimitsAndSignsAreExact) {
+TEST_P(Floating, MinMaxClampStepAndSignAreExact) {
   for (const Scalar& type : floating_types()) {
     const std::string name = type.name();
     check_cases(
@@ -82,20 +83,20 @@ TEST_P(Floating, LimitsAndSignsAreExact) {
                                : a < 0  ? -1
                                : a == 0 ? a
                                         : 0))},
-        three_of(type));
+        three_arguments_of(type));
   }
 }
 
-TEST_P(Floating, AnglesAreWithinTwoUlps) {
+TEST_P(Floating, DegreesAndRadiansAreWithinTwoUlps) {
   using std::numbers::pi_v;
   for (const Scalar& type : floating_types())
     check_cases({rounded("degrees(a)", IS(a * (180 / pi_v<long double>)), 2),
                  rounded("radians(a)", IS(a * (pi_v<long double> / 180)), 2)},
-                three_of(type));
+                three_arguments_of(type));
 }
 
-// These inputs are sixteenths, so that nothing needs rounding until the last step.
-TEST_P(Floating, InterpolationsFollowTheirFormulas) {
+// The inputs are multiples of 1/16, so that only the last operation rounds.
+TEST_P(Floating, MixAndSmoothstepFollowTheirFormulas) {
   for (const Scalar& type : floating_types()) {
     std::vector<Argument> arguments(3, {type, {}});
     for (size_t i = 0; i < sample_count; ++i) {

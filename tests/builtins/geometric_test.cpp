@@ -10,7 +10,7 @@ namespace {
 
 using Vector = std::vector<double>;
 
-/// Has no overflow, and more bits than any result needs.
+/// Converts to a GMP float, which cannot overflow and has more precision than any result needs.
 mpf_class big(double value) { return {value, 256}; }
 
 mpf_class exact_dot(const Vector& a, const Vector& b) {
@@ -21,7 +21,8 @@ mpf_class exact_dot(const Vector& a, const Vector& b) {
 
 class Geometry : public Builtins {
  protected:
-  /// Vectors whose lanes lie up to 2^30 below a scale, which is drawn from 2^low to 2^high.
+  /// Returns random vectors. Each has a scale between 2^low and 2^high, and some of its lanes are up to 2^30
+  /// times smaller than that.
   static std::vector<Vector> vectors(const Scalar& type, int width, int low, int high, int seed = 0) {
     std::mt19937 random(seed);
     std::vector<Vector> all(500);
@@ -36,7 +37,8 @@ class Geometry : public Builtins {
     return all;
   }
 
-  /// A scalar result fills all lanes.
+  /// Evaluates `expression` on the device for each pair of vectors. A scalar result is broadcast to all
+  /// lanes.
   std::vector<Vector> apply(const std::string& expression, const Scalar& type, const std::vector<Vector>& a,
                             const std::vector<Vector>& b) const {
     const int width = a.front().size();
@@ -61,7 +63,8 @@ class Geometry : public Builtins {
 
   static void expect_within(double tolerance, double found, const mpf_class& exact, const Vector& input) {
     ASSERT_TRUE(std::isfinite(found) && abs(big(found) - exact) <= tolerance)
-        << found << " is not " << exact.get_d() << " for " << testing::PrintToString(input);
+        << "got " << found << ", expected " << exact.get_d() << " for the input "
+        << testing::PrintToString(input);
   }
 
   void check_lengths(const std::string& prefix, const Scalar& type, const std::vector<Vector>& inputs,
@@ -80,10 +83,11 @@ class Geometry : public Builtins {
 };
 WEFT_ON_EVERY_DEVICE(Geometry);
 
-TEST_P(Geometry, LengthsAndDirectionsNeitherOverflowNorUnderflow) {
+TEST_P(Geometry, LengthAndNormalizeNeitherOverflowNorUnderflow) {
   for (const Scalar& type : floating_types()) {
     const int highest = type.largest_exponent();
-    // Where denormals are flushed, only the squares may be that small.
+    // If the device flushes subnormals, the inputs must stay normal, though their squares may still
+    // underflow.
     const int lowest =
         type == float_type && !keeps_float_denormals(device()) ? -80 : -highest - type.precision();
     for (const int width : {1, 2, 3, 4})
@@ -91,12 +95,12 @@ TEST_P(Geometry, LengthsAndDirectionsNeitherOverflowNorUnderflow) {
   }
 }
 
-TEST_P(Geometry, FastFormsHaveTenGoodBits) {
+TEST_P(Geometry, FastLengthAndNormalizeAreAccurateToTenBits) {
   for (const int width : {1, 2, 3, 4})
     check_lengths("fast_", float_type, vectors(float_type, width, -20, 20), 8192);
 }
 
-TEST_P(Geometry, ProductsAndDistancesAreWithinTheirBounds) {
+TEST_P(Geometry, DotCrossAndDistanceMeetTheirErrorBounds) {
   for (const Scalar& type : floating_types()) {
     for (const int width : {1, 2, 3, 4}) {
       const std::vector<Vector> a = vectors(type, width, 0, 0, 1);
@@ -121,7 +125,7 @@ TEST_P(Geometry, ProductsAndDistancesAreWithinTheirBounds) {
   }
 }
 
-TEST_P(Geometry, NormalizeKeepsZerosAndPointsAlongInfinities) {
+TEST_P(Geometry, NormalizeHandlesZerosInfinitiesAndNans) {
   using testing::Each;
   using testing::ElementsAre;
   const std::vector<Vector> inputs{

@@ -1,4 +1,4 @@
-// The integer functions, and the relational functions that move bits.
+// Tests the integer functions, and select, bitselect, any and all.
 #include <algorithm>
 #include <bit>
 
@@ -12,7 +12,8 @@ WEFT_ON_EVERY_DEVICE(Integers);
 
 using Number = const mpz_class&;
 
-/// A case whose result is that of `function` on unbounded integers, wrapped or saturated.
+/// Returns a case whose expected result is `function` on unbounded integers, saturated for a _sat built-in
+/// and wrapped otherwise.
 Case exact(const std::string& expression, const Scalar& type,
            mpz_class (*function)(Number, Number, Number, int bits)) {
   const bool saturates = expression.find("_sat") != std::string::npos;
@@ -38,7 +39,7 @@ TEST_P(Integers, ArithmeticIsExact) {
                  exact("clamp(a, min(b, c), max(b, c))", IS(std::clamp(a, std::min(b, c), std::max(b, c)))),
                  exact("mul_hi(a, b)", IS(a * b >> bits)), exact("mad_hi(a, b, c)", IS((a * b >> bits) + c)),
                  exact("mad_sat(a, b, c)", IS(a * b + c))},
-                three_of(type));
+                three_arguments_of(type));
   }
 }
 
@@ -54,7 +55,7 @@ TEST_P(Integers, BitsAreCountedAndRotated) {
          {"ctz(a)", type, [=](const Row& row) { return std::min(std::countr_zero(row.a), type.bits); }},
          {"popcount(a)", type, [](const Row& row) { return std::popcount(row.a); }},
          {"rotate(a, b)", type, rotated}},
-        three_of(type));
+        three_arguments_of(type));
   }
 }
 
@@ -68,20 +69,20 @@ TEST_P(Integers, UpsampleJoinsTwoHalves) {
   }
 }
 
-TEST_P(Integers, ProductsOf24BitsKeepTheirLow32) {
+TEST_P(Integers, Mul24AndMad24GiveTheLow32Bits) {
   for (const Scalar& type : {int_type, int_type.as(Scalar::unsigned_integer)})
     check_cases({exact("mul24(a >> 8, b >> 8)", IS((a >> 8) * (b >> 8))),
                  exact("mad24(a >> 8, b >> 8, c)", IS((a >> 8) * (b >> 8) + c))},
-                three_of(type));
+                three_arguments_of(type));
 }
 
-TEST_P(Integers, ScalarLimitsApplyToEveryLane) {
+TEST_P(Integers, MinMaxAndClampApplyScalarLimitsToEveryLane) {
   for (const Scalar& type : integer_types()) {
     const std::string name = type.name();
     check_cases({exact(format("min(a, ({})9)", name), IS(std::min<mpz_class>(a, 9))),
                  exact(format("max(a, ({})9)", name), IS(std::max<mpz_class>(a, 9))),
                  exact(format("clamp(a, ({0})2, ({0})100)", name), IS(std::clamp<mpz_class>(a, 2, 100)))},
-                three_of(type), 4);
+                three_arguments_of(type), 4);
   }
 }
 
@@ -97,7 +98,7 @@ TEST_P(Integers, SelectTestsAScalarForZeroAndALaneForItsTopBit) {
         {{choice_as(Scalar::signed_integer), type, selected},
          {choice_as(Scalar::unsigned_integer), type, selected},
          {"bitselect(a, b, c)", type, [](const Row& row) { return (row.a & ~row.c) | (row.b & row.c); }}},
-        three_of(type));
+        three_arguments_of(type));
   }
 }
 

@@ -11,7 +11,7 @@ mpz_class from_bits(Bits value) {
   return mpz_class(static_cast<uint32_t>(value >> 32)) << 32 | static_cast<uint32_t>(value);
 }
 
-/// The bits of a value that the type holds exactly.
+/// Returns the bit pattern of `value`, which the type must represent exactly.
 Bits encode(const Scalar& type, double value) {
   const int fraction_bits = type.precision() - 1;
   const Bits sign = std::signbit(value) ? type.top_bit() : 0;
@@ -23,14 +23,15 @@ Bits encode(const Scalar& type, double value) {
   return sign | ((static_cast<Bits>(exponent + type.largest_exponent() - 1) << fraction_bits) + significand);
 }
 
-Column main_edges(const Scalar& type) {
+Column edge_values(const Scalar& type) {
   const Bits top = type.top_bit();
   if (!type.is_floating()) return {0, 1, 2, top - 1, top, top + 1, type.all_ones() - 1, type.all_ones()};
   const Bits infinity = type.round(INFINITY);
   return {0, top, 1, type.round(-1.0), infinity - 1, infinity, top | infinity, type.round(NAN)};
 }
 
-/// A power of two, give or take a little: at or near a tie or a limit of some other type.
+/// Returns a random value close to a power of two, so that it is at or near a rounding tie or a limit of some
+/// other type.
 Bits near_a_boundary(const Scalar& type, std::mt19937_64& random) {
   const int power =
       type.is_floating() ? static_cast<int>(random() % 96) - 30 : static_cast<int>(random() % type.bits);
@@ -102,7 +103,7 @@ bool Scalar::same(Bits a, Bits b) const {
 }
 
 Column Scalar::samples(int seed) const {
-  const Column edges = main_edges(*this);
+  const Column edges = edge_values(*this);
   Column column;
   for (size_t i = 0; i < 512; ++i) column.push_back(edges[(i >> 3 * seed) % 8]);
   std::mt19937_64 random(seed);

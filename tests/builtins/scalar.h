@@ -1,4 +1,4 @@
-// OpenCL C's scalar types. A value is held as its bits, and is read and rounded with GMP and MPFR.
+// OpenCL C's scalar types. Values are stored as bit patterns, and are decoded and rounded with GMP and MPFR.
 #pragma once
 
 #include <gmpxx.h>
@@ -37,21 +37,22 @@ struct Scalar {
   int largest_exponent() const { return (1 << (bits - precision() - 1)) - 1; }
   double real(Bits value) const;
   Bits round(const mpq_class& value, mpfr_rnd_t mode = MPFR_RNDN) const;
-  /// Also keeps zeros' signs, infinities and NaNs.
+  /// Unlike the overload for rationals, preserves signed zeros, infinities and NaNs.
   Bits round(double value, mpfr_rnd_t mode = MPFR_RNDN) const;
-  /// The distance between neighbouring values near `value`.
+  /// Returns the spacing of the type's values near `value`.
   double ulp(double value) const;
 
-  /// Whether the bits are equal, or both are NaNs.
+  /// True if the bit patterns are equal, or both are NaNs.
   bool same(Bits a, Bits b) const;
 
-  /// Edge cases and random values. The three columns of seeds 0, 1 and 2 hold every mix of the main edges.
+  /// Returns edge cases, followed by random values. Used as three arguments, the columns for seeds 0, 1 and 2
+  /// cover every combination of the edge cases.
   Column samples(int seed = 0) const;
 
   bool operator==(const Scalar&) const = default;
 };
 
-/// A multiple of every vector width.
+/// The length of a column of samples: a multiple of every vector width.
 constexpr size_t sample_count = 48 * 40;
 
 constexpr Scalar int_type{Scalar::signed_integer, 32};

@@ -1,4 +1,4 @@
-// Vector loads, stores and shuffles.
+// Tests vector loads, stores and shuffles.
 #include "fixture.h"
 
 namespace weft::test {
@@ -10,7 +10,7 @@ WEFT_ON_EVERY_DEVICE(Vectors);
 constexpr size_t items = 24;
 constexpr Bits untouched = 0x55;
 
-// Each vector passes through every address space, one element off its own alignment.
+// Each vector is copied through constant, local, private and global memory, always misaligned by one element.
 TEST_P(Vectors, LoadsAndStoresTouchOnlyTheirElements) {
   size_t turn = 0;
   for (const Scalar& type : all_types()) {
@@ -37,7 +37,7 @@ TEST_P(Vectors, LoadsAndStoresTouchOnlyTheirElements) {
 }
 
 struct HalfForm {
-  std::string letter;  ///< "a" for the aligned forms.
+  std::string infix;  ///< "a" for vloada_half and vstorea_half, and otherwise empty.
   int width;
   int stride;
 };
@@ -47,10 +47,10 @@ const std::vector<HalfForm> half_forms{{"", 1, 1},  {"", 2, 2},  {"", 3, 3}, {""
 
 TEST_P(Vectors, HalfLoadsAreExact) {
   const Column halves = half_type.samples();
-  for (const auto& [letter, width, stride] : half_forms) {
+  for (const auto& [infix, width, stride] : half_forms) {
     const size_t count = sample_count / stride;
     const Memory out = buffer<float>(count * width);
-    const std::string loaded = format("vload{}_half{}(i, in)", letter, width_suffix(width));
+    const std::string loaded = format("vload{}_half{}(i, in)", infix, width_suffix(width));
     run(kernel_of(format(
             "kernel void k(global half* in, global float* out) {{ const size_t i = get_global_id(0); {} }}",
             store_text(width, loaded, "out"))),
@@ -69,12 +69,12 @@ TEST_P(Vectors, HalfStoresRoundOnceInEveryMode) {
       {"", MPFR_RNDN}, {"_rte", MPFR_RNDN}, {"_rtz", MPFR_RNDZ}, {"_rtp", MPFR_RNDU}, {"_rtn", MPFR_RNDD}};
   for (const Scalar& type : {float_type, double_type}) {
     const Column values = type.samples();
-    for (const auto& [letter, width, stride] : half_forms) {
+    for (const auto& [infix, width, stride] : half_forms) {
       const size_t count = sample_count / stride;
       std::string stores;
       Column expected(modes.size() * sample_count, untouched);
       for (size_t start = 0; const auto& [suffix, mode] : modes) {
-        stores += format("vstore{}_half{}{}({}, i, out + {});\n", letter, width_suffix(width), suffix,
+        stores += format("vstore{}_half{}{}({}, i, out + {});\n", infix, width_suffix(width), suffix,
                          load_text(width, "in"), start);
         for (size_t i = 0; i < count * width; ++i)
           expected[start + i / width * stride + i % width] = half_type.round(type.real(values[i]), mode);

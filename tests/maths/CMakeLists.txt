@@ -2,17 +2,17 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(mpfr REQUIRED IMPORTED_TARGET mpfr)
 weft_test(maths SOURCES accuracy_test.cpp cases_test.cpp fast_test.cpp format.cpp functions.cpp judge.cpp samples.cpp
           USES PkgConfig::mpfr)
-# As functions, MPFR's macros accept a Real.
+# Use MPFR's functions instead of its macros, which do not accept the wrapper class Real.
 target_compile_definitions(test_maths PRIVATE MPFR_USE_NO_MACRO)
 
-# The test above runs at the processor's own level. The lower ones take scalars or vectors in turn.
+# The test above runs at the host's ISA level. To save time, each lower level tests either scalars or vectors.
 weft_test_at(maths sse2 -Accuracy.OfVectors/*)
 weft_test_at(maths sse4 -Accuracy.OfScalars/*:FastMaths.*)
 weft_test_at(maths avx -Accuracy.OfVectors/*:FastMaths.*)
 weft_test_at(maths avx2 -Accuracy.OfScalars/*)
 weft_test_at(maths neon -Accuracy.OfVectors/*)
 
-# For scripts/check-every-float, which takes too long to be a test. Its references are the host's C library.
+# every_float is run by scripts/check-every-float, as it is too slow for CTest. It compares with the host's C library.
 if(CMAKE_CROSSCOMPILING OR WIN32)
   return()
 endif()

@@ -1,4 +1,4 @@
-// Every maths function against MPFR, in every type.
+// Compares every maths function with MPFR, for half, float and double.
 #include <cstdlib>
 
 #include "judge.h"
@@ -18,7 +18,8 @@ TEST_P(Accuracy, OfScalars) {
     for (const Format& format : formats) EXPECT_TRUE(is_accurate(Session(device), function(), {format}));
 }
 
-/// All widths come from one text, so they take turns: by function, by type and by instruction set.
+/// All vector widths share their source code, so each combination of function, type and ISA level tests just
+/// one width.
 TEST_P(Accuracy, OfVectors) {
   constexpr int widths[] = {2, 3, 4, 8, 16};
   const char* level = std::getenv("WEFT_MAX_ISA");

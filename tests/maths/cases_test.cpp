@@ -1,4 +1,4 @@
-// Particular arguments, forms and promises that sampling would miss.
+// Tests particular arguments, overloads and guarantees that random sampling would miss.
 #include <cmath>
 #include <numbers>
 
@@ -35,7 +35,7 @@ TEST_P(Maths, DoublePowrAndRootnWorkAtEveryWidth) {
   }
 }
 
-TEST_P(Maths, HalfVectorsAreClassifiedAndHalfTanRuns) {
+TEST_P(Maths, IsinfAndTanWorkOnHalves) {
   const Memory in = buffer_of(half_format.encode({1, INFINITY, -INFINITY, NAN, 65504, 0, INFINITY, -2}));
   const Memory infinite = buffer<short>(8);
   const Memory tangent = buffer<uint8_t>(2);
@@ -50,7 +50,7 @@ TEST_P(Maths, HalfVectorsAreClassifiedAndHalfTanRuns) {
   EXPECT_THAT(half_format.decode(read<uint8_t>(tangent)), ElementsAre(DoubleNear(std::tan(1), 0x1p-9)));
 }
 
-TEST_P(Maths, SecondResultsReachEveryAddressSpace) {
+TEST_P(Maths, PointerResultsWorkInEveryAddressSpace) {
   const Memory out = buffer<float>(8);
   const Memory integers = buffer<int>(2);
   run(kernel_of(R"(
@@ -74,7 +74,7 @@ TEST_P(Maths, SecondResultsReachEveryAddressSpace) {
   EXPECT_THAT(read<int>(integers), ElementsAre(3, 3));
 }
 
-TEST_P(Maths, MadAndNanGiveTheirValues) {
+TEST_P(Maths, MadAndNanReturnTheSpecifiedValues) {
   const Memory out = buffer<double>(4);
   run(kernel_of(R"(
     #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -109,7 +109,7 @@ TEST_P(Maths, FmaRoundsOnceWhereTwoRoundingsWouldDiffer) {
   for (const Format& format : {half_format, float_format, double_format}) {
     const double step = format.next(1, 2) - 1;
     const double denormal = format.smallest_normal() / 2 + format.smallest();
-    // Each product is a tie, or next to one.
+    // Each product is at or next to a rounding tie.
     const std::vector<Arguments> inputs{{1 + step, 1.5, -format.smallest(), 1},
                                         {1 + 3 * step, 1.5, format.smallest(), 1},
                                         {1 + step, (1 - step) * step / 2, 1 + step, 1},
@@ -119,7 +119,7 @@ TEST_P(Maths, FmaRoundsOnceWhereTwoRoundingsWouldDiffer) {
   }
 }
 
-TEST_P(Maths, SineNeverPassesOne) {
+TEST_P(Maths, SineNeverExceedsOne) {
   for (const Format& format : {float_format, double_format}) {
     std::vector<double> angles;
     for (int i = -2000; i < 2000; ++i)
@@ -128,7 +128,7 @@ TEST_P(Maths, SineNeverPassesOne) {
   }
 }
 
-TEST_P(Maths, FamiliarWholeResultsAreExact) {
+TEST_P(Maths, CommonExactCasesHaveNoError) {
   for (const Format& format : {float_format, double_format}) {
     EXPECT_THAT(values_of("cbrt", format, {8, 27, -125, 1e6}), ElementsAre(2, 3, -5, 100));
     EXPECT_THAT(values_of("exp2", format, {-3, 1, 10}), ElementsAre(0.125, 2, 1024));

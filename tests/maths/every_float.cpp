@@ -6,9 +6,9 @@
 //
 //     c++ -std=c++20 -O2 -pthread tests/maths/every_float.cpp -lOpenCL -o every_float
 //
-// Each finished function adds a line to the file: name, worst error in ulp, bound, worst input, verdict. A
-// later run skips those. The exit status is 1 if any line is a failure. WEFT_TEST_STRIDE=N takes every Nth
-// input, and adds no line.
+// Each finished function appends a line to RESULTS_FILE: name, worst error in ulp, bound, worst input,
+// verdict. A later run skips the functions in that file. The exit status is 1 if any function failed.
+// WEFT_TEST_STRIDE=N tests only every Nth input, and appends nothing.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -43,10 +43,11 @@ double cospi(double x) { return std::sin(pi * (0.5 - std::abs(std::remainder(x, 
 
 struct Function {
   const char* name;
-  double bound;  ///< Zero means correctly rounded.
+  double bound;  ///< The allowed error in ulp. Zero means correctly rounded.
   double (*reference)(double);
   const char* expression = nullptr;
-  double absolute_below = 0;  ///< Below this magnitude, errors count in its last place.
+  /// Errors in results below this magnitude are measured in ulps of this magnitude.
+  double absolute_below = 0;
 };
 
 const Function functions[] = {
@@ -113,7 +114,8 @@ double error_of(float result, const Function& function, float x) {
 }
 
 void check(cl_int status) {
-  if (status != CL_SUCCESS) throw std::runtime_error("an OpenCL call failed with " + std::to_string(status));
+  if (status != CL_SUCCESS)
+    throw std::runtime_error("an OpenCL call failed with error " + std::to_string(status));
 }
 
 template <class Create, class Release, class... Arguments>
@@ -130,7 +132,8 @@ struct Worst {
   auto operator<=>(const Worst&) const = default;
 };
 
-/// Result i is for the input with the bits (first + i) * stride.
+/// Finds the largest error in a batch. `results[i]` belongs to the input whose bit pattern is (first + i) *
+/// stride.
 Worst worst_of(const Function& function, const float* results, uint64_t first, uint64_t count,
                uint64_t stride) {
   std::vector<Worst> worst(std::max(1U, std::thread::hardware_concurrency()));
@@ -188,7 +191,7 @@ Worst sweep(cl_device_id device, const Function& function, cl_uint stride) {
   return worst;
 }
 
-/// Each finished function's line, by its name.
+/// Returns the lines of the results file, keyed by function name.
 std::map<std::string, std::string> read_results(const std::string& path) {
   std::map<std::string, std::string> lines;
   std::ifstream file(path);
@@ -199,7 +202,7 @@ std::map<std::string, std::string> read_results(const std::string& path) {
 bool run(const std::string& path, const std::vector<std::string>& names) {
   for (const std::string& name : names)
     if (std::ranges::count(functions, name, &Function::name) == 0)
-      throw std::runtime_error("no function is called " + name);
+      throw std::runtime_error("unknown maths function: " + name);
   const char* setting = std::getenv("WEFT_TEST_STRIDE");
   const cl_uint stride = setting ? std::max(1, std::stoi(setting)) : 1;
   cl_platform_id platform = nullptr;
@@ -209,7 +212,7 @@ bool run(const std::string& path, const std::vector<std::string>& names) {
 
   auto lines = read_results(path);
   std::ofstream file(path, std::ios::app);
-  if (!file) throw std::runtime_error("cannot write " + path);
+  if (!file) throw std::runtime_error("cannot write the results file " + path);
   bool passed = true;
   for (const Function& function : functions) {
     if (!names.empty() && std::ranges::count(names, function.name) == 0) continue;

@@ -1,4 +1,4 @@
-// The half_ and native_ functions, and relaxed maths.
+// Tests the half_ and native_ functions, and the maths functions under -cl-fast-relaxed-math.
 #include <cmath>
 #include <numbers>
 
@@ -41,7 +41,7 @@ Function absolute_up_to(Function function, double limit) {
   return function;
 }
 
-TEST_P(FastMaths, HalfFormsKeepTenBitsAndTheSpecialCases) {
+TEST_P(FastMaths, HalfFunctionsAreAccurateToTenBitsAndHandleSpecialCases) {
   for (const std::string name : {"cos", "divide", "exp", "exp2", "exp10", "log", "log2", "log10", "powr",
                                  "recip", "rsqrt", "sin", "sqrt", "tan"}) {
     Function function = variant("half_", name, 8192);
@@ -54,8 +54,8 @@ TEST_P(FastMaths, HalfFormsKeepTenBitsAndTheSpecialCases) {
   }
 }
 
-// The bounds of the native_ functions are those of docs/maths.md.
-TEST_P(FastMaths, NativeFormsKeepTheirDocumentedBounds) {
+// The specification sets no bounds for the native_ functions. These are the ones in docs/maths.md.
+TEST_P(FastMaths, NativeFunctionsMeetTheirDocumentedBounds) {
   for (const char* name : {"exp", "exp2", "exp10"})
     EXPECT_TRUE(is_accurate(*this, variant("native_", name, 256), {float_format}));
   for (const char* name : {"log", "log2", "log10"}) {
@@ -72,7 +72,7 @@ TEST_P(FastMaths, NativeFormsKeepTheirDocumentedBounds) {
   EXPECT_TRUE(is_accurate(*this, variant("native_", "powr", 16384), {float_format}));
 }
 
-TEST_P(FastMaths, RelaxedFunctionsKeepTheRelaxedBounds) {
+TEST_P(FastMaths, RelaxedFunctionsMeetTheRelaxedBounds) {
   for (const char* name : {"cos", "sin", "sincos", "sincos_cosine"})
     EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("", name, 4096), std::numbers::pi), relaxed));
   for (const char* name : {"exp10", "pow", "pown", "powr", "rootn"})

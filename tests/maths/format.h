@@ -1,5 +1,5 @@
-// The three floating-point types, and errors in units of their last place. A double holds any of their
-// values.
+// Describes half, float and double, and measures errors in ulps. Values of all three types are held exactly
+// in a double.
 #pragma once
 
 #include <mpfr.h>
@@ -10,7 +10,7 @@
 
 namespace weft::test {
 
-/// An MPFR number.
+/// An RAII wrapper for an MPFR number.
 class Real {
  public:
   explicit Real(double value = 0, mpfr_prec_t bits = 100) {
@@ -41,17 +41,18 @@ struct Format {
   double from_bits(uint64_t bits) const;
   double nearest(double value) const;
   double nearest(mpfr_srcptr value) const;
-  /// The next value in the direction of `target`.
+  /// Returns the neighbour of `value` in the direction of `target`, like nextafter.
   double next(double value, double target) const;
 
   std::vector<uint8_t> encode(const std::vector<double>& values) const;
   std::vector<double> decode(const std::vector<uint8_t>& bytes) const;
 
-  /// The error of `result` in last places of the finite number `exact`, or of `at_least` if that is larger.
+  /// Returns the error of `result` in ulps of the finite number `exact`, or in ulps of `at_least` if that is
+  /// larger.
   double ulps(double result, mpfr_srcptr exact, double at_least = 0) const;
 
  private:
-  int last_place(long exponent) const;
+  int ulp_exponent(long exponent) const;
   uint64_t to_bits(double value) const;
 };
 

@@ -35,7 +35,7 @@ Function with_integer(const std::string& name, WithInteger function, double ulps
   return {name, name + "(x, n)", "xn", reference, ulps, half_ulps};
 }
 
-/// For a result that is exact in double arithmetic.
+/// Describes a function whose reference result can be computed exactly in double arithmetic.
 Function exact(const std::string& name, const std::string& expression, const std::string& arguments,
                double (*function)(const Arguments&, const Format&)) {
   const auto reference = [=](mpfr_ptr result, const Arguments& in, const Format& format) {
@@ -70,12 +70,12 @@ int log_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
   return mpfr_lgamma(result, &sign, x, rounding);
 }
 
-/// MPFR is slow on large arguments, whose results are far below any denormal.
+/// Returns 0 for large arguments, on which MPFR is slow. Their results are far below the smallest subnormal.
 int erfc(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
   return mpfr_get_d(x, rounding) > 30 ? mpfr_set_d(result, 0, rounding) : mpfr_erfc(result, x, rounding);
 }
 
-/// Where MPFR follows IEEE 754 and returns 1, OpenCL wants the NaN.
+/// OpenCL requires a NaN whenever y is a NaN. MPFR returns 1 if x is 1.
 int powr(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding) {
   return mpfr_nan_p(y) ? mpfr_set(result, y, rounding) : mpfr_powr(result, x, y, rounding);
 }
@@ -91,7 +91,7 @@ double fraction(const Arguments& in, const Format& format) {
 
 double signed_fraction(const Arguments& in, const Format&) {
   double whole = 0;
-  return std::copysign(std::modf(in.x, &whole), in.x);  // MinGW's loses the sign of a zero.
+  return std::copysign(std::modf(in.x, &whole), in.x);  // MinGW's modf loses the sign of a zero.
 }
 
 double exponent_of(const Arguments& in, const Format&) {
@@ -131,7 +131,7 @@ double smaller_magnitude(const Arguments& in, const Format&) {
 
 double neighbour(const Arguments& in, const Format& format) { return format.next(in.x, in.y); }
 
-/// The specification sets no bound. This one is Weft's own.
+/// The specification sets no error bound for lgamma. This bound is Weft's own.
 Function log_gamma_function() {
   Function function = unary("lgamma", log_gamma, 16, 2);
   function.absolute_below = 1;
@@ -223,7 +223,7 @@ const std::vector<Function>& maths_functions() {
 
 const Function& maths_function(const std::string& name) {
   const auto found = std::ranges::find(maths_functions(), name, &Function::name);
-  if (found == maths_functions().end()) throw std::invalid_argument("no function is called " + name);
+  if (found == maths_functions().end()) throw std::invalid_argument("unknown maths function: " + name);
   return *found;
 }
 

@@ -1,4 +1,5 @@
-// Each maths function's exact value, from MPFR, and the error that the OpenCL C specification allows it.
+// The table of maths functions: each one's MPFR reference, and the error that the OpenCL C specification
+// allows.
 #pragma once
 
 #include <functional>
@@ -11,19 +12,19 @@ using Reference = std::function<void(mpfr_ptr result, const Arguments&, const Fo
 
 struct Function {
   std::string name;
-  /// In terms of x, y, z and the int n. A second result goes to `real` or to `integer`, and may follow a
-  /// comma.
+  /// The call in OpenCL C, on x, y, z and the int n. A pointer result goes to the variable `real` or
+  /// `integer`. To test that result, name the variable after a comma operator.
   std::string expression;
   std::string arguments;
   Reference reference;
-  /// Zero means correctly rounded.
+  /// The allowed error for float and double. Zero means correctly rounded.
   double ulps = 0;
   double half_ulps = 0;
   bool gives_integer = false;
-  bool either_zero = false;  ///< The sign of a zero result is open.
-  /// Below this magnitude, errors count in its last place.
+  bool either_zero = false;  ///< The sign of a zero result is unspecified.
+  /// Errors in results below this magnitude are measured in ulps of this magnitude.
   double absolute_below = 0;
-  /// Where the bound holds, if not everywhere.
+  /// If set, selects the inputs and results to which the error bound applies.
   std::function<bool(const Arguments&, double result)> applies = {};
 };
 

@@ -9,11 +9,11 @@
 namespace weft::test {
 namespace {
 
-/// Enough for any sum of a product of doubles and a double.
+/// Enough precision to hold a * b + c exactly, for any doubles.
 constexpr mpfr_prec_t exact_bits = 4400;
 constexpr mpfr_prec_t approximate_bits = 100;
-/// The error for an input that a function does not apply to.
-constexpr double not_judged = -1;
+/// The value that error_of returns for an input that Function::applies excludes.
+constexpr double not_applicable = -1;
 
 constexpr const char* kernel_text = R"(
   #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -41,26 +41,27 @@ bool same(double a, double b, bool either_zero) {
   return a == b ? either_zero || std::signbit(a) == std::signbit(b) : std::isnan(a) && std::isnan(b);
 }
 
-/// Infinite where the specification prescribes another result.
+/// Returns the error of `result` in ulps. It is infinite if the specification prescribes an exact result and
+/// `result` differs.
 double error_of(double result, const Function& function, const Format& format, const Arguments& input) {
   Real storage(0, function.ulps == 0 ? exact_bits : approximate_bits);
   const mpfr_ptr exact = storage;
   function.reference(exact, input, format);
   const double rounded = function.gives_integer ? mpfr_get_d(exact, MPFR_RNDN) : format.nearest(exact);
-  if (function.applies && !function.applies(input, rounded)) return not_judged;
+  if (function.applies && !function.applies(input, rounded)) return not_applicable;
 
   const auto is_special = [](double value) { return value == 0 || std::isinf(value); };
   const bool special_case = is_special(input.x) || is_special(input.y) || input.n == 0;
   const bool prescribed = !mpfr_regular_p(exact) || (special_case && mpfr_cmp_d(exact, rounded) == 0);
-  // A fast form with an absolute bound promises no special case.
+  // A fast function that has only an absolute error bound need not handle special cases exactly.
   const bool only_absolute = function.applies && function.absolute_below > 0;
   if (function.ulps == 0 || (prescribed && !only_absolute))
     return same(result, rounded, function.either_zero) ? 0 : INFINITY;
   return format.ulps(result, exact, function.absolute_below);
 }
 
-/// The least error among what the specification allows a device that flushes denormals: any of them may count
-/// as a zero of either sign, in the arguments and in the result.
+/// Like error_of, for a device that flushes subnormals. The specification lets it treat any subnormal
+/// argument or result as a zero of either sign, so this returns the smallest error among those choices.
 double error_when_flushing(double result, const Function& function, const Format& format,
                            const Arguments& input) {
   const auto is_denormal = [&](double value) {
@@ -116,8 +117,8 @@ testing::AssertionResult is_accurate(const Session& session, const Function& fun
     errors.push_back(
         (flushes ? error_when_flushing : error_of)(results[i], function, form.format, inputs[i]));
   const size_t worst = std::ranges::max_element(errors) - errors.begin();
-  if (errors[worst] == not_judged)
-    return testing::AssertionFailure() << "no input suits " << function.expression;
+  if (errors[worst] == not_applicable)
+    return testing::AssertionFailure() << "no sample is in the tested range of " << function.expression;
   testing::Test::RecordProperty(form.format.name + "_ulps", std::to_string(errors[worst]));
   const double bound = form.format.bytes == 2 ? function.half_ulps : function.ulps;
   if (errors[worst] <= bound) return testing::AssertionSuccess();
@@ -127,7 +128,7 @@ testing::AssertionResult is_accurate(const Session& session, const Function& fun
   function.reference(exact, inputs[worst], form.format);
   std::ostringstream text;
   text << function.expression << " of " << form.format.name << " at width " << form.width << " is off by "
-       << errors[worst] << " ulp, where " << bound << " are allowed: it gives " << std::hexfloat
+       << errors[worst] << " ulp, but the bound is " << bound << ": it returns " << std::hexfloat
        << results[worst] << " instead of " << mpfr_get_d(exact, MPFR_RNDN) << " for x = " << x
        << ", y = " << y << ", z = " << z << ", n = " << n;
   return testing::AssertionFailure() << text.str();

@@ -8,7 +8,7 @@
 
 namespace weft::test {
 
-/// One way to compile a function.
+/// The type, vector width and build options with which to compile a function.
 struct Form {
   Format format;
   int width = 1;
@@ -18,7 +18,8 @@ struct Form {
 std::vector<double> evaluate(const Session& session, const Function& function, const Form& form,
                              const std::vector<Arguments>& inputs);
 
-/// Fails on the worst result if it is out of bounds, and records its error as the property `TYPE_ulps`.
+/// Fails if the largest error exceeds the function's bound. Records that error as the test property
+/// `TYPE_ulps`.
 testing::AssertionResult is_accurate(const Session& session, const Function& function, const Form& form,
                                      const std::vector<Arguments>& inputs);
 

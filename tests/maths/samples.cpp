@@ -42,7 +42,7 @@ class SampleSource {
   double up_to(double size) { return between(-size, size); }
   int choice(int count) { return static_cast<int>(random_() % count); }
   double tiny() { return std::ldexp(up_to(1), -choice(format_.precision + 2)); }
-  /// The base-2 logarithm of a result anywhere in the type's range, or a little outside it.
+  /// Returns a random base-2 exponent within the type's range, or slightly outside it.
   double any_exponent() { return up_to(format_.max_exponent + format_.precision + 3); }
   double any_value() { return format_.from_bits(random_()); }
 
@@ -72,7 +72,8 @@ class SampleSource {
     }
   }
 
-  /// Sums that cancel, and sums where the smaller part only breaks a tie.
+  /// Draws fma's addend, favouring sums that cancel and sums in which the smaller term only breaks a rounding
+  /// tie.
   double addend(double product) {
     switch (choice(5)) {
       case 0: return -product;
@@ -97,7 +98,7 @@ class SampleSource {
   std::mt19937_64 random_{1};
 };
 
-/// Repeats each sample with each value of one argument.
+/// Replaces `all` with its Cartesian product with `values`, which become the given argument.
 template <class T, class Values>
 void combine(std::vector<Arguments>& all, T Arguments::* argument, const Values& values) {
   std::vector<Arguments> longer;

@@ -1,5 +1,5 @@
-// Arguments for the maths functions: the special values, and seeded random ones where errors tend to be
-// largest.
+// Sample arguments for the maths functions: special values, and seeded random values from the ranges where
+// errors tend to be largest.
 #pragma once
 
 #include <string_view>
@@ -13,8 +13,8 @@ struct Arguments {
   int n;
 };
 
-/// `names` has the letters of the arguments in use, such as "xn". The count is a multiple of every vector
-/// width. WEFT_TEST_SAMPLES sets how many are random.
+/// Returns samples for the arguments listed in `names`, such as "xn". Their number is a multiple of every
+/// vector width. WEFT_TEST_SAMPLES sets the number of random samples.
 std::vector<Arguments> samples(const Format& format, std::string_view names);
 
 }  // namespace weft::test
