@@ -7,8 +7,8 @@
 #include "protocol/build_id.h"
 #include "support/environment.h"
 #include "support/files.h"
-#include "support/helper_process.h"
 #include "support/log.h"
+#include "support/process/helper_process.h"
 #include "support/threads.h"
 
 namespace weft {

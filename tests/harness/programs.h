@@ -1,8 +1,8 @@
 // Files and other programs, for tests that need more than one process.
 #pragma once
 
-#include "support/child_process.h"
 #include "support/files.h"
+#include "support/process/child_process.h"
 
 namespace weft::test {
 

@@ -1,7 +1,7 @@
 // The compiler is another process, which may be missing, crash, hang or be killed.
 #include "fixture.h"
 #include "support/folder_lock.h"
-#include "support/helper_process.h"
+#include "support/process/helper_process.h"
 
 namespace weft::test {
 namespace {

@@ -8,9 +8,9 @@
 #include "conformance/progress.h"
 #include "conformance/runner.h"
 #include "driver.h"
-#include "support/console.h"
 #include "support/files.h"
 #include "support/folder_lock.h"
+#include "support/process/console.h"
 #include "text.h"
 
 namespace weft::tool {

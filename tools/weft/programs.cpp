@@ -6,8 +6,8 @@
 #include "driver.h"
 #include "failure.h"
 #include "loaders.h"
-#include "support/child_process.h"
 #include "support/environment.h"
+#include "support/process/child_process.h"
 
 namespace weft::tool {
 namespace {

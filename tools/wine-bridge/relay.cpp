@@ -4,7 +4,7 @@
 
 #include "protocol/messages.h"
 #include "support/environment.h"
-#include "support/helper_process.h"
+#include "support/process/helper_process.h"
 
 namespace weft {
 namespace {

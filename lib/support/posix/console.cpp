@@ -1,4 +1,4 @@
-#include "support/console.h"
+#include "support/process/console.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "support/helper_process.h"
+#include "support/process/helper_process.h"
 
 #include <fcntl.h>
 #include <poll.h>

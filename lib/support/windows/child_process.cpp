@@ -1,9 +1,9 @@
-#include "support/child_process.h"
+#include "support/process/child_process.h"
 
 #include <array>
 #include <charconv>
 
-#include "support/console.h"
+#include "support/process/console.h"
 #include "support/windows/process.h"
 
 // It needs windows.h first.

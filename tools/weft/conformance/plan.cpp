@@ -7,7 +7,7 @@
 #include "conformance/runner.h"
 #include "failure.h"
 #include "files.h"
-#include "support/child_process.h"
+#include "support/process/child_process.h"
 
 namespace weft::tool {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "support/console.h"
+#include "support/process/console.h"
 
 namespace weft::tool {
 

@@ -7,8 +7,8 @@
 #include "conformance/verdict.h"
 #include "failure.h"
 #include "loaders.h"
-#include "support/child_process.h"
 #include "support/files.h"
+#include "support/process/child_process.h"
 
 namespace weft::tool {
 namespace {

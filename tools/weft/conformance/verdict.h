@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conformance/test.h"
-#include "support/child_process.h"
+#include "support/process/child_process.h"
 
 namespace weft::tool {
 

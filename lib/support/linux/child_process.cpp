@@ -1,4 +1,4 @@
-#include "support/child_process.h"
+#include "support/process/child_process.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,7 +13,7 @@
 #include <system_error>
 #include <thread>
 
-#include "support/console.h"
+#include "support/process/console.h"
 
 namespace weft {
 namespace {

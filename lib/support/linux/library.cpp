@@ -4,7 +4,7 @@
 
 #include <variant>
 
-#include "support/posix/mapped_elf.h"
+#include "support/linux/mapped_elf.h"
 
 namespace weft {
 namespace {

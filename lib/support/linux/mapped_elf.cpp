@@ -1,4 +1,4 @@
-#include "support/posix/mapped_elf.h"
+#include "support/linux/mapped_elf.h"
 
 #include <sys/mman.h>
 
