@@ -1,7 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 include_directories(.)
 
-add_executable(test_client client.cpp $<IF:$<BOOL:${WIN32}>,windows,posix>/scenarios.cpp)
+add_executable(test_client client.cpp $<IF:$<BOOL:${WIN32}>,windows,linux>/scenarios.cpp)
 target_link_libraries(test_client PRIVATE weft_harness)
 weft_test(process SOURCES cache_test.cpp host_test.cpp)
 add_dependencies(test_process test_client)
@@ -43,21 +43,21 @@ if(WIN32)
   endif()
   target_compile_definitions(test_process PRIVATE WEFT_GCC_LIBRARY="${gcc_library}")
 else()
-  target_sources(test_client PRIVATE posix/failures.cpp posix/lifetimes.cpp posix/loaders.cpp posix/loading.cpp
-                                     posix/shortages.cpp posix/threads.cpp)
+  target_sources(test_client PRIVATE linux/failures.cpp linux/lifetimes.cpp linux/loaders.cpp linux/loading.cpp
+                                     linux/shortages.cpp linux/threads.cpp)
   find_package(TBB REQUIRED CONFIG)
   target_link_libraries(test_client PRIVATE TBB::tbb)
   set_target_properties(test_client PROPERTIES ENABLE_EXPORTS ON)
-  add_library(planted SHARED posix/planted.cpp)
-  add_library(plug_in SHARED posix/plug_in.cpp)
-  add_executable(reloader posix/reloader.cpp)
+  add_library(planted SHARED linux/planted.cpp)
+  add_library(plug_in SHARED linux/plug_in.cpp)
+  add_executable(reloader linux/reloader.cpp)
   target_compile_definitions(reloader PRIVATE CL_TARGET_OPENCL_VERSION=300)
   target_link_libraries(reloader PRIVATE weft_support)
   add_dependencies(test_process planted plug_in reloader)
-  target_sources(test_process PRIVATE posix/host_test.cpp posix/library_test.cpp posix/loading_test.cpp
-                                      posix/shared_cache_test.cpp posix/shortage_test.cpp posix/threads_test.cpp)
+  target_sources(test_process PRIVATE linux/host_test.cpp linux/library_test.cpp linux/loading_test.cpp
+                                      linux/shared_cache_test.cpp linux/shortage_test.cpp linux/threads_test.cpp)
   target_compile_definitions(test_process PRIVATE WEFT_NM="${CMAKE_NM}" WEFT_READELF="${CMAKE_READELF}")
 
-  weft_test(client_programs SOURCES posix/clients_test.cpp)
+  weft_test(client_programs SOURCES linux/clients_test.cpp)
   target_compile_definitions(test_client_programs PRIVATE WEFT_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 endif()

@@ -3,15 +3,18 @@ find_package(nlohmann_json REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 find_path(WEFT_STB_HEADERS stb/stb_image.h REQUIRED)
 
-# The tool opens the driver itself, so it links neither that nor an ICD loader.
+# The tool loads the driver at run time, so it links neither the driver nor an ICD loader.
+set(system "$<IF:$<BOOL:${WIN32}>,windows,linux>")
 add_executable(weft-tool
-  main.cpp cache.cpp compile.cpp completion.cpp conformance.cpp doctor.cpp driver.cpp exec.cpp files.cpp info.cpp
-  loaders.cpp profile.cpp programs.cpp run.cpp text.cpp
+  main.cpp files.cpp text.cpp
+  commands/cache.cpp commands/compile.cpp commands/completion.cpp commands/conformance.cpp commands/doctor.cpp
+  commands/exec.cpp commands/info.cpp commands/install_${system}.cpp commands/profile.cpp commands/programs.cpp
+  commands/run.cpp
+  icd/driver.cpp icd/loaders.cpp icd/loaders_${system}.cpp
   run/arguments.cpp run/array.cpp run/npy.cpp run/png.cpp run/session.cpp
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
-  conformance/runner.cpp conformance/verdict.cpp
-  install/$<IF:$<BOOL:${WIN32}>,registry,icd_files>.cpp loaders/$<IF:$<BOOL:${WIN32}>,windows,linux>.cpp)
+  conformance/runner.cpp conformance/verdict.cpp)
 set_source_files_properties(run/png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It holds all of stb's macros.
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
 target_include_directories(weft-tool PRIVATE .)

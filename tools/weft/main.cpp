@@ -3,7 +3,7 @@
 #include <iostream>
 #include <map>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "support/environment.h"
 
 namespace weft::tool {

@@ -6,7 +6,7 @@
 
 #include "conformance/verdict.h"
 #include "failure.h"
-#include "loaders.h"
+#include "icd/loaders.h"
 #include "support/files.h"
 #include "support/process/child_process.h"
 

@@ -1,8 +1,8 @@
 // The OpenCL calls behind `weft run`. Failures throw a Failure with the driver's reason.
 #pragma once
 
-#include "driver.h"
 #include "failure.h"
+#include "icd/driver.h"
 #include "run/arguments.h"
 
 namespace weft::tool {

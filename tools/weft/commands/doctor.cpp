@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "client/compiler.h"
-#include "commands.h"
-#include "driver.h"
+#include "commands/commands.h"
 #include "files.h"
+#include "icd/driver.h"
+#include "icd/loaders.h"
 #include "json.h"
-#include "loaders.h"
 #include "support/files.h"
 #include "support/library.h"
 #include "support/process/child_process.h"

@@ -2,12 +2,12 @@
 #include <iostream>
 #include <span>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "conformance/journal.h"
 #include "conformance/plan.h"
 #include "conformance/progress.h"
 #include "conformance/runner.h"
-#include "driver.h"
+#include "icd/driver.h"
 #include "support/files.h"
 #include "support/folder_lock.h"
 #include "support/process/console.h"

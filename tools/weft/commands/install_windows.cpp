@@ -1,14 +1,13 @@
 // `weft install` and `weft uninstall` on Windows, where loaders find drivers in the registry.
-#include "support/windows/registry.h"
-
 #include <algorithm>
 #include <iostream>
 
-#include "commands.h"
-#include "driver.h"
-#include "loaders.h"
+#include "commands/commands.h"
+#include "icd/driver.h"
+#include "icd/loaders.h"
 #include "support/files.h"
 #include "support/windows/code_page.h"
+#include "support/windows/registry.h"
 
 namespace weft::tool {
 namespace {

@@ -2,7 +2,7 @@
 #include <charconv>
 #include <iostream>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "files.h"
 #include "json.h"
 #include "run/session.h"

@@ -1,6 +1,6 @@
 // Discovery as ocl-icd and Khronos's loader do it on Linux.
 #include "files.h"
-#include "loaders.h"
+#include "icd/loaders.h"
 #include "support/environment.h"
 #include "support/library.h"
 #include "text.h"

@@ -1,4 +1,4 @@
-#include "loaders.h"
+#include "icd/loaders.h"
 
 #include <algorithm>
 #include <fstream>

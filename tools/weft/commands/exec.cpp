@@ -1,8 +1,8 @@
 // `weft exec`: runs a program on Weft, with nothing registered.
 #include <iostream>
 
-#include "commands.h"
-#include "programs.h"
+#include "commands/commands.h"
+#include "commands/programs.h"
 #include "support/environment.h"
 
 namespace weft::tool {

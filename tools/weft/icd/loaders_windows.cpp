@@ -1,5 +1,5 @@
 // Discovery as Khronos's loader does it on Windows, but for the drivers that display adapters bring along.
-#include "loaders.h"
+#include "icd/loaders.h"
 #include "support/environment.h"
 #include "support/windows/code_page.h"
 #include "support/windows/registry.h"

@@ -1,10 +1,10 @@
 // `weft install` and `weft uninstall` on Linux, where loaders find drivers through a folder of .icd files.
 #include <iostream>
 
-#include "commands.h"
-#include "driver.h"
+#include "commands/commands.h"
 #include "files.h"
-#include "loaders.h"
+#include "icd/driver.h"
+#include "icd/loaders.h"
 #include "support/environment.h"
 #include "support/text.h"
 

@@ -3,7 +3,7 @@
 
 #include <iostream>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "json.h"
 #include "support/settings.h"
 #include "text.h"

@@ -1,7 +1,7 @@
 // `weft completion`: a script for the shell, made from the parser's own lists.
 #include <iostream>
 
-#include "commands.h"
+#include "commands/commands.h"
 #include "text.h"
 
 namespace weft::tool {

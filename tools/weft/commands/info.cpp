@@ -3,8 +3,8 @@
 #include <iomanip>
 #include <iostream>
 
-#include "commands.h"
-#include "driver.h"
+#include "commands/commands.h"
+#include "icd/driver.h"
 #include "json.h"
 #include "support/files.h"
 #include "text.h"

@@ -1,11 +1,11 @@
-#include "programs.h"
+#include "commands/programs.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "driver.h"
 #include "failure.h"
-#include "loaders.h"
+#include "icd/driver.h"
+#include "icd/loaders.h"
 #include "support/environment.h"
 #include "support/process/child_process.h"
 

@@ -3,9 +3,9 @@
 #include <iostream>
 #include <map>
 
-#include "commands.h"
+#include "commands/commands.h"
+#include "commands/programs.h"
 #include "json.h"
-#include "programs.h"
 #include "support/files.h"
 #include "text.h"
 

@@ -1,4 +1,4 @@
-#include "driver.h"
+#include "icd/driver.h"
 
 #include "failure.h"
 #include "support/files.h"

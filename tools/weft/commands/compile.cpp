@@ -5,7 +5,7 @@
 
 #include "abi/launch_record.h"
 #include "client/compiler.h"
-#include "commands.h"
+#include "commands/commands.h"
 #include "files.h"
 #include "protocol/binary.h"
 #include "support/files.h"
