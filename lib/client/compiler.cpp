@@ -63,7 +63,7 @@ Reply ask_process(const Request& request) {
   if (Compiler compiler = per_process<IdleCompilers>().take()) {
     try {
       return converse(std::move(compiler), message);
-    } catch (const HelperProcess::Gone& gone) {
+    } catch (const HelperProcess::Terminated& gone) {
       if (gone.timed_out) throw;  // Otherwise it may just have left for being idle.
     }
   }
@@ -76,7 +76,7 @@ Reply failed(Outcome outcome, const std::string& reason) {
 
 Reply ask_or_explain(const Request& request) try {
   return ask_process(request);
-} catch (const HelperProcess::Gone& gone) {
+} catch (const HelperProcess::Terminated& gone) {
   return failed(Outcome::internal_error,
                 gone.timed_out ? concat("the compiler was stopped after ", settings().compile_seconds,
                                         " seconds, which is the limit that WEFT_COMPILE_SECONDS sets")

@@ -1,5 +1,6 @@
 # The headers here and in process/ are the same for every system. posix/, linux/ and windows/ implement them.
-set(sources allocation.cpp bytes.cpp float_mode/${WEFT_PROCESSOR}.cpp fork.cpp log.cpp settings.cpp)
+set(sources allocation.cpp bytes.cpp float_mode/${WEFT_PROCESSOR}.cpp fork.cpp log.cpp settings.cpp
+            process/child_process.cpp process/helper_process.cpp)
 if(WIN32)
   file(GLOB system_sources CONFIGURE_DEPENDS windows/*.cpp)
   list(FILTER system_sources EXCLUDE REGEX "/(dll_entry|unwinding)[.]cpp$") # These are linked as object files.

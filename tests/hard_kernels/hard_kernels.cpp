@@ -34,7 +34,7 @@ class HardKernels : public EveryDevice {
 
  private:
   /// Without a shell to set the limit, it is in the program's header.
-  static ChildCommand with_small_stack(ChildCommand command) {
+  static ProcessCommand with_small_stack(ProcessCommand command) {
     if (std::string_view(WEFT_SHELL).empty()) return command;
     command.arguments.insert(command.arguments.begin(),
                              {"-c", R"(ulimit -s 512 && exec "$0" "$@")", command.program.string()});
@@ -47,7 +47,7 @@ class HardKernels : public EveryDevice {
     const fs::path path = folder.path() / "binary";
     write_text(path, {binary.begin(), binary.end()});
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    const ChildCommand command{
+    const ProcessCommand command{
         .program = own_path(),
         .arguments = {concat("--gtest_filter=", test.test_suite_name(), ".", test.name())},
         .environment = {{binary_variable, path.string()},

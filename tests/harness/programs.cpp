@@ -40,7 +40,7 @@ TestFolder::~TestFolder() {
 
 fs::path built_program(const std::string& name) { return build_folder / (name + WEFT_PROGRAM_SUFFIX); }
 
-ChildCommand emulated(ChildCommand command) {
+ProcessCommand emulated(ProcessCommand command) {
   if (std::string_view(WEFT_EMULATOR).empty()) return command;
   command.arguments.insert(command.arguments.begin(), command.program.string());
   command.program = WEFT_EMULATOR;

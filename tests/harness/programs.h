@@ -35,6 +35,6 @@ class TestFolder {
 std::filesystem::path built_program(const std::string& name);
 
 /// The same command for a program that this build made, which may need QEMU.
-ChildCommand emulated(ChildCommand command);
+ProcessCommand emulated(ProcessCommand command);
 
 }  // namespace weft::test

@@ -28,10 +28,10 @@ std::optional<std::string> translated(const std::string& source, const std::stri
       "--spirv-ext=+SPV_KHR_no_integer_wrap_decoration,+SPV_KHR_expect_assume,+SPV_KHR_linkonce_odr"
       " program.bc && " +
       find_stray_decoration;
-  const ChildCommand command{.program = "/bin/sh",
-                             .arguments = {"-c", script},
-                             .working_folder = folder.path(),
-                             .output = folder.path() / "log"};
+  const ProcessCommand command{.program = "/bin/sh",
+                               .arguments = {"-c", script},
+                               .working_folder = folder.path(),
+                               .output = folder.path() / "log"};
   const ChildResult result = run_child(command, {std::chrono::minutes(5), UINT64_MAX});
   if (result.end != ChildEnd::exited || result.exit_code != 0)
     throw Untranslatable("cannot make SPIR-V: " + read_text(command.output).substr(0, 300));

@@ -32,11 +32,11 @@ class ProcessTest : public testing::Test {
   /// Returns all that a program printed, and checks how it ended.
   std::string run(const fs::path& program, const std::vector<std::string>& arguments,
                   int exit_code = 0) const {
-    const ChildCommand command{.program = program,
-                               .arguments = arguments,
-                               .environment = environment,
-                               .working_folder = folder,
-                               .output = folder / ("output " + std::to_string(++runs_))};
+    const ProcessCommand command{.program = program,
+                                 .arguments = arguments,
+                                 .environment = environment,
+                                 .working_folder = folder,
+                                 .output = folder / ("output " + std::to_string(++runs_))};
     const ChildResult result =
         run_child(emulated(command), {std::chrono::minutes(rounds(2, 30)), uint64_t{2} << 30});
     const std::string output = read_text(command.output, /*as_lines=*/true);

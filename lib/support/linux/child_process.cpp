@@ -1,30 +1,22 @@
 #include "support/process/child_process.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <cstring>
 #include <fstream>
-#include <system_error>
 #include <thread>
 
-#include "support/process/console.h"
+#include "support/posix/descriptor.h"
+#include "support/posix/spawn.h"
+#include "support/process/supervised_process.h"
 
 namespace weft {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using namespace std::chrono_literals;
-
-/// What shells return for a program that they cannot run.
-constexpr int cannot_run = 127;
-
-std::vector<std::string> environment_of(const ChildCommand& command) {
+std::vector<std::string> environment_of(const ProcessCommand& command) {
   std::vector<std::string> entries;
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string entry = *inherited;
@@ -36,138 +28,111 @@ std::vector<std::string> environment_of(const ChildCommand& command) {
   return entries;
 }
 
-std::vector<char*> null_terminated(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-/// Runs between fork and exec in a process with other threads, so it must not allocate.
-[[noreturn]] void become(const ChildCommand& command, char** arguments, char** environment, int output) {
-  // In a group of its own, the child does not hear Ctrl-C, and can be ended with all that it starts.
-  setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core_dump{};
-  setrlimit(RLIMIT_CORE, &no_core_dump);
-  dup2(output, STDOUT_FILENO);
-  dup2(output, STDERR_FILENO);
-  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  if (chdir(command.working_folder.c_str()) == 0) execve(command.program.c_str(), arguments, environment);
-  constexpr std::string_view message = "error: the program cannot be run\n";
-  std::ignore = write(STDERR_FILENO, message.data(), message.size());
-  _exit(cannot_run);
-}
-
-pid_t start(const ChildCommand& command) {
-  std::vector<std::string> words = command.arguments;
-  words.insert(words.begin(), command.program.string());
-  std::vector<std::string> entries = environment_of(command);
-  std::vector<char*> arguments = null_terminated(words);
-  std::vector<char*> environment = null_terminated(entries);
-
-  const int output = open(command.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (output < 0) throw std::system_error(errno, std::generic_category(), command.output.string());
-  const pid_t child = fork();
-  if (child == 0) become(command, arguments.data(), environment.data(), output);
-  const int error = errno;
-  close(output);
-  if (child < 0) throw std::system_error(error, std::generic_category(), command.program.string());
-  // The child does the same, but perhaps only after it is due to be stopped.
-  setpgid(child, child);
-  return child;
-}
-
-/// Leaves the child unreaped, so that its id cannot pass to another process yet.
-bool has_ended(pid_t child) {
+/// Leaves the child unreaped, so that its process id cannot be reused yet.
+bool has_exited(pid_t child) {
   siginfo_t state{};
   return waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
 }
 
-/// RLIMIT_AS cannot stand in for this: threads and GPU drivers reserve far more than they touch.
-uint64_t resident_bytes(pid_t child) {
+}  // namespace
+
+struct SupervisedProcess::State {
+  pid_t child = 0;  ///< Also the id of its process group.
+};
+
+// This forks instead of using Spawn, because posix_spawn can set neither a parent-death signal nor a limit.
+SupervisedProcess::SupervisedProcess(const ProcessCommand& command) : state_(new State) {
+  const ExecArray arguments(command.program, command.arguments);
+  const ExecArray environment(environment_of(command));
+  const Descriptor output(open(command.output.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!output) throw_errno(command.output.string());
+  std::signal(SIGCHLD, SIG_DFL);  // While SIGCHLD is ignored, the kernel discards exit codes.
+
+  const pid_t child = fork();
+  if (child < 0) throw_errno("cannot start " + command.program.string());
+  if (child == 0) {
+    // The parent may have other threads, so nothing here may allocate. In a process group of its own, the
+    // child does not receive Ctrl-C, and can be killed together with its descendants.
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const rlimit no_core_dump{};
+    setrlimit(RLIMIT_CORE, &no_core_dump);
+    dup2(output.number(), STDOUT_FILENO);
+    dup2(output.number(), STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (chdir(command.working_folder.c_str()) == 0)
+      execve(command.program.c_str(), arguments.get(), environment.get());
+    std::ignore = write(STDERR_FILENO, cannot_run_message.data(), cannot_run_message.size());
+    _exit(cannot_run_exit_code);
+  }
+  setpgid(child, child);  // The child may not have reached its own call by the time that it must be killed.
+  state_->child = child;
+}
+
+SupervisedProcess::~SupervisedProcess() = default;
+
+bool SupervisedProcess::wait(std::chrono::milliseconds timeout) {
+  std::this_thread::sleep_for(timeout);
+  return has_exited(state_->child);
+}
+
+// RLIMIT_AS cannot replace this polling: threads and GPU drivers reserve far more memory than they touch.
+uint64_t SupervisedProcess::resident_bytes() const {
   uint64_t reserved_pages = 0;
   uint64_t resident_pages = 0;
-  std::ifstream("/proc/" + std::to_string(child) + "/statm") >> reserved_pages >> resident_pages;
+  std::ifstream("/proc/" + std::to_string(state_->child) + "/statm") >> reserved_pages >> resident_pages;
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
-/// Returns once the child has ended by itself, or with the reason to stop it.
-std::optional<ChildEnd> watch(pid_t child, const ChildLimits& limits, Clock::time_point started) {
-  for (auto pause = 1ms; !has_ended(child); pause = std::min(2 * pause, 20ms)) {
-    if (interrupted()) return ChildEnd::interrupted;
-    if (Clock::now() - started > limits.time) return ChildEnd::out_of_time;
-    if (resident_bytes(child) > limits.resident_bytes) return ChildEnd::out_of_memory;
-    std::this_thread::sleep_for(pause);
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-ChildResult run_child(const ChildCommand& command, const ChildLimits& limits) {
-  std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the exit code would be lost.
-  const Clock::time_point started = Clock::now();
-  const pid_t child = start(command);
-  const std::optional<ChildEnd> stopped = watch(child, limits, started);
-  kill(-child, SIGKILL);
+ChildResult SupervisedProcess::finish() {
+  kill(-state_->child, SIGKILL);
   int status = 0;
   rusage usage{};
-  while (wait4(child, &status, 0, &usage) < 0) {
-    if (errno != EINTR) throw std::system_error(errno, std::generic_category(), command.program.string());
-  }
-
-  ChildResult result{.time = Clock::now() - started, .peak_resident_bytes = usage.ru_maxrss * uint64_t{1024}};
-  if (stopped) {
-    result.end = *stopped;
-  } else if (result.peak_resident_bytes > limits.resident_bytes) {
-    result.end = ChildEnd::out_of_memory;
-  } else if (WIFSIGNALED(status)) {
-    result.end = ChildEnd::crashed;
-    result.crash = strsignal(WTERMSIG(status));
-  } else {
-    result.exit_code = WEXITSTATUS(status);
-  }
-  return result;
+  if (uninterrupted([&] { return wait4(state_->child, &status, 0, &usage); }) < 0)
+    throw_errno("cannot wait for a child process");
+  const uint64_t peak = usage.ru_maxrss * uint64_t{1024};
+  if (WIFSIGNALED(status))
+    return {.end = ChildEnd::crashed, .crash = strsignal(WTERMSIG(status)), .peak_resident_bytes = peak};
+  return {.exit_code = WEXITSTATUS(status), .peak_resident_bytes = peak};
 }
 
-int run_attached(const std::vector<std::string>& words, bool output_to_errors) {
+int run_attached(const std::vector<std::string>& command_line, bool stdout_to_stderr) {
   sigset_t awaited;
-  sigset_t before;
+  sigset_t original_mask;
   sigemptyset(&awaited);
   for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaddset(&awaited, signal);
   std::signal(SIGCHLD, SIG_DFL);
-  sigprocmask(SIG_BLOCK, &awaited, &before);
+  sigprocmask(SIG_BLOCK, &awaited, &original_mask);
+  const auto restore_mask = [&] {
+    // Discards signals that arrived as the child exited, so that they do not kill the caller before it cleans
+    // up.
+    for (const timespec no_wait{}; sigtimedwait(&awaited, nullptr, &no_wait) > 0;) {
+    }
+    sigprocmask(SIG_SETMASK, &original_mask, nullptr);
+  };
 
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &before);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (output_to_errors) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  std::vector<std::string> arguments = words;
   pid_t child = 0;
-  const int error = posix_spawnp(&child, words.at(0).c_str(), &actions, &attributes,
-                                 null_terminated(arguments).data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
+  try {
+    Spawn spawn(command_line.at(0), {command_line.begin() + 1, command_line.end()},
+                {STDIN_FILENO, stdout_to_stderr ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO},
+                original_mask);
+    spawn.run();
+    child = spawn.result();
+  } catch (...) {
+    restore_mask();
+    throw;
+  }
 
   int status = 0;
-  while (error == 0 && waitpid(child, &status, WNOHANG) == 0) {
+  while (waitpid(child, &status, WNOHANG) == 0) {
     siginfo_t signal{};
     if (sigwaitinfo(&awaited, &signal) <= 0 || signal.si_signo == SIGCHLD) continue;
-    // What the terminal sends has reached the child too, but for a hang-up, which goes only to a session's
-    // leader.
+    // Signals from the terminal have already reached the child and are not forwarded. The exception is
+    // SIGHUP, which the terminal sends only to the session leader.
     if (signal.si_code != SI_KERNEL || (signal.si_signo == SIGHUP && getsid(0) == getpid()))
       kill(child, signal.si_signo);
   }
-  // A signal that came as the child ended must not stop the caller from tidying up.
-  for (const timespec no_time{}; sigtimedwait(&awaited, nullptr, &no_time) > 0;) {
-  }
-  sigprocmask(SIG_SETMASK, &before, nullptr);
-  if (error != 0) throw std::system_error(error, std::generic_category(), words[0]);
+  restore_mask();
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

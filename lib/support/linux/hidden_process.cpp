@@ -4,12 +4,12 @@
 
 #include <sched.h>
 #include <semaphore.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "support/affinity.h"
+#include "support/posix/descriptor.h"
 #include "support/posix/signals_blocked.h"
 #include "support/threads.h"
 
@@ -22,40 +22,6 @@ namespace {
 
 constexpr size_t go_between_stack_bytes = 128 << 10;
 constexpr size_t reaper_stack_bytes = 256 << 10;
-
-/// A call of posix_spawn, and its results.
-struct Spawn {
-  Spawn(const Descriptor& channel, const Descriptor& errors) {
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, channel.number(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, channel.number(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors.number(), STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-
-    sigset_t signals;
-    posix_spawnattr_init(&attributes);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    // In a process group of its own, it does not get the Ctrl-C that the application may handle.
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
-  }
-  Spawn(const Spawn&) = delete;
-  ~Spawn() {
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-  }
-
-  void run() { error = posix_spawn(&process, words.front(), &actions, &attributes, words.data(), environ); }
-
-  posix_spawn_file_actions_t actions{};
-  posix_spawnattr_t attributes{};
-  std::vector<char*> words;
-  pid_t process = 0;
-  int error = 0;
-};
 
 using CloneStack = std::vector<std::max_align_t>;
 
@@ -94,7 +60,7 @@ class Guardian {
     const auto guardian = std::make_shared<Guardian>(spawn);
     start_thread([guardian] { guardian->start_and_reap(); }, reaper_stack_bytes);
     uninterrupted([&] { return sem_wait(&guardian->answered_); });
-    return spawn.process != 0 || spawn.error != 0;
+    return spawn.has_result();
   } catch (const std::system_error&) {
     return false;
   }
@@ -126,15 +92,8 @@ class Guardian {
 
 }  // namespace
 
-pid_t start_hidden_process(const std::filesystem::path& program, const std::vector<std::string>& arguments,
-                           const Descriptor& channel, const Descriptor& errors) {
-  Spawn spawn(channel, errors);
-  spawn.words.push_back(const_cast<char*>(program.c_str()));
-  for (const std::string& argument : arguments) spawn.words.push_back(const_cast<char*>(argument.c_str()));
-  spawn.words.push_back(nullptr);
+void spawn_hidden(Spawn& spawn) {
   if (!adopts_orphans() || !Guardian::spawn(spawn)) spawn_orphan(spawn);
-  if (spawn.error != 0) throw_errno("cannot start " + program.string(), spawn.error);
-  return spawn.process;
 }
 
 }  // namespace weft

@@ -1,15 +1,12 @@
 #pragma once
 
-#include <filesystem>
-
-#include "support/posix/descriptor.h"
+#include "support/posix/spawn.h"
 
 namespace weft {
 
-/// Starts a program that `wait` in the application does not find, and whose end raises no SIGCHLD and leaves
-/// no zombie. `channel` is its standard input and output. Returns its process id, which is also its process
-/// group's, or zero where an emulator hides that. Throws std::system_error.
-pid_t start_hidden_process(const std::filesystem::path& program, const std::vector<std::string>& arguments,
-                           const Descriptor& channel, const Descriptor& errors);
+/// Runs `spawn` so that the program is not the application's child: wait() does not report it, and its exit
+/// raises no SIGCHLD and leaves no zombie. POSIX has no way to do this, so linux/ implements it. Under an
+/// emulator that turns clone into fork, the process id in `spawn` stays zero.
+void spawn_hidden(Spawn& spawn);
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-// Runs another program to its end, within limits. For tools: the driver's own helper is in helper_process.h.
+// Runs other programs to completion, for the tool and the tests. The driver uses helper_process.h instead.
 #pragma once
 
 #include <chrono>
@@ -11,13 +11,13 @@
 
 namespace weft {
 
-struct ChildCommand {
-  std::filesystem::path program;  ///< Absolute.
+struct ProcessCommand {
+  std::filesystem::path program;  ///< An absolute path.
   std::vector<std::string> arguments;
-  /// Changes to this process's environment. A variable without a value is removed.
+  /// Changes to the inherited environment. A variable without a value is removed.
   std::map<std::string, std::optional<std::string>> environment;
   std::filesystem::path working_folder;
-  std::filesystem::path output;  ///< The file that takes standard output and standard error.
+  std::filesystem::path output;  ///< The file that receives stdout and stderr.
 };
 
 struct ChildLimits {
@@ -30,22 +30,22 @@ enum class ChildEnd : uint8_t { exited, crashed, out_of_time, out_of_memory, int
 struct ChildResult {
   ChildEnd end = ChildEnd::exited;
   int exit_code = 0;
-  std::string crash;  ///< What the system calls it, such as "Segmentation fault".
+  std::string crash;  ///< The name of the signal or exception, such as "Segmentation fault".
   std::chrono::duration<double> time{};
   uint64_t peak_resident_bytes = 0;
 };
 
-/// Stops the child early if it passes a limit or if interrupted() of console.h turns true, and leaves none of
-/// the processes that it started running. Several threads may call this at once. Throws std::system_error if
-/// the output cannot be written or no process can be made.
-ChildResult run_child(const ChildCommand& command, const ChildLimits& limits);
+/// Runs a program, and kills it if it exceeds a limit or interrupted() (console.h) becomes true. Processes
+/// that it started never outlive the call. A program that cannot be executed exits with 127 and a line in its
+/// output. Thread-safe. Throws std::system_error if the output file or the process cannot be created.
+ChildResult run_child(const ProcessCommand& command, const ChildLimits& limits);
 
-/// Runs a program, which is sought on the PATH, as a shell would: with this process's environment and
-/// terminal, and with Ctrl-C left to it. Returns its exit code, or 128 plus the signal that ended it. Throws
-/// std::system_error if it cannot be started.
-int run_attached(const std::vector<std::string>& words, bool output_to_errors);
+/// Runs a program as a shell would: it is searched for on the PATH, shares this process's environment and
+/// terminal, and handles Ctrl-C itself. Returns its exit code, or 128 plus the number of the signal that
+/// killed it. Throws std::system_error if it cannot be started.
+int run_attached(const std::vector<std::string>& command_line, bool stdout_to_stderr);
 
-/// Whether the system would run this file as a program.
+/// True if the path names an executable file.
 bool is_program(const std::filesystem::path& path);
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "support/process/console.h"
+#include "support/process/supervised_process.h"
 #include "support/windows/process.h"
 
 // It needs windows.h first.
@@ -12,12 +13,6 @@
 namespace weft {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// What shells return for a program that they cannot run.
-constexpr int cannot_run = 127;
-constexpr DWORD watch_milliseconds = 20;
-
 /// Windows wants the variables sorted, and takes no notice of their names' case.
 struct NameOrder {
   bool operator()(const std::wstring& left, const std::wstring& right) const {
@@ -25,7 +20,7 @@ struct NameOrder {
   }
 };
 
-std::wstring environment_of(const ChildCommand& command) {
+std::wstring environment_of(const ProcessCommand& command) {
   std::map<std::wstring, std::wstring, NameOrder> variables;
   wchar_t* inherited = GetEnvironmentStringsW();
   for (const wchar_t* next = inherited; *next != L'\0';) {
@@ -46,30 +41,6 @@ std::wstring environment_of(const ChildCommand& command) {
   return block + L'\0';
 }
 
-uint64_t peak_resident_bytes(const Process& child) {
-  PROCESS_MEMORY_COUNTERS memory{};
-  K32GetProcessMemoryInfo(child.handle(), &memory, sizeof memory);
-  return memory.PeakWorkingSetSize;
-}
-
-/// Returns once the child has ended by itself, or should be stopped.
-ChildResult watch(const Process& child, const ChildLimits& limits) {
-  const Clock::time_point started = Clock::now();
-  ChildResult result;
-  for (bool running = true; running && result.end == ChildEnd::exited;) {
-    running = WaitForSingleObject(child.handle(), watch_milliseconds) == WAIT_TIMEOUT;
-    result.time = Clock::now() - started;
-    result.peak_resident_bytes = std::max(result.peak_resident_bytes, peak_resident_bytes(child));
-    if (running && interrupted())
-      result.end = ChildEnd::interrupted;
-    else if (running && result.time > limits.time)
-      result.end = ChildEnd::out_of_time;
-    else if (result.peak_resident_bytes > limits.resident_bytes)
-      result.end = ChildEnd::out_of_memory;
-  }
-  return result;
-}
-
 /// A process that crashes has the exception's code for its exit code. Small negative numbers are no such
 /// codes.
 std::optional<std::string> crash_of(DWORD exit_code) {
@@ -88,49 +59,60 @@ std::optional<std::string> crash_of(DWORD exit_code) {
 
 }  // namespace
 
-ChildResult run_child(const ChildCommand& command, const ChildLimits& limits) {
+struct SupervisedProcess::State {
+  std::optional<Process> child;  ///< Empty if the program could not be started.
+  uint64_t peak_resident_bytes = 0;
+};
+
+SupervisedProcess::SupervisedProcess(const ProcessCommand& command) : state_(new State) {
   const SystemHandle input = open_shared(L"NUL", GENERIC_READ, OPEN_EXISTING);
   const SystemHandle output = open_shared(command.output.c_str(), GENERIC_WRITE, CREATE_ALWAYS);
   if (const DWORD error = GetLastError(); !output) throw_last_error(command.output.string(), error);
-  std::optional<Process> child;
   try {
-    // Without a console, it does not hear Ctrl-C.
-    child.emplace(ProcessStart{.program = command.program,
-                               .arguments = command.arguments,
-                               .environment = environment_of(command),
-                               .working_folder = command.working_folder,
-                               .streams = {input.get(), output.get(), output.get()},
-                               .flags = DETACHED_PROCESS});
+    state_->child.emplace(ProcessStart{.program = command.program,
+                                       .arguments = command.arguments,
+                                       .environment = environment_of(command),
+                                       .working_folder = command.working_folder,
+                                       .streams = {input.get(), output.get(), output.get()}});
   } catch (const std::system_error&) {
-    output.write_all(bytes_of("error: the program cannot be run\n"));
-    return {.exit_code = cannot_run};
+    output.write_all(bytes_of(cannot_run_message));
   }
-
-  ChildResult result = watch(*child, limits);
-  DWORD exit_code = 0;
-  GetExitCodeProcess(child->handle(), &exit_code);
-  child->stop();
-  if (result.end != ChildEnd::exited) return result;
-  if (const std::optional<std::string> crash = crash_of(exit_code)) {
-    result.end = ChildEnd::crashed;
-    result.crash = *crash;
-  } else {
-    result.exit_code = static_cast<int>(exit_code);
-  }
-  return result;
 }
 
-int run_attached(const std::vector<std::string>& words, bool output_to_errors) {
+SupervisedProcess::~SupervisedProcess() = default;
+
+bool SupervisedProcess::wait(std::chrono::milliseconds timeout) {
+  if (!state_->child) return true;
+  const bool has_exited = WaitForSingleObject(state_->child->handle(), timeout.count()) != WAIT_TIMEOUT;
+  PROCESS_MEMORY_COUNTERS memory{};
+  K32GetProcessMemoryInfo(state_->child->handle(), &memory, sizeof memory);
+  state_->peak_resident_bytes = std::max<uint64_t>(state_->peak_resident_bytes, memory.PeakWorkingSetSize);
+  return has_exited;
+}
+
+uint64_t SupervisedProcess::resident_bytes() const { return state_->peak_resident_bytes; }
+
+ChildResult SupervisedProcess::finish() {
+  if (!state_->child) return {.exit_code = cannot_run_exit_code};
+  DWORD exit_code = 0;
+  GetExitCodeProcess(state_->child->handle(), &exit_code);
+  state_->child->stop();
+  if (const std::optional<std::string> crash = crash_of(exit_code))
+    return {.end = ChildEnd::crashed, .crash = *crash, .peak_resident_bytes = resident_bytes()};
+  return {.exit_code = static_cast<int>(exit_code), .peak_resident_bytes = resident_bytes()};
+}
+
+int run_attached(const std::vector<std::string>& command_line, bool stdout_to_stderr) {
   const auto find = [](const std::string& name) {
     std::wstring path(32768, L'\0');
     path.resize(SearchPathW(nullptr, widen(name).c_str(), nullptr, path.size(), path.data(), nullptr));
     return path;
   };
   // The system would add no suffix to a name such as python3.12.
-  std::wstring program = find(words.at(0) + ".exe");
-  if (program.empty()) program = find(words[0]);
+  std::wstring program = find(command_line.at(0) + ".exe");
+  if (program.empty()) program = find(command_line[0]);
   if (program.empty())
-    throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory), words[0]);
+    throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory), command_line[0]);
   const SystemHandle nothing = open_shared(L"NUL", GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING);
   const auto stream = [&](DWORD which) {
     HANDLE own = GetStdHandle(which);
@@ -139,11 +121,10 @@ int run_attached(const std::vector<std::string>& words, bool output_to_errors) {
   catch_interrupts();
   const Process child(
       {.program = program,
-       .arguments = {words.begin() + 1, words.end()},
-       .streams = {stream(STD_INPUT_HANDLE), stream(output_to_errors ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
+       .arguments = {command_line.begin() + 1, command_line.end()},
+       .streams = {stream(STD_INPUT_HANDLE), stream(stdout_to_stderr ? STD_ERROR_HANDLE : STD_OUTPUT_HANDLE),
                    stream(STD_ERROR_HANDLE)},
-       .flags = 0,
-       .confined = false});
+       .isolated = false});
   WaitForSingleObject(child.handle(), INFINITE);
   DWORD exit_code = 0;
   GetExitCodeProcess(child.handle(), &exit_code);

@@ -10,7 +10,6 @@
 namespace weft {
 namespace {
 
-constexpr size_t max_error_bytes = 16 << 10;
 constexpr DWORD pipe_bytes = 64 << 10;
 /// How long a helper that has filled its standard error may have to wait.
 constexpr DWORD error_check_milliseconds = 50;
@@ -22,18 +21,18 @@ struct Pipe {
     static std::atomic<uint64_t> count;
     const std::wstring name =
         widen(concat(R"(\\.\pipe\LOCAL\weft-)", GetCurrentProcessId(), "-", now(), "-", ++count));
-    ours = SystemHandle(
+    parent_end = SystemHandle(
         CreateNamedPipeW(name.c_str(), direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
                          PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, pipe_bytes, pipe_bytes, 0, nullptr));
-    if (!ours) throw_last_error("cannot make a pipe");
-    its = open_shared(name.c_str(),
-                      direction == PIPE_ACCESS_INBOUND ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
-                      OPEN_EXISTING);
-    if (!its) throw_last_error("cannot open a pipe");
+    if (!parent_end) throw_last_error("cannot make a pipe");
+    helper_end = open_shared(
+        name.c_str(), direction == PIPE_ACCESS_INBOUND ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
+        OPEN_EXISTING);
+    if (!helper_end) throw_last_error("cannot open a pipe");
   }
 
-  SystemHandle ours;
-  SystemHandle its;
+  SystemHandle parent_end;
+  SystemHandle helper_end;
 };
 
 /// One read or write, which is over by the time that this is destroyed.
@@ -80,7 +79,7 @@ struct HelperProcess::State {
   SystemHandle output;
   SystemHandle errors;
   Process process;
-  std::string last_words;
+  std::string error_output;
 
   void collect_errors() {
     DWORD waiting = 0;
@@ -91,7 +90,7 @@ struct HelperProcess::State {
     transfer.wait(process, INFINITE);
     text.resize(transfer.finish());
     std::erase(text, '\r');
-    if (last_words.size() < max_error_bytes) last_words += text;
+    if (error_output.size() < max_error_bytes) error_output += text;
   }
 
   /// Returns how many bytes were moved, which is not zero.
@@ -100,11 +99,11 @@ struct HelperProcess::State {
       collect_errors();
       if (Deadline::clock::now() < deadline) continue;
       process.stop();
-      throw Gone(last_words, true);
+      throw Terminated(error_output, true);
     }
     if (const size_t count = transfer.finish(); count != 0) return count;
     collect_errors();
-    throw Gone(last_words, false);
+    throw Terminated(error_output, false);
   }
 };
 
@@ -117,32 +116,23 @@ HelperProcess::HelperProcess(const std::filesystem::path& program,
   Process process({.program = program,
                    .arguments = arguments,
                    .working_folder = program.parent_path(),
-                   .streams = {input.its.get(), output.its.get(), errors.its.get()},
-                   .flags = DETACHED_PROCESS});
-  state_.reset(
-      new State{std::move(input.ours), std::move(output.ours), std::move(errors.ours), std::move(process)});
+                   .streams = {input.helper_end.get(), output.helper_end.get(), errors.helper_end.get()}});
+  state_.reset(new State{std::move(input.parent_end), std::move(output.parent_end),
+                         std::move(errors.parent_end), std::move(process)});
 }
 
 HelperProcess::~HelperProcess() = default;
 
-void HelperProcess::send(ByteView bytes, Deadline deadline) {
-  while (!bytes.empty()) {
-    Transfer transfer(state_->input);
-    transfer.write(bytes.data(), std::min(bytes.size(), max_transfer_bytes));
-    bytes = bytes.subspan(state_->complete(transfer, deadline));
-  }
+size_t HelperProcess::send_some(ByteView bytes, Deadline deadline) {
+  Transfer transfer(state_->input);
+  transfer.write(bytes.data(), std::min(bytes.size(), max_transfer_bytes));
+  return state_->complete(transfer, deadline);
 }
 
-Bytes HelperProcess::receive(uint64_t size, Deadline deadline) {
-  Bytes bytes;
-  // The size may be nonsense, so room is made only as bytes arrive.
-  for (size_t filled = 0; filled < size;) {
-    bytes.resize(std::min<uint64_t>(size, filled + max_transfer_bytes));
-    Transfer transfer(state_->output);
-    transfer.read(&bytes[filled], bytes.size() - filled);
-    filled += state_->complete(transfer, deadline);
-  }
-  return bytes;
+size_t HelperProcess::receive_some(std::span<uint8_t> buffer, Deadline deadline) {
+  Transfer transfer(state_->output);
+  transfer.read(buffer.data(), std::min(buffer.size(), max_transfer_bytes));
+  return state_->complete(transfer, deadline);
 }
 
 }  // namespace weft

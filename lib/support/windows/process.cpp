@@ -18,7 +18,7 @@ std::wstring quoted_word(const std::wstring& word) {
   return text.append(backslashes, L'\\') + L'"';
 }
 
-std::wstring command_line(const ProcessStart& start) {
+std::wstring command_line_of(const ProcessStart& start) {
   std::wstring line = quoted_word(start.program.native());
   for (const std::string& argument : start.arguments) line += L' ' + quoted_word(widen(argument));
   return line;
@@ -61,7 +61,7 @@ SystemHandle new_job() {
 
 }  // namespace
 
-Process::Process(ProcessStart start) : job_(start.confined ? new_job() : SystemHandle()) {
+Process::Process(ProcessStart start) : job_(start.isolated ? new_job() : SystemHandle()) {
   start.program.make_preferred();
   Inheritance inheritance(start.streams);
   STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
@@ -70,10 +70,10 @@ Process::Process(ProcessStart start) : job_(start.confined ? new_job() : SystemH
                                          .hStdOutput = start.streams[1],
                                          .hStdError = start.streams[2]},
                          .lpAttributeList = inheritance.list()};
-  const DWORD flags =
-      start.flags | CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
+  const DWORD flags = (start.isolated ? DETACHED_PROCESS : 0) | CREATE_SUSPENDED |
+                      CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
   const std::string complaint = "cannot start " + start.program.string();
-  std::wstring line = command_line(start);
+  std::wstring line = command_line_of(start);
   PROCESS_INFORMATION made{};
   if (!CreateProcessW(start.program.c_str(), line.data(), nullptr, nullptr, /*bInheritHandles=*/TRUE, flags,
                       start.environment.empty() ? nullptr : start.environment.data(),

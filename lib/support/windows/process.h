@@ -14,10 +14,9 @@ struct ProcessStart {
   std::wstring environment;  ///< Each entry ends in a NUL. Empty for this process's own.
   std::filesystem::path working_folder;
   std::array<HANDLE, 3> streams;  ///< Standard input, output and error. It inherits nothing else.
-  DWORD flags;                    ///< For CreateProcess.
-  /// It shows no dialogue if it crashes, and ends, with all that it starts, when its Process is destroyed or
-  /// its parent ends.
-  bool confined = true;
+  /// If true, the process has no console, so it does not receive Ctrl-C, and shows no dialogue when it
+  /// crashes. It and its descendants are killed when the Process is destroyed or this process exits.
+  bool isolated = true;
 };
 
 class Process {

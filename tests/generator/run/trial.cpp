@@ -32,7 +32,7 @@ int exit_code_for(Verdict verdict) { return first_exit_code + static_cast<int>(v
 
 Trial run_trial(const Recipe& recipe, const Settings& settings) {
   const test::TestFolder folder;
-  ChildCommand command{
+  ProcessCommand command{
       .program = own_path(),
       .arguments = {"--here", fmt::format("--seed={}", recipe.seed),
                     fmt::format("--launches={}", recipe.launches)},

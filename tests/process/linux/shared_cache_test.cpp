@@ -16,11 +16,11 @@ TEST_F(SharedCache, ServesProcessesThatAreKilledAsTheyWriteAndKeepsToItsSize) {
   std::mt19937 random(1);
   std::vector<std::future<void>> all;
   for (int process = 0; process < processes; ++process) {
-    ChildCommand command{.program = built_program("tests/test_client"),
-                         .arguments = {"share_cache"},
-                         .environment = environment,
-                         .working_folder = folder,
-                         .output = folder / std::to_string(process)};
+    ProcessCommand command{.program = built_program("tests/test_client"),
+                           .arguments = {"share_cache"},
+                           .environment = environment,
+                           .working_folder = folder,
+                           .output = folder / std::to_string(process)};
     for (int i = 0; i < each; ++i) command.arguments.push_back(std::to_string(random() % (processes * each)));
     const bool dies = process % 4 == 0;
     if (dies) command.arguments[1 + random() % each] = std::to_string(-1 - process);

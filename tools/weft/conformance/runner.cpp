@@ -42,9 +42,9 @@ bool takes_names(const fs::path& program) { return program.stem() != "test_conve
 
 /// In some versions of the suite, one program loses its first argument and so runs all its tests. It gets the
 /// test's name twice, which the other versions refuse before they record anything.
-ChildResult run_program(const ChildCommand& command, const ChildLimits& limits, const fs::path& results) {
+ChildResult run_program(const ProcessCommand& command, const ChildLimits& limits, const fs::path& results) {
   if (command.program.stem() == "test_non_uniform_work_group" && !command.arguments.empty()) {
-    ChildCommand doubled = command;
+    ProcessCommand doubled = command;
     doubled.arguments.push_back(command.arguments.back());
     ChildResult child = run_child(doubled, limits);
     if (child.end != ChildEnd::exited || fs::exists(results)) return child;
@@ -88,7 +88,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
   const fs::path results = scratch.path() / "results.json";
 
   const uint64_t device_megabytes = (conditions_.memory_limit >> 20) / device_share_of_memory;
-  ChildCommand command{
+  ProcessCommand command{
       .program = test.program,
       .arguments = test.id.arguments,
       .environment = {{"CL_PLATFORM_INDEX", "0"},
