@@ -1,8 +1,6 @@
 #include "support/files.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -71,15 +69,6 @@ std::filesystem::path user_cache_folder(std::string_view program) {
   if (const auto cache = folder_in("XDG_CACHE_HOME"); !cache.empty()) return cache / program;
   if (const auto home = folder_in("HOME"); !home.empty()) return home / ".cache" / program;
   return {};
-}
-
-std::filesystem::path own_path() {
-  Dl_info info{};
-  void* map = nullptr;
-  if (dladdr1(reinterpret_cast<void*>(&own_path), &info, &map, RTLD_DL_LINKMAP) == 0) return {};
-  const char* name = static_cast<link_map*>(map)->l_name;
-  std::error_code ignored;
-  return std::filesystem::canonical(*name != '\0' ? name : "/proc/self/exe", ignored);
 }
 
 }  // namespace weft

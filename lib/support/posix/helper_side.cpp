@@ -1,7 +1,5 @@
 #include "support/helper_side.h"
 
-#include <fcntl.h>
-#include <malloc.h>
 #include <poll.h>
 
 #include <array>
@@ -64,19 +62,6 @@ void report_crashes() {
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT})
     sigaction(signal, &action, nullptr);
-}
-
-void set_up_helper_memory() {
-  std::set_new_handler([] { give_up("it ran out of memory\n"); });
-  Descriptor(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).write_all(bytes_of("1000"));
-#ifdef __GLIBC__
-  // One heap, which grows in large steps and keeps what is freed, saves thousands of system calls.
-  constexpr int step_bytes = 16 << 20;
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, step_bytes);
-  mallopt(M_MMAP_THRESHOLD, step_bytes);
-  mallopt(M_TRIM_THRESHOLD, 4 * step_bytes);
-#endif
 }
 
 }  // namespace weft

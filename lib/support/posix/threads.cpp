@@ -37,17 +37,6 @@ void without_signals(const std::function<void()>& work) {
   work();
 }
 
-size_t free_stack_bytes() {
-  thread_local void* lowest = nullptr;
-  if (pthread_attr_t attributes; lowest == nullptr && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    size_t size = 0;
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-  }
-  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  return lowest == nullptr ? 0 : here - std::min(here, reinterpret_cast<uintptr_t>(lowest));
-}
-
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
   pthread_atfork(before, in_parent, in_child);
 }
