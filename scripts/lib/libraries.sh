@@ -1,10 +1,20 @@
 # shellcheck shell=bash
-# Builds static libraries from Debian's source packages, into a sysroot. Windows needs them since Debian has none for
-# MinGW. The target `package` is this machine, where a package's driver holds copies that no application can see.
-# So is `tsan`, since ThreadSanitizer must see all that orders threads.
-# Source packages.sh and targets.sh first.
+# Builds static libraries from Debian's source packages into a sysroot. Source this from the repository's root.
+# Three kinds of target need them:
+#   win64, win32  Debian has no MinGW builds of these libraries
+#   package       a native build whose driver links private copies, so that they cannot clash with an application's
+#   tsan          a native build, since ThreadSanitizer must instrument all code that synchronises threads
+source scripts/lib/targets.sh
 
-declare -A mingw_triples=([win64]=x86_64-w64-mingw32 [win32]=i686-w64-mingw32)
+# Each library NAME has a function build_NAME below.
+# shellcheck disable=SC2034 # The scripts that source this file use these.
+{
+  driver_libraries=(onetbb hwloc)
+  windows_libraries=(headers "${driver_libraries[@]}")
+  test_libraries=(googletest)
+  reference_test_libraries=(fmtlib gmp mpfr4) # For WEFT_REFERENCE_TESTS.
+  shipped_documents=(README.md CHANGELOG.md docs examples)
+}
 export WEFT_WINDOWS_LLVM=${XDG_CACHE_HOME:-$HOME/.cache}/weft-llvm-windows
 
 # These two build a library into $root for $target, from the current folder, which is empty. Each takes the folder of
@@ -16,11 +26,11 @@ build_with_cmake() {
   cmake -G Ninja -S "$1" -B . "${machine[@]}" "-DCMAKE_INSTALL_PREFIX=$root" \
     -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld "${@:2}"
-  cmake --build . --parallel "$(job_count)" --target "${goal:-install}"
+  cmake_build . "${goal:-install}"
 }
 
 build_with_autoconf() {
-  local machine=("--host=${mingw_triples[$target]:-}")
+  local machine=("--host=$(cd "$repository" && target_setting "$target" triple)")
   [[ $target != package ]] || machine=(--with-pic --disable-libudev)
   "$1/configure" "${machine[@]}" "--prefix=$root" --disable-shared --disable-dependency-tracking "${@:2}"
 }
@@ -110,8 +120,7 @@ copy_licences() {
   cp "$2" "$1/LLVM.txt"
   cp "$(source_of onetbb)/LICENSE.txt" "$1/oneTBB.txt"
   cp "$(source_of hwloc)/COPYING" "$1/hwloc.txt"
-  for package in libcli11-dev nlohmann-json3-dev libxxhash-dev libstb-dev opencl-c-headers opencl-clhpp-headers \
-    spirv-tools spirv-headers zlib1g-dev libzstd-dev "libstdc++-$(g++ -dumpversion)-dev"; do
+  for package in $(packages_of shipped) "$(libstdcxx_package)"; do
     cp -L "/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
   done
   cp /usr/share/common-licenses/{Apache-2.0,GPL-3} "$1" # Debian's notices refer to these.

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Gets the programs that only some tests need. If one cannot be had, its tests are skipped, or with WEFT_TEST_STRICT=1
-# the script fails. Source packages.sh, targets.sh and libraries.sh first.
+# the script fails. Source this from the repository's root.
+source scripts/lib/libraries.sh
 
 skipped_tests=() skip_reasons=()
 
@@ -26,7 +27,7 @@ has_python_module() {
 }
 
 # One package that this system lacks must not keep the others out.
-install_what_there_is() {
+install_available_packages() {
   local package
   require_packages "$@" && return
   for package in $(packages_of "$@"); do install_packages "$package" || true; done
@@ -39,10 +40,14 @@ unpack_for_tests() {
   ln -sfn "$WEFT_SYSROOTS/test-unpacked" build/tests/unpacked
 }
 
-can_package() { has_programs make xz dpkg-deb && source_of onetbb && source_of hwloc; }
+can_package() {
+  local library
+  has_programs make xz dpkg-deb || return
+  for library in "${driver_libraries[@]}"; do source_of "$library" || return; done
+}
 
 prepare_native_tests() {
-  install_what_there_is test package
+  install_available_packages test package
   unpack_for_tests || true
   needs 'ptxas, or micromamba to fetch it' '^ptx[.]' require_program ptxas cuda-nvcc-tools
   needs 'PoCL and Mesa' '^tool_neighbours$' test -d build/tests/unpacked/etc/OpenCL/vendors
@@ -60,8 +65,7 @@ prepare_native_tests() {
 # The recipe runs in a shell of its own, since `needs` would turn off its stopping at the first error.
 fetch_windows_python() {
   has_programs micromamba || [[ -s $WEFT_SYSROOTS/win64/built/python ]] || return
-  bash -euo pipefail -c 'for file in packages targets libraries; do source "scripts/lib/$file.sh"; done
-                         require_libraries win64 python'
+  bash -euo pipefail -c 'source scripts/lib/libraries.sh; require_libraries win64 python'
 }
 
 prepare_win64_tests() {
@@ -76,7 +80,7 @@ run_available_tests() {
     shift
   done
   ((${#excluded[@]} == 0)) || options+=(-E "$(IFS='|' && echo "${excluded[*]}")")
-  ctest "${options[@]}" || status=$?
+  run_ctest "${options[@]}" || status=$?
   ((${#skip_reasons[@]} == 0)) || printf '%s\n' "${skip_reasons[@]}"
   return $status
 }

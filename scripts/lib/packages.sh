@@ -5,9 +5,12 @@
 packages_of() {
   local group
   for group in "$@"; do
-    awk -v group="$group" '$1 == group { for (i = 2; i <= NF; ++i) print $i }' scripts/lib/packages.txt
+    awk -v group="$group" 'index("," $1 ",", "," group ",") { for (i = 2; i <= NF; ++i) print $i }' scripts/lib/packages.txt
   done
 }
+
+# Prints the package that has the static C++ library of the default GCC.
+libstdcxx_package() { echo "libstdc++-$(g++ -dumpversion)-dev"; }
 
 # Installs what is missing from the groups that are named.
 require_packages() {
@@ -43,8 +46,6 @@ install_packages() {
   fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
-
-job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }
 
 # Puts a program that Debian lacks on the PATH, from a package of conda-forge, unless it is there.
 require_program() {

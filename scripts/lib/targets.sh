@@ -1,9 +1,15 @@
 # shellcheck shell=bash
-# What scripts/build, test and demo know of the targets that they cross-build for. Source packages.sh first.
+# The cross-compilation targets and their sysroots. Source this from the repository's root.
+source scripts/lib/cmake.sh
+source scripts/lib/packages.sh
 
+# Each target has a preset in CMakePresets.json and a toolchain file in cmake/targets.
 targets=(aarch64 armv7 win64 win32)
-declare -A debian_architectures=([aarch64]=arm64 [armv7]=armhf)
 export WEFT_SYSROOTS=${XDG_CACHE_HOME:-$HOME/.cache}/weft-sysroots
+
+# Prints a variable that a target's toolchain file sets, or nothing if there is no such file or variable.
+# Usage: target_setting TARGET VARIABLE
+target_setting() { sed -n "s/^set($2 \(.*\))$/\1/p" "cmake/targets/$1.cmake" 2>/dev/null || true; }
 
 check_target() {
   [[ " ${targets[*]} " == *" $1 "* ]] && return
@@ -39,8 +45,8 @@ unpack_packages() {
 require_sysroot() {
   local packages
   mapfile -t packages < <(packages_of target "${@:2}")
-  unpack_packages "$WEFT_SYSROOTS/$1" "${debian_architectures[$1]}" /dev/null "${packages[@]}" \
-    "libstdc++-$(g++ -dumpversion)-dev"
+  unpack_packages "$WEFT_SYSROOTS/$1" "$(target_setting "$1" debian_architecture)" /dev/null "${packages[@]}" \
+    "$(libstdcxx_package)"
 }
 
 # Unpacks a group of this machine's packages into a folder of the group's name.
