@@ -25,7 +25,7 @@ void find(const Library& library, const char* symbol, Pointer& pointer) {
 
 void start_driver() {
   if (sizeof(void*) != sizeof(Address)) throw std::runtime_error("CUDA needs a 64-bit process");
-  const Library& library = open_driver().kept_for_good();
+  const Library& library = open_driver().keep_loaded();
 
   find(library, "cuDriverGetVersion", functions.version);
   if (functions.version(&functions.release) != Result::success || functions.release < oldest_release) {

@@ -13,9 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view suffix = ".weft";
-constexpr size_t digest_letters = 32;
-/// Entries are spread over this many folders by their first digit. Each is kept within its share of the cap,
-/// so a store looks through only one.
+constexpr size_t digest_length = 32;
+/// Entries are spread over this many subfolders by the first hex digit of their name. Each subfolder gets an
+/// equal share of the size limit, so trimming has to scan only one.
 constexpr uint64_t folder_count = 16;
 
 struct Stored {
@@ -30,7 +30,7 @@ bool cache_is_usable() {
   if (!settings().cache || folder.empty()) return false;
   if (make_private_folder(folder)) return true;
   log(LogLevel::error, "not caching in ", folder.string(),
-      ": it is missing, or another user can write to it");
+      ": the folder cannot be created, or another user can write to it");
   return false;
 }
 
@@ -65,8 +65,8 @@ uint64_t bytes_in(const fs::directory_entry& entry) {
 std::vector<CacheItem> items_in(const fs::path& folder) {
   std::vector<CacheItem> items;
   for (const fs::directory_entry& entry : entries_of(folder)) {
-    // The suffix is in the middle of a draft's name, which a killed process may have left.
-    if (entry.path().filename().string().find(suffix) != digest_letters) continue;
+    // The suffix need not end the name: a killed process may have left a temporary file, NAME.weft.XXXXXX.
+    if (entry.path().filename().string().find(suffix) != digest_length) continue;
     std::error_code ignored;
     items.push_back({entry.last_write_time(ignored), bytes_in(entry), entry.path()});
   }
@@ -74,17 +74,17 @@ std::vector<CacheItem> items_in(const fs::path& folder) {
 }
 
 uint64_t folder_share_bytes() { return (settings().cache_megabytes << 20) / folder_count; }
-/// What a trim leaves of that.
+/// The size to which trimming reduces a subfolder.
 uint64_t kept_bytes() { return folder_share_bytes() / 8 * 7; }
 
-/// Looking through a folder takes longer than a store, so a store does that by chance: about once in each
-/// 128th of the folder's share.
+/// Scanning a subfolder takes longer than storing an entry, so a store trims only at random: on average, once
+/// for every 128th of the subfolder's share that is written.
 bool is_time_to_trim(const std::string& name, uint64_t stored_bytes) {
-  const uint64_t lot = std::stoull(name.substr(1, 15), nullptr, 16);
-  return lot % (folder_share_bytes() / 128 + 1) < stored_bytes;
+  const uint64_t random_bits = std::stoull(name.substr(1, 15), nullptr, 16);
+  return random_bits % (folder_share_bytes() / 128 + 1) < stored_bytes;
 }
 
-/// Removes the items that were used longest ago, until there is room for all stores up to the next trim.
+/// Removes the least recently used items, leaving enough space for the stores until the next trim.
 void trim(const fs::path& folder) {
   std::vector<CacheItem> items = items_in(folder);
   std::ranges::sort(items, std::greater());
@@ -103,8 +103,8 @@ std::optional<fs::path> keep_in_cache(const fs::path& file_name, ByteView conten
   const fs::path folder = path_of(digest_of(contents));
   if (!make_private_folder(folder.parent_path())) return std::nullopt;
   trim(folder.parent_path());
-  const bool is_kept = make_private_folder(folder) && replace_file(folder / file_name, contents);
-  return is_kept ? std::optional(folder / file_name) : std::nullopt;
+  const bool is_saved = make_private_folder(folder) && replace_file(folder / file_name, contents);
+  return is_saved ? std::optional(folder / file_name) : std::nullopt;
 }
 
 std::vector<CacheItem> cache_items() {
@@ -153,7 +153,7 @@ void CacheEntry::store(const Reply& reply) const {
   const Bytes contents = seal(encode(Stored{working_folder_, reply}));
   if (contents.size() > kept_bytes()) return;
   if (!make_private_folder(path.parent_path()) || !replace_file(path, contents))
-    log(LogLevel::error, "cannot write ", path.string());
+    log(LogLevel::error, "cannot write the cache entry ", path.string());
   if (is_time_to_trim(name_, contents.size())) trim(path.parent_path());
 }
 

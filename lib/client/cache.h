@@ -1,4 +1,4 @@
-// The compiler's replies, on disk. Whatever is wrong with the cache costs only time.
+// The disk cache of the compiler's replies. A damaged or unusable cache only causes recompilation.
 #pragma once
 
 #include <filesystem>
@@ -7,33 +7,34 @@
 
 namespace weft {
 
-/// Saves something that a debugger or a profiler can find only in a file. Empty if that cannot be done.
+/// Saves a file in the cache for a debugger, a profiler or the user to open, and returns its path. Returns
+/// nothing if the cache is off or cannot be written.
 std::optional<std::filesystem::path> keep_in_cache(const std::filesystem::path& file_name, ByteView contents);
 
 struct CacheItem {
   std::filesystem::file_time_type last_use;
   uint64_t bytes;
-  std::filesystem::path path;  ///< Of a file or a folder.
+  std::filesystem::path path;  ///< A file or a folder.
 
   auto operator<=>(const CacheItem&) const = default;
 };
 
-/// All that Weft has put in the cache's folder, and nothing else that is there.
+/// Lists Weft's items in the cache folder. Other files there are ignored.
 std::vector<CacheItem> cache_items();
 
 class CacheEntry {
  public:
   explicit CacheEntry(const Request& request);
-  /// For what another compiler makes of some input.
+  /// An entry for the output of an external compiler, such as NVIDIA's for PTX.
   CacheEntry(std::string_view compiler, ByteView input);
 
-  /// The stored reply, if every file that it was made from is still the same.
+  /// Returns the stored reply, unless there is none or a file that it depends on has changed.
   std::optional<Reply> load() const;
   void store(const Reply& reply) const;
 
  private:
   std::string name_;            ///< Empty if the cache is not in use.
-  std::string working_folder_;  ///< Matters only to a source that includes files.
+  std::string working_folder_;  ///< Compared only if the source includes other files.
 };
 
 }  // namespace weft

@@ -16,9 +16,11 @@ namespace {
 
 using Compiler = std::unique_ptr<HelperProcess>;
 
+/// Running compiler processes that have no request. `mutex_` guards the list, and no other lock is taken
+/// under it.
 class IdleCompilers {
  public:
-  /// Null if there is none.
+  /// Returns null if no compiler is idle.
   Compiler take() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) return nullptr;
@@ -36,7 +38,8 @@ class IdleCompilers {
   std::vector<Compiler> idle_;
 };
 
-/// Found as the driver is loaded, since its own path may be relative to a folder that the application leaves.
+/// Resolved when the driver is loaded, because its path may be relative and the application may change its
+/// working folder.
 const std::filesystem::path& driver_folder = *new std::filesystem::path(own_path().parent_path());
 
 Compiler start_compiler() {
@@ -45,7 +48,7 @@ Compiler start_compiler() {
   return std::make_unique<HelperProcess>(path, std::vector<std::string>{"--serve", std::string(build_id())});
 }
 
-Reply converse(Compiler compiler, const Bytes& message) {
+Reply exchange_with(Compiler compiler, const Bytes& message) {
   const auto deadline =
       settings().compile_seconds == 0
           ? HelperProcess::Deadline::max()
@@ -53,7 +56,7 @@ Reply converse(Compiler compiler, const Bytes& message) {
   compiler->send(message, deadline);
   const auto size = decode<uint64_t>(compiler->receive(sizeof(uint64_t), deadline));
   auto reply = decode<Reply>(compiler->receive(size, deadline));
-  // After a fault of its own, its state is not to be trusted.
+  // A compiler that reported an internal error may have corrupt state, so it is not reused.
   if (reply.outcome != Outcome::internal_error) per_process<IdleCompilers>().put_back(std::move(compiler));
   return reply;
 }
@@ -62,37 +65,37 @@ Reply ask_process(const Request& request) {
   const Bytes message = encode(encode(request));
   if (Compiler compiler = per_process<IdleCompilers>().take()) {
     try {
-      return converse(std::move(compiler), message);
-    } catch (const HelperProcess::Terminated& gone) {
-      if (gone.timed_out) throw;  // Otherwise it may just have left for being idle.
+      return exchange_with(std::move(compiler), message);
+    } catch (const HelperProcess::Terminated& terminated) {
+      if (terminated.timed_out) throw;  // Otherwise it probably exited after its idle timeout.
     }
   }
-  return converse(start_compiler(), message);
+  return exchange_with(start_compiler(), message);
 }
 
 Reply failed(Outcome outcome, const std::string& reason) {
   return {.outcome = outcome, .log = concat("error: ", reason, "\n")};
 }
 
-Reply ask_or_explain(const Request& request) try {
+Reply ask_and_catch_failures(const Request& request) try {
   return ask_process(request);
-} catch (const HelperProcess::Terminated& gone) {
+} catch (const HelperProcess::Terminated& terminated) {
   return failed(Outcome::internal_error,
-                gone.timed_out ? concat("the compiler was stopped after ", settings().compile_seconds,
-                                        " seconds, which is the limit that WEFT_COMPILE_SECONDS sets")
-                               : concat("the compiler crashed or was stopped\n", gone.what()));
+                terminated.timed_out ? concat("the compiler was stopped after ", settings().compile_seconds,
+                                              " seconds, which is the limit that WEFT_COMPILE_SECONDS sets")
+                                     : concat("the compiler crashed or was stopped\n", terminated.what()));
 } catch (const MalformedMessage& error) {
-  return failed(Outcome::internal_error, concat("the compiler's reply makes no sense: ", error.what()));
+  return failed(Outcome::internal_error, concat("the compiler's reply is malformed: ", error.what()));
 } catch (const std::system_error& error) {
   return failed(Outcome::failure, error.what());
 }
 
-/// Saves a request on which the compiler failed, and returns a line for the log that says how to repeat it.
+/// Saves a request that caused an internal error, and returns a log line with the command that replays it.
 std::string save_for_replay(const Request& request) {
   const std::optional<std::filesystem::path> path = keep_in_cache("failed.request", encode(request));
   return path ? concat("To reproduce this, run: weft-compile --replay \"", path->string(), "\"\n")
-              : "No file that reproduces this was saved, since the kernel cache is off or cannot be "
-                "written.\n";
+              : "The request was not saved for weft-compile --replay, because the kernel cache is off or "
+                "cannot be written.\n";
 }
 
 }  // namespace
@@ -100,10 +103,12 @@ std::string save_for_replay(const Request& request) {
 std::filesystem::path compiler_path() {
   namespace fs = std::filesystem;
   if (!settings().compiler.empty()) return settings().compiler;
-  // Beside the driver; in an installation; in a build tree or an SDK.
+  // The compiler is beside the driver, in an installation's bin folder, or in ../bin of a build tree or an
+  // SDK.
   std::vector<fs::path> folders = {driver_folder, driver_folder / WEFT_LIBRARY_TO_PROGRAMS,
                                    driver_folder / "../bin"};
-  // The drop-in library may have been copied beside a program without it.
+  // The PATH is searched too, since the drop-in library may have been copied beside a program without the
+  // compiler.
   const std::string search_path = environment_variable("PATH").value_or("");
   for (const auto folder : std::views::split(search_path, fs::path::preferred_separator == '/' ? ':' : ';'))
     folders.push_back(from_utf8({folder.begin(), folder.end()}));
@@ -113,14 +118,14 @@ std::filesystem::path compiler_path() {
     const fs::path path = (folder / WEFT_COMPILER_FILE).lexically_normal();
     if (folder.is_absolute() && exists(path, ignored)) return path;
   }
-  // Never a relative path, which would start whatever is in the working folder.
+  // A relative path would run a program from the working folder, which may be untrusted.
   return (driver_folder.is_absolute() ? driver_folder : "/") / WEFT_COMPILER_FILE;
 }
 
 Reply ask_compiler(const Request& request) {
   const CacheEntry entry(request);
   if (std::optional<Reply> reply = entry.load()) return std::move(*reply);
-  Reply reply = ask_or_explain(request);
+  Reply reply = ask_and_catch_failures(request);
   entry.store(reply);
   if (reply.outcome == Outcome::internal_error) reply.log += save_for_replay(request);
   return reply;

@@ -6,14 +6,15 @@
 
 namespace weft {
 
-/// Answers from the cache, or else from a weft-compile process. A compiler that is missing, crashes or takes
-/// too long gives a failed reply whose log says so. Calls from several threads run side by side.
+/// Returns the reply from the cache, or else from a weft-compile process. If the compiler is missing, crashes
+/// or times out, the reply is a failure with the cause in its log. Concurrent calls each use their own
+/// process.
 Reply ask_compiler(const Request& request);
 
-/// Where weft-compile is, or should be.
+/// Returns the path of weft-compile, or the path where it is expected if it is missing.
 std::filesystem::path compiler_path();
 
-/// Lets the idle compiler processes go.
+/// Shuts down the idle compiler processes.
 void dismiss_compilers();
 
 }  // namespace weft

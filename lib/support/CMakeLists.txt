@@ -13,7 +13,7 @@ endif()
 weft_library(support SOURCES ${sources} ${system_sources} USES ${system_libraries})
 
 if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
-  # Nothing refers to it, so as a member of the library it would be left out.
+  # No symbol of unwinding.cpp is referenced, so the linker would drop it from a static library.
   add_library(weft_unwinding OBJECT windows/unwinding.cpp)
   target_include_directories(weft_unwinding PRIVATE "${PROJECT_BINARY_DIR}/headers/support")
   target_link_libraries(weft_support INTERFACE $<TARGET_OBJECTS:weft_unwinding>)

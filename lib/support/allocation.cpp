@@ -18,17 +18,19 @@ constexpr size_t huge_page_bytes = 2 << 20;
 constexpr size_t staggers = 16;
 constexpr size_t stagger_step = 4096 + 640;
 
-/// Blocks that all began at a huge page would fight for the same cache sets when they are walked together.
+/// Returns an offset for the next large block. If all blocks started on a huge-page boundary, those that a
+/// kernel walks in step would compete for the same cache sets.
 size_t next_stagger() {
   static std::atomic<size_t> count;
   return count++ % staggers * stagger_step;
 }
 
-/// The mappings that were given up last. Programs often release a buffer and make another like it, and the
-/// system takes longer to clear new pages than most kernels do to fill them.
+/// Recently freed mappings, kept for reuse. Programs often release a buffer and create another of the same
+/// size, and the operating system takes longer to zero new pages than most kernels take to fill them.
+/// `mutex_` guards all members, and no other lock is taken under it.
 class SpareMappings {
  public:
-  /// Throws std::bad_alloc.
+  /// Returns a spare mapping of exactly this size, or else a new one. Throws std::bad_alloc.
   void* take(size_t bytes) {
     const std::scoped_lock lock(mutex_);
     if (const auto spare = std::ranges::find(spares_, bytes, &Spare::bytes); spare != spares_.end()) {
@@ -45,19 +47,19 @@ class SpareMappings {
     }
   }
 
-  void give(void* pages, size_t bytes) noexcept try {
-    if (bytes > most_bytes) return unmap_pages(pages, bytes);
-    offer_pages(pages, bytes);
+  void put_back(void* pages, size_t bytes) noexcept try {
+    if (bytes > max_total_bytes) return unmap_pages(pages, bytes);
+    mark_pages_reclaimable(pages, bytes);
     const std::scoped_lock lock(mutex_);
     spares_.push_front({pages, bytes});
     total_bytes_ += bytes;
-    shrink_to(most_bytes);
+    shrink_to(max_total_bytes);
   } catch (const std::exception&) {
     unmap_pages(pages, bytes);
   }
 
  private:
-  static constexpr size_t most_bytes = sizeof(void*) == 8 ? 512 << 20 : 32 << 20;
+  static constexpr size_t max_total_bytes = sizeof(void*) == 8 ? 512 << 20 : 32 << 20;
 
   struct Spare {
     void* pages;
@@ -82,7 +84,8 @@ Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
   if (size > SIZE_MAX / 2 || alignment > SIZE_MAX / 4) throw std::bad_alloc();
   uintptr_t start = 0;
   if (size < huge_page_bytes) {
-    // Kernels often write a few items too many, which GPUs forgive. That should not spoil the heap.
+    // The size is rounded up because kernels often write slightly past the end of a buffer. GPUs tolerate
+    // that, and here it must not corrupt the heap.
     block_ = std::malloc(round_up(size, alignment) + alignment);
     if (block_ == nullptr) throw std::bad_alloc();
     start = reinterpret_cast<uintptr_t>(block_);
@@ -96,7 +99,7 @@ Allocation::Allocation(size_t size, size_t alignment) : size_(size) {
 
 Allocation::~Allocation() {
   if (mapped_bytes_ != 0)
-    per_process<SpareMappings>().give(block_, mapped_bytes_);
+    per_process<SpareMappings>().put_back(block_, mapped_bytes_);
   else
     std::free(block_);
 }

@@ -6,13 +6,12 @@
 
 namespace weft {
 
-/// A block of memory that holds anything at first. Large blocks come straight from the system, in huge pages
-/// where it has them, and cost nothing until they are touched. The latest ones that were freed are used
-/// again.
+/// An aligned block of uninitialised memory. Blocks of 2 MiB or more are mapped directly, in huge pages where
+/// available, and use no physical memory until touched. Recently freed mappings are reused.
 class Allocation {
  public:
   Allocation() = default;
-  /// The alignment is a power of two. Throws std::bad_alloc.
+  /// `alignment` must be a power of two. Throws std::bad_alloc.
   Allocation(size_t size, size_t alignment);
   Allocation(Allocation&& other) noexcept { swap(other); }
   Allocation& operator=(Allocation other) noexcept {

@@ -14,7 +14,7 @@ using ByteView = std::span<const uint8_t>;
 ByteView bytes_of(std::string_view text);
 std::string_view text_of(ByteView bytes);
 
-/// The least multiple of `step` that is not below `value`.
+/// Rounds `value` up to a multiple of `step`.
 template <class T>
 constexpr T round_up(T value, T step) {
   return (value + step - 1) / step * step;

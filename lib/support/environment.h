@@ -1,4 +1,4 @@
-// The text that a process is given. All of Weft's own text is UTF-8, whatever the system's is.
+// Environment variables and command-line arguments. Strings in Weft are always UTF-8, on every system.
 #pragma once
 
 #include <optional>
@@ -8,14 +8,15 @@
 namespace weft {
 
 std::optional<std::string> environment_variable(const std::string& name);
-/// For tools and tests. The driver leaves the application's environment alone.
+/// Only for tools and tests: the driver must not change the application's environment.
 void set_environment_variable(const std::string& name, const std::string& value);
 
-/// The words after the program's name. It takes the parameters of `main`, which on Windows have lost letters.
-std::vector<std::string> program_arguments(int count, char** words);
+/// Returns the arguments after the program's name, given the parameters of `main`. Windows reads the Unicode
+/// command line instead, because `argv` loses characters outside the code page.
+std::vector<std::string> program_arguments(int argc, char** argv);
 
-/// Text from an application that may name files. On Windows, what is not UTF-8 is in the application's code
-/// page.
+/// Converts a string from the application, which may contain paths, to UTF-8. On Windows, a string that is
+/// not valid UTF-8 is taken to be in the ANSI code page.
 std::string text_from_application(std::string text);
 
 }  // namespace weft

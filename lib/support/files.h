@@ -7,27 +7,28 @@
 
 namespace weft {
 
-/// On Windows, a path that is made straight from a std::string gets all letters wrong but those of ASCII. The
-/// other way, `path.string()` gives UTF-8.
+/// Converts UTF-8 to a path. On Windows, constructing a path directly from a std::string corrupts non-ASCII
+/// characters. In the other direction, `path.string()` returns UTF-8.
 inline std::filesystem::path from_utf8(std::string_view text) {
   return std::u8string(text.begin(), text.end());
 }
 
-/// Empty if the file cannot be read.
+/// Returns the file's contents, or nothing if it cannot be read. Never waits on a pipe.
 std::optional<Bytes> read_file(const std::filesystem::path& path);
-/// The same for a file in a private folder. Empty too if another user could have written it.
+/// Like read_file, for a file in a private folder. Also returns nothing if another user could have written
+/// the file.
 std::optional<Bytes> read_private_file(const std::filesystem::path& path);
 
-/// Readers see the old contents or the new, never a part. Returns whether it worked.
+/// Writes a file atomically: readers see either the old contents or the new. Returns true on success.
 bool replace_file(const std::filesystem::path& path, ByteView contents);
 
-/// Makes the folder if it is missing. Returns whether it is there, and no other user can write to it.
+/// Creates the folder if it is missing. Returns true if it then exists and no other user can write to it.
 bool make_private_folder(const std::filesystem::path& folder);
 
-/// Where the user's system keeps this program's cache. Empty if there is no such place.
+/// Returns the per-user cache folder for `program`, or an empty path if the environment names none.
 std::filesystem::path user_cache_folder(std::string_view program);
 
-/// The library or program that this code is linked into, with symbolic links resolved.
+/// Returns the path of the library or executable that contains this code, with symbolic links resolved.
 std::filesystem::path own_path();
 
 }  // namespace weft

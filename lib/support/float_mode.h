@@ -4,8 +4,8 @@
 
 namespace weft {
 
-/// While this lives, the thread rounds to nearest, keeps denormals and traps nothing, whatever the
-/// application set.
+/// Sets the thread's default floating-point mode (round to nearest, subnormals kept, no traps), and restores
+/// the application's mode when destroyed.
 class DefaultFloatMode {
  public:
   DefaultFloatMode();

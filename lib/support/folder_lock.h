@@ -5,13 +5,14 @@
 
 namespace weft {
 
-/// Keeps other processes that ask for the same lock out of a folder. However the process ends, the lock does.
+/// An advisory lock on a folder, shared between processes. It never blocks, and is released even if the
+/// process is killed.
 class FolderLock {
  public:
   explicit FolderLock(const std::filesystem::path& folder);
   ~FolderLock();
 
-  /// Whether another process had it first. On a file system without locks, none ever does.
+  /// True if another process already held the lock. Always false on a file system without locks.
   bool is_taken_by_another() const;
 
  private:

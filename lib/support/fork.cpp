@@ -7,12 +7,13 @@
 namespace weft {
 namespace {
 
-constexpr int most_fork_naps = 5000;
-constexpr std::chrono::microseconds fork_nap(50);
+constexpr int max_fork_sleeps = 5000;
+constexpr std::chrono::microseconds fork_sleep(50);
 
 std::atomic<int> all_delays;
 thread_local int own_delays;
 
+/// Every live ForkSafeMutex. `mutex` guards the list, and is locked before any mutex in it.
 struct SafeMutexes {
   std::mutex mutex;
   std::list<std::mutex*> newest_first;
@@ -24,8 +25,8 @@ SafeMutexes& safe_mutexes() {
 }
 
 void prepare_for_fork() {
-  for (int naps = 0; naps < most_fork_naps && all_delays > own_delays; ++naps)
-    std::this_thread::sleep_for(fork_nap);
+  for (int sleeps = 0; sleeps < max_fork_sleeps && all_delays > own_delays; ++sleeps)
+    std::this_thread::sleep_for(fork_sleep);
   safe_mutexes().mutex.lock();
   for (std::mutex* mutex : safe_mutexes().newest_first) mutex->lock();
 }
@@ -47,13 +48,13 @@ void resume_after_fork() {
 ForkSafeMutex::ForkSafeMutex() {
   SafeMutexes& all = safe_mutexes();
   const std::scoped_lock lock(all.mutex);
-  place_ = all.newest_first.insert(all.newest_first.begin(), this);
+  position_ = all.newest_first.insert(all.newest_first.begin(), this);
 }
 
 ForkSafeMutex::~ForkSafeMutex() {
   SafeMutexes& all = safe_mutexes();
   const std::scoped_lock lock(all.mutex);
-  all.newest_first.erase(place_);
+  all.newest_first.erase(position_);
 }
 
 DelaysForks::DelaysForks() {

@@ -1,4 +1,5 @@
-// A forked child has only the thread that forked. These keep the others from leaving things half done there.
+// A forked child has only the thread that called fork. These classes stop other threads from leaving it with
+// a locked mutex or half-finished work.
 #pragma once
 
 #include <list>
@@ -6,19 +7,19 @@
 
 namespace weft {
 
-/// No other thread holds it during a fork. A thread that holds one may lock only older ones, and may neither
-/// make nor destroy any.
+/// A mutex that is locked around every fork, so the child never inherits it from another thread. A thread
+/// that holds one may lock only ForkSafeMutexes constructed earlier, and must not construct or destroy any.
 class ForkSafeMutex : public std::mutex {
  public:
   ForkSafeMutex();
   ~ForkSafeMutex();
 
  private:
-  std::list<std::mutex*>::iterator place_;
+  std::list<std::mutex*>::iterator position_;
 };
 
-/// Marks a short piece of work that a fork waits for. It may include the application's own code, so the fork
-/// gives up after about half a second.
+/// While one of these exists, a fork in another thread waits. The scope may run application code, such as a
+/// callback, so the wait times out after about half a second.
 class DelaysForks {
  public:
   DelaysForks();

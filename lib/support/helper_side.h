@@ -1,4 +1,4 @@
-// For a program that runs as a HelperProcess: its standard streams, its heap and its crashes.
+// For a program that runs as a HelperProcess: its channel to the parent, its heap and its crash reports.
 #pragma once
 
 #include <chrono>
@@ -9,17 +9,17 @@
 
 namespace weft {
 
-/// Takes over standard input and output. Whatever else is printed from then on goes to standard error.
+/// Reserves stdin and stdout for messages. Anything printed to stdout afterwards goes to stderr.
 class ParentChannel {
  public:
   ParentChannel();
   ~ParentChannel();
 
-  /// Empty if the parent has gone, or has been silent for `patience`.
-  std::optional<Bytes> receive(size_t size, std::chrono::milliseconds patience);
-  /// Returns whether the parent is still there.
+  /// Reads `size` bytes. Returns nothing if the parent closes the channel or sends nothing for `timeout`.
+  std::optional<Bytes> receive(size_t size, std::chrono::milliseconds timeout);
+  /// Returns false if the parent has closed the channel.
   bool send(ByteView bytes);
-  /// Any thread may ask, at any time.
+  /// True if the parent has closed the channel. Thread-safe, and never blocks.
   bool has_gone() const;
 
  private:
@@ -27,15 +27,15 @@ class ParentChannel {
   std::unique_ptr<State> state_;
 };
 
-/// Sets the heap up for a program with one busy thread and a short life. If memory runs out, this process
-/// ends and says so, and the system would rather end it than its parent.
+/// Tunes the heap for a short-lived program with one busy thread. A failed allocation then ends the process
+/// with a message, and Linux's OOM killer chooses this process before its parent.
 void set_up_helper_memory();
 
-/// Writes to standard error, and ends the process at once.
-[[noreturn]] void give_up(std::string_view last_words);
+/// Writes `message` to stderr, and exits immediately without running destructors.
+[[noreturn]] void give_up(std::string_view message);
 
-/// If the calling thread crashes from now on, the reason is written to standard error before the process
-/// ends, and no window opens.
+/// Installs handlers that write the cause of a crash to stderr before the process dies. On the calling thread
+/// they also survive a stack overflow. Windows shows no dialogue.
 void report_crashes();
 
 }  // namespace weft

@@ -9,19 +9,19 @@
 
 namespace weft {
 
-/// A shared library, loaded for as long as this or a copy lives. Failures throw std::runtime_error.
+/// A shared library that stays loaded until the last copy of this object is destroyed. Failures throw
+/// std::runtime_error.
 class Library {
  public:
   static Library open(const std::filesystem::path& path);
-  /// Looks where the system keeps its own: in System32, or on the dynamic linker's path. Empty if it is not
-  /// there.
+  /// Loads a library from System32, or from the dynamic linker's search path. Returns nothing if that fails.
   static std::optional<Library> open_system(const char* name);
-  /// For a library that imports nothing. Needs no folder that can be written or executed, and the system's
-  /// loader takes no part. On Linux, `name` appears in the process's memory map.
+  /// Maps a library that has no imports from memory, without the system's loader, so no writable or
+  /// executable folder is needed. On Linux, `name` appears in /proc/PID/maps.
   static Library from_bytes(ByteView image, const std::string& name);
 
-  /// For one that starts threads of its own. One thread at a time may call it.
-  const Library& kept_for_good() const {
+  /// Keeps the library loaded until the process exits, as one that starts threads requires. Not thread-safe.
+  const Library& keep_loaded() const {
     static auto& kept = *new std::list<Library>;
     return kept.emplace_back(*this);
   }
@@ -31,7 +31,7 @@ class Library {
     if (address == nullptr) throw std::runtime_error("the library has no symbol " + name);
     return address;
   }
-  /// Null if there is no such symbol.
+  /// Like `symbol`, but returns null if the symbol is missing.
   void* find(const std::string& name) const;
 
  private:

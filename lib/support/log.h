@@ -5,10 +5,10 @@
 
 namespace weft {
 
-/// Writes one line to standard error, whatever the settings say.
+/// Writes one line to stderr, regardless of WEFT_LOG.
 void write_log(std::string_view line);
 
-/// Writes a line if WEFT_LOG asks for its level.
+/// Joins the parts into a line on stderr, if WEFT_LOG enables this level.
 template <class... Parts>
 void log(LogLevel level, const Parts&... parts) {
   if (level <= settings().log) write_log(concat(parts...));

@@ -1,22 +1,22 @@
-// What the operating system says of the machine, and of this process's share of it.
+// The machine's resources, and the limits that apply to this process.
 #pragma once
 
 #include <cstdint>
 
 namespace weft {
 
-/// How many processors' worth of time the process's control groups or job allow, rounded up, or how many
-/// threads the limit on its address space has room for. The most, if no limit.
+/// Returns the most threads worth running: the CPU quota of the process's cgroups or job object, in
+/// processors and rounded up, or fewer if its address-space limit cannot hold that many threads. UINT32_MAX
+/// if there is no limit.
 uint32_t processor_quota();
 
-/// The machine's memory, or what the control groups, the job or the limit on the address space allow if that
-/// is less.
+/// Returns the size of physical memory, capped by the process's cgroups, job object and address space.
 uint64_t usable_memory_bytes();
 
-/// The memory that this process uses and shares with no other.
+/// Returns how much memory this process uses and does not share with other processes.
 uint64_t private_resident_bytes();
 
-/// The processors' highest frequency, or failing that their present one. Zero if the system knows neither.
+/// Returns the processors' maximum clock frequency, or else their current one. Zero if neither is known.
 uint32_t processor_megahertz();
 
 }  // namespace weft

@@ -1,5 +1,5 @@
-// For a library in this process, such as the linker, that reads and writes only what has a path. Paths are
-// in UTF-8. Failures throw std::runtime_error.
+// Temporary files for in-process libraries, such as LLD, that can only read and write named files. Paths are
+// UTF-8. Failures throw std::runtime_error.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace weft {
 
-/// A file that lasts as long as this does. Where the system allows, it is on no disk.
+/// A file that is deleted with this object. On Linux it exists only in memory.
 class ScratchFile {
  public:
   explicit ScratchFile(ByteView contents = {});
@@ -19,7 +19,7 @@ class ScratchFile {
 
   const std::string& path() const { return path_; }
 
-  /// What `write` leaves at the path that it is given. That may be "-", which stands for standard output.
+  /// Calls `write` with a path, and returns what it wrote there. The path may be "-", meaning stdout.
   static Bytes collect(const std::function<void(const std::string& path)>& write);
 
  private:

@@ -12,7 +12,7 @@ namespace {
 
 constexpr uint64_t max_gang_width = 64;
 
-// Each returns whether it understood the text.
+// Each `parse` returns false if the text is not a valid value.
 
 bool parse(std::string_view text, uint64_t& number) {
   uint32_t parsed = 0;
@@ -60,7 +60,8 @@ bool parse(std::string_view text, std::filesystem::path& path) {
 Settings read_settings() {
   Settings values{.cache_folder = user_cache_folder("weft")};
   const auto reject = [&](const char* name) {
-    if (values.log != LogLevel::off) write_log(concat("ignoring ", name, "=", *environment_variable(name)));
+    if (values.log != LogLevel::off)
+      write_log(concat("ignoring ", name, "=", *environment_variable(name), ": the value is invalid"));
   };
   const auto read = [&](const char* name, auto& value) {
     const std::string text = environment_variable(name).value_or("");
@@ -86,7 +87,7 @@ Settings read_settings() {
   read("WEFT_COMPILER", values.compiler);
   read("WEFT_COMPILE_SECONDS", values.compile_seconds);
   read("WEFT_COMPILE_MB", values.compile_megabytes);
-  if (values.check) values.use_gpus = false;  // Only the CPU has checks.
+  if (values.check) values.use_gpus = false;  // Only the CPU device implements WEFT_CHECK.
   if (values.gang_width > max_gang_width || std::popcount(values.gang_width) > 1) {
     reject("WEFT_GANG_WIDTH");
     values.gang_width = 0;

@@ -14,25 +14,25 @@ struct Settings {
   bool use_cpu = true;
   bool use_gpus = true;
   bool cache = true;
-  std::filesystem::path cache_folder;  ///< Empty if the user has none.
+  std::filesystem::path cache_folder;  ///< Empty if the user has no cache folder.
   uint64_t cache_megabytes = 1024;
-  uint64_t threads = 0;                 ///< Zero for no cap.
-  uint64_t memory_megabytes = 0;        ///< Zero for no cap.
-  uint64_t local_memory_kilobytes = 0;  ///< Zero for no cap.
-  std::string max_isa;                  ///< Empty for no cap.
-  uint64_t gang_width = 0;              ///< Zero leaves it to the compiler.
+  uint64_t threads = 0;                 ///< Zero means no limit.
+  uint64_t memory_megabytes = 0;        ///< Zero means no limit.
+  uint64_t local_memory_kilobytes = 0;  ///< Zero means no limit.
+  std::string max_isa;                  ///< Empty means no limit.
+  uint64_t gang_width = 0;              ///< Zero lets the compiler choose.
   uint64_t hot_milliseconds = 50;
   bool strict = false;
   bool check = false;
-  uint32_t opencl_version = 310;  ///< As __OPENCL_VERSION__.
+  uint32_t opencl_version = 310;  ///< Encoded like __OPENCL_VERSION__.
   std::filesystem::path trace_folder;
   std::filesystem::path dump_folder;
-  std::filesystem::path compiler;  ///< Empty for the one that came with the driver.
+  std::filesystem::path compiler;  ///< Empty selects the driver's own weft-compile.
   uint64_t compile_seconds = 600;
   uint64_t compile_megabytes = 4096;
 };
 
-/// Reads them at the first call. A value that makes no sense is logged and ignored.
+/// Returns the settings, which are read on the first call. An invalid value is logged and ignored.
 const Settings& settings();
 
 }  // namespace weft

@@ -1,4 +1,4 @@
-// Facts of the operating system that this code is compiled for.
+// Compile-time constants that describe the operating system.
 #pragma once
 
 #include <string_view>

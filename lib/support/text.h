@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// Joins texts and numbers: `concat("argument ", 3, " is not set")`.
+/// Joins strings and numbers: `concat("argument ", 3, " is not set")`.
 template <class... Parts>
 std::string concat(const Parts&... parts) {
   std::string text;

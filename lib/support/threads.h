@@ -7,29 +7,30 @@
 
 namespace weft {
 
-/// Starts a thread that nobody joins, that takes none of the application's signals, and whose stack does not
-/// depend on the application's limits. Throws std::system_error.
+/// Starts a detached thread with asynchronous signals blocked, and a stack of the given size regardless of
+/// `ulimit -s`. Throws std::system_error.
 void start_thread(std::function<void()> work, size_t stack_bytes);
 
-/// While `work` runs, this thread takes none of the application's signals. Threads that it starts never do.
+/// Runs `work` with asynchronous signals blocked. Threads that it starts inherit that mask.
 void without_signals(const std::function<void()>& work);
 
-/// How far this thread's stack can still grow, guard pages included. Zero if that is unknown.
+/// Returns the bytes left on this thread's stack, including guard pages, or zero if that is unknown.
 size_t free_stack_bytes();
 
 uint64_t process_id();
 
-/// Has a thread that forks call `before`, and then one of the others. Any may be null.
+/// Registers fork handlers, as pthread_atfork does. Any of them may be null. Does nothing on Windows.
 void around_fork(void (*before)(), void (*in_parent)(), void (*in_child)());
 
-/// Differs between a process and its forked children.
+/// Returns a counter that each fork increments in the child.
 uint32_t fork_generation();
 
-/// Whether the system has already stopped all other threads, wherever they were. Windows does that before it
-/// runs the static destructors of DLLs.
+/// True if the process is exiting and its other threads have been killed, possibly holding locks. Windows
+/// does that before it runs the static destructors of DLLs.
 bool process_is_ending();
 
-/// A T that is never destroyed, and is made anew in a forked child, where the threads that used it are gone.
+/// Returns a singleton T that is never destroyed. A forked child gets a new one, because the threads that
+/// used the old one do not exist there.
 template <class T>
 T& per_process() {
   struct Instance {
@@ -46,7 +47,7 @@ T& per_process() {
   return seen->value;
 }
 
-/// Nanoseconds on a clock that never goes back.
+/// Returns the time of the monotonic clock, in nanoseconds.
 inline uint64_t now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }

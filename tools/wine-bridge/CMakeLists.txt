@@ -1,5 +1,5 @@
-# A weft-compile.exe for Wine that passes each request on to the host's compiler, so that a cross-build for Windows
-# needs no LLVM for Windows. A Windows process gets no pipes to a Linux program, but it does to a Winelib one.
+# A weft-compile.exe for Wine that forwards each request to the host's compiler, so that a Windows cross-build needs no
+# Windows build of LLVM. It is a Winelib program, because a Windows process cannot open pipes to a plain Linux one.
 
 if(NOT WIN32)
   add_library(weft_wine_relay SHARED relay.cpp)

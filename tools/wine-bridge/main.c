@@ -1,10 +1,11 @@
-// The bridge's Winelib half: a Linux program that Windows programs can start, and that has Windows' streams.
+// The bridge's Winelib half: a Linux program that Windows programs can start and connect pipes to.
 #include <string.h>
 #include <windows.h>
 
 #include "relay.h"
 
-// Wine reads only into memory that it manages, as it does the stack.
+// Wine's ReadFile writes only to memory that Wine manages, such as the stack, so the data is copied through
+// `block`.
 static bool read_input(void* bytes, size_t size) {
   char block[1 << 16];
   DWORD count = 0;
@@ -26,7 +27,7 @@ static bool write_output(const void* bytes, size_t size) { return write_to(STD_O
 
 static bool write_error(const void* bytes, size_t size) { return write_to(STD_ERROR_HANDLE, bytes, size); }
 
-int main(int count, char** words) {
-  words[0] = WEFT_HOST_COMPILER;
-  return relay_requests(count, words, (struct WindowsStreams){read_input, write_output, write_error});
+int main(int argc, char** argv) {
+  argv[0] = WEFT_HOST_COMPILER;
+  return relay_requests(argc, argv, (struct WindowsStreams){read_input, write_output, write_error});
 }

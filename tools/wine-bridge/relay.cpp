@@ -9,7 +9,7 @@
 namespace weft {
 namespace {
 
-/// Wine keeps a link here for each drive, named like "c:".
+/// Returns the folder in which Wine keeps a symbolic link for each drive, named like "c:".
 std::string drives_folder() {
   const std::string home = environment_variable("HOME").value_or("");
   return environment_variable("WINEPREFIX").value_or(home + "/.wine") + "/dosdevices/";
@@ -22,7 +22,7 @@ std::string to_linux(std::string path) {
   return drives_folder() + path;
 }
 
-/// Drive Z is the whole of Linux's tree.
+/// Wine maps drive Z: to the Linux root folder.
 std::string to_windows(const std::string& path) {
   const std::string drives = drives_folder();
   return path.starts_with(drives) ? path.substr(drives.size()) : "z:" + path;
@@ -59,11 +59,11 @@ void relay(HelperProcess compiler, const WindowsStreams& streams) {
 }  // namespace
 }  // namespace weft
 
-int relay_requests(int count, char** words, WindowsStreams streams) try {
-  weft::relay({words[0], weft::program_arguments(count, words)}, streams);
+int relay_requests(int argc, char** argv, WindowsStreams streams) try {
+  weft::relay({argv[0], weft::program_arguments(argc, argv)}, streams);
   return EXIT_SUCCESS;
 } catch (const std::exception& error) {
-  const std::string_view last_words = error.what();
-  streams.write_error(last_words.data(), last_words.size());
+  const std::string_view message = error.what();
+  streams.write_error(message.data(), message.size());
   return EXIT_FAILURE;
 }

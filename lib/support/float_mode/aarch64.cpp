@@ -3,7 +3,7 @@
 namespace weft {
 namespace {
 
-/// FPCR, in which zero rounds to nearest, keeps denormals and traps nothing.
+/// Reads FPCR. A value of zero means round to nearest, keep subnormals and trap nothing.
 uintptr_t read_float_mode() {
   uintptr_t mode = 0;
   asm volatile("mrs %0, fpcr" : "=r"(mode));
@@ -13,7 +13,7 @@ void write_float_mode(uintptr_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode
 
 }  // namespace
 
-// Writing the register is slow, so it is written only if it differs.
+// Writing FPCR is slow, so it is skipped if the value would not change.
 DefaultFloatMode::DefaultFloatMode() : previous_(read_float_mode()) {
   if (previous_ != 0) write_float_mode(0);
 }

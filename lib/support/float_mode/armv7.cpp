@@ -3,8 +3,8 @@
 namespace weft {
 namespace {
 
-/// The bits of FPSCR that set the mode. All clear, scalars round to nearest, keep denormals and trap nothing.
-/// NEON heeds none of them, and always flushes float denormals.
+/// The mode bits of FPSCR. With all of them clear, scalar instructions round to nearest, keep subnormals and
+/// trap nothing. NEON ignores these bits, and always flushes float subnormals to zero.
 constexpr uint32_t mode_bits = 0x07ff9f00;
 
 uint32_t read_float_status() {
@@ -16,7 +16,7 @@ void write_float_status(uint32_t status) { asm volatile("vmsr fpscr, %0" : : "r"
 
 }  // namespace
 
-// Writing the register is slow, so it is written only if it differs.
+// Writing FPSCR is slow, so it is skipped if the mode would not change.
 DefaultFloatMode::DefaultFloatMode() : previous_(read_float_status()) {
   if ((previous_ & mode_bits) != 0) write_float_status(0);
 }

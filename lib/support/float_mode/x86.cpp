@@ -11,16 +11,18 @@ uint16_t x87_mode() {
   return mode;
 }
 
-/// Rounding to nearest and no traps, which the C library's formatting takes from the x87 unit. 32-bit code
-/// also converts 64-bit integers there, and needs the precision that Windows and Direct3D lower.
+/// Returns the x87 control word for round to nearest with no traps. The C library's number formatting reads
+/// its rounding mode from the x87 unit. 32-bit code also converts 64-bit integers there, so it needs extended
+/// precision, which Windows and Direct3D turn off.
 uint16_t default_x87_mode(uint16_t mode) { return sizeof(void*) == 4 ? 0x37F : (mode & 0x300) | 0x7F; }
 
-/// An exception that was noted while it was masked would trap as soon as it is not.
+/// Clears the exception flags first, because a pending exception traps as soon as it is unmasked.
 void set_x87_mode(uint16_t mode) { asm volatile("fnclex; fldcw %0" : : "m"(mode)); }
 
 }  // namespace
 
-// Each register has 16 bits. Writing one is slow, so it is written only if it differs.
+// `previous_` holds the x87 control word in its upper 16 bits and MXCSR in its lower. Writing either register
+// is slow, so it is skipped if the mode would not change.
 DefaultFloatMode::DefaultFloatMode() : previous_(uint32_t{x87_mode()} << 16 | (_mm_getcsr() & 0xFFFF)) {
   if ((previous_ & 0xFFFF & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
   if (const uint16_t mode = previous_ >> 16; mode != default_x87_mode(mode))

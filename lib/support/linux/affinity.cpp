@@ -13,20 +13,22 @@
 namespace weft {
 namespace {
 
-/// Several sets in a row hold more processors than CPU_SETSIZE.
+/// An array of sets, so that the mask can hold more than CPU_SETSIZE processors.
 using AffinityMask = std::vector<cpu_set_t>;
 
 std::atomic<const AffinityMask*> driver_mask;
 
-/// Asking LLVM's or Intel's runtime initialises it, so it is not asked without a reason.
+/// True if the environment may make OpenMP bind threads. This is checked first because querying LLVM's or
+/// Intel's OpenMP runtime initialises it.
 bool openmp_may_bind() {
   constexpr std::array variables{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
   return std::ranges::any_of(variables,
                              [](const char* name) { return environment_variable(name).has_value(); });
 }
 
-/// The program, and the libraries with names such as libgomp and libiomp5. Python's packages load copies of
-/// these privately and under other versions of the name, so no global symbol leads to them.
+/// Returns the paths of the executable (an empty string) and of loaded libraries with "omp" in their names.
+/// Python packages load private, renamed copies of libgomp and libiomp5, which a global symbol lookup would
+/// miss.
 std::vector<std::string> possible_openmp_runtimes() {
   std::vector<std::string> paths;
   const auto add = [](dl_phdr_info* object, size_t, void* list) noexcept {
@@ -43,7 +45,7 @@ std::vector<std::string> possible_openmp_runtimes() {
   return paths;
 }
 
-/// Empty if the library is no OpenMP runtime, or binds no thread.
+/// Returns the OpenMP places of a library. Empty if it is not an OpenMP runtime or does not bind threads.
 std::vector<Processors> places_of(const Library& runtime) {
   const auto count_places = reinterpret_cast<int (*)()>(runtime.find("omp_get_num_places"));
   const auto count_processors = reinterpret_cast<int (*)(int)>(runtime.find("omp_get_place_num_procs"));
@@ -66,7 +68,7 @@ Processors with_openmp_places(const Processors& affinity) {
   for (const std::string& path : possible_openmp_runtimes()) {
     const std::optional<Library> runtime = Library::open_system(path.c_str());
     const std::vector<Processors> places = runtime ? places_of(*runtime) : std::vector<Processors>();
-    // If the first place is missing, something else has set the affinity since OpenMP did.
+    // If the affinity does not contain the first place, something other than OpenMP has changed it since.
     if (places.empty() || !std::ranges::includes(affinity, places.front())) continue;
     for (const Processors& place : places) all.insert(place.begin(), place.end());
   }

@@ -10,10 +10,10 @@
 namespace weft {
 
 void set_up_helper_memory() {
-  std::set_new_handler([] { give_up("it ran out of memory\n"); });
+  std::set_new_handler([] { give_up("the process ran out of memory\n"); });
   Descriptor(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC)).write_all(bytes_of("1000"));
 #ifdef __GLIBC__
-  // One heap, which grows in large steps and keeps what is freed, saves thousands of system calls.
+  // A single arena that grows in large steps and keeps freed memory saves thousands of system calls.
   constexpr int step_bytes = 16 << 20;
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, step_bytes);

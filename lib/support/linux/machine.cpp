@@ -16,7 +16,7 @@ namespace {
 
 using std::filesystem::path;
 
-/// The positive numbers that a file starts with. Words such as "max" end the list.
+/// Returns the positive numbers at the start of a file, up to the first other word, such as "max".
 std::vector<uint64_t> numbers_in(const path& file) {
   std::vector<uint64_t> numbers;
   std::ifstream stream(file);
@@ -24,7 +24,8 @@ std::vector<uint64_t> numbers_in(const path& file) {
   return numbers;
 }
 
-/// The folders of the process's control groups, and of those above them, in both versions of the interface.
+/// Returns the folders of the process's cgroups for a controller, and of their ancestors, for both cgroup v1
+/// and v2.
 std::vector<path> control_groups(const std::string& controller) {
   std::vector<path> folders;
   std::ifstream list("/proc/self/cgroup");
@@ -50,11 +51,11 @@ uint64_t address_space_bytes() {
 }  // namespace
 
 uint32_t processor_quota() {
-  // A thread's stack and heap take about 70 MiB of the addresses.
-  constexpr uint64_t addresses_per_thread = 256 << 20;
-  uint64_t quota = std::clamp<uint64_t>(address_space_bytes() / addresses_per_thread, 1, UINT32_MAX);
+  // A thread's stack and malloc arena reserve about 70 MiB of address space.
+  constexpr uint64_t address_space_per_thread = 256 << 20;
+  uint64_t quota = std::clamp<uint64_t>(address_space_bytes() / address_space_per_thread, 1, UINT32_MAX);
   for (const path& group : control_groups("cpu")) {
-    std::vector<uint64_t> share;  // The time allowed, then the period.
+    std::vector<uint64_t> share;  // The quota, then the period.
     for (const char* file : {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"})
       std::ranges::copy(numbers_in(group / file), std::back_inserter(share));
     if (share.size() == 2) quota = std::min(quota, (share[0] + share[1] - 1) / share[1]);
@@ -68,12 +69,12 @@ uint64_t usable_memory_bytes() {
     for (const char* file : {"memory.max", "memory.limit_in_bytes"})
       for (const uint64_t limit : numbers_in(group / file)) bytes = std::min(bytes, limit);
   }
-  // Stacks, heaps and libraries take their share of the addresses.
+  // Part of the address space must remain for stacks, heaps and libraries.
   return std::min<uint64_t>({bytes, address_space_bytes() / 2, SIZE_MAX / 4 + 1});
 }
 
 uint64_t private_resident_bytes() {
-  const std::vector<uint64_t> pages = numbers_in("/proc/self/statm");  // All, resident, and of those, files'.
+  const std::vector<uint64_t> pages = numbers_in("/proc/self/statm");  // Total, resident, shared.
   return pages.size() < 3 ? 0 : (pages[1] - pages[2]) * sysconf(_SC_PAGESIZE);
 }
 

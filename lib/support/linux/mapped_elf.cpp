@@ -20,7 +20,7 @@ constexpr unsigned own_machine = EM_386, relative_relocation = R_386_RELATIVE;
 constexpr unsigned own_machine = EM_X86_64, relative_relocation = R_X86_64_RELATIVE;
 #endif
 
-/// memfd_create refuses a longer one.
+/// The longest name that memfd_create accepts.
 constexpr size_t max_name_bytes = 249;
 
 void expect(bool condition) {
@@ -67,10 +67,11 @@ MappedElf::MappedElf(ByteView file, const std::string& name) {
   }
 }
 
-/// Code is mapped from a file in memory, because hardened processes may not make written pages executable.
+/// Code is mapped from a memfd, because a hardened process may not make pages executable once it has written
+/// them.
 void MappedElf::map_segments(ByteView file, std::span<const ElfW(Phdr)> segments, const std::string& name) {
   const Descriptor code(memfd_create(name.substr(0, max_name_bytes).c_str(), MFD_CLOEXEC));
-  if (!code || !code.fill(file)) throw_errno("cannot hold a kernel's code in memory");
+  if (!code || !code.fill(file)) throw_errno("cannot create a memfd for a kernel's code");
   const auto map = [](void* address, size_t size, int protection, int flags, int descriptor, size_t offset) {
     void* mapped = mmap(address, size, protection, MAP_PRIVATE | flags, descriptor, offset);
     if (mapped == MAP_FAILED) throw_errno("cannot map a kernel's code");
@@ -85,24 +86,23 @@ void MappedElf::map_segments(ByteView file, std::span<const ElfW(Phdr)> segments
   for (const ElfW(Phdr) & segment : segments) {
     const std::span memory = part(image(), segment.p_vaddr, segment.p_memsz);
     const ByteView contents = part(file, segment.p_offset, segment.p_filesz);
-    const size_t lead = segment.p_vaddr % page;
-    expect(segment.p_vaddr - lead >= previous_end && segment.p_offset % page == lead &&
+    const size_t page_offset = segment.p_vaddr % page;
+    expect(segment.p_vaddr - page_offset >= previous_end && segment.p_offset % page == page_offset &&
            contents.size() <= memory.size());
     previous_end = segment.p_vaddr + segment.p_memsz;
     if ((segment.p_flags & PF_W) != 0) {
-      map(memory.data() - lead, lead + memory.size(), PROT_READ | PROT_WRITE, MAP_FIXED | MAP_ANONYMOUS, -1,
-          0);
+      map(memory.data() - page_offset, page_offset + memory.size(), PROT_READ | PROT_WRITE,
+          MAP_FIXED | MAP_ANONYMOUS, -1, 0);
       std::ranges::copy(contents, memory.begin());
     } else {
-      map(memory.data() - lead, lead + contents.size(),
+      map(memory.data() - page_offset, page_offset + contents.size(),
           PROT_READ | ((segment.p_flags & PF_X) != 0 ? PROT_EXEC : 0), MAP_FIXED, code.number(),
-          segment.p_offset - lead);
+          segment.p_offset - page_offset);
     }
   }
 }
 
-/// An object that imports nothing and binds to its own symbols has only relocations that add its base
-/// address.
+/// An object that has no imports and binds its own symbols locally needs only R_*_RELATIVE relocations.
 void MappedElf::relocate(ByteView file, const ElfW(Shdr) & table) {
   const auto apply = [&]<class Relocation>(const Relocation& relocation) {
     expect(relocation.r_info == relative_relocation);

@@ -10,15 +10,15 @@
 
 namespace weft {
 
-/// A shared object that imports nothing and has no constructors, mapped without the dynamic linker. The
-/// dynamic linker searches all loaded objects for each new one, needs a path in /proc for an image in memory,
-/// and takes a lock that the application holds while a library's constructors run.
+/// A shared object without imports or constructors, mapped without the dynamic linker. dlopen is avoided
+/// because it searches all loaded objects on each call, needs a /proc path for an image in memory, and takes
+/// a lock that the application holds while a library's constructors run.
 class MappedElf {
  public:
-  /// `name` appears in the process's memory map. Throws std::runtime_error.
+  /// `name` appears in /proc/PID/maps. Throws std::runtime_error.
   MappedElf(ByteView file, const std::string& name);
 
-  /// Null if the object does not export it.
+  /// Returns the address of an exported symbol, or null.
   void* find(const std::string& name) const;
 
  private:

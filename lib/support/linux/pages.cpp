@@ -16,7 +16,7 @@ void* map_pages(size_t bytes) {
 
 void unmap_pages(void* pages, size_t bytes) { munmap(pages, bytes); }
 
-void offer_pages(void* pages, size_t bytes) { madvise(pages, bytes, MADV_FREE); }
+void mark_pages_reclaimable(void* pages, size_t bytes) { madvise(pages, bytes, MADV_FREE); }
 
 void trim_heap() { malloc_trim(0); }
 

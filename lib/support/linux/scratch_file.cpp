@@ -11,7 +11,7 @@
 namespace weft {
 namespace {
 
-/// Sends standard output elsewhere for as long as it lives.
+/// Redirects stdout to a file descriptor until this object is destroyed.
 class Redirection {
  public:
   explicit Redirection(int descriptor) : original_(dup(STDOUT_FILENO)) {
@@ -30,13 +30,14 @@ class Redirection {
 ScratchFile::ScratchFile(ByteView contents) {
   const Descriptor file(memfd_create("weft", MFD_CLOEXEC));
   if (file && file.fill(contents)) descriptor_ = fcntl(file.number(), F_DUPFD_CLOEXEC, 0);
-  if (descriptor_ < 0) throw_errno("cannot make a file in memory");
+  if (descriptor_ < 0) throw_errno("cannot create a temporary file with memfd_create");
   path_ = "/proc/self/fd/" + std::to_string(descriptor_);
 }
 
 ScratchFile::~ScratchFile() { close(descriptor_); }
 
-// A writer that is given a path makes a draft beside it, and this file is in no folder.
+// Given a path, LLD first creates a temporary file in the same folder, and a memfd has no folder. So it
+// writes to stdout instead.
 Bytes ScratchFile::collect(const std::function<void(const std::string&)>& write) {
   const ScratchFile file;
   {
@@ -44,7 +45,7 @@ Bytes ScratchFile::collect(const std::function<void(const std::string&)>& write)
     write("-");
   }
   std::optional<Bytes> contents = read_file(file.path());
-  if (!contents) throw_errno("cannot read a file in memory");
+  if (!contents) throw_errno("cannot read the temporary file " + file.path());
   return std::move(*contents);
 }
 

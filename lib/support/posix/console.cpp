@@ -20,7 +20,7 @@ void note_interrupt(int /*signal*/) { interrupt_arrived = true; }
 void catch_interrupts() {
   std::signal(SIGINT, note_interrupt);
   std::signal(SIGTERM, note_interrupt);
-  // A run under nohup is meant to outlive its terminal.
+  // Keep SIGHUP ignored under nohup, so that the run survives its terminal.
   if (std::signal(SIGHUP, note_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 

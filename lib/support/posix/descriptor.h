@@ -16,7 +16,7 @@ namespace weft {
   throw std::system_error(code, std::generic_category(), what);
 }
 
-/// Repeats a system call that a signal interrupted.
+/// Retries a system call while it fails with EINTR.
 template <class Call>
 auto uninterrupted(Call call) {
   auto result = call();
@@ -24,7 +24,7 @@ auto uninterrupted(Call call) {
   return result;
 }
 
-/// Owns a file descriptor, if it is not negative.
+/// Owns a file descriptor. A negative number means none.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}
@@ -49,7 +49,7 @@ class Descriptor {
     return true;
   }
 
-  /// The same for an empty file. Passing the limit on a file's size would raise a signal.
+  /// Like write_all, for an empty file. Fails with EFBIG where exceeding RLIMIT_FSIZE would raise SIGXFSZ.
   bool fill(ByteView contents) const {
     rlimit limit{};
     if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || contents.size() <= limit.rlim_cur) return write_all(contents);

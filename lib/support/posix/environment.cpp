@@ -5,7 +5,7 @@
 namespace weft {
 
 std::optional<std::string> environment_variable(const std::string& name) {
-  // A program with raised privileges must not run a compiler of its user's choosing.
+  // secure_getenv hides variables from a setuid program, which must not run a compiler that its user chooses.
   const char* value = secure_getenv(name.c_str());
   return value == nullptr ? std::nullopt : std::optional(value);
 }
@@ -14,7 +14,7 @@ void set_environment_variable(const std::string& name, const std::string& value)
   setenv(name.c_str(), value.c_str(), /*replace=*/1);
 }
 
-std::vector<std::string> program_arguments(int count, char** words) { return {words + 1, words + count}; }
+std::vector<std::string> program_arguments(int argc, char** argv) { return {argv + 1, argv + argc}; }
 
 std::string text_from_application(std::string text) { return text; }
 

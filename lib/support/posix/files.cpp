@@ -6,12 +6,13 @@
 #include <array>
 #include <cstdlib>
 
+#include "support/environment.h"
 #include "support/posix/descriptor.h"
 
 namespace weft {
 namespace {
 
-/// Without O_NONBLOCK, a named pipe in a file's place would hang the caller.
+/// Without O_NONBLOCK, opening a FIFO would block the caller.
 Descriptor open_to_read(const std::filesystem::path& path) {
   return Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
 }
@@ -27,7 +28,7 @@ std::optional<Bytes> read_all(const Descriptor& file) {
 }
 
 bool is_private(const struct stat& status) {
-  // Many systems give each user a group of the same number, and let that group write by default.
+  // Many systems give each user a private group with the same id, and make files group-writable by default.
   const mode_t others = status.st_gid == geteuid() ? S_IWOTH : S_IWOTH | S_IWGRP;
   return status.st_uid == geteuid() && (status.st_mode & others) == 0;
 }
@@ -45,11 +46,11 @@ std::optional<Bytes> read_private_file(const std::filesystem::path& path) {
 }
 
 bool replace_file(const std::filesystem::path& path, ByteView contents) {
-  std::string draft = path.string() + ".XXXXXX";
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  std::string temporary = path.string() + ".XXXXXX";
+  const Descriptor file(mkostemp(temporary.data(), O_CLOEXEC));
   if (!file) return false;
-  if (file.fill(contents) && rename(draft.c_str(), path.c_str()) == 0) return true;
-  unlink(draft.c_str());
+  if (file.fill(contents) && rename(temporary.c_str(), path.c_str()) == 0) return true;
+  unlink(temporary.c_str());
   return false;
 }
 
@@ -63,8 +64,8 @@ bool make_private_folder(const std::filesystem::path& folder) {
 
 std::filesystem::path user_cache_folder(std::string_view program) {
   const auto folder_in = [](const char* variable) {
-    const char* text = secure_getenv(variable);
-    return std::filesystem::path(text != nullptr && *text == '/' ? text : "");
+    const std::filesystem::path folder = environment_variable(variable).value_or("");
+    return folder.is_absolute() ? folder : std::filesystem::path();
   };
   if (const auto cache = folder_in("XDG_CACHE_HOME"); !cache.empty()) return cache / program;
   if (const auto home = folder_in("HOME"); !home.empty()) return home / ".cache" / program;

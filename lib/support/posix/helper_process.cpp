@@ -14,7 +14,8 @@
 namespace weft {
 namespace {
 
-/// The ends avoid the numbers of the standard streams, which are free in an application that closed those.
+/// Neither end gets file descriptor 0, 1 or 2, which are free if the application has closed its standard
+/// streams.
 std::array<Descriptor, 2> socket_pair() {
   std::array<int, 2> numbers{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, numbers.data()) != 0)
@@ -36,7 +37,7 @@ struct HelperProcess::State {
   pid_t process = 0;  ///< Also the id of its process group. Zero if an emulator hides it.
   std::string error_output;
 
-  /// Returns whether there may be more.
+  /// Reads one block of the helper's stderr without blocking. Returns true if more may be waiting.
   bool collect_errors() {
     std::array<char, 1024> block;
     const ssize_t count = recv(errors.number(), block.data(), block.size(), MSG_DONTWAIT);
@@ -45,7 +46,7 @@ struct HelperProcess::State {
     return count > 0;
   }
 
-  /// Waits until the channel is ready, and then moves some bytes with `transfer`.
+  /// Waits until the channel is ready, calls `transfer`, and returns how many bytes that moved.
   template <class Transfer>
   size_t when_ready(short event, Deadline deadline, Transfer transfer) {
     while (true) {

@@ -12,10 +12,11 @@ namespace weft {
 namespace {
 
 void report_crash(int signal) {
-  const std::string_view message = signal == SIGSEGV ? "it touched an invalid address or ran out of stack\n"
-                                                     : "it met a fault of its own\n";
+  const std::string_view message =
+      signal == SIGSEGV ? "segmentation fault: the process accessed an invalid address or ran out of stack\n"
+                        : "the process aborted, or received a fatal signal such as SIGILL\n";
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
-  // The handler has been reset, so this leaves a core dump where those are wanted.
+  // SA_RESETHAND has restored the default action, so this dumps core if core dumps are enabled.
   std::raise(signal);
 }
 
@@ -29,11 +30,11 @@ ParentChannel::ParentChannel() : state_(new State) { dup2(STDERR_FILENO, STDOUT_
 
 ParentChannel::~ParentChannel() = default;
 
-std::optional<Bytes> ParentChannel::receive(size_t size, std::chrono::milliseconds patience) {
+std::optional<Bytes> ParentChannel::receive(size_t size, std::chrono::milliseconds timeout) {
   Bytes bytes(size);
   for (size_t filled = 0; filled < size;) {
     pollfd input{STDIN_FILENO, POLLIN};
-    if (poll(&input, 1, patience.count()) == 0) return std::nullopt;
+    if (poll(&input, 1, timeout.count()) == 0) return std::nullopt;
     const ssize_t count = uninterrupted([&] { return read(STDIN_FILENO, &bytes[filled], size - filled); });
     if (count <= 0) return std::nullopt;
     filled += count;
@@ -48,8 +49,8 @@ bool ParentChannel::has_gone() const {
   return poll(&output, 1, 0) > 0;
 }
 
-void give_up(std::string_view last_words) {
-  std::ignore = write(STDERR_FILENO, last_words.data(), last_words.size());
+void give_up(std::string_view message) {
+  std::ignore = write(STDERR_FILENO, message.data(), message.size());
   _exit(EXIT_FAILURE);
 }
 

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// While this lives, the thread and those that it starts take no signals but their own faults.
+/// Blocks all signals except synchronous faults until this object is destroyed. New threads inherit the mask.
 class SignalsBlocked {
  public:
   SignalsBlocked() {

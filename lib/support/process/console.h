@@ -1,16 +1,17 @@
-// The terminal that a tool runs in. The driver must not use this: it would take over the application's
-// signals.
+// The tool's terminal. The driver must not use this, because it would replace the application's signal
+// handlers.
 #pragma once
 
 #include <optional>
 
 namespace weft {
 
-/// From now on Ctrl-C, a request to terminate and a closed terminal only make interrupted() true.
+/// Installs handlers so that Ctrl-C, SIGTERM and a closed terminal set interrupted() instead of ending the
+/// process.
 void catch_interrupts();
 bool interrupted();
 
-/// The number of columns, if standard error is a terminal that can redraw a line.
+/// Returns the number of columns if stderr is a terminal that can redraw a line, and otherwise nothing.
 std::optional<unsigned> terminal_width();
 
 }  // namespace weft

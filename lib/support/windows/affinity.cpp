@@ -1,5 +1,5 @@
-// On Windows a process has an affinity of its own, which new threads get and binding a thread does not
-// change.
+// These do nothing on Windows, where new threads get the process's affinity, and binding a thread does not
+// change that.
 #include "support/affinity.h"
 
 namespace weft {

@@ -7,13 +7,13 @@
 #include "support/process/supervised_process.h"
 #include "support/windows/process.h"
 
-// It needs windows.h first.
+// This must come after windows.h.
 #include <psapi.h>
 
 namespace weft {
 namespace {
 
-/// Windows wants the variables sorted, and takes no notice of their names' case.
+/// An environment block must be sorted by name, ignoring case.
 struct NameOrder {
   bool operator()(const std::wstring& left, const std::wstring& right) const {
     return CompareStringOrdinal(left.c_str(), -1, right.c_str(), -1, /*bIgnoreCase=*/TRUE) == CSTR_LESS_THAN;
@@ -25,7 +25,7 @@ std::wstring environment_of(const ProcessCommand& command) {
   wchar_t* inherited = GetEnvironmentStringsW();
   for (const wchar_t* next = inherited; *next != L'\0';) {
     const std::wstring entry = next;
-    const size_t equals = entry.find(L'=', 1);  // The names for drives' folders start with one.
+    const size_t equals = entry.find(L'=', 1);  // Names such as "=C:" start with an equals sign.
     variables[entry.substr(0, equals)] = entry.substr(equals + 1);
     next += entry.size() + 1;
   }
@@ -41,8 +41,8 @@ std::wstring environment_of(const ProcessCommand& command) {
   return block + L'\0';
 }
 
-/// A process that crashes has the exception's code for its exit code. Small negative numbers are no such
-/// codes.
+/// Returns the name of the exception that an exit code stands for, or null_device for an ordinary exit code,
+/// including a small negative one.
 std::optional<std::string> crash_of(DWORD exit_code) {
   switch (exit_code) {
     case EXCEPTION_ACCESS_VIOLATION: return "Access violation";
@@ -108,15 +108,15 @@ int run_attached(const std::vector<std::string>& command_line, bool stdout_to_st
     path.resize(SearchPathW(nullptr, widen(name).c_str(), nullptr, path.size(), path.data(), nullptr));
     return path;
   };
-  // The system would add no suffix to a name such as python3.12.
+  // SearchPathW appends no extension to a name that contains a dot, such as python3.12.
   std::wstring program = find(command_line.at(0) + ".exe");
   if (program.empty()) program = find(command_line[0]);
   if (program.empty())
     throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory), command_line[0]);
-  const SystemHandle nothing = open_shared(L"NUL", GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING);
+  const SystemHandle null_device = open_shared(L"NUL", GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING);
   const auto stream = [&](DWORD which) {
     HANDLE own = GetStdHandle(which);
-    return own != nullptr && own != INVALID_HANDLE_VALUE ? own : nothing.get();
+    return own != nullptr && own != INVALID_HANDLE_VALUE ? own : null_device.get();
   };
   catch_interrupts();
   const Process child(

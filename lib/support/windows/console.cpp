@@ -11,7 +11,8 @@ std::atomic<bool> interrupt_arrived = false;
 
 BOOL WINAPI note_interrupt(DWORD event) {
   interrupt_arrived = true;
-  // After any other event the process is ended as soon as this returns, and otherwise in a few seconds.
+  // For close, logoff and shutdown events, Windows kills the process as soon as this handler returns.
+  // Blocking gives the main thread a few seconds to finish.
   if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
   return TRUE;
 }

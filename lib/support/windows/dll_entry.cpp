@@ -1,14 +1,14 @@
-// Where Windows calls the driver's DLL as the process and its threads start and end.
+// The entry point of the driver's DLL.
 #include "support/windows/win32.h"
 
-/// The C library's entry, which runs constructors, destructors and oneTBB's DllMain.
+/// The C runtime's entry point, which runs static constructors and destructors, and oneTBB's DllMain.
 extern "C" BOOL WINAPI DllMainCRTStartup(HANDLE module, DWORD reason, void* reserved);
 
-/// The linker is told this name, which is the same for both widths.
+/// The explicit symbol name, which the linker's --entry option uses, is the same for Win32 and Win64.
 BOOL WINAPI enter_dll(HANDLE module, DWORD reason, void* reserved) asm("_weft_enter_dll");
 
-/// When a process ends, its other threads have been stopped with whatever locks they held. The destructors of
-/// oneTBB and of the C++ library would wait for those for ever, so none is run.
+/// Skips all clean-up at process exit. Windows has already killed the other threads, possibly while they held
+/// locks, so the destructors of oneTBB and the C++ library could deadlock.
 BOOL WINAPI enter_dll(HANDLE module, DWORD reason, void* reserved) {
   const bool process_ends = reason == DLL_PROCESS_DETACH && reserved != nullptr;
   return process_ends ? TRUE : DllMainCRTStartup(module, reason, reserved);

@@ -4,12 +4,13 @@
 
 #include "support/windows/win32.h"
 
-// It needs windows.h first.
+// This must come after windows.h.
 #include <shellapi.h>
 
 namespace weft {
 
-// The C library has a copy of the environment, which misses what an application with another C library sets.
+// getenv is not used: it reads the C runtime's copy of the environment, which misses changes made through
+// another C runtime.
 std::optional<std::string> environment_variable(const std::string& name) {
   const std::wstring wide_name = widen(name);
   const DWORD size = GetEnvironmentVariableW(wide_name.c_str(), nullptr, 0);
@@ -23,12 +24,12 @@ void set_environment_variable(const std::string& name, const std::string& value)
   _wputenv_s(widen(name).c_str(), widen(value).c_str());
 }
 
-std::vector<std::string> program_arguments(int count, char** /*words*/) {
-  wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
-  if (words == nullptr) throw_last_error("cannot read the command line");
+std::vector<std::string> program_arguments(int argc, char** /*argv*/) {
+  wchar_t** argv = CommandLineToArgvW(GetCommandLineW(), &argc);
+  if (argv == nullptr) throw_last_error("cannot read the command line");
   std::vector<std::string> arguments;
-  for (int i = 1; i < count; ++i) arguments.push_back(narrow(words[i]));
-  LocalFree(words);
+  for (int i = 1; i < argc; ++i) arguments.push_back(narrow(argv[i]));
+  LocalFree(argv);
   return arguments;
 }
 

@@ -11,12 +11,12 @@ namespace weft {
 namespace {
 
 constexpr DWORD pipe_bytes = 64 << 10;
-/// How long a helper that has filled its standard error may have to wait.
+/// How often the helper's stderr is drained, since the helper blocks while that pipe is full.
 constexpr DWORD error_check_milliseconds = 50;
 
-/// Only a pipe with a name can be waited on with a deadline.
+/// A named pipe, because anonymous pipes do not support overlapped I/O and so cannot time out.
 struct Pipe {
-  /// The direction is as this process sees it.
+  /// `direction` is from this process's point of view.
   explicit Pipe(DWORD direction) {
     static std::atomic<uint64_t> count;
     const std::wstring name =
@@ -24,18 +24,18 @@ struct Pipe {
     parent_end = SystemHandle(
         CreateNamedPipeW(name.c_str(), direction | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
                          PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, pipe_bytes, pipe_bytes, 0, nullptr));
-    if (!parent_end) throw_last_error("cannot make a pipe");
+    if (!parent_end) throw_last_error("cannot create a pipe to the helper process");
     helper_end = open_shared(
         name.c_str(), direction == PIPE_ACCESS_INBOUND ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
         OPEN_EXISTING);
-    if (!helper_end) throw_last_error("cannot open a pipe");
+    if (!helper_end) throw_last_error("cannot open the helper process's end of a pipe");
   }
 
   SystemHandle parent_end;
   SystemHandle helper_end;
 };
 
-/// One read or write, which is over by the time that this is destroyed.
+/// One overlapped read or write. The destructor cancels it if it is still pending.
 class Transfer {
  public:
   explicit Transfer(const SystemHandle& pipe)
@@ -45,17 +45,19 @@ class Transfer {
   Transfer(const Transfer&) = delete;
   ~Transfer() { finish(); }
 
-  void read(void* bytes, size_t size) { note(ReadFile(pipe_, bytes, size, nullptr, &state_)); }
-  void write(const void* bytes, size_t size) { note(WriteFile(pipe_, bytes, size, nullptr, &state_)); }
+  void read(void* bytes, size_t size) { record_start(ReadFile(pipe_, bytes, size, nullptr, &state_)); }
+  void write(const void* bytes, size_t size) {
+    record_start(WriteFile(pipe_, bytes, size, nullptr, &state_));
+  }
 
-  /// Returns whether the transfer or the process has ended.
+  /// Returns true if the transfer finishes or the process exits within the timeout.
   bool wait(const Process& process, DWORD milliseconds) const {
     const std::array events{done_.get(), process.handle()};
     return !started_ ||
            WaitForMultipleObjects(events.size(), events.data(), FALSE, milliseconds) != WAIT_TIMEOUT;
   }
 
-  /// Gives up if it is still under way. Returns how many bytes were moved.
+  /// Cancels the transfer if it is still pending. Returns the number of bytes transferred.
   size_t finish() {
     if (!std::exchange(started_, false)) return 0;
     if (!HasOverlappedIoCompleted(&state_)) CancelIoEx(pipe_, &state_);
@@ -64,7 +66,7 @@ class Transfer {
   }
 
  private:
-  void note(BOOL succeeded) { started_ = succeeded || GetLastError() == ERROR_IO_PENDING; }
+  void record_start(BOOL succeeded) { started_ = succeeded || GetLastError() == ERROR_IO_PENDING; }
 
   HANDLE pipe_;
   SystemHandle done_;
@@ -93,7 +95,7 @@ struct HelperProcess::State {
     if (error_output.size() < max_error_bytes) error_output += text;
   }
 
-  /// Returns how many bytes were moved, which is not zero.
+  /// Waits for a transfer, and returns its non-zero byte count. Throws Terminated.
   size_t complete(Transfer& transfer, Deadline deadline) {
     while (!transfer.wait(process, error_check_milliseconds)) {
       collect_errors();
@@ -112,7 +114,8 @@ HelperProcess::HelperProcess(const std::filesystem::path& program,
   Pipe input(PIPE_ACCESS_OUTBOUND);
   Pipe output(PIPE_ACCESS_INBOUND);
   Pipe errors(PIPE_ACCESS_INBOUND);
-  // Nobody could delete the application's working folder while the helper was in it.
+  // The helper does not inherit the working folder, because Windows cannot delete a folder while a process is
+  // in it.
   Process process({.program = program,
                    .arguments = arguments,
                    .working_folder = program.parent_path(),

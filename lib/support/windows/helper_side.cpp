@@ -11,20 +11,22 @@
 namespace weft {
 namespace {
 
-[[noreturn]] void end_with(std::string_view last_words, DWORD exit_code) {
+[[noreturn]] void exit_with(std::string_view message, DWORD exit_code) {
   DWORD count = 0;
-  WriteFile(GetStdHandle(STD_ERROR_HANDLE), last_words.data(), last_words.size(), &count, nullptr);
+  WriteFile(GetStdHandle(STD_ERROR_HANDLE), message.data(), message.size(), &count, nullptr);
   TerminateProcess(GetCurrentProcess(), exit_code);
   __builtin_unreachable();
 }
 
-/// Sees each exception before any handler does, since none can be found once the stack is gone.
+/// A vectored handler, because frame-based handlers cannot be found after a stack overflow.
 LONG WINAPI report_crash(EXCEPTION_POINTERS* crash) {
   switch (const DWORD code = crash->ExceptionRecord->ExceptionCode) {
-    case EXCEPTION_STACK_OVERFLOW: end_with("it ran out of stack\n", code);
-    case EXCEPTION_ACCESS_VIOLATION: end_with("it touched an invalid address\n", code);
+    case EXCEPTION_STACK_OVERFLOW: exit_with("the process ran out of stack\n", code);
+    case EXCEPTION_ACCESS_VIOLATION:
+      exit_with("access violation: the process accessed an invalid address\n", code);
     case EXCEPTION_ILLEGAL_INSTRUCTION:
-    case EXCEPTION_INT_DIVIDE_BY_ZERO: end_with("it met a fault of its own\n", code);
+    case EXCEPTION_INT_DIVIDE_BY_ZERO:
+      exit_with("the process executed an illegal instruction or divided by zero\n", code);
     default: return EXCEPTION_CONTINUE_SEARCH;
   }
 }
@@ -36,15 +38,15 @@ SystemHandle copy_of(DWORD stream) {
   return SystemHandle(copy);
 }
 
-/// While this lives, a read that is still waiting after `patience` fails.
-class ReadLimit {
+/// Cancels any read that is still pending after `timeout`, until this object is destroyed.
+class ReadTimeout {
  public:
-  ReadLimit(const SystemHandle& input, std::chrono::milliseconds patience) {
-    CreateTimerQueueTimer(&timer_, nullptr, cancel, input.get(), patience.count(), patience.count(),
+  ReadTimeout(const SystemHandle& input, std::chrono::milliseconds timeout) {
+    CreateTimerQueueTimer(&timer_, nullptr, cancel, input.get(), timeout.count(), timeout.count(),
                           WT_EXECUTEDEFAULT);
   }
-  ReadLimit(const ReadLimit&) = delete;
-  ~ReadLimit() {
+  ReadTimeout(const ReadTimeout&) = delete;
+  ~ReadTimeout() {
     if (timer_ != nullptr) DeleteTimerQueueTimer(nullptr, timer_, /*CompletionEvent=*/INVALID_HANDLE_VALUE);
   }
 
@@ -56,7 +58,7 @@ class ReadLimit {
 
 }  // namespace
 
-/// Handles pass bytes as they are. The C library's streams would change the ends of lines.
+/// Raw handles are used because the C runtime's streams would translate line endings.
 struct ParentChannel::State {
   SystemHandle input = copy_of(STD_INPUT_HANDLE);
   SystemHandle output = copy_of(STD_OUTPUT_HANDLE);
@@ -66,8 +68,8 @@ ParentChannel::ParentChannel() : state_(new State) { _dup2(_fileno(stderr), _fil
 
 ParentChannel::~ParentChannel() = default;
 
-std::optional<Bytes> ParentChannel::receive(size_t size, std::chrono::milliseconds patience) {
-  const ReadLimit limit(state_->input, patience);
+std::optional<Bytes> ParentChannel::receive(size_t size, std::chrono::milliseconds timeout) {
+  const ReadTimeout limit(state_->input, timeout);
   Bytes bytes(size);
   DWORD count = 0;
   for (size_t filled = 0; filled < size; filled += count) {
@@ -81,24 +83,23 @@ std::optional<Bytes> ParentChannel::receive(size_t size, std::chrono::millisecon
 
 bool ParentChannel::send(ByteView bytes) { return state_->output.write_all(bytes); }
 
-// The parent's job ends this process then.
+// The parent's job object kills this process when the parent closes the channel or exits.
 bool ParentChannel::has_gone() const { return false; }
 
-void give_up(std::string_view last_words) { end_with(last_words, EXIT_FAILURE); }
+void give_up(std::string_view message) { exit_with(message, EXIT_FAILURE); }
 
 void report_crashes() {
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   ULONG handler_stack_bytes = 64 << 10;
   SetThreadStackGuarantee(&handler_stack_bytes);
   AddVectoredExceptionHandler(/*First=*/0, report_crash);
-  // Without a console, the C library would open a window for each of these.
+  // Without a console, the C runtime would report a failed assertion or abort() in a message box.
   _set_error_mode(_OUT_TO_STDERR);
-  std::signal(SIGABRT,
-              [](int) { end_with("it met a fault of its own\n", EXCEPTION_NONCONTINUABLE_EXCEPTION); });
+  std::signal(SIGABRT, [](int) { exit_with("the process aborted\n", EXCEPTION_NONCONTINUABLE_EXCEPTION); });
 }
 
 void set_up_helper_memory() {
-  std::set_new_handler([] { give_up("it ran out of memory\n"); });
+  std::set_new_handler([] { give_up("the process ran out of memory\n"); });
 }
 
 }  // namespace weft

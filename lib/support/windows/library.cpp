@@ -12,7 +12,7 @@ struct Free {
 };
 using Module = std::unique_ptr<std::remove_pointer_t<HMODULE>, Free>;
 
-/// A DLL that is damaged opens no window.
+/// Loads a DLL, without the error dialogue that Windows shows for a damaged one.
 Module load(const std::filesystem::path& path, DWORD search) {
   DWORD mode = 0;
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, &mode);

@@ -5,17 +5,17 @@
 
 #include "support/windows/win32.h"
 
-// It needs the types of windows.h.
+// This must come after windows.h.
 #include <psapi.h>
 
 namespace weft {
 namespace {
 
-/// Zeros if the process is in no job.
-template <class Facts>
-Facts own_job(JOBOBJECTINFOCLASS kind) {
-  Facts facts{};
-  return QueryInformationJobObject(nullptr, kind, &facts, sizeof facts, nullptr) ? facts : Facts{};
+/// Queries this process's job object. Returns a zeroed struct if there is none.
+template <class Info>
+Info own_job(JOBOBJECTINFOCLASS kind) {
+  Info info{};
+  return QueryInformationJobObject(nullptr, kind, &info, sizeof info, nullptr) ? info : Info{};
 }
 
 }  // namespace
@@ -32,8 +32,8 @@ uint32_t processor_quota() {
 uint64_t usable_memory_bytes() {
   MEMORYSTATUSEX memory{.dwLength = sizeof memory};
   GlobalMemoryStatusEx(&memory);
-  // Stacks, heaps and libraries take their share of the addresses, of which a 32-bit program may have only 2
-  // GB.
+  // Part of the address space, which is only 2 GiB for some 32-bit programs, must remain for stacks, heaps
+  // and libraries.
   uint64_t bytes = std::min(memory.ullTotalPhys, std::bit_ceil(memory.ullTotalVirtual) / 4);
   const auto job = own_job<JOBOBJECT_EXTENDED_LIMIT_INFORMATION>(JobObjectExtendedLimitInformation);
   const DWORD limits = job.BasicLimitInformation.LimitFlags;

@@ -9,7 +9,7 @@ namespace weft {
 namespace {
 
 constexpr WORD own_machine = sizeof(void*) == 8 ? IMAGE_FILE_MACHINE_AMD64 : IMAGE_FILE_MACHINE_I386;
-constexpr unsigned whole_address = sizeof(void*) == 8 ? IMAGE_REL_BASED_DIR64 : IMAGE_REL_BASED_HIGHLOW;
+constexpr unsigned pointer_relocation = sizeof(void*) == 8 ? IMAGE_REL_BASED_DIR64 : IMAGE_REL_BASED_HIGHLOW;
 
 void expect(bool condition) {
   if (!condition) throw std::runtime_error("the kernel's code is not a self-contained DLL for this process");
@@ -21,7 +21,7 @@ std::span<Byte> part(std::span<Byte> bytes, size_t offset, size_t size) {
   return bytes.subspan(offset, size);
 }
 
-/// The element `index` of the array at `offset`.
+/// Returns element `index` of the array of T at `offset`.
 template <class T>
 T read(ByteView bytes, size_t offset, size_t index = 0) {
   T value;
@@ -67,7 +67,7 @@ MappedDll::MappedDll(ByteView file) {
   register_unwind_table();
 }
 
-/// The table has a block for each page, with an entry for each address in it: 4 bits of kind, 12 of offset.
+/// The base relocation table has a block for each page. Each entry has a 4-bit type and a 12-bit offset.
 void MappedDll::relocate() {
   const IMAGE_DATA_DIRECTORY& directory = headers_.DataDirectory[IMAGE_DIRECTORY_ENTRY_BASERELOC];
   const uintptr_t shift = reinterpret_cast<uintptr_t>(image().data()) - headers_.ImageBase;
@@ -77,7 +77,7 @@ void MappedDll::relocate() {
     for (size_t at = sizeof block; at < block.SizeOfBlock; at += sizeof(WORD)) {
       const auto entry = read<WORD>(table, at);
       if (entry >> 12 == IMAGE_REL_BASED_ABSOLUTE) continue;
-      expect(entry >> 12 == whole_address);
+      expect(entry >> 12 == pointer_relocation);
       const size_t place = block.VirtualAddress + (entry & 0xFFF);
       const uintptr_t address = read<uintptr_t>(image(), place) + shift;
       std::memcpy(&image()[place], &address, sizeof address);
@@ -86,7 +86,8 @@ void MappedDll::relocate() {
   }
 }
 
-/// With it, debuggers and crash handlers can walk the stack from inside a kernel. Win32 has no such tables.
+/// Registers the unwind table, so that debuggers and crash handlers can walk the stack from inside a kernel.
+/// Win32 has no unwind tables.
 void MappedDll::register_unwind_table() {
 #ifdef _WIN64
   const IMAGE_DATA_DIRECTORY& directory = headers_.DataDirectory[IMAGE_DIRECTORY_ENTRY_EXCEPTION];

@@ -6,15 +6,14 @@
 
 namespace weft {
 
-/// A DLL that imports nothing and has no entry point, laid out in memory as the system would do it. The
-/// system loads only files, and a file for each kernel would be scanned for viruses, and left behind by a
-/// crash.
+/// A DLL without imports or an entry point, mapped from memory. LoadLibrary needs a file, and a file for each
+/// kernel would be scanned for viruses and left behind after a crash.
 class MappedDll {
  public:
   /// Throws std::runtime_error.
   explicit MappedDll(ByteView file);
 
-  /// Null if the DLL does not export it.
+  /// Returns the address of an exported symbol, or null.
   void* find(std::string_view name) const;
 
  private:

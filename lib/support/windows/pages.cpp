@@ -8,7 +8,7 @@
 
 namespace weft {
 
-// Large pages need a privilege, and cannot be paged out.
+// Large pages are not used: they need a privilege, and cannot be paged out.
 void* map_pages(size_t bytes) {
   void* pages = VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
   if (pages == nullptr) throw std::bad_alloc();
@@ -17,7 +17,9 @@ void* map_pages(size_t bytes) {
 
 void unmap_pages(void* pages, size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 
-void offer_pages(void* pages, size_t bytes) { VirtualAlloc(pages, bytes, MEM_RESET, PAGE_READWRITE); }
+void mark_pages_reclaimable(void* pages, size_t bytes) {
+  VirtualAlloc(pages, bytes, MEM_RESET, PAGE_READWRITE);
+}
 
 void trim_heap() { _heapmin(); }
 

@@ -5,7 +5,7 @@
 #include "support/files.h"
 #include "support/windows/win32.h"
 
-// These need windows.h first.
+// These must come after windows.h.
 #include <aclapi.h>
 #include <sddl.h>
 
@@ -27,14 +27,15 @@ std::wstring current_user() {
   const SystemHandle owned(token);
   struct {
     TOKEN_USER user;
-    std::array<BYTE, SECURITY_MAX_SID_SIZE> room;
+    std::array<BYTE, SECURITY_MAX_SID_SIZE> sid_storage;
   } answer{};
   DWORD size = 0;
   return GetTokenInformation(token, TokenUser, &answer, sizeof answer, &size) ? name_of(answer.user.User.Sid)
                                                                               : L"";
 }
 
-/// The system and its administrators can write anywhere. The other two stand for a file's owner.
+/// True for the user, for SYSTEM and administrators (who can write anywhere), and for the two placeholder
+/// SIDs that mean a file's owner.
 bool is_trusted(PSID account, const std::wstring& user) {
   constexpr std::array kinds{WinLocalSystemSid, WinBuiltinAdministratorsSid, WinCreatorOwnerSid,
                              WinCreatorOwnerRightsSid};
@@ -43,7 +44,7 @@ bool is_trusted(PSID account, const std::wstring& user) {
          });
 }
 
-/// The new folder inherits no rights. Most drives would give some to every user.
+/// Creates a folder that inherits no permissions, since on most drives those would give every user access.
 void create_for(const std::wstring& user, const std::filesystem::path& folder) {
   const std::wstring rights = L"D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)(A;OICI;FA;;;" + user + L")";
   SECURITY_ATTRIBUTES attributes{.nLength = sizeof attributes};
@@ -65,12 +66,12 @@ bool is_only_for(const std::wstring& user, const std::filesystem::path& folder) 
   const LocalMemory owned(descriptor, LocalFree);
   if (owner == nullptr || rights == nullptr || !is_trusted(owner, user)) return false;
 
-  constexpr ACCESS_MASK changing = FILE_ADD_FILE | FILE_ADD_SUBDIRECTORY | FILE_DELETE_CHILD | WRITE_DAC |
-                                   WRITE_OWNER | GENERIC_WRITE | GENERIC_ALL;
+  constexpr ACCESS_MASK write_access = FILE_ADD_FILE | FILE_ADD_SUBDIRECTORY | FILE_DELETE_CHILD | WRITE_DAC |
+                                       WRITE_OWNER | GENERIC_WRITE | GENERIC_ALL;
   void* found = nullptr;
   for (DWORD i = 0; GetAce(rights, i, &found); ++i) {
     auto& entry = *static_cast<ACCESS_ALLOWED_ACE*>(found);
-    if (entry.Header.AceType == ACCESS_ALLOWED_ACE_TYPE && (entry.Mask & changing) != 0 &&
+    if (entry.Header.AceType == ACCESS_ALLOWED_ACE_TYPE && (entry.Mask & write_access) != 0 &&
         !is_trusted(&entry.SidStart, user))
       return false;
   }

@@ -5,29 +5,31 @@
 namespace weft {
 namespace {
 
-/// Backslashes count double only before a quote. cmd.exe takes no switch in quotes.
-std::wstring quoted_word(const std::wstring& word) {
-  if (!word.empty() && word.find_first_of(L" \t\n\v\"*?") == word.npos) return word;
+/// Quotes an argument for CommandLineToArgvW, where backslashes are doubled only before a quote. Quotes are
+/// added only if needed, because cmd.exe does not recognise quoted switches.
+std::wstring quoted_argument(const std::wstring& argument) {
+  if (!argument.empty() && argument.find_first_of(L" \t\n\v\"*?") == argument.npos) return argument;
   std::wstring text = L"\"";
   size_t backslashes = 0;
-  for (const wchar_t letter : word) {
-    if (letter == L'"') text.append(backslashes + 1, L'\\');
-    backslashes = letter == L'\\' ? backslashes + 1 : 0;
-    text += letter;
+  for (const wchar_t character : argument) {
+    if (character == L'"') text.append(backslashes + 1, L'\\');
+    backslashes = character == L'\\' ? backslashes + 1 : 0;
+    text += character;
   }
   return text.append(backslashes, L'\\') + L'"';
 }
 
 std::wstring command_line_of(const ProcessStart& start) {
-  std::wstring line = quoted_word(start.program.native());
-  for (const std::string& argument : start.arguments) line += L' ' + quoted_word(widen(argument));
+  std::wstring line = quoted_argument(start.program.native());
+  for (const std::string& argument : start.arguments) line += L' ' + quoted_argument(widen(argument));
   return line;
 }
 
-/// Says which handles a new process inherits. Without that it would get all that the application has marked.
-class Inheritance {
+/// The attribute list that limits which handles a new process inherits. Without it, the process would get
+/// every inheritable handle of the application.
+class InheritedHandles {
  public:
-  explicit Inheritance(const std::array<HANDLE, 3>& streams) {
+  explicit InheritedHandles(const std::array<HANDLE, 3>& streams) {
     for (HANDLE stream : streams) {
       SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
       if (std::ranges::count(handles_, stream) == 0) handles_.push_back(stream);
@@ -38,10 +40,10 @@ class Inheritance {
     if (!InitializeProcThreadAttributeList(list(), 1, 0, &size) ||
         !UpdateProcThreadAttribute(list(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(),
                                    handles_.size() * sizeof(HANDLE), nullptr, nullptr))
-      throw_last_error("cannot list the handles for a new process");
+      throw_last_error("cannot set the handles that a new process inherits");
   }
-  Inheritance(const Inheritance&) = delete;
-  ~Inheritance() { DeleteProcThreadAttributeList(list()); }
+  InheritedHandles(const InheritedHandles&) = delete;
+  ~InheritedHandles() { DeleteProcThreadAttributeList(list()); }
 
   LPPROC_THREAD_ATTRIBUTE_LIST list() { return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list_.data()); }
 
@@ -63,26 +65,26 @@ SystemHandle new_job() {
 
 Process::Process(ProcessStart start) : job_(start.isolated ? new_job() : SystemHandle()) {
   start.program.make_preferred();
-  Inheritance inheritance(start.streams);
+  InheritedHandles inherited(start.streams);
   STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
                                          .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
                                          .hStdInput = start.streams[0],
                                          .hStdOutput = start.streams[1],
                                          .hStdError = start.streams[2]},
-                         .lpAttributeList = inheritance.list()};
+                         .lpAttributeList = inherited.list()};
   const DWORD flags = (start.isolated ? DETACHED_PROCESS : 0) | CREATE_SUSPENDED |
                       CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
-  const std::string complaint = "cannot start " + start.program.string();
+  const std::string error_message = "cannot start " + start.program.string();
   std::wstring line = command_line_of(start);
-  PROCESS_INFORMATION made{};
+  PROCESS_INFORMATION created{};
   if (!CreateProcessW(start.program.c_str(), line.data(), nullptr, nullptr, /*bInheritHandles=*/TRUE, flags,
                       start.environment.empty() ? nullptr : start.environment.data(),
                       start.working_folder.empty() ? nullptr : start.working_folder.c_str(),
-                      &startup.StartupInfo, &made))
-    throw_last_error(complaint);
-  process_ = SystemHandle(made.hProcess);
-  const SystemHandle thread(made.hThread);
-  // Some sandboxes allow no job within their own. The process is of use even so.
+                      &startup.StartupInfo, &created))
+    throw_last_error(error_message);
+  process_ = SystemHandle(created.hProcess);
+  const SystemHandle thread(created.hThread);
+  // Failure is ignored: some sandboxes forbid nested jobs, and the process works without one.
   if (job_) AssignProcessToJobObject(job_.get(), handle());
   ResumeThread(thread.get());
 }

@@ -11,9 +11,9 @@ namespace weft {
 struct ProcessStart {
   std::filesystem::path program;
   std::vector<std::string> arguments;
-  std::wstring environment;  ///< Each entry ends in a NUL. Empty for this process's own.
+  std::wstring environment;  ///< An environment block. Empty to inherit this process's.
   std::filesystem::path working_folder;
-  std::array<HANDLE, 3> streams;  ///< Standard input, output and error. It inherits nothing else.
+  std::array<HANDLE, 3> streams;  ///< stdin, stdout and stderr. No other handle is inherited.
   /// If true, the process has no console, so it does not receive Ctrl-C, and shows no dialogue when it
   /// crashes. It and its descendants are killed when the Process is destroyed or this process exits.
   bool isolated = true;
@@ -21,11 +21,11 @@ struct ProcessStart {
 
 class Process {
  public:
-  /// Throws std::system_error.
+  /// Starts the process. Throws std::system_error.
   explicit Process(ProcessStart start);
 
   HANDLE handle() const { return process_.get(); }
-  /// Ends it now, and waits for that.
+  /// Kills the process and its descendants, and waits for the process to exit.
   void stop() const;
 
  private:

@@ -1,4 +1,4 @@
-// Keys of HKEY_LOCAL_MACHINE. Failures throw std::system_error.
+// Registry keys under HKEY_LOCAL_MACHINE. Failures throw std::system_error.
 #pragma once
 
 #include <cstdint>
@@ -7,19 +7,19 @@
 
 namespace weft {
 
-/// 64-bit Windows shows programs of each width their own version of a key.
+/// A key in one registry view. 64-bit Windows has separate views for 32-bit and 64-bit programs.
 struct RegistryKey {
   std::string path;
   unsigned view_bits;
 
-  /// None, if there is no such key.
+  /// Returns an empty list if the key does not exist.
   std::vector<std::string> value_names() const;
-  /// Makes the key too, if need be.
+  /// Sets a DWORD value, creating the key if necessary.
   void set_number(const std::string& name, uint32_t number) const;
   void remove_value(const std::string& name) const;
 };
 
-/// Where loaders of one width look for OpenCL drivers.
+/// The key in which 32-bit or 64-bit ICD loaders look for drivers.
 inline RegistryKey opencl_vendors_key(unsigned bits) { return {R"(SOFTWARE\Khronos\OpenCL\Vendors)", bits}; }
 
 }  // namespace weft

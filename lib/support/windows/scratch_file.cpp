@@ -14,14 +14,13 @@ ScratchFile::ScratchFile(ByteView contents) {
   std::array<wchar_t, MAX_PATH> name{};
   if (GetTempPathW(folder.size(), folder.data()) == 0 ||
       GetTempFileNameW(folder.data(), L"wft", 0, name.data()) == 0) {
-    throw std::runtime_error("cannot make a file in the folder for temporary files");
+    throw std::runtime_error("cannot create a file in the temporary folder (%TMP%)");
   }
   const std::filesystem::path path(name.data());
-  const std::u8string text = path.u8string();
-  path_.assign(text.begin(), text.end());
+  path_ = path.string();
   if (!(std::ofstream(path, std::ios::binary) << text_of(contents) << std::flush)) {
     DeleteFileW(path.c_str());
-    throw std::runtime_error("cannot write " + path_);
+    throw std::runtime_error("cannot write the temporary file " + path_);
   }
 }
 
@@ -32,7 +31,7 @@ Bytes ScratchFile::collect(const std::function<void(const std::string&)>& write)
   const ScratchFile file;
   write(file.path());
   std::optional<Bytes> contents = read_file(from_utf8(file.path()));
-  if (!contents) throw std::runtime_error("cannot read " + file.path());
+  if (!contents) throw std::runtime_error("cannot read the temporary file " + file.path());
   return std::move(*contents);
 }
 

@@ -20,7 +20,7 @@ unsigned __stdcall run(void* work) {
   return 0;
 }
 
-/// Threads may still be in this code when the application frees the DLL, so it is never unloaded.
+/// Pins the DLL in memory, because its threads may still be running when the application calls FreeLibrary.
 [[gnu::constructor]] void stay_loaded() {
   HMODULE module = nullptr;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,

@@ -1,6 +1,6 @@
-// On Win32, GCC's start-up code gives a DLL's unwind tables to libgcc_s_dw2-1.dll if the application has
-// loaded that, even if the DLL has its own unwinder linked in. That one then finds no handler, and the first
-// exception ends the process. So it is given the tables too.
+// On Win32, GCC's start-up code registers a DLL's unwind tables with libgcc_s_dw2-1.dll if the application
+// has loaded it, even if the DLL links its own unwinder statically. The DLL's unwinder then finds no handler,
+// and the first exception ends the process. This file registers the tables with the DLL's own unwinder too.
 #include <array>
 
 #include "support/windows/win32.h"
@@ -27,7 +27,7 @@ void* start_of_section_with(const void* address) {
   void* find =
       shared != nullptr ? reinterpret_cast<void*>(GetProcAddress(shared, "_Unwind_Find_FDE")) : nullptr;
   if (find == nullptr) return;
-  // Linkers spell the section's name in several ways, so it is found by one of its entries.
+  // Linkers name the .eh_frame section differently, so it is located through one of its entries.
   std::array<void*, 3> bases{};
   const void* entry =
       reinterpret_cast<const void* (*)(void*, void*)>(find)(reinterpret_cast<void*>(&widen), bases.data());

@@ -1,4 +1,4 @@
-// The Windows API, and what all of this folder needs to use it.
+// windows.h, and the wrappers that the other files in this folder share.
 #pragma once
 
 #define WIN32_LEAN_AND_MEAN
@@ -15,13 +15,13 @@ namespace weft {
 std::wstring widen(std::string_view text, UINT code_page = CP_UTF8);
 std::string narrow(std::wstring_view text);
 
-/// Throws std::system_error.
+/// Throws std::system_error for a Win32 error code.
 [[noreturn]] void throw_last_error(std::string_view what, DWORD code = GetLastError());
 
-/// The DLL or program that this code is linked into.
+/// Returns the DLL or executable that contains this code.
 HMODULE own_module();
 
-/// Owns a handle of the kernel's, or none.
+/// Owns a Win32 HANDLE, which may be null.
 class SystemHandle {
  public:
   explicit SystemHandle(HANDLE handle = nullptr)
@@ -44,10 +44,10 @@ class SystemHandle {
   HANDLE handle_;
 };
 
-/// What one call reads or writes at most.
+/// The most bytes to pass to one call of ReadFile or WriteFile.
 inline constexpr size_t max_transfer_bytes = 1 << 20;
 
-/// Opens a file that others may read, write, replace or delete meanwhile.
+/// Opens a file without stopping other processes from reading, writing, replacing or deleting it.
 SystemHandle open_shared(const wchar_t* path, DWORD access, DWORD disposition);
 
 }  // namespace weft

@@ -62,7 +62,7 @@ void report_threads(const Session& session) {
 
 /// Prints how many threads are bound to one processor after launches under OpenMP.
 void count_bound_threads(const Words&) {
-  Library::open("libgomp.so.1").kept_for_good();
+  Library::open("libgomp.so.1").keep_loaded();
   const Session session;
   const bool is_parallel = runs_in_parallel(session, 100);
   std::cout << "parallel " << is_parallel << ", bound " << std::ranges::count(mask_sizes(), 1) << '\n';
@@ -74,7 +74,7 @@ void share_threads(const Words& steps) {
   std::optional<Session> session;
   std::optional<tbb::global_control> limit;
   for (const std::string& step : steps) {
-    if (step == "openmp") Library::open("libgomp.so.1").kept_for_good();
+    if (step == "openmp") Library::open("libgomp.so.1").keep_loaded();
     if (step == "query") session.emplace();
     if (step == "launch") runs_in_parallel(*session, 1);
     if (step == "bind") bind_to_first_processor();

@@ -33,7 +33,7 @@ constexpr const char* trial_kernel =
 
 /// What a loader gives a program. It is the system's, unless `file` is a path.
 Exit list_platforms(const std::string& file) {
-  const Library& loader = Library::open_system(file.c_str()).value().kept_for_good();
+  const Library& loader = Library::open_system(file.c_str()).value().keep_loaded();
   const auto get_ids = reinterpret_cast<decltype(&clGetPlatformIDs)>(loader.symbol("clGetPlatformIDs"));
   const auto get_info = reinterpret_cast<decltype(&clGetPlatformInfo)>(loader.symbol("clGetPlatformInfo"));
   std::array<cl_platform_id, 64> platforms{};

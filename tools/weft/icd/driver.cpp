@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
   // Like a loader, the tool never unloads a driver.
-  const Library& library = Library::open(path).kept_for_good();
+  const Library& library = Library::open(path).keep_loaded();
   const auto look_up =
       reinterpret_cast<void*(CL_API_CALL*)(const char*)>(library.symbol("clGetExtensionFunctionAddress"));
   void* function = look_up("clIcdGetPlatformIDsKHR");
