@@ -19,6 +19,26 @@ constexpr const char* footer = R"(Examples:
 
 Exit codes: 0 success, 1 a test, kernel or check failed, 2 bad input, 3 no driver or device, 130 interrupted)";
 
+struct Subcommand {
+  const char* name;
+  Action (*define)(CLI::App&);
+  const char* summary;
+};
+
+constexpr Subcommand subcommands[] = {
+    {"info", define_info, "List the devices and what they offer"},
+    {"doctor", define_doctor, "Find out why programs do not see Weft, or cannot run kernels on it"},
+    {"run", define_run, "Run a kernel with no host program"},
+    {"exec", define_exec, "Run a program on Weft, without registering the driver"},
+    {"profile", define_profile, "Run a program on Weft, and time its kernels, transfers and builds"},
+    {"cache", define_cache, "Show or clear the kernel cache"},
+    {"completion", define_completion, "Print a script that makes a shell complete commands and flags"},
+    {"compile", define_compile, "Build a program for any target, or report how it is vectorised"},
+    {"install", define_install, "Register the driver, so that OpenCL programs find it"},
+    {"uninstall", define_uninstall, "Undo `weft install`"},
+    {"conformance", define_conformance, "Run a build of the Khronos conformance suite, one process per test"},
+};
+
 /// After a `--` among the flags of `exec` or `profile`, the parser would take the program's flags for its
 /// own.
 void drop_separator(std::vector<std::string>& arguments, const CLI::App& tool) {
@@ -37,19 +57,9 @@ Exit run(std::vector<std::string> arguments) {
   tool.set_version_flag("--version", "weft " WEFT_VERSION);
   tool.footer(footer);
   tool.require_subcommand(0, 1);
-  const std::map<std::string, Action> actions = {
-      {"info", define_info(*tool.add_subcommand("info"))},
-      {"doctor", define_doctor(*tool.add_subcommand("doctor"))},
-      {"run", define_run(*tool.add_subcommand("run"))},
-      {"exec", define_exec(*tool.add_subcommand("exec"))},
-      {"profile", define_profile(*tool.add_subcommand("profile"))},
-      {"cache", define_cache(*tool.add_subcommand("cache"))},
-      {"completion", define_completion(*tool.add_subcommand("completion"))},
-      {"compile", define_compile(*tool.add_subcommand("compile"))},
-      {"install", define_install(*tool.add_subcommand("install"))},
-      {"uninstall", define_uninstall(*tool.add_subcommand("uninstall"))},
-      {"conformance", define_conformance(*tool.add_subcommand("conformance"))},
-  };
+  std::map<std::string, Action> actions;
+  for (const auto& [name, define, summary] : subcommands)
+    actions[name] = define(*tool.add_subcommand(name, summary));
 
   drop_separator(arguments, tool);
   try {

@@ -56,7 +56,6 @@ Exit run(const CacheOptions& options) {
 
 Action define_cache(CLI::App& command) {
   const auto options = std::make_shared<CacheOptions>();
-  command.description("Show or clear the kernel cache");
   command.footer(cache_footer);
   command.add_option("ACTION", options->action, "What to do")->check(CLI::IsMember({"show", "clear"}));
   command.add_flag("--json", options->json, "Print JSON");

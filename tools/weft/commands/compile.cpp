@@ -170,7 +170,6 @@ Exit run(const CompileOptions& options) {
 
 Action define_compile(CLI::App& command) {
   const auto options = std::make_shared<CompileOptions>();
-  command.description("Build a program for any target, or report how it is vectorised");
   command.footer(compile_footer);
   command.add_option("FILE", options->file, "OpenCL C, or SPIR-V")->required();
   command.add_option("--target", options->target, "One of " + target_names())->type_name("TARGET");

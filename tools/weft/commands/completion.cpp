@@ -48,7 +48,6 @@ std::string bash_script(const CLI::App& tool) {
 
 Action define_completion(CLI::App& command) {
   const auto shell = std::make_shared<std::string>();
-  command.description("Print a script that makes a shell complete commands and flags");
   command.footer(completion_footer);
   command.add_option("SHELL", *shell, "Which shell")->required()->check(CLI::IsMember({"bash", "zsh"}));
   return [shell, &tool = *command.get_parent()] {

@@ -144,7 +144,6 @@ Action define_conformance(CLI::App& command) {
   const auto repeatable = [&](const char* name, std::vector<std::string>& values, const char* help) {
     return command.add_option(name, values, help)->allow_extra_args(false);
   };
-  command.description("Run a build of the Khronos conformance suite, one process per test");
   command.footer(conformance_footer);
   command.add_option("CTS_BUILD_DIR", options->cts_folder, "Where OpenCL-CTS was built")
       ->type_name("")

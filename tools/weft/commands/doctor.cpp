@@ -299,7 +299,6 @@ Exit run_doctor(bool wants_json) {
 }  // namespace
 
 Action define_doctor(CLI::App& command) {
-  command.description("Find out why programs do not see Weft, or cannot run kernels on it");
   command.footer(doctor_footer);
   const CLI::Option* json = command.add_flag("--json")->description("Print JSON");
   const CLI::Option* platforms = command.add_option(platforms_flag)->group("");

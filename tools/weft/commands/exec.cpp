@@ -32,7 +32,6 @@ Exit run_checked(const CLI::App& command) {
 }  // namespace
 
 Action define_exec(CLI::App& command) {
-  command.description("Run a program on Weft, with nothing registered");
   command.footer(exec_footer);
   expect_program(command);
   const CLI::Option* check = command.add_flag("--check")->description(

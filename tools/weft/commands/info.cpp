@@ -129,7 +129,6 @@ Exit run(const InfoOptions& options) {
 
 Action define_info(CLI::App& command) {
   const auto options = std::make_shared<InfoOptions>();
-  command.description("List the devices and what they offer");
   command.footer(info_footer);
   command.add_flag("--json", options->json, "Print JSON");
   command.add_option("--driver", options->driver, driver_option_help)->type_name("FILE");

@@ -110,13 +110,11 @@ Action define(CLI::App& command, void (*run)(const InstallOptions&)) {
 }  // namespace
 
 Action define_install(CLI::App& command) {
-  command.description("Register the driver, so that OpenCL programs find it");
   command.footer(install_footer);
   return define(command, install);
 }
 
 Action define_uninstall(CLI::App& command) {
-  command.description("Undo `weft install`");
   command.footer(uninstall_footer);
   return define(command, uninstall);
 }

@@ -149,7 +149,6 @@ Exit profile(const CLI::App& command, const ProfileOptions& options) {
 
 Action define_profile(CLI::App& command) {
   const auto options = std::make_shared<ProfileOptions>();
-  command.description("Run a program on Weft, and time its kernels, transfers and builds");
   command.footer(profile_footer);
   expect_program(command);
   command.add_option("-o,--output", options->output, "Where to write the trace")

@@ -185,7 +185,6 @@ Exit run(const RunOptions& options) {
 
 Action define_run(CLI::App& command) {
   const auto options = std::make_shared<RunOptions>();
-  command.description("Run a kernel with no host program");
   command.footer(run_footer);
   command.add_option("FILE", options->file, "OpenCL C, or SPIR-V")->required();
   command.add_option("NAME=VALUE", options->values,
