@@ -124,7 +124,7 @@ class Run(ToolTest):
         good = SAXPY, "--save", "y=out.npy", "a=1", "y=1,2,3"
         for words, naming in (
             (["none.cl"], "none.cl"),
-            (good, "x: it needs a value"),
+            (good, "x: the argument needs a value"),
             ([*good, "z=1"], "z: there is no such"),
             ([*good, "a=2"], "twice"),
             ([*good, "1", "2"], "too many"),

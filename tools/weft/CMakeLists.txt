@@ -15,14 +15,14 @@ add_executable(weft-tool
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
   conformance/runner.cpp conformance/verdict.cpp)
-set_source_files_properties(run/png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It holds all of stb's macros.
+set_source_files_properties(run/png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It compiles stb, whose macros would leak.
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
 target_include_directories(weft-tool PRIVATE .)
 target_include_directories(weft-tool SYSTEM PRIVATE "${WEFT_STB_HEADERS}")
 target_link_libraries(weft-tool PRIVATE weft_client CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 file(RELATIVE_PATH installed_library_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-target_compile_options(weft-tool PRIVATE $<$<CONFIG:Release>:-O1>) # Its libraries take long to optimise.
+target_compile_options(weft-tool PRIVATE $<$<CONFIG:Release>:-O1>) # CLI11 and nlohmann_json are slow to compile at -O2.
 target_compile_definitions(weft-tool PRIVATE
   WEFT_VERSION="${PROJECT_VERSION}"
   WEFT_DRIVER_FILE="$<TARGET_FILE_NAME:weft_driver>"

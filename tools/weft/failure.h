@@ -5,17 +5,18 @@
 
 namespace weft::tool {
 
-/// The tool's exit codes. Users rely on them: see docs/tool.md. `exec` and `profile` pass on any code.
+/// The tool's exit codes, which docs/tool.md promises to users. `exec` and `profile` may return any code of
+/// their program.
 enum class Exit : int {
   success = 0,
-  failed = 1,  ///< A test, a kernel or a check.
+  failed = 1,  ///< A test, a kernel or a check failed.
   bad_input = 2,
   no_driver = 3,
-  cannot_run = 127,  ///< As in shells.
+  cannot_run = 127,  ///< The program of `exec` or `profile` cannot be started.
   interrupted = 130,
 };
 
-/// Ends the tool with one line that names a file or flag and what is wrong with it.
+/// An error that ends the tool. Its message is one line that names the file or flag at fault.
 struct Failure : std::runtime_error {
   Failure(Exit code, const std::string& message) : std::runtime_error(message), code(code) {}
   Exit code;

@@ -18,13 +18,13 @@ std::string unique_name() {
   return "weft-" + std::to_string(random()) + std::to_string(random());
 }
 
-/// Such as a pipe or /dev/null, which must not be replaced.
+/// True for a special file, such as a pipe or /dev/null, which must be written in place and not replaced.
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
   return is_other(path, ignored);
 }
 
-/// Behind any symbolic link.
+/// Resolves symbolic links. Returns the path unchanged if that fails.
 fs::path target_of(const fs::path& path) {
   std::error_code error;
   const fs::path target = canonical(path, error);
@@ -38,19 +38,20 @@ bool write_in_place(const fs::path& path, const std::string& text) {
   return file.good();
 }
 
-/// The driver's replace_file would make a file that only its owner can read.
-bool write_through_draft(const fs::path& path, const std::string& text) {
-  const fs::path draft = path.parent_path() / unique_name();
+/// Replaces a file atomically. replace_file of lib/support is not used, because only the owner can read the
+/// files that it creates.
+bool write_and_rename(const fs::path& path, const std::string& text) {
+  const fs::path temporary = path.parent_path() / unique_name();
   std::error_code error = std::make_error_code(std::errc::io_error);
-  if (write_in_place(draft, text)) fs::rename(draft, path, error);
+  if (write_in_place(temporary, text)) fs::rename(temporary, path, error);
   if (!error) return true;
-  fs::remove(draft, error);
+  fs::remove(temporary, error);
   return false;
 }
 
 }  // namespace
 
-// The driver's read_file would not wait for a pipe.
+// read_file of lib/support is not used, because it does not wait for data from a pipe.
 std::string read_text(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
@@ -61,29 +62,30 @@ std::string read_text(const fs::path& path) {
 }
 
 void write_text(const fs::path& path, const std::string& text) {
-  if (!(is_stream(path) ? write_in_place(path, text) : write_through_draft(target_of(path), text)))
+  if (!(is_stream(path) ? write_in_place(path, text) : write_and_rename(target_of(path), text)))
     throw Failure(Exit::bad_input, path.string() + ": cannot be written");
 }
 
 void check_can_write(const fs::path& path) {
   if (is_stream(path)) return;
-  const fs::path draft = target_of(path).parent_path() / unique_name();
+  const fs::path temporary = target_of(path).parent_path() / unique_name();
   std::error_code ignored;
-  const bool can_write = path.has_filename() && !is_directory(path, ignored) && std::ofstream(draft);
+  const bool can_write = path.has_filename() && !is_directory(path, ignored) && std::ofstream(temporary);
   if (!can_write) throw Failure(Exit::bad_input, path.string() + ": cannot be written");
-  fs::remove(draft, ignored);
+  fs::remove(temporary, ignored);
 }
 
 void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
-  if (error) throw Failure(Exit::bad_input, path.string() + ": cannot make this folder: " + error.message());
+  if (error)
+    throw Failure(Exit::bad_input, path.string() + ": cannot create this folder: " + error.message());
 }
 
 TemporaryFolder::TemporaryFolder() {
   path_ = fs::temp_directory_path() / unique_name();
   if (!make_private_folder(path_))
-    throw Failure(Exit::bad_input, path_.string() + ": cannot make this folder");
+    throw Failure(Exit::bad_input, path_.string() + ": cannot create this folder");
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -1,4 +1,4 @@
-// Files and folders. Whatever goes wrong throws a Failure that names the path.
+// File and folder operations. Every error throws a Failure that names the path.
 #pragma once
 
 #include <filesystem>
@@ -7,14 +7,14 @@
 namespace weft::tool {
 
 std::string read_text(const std::filesystem::path& path);
-/// Never leaves the file half written.
+/// Replaces a regular file atomically, so that it is never left half written.
 void write_text(const std::filesystem::path& path, const std::string& text);
-/// For a file that takes long to make.
+/// Throws if the file cannot be written, so that a long run fails before it starts.
 void check_can_write(const std::filesystem::path& path);
 
 void make_folder(const std::filesystem::path& path);
 
-/// A new folder that only this user can enter, removed with all that it holds.
+/// A new folder that only this user can access. The destructor removes it with its contents.
 class TemporaryFolder {
  public:
   TemporaryFolder();

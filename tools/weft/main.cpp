@@ -39,8 +39,8 @@ constexpr Subcommand subcommands[] = {
     {"conformance", define_conformance, "Run a build of the Khronos conformance suite, one process per test"},
 };
 
-/// After a `--` among the flags of `exec` or `profile`, the parser would take the program's flags for its
-/// own.
+/// Removes a `--` from among the flags of `exec` or `profile`. After one, CLI11 would parse the program's
+/// flags as its own.
 void drop_separator(std::vector<std::string>& arguments, const CLI::App& tool) {
   for (const CLI::App* command : tool.get_subcommands(nullptr)) {
     if (arguments.empty() || !command->check_name(arguments[0]) || !command->get_prefix_command()) continue;
@@ -75,7 +75,7 @@ Exit run(std::vector<std::string> arguments) {
   return actions.at(tool.get_subcommands().front()->get_name())();
 }
 
-int complain(const char* message, Exit code) {
+int report_error(const char* message, Exit code) {
   std::cerr << "weft: " << message << '\n';
   return static_cast<int>(code);
 }
@@ -83,15 +83,15 @@ int complain(const char* message, Exit code) {
 }  // namespace
 }  // namespace weft::tool
 
-int main(int count, char** words) {
+int main(int argc, char** argv) {
   using namespace weft::tool;
   try {
-    const Exit code = run(weft::program_arguments(count, words));
-    if (!std::cout.flush()) return complain("cannot write to standard output", Exit::bad_input);
+    const Exit code = run(weft::program_arguments(argc, argv));
+    if (!std::cout.flush()) return report_error("cannot write to standard output", Exit::bad_input);
     return static_cast<int>(code);
   } catch (const Failure& failure) {
-    return complain(failure.what(), failure.code);
+    return report_error(failure.what(), failure.code);
   } catch (const std::exception& error) {
-    return complain(error.what(), Exit::bad_input);
+    return report_error(error.what(), Exit::bad_input);
   }
 }

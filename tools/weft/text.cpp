@@ -53,7 +53,8 @@ bool matches(std::string_view text, std::string_view pattern) {
 std::string printable(std::string_view text) {
   std::string safe(text);
   std::ranges::replace(safe, '\t', ' ');
-  std::ranges::replace_if(safe, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
+  std::ranges::replace_if(
+      safe, [](unsigned char character) { return character < ' ' || character > '~'; }, '?');
   return safe;
 }
 
@@ -86,7 +87,8 @@ std::vector<size_t> parse_sizes(std::string_view text, const std::string& what) 
     next = stop;
   }
   throw Failure(Exit::bad_input,
-                what + ": '" + printable(text) + "' is not up to three sizes, as in 640x480");
+                what + ": '" + printable(text) +
+                    "' is not a size: expected one to three positive numbers, as in 640x480");
 }
 
 std::string duration_text(double seconds) {

@@ -57,7 +57,8 @@ Exit run(const CacheOptions& options) {
 Action define_cache(CLI::App& command) {
   const auto options = std::make_shared<CacheOptions>();
   command.footer(cache_footer);
-  command.add_option("ACTION", options->action, "What to do")->check(CLI::IsMember({"show", "clear"}));
+  command.add_option("ACTION", options->action, "Show the cache's size (the default), or clear it")
+      ->check(CLI::IsMember({"show", "clear"}));
   command.add_flag("--json", options->json, "Print JSON");
   return [options] { return run(*options); };
 }

@@ -1,4 +1,4 @@
-// The tool's commands, each in the file of its name.
+// The tool's subcommands. Each is implemented in the file of the same name.
 #pragma once
 
 #include <CLI/App.hpp>
@@ -9,10 +9,10 @@
 
 namespace weft::tool {
 
-/// Runs a command, once its arguments are parsed.
+/// Runs a command after its arguments have been parsed.
 using Action = std::function<Exit()>;
 
-// Each of these describes its command's arguments to the parser.
+// Each function adds a command's options to the parser, and returns the action that runs the command.
 Action define_info(CLI::App& command);
 Action define_doctor(CLI::App& command);
 Action define_run(CLI::App& command);
@@ -22,7 +22,7 @@ Action define_cache(CLI::App& command);
 Action define_completion(CLI::App& command);
 Action define_compile(CLI::App& command);
 Action define_conformance(CLI::App& command);
-// Each system has its own version of these two, in install/.
+// install_linux.cpp and install_windows.cpp implement these two.
 Action define_install(CLI::App& command);
 Action define_uninstall(CLI::App& command);
 

@@ -1,4 +1,4 @@
-// `weft compile`: a program binary, its assembly or a report on its vectorisation, for any target.
+// `weft compile`: writes a program binary, assembly or a vectorisation report, for any target.
 #include <future>
 #include <iostream>
 #include <thread>
@@ -41,12 +41,12 @@ Target chosen_target(const CompileOptions& options) {
   if (options.target.empty()) return host_processor().target;
   const std::optional<Target> target = target_named(options.target);
   if (!target)
-    throw Failure(Exit::bad_input,
-                  concat("--target: there is no '", options.target, "'. The targets are ", target_names()));
+    throw Failure(Exit::bad_input, concat("--target: unknown target '", options.target, "'. The targets are ",
+                                          target_names()));
   return *target;
 }
 
-/// Prints an error as the compiler would, and fails.
+/// Prints an error in the compiler's format, and fails the build.
 [[noreturn]] void fail_build(std::string_view error, const CompileOptions& options) {
   std::cerr << "error: " << error << '\n';
   throw Failure(Exit::bad_input, options.file + " does not build");
@@ -58,7 +58,7 @@ BuildOptions parsed_options(const CompileOptions& options) try {
   fail_build(error.what(), options);
 }
 
-/// Passes on the compiler's log.
+/// Sends a request to the compiler and prints its log. Throws a Failure if the request fails.
 Reply ask(const Request& request, const CompileOptions& options) {
   Reply reply = ask_compiler(request);
   std::cerr << reply.log;
@@ -68,17 +68,18 @@ Reply ask(const Request& request, const CompileOptions& options) {
 
 std::array<uint32_t, 3> local_size_of(const CompileOptions& options) {
   if (options.local_size.empty()) return {};
-  std::vector<size_t> sides = parse_sizes(options.local_size, "--local");
-  sides.resize(3, 1);
-  if (sides[0] * sides[1] * sides[2] > max_work_group_size)
-    throw Failure(Exit::bad_input,
-                  concat("--local: a group has at most ", max_work_group_size, " work-items"));
+  std::vector<size_t> dimensions = parse_sizes(options.local_size, "--local");
+  dimensions.resize(3, 1);
+  if (dimensions[0] * dimensions[1] * dimensions[2] > max_work_group_size)
+    throw Failure(Exit::bad_input, concat("--local: ", options.local_size, " exceeds the limit of ",
+                                          max_work_group_size, " work-items in a work-group"));
   std::array<uint32_t, 3> size{};
-  std::ranges::copy(sides, size.begin());
+  std::ranges::copy(dimensions, size.begin());
   return size;
 }
 
-/// A report is on the code for a usual launch. Otherwise it is the code that serves launches of any shape.
+/// Compiles one kernel. For --report the code is specialised for a typical launch. Otherwise it is the
+/// generic variant, which serves any launch.
 NativeVariant make_variant(const PortableModule& module, const KernelSignature& kernel,
                            const Capabilities& device, const CompileOptions& options) {
   GenerateRequest request{.bitcode = module.bitcode,
@@ -88,17 +89,17 @@ NativeVariant make_variant(const PortableModule& module, const KernelSignature& 
                                                            : Specialization{.small_ids = true},
                           .wants_assembly = options.emit == "asm",
                           .wants_remarks = options.report};
-  Specialization& facts = request.specialization;
+  Specialization& specialization = request.specialization;
   if (kernel.uses_sub_groups)
-    facts.sub_group_size =
+    specialization.sub_group_size =
         kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_groups.usual;
   NativeCode code = *ask(request, options).code;
   if (options.report && code.better_lane_dimension != 0) {
-    facts.lane_dimension = code.better_lane_dimension;
-    std::swap(facts.local_size[0], facts.local_size[facts.lane_dimension]);
+    specialization.lane_dimension = code.better_lane_dimension;
+    std::swap(specialization.local_size[0], specialization.local_size[specialization.lane_dimension]);
     code = *ask(request, options).code;
   }
-  return {kernel.name, device.target, facts, std::move(code)};
+  return {kernel.name, device.target, specialization, std::move(code)};
 }
 
 Request request_for(const Capabilities& device, const CompileOptions& options) {
@@ -121,7 +122,7 @@ ProgramBinary build(const Capabilities& device, const CompileOptions& options) {
   Reply built = ask(request_for(device, options), options);
   ProgramBinary binary{std::move(*built.module)};
   if (const auto unmet = unmet_requirement(binary.module.signature, device)) fail_build(*unmet, options);
-  // Each kernel gets a compiler of its own, as many at a time as there are cores.
+  // Each kernel is compiled in its own compiler process, with at most one running for each core.
   const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
   std::vector<std::future<NativeVariant>> variants;
   for (const KernelSignature& kernel : binary.module.signature.kernels) {
@@ -136,7 +137,7 @@ ProgramBinary build(const Capabilities& device, const CompileOptions& options) {
   return binary;
 }
 
-/// A line for each, as compilers write their messages.
+/// Formats each remark as "file:line: text".
 std::string format_remarks(const std::vector<Remark>& remarks) {
   std::string text;
   for (const Remark& remark : remarks) {
@@ -149,10 +150,11 @@ Exit run(const CompileOptions& options) {
   const bool wants_binary = options.emit == "binary" && !options.report;
   if (options.target.empty() && !options.report) throw Failure(Exit::bad_input, "--target is required");
   if (wants_binary && options.output.empty())
-    throw Failure(Exit::bad_input, "a binary needs a file: name one with -o");
+    throw Failure(Exit::bad_input, "-o is required to write a program binary");
   const Capabilities device = capabilities_of(chosen_target(options));
   if (options.report && !instruction_set(device.target.isa).is_vectorized())
-    throw Failure(Exit::bad_input, "--report is about the vectoriser, which GPUs do not use");
+    throw Failure(Exit::bad_input, "--report describes vectorisation, and code for the target '" +
+                                       options.target + "' is not vectorised");
 
   const ProgramBinary binary = build(device, options);
   std::string result;
@@ -171,19 +173,20 @@ Exit run(const CompileOptions& options) {
 Action define_compile(CLI::App& command) {
   const auto options = std::make_shared<CompileOptions>();
   command.footer(compile_footer);
-  command.add_option("FILE", options->file, "OpenCL C, or SPIR-V")->required();
+  command.add_option("FILE", options->file, "An OpenCL C source or a SPIR-V module")->required();
   command.add_option("--target", options->target, "One of " + target_names())->type_name("TARGET");
   command
       .add_option("-o,--output", options->output,
-                  "Where to write. Assembly and reports are printed otherwise")
+                  "The output file. Without it, assembly and reports go to standard output")
       ->type_name("FILE");
-  command.add_option("--emit", options->emit, "A program binary, or the kernels' assembly")
+  command.add_option("--emit", options->emit, "Write a program binary (the default) or assembly")
       ->check(CLI::IsMember({"binary", "asm"}));
-  command.add_option("--kernel", options->kernel, "Make code for only this kernel")->type_name("NAME");
-  command.add_option("--options", options->build_options, "As for clBuildProgram")->type_name("TEXT");
-  CLI::Option* report = command.add_flag(
-      "--report", options->report,
-      "Tell, by source line, how each kernel is vectorised. The target is this CPU unless one is named");
+  command.add_option("--kernel", options->kernel, "Generate code for only this kernel")->type_name("NAME");
+  command.add_option("--options", options->build_options, "Build options, as for clBuildProgram")
+      ->type_name("TEXT");
+  CLI::Option* report =
+      command.add_flag("--report", options->report,
+                       "Report by source line how each kernel is vectorised. The default target is this CPU");
   command.add_option("--local", options->local_size, "The local size to report on")
       ->type_name("XxYxZ")
       ->needs(report);

@@ -1,4 +1,4 @@
-// `weft completion`: a script for the shell, made from the parser's own lists.
+// `weft completion`: prints a shell completion script, generated from the parser's commands and options.
 #include <iostream>
 
 #include "commands/commands.h"
@@ -20,7 +20,7 @@ std::vector<std::string> long_names(const CLI::App& command) {
   return names;
 }
 
-/// Whatever is neither a command nor a flag is left to the shell, which offers files.
+/// The script completes commands and long flags. For other words, the shell completes file names.
 std::string bash_script(const CLI::App& tool) {
   std::string commands;
   std::string cases;
@@ -49,7 +49,9 @@ std::string bash_script(const CLI::App& tool) {
 Action define_completion(CLI::App& command) {
   const auto shell = std::make_shared<std::string>();
   command.footer(completion_footer);
-  command.add_option("SHELL", *shell, "Which shell")->required()->check(CLI::IsMember({"bash", "zsh"}));
+  command.add_option("SHELL", *shell, "The shell to print the script for")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh"}));
   return [shell, &tool = *command.get_parent()] {
     if (*shell == "zsh")
       std::cout << "autoload -U +X compinit bashcompinit && compinit -i -D && bashcompinit\n";

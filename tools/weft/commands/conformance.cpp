@@ -22,10 +22,10 @@ constexpr const char* conformance_footer = R"(Examples:
   weft conformance cts/build                          Every suite, in quick mode
   weft conformance cts/build api images --jobs 8      Some suites, eight tests at a time
   weft conformance cts/build basic --test 'vload*'    Some tests
-  weft conformance cts/build --mode full -o full      What Khronos asks for; takes days
+  weft conformance cts/build --mode full -o full      The full run that Khronos requires; takes days
   weft conformance cts/build --compare old.json       What changed since that report
 
-After Ctrl-C, the same command goes on where it stopped.
+After Ctrl-C, the same command resumes the run.
 Exit codes: 0 no test failed, 1 some failed, 2 bad input, 3 no driver or device, 130 interrupted)";
 
 constexpr double quick_time_limit = 60 * 60;
@@ -53,7 +53,7 @@ Conditions conditions_of(const ConformanceOptions& options, const Driver& driver
   if (!fs::is_directory(from_utf8(options.cts_folder)))
     throw Failure(Exit::bad_input, options.cts_folder + ": not a folder");
   cl_device_id device = driver.devices()[options.device];
-  const auto is_alike = [&](cl_device_id other) {
+  const auto has_same_type = [&](cl_device_id other) {
     return driver.device_type(other) == driver.device_type(device);
   };
   const auto earlier_devices = std::span(driver.devices()).first(options.device);
@@ -68,19 +68,21 @@ Conditions conditions_of(const ConformanceOptions& options, const Driver& driver
           .device_index = options.device,
           .device_name = driver.device_text(device, CL_DEVICE_NAME),
           .device_type = driver.device_type(device),
-          .index_in_type = static_cast<unsigned>(std::ranges::count_if(earlier_devices, is_alike))};
+          .index_in_type = static_cast<unsigned>(std::ranges::count_if(earlier_devices, has_same_type))};
 }
 
-/// The report to compare with: the one that the user named, or else the last one in the output folder.
+/// Returns the report to compare with: the one that --compare names, or else the previous one in the output
+/// folder.
 std::optional<Baseline> baseline_of(const ConformanceOptions& options) {
   if (!options.baseline.empty()) return read_baseline(from_utf8(options.baseline));
   const fs::path last = from_utf8(options.output) / "report.json";
   return fs::exists(last) ? std::optional(read_baseline(last)) : std::nullopt;
 }
 
-/// Runs the tests that the journal does not have yet. Returns nothing if it was interrupted.
-std::optional<std::vector<TestResult>> complete(const std::vector<Test>& tests, const Runner& runner,
-                                                Journal& journal, unsigned jobs) {
+/// Runs the tests that have no result in the journal, and returns all results. Returns nothing if
+/// interrupted.
+std::optional<std::vector<TestResult>> run_remaining(const std::vector<Test>& tests, const Runner& runner,
+                                                     Journal& journal, unsigned jobs) {
   std::vector<Test> remaining;
   Progress progress(tests.size());
   for (const Test& test : tests) {
@@ -123,11 +125,12 @@ Exit run(const ConformanceOptions& options) {
   make_folder(output);
   const FolderLock lock(output);
   if (lock.is_taken_by_another())
-    throw Failure(Exit::bad_input, output.string() + ": another run is using it; choose another --output");
+    throw Failure(Exit::bad_input,
+                  output.string() + ": another run is using this folder; choose another --output");
   const Runner runner(conditions, output);
   Journal journal(output / "unfinished.jsonl", conditions, options.restart);
-  const auto results = complete(tests, runner, journal, options.jobs);
-  if (!results) throw Failure(Exit::interrupted, "interrupted; the same command goes on from here");
+  const auto results = run_remaining(tests, runner, journal, options.jobs);
+  if (!results) throw Failure(Exit::interrupted, "interrupted; run the same command again to resume");
 
   const Report report = make_report(conditions, *results, baseline);
   write_reports(report, output);
@@ -162,20 +165,27 @@ Action define_conformance(CLI::App& command) {
   command.add_option("-j,--jobs", options->jobs, "Tests to run at a time (default: 1)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");
-  command.add_option("--time-limit", options->time_limit, "For each test (default: an hour; full: two days)")
+  command
+      .add_option("--time-limit", options->time_limit,
+                  "Time limit for each test (default: an hour; full: two days)")
       ->check(CLI::Range(0.001, 1e9).description(""))
       ->type_name("SECONDS");
-  command.add_option("--memory-limit", options->memory_limit, "For each test, such as 512M (default: 8G)")
+  command
+      .add_option("--memory-limit", options->memory_limit,
+                  "Memory limit for each test, such as 512M (default: 8G)")
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
       ->check(CLI::Range(uint64_t{1} << 20, uint64_t{1} << 50).description(""))
       ->type_name("SIZE");
-  command.add_option("--device", options->device, "As `weft info` numbers them (default: 0)")->type_name("N");
+  command.add_option("--device", options->device, "The device's number in `weft info` (default: 0)")
+      ->type_name("N");
   command.add_option("--driver", options->driver, driver_option_help)->type_name("FILE");
-  command.add_option("-o,--output", options->output, "For reports and logs (default: weft-conformance)")
+  command
+      .add_option("-o,--output", options->output,
+                  "The folder for reports and logs (default: weft-conformance)")
       ->type_name("FOLDER");
   command.add_option("--compare", options->baseline, "An earlier report.json (default: the output folder's)")
       ->type_name("FILE");
-  command.add_flag("--restart", options->restart, "Forget an interrupted run");
+  command.add_flag("--restart", options->restart, "Discard the results of an interrupted run");
   command.add_flag("--json", options->json, "Print the JSON report instead of a summary");
   return [options] { return run(*options); };
 }

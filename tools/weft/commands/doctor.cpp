@@ -1,7 +1,6 @@
-// `weft doctor`: follows a program's way from the loader to a kernel's result, and explains what is in the
-// way.
+// `weft doctor`: checks each step from the ICD loader to a kernel's result, and explains any that fails.
 //
-// Whatever loads a driver is done in a child process, since a broken one may crash or hang.
+// Drivers are loaded only in child processes, since a broken driver may crash or hang.
 #include <iomanip>
 #include <iostream>
 
@@ -28,10 +27,10 @@ constexpr const char* doctor_footer = R"(Examples:
 The exit code is 1 if there is a problem.)";
 
 constexpr const char* platforms_flag = "--list-platforms";
-constexpr const char* trial_kernel =
+constexpr const char* test_kernel =
     "kernel void square(global int* x) { x[get_global_id(0)] *= x[get_global_id(0)]; }";
 
-/// What a loader gives a program. It is the system's, unless `file` is a path.
+/// Prints the platforms that an ICD loader lists, as JSON. `file` is a library name or a path.
 Exit list_platforms(const std::string& file) {
   const Library& loader = Library::open_system(file.c_str()).value().keep_loaded();
   const auto get_ids = reinterpret_cast<decltype(&clGetPlatformIDs)>(loader.symbol("clGetPlatformIDs"));
@@ -60,7 +59,7 @@ class Doctor {
     for (const Environment& environment : active_environments())
       is_in_environment |= check_environment(environment);
     const bool has_loader = check_loader(is_in_environment);
-    const bool has_weft = has_loader && loader_gives_weft(loader_file);
+    const bool has_weft = has_loader && loader_lists_weft(loader_file);
     check_registrations(has_loader, has_weft, is_in_environment);
     const bool has_compiler = check_compiler();
     check_cache();
@@ -69,24 +68,24 @@ class Doctor {
   }
 
  private:
-  struct Answer {
+  struct ChildOutput {
     Json document;  ///< Null if the child failed.
-    std::string complaint;
+    std::string error;
     std::vector<std::string> log;
   };
 
-  void note(const char* topic, const std::string& message) {
+  void add_ok(const char* topic, const std::string& message) {
     findings_.push_back({{"topic", topic}, {"status", "ok"}, {"message", message}});
   }
 
-  void complain(const char* topic, const char* cause, const std::string& message, const std::string& cure,
-                const char* status = "problem") {
+  void add_problem(const char* topic, const char* cause, const std::string& message, const std::string& cure,
+                   const char* status = "problem") {
     findings_.push_back(
         {{"topic", topic}, {"status", status}, {"cause", cause}, {"message", message}, {"cure", cure}});
   }
 
-  /// Runs this tool again, for a JSON document.
-  Answer ask(std::vector<std::string> arguments) const {
+  /// Runs this tool in a child process, and separates its JSON output from its log.
+  ChildOutput run_self(std::vector<std::string> arguments) const {
     const std::filesystem::path output = scratch_.path() / "output";
     const ChildResult result = run_child({.program = own_path(),
                                           .arguments = std::move(arguments),
@@ -94,44 +93,46 @@ class Doctor {
                                           .working_folder = std::filesystem::current_path(),
                                           .output = output},
                                          {.time = std::chrono::minutes(2), .resident_bytes = UINT64_MAX});
-    Answer answer;
+    ChildOutput reply;
     std::string document;
     for (const std::string& line : split(read_text(output), '\n')) {
       if (line.starts_with("weft: "))
-        answer.log.push_back(line.substr(line.find(' ') + 1));
+        reply.log.push_back(line.substr(line.find(' ') + 1));
       else if (line == "{" || !document.empty())
         document += line;
     }
     if (result.end == ChildEnd::exited && result.exit_code == 0)
-      std::istringstream(document) >> answer.document;
+      std::istringstream(document) >> reply.document;
     else if (result.end == ChildEnd::exited)
-      answer.complaint = answer.log.empty() ? concat("exit code ", result.exit_code) : answer.log.back();
+      reply.error = reply.log.empty() ? concat("exit code ", result.exit_code) : reply.log.back();
     else
-      answer.complaint = result.end == ChildEnd::crashed ? result.crash : "it hangs";
-    return answer;
+      reply.error = result.end == ChildEnd::crashed ? result.crash : "the process timed out";
+    return reply;
   }
 
-  /// The programs of an environment can bring their own.
+  /// Returns true if the system has an ICD loader. Its absence is only a warning if Weft is registered in an
+  /// environment, which may have its own.
   bool check_loader(bool is_in_environment) {
     if (Library::open_system(loader_file)) return true;
-    complain("loader", "no_loader", concat("There is no ICD loader: ", loader_file, " cannot be loaded."),
-             loader_cure, is_in_environment ? "warning" : "problem");
+    add_problem("loader", "no_loader", concat("There is no ICD loader: ", loader_file, " cannot be loaded."),
+                loader_advice, is_in_environment ? "warning" : "problem");
     return false;
   }
 
-  bool loader_gives_weft(const std::string& loader) {
-    const Answer answer = ask({"doctor", platforms_flag, loader});
-    if (answer.document.is_null()) {
-      complain("loader", "loader_fails", "Listing the platforms fails: " + answer.complaint,
-               "One of the registered drivers is broken. Take them away one by one to find it.");
+  bool loader_lists_weft(const std::string& loader) {
+    const ChildOutput reply = run_self({"doctor", platforms_flag, loader});
+    if (reply.document.is_null()) {
+      add_problem("loader", "loader_fails", "Listing the platforms fails: " + reply.error,
+                  "One of the registered drivers is broken. Remove them one at a time to find it.");
       return false;
     }
-    const std::vector<std::string> names = answer.document.at("platforms");
-    note("loader", concat(loader, " lists ", names.empty() ? "no platform" : join(names, ", ")));
+    const std::vector<std::string> names = reply.document.at("platforms");
+    add_ok("loader", concat(loader, " lists ", names.empty() ? "no platform" : join(names, ", ")));
     return std::ranges::count(names, "Weft") > 0;
   }
 
-  /// Another driver's faults are only warnings. Returns whether the loader can try this one.
+  /// Checks that a registered library exists and has this program's bitness, and returns true if a loader can
+  /// try it. For other vendors' drivers, a failure is only a warning.
   bool check_registration(const Registration& entry, bool is_weft) {
     const std::filesystem::path library = from_utf8(entry.library);
     const std::string says =
@@ -140,38 +141,39 @@ class Doctor {
     const char* cure =
         is_weft ? "Run `weft install` again." : "Install that driver again, or remove the entry.";
     std::error_code ignored;
-    if (library.has_filename() && !library.has_parent_path()) return true;  // The system's search finds it.
+    if (library.has_filename() && !library.has_parent_path())
+      return true;  // The dynamic linker searches for a bare name.
     if (!exists(library, ignored)) {
-      complain("registration", "stale_path", says + ", which does not exist: the path is stale.", cure,
-               status);
+      add_problem("registration", "stale_path", says + ", which does not exist.", cure, status);
       return false;
     }
     const unsigned bits = library_bits(library);
     if (bits == 0 || bits == 8 * sizeof(void*)) return true;
-    complain("registration", "wrong_bitness",
-             concat(says, ", which is a ", bits, "-bit library: ", 8 * sizeof(void*),
-                    "-bit programs cannot load it."),
-             cure, status);
+    add_problem("registration", "wrong_bitness",
+                concat(says, ", which is a ", bits, "-bit library: ", 8 * sizeof(void*),
+                       "-bit programs cannot load it."),
+                cure, status);
     return false;
   }
 
-  /// The other checks are of the driver beside this tool.
+  /// Warns if the registered Weft is not the driver beside this tool, which the other checks examine.
   void check_other_installation(const std::filesystem::path& library) {
     std::error_code error;
     if (equivalent(library, own_driver(), error) || error) return;
-    complain("registration", "other_installation",
-             concat("Programs get ", library.string(), ", which is another Weft than the one checked here."),
-             "Run that installation's `weft doctor`, or this one's `weft install`.", "warning");
+    add_problem("registration", "other_installation",
+                concat("Programs load ", library.string(),
+                       ", which is another Weft installation than the one checked here."),
+                "Run that installation's `weft doctor`, or this one's `weft install`.", "warning");
   }
 
-  void complain_not_loaded(const Registration& entry, const std::string& complaint) {
-    complain("registration", "driver_not_loaded",
-             concat("The loader does not list ", entry.library, ". ", complaint),
-             "Install Weft again, or run programs with `weft exec`.");
+  void add_driver_not_loaded(const Registration& entry, const std::string& error) {
+    add_problem("registration", "driver_not_loaded",
+                concat("The loader does not list ", entry.library, ". ", error),
+                "Install Weft again, or run programs with `weft exec`.");
   }
 
-  /// Returns whether Weft is registered in the environment, in a folder that the system's loader does not
-  /// search.
+  /// Checks Weft's registration in a conda or virtual environment. Returns true if there is one, in a folder
+  /// that the system's loader does not search.
   bool check_environment(const Environment& environment) {
     const std::vector<Registration> entries = registrations_in(environment.vendors());
     const auto entry = std::ranges::find_if(entries, names_weft);
@@ -180,20 +182,20 @@ class Doctor {
     for (const Registration& searched : discover_drivers().registrations)
       if (std::filesystem::equivalent(searched.place, entry->place, ignored)) return false;
     if (!check_registration(*entry, true)) return true;
-    if (const Answer answer = ask({"info", "--json", "--driver", entry->library});
-        answer.document.is_null()) {
-      complain_not_loaded(*entry, answer.complaint);
+    if (const ChildOutput reply = run_self({"info", "--json", "--driver", entry->library});
+        reply.document.is_null()) {
+      add_driver_not_loaded(*entry, reply.error);
       return true;
     }
-    note("registration", entry->place + " names " + entry->library);
+    add_ok("registration", entry->place + " names " + entry->library);
     check_other_installation(from_utf8(entry->library));
-    if (!exists(environment.loader(), ignored) || !loader_gives_weft(environment.loader().string()))
-      complain("registration", "environment_not_searched",
-               concat("Neither the system's loader nor one in ", environment.variable, " searches ",
-                      environment.vendors().string(), "."),
-               concat("Set OCL_ICD_VENDORS=", (environment.vendors() / "").string(),
-                      ", or run programs with `weft exec`."),
-               "warning");
+    if (!exists(environment.loader(), ignored) || !loader_lists_weft(environment.loader().string()))
+      add_problem("registration", "environment_not_searched",
+                  concat("Neither the system's loader nor one in ", environment.variable, " searches ",
+                         environment.vendors().string(), "."),
+                  concat("Set OCL_ICD_VENDORS=", (environment.vendors() / "").string(),
+                         ", or run programs with `weft exec`."),
+                  "warning");
     return true;
   }
 
@@ -205,73 +207,74 @@ class Doctor {
       is_registered |= is_weft;
       if (!check_registration(entry, is_weft) || !is_weft) continue;
       if (has_weft || !has_loader) {
-        note("registration", entry.place + " names " + entry.library);
+        add_ok("registration", entry.place + " names " + entry.library);
         check_other_installation(from_utf8(entry.library));
       } else {
-        complain_not_loaded(entry, ask({"info", "--json", "--driver", entry.library}).complaint);
+        add_driver_not_loaded(entry, run_self({"info", "--json", "--driver", entry.library}).error);
       }
     }
     if (!is_registered && !has_weft)
-      complain("registration", "no_registration", "Weft is not registered in " + found.searched + ".",
-               "Run `weft install`, or run programs with `weft exec`.");
+      add_problem("registration", "no_registration", "Weft is not registered in " + found.searched + ".",
+                  "Run `weft install`, or run programs with `weft exec`.");
   }
 
   bool check_compiler() {
     const std::filesystem::path compiler = compiler_path();
     const bool is_there = is_program(compiler);
     if (is_there)
-      note("compiler", compiler.string());
+      add_ok("compiler", compiler.string());
     else
-      complain("compiler", "missing_compiler",
-               "The compiler " + compiler.string() + " is missing or cannot be run.",
-               settings().compiler.empty() ? "Install Weft again." : "Correct or unset WEFT_COMPILER.");
+      add_problem("compiler", "missing_compiler",
+                  "The compiler " + compiler.string() + " is missing or cannot be run.",
+                  settings().compiler.empty() ? "Install Weft again." : "Correct or unset WEFT_COMPILER.");
     return is_there;
   }
 
   void check_cache() {
     const std::filesystem::path& folder = settings().cache_folder;
-    if (!settings().cache) return note("cache", "WEFT_CACHE turns it off");
+    if (!settings().cache) return add_ok("cache", "WEFT_CACHE turns the cache off");
     const char* cure = "Set WEFT_CACHE_DIR to a folder that only you can write to.";
     if (folder.empty())
-      return complain("cache", "no_cache", "There is no home folder, so every run compiles again.", cure,
-                      "warning");
+      return add_problem("cache", "no_cache", "There is no home folder, so every run compiles again.", cure,
+                         "warning");
     const std::filesystem::path trial = folder / scratch_.path().filename();
     if (make_private_folder(folder) && replace_file(trial, bytes_of("trial")) && remove(trial))
-      return note("cache", folder.string());
-    complain("cache", "unwritable_cache",
-             concat("The cache ", folder.string(),
-                    " cannot be written, or is not private. Every run compiles again."),
-             cure);
+      return add_ok("cache", folder.string());
+    add_problem("cache", "unwritable_cache",
+                concat("The cache ", folder.string(),
+                       " cannot be written, or is not private. Every run compiles again."),
+                cure);
   }
 
   void explain_missing_gpu(const std::string& line) {
     if (!line.starts_with("no GPU") && !line.starts_with("leaving out GPU")) return;
     if (line.find("too old") != std::string::npos)
-      complain("device", "old_gpu_driver", line, "Update NVIDIA's display driver.");
+      add_problem("device", "old_gpu_driver", line, "Update NVIDIA's display driver.");
     else if (line.find("not installed") != std::string::npos)
-      note("device", line);
+      add_ok("device", line);
     else
-      complain("device", "gpu_unusable", line, "See whether nvidia-smi lists the GPU.", "warning");
+      add_problem("device", "gpu_unusable", line, "See whether nvidia-smi lists the GPU.", "warning");
   }
 
   void check_devices(bool has_compiler) {
-    const Answer listing = ask({"info", "--json"});
+    const ChildOutput listing = run_self({"info", "--json"});
     for (const std::string& line : listing.log) explain_missing_gpu(line);
     if (listing.document.is_null())
-      return complain("device", "no_device", listing.complaint, "Unset WEFT_CPU, or install Weft again.");
+      return add_problem("device", "no_device", listing.error, "Unset WEFT_CPU, or install Weft again.");
     if (!has_compiler) return;
     const std::filesystem::path source = scratch_.path() / "square.cl";
-    write_text(source, trial_kernel);
+    write_text(source, test_kernel);
     for (size_t index = 0; const Json& device : listing.document.at("devices")) {
       const std::string name = device.at("name");
-      const Answer answer = ask({"run", "--json", "--device", concat(index++), source.string(), "x=2,3,4"});
-      if (!answer.document.is_null() && answer.document.at("results").at("x") == Json{4, 9, 16})
-        note("device", name + " ran a kernel");
+      const ChildOutput reply =
+          run_self({"run", "--json", "--device", concat(index++), source.string(), "x=2,3,4"});
+      if (!reply.document.is_null() && reply.document.at("results").at("x") == Json{4, 9, 16})
+        add_ok("device", name + " ran a kernel");
       else
-        complain("device", "kernel_fails",
-                 concat("A kernel fails on ", name, ": ",
-                        answer.complaint.empty() ? "a wrong result" : answer.complaint),
-                 "Install Weft again: the driver and the compiler must come from one build.");
+        add_problem(
+            "device", "kernel_fails",
+            concat("A kernel fails on ", name, ": ", reply.error.empty() ? "a wrong result" : reply.error),
+            "Install Weft again: the driver and the compiler must come from one build.");
     }
   }
 

@@ -1,4 +1,4 @@
-// `weft exec`: runs a program on Weft, with nothing registered.
+// `weft exec`: runs a program on Weft, without registering the driver.
 #include <iostream>
 
 #include "commands/commands.h"
@@ -35,7 +35,7 @@ Action define_exec(CLI::App& command) {
   command.footer(exec_footer);
   expect_program(command);
   const CLI::Option* check = command.add_flag("--check")->description(
-      "Report accesses that are out of bounds, and barriers that only some reach");
+      "Report out-of-bounds accesses, and barriers that only some work-items reach");
   return [&command, check] {
     return *check ? run_checked(command) : static_cast<Exit>(run_on_weft(command, {}).exit_code);
   };

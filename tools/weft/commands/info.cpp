@@ -1,4 +1,4 @@
-// `weft info`: the platform and its devices.
+// `weft info`: describes the platform and its devices.
 
 #include <iomanip>
 #include <iostream>
@@ -70,7 +70,7 @@ Json describe(const Driver& driver) {
           {"devices", devices}};
 }
 
-/// Prints a label and its value's words, in as many lines as they need.
+/// Prints a label and its value, wrapped at word boundaries.
 void print_row(std::string_view label, const std::vector<std::string>& words) {
   constexpr int label_width = 18;
   constexpr size_t value_width = 80;

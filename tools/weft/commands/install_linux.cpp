@@ -21,9 +21,8 @@ constexpr const char* install_footer = R"(Examples:
 constexpr const char* uninstall_footer = R"(Examples:
   weft uninstall
   weft uninstall --env
-  weft uninstall --driver /old/lib/libweft.so    For a driver that need no longer exist)";
+  weft uninstall --driver /old/lib/libweft.so    For another driver, even a deleted one)";
 
-constexpr const char* vendors_in_prefix = "etc/OpenCL/vendors";
 constexpr const char* icd_file = "weft.icd";
 
 struct InstallOptions {
@@ -44,17 +43,18 @@ Environment innermost_environment() {
 fs::path chosen_folder(const InstallOptions& options) {
   if (options.environment) return innermost_environment().vendors();
   if (!options.folder) return fs::path("/") / vendors_in_prefix;
-  if (options.folder->empty()) throw Failure(Exit::bad_input, "--folder: the name is empty");
+  if (options.folder->empty()) throw Failure(Exit::bad_input, "--folder: the folder name is empty");
   return fs::absolute(*options.folder);
 }
 
-/// The system's loader looks in the system's folder, and conda's in its environment's.
+/// True if a loader searches the folder by default: it is the system's, or that of the active conda
+/// environment.
 bool loaders_look_in(const fs::path& folder) {
   const fs::path conda = environment_variable("CONDA_PREFIX").value_or("/");
   return folder == fs::path("/") / vendors_in_prefix || folder == conda / vendors_in_prefix;
 }
 
-/// Whatever the umask is.
+/// Creates a folder and its parents so that all users can read them, regardless of the umask.
 void make_public_folder(const fs::path& folder) {
   std::error_code ignored;
   if (folder.empty() || is_directory(folder, ignored)) return;
@@ -87,7 +87,8 @@ void uninstall(const InstallOptions& options) {
   std::error_code error;
   if (registered != library.lexically_normal() && !fs::equivalent(registered, library, error))
     throw Failure(Exit::bad_input,
-                  file.string() + ": is for another driver; to remove it, add --driver " + registered);
+                  file.string() + ": registers a different driver; to remove the file anyway, add --driver " +
+                      registered);
   if (!remove(file, error))
     throw Failure(Exit::bad_input, file.string() + ": cannot be removed: " + error.message());
   std::cout << "Removed " << file.string() << '\n';
@@ -95,9 +96,9 @@ void uninstall(const InstallOptions& options) {
 
 Action define(CLI::App& command, void (*run)(const InstallOptions&)) {
   const auto options = std::make_shared<InstallOptions>();
-  CLI::Option* environment = command.add_flag("--env", options->environment,
-                                              "In the active conda or virtual environment, not the system");
-  command.add_option("--folder", options->folder, "In this folder, not the system's")
+  CLI::Option* environment = command.add_flag(
+      "--env", options->environment, "Use the active conda or virtual environment instead of the system");
+  command.add_option("--folder", options->folder, "Use this folder instead of /etc/OpenCL/vendors")
       ->type_name("FOLDER")
       ->excludes(environment);
   command.add_option("--driver", options->driver, driver_option_help)->type_name("FILE");

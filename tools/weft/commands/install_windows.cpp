@@ -16,43 +16,45 @@ namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 
 constexpr const char* install_footer = R"(Examples:
-  weft install                          Both widths, if the folders win64 and win32 lie side by side
+  weft install                          The 64-bit and 32-bit drivers, if the folders win64 and win32 are siblings
   weft install --driver bin\weft.dll    One driver
 
-It takes an administrator. Without one, copy OpenCL.dll and weft-compile.exe beside your program instead.)";
+This needs administrator rights. Without them, copy OpenCL.dll and weft-compile.exe beside your program instead.)";
 
 constexpr const char* uninstall_footer = R"(Examples:
   weft uninstall
-  weft uninstall --driver C:\Old\bin\weft.dll    One driver, which need no longer exist)";
+  weft uninstall --driver C:\Old\bin\weft.dll    One driver, even a deleted one)";
 
 bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code ignored;
   return one == other || equivalent(one, other, ignored);
 }
 
-/// The drivers that were named. Otherwise the tool's own, first, and where that of the other width would be.
+/// Returns the drivers that --driver names. By default, returns the tool's own driver, followed by the path
+/// where a release keeps the driver of the other bitness.
 std::vector<fs::path> chosen_drivers(const Names& named) {
   std::vector<fs::path> drivers;
   std::ranges::transform(named, std::back_inserter(drivers), from_utf8);
   if (named.empty()) {
-    const char* other_width = sizeof(void*) == 8 ? "win32" : "win64";
-    drivers = {own_driver(), own_driver().parent_path() / "../.." / other_width / "bin" / WEFT_DRIVER_FILE};
+    const char* other_bitness = sizeof(void*) == 8 ? "win32" : "win64";
+    drivers = {own_driver(), own_driver().parent_path() / "../.." / other_bitness / "bin" / WEFT_DRIVER_FILE};
   }
   for (fs::path& driver : drivers) driver = absolute(driver).lexically_normal();
   return drivers;
 }
 
-unsigned width_of(const fs::path& dll) {
+unsigned bitness_of(const fs::path& dll) {
   if (!exists(dll)) throw Failure(Exit::bad_input, dll.string() + ": cannot be read");
   if (const unsigned bits = library_bits(dll)) return bits;
   throw Failure(Exit::bad_input, dll.string() + ": is not a DLL");
 }
 
-/// Loaders read the registry, and open drivers, by names in the code page.
+/// Returns the name to register. ICD loaders read the registry and open drivers in the ANSI code page.
 std::string name_for_loaders(const fs::path& dll) {
   if (const std::optional<fs::path> path = path_in_code_page(dll)) return path->string();
-  throw Failure(Exit::bad_input,
-                dll.string() + ": loaders cannot spell this path: move it to a folder with a plainer name");
+  throw Failure(Exit::bad_input, dll.string() +
+                                     ": ICD loaders cannot open a path with characters outside the system's "
+                                     "code page; move Weft to a folder with an ASCII name");
 }
 
 void install(const Names& named) {
@@ -61,11 +63,11 @@ void install(const Names& named) {
   // Every driver is checked before any is registered.
   std::vector<std::pair<unsigned, std::string>> entries;
   for (const fs::path& driver : drivers) {
-    const unsigned bits = width_of(driver);
+    const unsigned bits = bitness_of(driver);
     entries.emplace_back(bits, name_for_loaders(driver));
   }
   for (const auto& [bits, name] : entries) {
-    // One file under two spellings would be two platforms.
+    // Reuse an existing entry for the same file: a second spelling would list the platform twice.
     const Names present = opencl_vendors_key(bits).value_names();
     const auto same = std::ranges::find_if(
         present, [&](const std::string& old) { return is_same_file(from_utf8(old), from_utf8(name)); });
@@ -92,7 +94,7 @@ void uninstall(const Names& named) {
 
 Action define(CLI::App& command, void (*run)(const Names&)) {
   const auto named = std::make_shared<Names>();
-  command.add_option("--driver", *named, "Use this DLL, not those that came with the tool. May repeat")
+  command.add_option("--driver", *named, "Use this DLL instead of the tool's own drivers. May repeat")
       ->type_name("FILE");
   return [named, run] {
     try {

@@ -1,4 +1,4 @@
-// `weft profile`: where a program's time on its devices goes, as a table and as a trace for Perfetto.
+// `weft profile`: times a program's kernels, transfers and builds, as a table and as a trace for Perfetto.
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -38,7 +38,7 @@ struct Total {
   double seconds() const { return static_cast<double>(nanoseconds) / 1e9; }
 };
 
-/// By device, and the longest first.
+/// Sums the records, and sorts the totals by device and then by descending time.
 std::vector<Total> add_up(const std::vector<ProcessTrace>& traces) {
   std::map<std::tuple<std::string, Activity, std::string>, Total> sums;
   for (const ProcessTrace& trace : traces) {
@@ -80,7 +80,7 @@ void print_totals(const std::vector<Total>& totals) {
     for (const std::string& number : numbers) std::cerr << std::setw(12) << number;
     std::cerr << "  " << printable(name) << '\n';
   };
-  if (totals.empty()) std::cerr << "weft: the program did nothing on Weft\n";
+  if (totals.empty()) std::cerr << "weft: the program ran no kernel, transfer or build on Weft\n";
   std::string device;
   for (const Total& total : totals) {
     const TraceRecord& record = *total.first;
@@ -96,7 +96,7 @@ void print_totals(const std::vector<Total>& totals) {
   }
 }
 
-/// In the Trace Event Format, with a track for each queue and for each thread that builds.
+/// Formats the traces in the Trace Event Format, with a track for each queue and each building thread.
 std::string trace_events(const std::vector<ProcessTrace>& traces) {
   uint64_t origin = UINT64_MAX;
   for (const ProcessTrace& trace : traces)
@@ -131,7 +131,7 @@ std::string trace_events(const std::vector<ProcessTrace>& traces) {
 Exit profile(const CLI::App& command, const ProfileOptions& options) {
   const std::filesystem::path output = absolute(from_utf8(options.output));
   check_can_write(output);
-  ProgramRun run = run_on_weft(command, {.traced = true, .output_to_errors = options.json});
+  ProgramRun run = run_on_weft(command, {.traced = true, .stdout_to_stderr = options.json});
   for (ProcessTrace& trace : run.traces)
     std::erase_if(trace.records,
                   [](const TraceRecord& record) { return record.activity == Activity::fault; });

@@ -12,7 +12,7 @@
 namespace weft::tool {
 namespace {
 
-/// A process that was killed may have left half a record at the end.
+/// Reads one process's trace, ignoring a truncated last record, which a killed process may leave.
 ProcessTrace read_trace(const std::filesystem::path& file) {
   const std::string text = read_text(file);
   ProcessTrace trace{std::stoull(file.filename().string())};
@@ -27,11 +27,11 @@ ProcessTrace read_trace(const std::filesystem::path& file) {
 }
 
 std::vector<std::string> program_of(const CLI::App& command) {
-  std::vector<std::string> words = command.remaining();
-  if (!words.empty() && words[0].starts_with('-'))
-    throw Failure(Exit::bad_input, words[0] + ": `weft " + command.get_name() + "` has no such flag");
-  if (words.empty()) throw Failure(Exit::bad_input, "PROGRAM is required");
-  return words;
+  std::vector<std::string> command_line = command.remaining();
+  if (!command_line.empty() && command_line[0].starts_with('-'))
+    throw Failure(Exit::bad_input, command_line[0] + ": `weft " + command.get_name() + "` has no such flag");
+  if (command_line.empty()) throw Failure(Exit::bad_input, "PROGRAM is required");
+  return command_line;
 }
 
 }  // namespace
@@ -47,20 +47,20 @@ void expect_program(CLI::App& command) {
 }
 
 ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings) {
-  const std::vector<std::string> words = program_of(command);
+  const std::vector<std::string> command_line = program_of(command);
   const std::filesystem::path driver = own_driver().lexically_normal();
   if (!exists(driver)) throw Failure(Exit::no_driver, driver.string() + ": the driver is missing");
   const TemporaryFolder scratch;
   const std::filesystem::path traces = scratch.path() / "traces";
   make_folder(traces);
-  lead_children_to(driver, scratch.path());
+  select_driver_for_children(driver, scratch.path());
   if (settings.traced) set_environment_variable("WEFT_TRACE_DIR", traces.string());
 
   ProgramRun run{};
   try {
-    run.exit_code = run_attached(words, settings.output_to_errors);
+    run.exit_code = run_attached(command_line, settings.stdout_to_stderr);
   } catch (const std::system_error& error) {
-    throw Failure(Exit::cannot_run, words[0] + ": cannot be run: " + error.code().message());
+    throw Failure(Exit::cannot_run, command_line[0] + ": cannot be run: " + error.code().message());
   }
   for (const auto& file : std::filesystem::directory_iterator(traces)) run.traces.push_back(read_trace(file));
   return run;

@@ -1,4 +1,4 @@
-// Runs programs on Weft, and collects what their drivers trace.
+// Runs a program on Weft for `exec` and `profile`, and collects the driver's traces.
 #pragma once
 
 #include <CLI/App.hpp>
@@ -8,7 +8,7 @@
 
 namespace weft::tool {
 
-/// Makes a command take a program and its arguments after its own flags.
+/// Makes a command accept a program and its arguments after the command's own flags.
 void expect_program(CLI::App& command);
 
 struct ProcessTrace {
@@ -23,10 +23,11 @@ struct ProgramRun {
 
 struct ProgramSettings {
   bool traced = false;
-  bool output_to_errors = false;
+  bool stdout_to_stderr = false;
 };
 
-/// Runs the program that a command was given, with nothing registered.
+/// Runs the program named on the command line, with Weft as its platform whether or not the driver is
+/// registered.
 ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings);
 
 }  // namespace weft::tool

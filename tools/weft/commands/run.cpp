@@ -46,7 +46,7 @@ cl_device_id choose_device(const Driver& driver, const std::string& wanted) {
     if (wanted == concat(index++) || wanted == CLI::detail::to_lower(driver.device_type(device)))
       return device;
   throw Failure(Exit::no_driver,
-                "--device: there is no device '" + printable(wanted) + "': `weft info` lists them");
+                "--device: there is no device '" + printable(wanted) + "'; `weft info` lists the devices");
 }
 
 const KernelSignature& choose_kernel(const ProgramSignature& program, const RunOptions& options) {
@@ -56,7 +56,7 @@ const KernelSignature& choose_kernel(const ProgramSignature& program, const RunO
     names.push_back(kernel.name);
   }
   throw Failure(Exit::bad_input,
-                options.file + (names.empty() ? ": it has no kernel"
+                options.file + (names.empty() ? ": the program has no kernel"
                                               : ": --kernel must name one of " + join(names, ", ")));
 }
 
@@ -69,14 +69,16 @@ LaunchSizes sizes_for(const KernelSignature& kernel, const std::vector<RunArgume
   else if (output != arguments.end() && !output->extent.empty() && output->extent.size() <= 3)
     sizes.global = output->extent;
   else
-    throw Failure(Exit::bad_input, "--global is required, since no result suggests a size");
+    throw Failure(Exit::bad_input,
+                  "--global is required: the size cannot be taken from a writable buffer or image");
   if (!options.local.empty())
     sizes.local = parse_sizes(options.local, "--local");
   else if (kernel.required_local_size[0] != 0)
     sizes.local.assign(kernel.required_local_size.begin(),
                        kernel.required_local_size.begin() + sizes.global.size());
   if (!sizes.local.empty() && sizes.local.size() != sizes.global.size())
-    throw Failure(Exit::bad_input, concat("--local: the launch has ", sizes.global.size(), " dimensions"));
+    throw Failure(Exit::bad_input, concat("--local has ", sizes.local.size(),
+                                          " dimensions, but the global size has ", sizes.global.size()));
   return sizes;
 }
 
@@ -85,13 +87,13 @@ struct Save {
   std::string file;
 };
 
-/// All that can be wrong with one is found before the kernel runs.
+/// Parses and validates one --save option, so that errors are reported before the kernel runs.
 Save plan_save(const std::string& word, const std::vector<RunArgument>& arguments) try {
   const std::string name = word.substr(0, word.find('='));
   const auto argument =
       std::ranges::find_if(arguments, [&](const RunArgument& one) { return one.parameter.name == name; });
   if (argument == arguments.end() || !argument->is_memory() || word.size() <= name.size() + 1)
-    throw std::invalid_argument("give the name of a buffer or an image, and a file, as in out=result.npy");
+    throw std::invalid_argument("expected a buffer or image argument and a file, as in out=result.npy");
   const Save save{&*argument, word.substr(name.size() + 1)};
   if (has_extension(save.file, ".png")) check_fits_png(argument->data.shape);
   check_can_write(from_utf8(save.file));
@@ -106,7 +108,7 @@ std::string contents_of(const Save& save) {
   return std::string(text_of(save.argument->data.bytes));
 }
 
-/// The shortest text that reads back as the same number.
+/// Formats an element as the shortest text that parses back to the same value.
 std::string number_text(const Array& array, size_t index) {
   std::array<char, 32> text{};
   const auto write = [&](auto value) { std::to_chars(text.data(), text.data() + text.size(), value); };
@@ -117,7 +119,7 @@ std::string number_text(const Array& array, size_t index) {
   return text.data();
 }
 
-/// JSON has no infinities and no NaN, so those are strings.
+/// Infinities and NaNs become strings, since JSON has no numbers for them.
 Json numbers_json(const Array& array) {
   Json numbers = Json::array();
   for (size_t i = 0; i < array.count(); ++i) {
@@ -129,13 +131,13 @@ Json numbers_json(const Array& array) {
 }
 
 void print_result(const RunArgument& argument) {
-  constexpr size_t most = 64;
+  constexpr size_t max_shown = 64;
   const Array array = argument.numbers();
   std::cout << argument.parameter.name << " =";
   for (size_t i = 0; i < array.count(); ++i) {
-    if (i == most / 2 && array.count() > most) {
-      std::cout << " ... " << array.count() - most << " more ...";
-      i = array.count() - most / 2;
+    if (i == max_shown / 2 && array.count() > max_shown) {
+      std::cout << " ... " << array.count() - max_shown << " more ...";
+      i = array.count() - max_shown / 2;
     }
     std::cout << ' ' << number_text(array, i);
   }
@@ -155,7 +157,9 @@ Exit run(const RunOptions& options) {
   saves.reserve(options.saves.size());
   for (const std::string& word : options.saves) saves.push_back(plan_save(word, arguments));
   if (options.json && kernel.uses_printf)
-    throw Failure(Exit::bad_input, "--json: the kernel's printf would spoil it");
+    throw Failure(
+        Exit::bad_input,
+        "--json cannot be used with a kernel that calls printf, whose output would corrupt the JSON");
 
   const double seconds = session.run(kernel.name, arguments, sizes, options.repeats);
   for (const Save& save : saves) write_text(from_utf8(save.file), contents_of(save));
@@ -186,21 +190,25 @@ Exit run(const RunOptions& options) {
 Action define_run(CLI::App& command) {
   const auto options = std::make_shared<RunOptions>();
   command.footer(run_footer);
-  command.add_option("FILE", options->file, "OpenCL C, or SPIR-V")->required();
+  command.add_option("FILE", options->file, "An OpenCL C source or a SPIR-V module")->required();
   command.add_option("NAME=VALUE", options->values,
-                     "The kernel's arguments. Without names, they go in order");
-  command.add_option("--kernel", options->kernel, "Which kernel, if there are several")->type_name("NAME");
-  command.add_option("--global", options->global, "The global size. Otherwise that of the first result")
+                     "The kernel's arguments. Values without a name are assigned in order");
+  command.add_option("--kernel", options->kernel, "The kernel to run, if there are several")
+      ->type_name("NAME");
+  command
+      .add_option("--global", options->global,
+                  "The global size. The default is the shape of the first writable argument")
       ->type_name("XxYxZ");
   command.add_option("--local", options->local, "The local size")->type_name("XxYxZ");
-  command.add_option("--device", options->device, "Its number in `weft info`, or cpu or gpu")
+  command.add_option("--device", options->device, "The device's number in `weft info`, or cpu or gpu")
       ->type_name("DEVICE");
-  command.add_option("--options", options->build_options, "As for clBuildProgram")->type_name("TEXT");
+  command.add_option("--options", options->build_options, "Build options, as for clBuildProgram")
+      ->type_name("TEXT");
   command
       .add_option("--save", options->saves, "Write a result as .npy, .png or raw bytes, and do not print it")
       ->type_name("NAME=FILE")
       ->allow_extra_args(false);
-  command.add_option("--repeat", options->repeats, "Run this many times, and give the best time")
+  command.add_option("--repeat", options->repeats, "Run this many times, and report the best time")
       ->check(CLI::Range(1U, 1'000'000U).description(""));
   command.add_flag("--check", options->check, "Check accesses and barriers, as `weft exec --check` does");
   command.add_flag("--json", options->json, "Print JSON");

@@ -14,19 +14,19 @@ Journal::Journal(fs::path path, const Conditions& conditions, bool restart) : pa
   Json identity = json_of(conditions);
   identity["driver_modified"] = fs::last_write_time(conditions.driver).time_since_epoch().count();
   const std::string heading = line_of(identity);
-  if (!restart && fs::exists(path_)) take_over(heading);
+  if (!restart && fs::exists(path_)) load_results(heading);
 
-  // Writing it anew drops a last line that a power cut left incomplete.
+  // Rewriting the file drops a last line that a power cut may have truncated.
   std::string text = heading + '\n';
   for (const auto& [id, result] : results_) text += line_of(json_of(result)) + '\n';
   write_text(path_, text);
   file_.open(path_, std::ios::app | std::ios::binary);
 }
 
-void Journal::take_over(const std::string& heading) {
+void Journal::load_results(const std::string& heading) {
   const std::vector<std::string> lines = split(read_text(path_), '\n');
   if (lines.empty() || lines[0] != heading) {
-    std::cerr << "Starting again: the interrupted run had another driver, device, mode or limit\n";
+    std::cerr << "Starting again: the interrupted run used a different driver, device, mode or limit\n";
     return;
   }
   for (size_t i = 1; i < lines.size(); ++i) {

@@ -7,12 +7,12 @@
 
 namespace weft::tool {
 
-/// The results of an unfinished run, on disk as they arrive. The file's first line gives the run's
-/// conditions, and each further line one result.
+/// Saves the results of an unfinished run as they arrive, so that it can be resumed. The file's first line
+/// holds the run's conditions, and each further line one result.
 class Journal {
  public:
-  /// Takes over the file's results, unless told to `restart` or they come from other conditions or another
-  /// build of the driver.
+  /// Loads the results in the file, unless `restart` is set or they come from different conditions or a
+  /// different build of the driver.
   Journal(std::filesystem::path path, const Conditions& conditions, bool restart);
 
   const TestResult* find(const TestId& id) const;
@@ -21,7 +21,7 @@ class Journal {
   void discard();
 
  private:
-  void take_over(const std::string& heading);
+  void load_results(const std::string& heading);
 
   std::filesystem::path path_;
   std::map<TestId, TestResult> results_;

@@ -26,13 +26,14 @@ std::string short_name(const fs::path& program) {
   return program.stem().string().substr(program_prefix.size());
 }
 
-/// Generators with several configurations add a folder for each.
+/// Strips the folder, such as Release, that a multi-configuration CMake generator adds.
 fs::path without_configuration(const fs::path& folder) {
   const std::set<fs::path> configurations = {"Debug", "Release", "RelWithDebInfo", "MinSizeRel"};
   return configurations.contains(folder.filename()) ? folder.parent_path() : folder;
 }
 
-/// A suite is named after its folder, or after its program where they have been installed into one.
+/// Finds the test programs. A suite is named after its folder, or after its program if several share a
+/// folder.
 std::vector<Suite> find_suites(const fs::path& root) {
   std::map<fs::path, std::set<fs::path>> programs_by_folder;
   for (const fs::path& path : fs::recursive_directory_iterator(root)) {
@@ -60,7 +61,8 @@ bool is_named(const Suite& suite, const std::string& name) {
 std::vector<Suite> select_suites(std::vector<Suite> suites, const Words& names) {
   for (const std::string& name : names) {
     if (std::ranges::none_of(suites, [&](const Suite& suite) { return is_named(suite, name); }))
-      throw Failure(Exit::bad_input, name + ": no such suite is built; --list shows what is");
+      throw Failure(Exit::bad_input,
+                    name + ": no suite of this name is built; --list shows the available tests");
   }
   std::erase_if(suites, [&](const Suite& suite) {
     return !names.empty() &&
@@ -69,13 +71,13 @@ std::vector<Suite> select_suites(std::vector<Suite> suites, const Words& names) 
   return suites;
 }
 
-/// Khronos's table says with which arguments a full run starts each program, often several times. Its rows
-/// are `[DEVICE_TYPE,] title, program arguments`.
+/// Returns the argument lists with which a full run starts a suite's program, from Khronos's CSV file. Its
+/// rows are `[DEVICE_TYPE,] title, program arguments`.
 std::set<Words> full_argument_lists(const Suite& suite, const fs::path& root,
                                     const std::string& device_type) {
   const fs::path table = root / "opencl_conformance_tests_full.csv";
   if (!fs::exists(table))
-    throw Failure(Exit::bad_input, table.string() + ": missing, and full mode needs it");
+    throw Failure(Exit::bad_input, table.string() + ": this file is missing, and --mode full needs it");
   std::set<Words> lists;
   for (const std::string& row : split(read_text(table), '\n')) {
     const Words fields = split(row, ',');
@@ -84,7 +86,7 @@ std::set<Words> full_argument_lists(const Suite& suite, const fs::path& root,
     Words words = split(fields.back(), ' ');
     if (fs::path(words[0]).stem() != suite.program.stem()) continue;
     words.erase(words.begin());
-    // These pick tests, which is our job.
+    // These arguments select tests, which this tool does itself.
     std::erase_if(words, [](const std::string& word) { return word == "all" || word.ends_with('*'); });
     lists.insert(words);
   }
@@ -99,7 +101,7 @@ std::set<Words> quick_argument_lists(const Suite& suite) {
   return {image_suites.contains(short_name(suite.program)) ? Words{"small_images"} : Words{}};
 }
 
-/// Whether the suite also has a short form of this test: `quick_X` stands in for `X` and `full_X`.
+/// True if the suite has a quick form of this test: `quick_X` replaces both `X` and `full_X`.
 bool has_quick_form(const std::string& name, const Words& names) {
   constexpr std::string_view full = "full_";
   const std::string quick_form = "quick_" + name.substr(name.starts_with(full) ? full.size() : 0);
@@ -108,7 +110,7 @@ bool has_quick_form(const std::string& name, const Words& names) {
 
 Words test_names(const Suite& suite, Mode mode) {
   const Words listed = list_tests(suite.program);
-  // Running the whole program puts whatever is wrong with it into the report.
+  // A program that cannot list its tests runs as one unnamed test, so that its error reaches the report.
   if (listed.empty()) return {""};
   Words names = listed;
   if (mode == Mode::quick)
@@ -131,7 +133,7 @@ void select_tests(std::vector<Test>& tests, const Selection& selection) {
     return (!selection.included.empty() && !is_matched(test, selection.included)) ||
            is_matched(test, selection.excluded);
   });
-  if (tests.empty()) throw Failure(Exit::bad_input, "--exclude: leaves no test to run");
+  if (tests.empty()) throw Failure(Exit::bad_input, "--exclude: every selected test is excluded");
 }
 
 }  // namespace

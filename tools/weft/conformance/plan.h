@@ -5,7 +5,7 @@
 
 namespace weft::tool {
 
-/// What the user asked for. An empty list of suites or of included tests means all.
+/// The user's choice of tests. An empty `suites` or `included` selects all.
 struct Selection {
   std::vector<std::string> suites;
   std::vector<std::string> included;
@@ -13,7 +13,8 @@ struct Selection {
   std::vector<std::string> arguments;
 };
 
-/// The selected tests, in order. Throws a Failure for a suite or an included pattern that matches nothing.
+/// Returns the selected tests, in order. Throws a Failure if a suite name or an included pattern matches
+/// nothing.
 std::vector<Test> plan_tests(const Conditions& conditions, const Selection& selection);
 
 }  // namespace weft::tool

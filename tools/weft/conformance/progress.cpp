@@ -37,9 +37,9 @@ void Progress::draw_bar() const {
   const size_t filled = length * totals_.tests() / total_;
   std::string line = "[" + std::string(filled, '#') + std::string(length - filled, '-') + "] " + position() +
                      ", " + std::to_string(totals_.failures()) + " failed";
-  // The test that has run longest is the one that the user wonders about.
+  // Show the test that has been running longest.
   if (!running_.empty()) line += "  " + printable(label_of(running_.front()));
-  // A line that wrapped could not be redrawn.
+  // Keep the line narrower than the terminal: a wrapped line cannot be redrawn.
   line.resize(*columns_ - 1, ' ');
   std::cerr << "\r" + line;
 }

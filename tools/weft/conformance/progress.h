@@ -6,7 +6,7 @@
 
 namespace weft::tool {
 
-/// Shows a run on standard error. A terminal gets a bar and a line per failure; a file gets a line per test.
+/// Shows progress on stderr: a bar and a line per failure on a terminal, and otherwise a line per test.
 class Progress {
  public:
   explicit Progress(size_t total);
@@ -14,7 +14,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// For a result from before an interruption.
+  /// Counts a result from an earlier, interrupted run without printing it.
   void count(const TestResult& result) { totals_.add(result); }
   void start(const TestId& id);
   void finish(const TestResult& result);

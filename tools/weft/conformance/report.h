@@ -1,4 +1,4 @@
-// A finished run, and the forms in which it is written.
+// The results of a finished run, and the report formats.
 #pragma once
 
 #include <map>
@@ -14,7 +14,7 @@ class Totals {
 
   size_t of(Outcome outcome) const { return counts_[static_cast<size_t>(outcome)]; }
   size_t tests() const;
-  /// All that neither passed nor were skipped.
+  /// The number of tests that neither passed nor were skipped.
   size_t failures() const { return tests() - of(Outcome::pass) - of(Outcome::skip); }
   double seconds() const { return seconds_; }
 
@@ -23,7 +23,7 @@ class Totals {
   double seconds_ = 0;
 };
 
-/// An earlier report.
+/// The outcomes in an earlier report, for comparison.
 struct Baseline {
   std::filesystem::path path;
   std::map<TestId, Outcome> outcomes;
@@ -37,14 +37,14 @@ struct Change {
 
 struct Comparison {
   std::filesystem::path baseline;
-  std::vector<Change> changes;  ///< Among the tests of both runs.
+  std::vector<Change> changes;  ///< Tests in both runs whose outcome differs.
   size_t only_now = 0;
   size_t only_before = 0;
 };
 
 struct Report {
   Conditions conditions;
-  std::string finished;  ///< In UTC, as ISO 8601 writes it.
+  std::string finished;  ///< The time in UTC, in ISO 8601 format.
   std::vector<TestResult> results;
   Totals totals;
   std::map<std::string, Totals> suites;
@@ -60,12 +60,12 @@ Baseline read_baseline(const std::filesystem::path& path);
 std::string json_report(const Report& report);
 std::string junit_report(const Report& report);
 std::string markdown_report(const Report& report);
-/// Writes those three into the folder.
+/// Writes report.json, junit.xml and report.md into the folder.
 void write_reports(const Report& report, const std::filesystem::path& folder);
 
-/// One sentence on how many tests changed.
+/// Returns a sentence that says how many tests changed, are new, or were not run.
 std::string describe(const Comparison& comparison);
-/// For the terminal. Names the logs and reports in the folder.
+/// Returns the summary for the terminal, with the paths of the logs and reports in `folder`.
 std::string summary_of(const Report& report, const std::filesystem::path& folder);
 
 }  // namespace weft::tool

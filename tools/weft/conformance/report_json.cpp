@@ -8,7 +8,7 @@
 namespace weft::tool {
 namespace {
 
-/// Goes up when a field changes its meaning or goes away, but not for a new field.
+/// Increment this when a field is removed or changes its meaning, but not when one is added.
 constexpr int schema = 1;
 
 double rounded_seconds(double seconds) { return std::round(seconds * 1000) / 1000; }
@@ -91,15 +91,15 @@ std::string json_report(const Report& report) {
 }
 
 Baseline read_baseline(const std::filesystem::path& path) {
-  const std::string complaint = path.string() + ": not a report of this version of `weft conformance`";
+  const std::string message = path.string() + ": not a report of this version of `weft conformance`";
   const Json json = Json::parse(read_text(path), nullptr, /*allow_exceptions=*/false);
-  if (json.is_discarded()) throw Failure(Exit::bad_input, complaint + ": it is not JSON in UTF-8");
+  if (json.is_discarded()) throw Failure(Exit::bad_input, message + ": the file is not valid UTF-8 JSON");
   if (!json.contains("tests") || !json.contains("schema") || json.at("schema") != schema)
-    throw Failure(Exit::bad_input, complaint);
+    throw Failure(Exit::bad_input, message);
   Baseline baseline{.path = path};
   for (const Json& test : json.at("tests")) {
     const std::optional<TestResult> result = result_from(test);
-    if (!result) throw Failure(Exit::bad_input, complaint);
+    if (!result) throw Failure(Exit::bad_input, message);
     baseline.outcomes.emplace(result->id, result->outcome);
   }
   return baseline;

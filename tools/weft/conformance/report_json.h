@@ -8,9 +8,10 @@ namespace weft::tool {
 
 Json json_of(const Conditions& conditions);
 Json json_of(const TestResult& result);
-/// Returns nothing if this is not what json_of made.
+/// The inverse of json_of. Returns nothing if a field is missing or invalid.
 std::optional<TestResult> result_from(const Json& json);
 
+/// Serialises a document on one line, without a newline.
 std::string line_of(const Json& json);
 
 }  // namespace weft::tool

@@ -1,4 +1,5 @@
-// The report for CI servers. A test that fails is a <failure>; one that is stopped or crashes is an <error>.
+// The JUnit XML report, for CI servers. A failed test is a <failure>, and one that crashed or exceeded a
+// limit is an <error>.
 #include <iomanip>
 #include <sstream>
 
@@ -7,16 +8,16 @@
 namespace weft::tool {
 namespace {
 
-/// Such as ` name="a &amp; b"`.
+/// Formats an escaped XML attribute, as in ` name="a &amp; b"`.
 std::string attribute(const std::string& name, const std::string& value) {
   std::string text = " " + name + "=\"";
-  for (const char letter : printable(value)) {
-    switch (letter) {
+  for (const char character : printable(value)) {
+    switch (character) {
       case '&': text += "&amp;"; break;
       case '<': text += "&lt;"; break;
       case '>': text += "&gt;"; break;
       case '"': text += "&quot;"; break;
-      default: text += letter;
+      default: text += character;
     }
   }
   return text + '"';

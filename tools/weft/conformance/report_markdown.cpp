@@ -1,4 +1,4 @@
-// The report for people: counts per suite, then what changed, failed and was skipped.
+// The Markdown report: counts per suite, then the tests that changed, failed or were skipped.
 #include <sstream>
 
 #include "conformance/report.h"
@@ -8,13 +8,13 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-/// Keeps text from being read as a table's border, a link, emphasis or HTML.
+/// Escapes the characters that Markdown would read as a table border, a link, emphasis or HTML.
 std::string escaped(const std::string& text) {
   constexpr std::string_view special = "\\`*[]<>|&";
   std::string safe;
-  for (const char letter : printable(text)) {
-    if (special.find(letter) != special.npos) safe += '\\';
-    safe += letter;
+  for (const char character : printable(text)) {
+    if (special.find(character) != special.npos) safe += '\\';
+    safe += character;
   }
   return safe;
 }

@@ -17,17 +17,20 @@ namespace fs = std::filesystem;
 
 constexpr ChildLimits listing_limits = {std::chrono::seconds(60), uint64_t{1} << 30};
 
-/// Some tests fill all the memory that the device reports, and keep copies of it on the host.
-constexpr uint64_t device_share_of_memory = 4;
+/// The device reports the memory limit divided by this, because some tests fill all device memory and keep
+/// copies on the host.
+constexpr uint64_t device_memory_divisor = 4;
 
-/// Such as "logs/images/clCopyImage/2D.small_images.log". Escapes keep it unique and inside its folder.
+/// Returns a test's log path, such as "logs/images/clCopyImage/2D.small_images.log". Percent-encoding keeps
+/// it unique and inside its folder.
 fs::path log_of(const TestId& id) {
   const auto escaped = [](const std::string& word) {
     constexpr std::string_view digits = "0123456789ABCDEF";
     std::string text;
-    for (const unsigned char letter : word) {
-      const bool is_plain = std::isalnum(letter) || letter == '_' || letter == '-';
-      text += is_plain ? std::string(1, letter) : std::string{'%', digits[letter / 16], digits[letter % 16]};
+    for (const unsigned char character : word) {
+      const bool is_plain = std::isalnum(character) || character == '_' || character == '-';
+      text += is_plain ? std::string(1, character)
+                       : std::string{'%', digits[character / 16], digits[character % 16]};
     }
     return text;
   };
@@ -36,12 +39,13 @@ fs::path log_of(const TestId& id) {
   return fs::path("logs") / from_utf8(id.suite) / (name + ".log");
 }
 
-/// The program for conversions has one test. It takes that test's name for a conversion that it does not
-/// know, and then passes without having run any.
-bool takes_names(const fs::path& program) { return program.stem() != "test_conversions"; }
+/// test_conversions has a single test. Given that test's name, it treats the name as an unknown conversion,
+/// and passes without running anything.
+bool accepts_test_names(const fs::path& program) { return program.stem() != "test_conversions"; }
 
-/// In some versions of the suite, one program loses its first argument and so runs all its tests. It gets the
-/// test's name twice, which the other versions refuse before they record anything.
+/// In some versions of the suite, test_non_uniform_work_group drops its first argument and then runs all its
+/// tests. So it is first given the test's name twice. Other versions reject that without writing results, and
+/// are run again with the name once.
 ChildResult run_program(const ProcessCommand& command, const ChildLimits& limits, const fs::path& results) {
   if (command.program.stem() == "test_non_uniform_work_group" && !command.arguments.empty()) {
     ProcessCommand doubled = command;
@@ -65,7 +69,7 @@ std::vector<std::string> list_tests(const fs::path& program) {
   if (child.end == ChildEnd::interrupted) throw Failure(Exit::interrupted, "interrupted");
   if (child.end != ChildEnd::exited || child.exit_code != 0) return {};
 
-  // Each name is alone on its line, after a tab.
+  // Each test name is alone on a line, after a tab.
   const std::string text = "\n" + read_text(listing);
   std::vector<std::string> names;
   for (size_t start = 0; (start = text.find("\n\t", start)) != text.npos;) {
@@ -78,7 +82,7 @@ std::vector<std::string> list_tests(const fs::path& program) {
 
 Runner::Runner(Conditions conditions, const fs::path& output)
     : conditions_(std::move(conditions)), output_(fs::absolute(output)) {
-  lead_children_to(conditions_.driver, vendors_.path());
+  select_driver_for_children(conditions_.driver, vendors_.path());
 }
 
 std::optional<TestResult> Runner::run(const Test& test) const {
@@ -87,7 +91,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
   const TemporaryFolder scratch;
   const fs::path results = scratch.path() / "results.json";
 
-  const uint64_t device_megabytes = (conditions_.memory_limit >> 20) / device_share_of_memory;
+  const uint64_t device_megabytes = (conditions_.memory_limit >> 20) / device_memory_divisor;
   ProcessCommand command{
       .program = test.program,
       .arguments = test.id.arguments,
@@ -99,7 +103,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
                       {"WEFT_MEMORY_MB", std::to_string(device_megabytes)}},
       .working_folder = test.program.parent_path(),
       .output = output_ / log};
-  if (!test.id.name.empty() && takes_names(test.program)) command.arguments.push_back(test.id.name);
+  if (!test.id.name.empty() && accepts_test_names(test.program)) command.arguments.push_back(test.id.name);
   const ChildLimits limits{std::chrono::duration<double>(conditions_.time_limit), conditions_.memory_limit};
   const ChildResult child = run_program(command, limits, results);
   if (child.end == ChildEnd::interrupted) return std::nullopt;
@@ -116,7 +120,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
 void Runner::run_all(const std::vector<Test>& tests, unsigned jobs,
                      const std::function<void(const Test&)>& started,
                      const std::function<void(const TestResult&)>& finished) const {
-  std::mutex mutex;
+  std::mutex mutex;  // Guards `next`, and serialises the callbacks.
   size_t next = 0;
   const auto work = [&] {
     std::unique_lock lock(mutex);

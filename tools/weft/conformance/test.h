@@ -1,4 +1,4 @@
-// What a conformance run is made of.
+// The types that describe a conformance run, its tests and their results.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ enum class Mode : uint8_t { quick, full };
 
 inline std::string name_of(Mode mode) { return mode == Mode::quick ? "quick" : "full"; }
 
-/// All that the tests of one run have in common.
+/// The settings that all tests of a run share.
 struct Conditions {
   std::filesystem::path cts_folder;
   Mode mode;
@@ -26,7 +26,7 @@ struct Conditions {
   unsigned device_index;
   std::string device_name;
   std::string device_type;
-  unsigned index_in_type;  ///< The suite numbers each type's devices apart.
+  unsigned index_in_type;  ///< The index among devices of its type, as the suite counts.
 };
 
 struct TestId {
@@ -37,7 +37,7 @@ struct TestId {
   auto operator<=>(const TestId&) const = default;
 };
 
-/// Such as "2D [small_images]".
+/// Returns a test's name and arguments, as in "2D [small_images]".
 inline std::string label_in_suite(const TestId& id) {
   const std::string name = id.name.empty() ? "*" : id.name;
   return id.arguments.empty() ? name : name + " [" + join(id.arguments, " ") + "]";
@@ -65,10 +65,10 @@ constexpr bool is_failure(Outcome outcome) { return outcome != Outcome::pass && 
 struct TestResult {
   TestId id;
   Outcome outcome;
-  std::string reason;  ///< One line, for anything but a pass.
+  std::string reason;  ///< One line that explains the outcome. Empty for a pass.
   double seconds;
   uint64_t peak_memory_bytes;
-  std::string log;  ///< Relative to the output folder.
+  std::string log;  ///< The log's path, relative to the output folder.
 };
 
 }  // namespace weft::tool

@@ -12,7 +12,8 @@ namespace fs = std::filesystem;
 
 constexpr size_t max_reason_length = 240;
 
-/// What the suite's harness prints around every test, which explains nothing.
+/// Patterns for the lines that the suite's harness prints around every test, which give no reason for an
+/// outcome.
 constexpr std::array harness_lines = {"*...",
                                       "* test not supported",
                                       "PASSED *",
@@ -23,10 +24,10 @@ constexpr std::array harness_lines = {"*...",
                                       "Saving results to *",
                                       "Test * while initialization",
                                       "* passed"};
-/// The last line of the description of the device that each program starts with.
+/// The last line of the device description that every test program prints first.
 constexpr std::string_view end_of_banner = "sizeof( void*) = * (device)";
 
-bool explains(std::string_view line) {
+bool is_informative(std::string_view line) {
   return std::ranges::none_of(harness_lines, [&](const char* pattern) { return matches(line, pattern); });
 }
 
@@ -35,31 +36,32 @@ bool is_error(std::string_view line) {
                              [&](const char* word) { return line.find(word) != line.npos; });
 }
 
-struct Clues {
+struct LogSummary {
   std::string first_error;
   std::string last_remark;
   size_t remarks = 0;
 
-  /// Some tests record a pass after doing nothing but to say that they do not apply.
-  bool only_announce_a_skip() const { return remarks == 1 && matches(last_remark, "*kipping*test*"); }
+  /// Some tests record a pass after printing only that they are being skipped.
+  bool only_announces_a_skip() const { return remarks == 1 && matches(last_remark, "*kipping*test*"); }
 };
 
-/// Reads by line, because the log of a test that goes wrong can be huge.
-Clues read_clues(const fs::path& log) {
-  Clues clues;
+/// Reads line by line, because a failing test's log can be huge.
+LogSummary summarize_log(const fs::path& log) {
+  LogSummary summary;
   std::ifstream file(log, std::ios::binary);
   for (std::string raw; std::getline(file, raw);) {
     const std::string line = printable(join(split(raw.substr(0, max_reason_length), '\r'), " "));
-    if (line.empty() || !explains(line)) continue;
-    if (clues.first_error.empty() && is_error(line)) clues.first_error = line;
-    clues.last_remark = line;
-    ++clues.remarks;
-    if (matches(line, end_of_banner)) clues = {};
+    if (line.empty() || !is_informative(line)) continue;
+    if (summary.first_error.empty() && is_error(line)) summary.first_error = line;
+    summary.last_remark = line;
+    ++summary.remarks;
+    if (matches(line, end_of_banner)) summary = {};
   }
-  return clues;
+  return summary;
 }
 
-/// The file looks like JSON, but its strings are not escaped, so it is searched and not parsed.
+/// Reads the outcome from a results file. The file looks like JSON but has unescaped strings, so it is
+/// searched instead of parsed.
 std::optional<Outcome> recorded_outcome(const fs::path& results) {
   if (!fs::exists(results)) return std::nullopt;
   const std::string text = read_text(results);
@@ -82,12 +84,12 @@ Verdict judge(const ChildResult& child, const ChildLimits& limits, const fs::pat
 
   const std::optional<Outcome> recorded = recorded_outcome(results);
   if (child.exit_code == 0 && !recorded) return {Outcome::fail, "ended without a result"};
-  const Clues clues = read_clues(log);
+  const LogSummary summary = summarize_log(log);
   if (child.exit_code == 0 && recorded != Outcome::fail) {
-    if (recorded == Outcome::pass && !clues.only_announce_a_skip()) return {Outcome::pass, ""};
-    return {Outcome::skip, clues.last_remark.empty() ? "no reason given" : clues.last_remark};
+    if (recorded == Outcome::pass && !summary.only_announces_a_skip()) return {Outcome::pass, ""};
+    return {Outcome::skip, summary.last_remark.empty() ? "no reason given" : summary.last_remark};
   }
-  if (!clues.first_error.empty()) return {Outcome::fail, clues.first_error};
+  if (!summary.first_error.empty()) return {Outcome::fail, summary.first_error};
   return {Outcome::fail, "exit code " + std::to_string(child.exit_code)};
 }
 

@@ -1,4 +1,4 @@
-// Decides what a test's process amounted to.
+// Derives a test's outcome from its process, results file and log.
 #pragma once
 
 #include "conformance/test.h"
@@ -11,8 +11,8 @@ struct Verdict {
   std::string reason;
 };
 
-/// A pass takes both an exit code of zero and "pass" in the program's results file: the exit code of a skip
-/// is zero too. The log supplies the reason, and unmasks a skip that was recorded as a pass.
+/// A pass needs both exit code zero and "pass" in the results file, since a skipped test also exits with
+/// zero. The log supplies the reason, and reveals skips that were recorded as passes.
 Verdict judge(const ChildResult& child, const ChildLimits& limits, const std::filesystem::path& results,
               const std::filesystem::path& log);
 

@@ -15,7 +15,8 @@ clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
   const auto look_up =
       reinterpret_cast<void*(CL_API_CALL*)(const char*)>(library.symbol("clGetExtensionFunctionAddress"));
   void* function = look_up("clIcdGetPlatformIDsKHR");
-  if (function == nullptr) throw std::runtime_error("it is not an ICD");
+  if (function == nullptr)
+    throw std::runtime_error("the library is not an ICD: it has no clIcdGetPlatformIDsKHR");
   return reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(function);
 } catch (const std::runtime_error& error) {
   throw Failure(Exit::no_driver, "cannot load the driver " + path.string() + ": " + error.what());
@@ -23,8 +24,8 @@ clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
 
 }  // namespace
 
-// The build tree keeps libraries in lib, an installation may have another name for it, and Windows has them
-// beside the programs.
+// The driver is in ../lib in a build tree, in the library folder in an installation, and beside the tool on
+// Windows.
 fs::path own_driver() {
   const fs::path programs = own_path().parent_path();
   for (const char* folder : {"../lib", WEFT_INSTALLED_LIBRARY_FOLDER, "."}) {
@@ -37,7 +38,7 @@ fs::path own_driver() {
 Driver::Driver(const fs::path& library)
     : library_(fs::absolute(library.empty() ? own_driver() : library).lexically_normal()) {
   check(open_icd(library_)(1, &platform_, nullptr), "clIcdGetPlatformIDsKHR");
-  // cl_khr_icd: every object starts with the address of its platform's functions.
+  // Under cl_khr_icd, every object starts with a pointer to its dispatch table.
   api_ = *reinterpret_cast<const cl_icd_dispatch* const*>(platform_);
   cl_uint count = 0;
   check(api_->clGetDeviceIDs(platform_, CL_DEVICE_TYPE_ALL, 0, nullptr, &count), "clGetDeviceIDs");
@@ -69,7 +70,8 @@ std::string Driver::device_type(cl_device_id device) const {
 
 void Driver::check(cl_int status, const std::string& call) const {
   if (status != CL_SUCCESS)
-    throw Failure(Exit::no_driver, library_.string() + ": " + call + " gave error " + std::to_string(status));
+    throw Failure(Exit::no_driver,
+                  library_.string() + ": " + call + " failed with OpenCL error " + std::to_string(status));
 }
 
 }  // namespace weft::tool

@@ -1,4 +1,4 @@
-// The driver, opened as an ICD loader would open it, so that the tool works where nothing is registered.
+// Opens a driver directly, as an ICD loader would, so that the tool works without a loader or a registration.
 #pragma once
 
 #include <CL/cl_icd.h>
@@ -9,12 +9,12 @@
 
 namespace weft::tool {
 
-constexpr const char* driver_option_help = "Use this ICD library, not the Weft beside the tool";
+constexpr const char* driver_option_help = "Use this ICD library instead of the tool's own driver";
 
-/// Where the driver is, or should be, that was built or installed with the tool.
+/// Returns the path of the driver that was built or installed with the tool. The file may be missing.
 std::filesystem::path own_driver();
 
-/// Everything here throws a Failure with Exit::no_driver if the driver does not answer.
+/// Every member throws a Failure with Exit::no_driver if the library cannot be loaded or a call fails.
 class Driver {
  public:
   /// An empty path means own_driver().
@@ -43,7 +43,7 @@ class Driver {
     return value;
   }
 
-  /// "CPU", "GPU", "ACCELERATOR" or "CUSTOM".
+  /// Returns "CPU", "GPU", "ACCELERATOR" or "CUSTOM".
   std::string device_type(cl_device_id device) const;
 
  private:

@@ -1,4 +1,5 @@
-// What ICD loaders do. Each system has its own version of most of this, in loaders/.
+// How ICD loaders find drivers. loaders_linux.cpp and loaders_windows.cpp implement the system-specific
+// parts.
 #pragma once
 
 #include <filesystem>
@@ -8,46 +9,50 @@
 namespace weft::tool {
 
 struct Registration {
-  std::string place;  ///< The file, key or variable that names a driver.
+  std::string place;  ///< The file, registry key or variable that names the driver.
   std::string library;
 };
 
 struct Discovery {
-  std::string searched;  ///< Where the loader looks.
+  std::string searched;  ///< A description of where the loader looks, for messages.
   std::vector<Registration> registrations;
 };
 
+/// The folder of .icd files, relative to the root or to an environment's prefix.
+constexpr const char* vendors_in_prefix = "etc/OpenCL/vendors";
+
 /// An active conda or virtual environment.
 struct Environment {
-  std::string variable;  ///< The one that names it.
+  std::string variable;  ///< VIRTUAL_ENV or CONDA_PREFIX.
   std::filesystem::path prefix;
 
   /// Where `weft install --env` registers the driver.
-  std::filesystem::path vendors() const { return prefix / "etc/OpenCL/vendors"; }
-  /// The loader that conda's programs use in place of the system's, if it is installed.
+  std::filesystem::path vendors() const { return prefix / vendors_in_prefix; }
+  /// The path of the environment's own loader, which its programs prefer to the system's. It may not exist.
   std::filesystem::path loader() const;
 };
 
-/// The name by which programs load it, and how to get one.
+/// The ICD loader's file name, and advice for a user who has no loader.
 extern const char* const loader_file;
-extern const char* const loader_cure;
+extern const char* const loader_advice;
 
-/// The drivers that a loader would try in a process like this one.
+/// Returns the drivers that a loader would try, given this process's environment and bitness.
 Discovery discover_drivers();
 
-/// The innermost comes first. Only on Linux can a driver be registered in one.
+/// Returns the active environments, innermost first. Empty on Windows, where a driver cannot be registered in
+/// one.
 std::vector<Environment> active_environments();
 
 Registration read_icd_file(const std::filesystem::path& file);
-/// The drivers that the .icd files in a folder name.
+/// Returns the drivers that the .icd files in a folder name.
 std::vector<Registration> registrations_in(const std::filesystem::path& folder);
 
-/// Changes this process's environment so that its children find a driver, even on a machine without a loader.
-/// `scratch` is a folder that outlasts them.
-void lead_children_to(const std::filesystem::path& driver, const std::filesystem::path& scratch);
+/// Changes this process's environment so that child processes load `driver`, even on a machine without a
+/// loader. The folder `scratch` must outlive them.
+void select_driver_for_children(const std::filesystem::path& driver, const std::filesystem::path& scratch);
 
-/// The width of addresses in an ELF or PE library, or zero if it is neither. It reads the header, since a
-/// program cannot load a library of another width.
+/// Returns 32 or 64 for an ELF or PE library, and zero for any other file. It parses the header, since a
+/// library of the other bitness cannot be loaded.
 unsigned library_bits(const std::filesystem::path& library);
 
 }  // namespace weft::tool

@@ -1,4 +1,4 @@
-// Discovery as ocl-icd and Khronos's loader do it on Linux.
+// Driver discovery as ocl-icd and Khronos's loader do it on Linux.
 #include "files.h"
 #include "icd/loaders.h"
 #include "support/environment.h"
@@ -18,7 +18,8 @@ std::string variable_or(const char* name, const std::string& otherwise) {
 }  // namespace
 
 const char* const loader_file = "libOpenCL.so.1";
-const char* const loader_cure = "Install one, as with `apt install ocl-icd-libopencl1`, or use `weft exec`.";
+const char* const loader_advice =
+    "Install one, as with `apt install ocl-icd-libopencl1`, or use `weft exec`.";
 
 Discovery discover_drivers() {
   const fs::path usual = variable_or("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
@@ -46,12 +47,12 @@ std::vector<Environment> active_environments() {
   return active;
 }
 
-void lead_children_to(const fs::path& driver, const fs::path& scratch) {
+void select_driver_for_children(const fs::path& driver, const fs::path& scratch) {
   write_text(scratch / "weft.icd", driver.string() + "\n");
-  set_environment_variable("OCL_ICD_VENDORS", scratch / "");  // Some loaders join it to a name as it is.
+  set_environment_variable("OCL_ICD_VENDORS", scratch / "");  // Some loaders need the final slash.
   if (environment_variable("OCL_ICD_FILENAMES")) set_environment_variable("OCL_ICD_FILENAMES", "");
   if (Library::open_system(loader_file)) return;
-  // In an installation, and in a build tree.
+  // There is no loader, so use the SDK's drop-in library, from an installation or a build tree.
   for (const char* sdk : {"weft/sdk/lib", "../sdk/lib"}) {
     const fs::path folder = (driver.parent_path() / sdk).lexically_normal();
     const std::string rest = variable_or("LD_LIBRARY_PATH", "");

@@ -1,4 +1,4 @@
-// Discovery as Khronos's loader does it on Windows, but for the drivers that display adapters bring along.
+// Driver discovery as Khronos's loader does it on Windows, except for drivers that display adapters register.
 #include "icd/loaders.h"
 #include "support/environment.h"
 #include "support/windows/code_page.h"
@@ -8,7 +8,7 @@
 namespace weft::tool {
 
 const char* const loader_file = "OpenCL.dll";
-const char* const loader_cure =
+const char* const loader_advice =
     "Copy Weft's OpenCL.dll and weft-compile.exe beside the program, or use `weft exec`.";
 
 Discovery discover_drivers() {
@@ -23,9 +23,11 @@ Discovery discover_drivers() {
 
 std::vector<Environment> active_environments() { return {}; }
 
-void lead_children_to(const std::filesystem::path& driver, const std::filesystem::path& /*scratch*/) {
+void select_driver_for_children(const std::filesystem::path& driver,
+                                const std::filesystem::path& /*scratch*/) {
   set_environment_variable("OCL_ICD_FILENAMES", path_in_code_page(driver).value_or(driver).string());
-  // The drop-in library lies beside the driver. The system's own folder is searched first.
+  // Puts the drop-in library, which is beside the driver, on the PATH. A loader in System32 still takes
+  // precedence.
   set_environment_variable("PATH",
                            driver.parent_path().string() + ";" + environment_variable("PATH").value_or(""));
 }

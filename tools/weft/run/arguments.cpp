@@ -14,7 +14,7 @@ namespace {
 struct ElementType {
   ScalarType scalar;
   size_t components = 1;
-  bool is_known = true;  ///< Otherwise it is a struct or the like, and handled as bytes.
+  bool is_known = true;  ///< False for a struct or similar type, which is treated as bytes.
 
   size_t stride() const { return components == 3 ? 4 : components; }
 };
@@ -42,7 +42,7 @@ Array from_list(const std::string& text, const ElementType& element) {
   return array;
 }
 
-/// `zeros:SIZE` or `range:SIZE`.
+/// Generates the array for `zeros:SIZE` or `range:SIZE`.
 Array generated(const std::string& text, const ElementType& element, const std::string& name) {
   std::vector<size_t> shape = parse_sizes(text.substr(text.find(':') + 1), name);
   std::ranges::reverse(shape);
@@ -52,13 +52,14 @@ Array generated(const std::string& text, const ElementType& element, const std::
   return array;
 }
 
-/// It already has the device's layout.
+/// Reads raw bytes in the device's layout, and removes the padding of three-element vectors.
 Array from_raw_file(const std::string& bytes, const ElementType& element) {
   const size_t size = element.scalar.bytes * element.stride();
   if (bytes.size() % size != 0)
-    throw std::invalid_argument(concat("its size is not a multiple of ", size, " bytes"));
+    throw std::invalid_argument(
+        concat("the file's size, ", bytes.size(), " bytes, is not a multiple of the element size, ", size));
   const Array array{element.scalar, {bytes.size() / element.scalar.bytes}, {bytes.begin(), bytes.end()}};
-  return array.with_last_side(element.stride(), element.components);
+  return array.with_last_dimension(element.stride(), element.components);
 }
 
 Array from_file(const std::string& file, const ElementType& element) try {
@@ -91,10 +92,10 @@ void read_numbers(RunArgument& argument, const std::string& text) {
     array = from_list(text, element);
   else
     array = from_file(text, element);
-  if (array.count() == 0) throw std::invalid_argument("it is empty");
+  if (array.count() == 0) throw std::invalid_argument("the value has no elements");
   if (array.count() % element.components != 0)
-    throw std::invalid_argument(
-        concat(array.count(), " numbers do not make vectors of ", element.components));
+    throw std::invalid_argument(concat("the count of numbers, ", array.count(),
+                                       ", is not a multiple of the vector size, ", element.components));
   if (element.components > 1 && (array.shape.size() == 1 || array.shape.back() != element.components))
     array.shape = {array.count() / element.components, element.components};
 
@@ -102,7 +103,7 @@ void read_numbers(RunArgument& argument, const std::string& text) {
   if (element.is_known)
     argument.extent.assign(array.shape.rbegin() + (has_channels ? 1 : 0), array.shape.rend());
   argument.components = element.components;
-  argument.data = element.components == 3 ? array.with_last_side(3, 4) : std::move(array);
+  argument.data = element.components == 3 ? array.with_last_dimension(3, 4) : std::move(array);
 }
 
 std::vector<cl_sampler_properties> sampler_from(const std::string& text) {
@@ -123,7 +124,8 @@ std::vector<cl_sampler_properties> sampler_from(const std::string& text) {
       properties[1] = CL_TRUE;
     else
       throw std::invalid_argument(
-          "a sampler is made of nearest, linear, clamp, edge, repeat, mirror and normalized");
+          "unknown sampler mode '" + printable(word) +
+          "'; the modes are nearest, linear, clamp, edge, repeat, mirror and normalized");
   }
   properties.push_back(0);
   return properties;
@@ -132,7 +134,7 @@ std::vector<cl_sampler_properties> sampler_from(const std::string& text) {
 RunArgument read_argument(const KernelArgument& parameter, const std::string& text) try {
   RunArgument argument{parameter};
   if (parameter.kind == ArgumentKind::pipe || parameter.kind == ArgumentKind::queue)
-    throw std::invalid_argument("a pipe or a queue needs a host program");
+    throw std::invalid_argument("`weft run` does not support pipe or queue arguments");
   if (parameter.kind == ArgumentKind::sampler) {
     argument.sampler = sampler_from(text);
   } else if (parameter.kind == ArgumentKind::local_pointer) {
@@ -143,18 +145,19 @@ RunArgument read_argument(const KernelArgument& parameter, const std::string& te
     read_numbers(argument, text);
   }
   if (parameter.kind == ArgumentKind::value && argument.data.bytes.size() != parameter.size)
-    throw std::invalid_argument(concat("a ", parameter.type_name, " has ", parameter.size, " bytes, not ",
-                                       argument.data.bytes.size()));
+    throw std::invalid_argument(concat("the type ", parameter.type_name, " has ", parameter.size,
+                                       " bytes, but the value has ", argument.data.bytes.size()));
   if (parameter.kind == ArgumentKind::image &&
       (parameter.base_type_name != "image2d_t" || argument.extent.size() != 2))
-    throw std::invalid_argument("only an image2d_t can be given, with a width and a height");
+    throw std::invalid_argument(
+        "`weft run` supports only image2d_t images, whose value must have a width and a height");
   return argument;
 } catch (const std::invalid_argument& error) {
   throw Failure(Exit::bad_input, parameter.name + ": " + error.what());
 } catch (const std::bad_alloc&) {
-  throw Failure(Exit::bad_input, parameter.name + ": there is not enough memory for it");
+  throw Failure(Exit::bad_input, parameter.name + ": there is not enough memory for this argument");
 } catch (const std::length_error&) {
-  throw Failure(Exit::bad_input, parameter.name + ": it is too large");
+  throw Failure(Exit::bad_input, parameter.name + ": the array is too large");
 }
 
 std::string describe_parameters(const KernelSignature& kernel) {
@@ -177,13 +180,13 @@ bool RunArgument::may_be_written() const {
 
 bool has_extension(const std::string& file, std::string_view extension) {
   return std::ranges::equal(from_utf8(file).extension().string(), extension, {},
-                            [](unsigned char letter) { return std::tolower(letter); });
+                            [](unsigned char character) { return std::tolower(character); });
 }
 
 std::vector<RunArgument> read_arguments(const KernelSignature& kernel,
                                         const std::vector<std::string>& words) {
   const auto refuse = [&](const std::string& reason) {
-    throw Failure(Exit::bad_input, reason + ": " + describe_parameters(kernel));
+    throw Failure(Exit::bad_input, reason + "; " + describe_parameters(kernel));
   };
   std::vector<std::optional<std::string>> values(kernel.arguments.size());
   std::vector<std::string> unnamed;
@@ -196,7 +199,7 @@ std::vector<RunArgument> read_arguments(const KernelSignature& kernel,
     else if (index == values.size())
       refuse(printable(name) + ": there is no such argument");
     else if (std::exchange(values[index], word.substr(name.size() + 1)))
-      refuse(name + ": it is given twice");
+      refuse(name + ": the argument is given twice");
   }
   auto next = unnamed.begin();
   for (auto& value : values)
@@ -206,7 +209,7 @@ std::vector<RunArgument> read_arguments(const KernelSignature& kernel,
   std::vector<RunArgument> arguments;
   for (const KernelArgument& parameter : kernel.arguments) {
     const std::optional<std::string>& value = values[arguments.size()];
-    if (!value) refuse(parameter.name + ": it needs a value");
+    if (!value) refuse(parameter.name + ": the argument needs a value");
     arguments.push_back(read_argument(parameter, *value));
   }
   return arguments;

@@ -1,4 +1,4 @@
-// A kernel's arguments, from the words that `weft run` was given.
+// Parses the kernel arguments on the command line of `weft run`.
 #pragma once
 
 #include <CL/cl.h>
@@ -10,8 +10,8 @@ namespace weft::tool {
 
 struct RunArgument {
   KernelArgument parameter;
-  /// As the device has it, where vectors of three take the room of four. An image is rows, columns and four
-  /// channels. A sampler and a local argument have none.
+  /// The value in the device's layout, with three-element vectors padded to four. An image's shape is rows,
+  /// columns and four channels. Empty for samplers and local pointers.
   Array data;
   size_t components = 1;
   std::vector<size_t> extent;  ///< In elements or pixels, with x first. Empty for structs.
@@ -20,14 +20,15 @@ struct RunArgument {
 
   bool is_memory() const;
   bool may_be_written() const;
-  /// Without the padding.
-  Array numbers() const { return components == 3 ? data.with_last_side(4, 3) : data; }
+  /// Returns the data without the padding of three-element vectors.
+  Array numbers() const { return components == 3 ? data.with_last_dimension(4, 3) : data; }
 };
 
-/// Each word is NAME=VALUE, or the value of the next argument that no word names. Throws a Failure.
+/// Each word is NAME=VALUE, or a bare value for the next argument that has none. Throws a Failure for bad
+/// input.
 std::vector<RunArgument> read_arguments(const KernelSignature& kernel, const std::vector<std::string>& words);
 
-/// Whether a file's name ends like this, in either case.
+/// True if the file name has this lower-case extension, ignoring case.
 bool has_extension(const std::string& file, std::string_view extension);
 
 }  // namespace weft::tool

@@ -26,20 +26,20 @@ uint64_t floating_bits(double value, size_t bytes) {
   return bytes == 4 ? std::bit_cast<uint32_t>(static_cast<float>(value)) : std::bit_cast<uint64_t>(value);
 }
 
-/// Empty if the type cannot hold the number.
+/// Returns the number's bits as an integer type, or nothing if it is fractional or out of range.
 std::optional<uint64_t> integer_bits(Number number, ScalarType type) {
   if (const double* value = std::get_if<double>(&number)) {
     if (std::trunc(*value) != *value || *value < -0x1p63 || *value >= 0x1p64) return std::nullopt;
     number = *value < 0 ? Number(static_cast<int64_t>(*value)) : Number(static_cast<uint64_t>(*value));
   }
   const uint64_t bits = std::visit([](auto value) { return static_cast<uint64_t>(value); }, number);
-  const uint64_t most = UINT64_MAX >> (64 - 8 * type.bytes + (type.kind == 'i' ? 1 : 0));
-  const bool fits = as_double(number) < 0 ? type.kind == 'i' && ~bits <= most : bits <= most;
+  const uint64_t max_value = UINT64_MAX >> (64 - 8 * type.bytes + (type.kind == 'i' ? 1 : 0));
+  const bool fits = as_double(number) < 0 ? type.kind == 'i' && ~bits <= max_value : bits <= max_value;
   return fits ? std::optional(bits) : std::nullopt;
 }
 
 template <class T, class... Base>
-std::optional<Number> parse_whole(std::string_view text, Base... base) {
+std::optional<Number> parse_exactly(std::string_view text, Base... base) {
   T value{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
   return error == std::errc() && end == text.data() + text.size() ? std::optional<Number>(value)
@@ -63,8 +63,8 @@ std::string ScalarType::name() const {
 Number parse_number(const std::string& text) {
   if (text == "-0") return -0.0;
   for (const std::optional<Number>& number :
-       {parse_whole<uint64_t>(text), parse_whole<int64_t>(text), parse_whole<double>(text),
-        text.starts_with("0x") ? parse_whole<uint64_t>(text.substr(2), 16) : std::nullopt})
+       {parse_exactly<uint64_t>(text), parse_exactly<int64_t>(text), parse_exactly<double>(text),
+        text.starts_with("0x") ? parse_exactly<uint64_t>(text.substr(2), 16) : std::nullopt})
     if (number) return *number;
   throw std::invalid_argument("'" + printable(text) + "' is not a number");
 }
@@ -76,7 +76,7 @@ double as_double(const Number& number) {
 size_t byte_count(ScalarType type, const std::vector<size_t>& shape) {
   size_t bytes = type.bytes;
   for (const size_t side : shape)
-    if (__builtin_mul_overflow(bytes, side, &bytes)) throw std::invalid_argument("it is too large");
+    if (__builtin_mul_overflow(bytes, side, &bytes)) throw std::invalid_argument("the array is too large");
   return bytes;
 }
 
@@ -114,7 +114,7 @@ Array Array::converted_to(ScalarType wanted) const {
   return result;
 }
 
-Array Array::with_last_side(size_t from, size_t to) const {
+Array Array::with_last_dimension(size_t from, size_t to) const {
   if (from == to) return *this;
   std::vector<size_t> sides = shape.back() == from ? shape : std::vector{count() / from, from};
   sides.back() = to;

@@ -1,4 +1,5 @@
-// Arrays of numbers, as files and kernels have them. Bad input throws std::invalid_argument.
+// Multi-dimensional arrays of numbers, for kernel arguments and files. Bad input throws
+// std::invalid_argument.
 #pragma once
 
 #include <optional>
@@ -13,7 +14,7 @@ struct ScalarType {
   char kind = 'u';  ///< As in NumPy: 'i', 'u' or 'f'.
   size_t bytes = 1;
 
-  /// Empty if OpenCL C has no scalar type of this name.
+  /// Returns the OpenCL C scalar type with this name, if there is one.
   static std::optional<ScalarType> named(std::string_view name);
   std::string name() const;
   bool operator==(const ScalarType&) const = default;
@@ -21,35 +22,35 @@ struct ScalarType {
 
 using Number = std::variant<int64_t, uint64_t, double>;
 
-/// Takes decimal, and for integers also hexadecimal.
+/// Parses a decimal number, or a hexadecimal integer that starts with 0x.
 Number parse_number(const std::string& text);
 double as_double(const Number& number);
 
 struct Array {
   ScalarType type;
-  std::vector<size_t> shape;  ///< The last index runs fastest.
+  std::vector<size_t> shape;  ///< In row-major order.
   Bytes bytes;
 
   static Array zeros(ScalarType type, std::vector<size_t> shape);
 
   size_t count() const { return bytes.size() / type.bytes; }
   Number at(size_t index) const;
-  /// Rounds to a floating type, but refuses what an integer type cannot hold.
+  /// Stores a number. It is rounded for a floating-point type, and must be exact for an integer type.
   void set(size_t index, const Number& number);
   Array converted_to(ScalarType wanted) const;
-  /// Cuts each run of `from` numbers to `to`, or pads it with zeros. That sets the last dimension.
-  Array with_last_side(size_t from, size_t to) const;
+  /// Returns a copy whose last dimension changes from `from` to `to`, by truncating or by padding with zeros.
+  Array with_last_dimension(size_t from, size_t to) const;
 };
 
-/// The size of such an array.
+/// Returns the size in bytes of an array with this type and shape. Throws on overflow.
 size_t byte_count(ScalarType type, const std::vector<size_t>& shape);
 
 // NumPy's format, in npy.cpp.
 Array read_npy(std::string_view file);
 std::string write_npy(const Array& array);
 
-// In png.cpp. The shape is rows, columns and channels, and floating numbers run from 0 to 1.
-/// With no `channels` given, it has those of the file.
+// PNG images, in png.cpp. The shape is rows, columns and channels. Floating-point samples range from 0 to 1.
+/// Without `channels`, the array has as many channels as the file.
 Array read_png(std::string_view file, ScalarType type, std::optional<size_t> channels);
 void check_fits_png(const std::vector<size_t>& shape);
 std::string write_png(const Array& array);

@@ -22,14 +22,15 @@ namespace weft::tool {
 Array read_png(std::string_view file, ScalarType type, std::optional<size_t> channels) {
   const auto* data = reinterpret_cast<const stbi_uc*>(file.data());
   const int size = static_cast<int>(std::min<size_t>(file.size(), INT_MAX));
-  if (channels > 4U) throw std::invalid_argument("a pixel has at most four channels");
+  if (channels > 4U)
+    throw std::invalid_argument(
+        concat("the element type has ", *channels, " components, but a PNG pixel has at most 4"));
   int width = 0;
   int height = 0;
   int stored = 0;
   const std::unique_ptr<stbi_us[], void (*)(void*)> samples(
       stbi_load_16_from_memory(data, size, &width, &height, &stored, channels.value_or(0)), stbi_image_free);
-  if (!samples)
-    throw std::invalid_argument(concat("it is not a PNG image that can be read: ", stbi_failure_reason()));
+  if (!samples) throw std::invalid_argument(concat("cannot decode the PNG image: ", stbi_failure_reason()));
 
   Array array = Array::zeros(
       type, {static_cast<size_t>(height), static_cast<size_t>(width), channels.value_or(stored)});
@@ -44,7 +45,8 @@ void check_fits_png(const std::vector<size_t>& shape) {
   if (shape.size() != 2 && (shape.size() != 3 || shape[2] > 4))
     throw std::invalid_argument(
         "a PNG image needs a width, a height and up to four channels, as from zeros:640x480");
-  if (byte_count({}, shape) > INT_MAX / 4) throw std::invalid_argument("it is too large for a PNG image");
+  if (byte_count({}, shape) > INT_MAX / 4)
+    throw std::invalid_argument("the array is too large for a PNG image");
 }
 
 std::string write_png(const Array& array) {

@@ -14,17 +14,17 @@ namespace weft::tool {
 namespace {
 
 void CL_CALLBACK keep_reason(const char* reason, const void* /*details*/, size_t /*size*/, void* kept) {
-  // It starts with the name of the call, which the user has not made.
+  // Drops the leading name of the API function, which means nothing to the tool's user.
   const std::string text = reason;
   *static_cast<std::string*>(kept) = text.substr(text.find(": ") + 2);
 }
 
-/// As a string of C.
+/// Returns the text as a C string literal.
 std::string c_literal(const std::string& text) {
   std::string literal = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\' || letter == '?') literal += '\\';
-    literal += letter == '\n' ? ' ' : letter;
+  for (const char character : text) {
+    if (character == '"' || character == '\\' || character == '?') literal += '\\';
+    literal += character == '\n' ? ' ' : character;
   }
   return literal + '"';
 }
@@ -48,7 +48,7 @@ void RunSession::check(cl_int status, const std::string& what, Exit code) const 
 ProgramSignature RunSession::build(const std::string& file, const std::string& options) {
   const std::filesystem::path path = from_utf8(file);
   const std::string content = read_text(path);
-  // The content is a string of its own, so that its byte-order mark comes first.
+  // The file is a separate source string, so that its byte-order mark is at the start of a string.
   const std::string directive = concat("#line 1 ", c_literal(file), "\n");
   const char* strings[] = {directive.c_str(), content.c_str()};
   const size_t lengths[] = {directive.size(), content.size()};
@@ -58,8 +58,8 @@ ProgramSignature RunSession::build(const std::string& file, const std::string& o
                  : api_.clCreateProgramWithSource(context_, 2, strings, lengths, &status);
   check(status, file);
   std::string folder;
-  for (const char letter : absolute(path).parent_path().generic_string())
-    folder.append(letter == '"' ? "\\" : "") += letter;
+  for (const char character : absolute(path).parent_path().generic_string())
+    folder.append(character == '"' ? "\\" : "") += character;
   status = api_.clBuildProgram(program_, 0, nullptr, concat("-I \"", folder, "\" ", options).c_str(), nullptr,
                                nullptr);
   if (status == CL_INVALID_BUILD_OPTIONS) check(status, "--options");
@@ -71,7 +71,7 @@ ProgramSignature RunSession::build(const std::string& file, const std::string& o
   std::cerr << log.data();
   if (status != CL_SUCCESS) throw Failure(Exit::bad_input, file + " does not build");
 
-  // The API's own queries give the arguments' types without resolving typedefs.
+  // The signature comes from the binary, because clGetKernelArgInfo does not resolve typedefs.
   check(api_.clGetProgramInfo(program_, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr), file);
   Bytes binary(size);
   uint8_t* place = binary.data();
@@ -127,16 +127,17 @@ double RunSession::launch(cl_kernel kernel, const LaunchSizes& sizes) {
       api_.clEnqueueNDRangeKernel(queue_, kernel, sizes.global.size(), nullptr, sizes.global.data(),
                                   sizes.local.empty() ? nullptr : sizes.local.data(), 0, nullptr, &event);
   check(status, status == CL_OUT_OF_RESOURCES ? "cannot launch the kernel" : "--global and --local");
-  // The reason why it failed comes before that of the wait.
+  // Unlike clWaitForEvents, clFinish does not overwrite `reason_` if the kernel fails.
   api_.clFinish(queue_);
   cl_int outcome = CL_COMPLETE;
   api_.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, nullptr);
   if (outcome != CL_COMPLETE && settings().check)
-    throw Failure(Exit::failed, "the kernel failed");  // It has said why.
+    throw Failure(Exit::failed, "the kernel failed");  // The check has printed the reason.
   check(outcome, "the kernel failed", Exit::failed);
   const auto time = [&](cl_profiling_info name) {
     cl_ulong nanoseconds = 0;
-    check(api_.clGetEventProfilingInfo(event, name, sizeof nanoseconds, &nanoseconds, nullptr), "timing");
+    check(api_.clGetEventProfilingInfo(event, name, sizeof nanoseconds, &nanoseconds, nullptr),
+          "cannot read the kernel's run time");
     return nanoseconds;
   };
   const cl_ulong nanoseconds = time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START);
@@ -154,9 +155,9 @@ double RunSession::run(const std::string& name, std::vector<RunArgument>& argume
     if (cl_mem memory = bind(kernel, i, arguments[i])) memories.emplace_back(memory, &arguments[i]);
 
   double best = std::numeric_limits<double>::infinity();
-  for (unsigned turn = 0; turn < repeats; ++turn) {
+  for (unsigned repeat = 0; repeat < repeats; ++repeat) {
     for (const auto& [memory, argument] : memories)
-      if (turn == 0 || argument->may_be_written()) transfer(memory, *argument, true);
+      if (repeat == 0 || argument->may_be_written()) transfer(memory, *argument, true);
     best = std::min(best, launch(kernel, sizes));
   }
   for (const auto& [memory, argument] : memories) transfer(memory, *argument, false);

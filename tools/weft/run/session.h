@@ -1,4 +1,4 @@
-// The OpenCL calls behind `weft run`. Failures throw a Failure with the driver's reason.
+// The OpenCL calls behind `weft run`. Errors throw a Failure that includes the driver's reason.
 #pragma once
 
 #include "failure.h"
@@ -9,20 +9,20 @@ namespace weft::tool {
 
 struct LaunchSizes {
   std::vector<size_t> global;
-  std::vector<size_t> local;  ///< Empty leaves it to the device.
+  std::vector<size_t> local;  ///< Empty lets the driver choose.
 };
 
-/// Its objects last as long as the process.
+/// A context, queue and program on one device. They are never released, since the tool exits after one run.
 class RunSession {
  public:
   RunSession(const Driver& driver, cl_device_id device);
   RunSession(const RunSession&) = delete;
 
-  /// Passes on the compiler's log.
+  /// Builds a source or SPIR-V file, and prints the build log to stderr.
   ProgramSignature build(const std::string& file, const std::string& options);
 
-  /// Runs a kernel several times, each from the arguments as they were given, and leaves its results in them.
-  /// Returns the seconds of the fastest run.
+  /// Runs a kernel `repeats` times from the same inputs, and reads the results back into `arguments`. Returns
+  /// the fastest run's time in seconds.
   double run(const std::string& name, std::vector<RunArgument>& arguments, const LaunchSizes& sizes,
              unsigned repeats);
 
@@ -34,7 +34,7 @@ class RunSession {
 
   const cl_icd_dispatch& api_;
   cl_device_id device_;
-  std::string reason_;  ///< For the last call that failed.
+  std::string reason_;  ///< The last error message from the context's callback.
   cl_context context_ = nullptr;
   cl_command_queue queue_ = nullptr;
   cl_program program_ = nullptr;
