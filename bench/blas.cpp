@@ -80,7 +80,8 @@ class Bench {
     return made;
   }
 
-  /// Checks a sample of the first call's result, and takes the best of the calls in the next two seconds.
+  /// Checks a sample of the first call's results, then prints the best rate of the calls in the next two
+  /// seconds.
   void time(const std::string& name, size_t operations, const Array& result,
             const std::function<double(size_t)>& expected, const std::function<int()>& call) {
     ok(call(), name);

@@ -138,7 +138,8 @@ std::vector<char> generate(const std::string& type, size_t count, const Words& h
   return bytes;
 }
 
-// A `large` directive stands in for the buffer or image of its name, or for all launches.
+// Returns a workload's `//!` directives. If `large` is set, a `large` directive replaces the buffer or image
+// of the same name, or all the launches.
 std::vector<Words> directives_of(const std::string& source, bool large) {
   std::vector<Words> plain, larger;
   for (const std::string& line : split(source, '\n')) {
@@ -300,7 +301,7 @@ void measure_workload(const Device& device, const std::string& path, const std::
   start = Clock::now();
   for (int runs = 0; runs < 2 || (runs < 50 && seconds_since(start) < 0.25); ++runs)
     best = std::min(best, workload.run());
-  // Whatever a platform defers to the first launch counts as compile time.
+  // Work that a platform defers to the first launch counts as compile time.
   std::printf("{\"run\": %g, \"compile\": %g, \"agrees\": %s}\n", best, build + first - best,
               workload.agrees_with(reference) ? "true" : "false");
 }
@@ -359,8 +360,8 @@ void measure_overheads(const Device& device, Clock::time_point process_start) {
       first_result, round_trip, queued, small_read, right ? "true" : "false");
 }
 
-// An enqueue with few and with 100,000 commands waiting before it, the processor time that one second with an
-// idle queue takes, and making, filling and releasing a buffer of 64 MiB.
+// Measures an enqueue with few and with 100,000 commands pending, the CPU time of one second with an idle
+// queue, and creating, filling and releasing a 64 MiB buffer.
 void measure_upkeep(const Device& device) {
   constexpr size_t bytes = size_t{64} << 20, items = bytes / sizeof(cl_int), batch = 1000, pending = 100'000;
   cl_kernel kernel =
@@ -412,7 +413,7 @@ void measure_upkeep(const Device& device) {
       few_pending, many_pending, idle, fresh_buffer, last == 1 ? "true" : "false");
 }
 
-// A hundred small launches, each enqueued, and replayed from a command buffer.
+// Measures a hundred small launches, both enqueued one by one and replayed from a command buffer.
 void measure_replay(const Device& device) {
   constexpr size_t items = 64, launches = 100;
   constexpr int times = 300;
@@ -464,7 +465,7 @@ void measure_replay(const Device& device) {
               data == std::vector<cl_int>(items, 2 * times * launches) ? "true" : "false");
 }
 
-// Of 256 MiB: to and from ordinary memory, to and from a mapped buffer of the host's, and within the device.
+// Measures 256 MiB transfers: to and from pageable memory, to and from pinned memory, and within the device.
 void measure_transfers(const Device& device) {
   constexpr size_t bytes = size_t{256} << 20;
   const auto buffer = [&](cl_mem_flags flags) {

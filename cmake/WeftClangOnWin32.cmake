@@ -1,7 +1,7 @@
-# On Win32, GCC gives an empty struct a word of the stack, and Clang gives it none. libstdc++ was built by GCC, and has
-# members that take such a tag, as std::string::_M_construct does. Clang's code has its own copies, and wherever the
-# linker makes one compiler's code call the other's, the stack is spoilt. So programs link a copy of the library in
-# which those members have other names.
+# On Win32, GCC passes an empty struct in one stack word, and Clang in none. libstdc++ is built by GCC, and has member
+# functions that take such a tag struct, such as std::string::_M_construct. Clang instantiates its own copies of them,
+# and if the linker binds one compiler's call to the other's copy, the stack is corrupted. So programs link a copy of
+# libstdc++ in which those functions are renamed.
 
 find_file(WEFT_LIBSTDCXX libstdc++.a PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 if(NOT WEFT_LIBSTDCXX OR NOT "stdc++" IN_LIST CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)

@@ -1,4 +1,4 @@
-# `emulate PROGRAM [ARG...]`, in the build folder, runs one of a cross-build's programs.
+# Writes the script `emulate PROGRAM [ARG...]` into the build folder. It runs a cross-built program under QEMU or Wine.
 
 if(WIN32)
   # Programs find the drop-in OpenCL.dll on the path.

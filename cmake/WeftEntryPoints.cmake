@@ -1,16 +1,16 @@
-# Turns the list of entry points into the files that tell linkers what a library exports.
+# Generates the linkers' export files (.def files and version scripts) from the list of entry points.
 
 set(WEFT_ENTRY_POINTS "${PROJECT_SOURCE_DIR}/lib/opencl/entry_points.def")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${WEFT_ENTRY_POINTS}")
 
-# Sets `names` to the entry points whose version and last column, such as "1.2 api", match a regular expression, and
-# for each NAME of them, `NAME_version` and `NAME_bytes`.
+# Sets `names` to the entry points whose version and export kind, joined as in "1.2 api", match `pattern`. Also sets
+# NAME_version and NAME_bytes (the size of the arguments on Win32) for each.
 macro(weft_read_entry_points pattern)
   set(names)
   file(STRINGS "${WEFT_ENTRY_POINTS}" lines REGEX "^ENTRY_POINT")
   foreach(line IN LISTS lines)
     if(NOT line MATCHES "^ENTRY_POINT[(](cl[A-Za-z0-9]+), *([0-9.]+), *([0-9]+), *(api|api_and_icd|icd|extension)[)]")
-      message(FATAL_ERROR "${WEFT_ENTRY_POINTS}: cannot read ${line}")
+      message(FATAL_ERROR "${WEFT_ENTRY_POINTS}: cannot parse the line ${line}")
     endif()
     set(name ${CMAKE_MATCH_1})
     set(${name}_version ${CMAKE_MATCH_2})
@@ -21,7 +21,8 @@ macro(weft_read_entry_points pattern)
   endforeach()
 endmacro()
 
-# Writes a module-definition file. On Win32 its names end in @N, which `--kill-at` keeps out of the DLL.
+# Writes a module-definition file. On Win32 the names have the stdcall suffix @N, which `--kill-at` strips from the
+# DLL's exports.
 function(weft_write_definitions file library pattern)
   weft_read_entry_points("${pattern}")
   set(text "LIBRARY ${library}\nEXPORTS\n")
@@ -41,7 +42,8 @@ function(weft_write_export_map file pattern)
   file(GENERATE OUTPUT "${file}" CONTENT "{\n  global:\n    ${text};\n  local:\n    *;\n};\n")
 endfunction()
 
-# Writes a version script with the loaders' versions, each of which inherits from the one before.
+# Writes a version script with the ICD loaders' symbol versions (OPENCL_1.0 and so on). Each inherits from the previous
+# one.
 function(weft_write_versioned_map file pattern)
   weft_read_entry_points("${pattern}")
   set(versions)

@@ -1,4 +1,4 @@
-# The target `sdk` lays out all that building and running an OpenCL program takes, in a folder that can be moved.
+# The target `sdk` assembles a relocatable folder with everything needed to build and run an OpenCL program.
 
 include(CMakePackageConfigHelpers)
 
@@ -20,7 +20,7 @@ add_custom_command(OUTPUT "${WEFT_SDK}/${compiler}" DEPENDS weft-compile "${PROJ
 set(parts "${WEFT_SDK}/${compiler}")
 
 if(WIN32)
-  # Each kind of linker gets an import library in its own format.
+  # GNU ld and MSVC's linker need import libraries in different formats.
   find_program(WEFT_GNU_DLLTOOL NAMES ${CMAKE_C_COMPILER_TARGET}-dlltool dlltool REQUIRED)
   find_program(WEFT_LLVM_DLLTOOL llvm-dlltool HINTS "${WEFT_LLVM_PROGRAMS}" REQUIRED)
   set(machine "$<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>,i386,i386:x86-64>")
@@ -36,13 +36,13 @@ if(WIN32)
   set(default_folder .)
 else()
   set_target_properties(weft_drop_in PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${WEFT_SDK}/lib")
-  # In the prefix's own lib, it would hide the system's loader, and so every other platform.
+  # In the prefix's lib folder, the drop-in library would hide the system's loader, and with it every other platform.
   set(default_folder "${CMAKE_INSTALL_LIBDIR}/weft/sdk")
 endif()
 add_custom_target(sdk ALL DEPENDS weft_drop_in ${parts})
 
-# OpenCL::OpenCL is what the tests and the examples link: the system's loader, or on Windows, which may have none, the
-# drop-in library. It is in bin/ too, beside them.
+# The tests and the examples link OpenCL::OpenCL. On Linux that is the system's loader. Windows may have no loader, so
+# there it is the drop-in library, which is also in bin/ beside the programs.
 if(WIN32)
   include("${WEFT_SDK}/lib/cmake/OpenCL/OpenCLConfig.cmake")
   add_dependencies(OpenCL::OpenCL sdk)
@@ -52,7 +52,7 @@ endif()
 
 set(WEFT_SDK_FOLDER "${default_folder}" CACHE STRING "Where in the prefix the SDK is installed")
 install(DIRECTORY "${WEFT_SDK}/" DESTINATION "${WEFT_SDK_FOLDER}" USE_SOURCE_PERMISSIONS PATTERN weft-compile EXCLUDE)
-# Where there are symbolic links, one stands for a second copy of the compiler.
+# On Linux, the installed SDK has a symbolic link to the compiler instead of a second copy.
 file(RELATIVE_PATH sdk_to_programs "/prefix/${WEFT_SDK_FOLDER}/bin" "/prefix/${CMAKE_INSTALL_BINDIR}")
 if(sdk_to_programs AND NOT WIN32)
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/install")

@@ -1,4 +1,4 @@
-# What all of Weft's targets share: the language, the warnings, the output folders and the layering.
+# Settings for all of Weft's targets: the language standard, warnings, output folders and layering.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -9,7 +9,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-# A 32-bit system on a 64-bit kernel, as on many a Raspberry Pi, names the kernel's processor.
+# The pointer size is checked because a 32-bit system on a 64-bit kernel, common on Raspberry Pis, reports aarch64.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)" AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   set(WEFT_PROCESSOR armv7)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)")
@@ -35,13 +35,13 @@ if(WEFT_SANITIZERS)
 endif()
 
 if(WIN32)
-  add_link_options(-static -pthread) # Programs need none of MinGW's DLLs. Its C++ library is built on its pthreads.
+  add_link_options(-static -pthread) # Avoids MinGW's DLLs. Its C++ library depends on winpthreads.
 endif()
 if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
-  # The x87 unit keeps more bits than a float has, so the driver would round a colour otherwise than a kernel does.
+  # x87 arithmetic has excess precision, so the driver would round colours differently from a kernel.
   add_compile_options(-msse2 -mfpmath=sse)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # Callers on Win32 align the stack to only 4 bytes. Clang knows that, and GCC assumes 16.
+    # Win32 callers align the stack to only 4 bytes. Clang allows for that, but GCC assumes 16.
     add_compile_options(-mincoming-stack-boundary=2)
   else()
     include(WeftClangOnWin32)

@@ -1,4 +1,4 @@
-# The initial cache of the LLVM that scripts/build-windows-llvm builds: only what weft-compile.exe links.
+# The initial CMake cache for scripts/build-windows-llvm. It enables only the parts of LLVM that weft-compile.exe links.
 
 function(set_cached name value)
   set(${name} "${value}" CACHE STRING "")
@@ -14,7 +14,7 @@ set_cached(LLVM_TARGETS_TO_BUILD "X86;NVPTX")
 set_cached(LLVM_HOST_TRIPLE x86_64-w64-windows-gnu)
 set_cached(LLVM_DISABLE_ASSEMBLY_FILES ON) # CMake would assemble them for the host.
 
-# The generators run on the host, and Debian has them ready.
+# TableGen runs on the host, so Debian's binaries are used.
 set(host_tools /usr/lib/llvm-19/bin)
 set_cached(LLVM_NATIVE_TOOL_DIR ${host_tools})
 set_cached(LLVM_TABLEGEN ${host_tools}/llvm-tblgen)

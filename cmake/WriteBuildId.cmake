@@ -1,4 +1,5 @@
-# A script that fills in TEMPLATE, as OUTPUT, with a digest of LLVM_VERSION and of the files named in the file LIST.
+# Run with `cmake -P`. Writes TEMPLATE to OUTPUT, with BUILD_ID set to a digest of LLVM_VERSION and of the source files
+# that the file LIST names.
 
 file(STRINGS "${LIST}" sources ENCODING UTF-8)
 set(digests "${LLVM_VERSION}")

@@ -12,8 +12,8 @@ import Foreign
 import Foreign.C
 import System.Exit (die)
 
--- OpenCL is stdcall on 32-bit Windows. There, ccall finds no symbol in an import library, whose names end in @N,
--- and spoils the stack when linked straight to the DLL. Every other platform has only the C convention.
+-- OpenCL uses stdcall on 32-bit Windows. There, ccall fails to link with an import library, whose names end in @N, and
+-- corrupts the stack when linked directly to the DLL. Every other platform has only the C convention.
 #if defined(mingw32_HOST_OS) && defined(i386_HOST_ARCH)
 #define CL_API_CALL stdcall
 #else
@@ -24,7 +24,7 @@ type Handle = Ptr ()
 type Status = Int32
 type EventCallback = Handle -> Status -> Ptr () -> IO ()
 
--- GHC works out @N from these types, so they must be exact: a bit field is a Word64 on every platform.
+-- GHC derives @N from these types, so they must be exact: a cl_bitfield is a Word64 on every platform.
 foreign import CL_API_CALL clGetPlatformIDs :: Word32 -> Ptr Handle -> Ptr Word32 -> IO Status
 foreign import CL_API_CALL clGetPlatformInfo :: Handle -> Word32 -> CSize -> CString -> Ptr CSize -> IO Status
 foreign import CL_API_CALL clGetDeviceIDs :: Handle -> Word64 -> Word32 -> Ptr Handle -> Ptr Word32 -> IO Status

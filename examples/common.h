@@ -18,7 +18,7 @@ static inline void check(cl_int status, const char* what) {
   exit(EXIT_FAILURE);
 }
 
-/// A platform says here why it refused a call.
+/// The context's callback, through which a platform explains why a call failed.
 static inline void CL_CALLBACK print_reason(const char* reason, const void* details, size_t size,
                                             void* data) {
   (void)details, (void)size, (void)data;
@@ -74,7 +74,7 @@ static inline cl_kernel build_kernel(const Session* session, const char* source,
   return kernel;
 }
 
-/// A buffer that starts as a copy of `data`, or uninitialised if that is null.
+/// Creates a buffer that holds a copy of `data`, or is uninitialised if `data` is null.
 static inline cl_mem create_buffer(const Session* session, size_t size, void* data) {
   cl_int status;
   cl_mem buffer = clCreateBuffer(session->context, data ? CL_MEM_COPY_HOST_PTR : 0, size, data, &status);
@@ -82,7 +82,7 @@ static inline cl_mem create_buffer(const Session* session, size_t size, void* da
   return buffer;
 }
 
-/// Runs a kernel twice and returns the seconds of the second run: the first may include making native code.
+/// Runs a kernel twice and returns the second run's time in seconds, since the first may include compilation.
 static inline double time_kernel(const Session* session, cl_kernel kernel, cl_uint dimensions,
                                  const size_t* global_size, const size_t* local_size) {
   cl_ulong start = 0;

@@ -20,7 +20,7 @@ SOURCE = b"kernel void scale(global long* out, long factor) { out[get_global_id(
 
 Notify = callback_type(None, c_char_p, c_void_p, c_size_t, c_void_p)
 
-# Without these, ctypes passes and returns C ints, which cuts handles short. Bit fields have 64 bits everywhere.
+# Without these types, ctypes passes and returns C ints, which truncates handles. A cl_bitfield always has 64 bits.
 POINTER, UINT, SIZE, BITS = c_void_p, c_uint32, c_size_t, c_uint64
 PARAMETERS: dict[str, list[Any]] = {
     "clGetPlatformIDs": [UINT, POINTER, POINTER],

@@ -30,14 +30,17 @@ static cl_mem create_image(const Session* session, cl_mem_flags flags, void* pix
   return image;
 }
 
-static int inside(int position, int size) { return position < 0 ? 0 : position < size ? position : size - 1; }
+static int clamp_index(int position, int size) {
+  return position < 0 ? 0 : position < size ? position : size - 1;
+}
 
-/// Whether the device's value is within one step of the exact one.
+/// Returns true if the device's value differs from the exact one by less than 1.
 static int is_right(int row, int column, int channel) {
   int sum = 0;
   for (int y = -1; y <= 1; ++y)
     for (int x = -1; x <= 1; ++x)
-      sum += (2 - x * x) * (2 - y * y) * picture[inside(row + y, height)][inside(column + x, width)][channel];
+      sum += (2 - x * x) * (2 - y * y) *
+             picture[clamp_index(row + y, height)][clamp_index(column + x, width)][channel];
   return abs(16 * blurred[row][column][channel] - sum) < 16;
 }
 

@@ -37,7 +37,7 @@ static size_t count_wrong(void) {
 }
 
 int main(void) {
-  // Small whole numbers add up exactly in any order, so the check needs no tolerance.
+  // Sums of small integers are exact in any order, so the check needs no tolerance.
   for (int row = 0; row < side; ++row) {
     for (int column = 0; column < side; ++column) {
       a[row][column] = (float)((3 * row + column) % 17 - 8);

@@ -17,7 +17,8 @@ static const char* const source =
 
 typedef float Row[width];
 
-/// Rows `first` to `first + count - 1` of a plate of `height`, whose border stays at zero.
+/// Allocates and initialises `count` rows, starting at row `first`, of a plate that has `height` rows and a
+/// border of zeros.
 static Row* initial_rows(int first, int count, int height) {
   Row* rows = calloc(count, sizeof(Row));
   for (int y = 0; y < count; ++y)
@@ -26,7 +27,7 @@ static Row* initial_rows(int first, int count, int height) {
   return rows;
 }
 
-/// Sends one row of the strip to a rank, and fills a row of the halo from another.
+/// Sends row `sent` to rank `to`, and receives the halo row `received` from rank `from`.
 static void exchange(const Session* session, cl_mem strip, size_t sent, int to, size_t received, int from) {
   Row row;
   check(
@@ -39,7 +40,7 @@ static void exchange(const Session* session, cl_mem strip, size_t sent, int to, 
         "writing the halo");
 }
 
-/// Does the whole plate on the host, and compares its inner rows.
+/// Simulates the whole plate on the host, and compares its inner rows with the devices' results.
 static int compare_with_host(Row* inner, int height) {
   Row* plates[2] = {initial_rows(0, height, height), initial_rows(0, height, height)};
   for (int step = 0; step < steps; ++step) {

@@ -30,12 +30,12 @@ static void* opencl;
 static AnyFunction require(const char* name) {
   const AnyFunction function = find(opencl, name);
   if (function != NULL) return function;
-  fprintf(stderr, "The OpenCL library lacks %s\n", name);
+  fprintf(stderr, "The OpenCL library does not export %s\n", name);
   exit(EXIT_FAILURE);
 }
 
-/// The type comes from the header, and so has the calling convention. A pointer type written by hand must say
-/// CL_API_CALL, or each call spoils the stack on 32-bit Windows.
+/// Looks up a function with the type that the header declares, including its calling convention. A
+/// hand-written pointer type must say CL_API_CALL, or each call corrupts the stack on 32-bit Windows.
 #define CL(name) ((__typeof__(&(name)))require(#name))
 
 static void check(cl_int status, const char* what) {
@@ -44,7 +44,8 @@ static void check(cl_int status, const char* what) {
   exit(EXIT_FAILURE);
 }
 
-/// A new library may also front an old platform, so ask both.
+/// A new loader may dispatch to an old platform, so this checks the device's version as well as the library's
+/// exports.
 static cl_command_queue create_queue(cl_context context, cl_device_id device, cl_int* status) {
   char version[256];
   check(CL(clGetDeviceInfo)(device, CL_DEVICE_VERSION, sizeof version, version, NULL), "clGetDeviceInfo");
@@ -57,8 +58,8 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device, cl
   return CL(clCreateCommandQueue)(context, device, 0, status);
 }
 
-int main(int count, char** words) {
-  const char* library = count > 1 ? words[1] : default_library;
+int main(int argc, char** argv) {
+  const char* library = argc > 1 ? argv[1] : default_library;
   opencl = open_library(library);
   if (opencl == NULL) {
     fprintf(stderr, "Cannot load %s\n", library);

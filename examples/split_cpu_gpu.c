@@ -1,7 +1,7 @@
 // Shares one job between all of a platform's devices, such as the CPU and a GPU, in one context.
 //
-// Each device fills its own sub-buffer. The first then sums all that they wrote, ordered after them by
-// events, and the platform moves the data.
+// Each device fills its own sub-buffer. The first device then waits for the others' events and sums the whole
+// buffer. The platform migrates the data.
 //
 //     cc split_cpu_gpu.c -lOpenCL -o split_cpu_gpu
 #include "common.h"

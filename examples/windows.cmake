@@ -1,4 +1,5 @@
-# Each way to link on Windows, from the SDK alone, as one would type it. None uses the compiler that builds Weft.
+# Builds the examples in each way to link on Windows, using only the SDK and the commands that a user would type. None
+# uses the compiler that builds Weft.
 
 find_program(WEFT_MINGW_GCC NAMES ${CMAKE_C_COMPILER_TARGET}-gcc gcc REQUIRED)
 find_program(WEFT_MINGW_GXX NAMES ${CMAKE_C_COMPILER_TARGET}-g++ g++ REQUIRED)
@@ -15,7 +16,7 @@ function(example name file)
   add_dependencies(${name} sdk)
 endfunction()
 
-# MinGW. On Win32, the program asks for names with @N, which the import library has and the DLL does not.
+# MinGW. On Win32 a program refers to names that end in @N, which the import library has but the DLL does not.
 
 set(gcc "${WEFT_MINGW_GCC}" "-I${WEFT_SDK}/include")
 example(mingw_import_library mingw_import_library.exe DEPENDS vector_add.c
@@ -45,7 +46,7 @@ example(msvc_client msvc_client.exe DEPENDS msvc/msvc_client.c start.obj
   COMMAND ${cl} "${here}/msvc/msvc_client.c" -o msvc_client.obj
   COMMAND ${link} msvc_client.obj "${WEFT_SDK}/lib/OpenCL.lib" "-out:${bin}/msvc_client.exe")
 
-# A library from MinGW, with a client for MSVC's ABI.
+# A DLL built by MinGW, called from a program built for MSVC's ABI.
 
 example(formula formula.dll DEPENDS c_wrapper/formula.cpp BYPRODUCTS formula.lib
   COMMAND "${WEFT_MINGW_GXX}" -shared -static "-I${WEFT_SDK}/include" "${here}/c_wrapper/formula.cpp"

@@ -1,5 +1,5 @@
-# What the toolchain files for other Linux targets share. Each sets `target`, `triple` and `emulator` first.
-# scripts/build unpacks the target's libraries into the sysroot.
+# Shared by the toolchain files for Linux targets, which set `target`, `triple` and `emulator` first. scripts/build
+# unpacks the target's libraries into the sysroot.
 
 include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")
 set(CMAKE_SYSTEM_NAME Linux)

@@ -26,7 +26,7 @@ void keep_build_log(const cl::BuildError& error) noexcept try {
   std::snprintf(last_error, sizeof last_error, "the formula does not build");
 }
 
-/// Turns an exception into a result and a message.
+/// Runs `body`. If it throws, saves the message for formula_error and returns `failure`.
 template <class Result, class Body>
 Result guarded(Result failure, const Body& body) noexcept {
   try {

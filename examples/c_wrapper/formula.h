@@ -1,5 +1,6 @@
-// A library that applies a formula to an array with OpenCL. It is C++ inside and plain C outside, so that any
-// compiler's code can call it, and so can Julia's `ccall`. What keeps it so:
+// A library that applies a formula to an array with OpenCL. It is written in C++ but has a plain C interface,
+// so that code from any compiler can call it, as can Julia's `ccall`. These rules keep the interface
+// portable:
 //
 // - Names have C linkage, and functions have C's calling convention.
 // - Parameters are numbers, pointers to them, and a handle. No C++ type appears, and nothing is returned by
@@ -24,15 +25,15 @@ extern "C" {
 
 struct Formula;
 
-/// Compiles an expression of OpenCL C in the float `x`. Returns null if that fails.
+/// Compiles an OpenCL C expression of the float variable `x`. Returns null on failure.
 FORMULA_API struct Formula* formula_create(const char* expression);
 /// Replaces each value by the formula's result for it. Returns 0, or -1 if that fails.
 FORMULA_API int formula_apply(struct Formula* formula, float* values, size_t count);
-/// The name of the OpenCL platform that it runs on, for as long as the formula lives.
+/// Returns the name of the OpenCL platform in use. The string is valid until the formula is destroyed.
 FORMULA_API const char* formula_platform(const struct Formula* formula);
 FORMULA_API void formula_destroy(struct Formula* formula);
 
-/// Why the calling thread's last failure happened, until its next one.
+/// Returns the message of the calling thread's last failure. The next failure overwrites it.
 FORMULA_API const char* formula_error(void);
 
 #ifdef __cplusplus

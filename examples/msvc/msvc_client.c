@@ -1,5 +1,5 @@
-// A client for MSVC's ABI, which passes a struct by value. There, the headers cannot align vector types as
-// OpenCL C does, so each struct must say it.
+// A program for MSVC's ABI that passes a struct to a kernel by value. With MSVC, the OpenCL headers cannot
+// give vector types their OpenCL C alignment, so each struct must declare it.
 //
 //     cl msvc_client.c /I SDK\include SDK\lib\OpenCL.lib
 #include "../common.h"

@@ -17,8 +17,8 @@ source scripts/lib/targets.sh
 }
 export WEFT_WINDOWS_LLVM=${XDG_CACHE_HOME:-$HOME/.cache}/weft-llvm-windows
 
-# These two build a library into $root for $target, from the current folder, which is empty. Each takes the folder of
-# the sources, and options.
+# build_with_cmake and build_with_autoconf configure a library for $target and the prefix $root, in the current, empty
+# folder. Their arguments are the source folder and further options. build_with_cmake also builds and installs it.
 build_with_cmake() {
   local machine=(--toolchain "$repository/cmake/targets/$target.cmake")
   [[ $target == win* ]] || machine=(-DCMAKE_POSITION_INDEPENDENT_CODE=ON)
@@ -35,12 +35,12 @@ build_with_autoconf() {
   "$1/configure" "${machine[@]}" "--prefix=$root" --disable-shared --disable-dependency-tracking "${@:2}"
 }
 
-# Libraries that are only headers are the same on every system.
+# Header-only libraries are the same on every system, so the host's are copied.
 build_headers() {
   mkdir -p "$root/include" "$root/share/cmake"
   cp -r /usr/include/{CL,CLI,nlohmann,spirv,spirv-tools,stb,xxhash.h} "$root/include"
   cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$root/share/cmake"
-  # Khronos's and oneTBB's headers include intrin.h for SSE2. MinGW's takes a second to read, and clashes with Clang's.
+  # The OpenCL and oneTBB headers include intrin.h for SSE2. MinGW's takes a second to parse, and clashes with Clang's.
   echo '#include <emmintrin.h>' >"$root/include/intrin.h"
 }
 
@@ -48,8 +48,8 @@ build_onetbb() {
   local flags=(
     -O2 -DNDEBUG -U__TBB_USE_ITT_NOTIFY
     -D__CPUID_H                            # Clang's cpuid.h and MinGW's intrin.h both define __cpuidex.
-    -D__TBB_detail__export_H -DTBB_EXPORT= # Or its functions would be among the driver's exports.
-    -U__TBB_SOURCE_DIRECTLY_INCLUDED       # This keeps its DllMain, which frees what it holds for each thread.
+    -D__TBB_detail__export_H -DTBB_EXPORT= # Keeps oneTBB's functions out of the driver's exports.
+    -U__TBB_SOURCE_DIRECTLY_INCLUDED       # Keeps oneTBB's DllMain, which frees its per-thread data.
   )
   [[ $target == win* ]] || flags=(-O2 -DNDEBUG -U__TBB_USE_ITT_NOTIFY)
   build_with_cmake "$(source_of onetbb)" "-DCMAKE_CXX_FLAGS_RELEASE=${flags[*]}" -DTBB_TEST=OFF -DTBB_STRICT=OFF \
@@ -72,7 +72,7 @@ build_googletest() { build_with_cmake /usr/src/googletest -DCMAKE_CXX_FLAGS_RELE
 
 build_fmtlib() { build_with_cmake "$(source_of fmtlib)" -DFMT_TEST=OFF -DFMT_DOC=OFF; }
 
-# Debian's copy lacks the manual, which its makefiles still name.
+# Debian's source package omits the manual, which the makefiles still refer to.
 build_gmp() {
   cp -a "$(source_of gmp)" sources
   mkdir -p sources/doc && echo 'all install:' >sources/doc/Makefile.in
@@ -85,17 +85,19 @@ build_mpfr4() {
   make -j "$(job_count)" install SUBDIRS=src
 }
 
-# A Python that MSVC built, to run an example. Debian has none, so it comes from conda-forge.
+# Fetches an MSVC-built Python, to run the ctypes example. Debian has none, so it comes from conda-forge.
 build_python() {
   command -v micromamba >/dev/null || { echo "The tests for win64 need micromamba on the PATH" >&2 && return 1; }
   CONDA_OVERRIDE_WIN=10 micromamba create -y -q -p "$root/python" --platform win-64 --no-pyc -c conda-forge python=3.12
 }
 
+# Fetches a Debian source package if necessary, and prints its folder.
 source_of() {
   require_source "$1" "$WEFT_SYSROOTS/sources/$1" && echo "$WEFT_SYSROOTS/sources/$1"
 }
 
-# Builds those of the libraries that the target's sysroot lacks, or has from another recipe.
+# Builds each library that is missing from the target's sysroot, or whose build_NAME function has changed.
+# Usage: require_libraries TARGET LIBRARY...
 require_libraries() (
   local target=$1 root=$WEFT_SYSROOTS/$1 repository=$PWD library recipe
   mkdir -p "$root/built"
@@ -112,7 +114,8 @@ require_libraries() (
   done
 )
 
-# Copies the licences of all that the programs hold into a folder. LLVM's own is the second argument.
+# Copies the licences of Weft and of all the code linked into it.
+# Usage: copy_licences FOLDER LLVM_LICENCE_FILE
 copy_licences() {
   local package
   mkdir -p "$1"

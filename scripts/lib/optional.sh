@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Gets the programs that only some tests need. If one cannot be had, its tests are skipped, or with WEFT_TEST_STRICT=1
+# Gets the programs that only some tests need. If one is unavailable, its tests are skipped, or with WEFT_TEST_STRICT=1
 # the script fails. Source this from the repository's root.
 source scripts/lib/libraries.sh
 
@@ -14,7 +14,7 @@ needs() {
     exit 1
   fi
   skipped_tests+=("$2")
-  skip_reasons+=("Skipped for lack of $1: the tests that match $2")
+  skip_reasons+=("Skipped the tests that match $2, since this is unavailable: $1")
 }
 
 has_programs() {
@@ -26,7 +26,7 @@ has_python_module() {
   PYTHONPATH=build/tests/unpacked/usr/lib/python3/dist-packages /usr/bin/python3 -B -c "import $1" 2>/dev/null
 }
 
-# One package that this system lacks must not keep the others out.
+# If installing whole groups fails, installs their packages one by one, so that one unavailable package blocks no other.
 install_available_packages() {
   local package
   require_packages "$@" && return
@@ -62,7 +62,7 @@ prepare_native_tests() {
   needs "Debian's packaging tools and source packages" '^tool_package$' can_package
 }
 
-# The recipe runs in a shell of its own, since `needs` would turn off its stopping at the first error.
+# Runs in a separate shell, because `set -e` has no effect in a command that `needs` tests.
 fetch_windows_python() {
   has_programs micromamba || [[ -s $WEFT_SYSROOTS/win64/built/python ]] || return
   bash -euo pipefail -c 'source scripts/lib/libraries.sh; require_libraries win64 python'
@@ -72,10 +72,11 @@ prepare_win64_tests() {
   needs 'Python for Windows, or micromamba to fetch it' '^example_ctypes$' fetch_windows_python
 }
 
-# Runs CTest with these options, without the skipped tests, and then lists what was skipped.
+# Runs CTest without the skipped tests, and then lists what was skipped.
+# Usage: run_available_tests FOLDER [CTEST_OPTION...]
 run_available_tests() {
   local options=() excluded=("${skipped_tests[@]}") status=0
-  while (($# > 0)); do # CTest heeds only one -E.
+  while (($# > 0)); do # CTest honours only one -E, so the patterns are merged.
     if [[ $1 == -E || $1 == --exclude-regex ]] && (($# > 1)); then excluded+=("$2") && shift; else options+=("$1"); fi
     shift
   done

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Installs the packages that scripts/lib/packages.txt lists. Source this from the repository's root.
 
-# Prints the packages of the groups that are named.
+# Prints the packages in the given groups.
 packages_of() {
   local group
   for group in "$@"; do
@@ -12,14 +12,14 @@ packages_of() {
 # Prints the package that has the static C++ library of the default GCC.
 libstdcxx_package() { echo "libstdc++-$(g++ -dumpversion)-dev"; }
 
-# Installs what is missing from the groups that are named.
+# Installs the missing packages of the given groups.
 require_packages() {
   local packages
   mapfile -t packages < <(packages_of "$@")
   install_packages "${packages[@]}"
 }
 
-# Installs those of the packages that are missing. Without apt, it can only name them.
+# Installs those of the given packages that are missing. Without apt, it only prints their names.
 install_packages() {
   local package wanted=("$@") missing=() as_root=()
   if ! command -v apt-get >/dev/null; then
@@ -34,20 +34,21 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
   echo "Installing ${missing[*]}" >&2
   if ((EUID != 0)); then
-    command -v sudo >/dev/null || { echo "That needs root, and there is no sudo" >&2 && return 1; }
+    command -v sudo >/dev/null || { echo "Installing packages needs root, and sudo is not available" >&2 && return 1; }
     as_root=(sudo)
   fi
   for package in "${missing[@]}"; do
     [[ $package != *:* ]] || "${as_root[@]}" dpkg --add-architecture "${package#*:}"
   done
   if [[ ${updated_lists:-} != true || ${missing[*]} == *:* ]]; then
-    "${as_root[@]}" apt-get update -qq >&2 || true # One unreachable source need not stop the others.
+    "${as_root[@]}" apt-get update -qq >&2 || true # An unreachable apt source is not fatal.
     updated_lists=true
   fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# Puts a program that Debian lacks on the PATH, from a package of conda-forge, unless it is there.
+# Puts a program that Debian does not package on the PATH, fetching it from conda-forge if necessary.
+# Usage: require_program PROGRAM CONDA_PACKAGE
 require_program() {
   local program=$1 package=$2 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/weft-programs/$2
   command -v "$program" >/dev/null && return

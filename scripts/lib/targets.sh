@@ -17,7 +17,8 @@ check_target() {
   exit 2
 }
 
-# Unpacks packages into a folder, unless they are there, with those of their dependencies that a dpkg status file lacks.
+# Downloads packages and unpacks them into a folder, unless it already has them. Dependencies are included, except those
+# that the dpkg status file lists as installed.
 # Usage: unpack_packages FOLDER ARCHITECTURE STATUS_FILE PACKAGE...
 unpack_packages() {
   local root=$1 architecture=$2 status=$3 wanted=("${@:4}") state=$1/apt package link
@@ -26,11 +27,11 @@ unpack_packages() {
   echo "Unpacking packages into $root" >&2
   rm -rf "$state"
   mkdir -p "$state/lists/partial" "$state/archives/partial"
-  cat "$status" >"$state/status" || return # Callers may test the result, which turns -e off.
+  cat "$status" >"$state/status" || return # `set -e` is off if the caller tests the result.
   local apt=(apt-get -qq "-oAPT::Architecture=$architecture" "-oAPT::Architectures=$architecture"
     "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state"
     -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
-  "${apt[@]}" update >&2 || true # One unreachable source need not stop the others.
+  "${apt[@]}" update >&2 || true # An unreachable apt source is not fatal.
   "${apt[@]}" install --download-only --reinstall -y --no-install-recommends "${wanted[@]}" >&2 || return
   for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$root" || return; done
   rm -rf "$state"
@@ -40,7 +41,7 @@ unpack_packages() {
   echo "${wanted[*]}" >"$root/packages"
 }
 
-# Unpacks the target's libraries into a folder of their own. Installed, they would conflict with the host's.
+# Unpacks an ARM target's libraries into its sysroot. Installing them would conflict with the host's packages.
 # Usage: require_sysroot TARGET [FURTHER_GROUP...]
 require_sysroot() {
   local packages
@@ -49,7 +50,7 @@ require_sysroot() {
     "$(libstdcxx_package)"
 }
 
-# Unpacks a group of this machine's packages into a folder of the group's name.
+# Unpacks a group of native packages into a folder named after the group.
 require_unpacked() {
   local packages
   command -v apt-get >/dev/null || return
@@ -57,8 +58,8 @@ require_unpacked() {
   unpack_packages "$WEFT_SYSROOTS/$1" "$(dpkg --print-architecture)" /var/lib/dpkg/status "${packages[@]}"
 }
 
-# Unpacks the upstream part of one of Debian's source packages into a folder, unless it is there. The machine's own list
-# of sources stays as it is.
+# Unpacks the upstream tarball of a Debian source package into a folder, unless the folder exists. The machine's apt
+# configuration is not changed.
 require_source() {
   local package=$1 folder=$2 state=$2.download
   [[ -d $folder ]] && return
@@ -71,7 +72,7 @@ require_source() {
     sort -u >"$state/sources.list"
   local apt=(apt-get -qq "-oDir::Etc::SourceList=$state/sources.list" "-oDir::Etc::SourceParts=$state/unpacked"
     "-oDir::State::Lists=$state/lists" "-oDir::Cache=$state" -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
-  "${apt[@]}" update >&2 || true # One unreachable source need not stop the others.
+  "${apt[@]}" update >&2 || true # An unreachable apt source is not fatal.
   (cd "$state" && "${apt[@]}" source --download-only "$package" >&2) || return # -e is off in $(...).
   tar -xf "$(compgen -G "$state/*.orig.tar.*" | grep -v '\.asc$')" -C "$state/unpacked" --strip-components=1 || return
   mv "$state/unpacked" "$folder"

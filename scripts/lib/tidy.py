@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on every file of some builds, except those that have passed as they are. A file is checked as
-the first build that has it compiles it, which may be in a batch with others.
+"""Runs clang-tidy on every file of some builds, except files that passed before and are unchanged. Each file is
+checked with the compile command of the first build that contains it, possibly as part of a unity batch.
 
 Usage: tidy.py CACHE_FOLDER BUILD_FOLDER...
 """
@@ -29,13 +29,13 @@ def digest(path: Path) -> bytes:
 
 
 def inputs_by_object(build: Path) -> dict[str, list[Path]]:
-    """What Ninja saw the compiler read for each object file."""
+    """Maps each object file to the sources and headers that Ninja recorded as its inputs."""
     records = (record.splitlines() for record in output_of("ninja", "-C", build, "-t", "deps").split("\n\n"))
     return {lines[0].split(":")[0]: [build / line.strip() for line in lines[1:]] for lines in records if lines}
 
 
 def fingerprint(command: str, inputs: list[Path], version: str) -> str:
-    """Covers all that decides the result, but not where the checkout is."""
+    """Hashes everything that affects clang-tidy's result, except the path of the checkout."""
     state = hashlib.sha256((version + command.replace(str(ROOT), "")).encode())
     for path in [ROOT / ".clang-tidy", *inputs]:
         state.update(digest(path))
@@ -48,7 +48,7 @@ def object_of(entry: dict[str, str]) -> str:
 
 
 def sources_of(entry: dict[str, str], build: Path) -> set[Path]:
-    """The files of a batch, or else the one file, without those that the build generates."""
+    """Returns the source files of a compile command, expanding a unity batch and omitting generated files."""
     file = Path(entry["file"])
     names = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else [file]
     return {path for path in map(Path, names) if build not in path.parents}
@@ -57,7 +57,7 @@ def sources_of(entry: dict[str, str], build: Path) -> set[Path]:
 def check_all(build: Path, entries: list[dict[str, str]], passed: Path) -> bool:
     if not entries:
         return True
-    # Only compiling a file tells what it includes.
+    # Ninja knows which headers a file includes only after compiling it.
     subprocess.run(["ninja", "--quiet", "-C", str(build), *map(object_of, entries)], check=True)
     inputs = inputs_by_object(build)
     version = output_of(CLANG_TIDY, "--version")

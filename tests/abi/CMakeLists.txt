@@ -9,7 +9,7 @@ target_compile_definitions(test_abi PRIVATE CL_USE_DEPRECATED_OPENCL_2_0_APIS
   WEFT_DROP_IN="$<TARGET_FILE:weft_drop_in>")
 weft_slice(abi test_abi)
 
-# The other tests run on the machine that builds, and learn of the build from a file.
+# The Python tests run on the host, and read a description of the build from build.json.
 function(json_list result)
   list(TRANSFORM ARGN REPLACE "(.+)" "\"\\1\"")
   list(JOIN ARGN ", " items)

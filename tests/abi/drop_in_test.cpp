@@ -1,10 +1,10 @@
-// The drop-in library, opened by its path as a program with no SDK would open it.
+// Tests the drop-in library, loaded by its path as a program without the SDK would load it.
 #include <CL/cl_icd.h>
 
 #include "harness/every_device.h"
 #include "support/library.h"
 
-// Headers from before OpenCL 3.1 lack it.
+// Headers older than OpenCL 3.1 do not declare this.
 extern "C" CL_API_ENTRY cl_int CL_API_CALL clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel,
                                                                              cl_uint, const size_t*,
                                                                              const size_t*, size_t*);
@@ -39,7 +39,7 @@ class DropIn : public testing::Test {
 
 #define EXPORTED(name) find<decltype(name)>(#name)
 
-/// Whether a call whose arguments are all zero fails, by its status or by a null result.
+/// Calls a function with all arguments zero, and returns true if it reports an error or returns null.
 template <class Result, class... Parameters>
 bool refuses_zeros(Result(CL_API_CALL* function)(Parameters...)) {
   if constexpr (std::is_void_v<Result>) {
@@ -52,7 +52,7 @@ bool refuses_zeros(Result(CL_API_CALL* function)(Parameters...)) {
   }
 }
 
-// A loader would catch null handles first. Here they reach the driver.
+// An ICD loader would reject null handles itself. With the drop-in library they reach the driver.
 TEST_F(DropIn, EveryEntryPointRefusesNullArguments) {
   std::vector<std::string> accepting;
 #define ENTRY_POINT(name, version, bytes, exported)                                     \
@@ -63,7 +63,7 @@ TEST_F(DropIn, EveryEntryPointRefusesNullArguments) {
   EXPECT_THAT(accepting, testing::UnorderedElementsAre("clUnloadCompiler", "clSVMFree"));
 }
 
-TEST_F(DropIn, NothingIsMadeFromAnOpenGlObject) {
+TEST_F(DropIn, CreatingFromOpenGlObjectsFails) {
   constexpr cl_GLenum texture_2d = 0x0DE1;
   EXPECT_EQ(status_of(EXPORTED(clCreateFromGLBuffer), context, 0, 1), CL_INVALID_CONTEXT);
   EXPECT_EQ(status_of(EXPORTED(clCreateFromGLRenderbuffer), context, 0, 1), CL_INVALID_CONTEXT);

@@ -1,4 +1,4 @@
-"""What the libraries export and import, against the list of entry points, the headers and the system's loader."""
+"""Checks the libraries' exports and imports against entry_points.def, the headers and the system's loader."""
 
 import re
 import unittest
@@ -6,7 +6,7 @@ import unittest
 from fixture import BUILD, DROP_IN, ENTRY_POINTS, SDK, llvm
 
 API = {entry.name for entry in ENTRY_POINTS if entry.exported.startswith("api")}
-# What headers from before OpenCL 3.1 lack.
+# Headers older than OpenCL 3.1 do not declare this.
 VERSION_3_1 = """extern CL_API_ENTRY cl_int CL_API_CALL
 clGetKernelSuggestedLocalWorkSize(cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*, size_t*);
 """
@@ -50,7 +50,7 @@ class Linux(unittest.TestCase):
         listed = {f"{entry.name}@@OPENCL_{entry.version}" for entry in ENTRY_POINTS if entry.exported != "icd"}
         self.assertEqual(exports_of(DROP_IN), listed)
 
-    def test_it_has_the_versions_and_the_name_of_the_systems_loader(self):
+    def test_the_drop_in_has_the_symbol_versions_and_soname_of_the_systems_loader(self):
         loaders = {symbol for symbol in exports_of(BUILD.loader) if re.search(r"@@OPENCL_([12]\.\d|3\.0)$", symbol)}
         self.assertGreaterEqual(len(loaders), len(API) - 1)
         self.assertEqual(loaders - exports_of(DROP_IN), set())
@@ -62,7 +62,7 @@ class Windows(unittest.TestCase):
     def test_the_drop_in_exports_exactly_the_list_undecorated(self):
         self.assertEqual(exports_of(DROP_IN), API)
 
-    def test_nothing_needs_a_dll_that_windows_lacks(self):
+    def test_only_system_dlls_are_imported(self):
         system = r"(?i)(advapi32|kernel32|msvcrt|ntdll|shell32|user32|ucrtbase|api-ms-win-[-\w]+)\.dll"
         for file in DROP_IN, BUILD.icd, BUILD.tool:
             needed = re.findall(r"Name: (.*)", llvm("llvm-readobj", "--coff-imports", file))

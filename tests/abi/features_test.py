@@ -1,4 +1,4 @@
-"""The manual's table of features has what this target's devices report."""
+"""The table in docs/features.md matches what this target's devices report."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""What the tests of the libraries and the SDK know of the build. CMake writes it into the file that WEFT_ABI names."""
+"""Describes the build for the ABI and SDK tests. CMake writes the description to the file that WEFT_ABI names."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The SDK, installed and then moved, as a user's build would use it."""
+"""Installs the SDK, moves it, and builds programs with it as a user would."""
 
 import os
 import shlex
@@ -11,8 +11,8 @@ from fixture import BUILD, SOURCE, run
 
 CLIENT = SOURCE / "examples/vector_add.c"
 SUFFIX = ".exe" if BUILD.windows else ""
-# Programs look beside themselves, as on Windows, and before the folders of an emulator's LD_LIBRARY_PATH.
-BESIDE = [] if BUILD.windows else ["-Wl,--disable-new-dtags", "-Wl,-rpath,$ORIGIN"]
+# Makes programs search their own folder for libraries, as on Windows, and before an emulator's LD_LIBRARY_PATH.
+RPATH_FLAGS = [] if BUILD.windows else ["-Wl,--disable-new-dtags", "-Wl,-rpath,$ORIGIN"]
 
 
 class Sdk(unittest.TestCase):
@@ -30,7 +30,7 @@ class Sdk(unittest.TestCase):
         self.program = self.folder / f"client{SUFFIX}"
 
     def assert_runs(self, compiler_folder, **settings):
-        """No driver is registered and nothing is cached, so it takes the drop-in and a compiler."""
+        """Runs the program with no registered driver and no cache, so it needs the drop-in and a compiler."""
         settings |= {"OCL_ICD_VENDORS": str(self.root / "none"), "WEFT_CACHE": "0", "WEFT_LOG": "info"}
         output = run(*BUILD.emulator, self.program, env=os.environ | settings).replace("\\", "/")
         self.assertIn(f"{compiler_folder.as_posix()}/weft-compile{SUFFIX}", output)
@@ -47,7 +47,7 @@ class Sdk(unittest.TestCase):
             set(CMAKE_FIND_ROOT_PATH "{self.sdk.as_posix()}") # A cross-build looks nowhere else.
             find_package(OpenCL 3.0 REQUIRED {mode})
             add_executable(client "{CLIENT.as_posix()}")
-            target_link_libraries(client OpenCL::OpenCL {" ".join(BESIDE)})""")
+            target_link_libraries(client OpenCL::OpenCL {" ".join(RPATH_FLAGS)})""")
         run(
             BUILD.cmake,
             "-GNinja",
@@ -71,7 +71,7 @@ class Sdk(unittest.TestCase):
     def test_pkg_config_and_then_the_drop_in_beside_the_program(self):
         search = {"PKG_CONFIG_LIBDIR": str(self.sdk / "lib/pkgconfig")}
         flags = shlex.split(run("pkg-config", "--cflags", "--libs", "OpenCL", env=os.environ | search))
-        run(*BUILD.c_compiler, CLIENT, *flags, *BESIDE, "-o", self.program)
+        run(*BUILD.c_compiler, CLIENT, *flags, *RPATH_FLAGS, "-o", self.program)
         self.copy_beside_program()
         self.assert_runs(self.folder)
 
@@ -82,7 +82,7 @@ class Sdk(unittest.TestCase):
             f"-I{self.sdk}/include",
             f"-L{self.sdk}/lib",
             "-lOpenCL",
-            *BESIDE,
+            *RPATH_FLAGS,
             "-o",
             self.program,
         )

@@ -1,5 +1,5 @@
-// Win32, where a function takes its own arguments off the stack. A compiler hides a mistake in that behind
-// its frame pointer, so these calls are made in assembly.
+// Tests the stdcall convention on Win32, where the callee pops its arguments. Compiled code restores the
+// stack from its frame pointer, which would hide a mismatch, so these calls are made in assembly.
 #include <CL/cl_icd.h>
 
 #include <bit>
@@ -9,8 +9,8 @@
 #include "harness/every_device.h"
 #include "support/library.h"
 
-/// Pushes `count` words and calls, with the stack aligned to 4 bytes and no more. Returns the function's
-/// result, and sets `drift` to how far the stack pointer is from where it began.
+/// Pushes `count` words and calls `function` with the stack aligned to only 4 bytes. Returns its result, and
+/// sets `drift` to the net change in the stack pointer.
 extern "C" uint32_t call_measured(const void* function, const uint32_t* words, size_t count, int* drift);
 asm(R"(
   .text
@@ -84,7 +84,7 @@ TEST(Stack, TheMeasurementSeesAWrongConventionAndAWrongSize) {
   EXPECT_EQ(drift_of(takes_three_words), 0);
 }
 
-TEST(Stack, EveryExportTakesWhatItsImportNameSays) {
+TEST(Stack, EveryExportPopsTheBytesInItsImportName) {
   const Library drop_in = Library::open(WEFT_DROP_IN);
   const Library icd = Library::open(WEFT_ICD);
   const auto expect_balanced = [&](const char* name, size_t bytes, std::string_view exported) {
@@ -109,7 +109,7 @@ size_t expect_balanced_slots(const Table& table) {
   return count;
 }
 
-TEST(Stack, EverySlotOfTheIcdsTableTakesWhatItsTypeSays) {
+TEST(Stack, EveryDispatchTableEntryPopsItsArguments) {
   const Library icd = Library::open(WEFT_ICD);
   cl_platform_id platform = nullptr;
   check(reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(icd.symbol("clIcdGetPlatformIDsKHR"))(1, &platform,
@@ -120,124 +120,127 @@ TEST(Stack, EverySlotOfTheIcdsTableTakesWhatItsTypeSays) {
             slots_up_to_3_0);
 }
 
-/// What a callback saw: its first argument, and how deep the stack was.
-struct Visit {
+/// One call of a callback: its first argument and its frame address.
+struct CallbackCall {
   const void* first;
   const void* frame;
 };
 
-/// Callbacks whose last argument is one of these. With a wrong count of arguments, none would find it.
-class Visits {
+/// Records the calls of callbacks whose user data is this object. With the wrong number of arguments, a
+/// callback would not find the object. `mutex_` guards `calls_`.
+class CallbackLog {
  public:
   template <class First, class... Middle>
-  static void CL_CALLBACK note(First first, Middle..., void* visits) {
-    static_cast<Visits*>(visits)->add({first, __builtin_frame_address(0)});
+  static void CL_CALLBACK record(First first, Middle..., void* callback_log) {
+    static_cast<CallbackLog*>(callback_log)->add({first, __builtin_frame_address(0)});
   }
 
-  void add(Visit visit) {
+  void add(CallbackCall call) {
     const std::scoped_lock lock(mutex_);
-    visits_.push_back(visit);
+    calls_.push_back(call);
     changed_.notify_all();
   }
 
-  std::vector<Visit> await(size_t count) {
+  std::vector<CallbackCall> await(size_t count) {
     std::unique_lock lock(mutex_);
-    if (!changed_.wait_for(lock, std::chrono::minutes(1), [&] { return visits_.size() >= count; }))
-      throw std::runtime_error("a callback did not come");
-    return visits_;
+    if (!changed_.wait_for(lock, std::chrono::minutes(1), [&] { return calls_.size() >= count; }))
+      throw std::runtime_error("a callback was not called within a minute");
+    return calls_;
   }
 
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<Visit> visits_;
+  std::vector<CallbackCall> calls_;
 };
 
 class Callbacks : public EveryDevice {
  protected:
-  /// The driver makes these calls in one loop, so any words that it left on the stack, or took twice, show.
+  /// The driver calls both callbacks from one loop, so a stack imbalance gives them different frame
+  /// addresses.
   void expect_two_at_one_depth(const void* first) {
-    const std::vector<Visit> seen = visits.await(2);
+    const std::vector<CallbackCall> seen = callback_log.await(2);
     EXPECT_EQ(seen[0].first, first);
     EXPECT_EQ(seen[1].first, first);
     EXPECT_EQ(seen[0].frame, seen[1].frame);
   }
 
-  Visits visits;
+  CallbackLog callback_log;
   cl_device_id devices[1] = {device()};
   const char* source = "kernel void k(global int* x) { x[get_global_id(0)] = 7; }";
 };
 WEFT_ON_EVERY_DEVICE(Callbacks);
 
-TEST_P(Callbacks, OfAContextsErrors) {
-  const auto note = Visits::note<const char*, const void*, size_t>;
-  const Context listed(balanced(clCreateContext, nullptr, 1, devices, note, &visits, nullptr));
+TEST_P(Callbacks, ForContextErrors) {
+  const auto record = CallbackLog::record<const char*, const void*, size_t>;
+  const Context listed(balanced(clCreateContext, nullptr, 1, devices, record, &callback_log, nullptr));
   const Context by_type(
-      balanced(clCreateContextFromType, nullptr, CL_DEVICE_TYPE_ALL, note, &visits, nullptr));
+      balanced(clCreateContextFromType, nullptr, CL_DEVICE_TYPE_ALL, record, &callback_log, nullptr));
   for (cl_context context : {listed.get(), by_type.get()})
     EXPECT_EQ(balanced(clCreateBuffer, context, 0, 0, nullptr, nullptr), nullptr);
-  EXPECT_EQ(visits.await(2).size(), 2U);
+  EXPECT_EQ(callback_log.await(2).size(), 2U);
 }
 
-TEST_P(Callbacks, OfAContextsEnd) {
+TEST_P(Callbacks, ForContextDestruction) {
   cl_context context = create(clCreateContext, nullptr, 1, devices, nullptr, nullptr);
   for (int i = 0; i < 2; ++i)
-    check(balanced(clSetContextDestructorCallback, context, Visits::note<cl_context>, &visits));
+    check(balanced(clSetContextDestructorCallback, context, CallbackLog::record<cl_context>, &callback_log));
   check(balanced(clReleaseContext, context));
   expect_two_at_one_depth(context);
 }
 
-TEST_P(Callbacks, OfABuffersEnd) {
+TEST_P(Callbacks, ForBufferDestruction) {
   cl_mem memory = create(clCreateBuffer, context(), 0, 16, nullptr);
   for (int i = 0; i < 2; ++i)
-    check(balanced(clSetMemObjectDestructorCallback, memory, Visits::note<cl_mem>, &visits));
+    check(balanced(clSetMemObjectDestructorCallback, memory, CallbackLog::record<cl_mem>, &callback_log));
   check(balanced(clReleaseMemObject, memory));
   expect_two_at_one_depth(memory);
 }
 
-TEST_P(Callbacks, OfAnEvent) {
+TEST_P(Callbacks, ForEventStatus) {
   const Event event = user_event();
   for (int i = 0; i < 2; ++i)
-    check(balanced(clSetEventCallback, event, CL_COMPLETE, Visits::note<cl_event, cl_int>, &visits));
+    check(balanced(clSetEventCallback, event, CL_COMPLETE, CallbackLog::record<cl_event, cl_int>,
+                   &callback_log));
   check(balanced(clSetUserEventStatus, event, CL_COMPLETE));
   expect_two_at_one_depth(event);
 }
 
-TEST_P(Callbacks, OfBuildingCompilingAndLinking) {
-  const auto note = Visits::note<cl_program>;
+TEST_P(Callbacks, ForBuildCompileAndLink) {
+  const auto record = CallbackLog::record<cl_program>;
   const Program built = program_of(source);
   const Program compiled = program_of(source);
-  check(balanced(clBuildProgram, built, 0, nullptr, "", note, &visits));
-  EXPECT_EQ(visits.await(1).back().first, built);
-  check(balanced(clCompileProgram, compiled, 0, nullptr, "", 0, nullptr, nullptr, note, &visits));
-  EXPECT_EQ(visits.await(2).back().first, compiled);
-  const Program linked(
-      balanced(clLinkProgram, context(), 0, nullptr, "", 1, compiled.address(), note, &visits, nullptr));
-  EXPECT_EQ(visits.await(3).back().first, linked);
-  // No device has the destructors that this one is for.
-  EXPECT_EQ(balanced(clSetProgramReleaseCallback, built, note, &visits), CL_INVALID_OPERATION);
+  check(balanced(clBuildProgram, built, 0, nullptr, "", record, &callback_log));
+  EXPECT_EQ(callback_log.await(1).back().first, built);
+  check(balanced(clCompileProgram, compiled, 0, nullptr, "", 0, nullptr, nullptr, record, &callback_log));
+  EXPECT_EQ(callback_log.await(2).back().first, compiled);
+  const Program linked(balanced(clLinkProgram, context(), 0, nullptr, "", 1, compiled.address(), record,
+                                &callback_log, nullptr));
+  EXPECT_EQ(callback_log.await(3).back().first, linked);
+  // No device supports the program-scope destructors that this callback is for.
+  EXPECT_EQ(balanced(clSetProgramReleaseCallback, built, record, &callback_log), CL_INVALID_OPERATION);
 }
 
-TEST_P(Callbacks, ThatFreeSharedMemory) {
+TEST_P(Callbacks, ForSvmFree) {
   void* block = balanced(clSVMAlloc, context(), CL_MEM_READ_WRITE, 16, 0);
-  check(balanced(clEnqueueSVMFree, queue(), 1, &block, Visits::note<cl_command_queue, cl_uint, void**>,
-                 &visits, 0, nullptr, nullptr));
+  check(balanced(clEnqueueSVMFree, queue(), 1, &block, CallbackLog::record<cl_command_queue, cl_uint, void**>,
+                 &callback_log, 0, nullptr, nullptr));
   check(balanced(clFinish, queue()));
-  EXPECT_EQ(visits.await(1).back().first, queue());
+  EXPECT_EQ(callback_log.await(1).back().first, queue());
   clSVMFree(context(), block);
 }
 
-void CL_CALLBACK native_kernel(void* arguments) { (*static_cast<Visits**>(arguments))->add({}); }
+void CL_CALLBACK native_kernel(void* arguments) { (*static_cast<CallbackLog**>(arguments))->add({}); }
 
-TEST_P(Callbacks, ThatAreNativeKernels) {
+TEST_P(Callbacks, ForNativeKernels) {
   if ((info<cl_bitfield>(clGetDeviceInfo, device(), CL_DEVICE_EXECUTION_CAPABILITIES) &
        CL_EXEC_NATIVE_KERNEL) == 0)
     GTEST_SKIP() << "the device runs no native kernels";
-  Visits* argument = &visits;
+  CallbackLog* argument = &callback_log;
   check(balanced(clEnqueueNativeKernel, queue(), native_kernel, &argument, sizeof argument, 0, nullptr,
                  nullptr, 0, nullptr, nullptr));
   check(balanced(clFinish, queue()));
-  EXPECT_EQ(visits.await(1).size(), 1U);
+  EXPECT_EQ(callback_log.await(1).size(), 1U);
 }
 
 using Launches = Callbacks;

@@ -12,14 +12,14 @@ BYTE, TEXT, SHORT, LONG, FRACTION = 1, 2, 3, 4, 10
 
 
 def mosaic():
-    """Smooth colours and some edges, as a sensor with a Bayer filter would see them."""
+    """Returns the raw pixels of a scene with gradients and edges, sampled through a Bayer filter."""
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     scene = np.stack([x / WIDTH, 0.5 + 0.4 * np.sin(x / 40) * np.cos(y / 30), y / HEIGHT]) * (0.3 + 0.4 * (x // 96 % 2))
     return (np.choose(y % 2 + x % 2, scene) * 65535).astype("<u2").tobytes()
 
 
 def raw_file():
-    """A DNG: TIFF's header, the pixels, the values that do not fit in their tags, and the tags."""
+    """Returns a DNG file: the TIFF header, the pixels, the values that do not fit in their tags, and the tags."""
     pixels = mosaic()
     identity = [part for one in (1, 0, 0, 0, 1, 0, 0, 0, 1) for part in (one, 1)]
     tags = {
@@ -46,7 +46,7 @@ def export(session, name, *options):
 
 def develop(session):
     (session.folder / "scene.dng").write_bytes(raw_file())
-    # It turns a CPU device off when it first sees one. The eighth number of the device's setting says so.
+    # darktable disables a CPU device on first sight, in the eighth number of the device's setting. That is reset here.
     export(session, "first.png", "--conf", "opencl=TRUE")
     settings = session.folder / "settings/darktablerc"
     settings.write_text(re.sub(r"(?m)^(cldevice_v4_\w+=(?:\S+ ){7})1", r"\g<1>0", settings.read_text()))

@@ -1,4 +1,4 @@
-"""Each of FFmpeg's OpenCL filters works on generated video. Where a plain filter does the same, the two must agree."""
+"""Runs each of FFmpeg's OpenCL filters on generated video, and compares it with the CPU filter if there is one."""
 
 from functools import partial
 
@@ -18,14 +18,14 @@ SHARPEN = "0 -1 0 -1 5 -1 0 -1 0"
 HDR = "format=p010,setparams=color_primaries=bt2020:color_trc=smpte2084:colorspace=bt2020nc"
 
 
-def one(options, plain=None, form="gray"):
+def one_input(options, plain=None, form="gray"):
     return (
         f"{VIDEO},format={form},hwupload,{options},hwdownload,format={form}",
         plain and f"{VIDEO},format={form},{plain}",
     )
 
 
-def two(options, plain):
+def two_inputs(options, plain):
     first, second = f"{VIDEO},format=yuv420p", f"{OTHER},format=yuv420p"
     return (
         f"{first},hwupload[a];{second},hwupload[b];[a][b]{options},hwdownload,format=yuv420p",
@@ -43,29 +43,29 @@ def remap():
 
 
 FILTERS = {
-    "avgblur": one("avgblur_opencl=3", "avgblur=3"),
-    "boxblur": one("boxblur_opencl=2:1", "boxblur=2:1"),
-    "colorkey": one("colorkey_opencl=red:0.3", form="rgba"),
-    "convolution": one(f"convolution_opencl={SHARPEN}", f"convolution={SHARPEN}"),
-    "deshake": one("deshake_opencl", form="yuv420p"),
-    "dilation": one("dilation_opencl", "dilation"),
-    "erosion": one("erosion_opencl", "erosion"),
-    "nlmeans": one("nlmeans_opencl=3:3:3:5:5", "nlmeans=3:3:3:5:5", form="yuv420p"),
+    "avgblur": one_input("avgblur_opencl=3", "avgblur=3"),
+    "boxblur": one_input("boxblur_opencl=2:1", "boxblur=2:1"),
+    "colorkey": one_input("colorkey_opencl=red:0.3", form="rgba"),
+    "convolution": one_input(f"convolution_opencl={SHARPEN}", f"convolution={SHARPEN}"),
+    "deshake": one_input("deshake_opencl", form="yuv420p"),
+    "dilation": one_input("dilation_opencl", "dilation"),
+    "erosion": one_input("erosion_opencl", "erosion"),
+    "nlmeans": one_input("nlmeans_opencl=3:3:3:5:5", "nlmeans=3:3:3:5:5", form="yuv420p"),
     "openclsrc": (
         "openclsrc=source=kernels.cl:kernel=ramp:size=320x240:format=gray,hwdownload,format=gray",
         f"{VIDEO},format=gray,geq=lum='mod(X,256)'",
     ),
-    "overlay": two("overlay_opencl=64:32", "overlay=64:32"),
-    "pad": one("pad_opencl=400:300:40:30", "pad=400:300:40:30", form="rgba"),
-    "prewitt": one("prewitt_opencl", "prewitt"),
-    "program": one("program_opencl=source=kernels.cl:kernel=invert", "geq=lum='255-p(X,Y)'"),
+    "overlay": two_inputs("overlay_opencl=64:32", "overlay=64:32"),
+    "pad": one_input("pad_opencl=400:300:40:30", "pad=400:300:40:30", form="rgba"),
+    "prewitt": one_input("prewitt_opencl", "prewitt"),
+    "program": one_input("program_opencl=source=kernels.cl:kernel=invert", "geq=lum='255-p(X,Y)'"),
     "remap": remap(),
-    "roberts": one("roberts_opencl"),
-    "sobel": one("sobel_opencl", "sobel"),
+    "roberts": one_input("roberts_opencl"),
+    "sobel": one_input("sobel_opencl", "sobel"),
     "tonemap": (f"{VIDEO},{HDR},hwupload,tonemap_opencl=t=bt709:format=nv12,hwdownload,format=nv12", None),
-    "transpose": one("transpose_opencl=clock", "transpose=clock"),
-    "unsharp": one("unsharp_opencl", "unsharp", form="yuv420p"),
-    "xfade": two("xfade_opencl=duration=0.5:offset=0.2", "xfade=duration=0.5:offset=0.2"),
+    "transpose": one_input("transpose_opencl=clock", "transpose=clock"),
+    "unsharp": one_input("unsharp_opencl", "unsharp", form="yuv420p"),
+    "xfade": two_inputs("xfade_opencl=duration=0.5:offset=0.2", "xfade=duration=0.5:offset=0.2"),
 }
 
 
@@ -83,7 +83,7 @@ def check(name, session):
     frames = render(graph, session)
     passed = frames.std() > 5
     if passed and plain:
-        # The two treat the picture's edges and rounding differently.
+        # The OpenCL and CPU filters differ at the picture's edges and in rounding.
         expected = render(plain, session)
         passed = frames.size == expected.size and np.abs(frames - expected).mean() < 1
         print("mean difference:", frames.size == expected.size and np.abs(frames - expected).mean(), file=session.log)

@@ -25,7 +25,7 @@ def digest(name):
 PBKDF2 = b":".join(
     [b"sha256", b"1000", b64encode(SALT), b64encode(hashlib.pbkdf2_hmac("sha256", PASSWORD, SALT, 1000))]
 )
-# hashcat's number for the kind, the hash, the attack, and more flags. -O chooses its optimised kernels.
+# For each kind: hashcat's mode number, the hash, the attack, and extra flags. -O selects the optimised kernels.
 KINDS = {
     "md5": (0, digest("md5"), "mask", "-O"),
     "sha1": (100, digest("sha1"), "words"),

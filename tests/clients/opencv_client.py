@@ -9,8 +9,8 @@ TURN = cv2.getRotationMatrix2D((300, 200), 17, 0.9)
 TILT = np.array([[1, 0.1, 5], [0.05, 0.9, -3], [1e-4, 2e-4, 1]])
 DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
-# Each takes a colour image, a grey one and one of floats. The number is the largest difference allowed. Integer
-# results may differ by rounding, and OpenCV's own warps round coordinates to 1/32 of a pixel.
+# Each operation takes a colour image, a grey image and a float image, and comes with the largest allowed difference.
+# Integer results may differ by rounding, and OpenCV's CPU warps round coordinates to 1/32 of a pixel.
 OPERATIONS = {
     "add": (lambda c, g, f: cv2.add(c, c), 0),
     "addWeighted": (lambda c, g, f: cv2.addWeighted(f, 0.3, f, 1.5, 2), 1e-5),

@@ -9,7 +9,7 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 UNPACKED = BUILD / "clients/unpacked"  # scripts/test puts PyOpenCL and hashcat there.
 TIME_LIMIT = "3600"
 MEMORY_LIMIT = f"--as={8 << 30}"
-# Parts that run at once must not meet in these.
+# Each part gets its own folder for these variables, so that concurrent parts do not interfere.
 PRIVATE_FOLDERS = ["HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"]
 
 
@@ -18,7 +18,7 @@ def verdict(name, passed):
 
 
 class Session:
-    """One part's folder and log. `launches` counts the kernels that Weft ran, and is None for a peer."""
+    """Runs one part's commands. `launches` counts the kernels that Weft ran, and is None for a peer."""
 
     work = "kernel"  # Or "transfer", for a part that has no kernels.
     code = None  # The last command's exit code.
@@ -29,7 +29,7 @@ class Session:
         self.environment["PYTHONPATH"] = str(UNPACKED / "usr/lib/python3/dist-packages")
 
     def run(self, *command, **environment):
-        """Returns whether it succeeded, and all that it printed."""
+        """Runs a command. Returns whether it succeeded, and its output."""
         done = subprocess.run(
             ["prlimit", MEMORY_LIMIT, "timeout", TIME_LIMIT, *self.prefix, *map(str, command)],
             cwd=self.folder,
@@ -63,7 +63,7 @@ class Peer:
     def __init__(self, name, icd):
         self.name = name
         self.environment = cache_of(name) | {"OCL_ICD_VENDORS": icd, "POCL_MEMORY_LIMIT": "2"}
-        # A platform from conda needs its own C++ library, which a client would keep out by loading the system's.
+        # A platform from conda needs conda's libstdc++, which must be preloaded or the client loads the system's.
         prefix = Path(os.path.normpath(f"{icd}/../../.."))
         if (prefix / "conda-meta").is_dir():
             self.environment["LD_PRELOAD"] = str(prefix / "lib/libstdc++.so.6")

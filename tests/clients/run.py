@@ -25,7 +25,7 @@ CLIENTS = {
 
 
 def run_part(platform, client, name, part, resume):
-    """A part gives "passed", "failed" or "skipped" for each test, or for some number of them."""
+    """Returns a part's results as (name, verdict, count), where the verdict is "passed", "failed" or "skipped"."""
     record = BUILD / "clients" / platform.name / client / f"{name}.json"
     if resume and record.exists():
         return json.loads(record.read_text())
@@ -56,8 +56,8 @@ def main():
     parser = argparse.ArgumentParser(prog="scripts/test --clients", description=__doc__)
     parser.add_argument("clients", nargs="*", metavar="CLIENT", help=f"some of: {', '.join(CLIENTS)}")
     parser.add_argument("--part", action="append", help="only this part of a client, such as xgemm. May repeat")
-    parser.add_argument("--peer", metavar="NAME=ICD", help="also run them there, and excuse what fails on both")
-    parser.add_argument("--resume", action="store_true", help="keep the results in build/clients")
+    parser.add_argument("--peer", metavar="NAME=ICD", help="also run on this platform, and ignore shared failures")
+    parser.add_argument("--resume", action="store_true", help="reuse the results saved in build/clients")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     if unknown := set(options.clients) - set(CLIENTS):

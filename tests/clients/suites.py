@@ -1,4 +1,4 @@
-"""The clients whose tests are programs of their own."""
+"""The clients that run as separate test programs: PyOpenCL, CLBlast and OpenCV."""
 
 import re
 import shutil
@@ -29,7 +29,7 @@ def run_pytest(file, session):
         tags = {child.tag for child in case}
         outcome = "failed" if tags & {"failure", "error"} else "skipped" if "skipped" in tags else "passed"
         tests.append((f"{file}::{re.sub('<.*>', 'device', case.get('name'))}", outcome, 1))
-    # pytest ends with 1 if some tests failed. Any other failure is its own, or a crash after the report.
+    # pytest exits with 1 if tests failed. Any other non-zero code is an error in pytest, or a crash after the report.
     return tests if session.code in (0, 1) else tests + verdict(file, False)
 
 
@@ -45,7 +45,7 @@ def run_clblast(program, session):
         for count, kind in re.findall(r"(\d+) test\(s\) (passed|skipped|failed)", text):
             totals[routine, kind] += int(count)
     tests = [(f"{routine} ({kind})", kind, count) for (routine, kind), count in totals.items() if count > 0]
-    # A program ends with 1 if some of its tests failed. Any other end leaves tests uncounted.
+    # A program exits with 1 if tests failed. Any other non-zero code means that some tests did not run.
     finished = succeeded or (session.code == 1 and any(kind == "failed" for _, kind, _ in tests))
     return tests if finished and pieces else tests + verdict(program.name, False)
 
@@ -61,5 +61,5 @@ def run_opencv(name, session):
 
 
 def opencv():
-    """A process for each operation, since OpenCV silently falls back on its own code."""
+    """Each operation gets its own process and launch count, since OpenCV silently falls back to CPU code."""
     return {name: partial(run_opencv, name) for name in OPERATIONS}

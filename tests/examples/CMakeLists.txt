@@ -22,7 +22,7 @@ weft_slice(example_split_cpu_gpu split_cpu_gpu)
 program_test(formula_client PRINTS "undeclared identifier 'unheard_of'")
 program_test(runtime_loading PRINTS "from clCreateCommandQueueWithProperties")
 
-# The driver, as a library from the days of OpenCL 1.2 would export it.
+# The driver with only the exports of OpenCL 1.2, to imitate an old library.
 weft_driver_library(old_library old_opencl "^1[.]. api")
 example_test(runtime_loading_fallback PRINTS "as a fallback" DEPENDS runtime_loading old_library
              COMMAND $<TARGET_FILE:runtime_loading> $<TARGET_FILE:old_library>)
@@ -35,7 +35,7 @@ if(WIN32)
   endforeach()
   if(NOT CMAKE_CROSSCOMPILING)
     example_test(ctypes PRINTS "${reason}" COMMAND "${Python3_EXECUTABLE}" "${client}" $<TARGET_FILE:weft_drop_in>)
-  elseif(CMAKE_SIZEOF_VOID_P EQUAL 8) # scripts/test fetches this Python, which MSVC built. It comes in one width.
+  elseif(CMAKE_SIZEOF_VOID_P EQUAL 8) # scripts/test fetches this MSVC-built Python, which exists only for Win64.
     example_test(ctypes PRINTS "${reason}"
                  COMMAND "${WEFT_SYSROOT}/python/python.exe" -B "${client}" "Z:$<TARGET_FILE:weft_drop_in>")
   endif()
@@ -43,7 +43,7 @@ elseif(NOT CMAKE_CROSSCOMPILING)
   example_test(ctypes PRINTS "${reason}" COMMAND "${Python3_EXECUTABLE}" "${client}")
   example_test(ctypes_drop_in PRINTS "${reason}"
                COMMAND "${Python3_EXECUTABLE}" "${client}" $<TARGET_FILE:weft_drop_in>)
-  # GHC is too large to ask of every build, so the test compiles its own program.
+  # GHC is too large to require for every build, so the program is compiled by a test.
   add_test(NAME example_haskell_builds
            COMMAND ghc -threaded -Wall -Werror -outputdir haskell "${PROJECT_SOURCE_DIR}/examples/HaskellClient.hs"
                    -lOpenCL -o haskell_client)

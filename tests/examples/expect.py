@@ -1,4 +1,4 @@
-"""Usage: expect.py PATTERN COMMAND...  Passes if an example ends well, on Weft, having printed what PATTERN matches."""
+"""Usage: expect.py PATTERN COMMAND...  Passes if an example succeeds on Weft and its output matches PATTERN."""
 
 import re
 import subprocess
@@ -9,5 +9,5 @@ done = subprocess.run(sys.argv[2:], input="", stdout=subprocess.PIPE, stderr=sub
 print(done.stdout)
 for pattern in "^Platform: Weft$", "^Result: +all ", sys.argv[1]:
     if not re.search(pattern, done.stdout, re.MULTILINE):
-        sys.exit(f"The example printed nothing like {pattern!r}")
+        sys.exit(f"The example's output does not match {pattern!r}")
 sys.exit(done.returncode)

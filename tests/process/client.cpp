@@ -1,5 +1,5 @@
-// An OpenCL application for the tests of this folder: `test_client SCENARIO [ARGUMENT...]`. Each scenario
-// prints what it observes, and the tests judge that.
+// The OpenCL application that this folder's tests run: `test_client SCENARIO [ARGUMENT...]`. Each scenario
+// prints what it observes, and the tests check that output.
 #include "client.h"
 
 #include <algorithm>
@@ -28,8 +28,8 @@ void print_result(const Session& session, cl_program program) {
   }
 }
 
-/// Builds and runs each source in one context. An argument that starts with `@` names a file that has the
-/// source, and one that starts with `-` has the options for the rest.
+/// Builds and runs each argument as a source, in one context. `@FILE` reads the source from a file, and an
+/// argument that starts with `-` sets the build options for the following sources.
 void build(const Words& words) {
   const Session session;
   std::string options = "-I.";
@@ -45,7 +45,7 @@ void build(const Words& words) {
   }
 }
 
-/// Writes the binary of a source, after running it, to the file `binary`.
+/// Runs a source, and then writes its program binary to the file `binary`.
 void export_binary(const Words& sources) {
   const Session session;
   const Program program = session.build(sources.at(0));
@@ -70,7 +70,7 @@ void release_after_main(const Words&) {
                 << ' ' << clReleaseContext(context) << '\n';
     }
   };
-  // Made before the driver is loaded, so destroyed after anything of the driver's.
+  // Constructed before the driver is loaded, and so destroyed after the driver's static objects.
   static Holder holder;
   const Session session;
   const Program program = session.build(increment_source);
@@ -82,6 +82,30 @@ void release_after_main(const Words&) {
 
 void exit_while_busy(const Words&) {
   const Session session;
+  keep_queue_busy(session);
+  std::cout << "leaving\n";
+}
+
+void make_invalid_calls(const Words&) {
+  const Session session;
+  clFlush(reinterpret_cast<cl_command_queue>(session.context()));
+  session.try_build("nonsense");
+}
+
+const ScenarioRegistration common_scenarios({
+    {"build", build},
+    {"exit_while_busy", exit_while_busy},
+    {"export_binary", export_binary},
+    {"import_binary", import_binary},
+    {"make_invalid_calls", make_invalid_calls},
+    {"release_after_main", release_after_main},
+});
+
+}  // namespace
+
+ScenarioRegistration::ScenarioRegistration(Scenarios scenarios) { all_scenarios().merge(scenarios); }
+
+void keep_queue_busy(const Session& session) {
   const Kernel kernel = session.kernel_of(increment_source);
   const Memory items = session.buffer<int>(many_items);
   session.set_arguments(kernel, items);
@@ -89,27 +113,7 @@ void exit_while_busy(const Words&) {
   for (int i = 0; i < 2000; ++i) session.launch(kernel, {{many_items}});
   session.launch(kernel, {{1}}, {session.user_event()});
   check(Session::wait(first));
-  std::cout << "leaving\n";
 }
-
-void make_mistakes(const Words&) {
-  const Session session;
-  clFlush(reinterpret_cast<cl_command_queue>(session.context()));
-  session.try_build("nonsense");
-}
-
-const Offer common_scenarios({
-    {"build", build},
-    {"exit_while_busy", exit_while_busy},
-    {"export_binary", export_binary},
-    {"import_binary", import_binary},
-    {"make_mistakes", make_mistakes},
-    {"release_after_main", release_after_main},
-});
-
-}  // namespace
-
-Offer::Offer(Scenarios scenarios) { all_scenarios().merge(scenarios); }
 
 bool increments(const Session& session, cl_kernel kernel, size_t count) {
   const Memory items = session.buffer<int>(count);
@@ -119,9 +123,9 @@ bool increments(const Session& session, cl_kernel kernel, size_t count) {
 
 }  // namespace weft::test
 
-int main(int count, char** words) try {
+int main(int argc, char** argv) try {
   using namespace weft::test;
-  const Words arguments = weft::program_arguments(count, words);
+  const Words arguments = weft::program_arguments(argc, argv);
   const auto scenario = all_scenarios().at(arguments.at(0));
   scenario({arguments.begin() + 1, arguments.end()});
   return 0;

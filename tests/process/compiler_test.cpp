@@ -1,4 +1,4 @@
-// The compiler is another process, which may be missing, crash, hang or be killed.
+// Tests how the driver handles a compiler process that is missing, crashes, hangs or is killed.
 #include "fixture.h"
 #include "support/folder_lock.h"
 #include "support/process/helper_process.h"
@@ -8,7 +8,8 @@ namespace {
 
 class Compiler : public ProcessTest {
  protected:
-  /// Has the driver start fake_compiler.cpp. The first that it starts does what is named, and the rest work.
+  /// Makes the driver use fake_compiler.cpp. The first instance shows `behaviour`, and later ones work
+  /// normally.
   void use_compiler(const std::string& behaviour) {
     environment["WEFT_COMPILER"] = built_program("tests/fake_compiler").string();
     environment["FAKE_COMPILER"] = behaviour;
@@ -17,74 +18,74 @@ class Compiler : public ProcessTest {
 
   std::string compilers_started() const { return read_text(folder / "started", /*as_lines=*/true); }
   bool compiler_ends() const {
-    return eventually([&] { return !FolderLock(folder).is_taken_by_another(); }, time_to_end);
+    return eventually([&] { return !FolderLock(folder).is_taken_by_another(); }, exit_timeout);
   }
 };
 
 TEST_F(Compiler, OneProcessServesManyBuildsAndEndsWithTheApplication) {
   use_compiler("work");
-  EXPECT_EQ(client("build", {storing("1"), storing("2")}), "value 1\nvalue 2\n");
+  EXPECT_EQ(client("build", {kernel_storing("1"), kernel_storing("2")}), "value 1\nvalue 2\n");
   EXPECT_EQ(compilers_started(), "work\n");
   EXPECT_TRUE(compiler_ends());
 }
 
 TEST_F(Compiler, IfMissingIsNamedInTheLog) {
   use_no_compiler();
-  EXPECT_THAT(client("build", {storing("1")}), ContainsPattern("^status -[0-9]+: .*no such compiler"));
+  EXPECT_THAT(client("build", {kernel_storing("1")}), ContainsPattern("^status -[0-9]+: .*no such compiler"));
 }
 
-TEST_F(Compiler, ACrashFailsOneBuildWithItsLastWords) {
+TEST_F(Compiler, ACrashFailsOneBuildAndLogsItsOutput) {
   use_compiler("crash");
-  EXPECT_THAT(client("build", {storing("1"), storing("1")}),
-              ContainsPattern("^status -11: .*crashed.*I feel faint.*invalid address.*\nvalue 1\n$"));
+  EXPECT_THAT(client("build", {kernel_storing("1"), kernel_storing("1")}),
+              ContainsPattern("^status -11: .*crashed.*fake compiler output.*invalid address.*\nvalue 1\n$"));
 }
 
-TEST_F(Compiler, LeavingWhileALargeSourceIsSentRaisesNoSigpipe) {
-  use_compiler("leave");
-  write_text(folder / "large.cl", std::string(3'000'000, ' ') + storing("1"));
+TEST_F(Compiler, ExitingWhileALargeSourceIsSentRaisesNoSigpipe) {
+  use_compiler("exit");
+  write_text(folder / "large.cl", std::string(3'000'000, ' ') + kernel_storing("1"));
   EXPECT_THAT(client("build", {"@large.cl"}), ContainsPattern("^status -11: .*crashed"));
 }
 
-TEST_F(Compiler, NonsenseForAReplyFailsOneBuild) {
-  use_compiler("babble");
-  EXPECT_THAT(client("build", {storing("1"), storing("2")}),
+TEST_F(Compiler, AMalformedReplyFailsOneBuild) {
+  use_compiler("garbage");
+  EXPECT_THAT(client("build", {kernel_storing("1"), kernel_storing("2")}),
               ContainsPattern("^status -11: .*reply.*\nvalue 2\n$"));
 }
 
-TEST_F(Compiler, ARunawayIsStopped) {
+TEST_F(Compiler, IsKilledAtTheTimeLimit) {
   use_compiler("hang");
   environment["WEFT_COMPILE_SECONDS"] = "1";
-  EXPECT_THAT(client("build", {storing("1")}), ContainsPattern("^status -11: .*WEFT_COMPILE_SECONDS"));
+  EXPECT_THAT(client("build", {kernel_storing("1")}), ContainsPattern("^status -11: .*WEFT_COMPILE_SECONDS"));
   EXPECT_TRUE(compiler_ends());
 }
 
-TEST_F(Compiler, IsReplacedIfItHasLeftBetweenRequests) {
+TEST_F(Compiler, IsRestartedIfItExitsBetweenRequests) {
   use_compiler("answer_once");
-  EXPECT_EQ(client("build", {storing("1"), storing("2")}), "value 1\nvalue 2\n");
+  EXPECT_EQ(client("build", {kernel_storing("1"), kernel_storing("2")}), "value 1\nvalue 2\n");
   EXPECT_EQ(compilers_started(), "answer_once\nwork\n");
 }
 
-TEST_F(Compiler, CanStopWaitingForItsParent) {
-  HelperProcess compiler(built_program("tests/fake_compiler"), {"--impatient"});
-  EXPECT_EQ(text_of(compiler.receive(6, HelperProcess::Deadline::clock::now() + std::chrono::minutes(1))),
-            "bored\n");
+TEST_F(Compiler, TimesOutWaitingForARequest) {
+  HelperProcess compiler(built_program("tests/fake_compiler"), {"--short-timeout"});
+  EXPECT_EQ(text_of(compiler.receive(8, HelperProcess::Deadline::clock::now() + std::chrono::minutes(1))),
+            "timeout\n");
 }
 
 TEST_F(Compiler, RunningOutOfStackFailsOneBuild) {
   use_compiler("recurse");
-  EXPECT_THAT(client("build", {storing("1"), storing("1")}),
+  EXPECT_THAT(client("build", {kernel_storing("1"), kernel_storing("1")}),
               ContainsPattern("^status -11: .*out of stack.*\nvalue 1\n$"));
 }
 
-TEST_F(Compiler, TakesAndGivesMoreThanAPipeHolds) {
+TEST_F(Compiler, ExchangesMessagesLargerThanAPipeBuffer) {
   write_text(folder / "large.h", std::string(3'000'000, '\n') + "#define VALUE 7\r\n");
   write_text(folder / "large.cl",
-             std::string(3'000'000, ' ') + "\n#include \"large.h\"\n" + storing("VALUE"));
+             std::string(3'000'000, ' ') + "\n#include \"large.h\"\n" + kernel_storing("VALUE"));
   EXPECT_EQ(client("build", {"@large.cl"}), "value 7\n");
 }
 
 TEST_F(Compiler, ACrashWhileMakingNativeCodeFailsOnlyThatLaunchWhenStrict) {
-  // The cache then has the program, but no native code.
+  // After this, the cache has the portable IR, but no native code for a gang width of 4.
   const std::string source = "kernel void k(global int* out) { *out = 5; }";
   environment["WEFT_GANG_WIDTH"] = "2";
   EXPECT_EQ(client("build", {source}), "value 5\n");
@@ -94,20 +95,20 @@ TEST_F(Compiler, ACrashWhileMakingNativeCodeFailsOnlyThatLaunchWhenStrict) {
   EXPECT_THAT(client("build", {source, source}), ContainsPattern("^launch failed: .*crashed.*\nvalue 5\n$"));
 }
 
-TEST_F(Compiler, ACrashWhileMakingNativeCodeGivesTheLaunchPlainerCode) {
+TEST_F(Compiler, ACrashWhileMakingNativeCodeFallsBackToScalarCode) {
   environment["WEFT_GANG_WIDTH"] = "2";
-  EXPECT_EQ(client("build", {storing("5")}), "value 5\n");
+  EXPECT_EQ(client("build", {kernel_storing("5")}), "value 5\n");
   environment["WEFT_GANG_WIDTH"] = "4";
   environment["WEFT_STRICT"] = "0";
   environment["WEFT_LOG"] = "info";
   use_compiler("crash");
-  EXPECT_THAT(client("build", {storing("5")}),
+  EXPECT_THAT(client("build", {kernel_storing("5")}),
               ContainsPattern("crashed.*Trying scalar code.*k: gangs of 1,.*value 5\n"));
 }
 
-TEST_F(Compiler, ACrashNamesAFileThatRepeatsTheRequest) {
+TEST_F(Compiler, ACrashSavesTheRequestForReplay) {
   use_compiler("crash");
-  const std::string log = client("build", {"#warning this very source\n" + storing("1")});
+  const std::string log = client("build", {"#warning this very source\n" + kernel_storing("1")});
   const std::vector<fs::path> saved = cached_files();
   ASSERT_EQ(saved.size(), 1U);
   EXPECT_THAT(log, ContainsPattern("weft-compile --replay .*" + saved[0].filename().string()));
@@ -118,14 +119,14 @@ TEST_F(Compiler, ACrashNamesAFileThatRepeatsTheRequest) {
 }
 
 TEST_F(Compiler, IsNotNeededForABinaryThatHasRun) {
-  EXPECT_EQ(client("export_binary", {storing("6")}), "value 6\n");
+  EXPECT_EQ(client("export_binary", {kernel_storing("6")}), "value 6\n");
   fs::remove_all(cache);
   use_no_compiler();
   EXPECT_EQ(client("import_binary"), "value 6\n");
 }
 
-TEST_F(Compiler, IsNeededForABinaryFromARicherProcessor) {
-  EXPECT_EQ(client("export_binary", {storing("6")}), "value 6\n");
+TEST_F(Compiler, IsNeededForABinaryFromAHigherIsaLevel) {
+  EXPECT_EQ(client("export_binary", {kernel_storing("6")}), "value 6\n");
   environment["WEFT_MAX_ISA"] = "sse2";
   environment["WEFT_CACHE"] = "0";
   EXPECT_EQ(client("import_binary"), "value 6\n");
@@ -133,7 +134,7 @@ TEST_F(Compiler, IsNeededForABinaryFromARicherProcessor) {
 #if defined(__x86_64__) || defined(__i386__)
   EXPECT_THAT(client("import_binary"), ContainsPattern("^launch failed: .*no such compiler"));
 #else
-  GTEST_SKIP() << "only on x86 is sse2 a poorer processor";
+  GTEST_SKIP() << "WEFT_MAX_ISA=sse2 lowers the ISA level only on x86";
 #endif
 }
 

@@ -1,6 +1,6 @@
-// Stands in for weft-compile. The first to start in FAKE_COMPILER_FOLDER does what FAKE_COMPILER names, and
-// the rest pass requests on to the real one. Each notes what it does in the file `started`, and locks the
-// folder while it lives.
+// A fake weft-compile. The first instance for a FAKE_COMPILER_FOLDER shows the behaviour that FAKE_COMPILER
+// names, and later ones forward requests to the real compiler. Each appends its behaviour to the file
+// `started` in that folder, and locks the folder while it runs.
 #include <fstream>
 #include <iostream>
 #include <thread>
@@ -17,7 +17,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void pass_on(ParentChannel& parent, const std::vector<std::string>& arguments, size_t requests) {
+void forward_requests(ParentChannel& parent, const std::vector<std::string>& arguments, size_t requests) {
   HelperProcess compiler(built_program("bin/weft-compile"), arguments);
   constexpr auto never = HelperProcess::Deadline::max();
   for (std::optional<Bytes> size; requests > 0 && (size = parent.receive(8, 2min)); --requests) {
@@ -34,14 +34,14 @@ void behave(ParentChannel& parent, const std::vector<std::string>& arguments) {
       exists(folder / "started") ? "work" : environment_variable("FAKE_COMPILER").value();
   std::ofstream(folder / "started", std::ios::app) << behaviour << '\n';
   const FolderLock lock(folder);
-  std::cout << "I feel faint" << std::endl;  // NOLINT(performance-avoid-endl): a crash would lose it.
+  std::cout << "fake compiler output" << std::endl;  // NOLINT(performance-avoid-endl): a crash would lose it.
 
-  if (behaviour == "work") pass_on(parent, arguments, SIZE_MAX);
-  if (behaviour == "answer_once") pass_on(parent, arguments, 1);
+  if (behaviour == "work") forward_requests(parent, arguments, SIZE_MAX);
+  if (behaviour == "answer_once") forward_requests(parent, arguments, 1);
   if (behaviour == "crash") *reinterpret_cast<volatile int*>(8) = 0;
   if (behaviour == "recurse") recurse(0);
   if (behaviour == "hang") std::this_thread::sleep_for(100s);
-  if (behaviour == "babble") {
+  if (behaviour == "garbage") {
     parent.send(encode(std::string("junk")));
     parent.receive(1 << 20, 2min);
   }
@@ -50,14 +50,14 @@ void behave(ParentChannel& parent, const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace weft::test
 
-int main(int count, char** words) try {
+int main(int argc, char** argv) try {
   weft::report_crashes();
   weft::ParentChannel parent;
-  const std::vector<std::string> arguments = weft::program_arguments(count, words);
-  if (arguments.at(0) != "--impatient")
+  const std::vector<std::string> arguments = weft::program_arguments(argc, argv);
+  if (arguments.at(0) != "--short-timeout")
     weft::test::behave(parent, arguments);
   else if (!parent.receive(1, std::chrono::milliseconds(100)))
-    parent.send(weft::bytes_of("bored\n"));
+    parent.send(weft::bytes_of("timeout\n"));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,4 +1,4 @@
-// Stands in for a program of the conformance suite. A test's name says what it does.
+// A fake program of the conformance suite. Each test's name selects its behaviour.
 #include <iostream>
 #include <thread>
 
@@ -6,9 +6,9 @@
 #include "support/environment.h"
 #include "support/folder_lock.h"
 
-int main(int count, char** words) try {
+int main(int argc, char** argv) try {
   using namespace weft;
-  const std::vector<std::string> arguments = program_arguments(count, words);
+  const std::vector<std::string> arguments = program_arguments(argc, argv);
   const std::string& name = arguments.at(arguments.size() - 1);
   if (name == "--list") {
     std::cout << "\tpass\n\tfail\n\tcrash\n\thang\n\thog\n";

@@ -1,4 +1,4 @@
-// Runs programs as a user would, each test with a folder and a cache of its own.
+// The base class for tests that run programs as a user would. Each test has its own folder and kernel cache.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -17,19 +17,19 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::Not;
 
-/// A source for the client's `build` scenario, which prints the expression's value.
-inline std::string storing(const std::string& expression) {
+/// Returns a kernel that stores the expression's value, which the client's `build` scenario prints.
+inline std::string kernel_storing(const std::string& expression) {
   return "kernel void k(global int* out) { *out = " + expression + "; }";
 }
 
-constexpr std::chrono::seconds time_to_end(20);
+constexpr std::chrono::seconds exit_timeout(20);
 
 class ProcessTest : public testing::Test {
   TestFolder owned_folder_;
   mutable std::atomic<int> runs_ = 0;
 
  protected:
-  /// Returns all that a program printed, and checks how it ended.
+  /// Runs a program, expects it to exit with `exit_code`, and returns its stdout and stderr.
   std::string run(const fs::path& program, const std::vector<std::string>& arguments,
                   int exit_code = 0) const {
     const ProcessCommand command{.program = program,
@@ -53,7 +53,7 @@ class ProcessTest : public testing::Test {
     return run(built_program("tests/test_client"), arguments);
   }
 
-  void tell_sanitizer(const std::string& option) {
+  void add_asan_option(const std::string& option) {
     environment["ASAN_OPTIONS"] = environment_variable("ASAN_OPTIONS").value_or("") + ":" + option;
   }
 

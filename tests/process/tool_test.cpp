@@ -1,4 +1,5 @@
-// What the `weft` tool needs of the operating system. tests/tool has the rest of it, for Linux.
+// Tests the parts of the `weft` tool that depend on the operating system. tests/tool covers the rest, on
+// Linux only.
 #include "fixture.h"
 #include "support/folder_lock.h"
 
@@ -34,26 +35,26 @@ TEST_F(Tool, PassesAnyArgumentToATestUnchanged) {
   EXPECT_EQ(read_text(suite / "first argument"), argument);
 }
 
-TEST_F(Tool, GivesAFailedTestsFirstError) {
+TEST_F(Tool, ReportsAFailedTestsFirstError) {
   EXPECT_THAT(report_of("fail", 1, {"--output", folder.string()}),
               HasSubstr(R"("reason": "ERROR: as asked")"));
 }
 
-TEST_F(Tool, TellsACrashFromAFailure) {
-  tell_sanitizer("handle_segv=0");
+TEST_F(Tool, DistinguishesACrashFromAFailure) {
+  add_asan_option("handle_segv=0");
   EXPECT_THAT(report_of("crash", 1), HasSubstr(R"("outcome": "crash")"));
 }
 
 TEST_F(Tool, StopsATestThatHangs) {
   EXPECT_THAT(report_of("hang", 1, {"--time-limit", "3"}), HasSubstr(R"("outcome": "timeout")"));
-  EXPECT_TRUE(eventually([&] { return !FolderLock(suite).is_taken_by_another(); }, time_to_end));
+  EXPECT_TRUE(eventually([&] { return !FolderLock(suite).is_taken_by_another(); }, exit_timeout));
 }
 
 TEST_F(Tool, StopsATestThatTakesTooMuchMemory) {
   EXPECT_THAT(report_of("hog", 1, {"--memory-limit", "128M"}), HasSubstr(R"("outcome": "out_of_memory")"));
 }
 
-TEST_F(Tool, KeepsOutOfAnotherRunsFolder) {
+TEST_F(Tool, RefusesAFolderThatAnotherRunHasLocked) {
   const FolderLock another(folder);
   EXPECT_THAT(report_of("pass", 2, {"--output", folder.string()}), HasSubstr("another run"));
 }

@@ -1,4 +1,4 @@
-# Debian's Python has NumPy and Pillow, which some of these check the tool's files with.
+# Some of these tests need NumPy and Pillow, which are installed for Debian's Python.
 find_program(WEFT_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 foreach(subject cache check compile conformance debugger doctor exec info install manual mpi neighbours package run spirv)

@@ -1,4 +1,4 @@
-"""`weft cache`."""
+"""Tests `weft cache`."""
 
 import json
 import unittest
@@ -10,7 +10,7 @@ class Cache(ToolTest):
     def state(self, *action):
         return json.loads(self.weft("cache", *action, "--json")[0])
 
-    def test_it_counts_and_clears_its_own_files_and_no_others(self):
+    def test_only_wefts_files_are_counted_and_cleared(self):
         self.use_own_cache()
         self.assertEqual(self.state()["entries"], 0)
         self.weft("run", "--options=-g", SOURCES / "examples/saxpy.cl", "1", "1", "1")
@@ -25,7 +25,7 @@ class Cache(ToolTest):
         self.assertEqual(self.state("clear")["entries"], 0)
         self.assertEqual({path for path in self.cache.rglob("*") if path.is_file()}, foreign)
 
-    def test_an_unknown_action(self):
+    def test_an_unknown_action_is_refused(self):
         self.assert_refused("cache", "polish", naming="polish")
 
 

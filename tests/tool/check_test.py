@@ -1,4 +1,4 @@
-"""The checks of `--check` find each kind of fault, say where it is, and leave right kernels alone."""
+"""`--check` finds each kind of fault, reports its location, and does not change the results of correct kernels."""
 
 import json
 import sys
@@ -61,7 +61,7 @@ class Check(ToolTest):
                 self.assertEqual(output, "")
                 self.assertRegex(errors, rf"\Aweft: k.cl:{line}: in the kernel 'k', work-item \({item}, 0, 0\) {what}")
 
-    def test_right_kernels_give_the_same_results(self):
+    def test_correct_kernels_give_the_same_results(self):
         for body in (
             "tile[l] = in[i]; barrier(1); shared[l] = tile[3 - l]; barrier(1); out[i] = shared[(l + 1) % 4] + own[l];",
             "for (int n = 0; n < get_group_id(0) + 1; ++n) { barrier(1); out[i] += table[l]; }",
@@ -73,7 +73,7 @@ class Check(ToolTest):
                 plain, checked = (json.loads(self.run_body(body, "--json", *more)[0]) for more in ([], ["--check"]))
                 self.assertEqual(checked["results"], plain["results"])
 
-    def test_the_event_fails_and_the_process_goes_on(self):
+    def test_the_event_fails_and_the_process_continues(self):
         self.environment["XDG_CACHE_HOME"] = str(self.folder)
         output, errors = self.weft("exec", "--check", sys.executable, "-c", APPLICATION, code=1)
         self.assertEqual(output.split(), ["-5", "0", "7"])

@@ -1,4 +1,4 @@
-"""`weft compile`."""
+"""Tests `weft compile`."""
 
 import ctypes
 import os
@@ -56,7 +56,7 @@ class Compile(ToolTest):
         self.environment |= {"WEFT_MAX_ISA": "sse2", "WEFT_CACHE": "0", "WEFT_COMPILER": "/none"}
         self.assertEqual(self.weft("exec", BUILD / "tests/test_client", "import_binary")[0], "value 42\n")
 
-    def test_a_hint_for_a_branch_keeps_nothing_scalar(self):
+    def test_builtin_expect_does_not_prevent_vectorisation(self):
         self.write("k.cl", "kernel void k(global int* x) { x += get_global_id(0); if (__builtin_expect(*x, 0)) ++*x; }")
         self.assertIn("runs in gangs", self.weft("compile", "--report", "k.cl")[0])
 

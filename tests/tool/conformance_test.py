@@ -1,4 +1,4 @@
-"""`weft conformance`, against suites made of fake_suite.py."""
+"""Tests `weft conformance` on suites whose programs are copies of fake_suite.py."""
 
 import json
 import os
@@ -19,7 +19,7 @@ FAKE_SUITE = f"#!{sys.executable} -IS\n" + Path(__file__).with_name("fake_suite.
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, "the condition was still false after 60 seconds"
         time.sleep(0.01)
 
 
@@ -65,7 +65,7 @@ class Outcomes(ConformanceTest):
         (test,) = self.report(*arguments, code=code)["tests"]
         return test["outcome"], test["reason"]
 
-    def test_a_pass(self):
+    def test_a_recorded_pass_is_a_pass(self):
         self.assertEqual(self.only_result("pass", code=0), ("pass", ""))
 
     def test_a_skip_is_neither_a_pass_nor_a_failure(self):
@@ -90,7 +90,7 @@ class Outcomes(ConformanceTest):
     def test_ending_without_a_result_is_a_failure(self):
         self.assertEqual(self.only_result("silent", code=1), ("fail", "ended without a result"))
 
-    def test_a_hang_is_stopped_with_all_that_it_started(self):
+    def test_a_hanging_test_is_killed_with_its_children(self):
         self.assertEqual(self.only_result("hang", "--time-limit", "10", code=1), ("timeout", "ran for over 10 s"))
         for process_id in (self.suites / "one" / "hanging").read_text().split():
             wait_until(lambda process_id=process_id: not is_running(process_id))
@@ -123,7 +123,7 @@ class Outcomes(ConformanceTest):
         log = (self.output / self.report()["tests"][0]["log"]).read_text()
         self.assertEqual([line for line in log.splitlines() if "Platform" in line], ["Platform #0: Weft"])
 
-    def test_jobs_run_side_by_side_and_are_reported_in_order(self):
+    def test_jobs_run_concurrently_and_are_reported_in_order(self):
         self.suite("one", "meet_a meet_b meet_c pass_d")
         tests = self.report("--jobs", "3", "--time-limit", "60")["tests"]
         self.assertEqual([test["name"] for test in tests], ["meet_a", "meet_b", "meet_c", "pass_d"])
@@ -145,7 +145,7 @@ class Selection(ConformanceTest):
             "CL_DEVICE_TYPE_GPU, Copies (other),images/clCopyImage/test_cl_copy_images other\n"
         )
 
-    def test_suites_go_by_folder_parent_or_program(self):
+    def test_suites_are_selected_by_folder_parent_or_program(self):
         for name in "images", "images/clCopyImage", "clCopyImage", "cl_copy_images":
             self.assertEqual(self.listed(name), ["images/clCopyImage/2D [small_images]"])
 
@@ -194,7 +194,7 @@ class Selection(ConformanceTest):
 
 
 class Reports(ConformanceTest):
-    def test_all_forms_count_alike_and_keep_text_as_text(self):
+    def test_all_formats_have_the_same_counts_and_escape_text(self):
         self.suite("a", "crash fail pass_<&> skip")
         self.suite("b", "pass ../../pass")
         summary, _ = self.weft("conformance", "cts", code=1)
@@ -252,7 +252,7 @@ class Reports(ConformanceTest):
 
 class Resuming(ConformanceTest):
     def interrupt(self, how=signal.SIGINT):
-        """Stops a run during its third test, which then no longer hangs."""
+        """Interrupts a run while its third test hangs, and makes that test pass next time."""
         suite = self.suite("a", "fail pass hang skip")
         process = self.start("conformance", "cts")
         wait_until((suite / "hanging").exists)
@@ -276,7 +276,7 @@ class Resuming(ConformanceTest):
         self.report(code=1)
         self.assertEqual(self.names_run(suite)[2:], ["fail", "pass", "hang", "skip"])
 
-    def test_a_killed_run_and_a_torn_last_line_lose_only_one_test(self):
+    def test_a_killed_run_with_a_truncated_journal_loses_only_one_test(self):
         suite = self.interrupt(signal.SIGKILL)
         journal = self.output / "unfinished.jsonl"
         journal.write_bytes(journal.read_bytes()[:-10])

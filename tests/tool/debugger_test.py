@@ -1,4 +1,4 @@
-"""With -g, gdb stops in a kernel and shows its variables, and its code is in a file where profilers look."""
+"""With -g, gdb stops in a kernel and shows its variables, and the kernel's code is in a file for profilers."""
 
 import re
 import subprocess

@@ -1,4 +1,4 @@
-"""`weft doctor` names each thing that can be wrong, and nothing else."""
+"""`weft doctor` reports each kind of broken set-up, with no false problems."""
 
 import json
 import shutil
@@ -33,14 +33,14 @@ class Doctor(ToolTest):
         self.assertIn(str(naming), text)
         self.assertIn(problems[0]["cure"], text)
 
-    def test_a_healthy_system_runs_a_kernel_and_keeps_no_trace(self):
+    def test_a_healthy_system_runs_a_kernel_and_leaves_no_files(self):
         output, _ = self.weft("doctor")
         self.assertRegex(output, r"ok +loader +libOpenCL.so.1 lists Weft\n")
         self.assertIn("ran a kernel", output)
         self.assertEqual(list(self.cache.iterdir()), [])
 
     def test_no_loader(self):
-        self.write("libOpenCL.so.1", "")  # It hides the system's.
+        self.write("libOpenCL.so.1", "")  # Shadows the system's loader.
         self.environment["LD_LIBRARY_PATH"] = str(self.folder)
         self.assert_finds("no_loader", "libOpenCL.so.1")
 
@@ -84,7 +84,7 @@ class Doctor(ToolTest):
         self.write("weft.icd", f"{shutil.copy(DRIVER, self.folder)}\n")
         self.assertRegex(self.weft("doctor")[0], "warning +registration .*another Weft")
 
-    def test_it_works_when_its_parent_ignores_children(self):
+    def test_it_works_with_sigchld_ignored(self):
         self.assertIn("ran a kernel", self.weft("--ignore-signal=CHLD", TOOL, "doctor", tool="env")[0])
 
     def test_the_wrong_bitness(self):
@@ -106,7 +106,7 @@ class Doctor(ToolTest):
         self.assert_finds("kernel_fails", "A kernel fails")
 
     def test_an_unwritable_cache(self):
-        self.environment["WEFT_CACHE_DIR"] = str(self.folder / "weft.icd/cache")  # Not even root can make that.
+        self.environment["WEFT_CACHE_DIR"] = str(self.folder / "weft.icd/cache")  # Not even root can create that.
         self.assert_finds("unwritable_cache", "weft.icd/cache")
 
     def test_a_gpu_driver_that_is_too_old(self):

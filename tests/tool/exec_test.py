@@ -1,4 +1,4 @@
-"""`weft exec` and `weft profile`."""
+"""Tests `weft exec` and `weft profile`."""
 
 import json
 import os
@@ -35,12 +35,12 @@ class Exec(ToolTest):
     def tearDown(self):
         self.assertEqual(list(self.scratch.iterdir()), [])
 
-    def test_a_program_sees_weft_alone(self):
+    def test_a_program_sees_only_weft(self):
         output, errors = self.weft("exec", "clinfo", "--list")
         self.assertRegex(output, r"\APlatform #0: Weft\n.*Device #0.*\n\Z")
         self.assertEqual(errors, "")
 
-    def test_its_words_reach_it_unchanged(self):
+    def test_arguments_reach_the_program_unchanged(self):
         words = ["--help", "--check", "--", "[a,b]", "$HOME; *", "", "info", "é"]
         for before in ["exec"], ["exec", "--"], ["profile", "-o", "trace", "--"]:
             self.assertEqual(self.weft(*before, "printf", "%s\n", *words)[0].splitlines(), words)
@@ -63,7 +63,7 @@ class Exec(ToolTest):
         self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(tool, 0)[1]), 128 + signal.SIGHUP)
 
     def test_without_a_loader_the_program_gets_the_drop_in_library(self):
-        (self.folder / "libOpenCL.so.1").touch()  # It hides the system's.
+        (self.folder / "libOpenCL.so.1").touch()  # Shadows the system's loader.
         self.environment["LD_LIBRARY_PATH"] = str(self.folder)
         self.assertIn("Platform: Weft", self.weft("exec", BUILD / "bin/vector_add")[0])
 

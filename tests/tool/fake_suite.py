@@ -1,7 +1,7 @@
-"""Stands in for a program of the conformance suite. A test's name says what it does.
+"""A fake program of the conformance suite. Each test's name selects its behaviour.
 
-The tests are listed in tests.txt in the working folder, and each run is noted in runs.jsonl there. A file named
-after a test, such as pass_a.as, holds another name for it to act on.
+The tests are listed in tests.txt in the working folder, and each run is logged to runs.jsonl there. If a file such as
+pass_a.as exists, its contents override the behaviour of the test pass_a.
 """
 
 import json

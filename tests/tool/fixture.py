@@ -1,4 +1,4 @@
-"""What the tests of the `weft` tool share."""
+"""The base class and paths for the tests of the `weft` tool."""
 
 import os
 import subprocess

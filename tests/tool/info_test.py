@@ -1,4 +1,4 @@
-"""`weft info`, and what all commands have in common."""
+"""Tests `weft info`, and the behaviour that all commands share."""
 
 import json
 import re
@@ -20,10 +20,10 @@ class CommandLine(ToolTest):
         platform = json.loads(self.weft("info", "--json")[0])["platform"]
         self.assertEqual(platform["version"], f"OpenCL 3.1 Weft {version}")
 
-    def test_no_command_is_an_error_that_shows_them(self):
+    def test_a_missing_command_is_an_error_that_lists_the_commands(self):
         self.assertIn("conformance", self.weft(code=2)[1])
 
-    def test_unknown_words_are_named(self):
+    def test_unknown_commands_and_flags_are_named(self):
         self.assert_refused("inform", naming="inform")
         self.assert_refused("info", "--jason", naming="--jason")
 
@@ -77,7 +77,7 @@ class Info(ToolTest):
         library.unlink()
         self.assert_refused("info", tool=link, naming=DRIVER.name, code=3)
 
-    def test_a_file_that_is_no_driver_is_named(self):
+    def test_a_file_that_is_not_a_driver_is_named(self):
         (self.folder / "notes.so").write_text("notes")
         self.assert_refused("info", "--driver", "notes.so", naming="notes.so", code=3)
 

@@ -1,4 +1,4 @@
-"""`weft install` and `weft uninstall` on Linux. No test touches the system's own folder."""
+"""Tests `weft install` and `weft uninstall` on Linux. No test touches the system's own folder."""
 
 import os
 import shutil
@@ -27,13 +27,13 @@ class Install(ToolTest):
         self.weft("uninstall", "--folder", self.vendors)
         self.assertNotIn("Weft", self.platforms(self.vendors))
 
-    def test_other_users_can_read_it_whatever_the_umask(self):
+    def test_other_users_can_read_the_icd_file_whatever_the_umask(self):
         self.addCleanup(os.umask, os.umask(0o077))
         self.weft("install", "--folder", "a/b")
         modes = [(self.folder / name).stat().st_mode & 0o777 for name in ("a", "a/b", "a/b/weft.icd")]
         self.assertEqual(modes, [0o755, 0o755, 0o644])
 
-    def test_twice_is_as_once_and_other_drivers_stay(self):
+    def test_both_commands_are_idempotent_and_keep_other_drivers(self):
         self.vendors.mkdir()
         (self.vendors / "other.icd").write_text("libother.so\n")
         for command, left in ("install", ["other.icd", "weft.icd"]), ("uninstall", ["other.icd"]):
@@ -52,7 +52,7 @@ class Install(ToolTest):
         self.weft("uninstall", "--env")
         self.assertEqual(list(self.folder.rglob("*.icd")), [self.folder / "CONDA_PREFIX/etc/OpenCL/vendors/weft.icd"])
 
-    def test_another_installations_file_goes_only_if_its_driver_is_named(self):
+    def test_another_installations_file_is_removed_only_if_its_driver_is_named(self):
         other = shutil.copy(DRIVER, self.folder)
         self.weft("install", "--folder", self.vendors, "--driver", other)
         os.remove(other)

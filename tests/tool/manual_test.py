@@ -1,4 +1,4 @@
-"""The manual's sessions print what it says, its flags and settings exist, and its links lead somewhere."""
+"""Checks the manual: its console examples print what it shows, its flags and settings exist, and its links resolve."""
 
 import re
 import shutil

@@ -1,4 +1,4 @@
-"""The MPI example, under Open MPI on one host."""
+"""Runs the MPI example under Open MPI on one host."""
 
 import os
 import re

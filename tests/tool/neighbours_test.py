@@ -1,4 +1,4 @@
-"""Weft works in a process that also has PoCL, Mesa's OpenCL and yet another LLVM, whichever comes first."""
+"""Weft works in a process that also has PoCL, Mesa's OpenCL and another LLVM, in either load order."""
 
 import json
 import subprocess

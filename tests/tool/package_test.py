@@ -1,4 +1,4 @@
-"""What scripts/package writes works outside the checkout, and goes without a trace."""
+"""The packages from scripts/package work outside the checkout, and uninstall completely."""
 
 import re
 import shutil

@@ -1,4 +1,4 @@
-"""`weft run`. NumPy and Pillow make its inputs and read its outputs."""
+"""Tests `weft run`. NumPy and Pillow make its inputs and read its outputs."""
 
 import json
 import os
@@ -29,10 +29,10 @@ class Run(ToolTest):
         self.assertRegex(output, r"\Ay = 12 24 36.5\nsaxpy ran on .+ in [\d.]+ [num]?s\n\Z")
         self.assertEqual(errors, "")
 
-    def test_arguments_go_by_name_or_in_order_and_each_repeat_starts_afresh(self):
+    def test_arguments_bind_by_name_or_position_and_repeats_reset_the_inputs(self):
         self.assertEqual(self.results(SAXPY, "y=1,1,1", "-2", "range:3", "--repeat", "3"), {"y": [1, -1, -3]})
 
-    def test_every_type_keeps_its_extremes(self):
+    def test_every_type_keeps_its_minimum_and_maximum(self):
         for type, dtype in {
             "char": "i1",
             "uchar": "u1",
@@ -90,7 +90,7 @@ class Run(ToolTest):
         self.assertEqual(self.results(*words, "--kernel", "turn"), {"x": [11, 1, 31, 21]})
         self.assert_refused("run", *words, naming="other, turn")
 
-    def test_sources_as_editors_save_them(self):
+    def test_sources_in_any_encoding_and_line_ending(self):
         text = "// é\n" + SAXPY.read_text()
         for encoding, newline in ("utf-16", "\r\n"), ("utf-8-sig", "\r\n"), ("cp1252", "\r"):
             (self.folder / "saved.cl").write_text(text, encoding, newline=newline)
@@ -106,7 +106,7 @@ class Run(ToolTest):
         self.assertEqual(process.returncode, 0)
         self.assertEqual(np.fromfile(self.folder / "real", "f4").tolist(), [1, 2])
 
-    def test_structs_suggest_no_size_and_atomics_are_their_numbers(self):
+    def test_structs_need_a_global_size_and_atomics_are_plain_numbers(self):
         self.assert_refused("run", *self.copier("struct { int a[4]; }"), "zeros:16", "zeros:16", naming="--global")
         counter = self.write("count.cl", "kernel void k(global atomic_uint* n) { atomic_fetch_add(n, 300); }")
         self.assertEqual(self.results(counter, "--options=-cl-std=CL3.0", "zeros:2"), {"n": [600, 0]})

@@ -1,4 +1,4 @@
-"""`weft run` and `weft compile` on SPIR-V."""
+"""Tests `weft run` and `weft compile` on SPIR-V."""
 
 import unittest
 

@@ -1,6 +1,6 @@
-// Stands in for Visual Studio's static libraries, which cannot be handed on, so that Clang and LLD alone can
-// build for MSVC's ABI. The C library itself is the one in Windows. With Visual Studio, none of this folder
-// is needed.
+// Replaces Visual Studio's static libraries, which may not be redistributed, so that Clang and LLD alone can
+// build for MSVC's ABI. The C library itself is Windows's ucrtbase.dll. With Visual Studio, this folder is
+// not needed.
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

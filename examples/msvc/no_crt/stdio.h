@@ -1,4 +1,4 @@
-// As much of the header as the examples use. See start.c.
+// The parts of <stdio.h> that the examples use. See start.c.
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// Programs that know nothing of Weft. The examples in C are tests of their own.
+// Runs third-party programs on Weft. tests/examples runs the C examples.
 #include "fixture.h"
 
 namespace weft::test {
@@ -6,11 +6,12 @@ namespace {
 
 using Clients = ProcessTest;
 
-TEST_F(Clients, ClinfoMeetsNoError) {
+TEST_F(Clients, ClinfoReportsNoError) {
   const std::string output = run("/usr/bin/env", {"clinfo"});
   EXPECT_THAT(output, testing::ContainsRegex("Platform Name +Weft\n"));
   EXPECT_THAT(output, HasSubstr("Preferred work group size multiple (kernel)"));
-  // It shows an error as `<where: get WHAT : error -30>`, or an answer of the wrong size as a mismatch.
+  // clinfo prints a failed query as `<where: get WHAT : error -30>`, and a result of the wrong size as a
+  // mismatch.
   EXPECT_THAT(output, Not(testing::ContainsRegex(": error -?[0-9]|mismatch")));
 }
 

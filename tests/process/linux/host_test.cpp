@@ -1,4 +1,4 @@
-// The driver as a guest in an application on Linux.
+// Tests that the driver does not disturb the application that loads it, on Linux.
 #include <algorithm>
 #include <random>
 #include <sstream>
@@ -27,13 +27,13 @@ TEST_F(Host, ListingDevicesStartsNothingAndNeedsLittleMemory) {
   EXPECT_FALSE(fs::exists(cache));
 }
 
-TEST_F(Host, SeesNoChildSignalOrDescriptorOfTheDriver) { EXPECT_EQ(client("look_for_traces"), "done\n"); }
+TEST_F(Host, SeesNoChildSignalOrDescriptorOfTheDriver) { EXPECT_EQ(client("find_side_effects"), "done\n"); }
 
 TEST_F(Host, SeesNoChildOrSignalAsASubreaper) { EXPECT_EQ(client("adopt_orphans"), "done\n"); }
 
 TEST_F(Host, SeesNoChildOrSignalAsPid1) {
   if (!run("/bin/sh", {"-c", "unshare -rpf --mount-proc true || echo no"}).empty())
-    GTEST_SKIP() << "this process may have no PID namespace of its own";
+    GTEST_SKIP() << "this process is not allowed to create a PID namespace";
   EXPECT_EQ(run("/usr/bin/env",
                 {"unshare", "-rpf", "--mount-proc", built_program("tests/test_client"), "adopt_orphans"}),
             "done\n");
@@ -41,37 +41,37 @@ TEST_F(Host, SeesNoChildOrSignalAsPid1) {
 
 TEST_F(Host, UsesNoProcessorWhenIdle) { EXPECT_EQ(client("idle"), "asleep\n"); }
 
-TEST_F(Host, MayForkAndGoOnInBothProcesses) {
-  tell_sanitizer("detect_leaks=0");  // The child cannot free what the parent's threads had.
+TEST_F(Host, MayForkAndContinueInBothProcesses) {
+  add_asan_option("detect_leaks=0");  // The child leaks the memory of the parent's threads.
   EXPECT_EQ(client("use_across_fork"), "child 1\nparent 1\n");
 }
 
 TEST_F(Host, MayForkWhileAnotherThreadIsInTheDriver) {
-  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer's own locks do not survive that";
+  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer's internal locks are not fork-safe";
   const std::string count = std::to_string(rounds(100, 1000));
   EXPECT_EQ(client("fork_while_busy", {count}), count + "\n");
 }
 
-TEST_F(Host, MayExitInAChildThatWasForkedAmidTheWorkers) {
-  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer's own locks do not survive that";
+TEST_F(Host, MayExitInAChildForkedWhileWorkersRun) {
+  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer's internal locks are not fork-safe";
   const std::string count = std::to_string(rounds(3000, 50'000));
-  EXPECT_EQ(client("fork_amid_workers", {count}), count + "\n");
+  EXPECT_EQ(client("fork_while_workers_run", {count}), count + "\n");
 }
 
 TEST_F(Host, MayForkAsSoonAsItHasWaitedForACommand) {
-  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer's own locks do not survive that";
+  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer's internal locks are not fork-safe";
   const std::string count = std::to_string(rounds(100, 1000));
   EXPECT_EQ(client("fork_as_a_command_ends", {count}), count + "\n");
 }
 
-TEST_F(Host, LosesNoSignalToTheDriversThreads) { EXPECT_EQ(client("wait_for_signal"), "heard\n"); }
+TEST_F(Host, LosesNoSignalToTheDriversThreads) { EXPECT_EQ(client("wait_for_signal"), "received\n"); }
 
 TEST_F(Host, KeepsItsFloatingPointModeAndKernelsKeepTheirs) {
   EXPECT_EQ(client("keep_float_mode"), "0.1 1 1\n");
 }
 
 TEST_F(Host, MayOpenAndCloseTheLoaderOrTheDropInLibraryOften) {
-  tell_sanitizer("detect_leaks=0");  // ocl-icd does not free its list of drivers.
+  add_asan_option("detect_leaks=0");  // ocl-icd does not free its list of drivers.
   for (const fs::path& library : {fs::path("libOpenCL.so.1"), build_folder / "sdk/lib/libOpenCL.so.1"})
     EXPECT_THAT(run(built_program("tests/reloader"), {library, "100"}),
                 testing::MatchesRegex("100 (0|-[0-9])\n"));
@@ -82,8 +82,8 @@ TEST_F(Host, MayHaveALoaderThatMovesItsTables) { EXPECT_EQ(client("move_loader_t
 TEST_F(Host, MayHaveTwoLoadersAndCloseOne) { EXPECT_EQ(client("close_second_loader"), "works 1\n"); }
 
 TEST_F(Host, DoesNotGrowWithBuildsOrLaunches) {
-  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer holds freed memory back";
-  const std::string output = client("endure", {std::to_string(rounds(100, 5000)), "1000000"});
+  if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer keeps freed memory in quarantine";
+  const std::string output = client("measure_growth", {std::to_string(rounds(100, 5000)), "1000000"});
   int kilobytes = 0, descriptors = 0, mappings = 0;
   ASSERT_TRUE(std::istringstream(output) >> kilobytes >> descriptors >> mappings) << output;
   RecordProperty("growth", output);
@@ -92,8 +92,8 @@ TEST_F(Host, DoesNotGrowWithBuildsOrLaunches) {
   EXPECT_LT(mappings, 20);  // The C library keeps some threads' stacks and heaps.
 }
 
-TEST_F(Host, KeepsItsExitCodeAmidWorkAndLeavesNoProcess) {
-  // Each of its 2^40 includes is quick and takes no memory to speak of.
+TEST_F(Host, KeepsItsExitCodeWithWorkPendingAndLeavesNoProcess) {
+  // Compiling 0.h takes 2^40 includes, so it runs for hours in almost no memory.
   for (int i = 0; i < 40; ++i) {
     const std::string next = "#include \"" + std::to_string(i + 1) + ".h\"\n";
     write_text(folder / (std::to_string(i) + ".h"), next + next);
@@ -102,9 +102,9 @@ TEST_F(Host, KeepsItsExitCodeAmidWorkAndLeavesNoProcess) {
   std::mt19937 random(1);
   for (int left = rounds(20, 1000); left > 0; --left)
     ASSERT_EQ(run(built_program("tests/test_client"),
-                  {"exit_amid_work", "0.h", std::to_string(random() % 50'000)}, 42),
+                  {"exit_with_work_pending", "0.h", std::to_string(random() % 50'000)}, 42),
               "");
-  EXPECT_TRUE(eventually([&] { return processes_in(folder) == 0; }, time_to_end));
+  EXPECT_TRUE(eventually([&] { return processes_in(folder) == 0; }, exit_timeout));
 }
 
 TEST_F(Host, MayCloseItsStandardStreams) { EXPECT_EQ(client("run_without_streams"), "works 1\n"); }
@@ -115,10 +115,10 @@ TEST_F(Host, LeavesNoCompilerBehind) {
                          "' \"$@\"\n");
   fs::permissions(script, fs::perms::owner_all);
   environment["WEFT_COMPILER"] = script;
-  EXPECT_EQ(client("build", {storing("1"), storing("2")}), "value 1\nvalue 2\n");
+  EXPECT_EQ(client("build", {kernel_storing("1"), kernel_storing("2")}), "value 1\nvalue 2\n");
   const std::string started = read_text(folder / "started");
   ASSERT_THAT(started, testing::MatchesRegex("[0-9]+\n"));
-  // A process that has ended has no program, even before it is reaped.
+  // /proc/PID/exe disappears when a process exits, even before it is reaped.
   const fs::path program = fs::path("/proc") / std::to_string(std::stoi(started)) / "exe";
   std::error_code gone;
   EXPECT_TRUE(eventually([&] { return !fs::exists(program, gone); }, std::chrono::seconds(5)));

@@ -1,4 +1,4 @@
-// The driver as a file.
+// Tests the driver's shared library: its dependencies, its symbols, and moving it.
 #include "fixture.h"
 
 namespace weft::test {
@@ -28,7 +28,7 @@ TEST_F(Library, FindsItsCompilerAfterBothAreMoved) {
   }
   environment["OCL_ICD_VENDORS"] = folder / "lib/libweft.so";
   environment["WEFT_LOG"] = "info";
-  EXPECT_THAT(client("build", {storing("3")}),
+  EXPECT_THAT(client("build", {kernel_storing("3")}),
               testing::ContainsRegex(folder.string() + "/.*weft-compile.*value 3"));
 }
 

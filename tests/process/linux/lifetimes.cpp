@@ -1,4 +1,4 @@
-// Scenarios in which the application forks, exits, is killed, or goes on for long.
+// Scenarios in which the application forks, exits, is killed, or runs for a long time.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,7 +15,8 @@
 namespace weft::test {
 namespace {
 
-/// Prints whether a forked child could use the old kernel and build a new one, and then the parent.
+/// Forks, and prints for the child and then the parent whether it can run an existing kernel and build a new
+/// one.
 void use_across_fork(const Words&) {
   const Session session;
   const Kernel kernel = session.kernel_of(increment_source);
@@ -28,7 +29,7 @@ void use_across_fork(const Words&) {
   std::cout << (child == 0 ? "child " : "parent ") << works << '\n';
 }
 
-/// Whether a command runs that nobody waits for, which takes the queue's own thread.
+/// Returns true if a command completes with no thread waiting for it, so that it must run on the thread pool.
 bool runs_unattended(const Session& session, cl_kernel kernel) {
   const Memory item = session.buffer<int>(1);
   const Event gate = session.user_event();
@@ -40,7 +41,7 @@ bool runs_unattended(const Session& session, cl_kernel kernel) {
   return session.read<int>(item)[0] == 1;
 }
 
-/// Whether `work` succeeds in a forked child, which then exits as from `main`.
+/// Runs `work` in a forked child that then calls exit(), and returns true if it succeeds.
 bool works_in_child(const std::function<bool()>& work) {
   if (fork() == 0) {
     alarm(60);
@@ -51,7 +52,7 @@ bool works_in_child(const std::function<bool()>& work) {
   return WIFEXITED(status) && WEXITSTATUS(status) == 42;
 }
 
-/// Forks again and again while another thread is in the driver. Prints how many children could work.
+/// Forks repeatedly while another thread is in the driver. Prints how many children could run kernels.
 void fork_while_busy(const Words& counts) {
   const Session session;
   const Kernel kernel = session.kernel_of(increment_source);
@@ -71,9 +72,9 @@ void fork_while_busy(const Words& counts) {
   std::cout << worked << '\n';
 }
 
-/// Forks again and again while other threads wake the workers and let them sleep. Prints how many children
-/// exited.
-void fork_amid_workers(const Words& counts) {
+/// Forks repeatedly while other threads keep waking the worker threads. Prints how many children exited
+/// cleanly.
+void fork_while_workers_run(const Words& counts) {
   const char* source = "kernel void k(global float* x) { x += get_global_id(0); *x = sin(*x); }";
   const Session session;
   session.run(session.kernel_of(source), {{many_items}}, session.buffer<float>(many_items));
@@ -92,8 +93,7 @@ void fork_amid_workers(const Words& counts) {
   std::cout << exited << '\n';
 }
 
-/// Forks the moment that a command has ended on its queue's thread. Prints how many children could use the
-/// queue.
+/// Forks as soon as a command has completed on a pool thread. Prints how many children could use the queue.
 void fork_as_a_command_ends(const Words& counts) {
   const Session session;
   const Kernel kernel = session.kernel_of(increment_source);
@@ -119,8 +119,9 @@ void fork_as_a_command_ends(const Words& counts) {
   std::cout << worked << '\n';
 }
 
-/// Exits with 42 after so many microseconds, with launches queued, and a build running that would take hours.
-void exit_amid_work(const Words& words) {
+/// Exits with code 42 after the given number of microseconds, while launches are queued and a build that
+/// would take hours is running.
+void exit_with_work_pending(const Words& words) {
   const Session& session = *new Session;
   const Kernel kernel = session.kernel_of(increment_source);
   const Memory items = session.buffer<int>(many_items);
@@ -131,14 +132,15 @@ void exit_amid_work(const Words& words) {
   std::exit(42);
 }
 
-struct Holdings {
+struct ResourceUse {
   long kilobytes = std::stol(status_field("/proc/self", "VmRSS:"));
   ptrdiff_t descriptors = std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
   ptrdiff_t mappings = std::ranges::count(read_text("/proc/self/maps"), '\n');
 };
 
-/// Builds, runs and releases so many programs, and makes so many launches. Prints how the process has grown.
-void endure(const Words& counts) {
+/// Builds, runs and releases the given number of programs, then makes the given number of launches. Prints
+/// the growth in resident KiB, file descriptors and mappings.
+void measure_growth(const Words& counts) {
   const auto cycle = [](int number) {
     const Session session;
     check(increments(session, session.kernel_of(increment_source, "-Dx=x" + std::to_string(number)), 1 << 16)
@@ -146,7 +148,7 @@ void endure(const Words& counts) {
               : -1);
   };
   for (int i = 0; i < 10; ++i) cycle(i);
-  const Holdings before;
+  const ResourceUse before;
   for (int i = 0, count = std::stoi(counts.at(0)); i < count; ++i) cycle(10 + i);
   {
     const Session session;
@@ -160,13 +162,13 @@ void endure(const Words& counts) {
     }
     check(session.read<int>(items)[63] == launches ? CL_SUCCESS : -1);
   }
-  const Holdings after;
+  const ResourceUse after;
   std::cout << after.kilobytes - before.kilobytes << ' ' << after.descriptors - before.descriptors << ' '
             << after.mappings - before.mappings << '\n';
 }
 
-/// Builds and runs the programs of these numbers, and prints those that go wrong. A minus sign before one has
-/// the process killed as it stores something in the cache.
+/// Builds and runs a program for each number, and prints those that give a wrong result. A negative number
+/// kills the process during its next write to the cache.
 void share_cache(const Words& numbers) {
   const Session session;
   const Memory out = session.buffer<int>(1);
@@ -177,10 +179,10 @@ void share_cache(const Words& numbers) {
   }
 }
 
-const Offer lifetime_scenarios({
-    {"endure", endure},
-    {"exit_amid_work", exit_amid_work},
-    {"fork_amid_workers", fork_amid_workers},
+const ScenarioRegistration lifetime_scenarios({
+    {"measure_growth", measure_growth},
+    {"exit_with_work_pending", exit_with_work_pending},
+    {"fork_while_workers_run", fork_while_workers_run},
     {"fork_as_a_command_ends", fork_as_a_command_ends},
     {"fork_while_busy", fork_while_busy},
     {"share_cache", share_cache},

@@ -1,5 +1,5 @@
-// A stand-in for the ICD loaders that support version 2 of cl_khr_icd. Such a loader has the driver store a
-// pointer to the loader's own table in each object, if the driver has a tag in its table.
+// A fake ICD loader for version 2 of cl_khr_icd. If the driver's dispatch table has the version 2 tag, such a
+// loader makes the driver store a pointer to the loader's own table in each object.
 #include <CL/cl_icd.h>
 
 #include <iostream>
@@ -24,7 +24,7 @@ class Loader {
         platform_, &table_));
   }
 
-  /// As when the loader is closed, or when ocl-icd 2.3.3 sorts its platforms and so moves their tables.
+  /// Simulates closing the loader, or ocl-icd 2.3.3 sorting its platforms, which moves their tables.
   void free_table() { table_ = {}; }
 
   bool reaches_a_device() const {
@@ -37,7 +37,7 @@ class Loader {
  private:
   struct Header {
     const cl_icd_dispatch* table;
-    const cl_icd_dispatch* loader_table;  ///< Only with the tag.
+    const cl_icd_dispatch* loader_table;  ///< Present only if the dispatch table has the tag.
   };
 
   const Header& header() const { return *reinterpret_cast<const Header*>(platform_); }
@@ -64,7 +64,7 @@ void close_second_loader(const Words&) {
   std::cout << "works " << first.reaches_a_device() << '\n';
 }
 
-const Offer loader_scenarios({
+const ScenarioRegistration loader_scenarios({
     {"close_second_loader", close_second_loader},
     {"move_loader_table", move_loader_table},
 });

@@ -17,7 +17,7 @@ namespace {
 
 std::function<void()> constructor_work;
 
-/// Releases a kernel before its launch runs, so that the queue's thread is the one to free its code.
+/// Releases a kernel before its launch runs, so that a pool thread unloads its code.
 void launch_release_and_wait(const std::string& options) {
   const Session session;
   const Memory items = session.buffer<int>(many_items);
@@ -57,7 +57,8 @@ int linked_objects() {
   return count;
 }
 
-/// Prints how many of so many live programs work, and how many objects they add to the dynamic linker's list.
+/// Keeps the given number of programs alive. Prints how many work, and how many objects they add to the
+/// dynamic linker's list.
 void keep_programs(const Words& counts) {
   const Session session;
   check(increments(session, session.kernel_of(increment_source)) ? CL_SUCCESS : -1);
@@ -71,7 +72,7 @@ void keep_programs(const Words& counts) {
   std::cout << working << ' ' << linked_objects() - before << '\n';
 }
 
-const Offer loading_scenarios({
+const ScenarioRegistration loading_scenarios({
     {"keep_programs", keep_programs},
     {"open_plug_in", open_plug_in},
     {"outlive_main_thread", outlive_main_thread},

@@ -1,4 +1,5 @@
-// Kernels are loaded and unloaded without the dynamic linker's list, lock or paths.
+// Tests that loading and unloading kernels does not depend on the dynamic linker's list, its lock or /proc
+// paths.
 #include "fixture.h"
 
 namespace weft::test {
@@ -11,7 +12,7 @@ TEST_F(Loading, APlugInMayLaunchReleaseAndWaitInItsConstructor) {
 }
 
 TEST_F(Loading, WorksAfterTheMainThreadHasEnded) {
-  tell_sanitizer("detect_leaks=0");  // LeakSanitizer cannot stop a process that has no main thread.
+  add_asan_option("detect_leaks=0");  // LeakSanitizer cannot stop a process that has no main thread.
   EXPECT_EQ(client("outlive_main_thread"), "works 1\n");
 }
 

@@ -1,4 +1,4 @@
-// A library that must never be loaded.
+// A decoy that tests put in the working folder. The driver must never load it.
 #include <cstdio>
 
-[[gnu::constructor]] static void tell() { std::puts("a planted library was loaded"); }
+[[gnu::constructor]] static void announce_load() { std::puts("a planted library was loaded"); }

@@ -1,4 +1,4 @@
-// A library whose constructor has the application run some OpenCL, while the dynamic linker holds its lock.
+// A library whose constructor makes the application call OpenCL while the dynamic linker holds its lock.
 extern "C" void run_in_constructor();
 
 namespace {

@@ -1,5 +1,5 @@
-// Opens a library that has OpenCL's functions, runs a kernel, and closes it again, so many times. It prints
-// the sum of the results, and how many descriptors it has gained since the first time.
+// Usage: reloader LIBRARY COUNT. Opens an OpenCL library, runs a kernel and closes the library, COUNT times.
+// Prints the sum of the results, and the number of file descriptors gained since the first round.
 #include <CL/cl.h>
 
 #include <iostream>
@@ -27,7 +27,7 @@ int run_once(const char* path) {
   int result = 0;
   CALL(clEnqueueNDRangeKernel)(queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
   CALL(clEnqueueReadBuffer)(queue, buffer, CL_TRUE, 0, sizeof result, &result, 0, nullptr, nullptr);
-  // This is still running when the library is closed.
+  // This launch is still running when the library is closed.
   CALL(clEnqueueNDRangeKernel)(queue, kernel, 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
   CALL(clReleaseMemObject)(buffer);
   CALL(clReleaseKernel)(kernel);
@@ -43,10 +43,10 @@ ptrdiff_t descriptor_count() {
 
 }  // namespace
 
-int main(int, char** words) try {
-  int sum = run_once(words[1]);
+int main(int, char** argv) try {
+  int sum = run_once(argv[1]);
   const ptrdiff_t descriptors = descriptor_count();
-  for (int left = std::stoi(words[2]) - 1; left > 0; --left) sum += run_once(words[1]);
+  for (int left = std::stoi(argv[2]) - 1; left > 0; --left) sum += run_once(argv[1]);
   std::cout << sum << ' ' << descriptor_count() - descriptors << '\n';
   return 0;
 } catch (const std::exception& error) {

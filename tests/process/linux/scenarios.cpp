@@ -25,7 +25,7 @@ using namespace std::chrono_literals;
 bool has_children() { return waitpid(-1, nullptr, WNOHANG | __WALL) >= 0; }
 
 void list_devices(const Words&) {
-  // Even a process that is started as an orphan becomes this one's child.
+  // As a subreaper, this process also becomes the parent of orphans.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   for (cl_device_id device : weft_devices()) {
     std::array<char, 1 << 14> answer{};
@@ -36,8 +36,8 @@ void list_devices(const Words&) {
             << status_field("/proc/self", "VmHWM:") << '\n';
 }
 
-/// Prints each way in which building and running showed to the application.
-void look_for_traces(const Words&) {
+/// Builds and runs a kernel, and prints each side effect that the application can observe.
+void find_side_effects(const Words&) {
   closefrom(STDERR_FILENO + 1);
   static volatile std::sig_atomic_t signalled = 0;
   std::signal(SIGCHLD, [](int) { signalled = 1; });
@@ -70,15 +70,15 @@ void look_for_traces(const Words&) {
   std::cout << "done\n";
 }
 
-/// The processes, zombies too, whose parent is this one.
+/// Counts this process's children, including zombies.
 ptrdiff_t child_count() {
   return std::ranges::count_if(std::filesystem::directory_iterator("/proc"), [](const auto& process) {
     return status_field(process, "PPid:") == std::to_string(getpid());
   });
 }
 
-/// As PID 1 or else as a subreaper, prints each way in which compilers that start and end show to the
-/// application.
+/// Starts and stops compilers as PID 1 or as a subreaper, and prints each side effect that the application
+/// can observe.
 void adopt_orphans(const Words&) {
   if (getpid() != 1) prctl(PR_SET_CHILD_SUBREAPER, 1);
   static std::atomic<int> signals = 0;
@@ -94,7 +94,7 @@ void adopt_orphans(const Words&) {
   std::cout << "done\n";
 }
 
-/// Prints whether, sooner or later, a tenth of a second passes in which no other thread runs.
+/// Prints "asleep" if, within ten seconds, there is a tenth of a second in which no other thread runs.
 void idle(const Words&) {
   const Session session;
   check(increments(session, session.kernel_of(increment_source)) ? CL_SUCCESS : -1);
@@ -117,7 +117,7 @@ void idle(const Words&) {
   std::cout << (asleep ? "asleep\n" : "awake\n");
 }
 
-/// A server blocks its signals some time after it has started, and then waits for them.
+/// Imitates a server that blocks a signal after the driver's threads have started, and then waits for it.
 void wait_for_signal(const Words&) {
   const Session session;
   const Kernel kernel = session.kernel_of(increment_source);
@@ -127,11 +127,12 @@ void wait_for_signal(const Words&) {
   sigaddset(&signals, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   kill(getpid(), SIGTERM);
-  std::cout << (increments(session, kernel) && sigwaitinfo(&signals, nullptr) == SIGTERM ? "heard\n"
+  std::cout << (increments(session, kernel) && sigwaitinfo(&signals, nullptr) == SIGTERM ? "received\n"
                                                                                          : "lost\n");
 }
 
-/// Prints what a kernel computes while the application has another mode, and then whether that is unchanged.
+/// Runs a kernel under a non-default floating-point mode. Prints whether its results are right, and whether
+/// the application's mode is unchanged.
 void keep_float_mode(const Words&) {
   std::fesetround(FE_UPWARD);
   std::feclearexcept(FE_ALL_EXCEPT);
@@ -148,11 +149,11 @@ void keep_float_mode(const Words&) {
   std::cout << (session.read<int>(items) == std::vector(many_items, 1)) << ' ' << is_same << '\n';
 }
 
-/// Prints the compute units, the megabytes, and how many threads there are after a launch.
-void show_share(const Words&) {
+/// Prints the device's compute units and memory in MiB, and the process's thread count after a launch.
+void show_resources(const Words&) {
   const Session session;
   check(increments(session, session.kernel_of(increment_source)) ? CL_SUCCESS : -1);
-  // The queue's own thread ends when it has been idle.
+  // Wait for the idle pool threads to exit.
   for (int tries = 0; tries < 100 && status_field("/proc/self", "Threads:") != "1"; ++tries)
     std::this_thread::sleep_for(100ms);
   std::cout << info<cl_uint>(clGetDeviceInfo, session.device(), CL_DEVICE_MAX_COMPUTE_UNITS) << ' '
@@ -173,14 +174,14 @@ void run_without_streams(const Words&) {
   dprintf(output, "works %d\n", works);
 }
 
-const Offer system_scenarios({
+const ScenarioRegistration system_scenarios({
     {"adopt_orphans", adopt_orphans},
     {"idle", idle},
     {"keep_float_mode", keep_float_mode},
     {"list_devices", list_devices},
-    {"look_for_traces", look_for_traces},
+    {"find_side_effects", find_side_effects},
     {"run_without_streams", run_without_streams},
-    {"show_share", show_share},
+    {"show_resources", show_resources},
     {"wait_for_signal", wait_for_signal},
 });
 

@@ -1,4 +1,5 @@
-// A cache that is crowded, broken, or within another user's reach.
+// Tests a cache that many processes share, that is on an unusable file system, or that another user can write
+// to.
 #include <future>
 #include <random>
 
@@ -9,7 +10,7 @@ namespace {
 
 using SharedCache = ShellTest;
 
-TEST_F(SharedCache, ServesProcessesThatAreKilledAsTheyWriteAndKeepsToItsSize) {
+TEST_F(SharedCache, SurvivesWritersThatAreKilledAndStaysWithinItsSize) {
   constexpr int processes = 32;
   const int each = rounds(8, 100);
   environment["WEFT_CACHE_MB"] = "1";
@@ -39,12 +40,13 @@ TEST_F(SharedCache, ServesProcessesThatAreKilledAsTheyWriteAndKeepsToItsSize) {
   EXPECT_EQ(client("share_cache", {"0", "1", "2"}), "");
 }
 
-TEST_F(SharedCache, ThatIsFullReadOnlyOrNotExecutableCostsOnlyTime) {
-  if (!can_mount()) GTEST_SKIP() << "this process may have no mounts of its own";
+TEST_F(SharedCache, BuildsWorkIfItIsFullReadOnlyOrNoexec) {
+  if (!can_mount()) GTEST_SKIP() << "this process is not allowed to create a mount namespace";
   fs::create_directory(cache);
   for (const std::string options : {"size=4k", "nr_inodes=2", "ro", "noexec"}) {
     const std::string mount = "mount -t tmpfs -o mode=700," + options + " none cache";
-    EXPECT_EQ(client_after_mounts(mount, {"build", storing("1"), storing("1"), "-g", storing("2")}),
+    EXPECT_EQ(client_after_mounts(
+                  mount, {"build", kernel_storing("1"), kernel_storing("1"), "-g", kernel_storing("2")}),
               "value 1\nvalue 1\nvalue 2\n")
         << options;
   }
@@ -52,23 +54,24 @@ TEST_F(SharedCache, ThatIsFullReadOnlyOrNotExecutableCostsOnlyTime) {
 
 TEST_F(SharedCache, AnEntryOverTheLimitOnFileSizesRaisesNoSignal) {
   write_text(folder / "large.h", std::string(3'000'000, '\n'));
-  EXPECT_EQ(client_after("ulimit -f 2000", {"build", "#include \"large.h\"\n" + storing("1")}), "value 1\n");
+  EXPECT_EQ(client_after("ulimit -f 2000", {"build", "#include \"large.h\"\n" + kernel_storing("1")}),
+            "value 1\n");
 }
 
-TEST_F(SharedCache, IsDoneWithoutIfThereIsNoHome) {
+TEST_F(SharedCache, BuildsWorkWithoutAHomeFolder) {
   for (const char* name : {"WEFT_CACHE_DIR", "XDG_CACHE_HOME", "HOME"}) environment[name] = std::nullopt;
-  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_EQ(client("build", {kernel_storing("1")}), "value 1\n");
 }
 
 TEST_F(SharedCache, IsNotTrustedIfOthersCanWriteToItsFolderOrItsFiles) {
-  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_EQ(client("build", {kernel_storing("1")}), "value 1\n");
   fs::permissions(cache, fs::perms::all);
-  EXPECT_FALSE(is_cached(storing("1")));
+  EXPECT_FALSE(is_cached(kernel_storing("1")));
   fs::permissions(cache, fs::perms::owner_all);
-  EXPECT_TRUE(is_cached(storing("1")));
+  EXPECT_TRUE(is_cached(kernel_storing("1")));
   for (const fs::path& file : cached_files())
     fs::permissions(file, fs::perms::others_write, fs::perm_options::add);
-  EXPECT_FALSE(is_cached(storing("1")));
+  EXPECT_FALSE(is_cached(kernel_storing("1")));
 }
 
 TEST_F(SharedCache, NothingIsLoadedOrStartedFromTheWorkingFolder) {
@@ -79,12 +82,12 @@ TEST_F(SharedCache, NothingIsLoadedOrStartedFromTheWorkingFolder) {
   fs::permissions(folder / "weft-compile", fs::perms::owner_all);
   environment["PATH"] = ":.:/usr/bin";
   environment["WEFT_GPU"] = "1";
-  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_EQ(client("build", {kernel_storing("1")}), "value 1\n");
 
   fs::create_directories(folder / "alone/lib");
   fs::copy(build_folder / "lib/libweft.so", folder / "alone/lib");
   environment["OCL_ICD_VENDORS"] = folder / "alone/lib/libweft.so";
-  EXPECT_THAT(client("build", {storing("2")}),
+  EXPECT_THAT(client("build", {kernel_storing("2")}),
               ContainsPattern("^status -11: .*cannot start /.*/alone/lib/weft-compile"));
   EXPECT_FALSE(fs::exists(folder / "started"));
 }

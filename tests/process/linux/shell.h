@@ -1,4 +1,4 @@
-// Runs the client's scenarios under limits, or among mounts that only they see.
+// Runs the client's scenarios under resource limits, or in a private mount namespace.
 #pragma once
 
 #include "fixture.h"
@@ -7,14 +7,14 @@ namespace weft::test {
 
 class ShellTest : public ProcessTest {
  protected:
-  /// Runs some commands of the shell, and then a scenario in the same process.
+  /// Runs shell commands, and then execs a scenario in the same process.
   std::string client_after(const std::string& commands, std::vector<std::string> words) const {
     words.insert(words.begin(),
                  {"-ec", commands + R"(; exec "$0" "$@")", built_program("tests/test_client")});
     return run("/bin/sh", words);
   }
 
-  /// Containers may forbid it.
+  /// True if a private mount namespace can be created. Containers may forbid that.
   bool can_mount() const {
     return run("/bin/sh", {"-c", "unshare -rm mount -t tmpfs none . || echo no"}).empty();
   }

@@ -1,4 +1,4 @@
-// Scenarios in which the system runs short.
+// Scenarios in which memory, threads or address space run out.
 #include <iostream>
 
 #include "client.h"
@@ -7,17 +7,18 @@
 namespace weft::test {
 namespace {
 
-/// A whole program's calls. It allocates nothing itself, and returns the first error.
-class Journey {
+/// The API calls of a small but complete application. `run` allocates nothing itself, and returns the first
+/// error.
+class SmallApplication {
  public:
-  explicit Journey(cl_device_id device) : device_(device) {}
+  explicit SmallApplication(cl_device_id device) : device_(device) {}
 
   cl_int run() {
-    const auto hear = [](const char*, const void*, size_t, void* reasons) {
+    const auto count_reason = [](const char*, const void*, size_t, void* reasons) {
       ++*static_cast<std::atomic<int>*>(reasons);
     };
-    const Context context(clCreateContext(nullptr, 1, &device_, hear, &reasons, &status_));
-    if (status_ != CL_SUCCESS) return ++reasons, status_;  // There is nobody to tell yet.
+    const Context context(clCreateContext(nullptr, 1, &device_, count_reason, &reasons, &status_));
+    if (status_ != CL_SUCCESS) return ++reasons, status_;  // No context exists to call back.
     const Queue queue(clCreateCommandQueueWithProperties(context, device_, nullptr, &status_));
     const Kernel kernel = status_ == CL_SUCCESS ? build(context) : Kernel();
     if (status_ == CL_SUCCESS) launch(context, queue, kernel);
@@ -64,28 +65,28 @@ class Journey {
   cl_int status_ = CL_SUCCESS;
 };
 
-/// Fails the first allocation of a journey, then the second, and so on. Prints each thing that goes wrong,
-/// and then how many journeys ended in an error.
+/// Runs the application with its first allocation failing, then its second, and so on. Prints each problem,
+/// and then how many runs returned an error.
 void fail_each_allocation(const Words&) {
   cl_device_id device = weft_devices().front();
-  check(Journey(device).run());
+  check(SmallApplication(device).run());
   int refused = 0;
-  for (long place = 0;; ++place) {
-    Journey starved(device);
-    failures::allocations_left = place;
+  for (long index = 0;; ++index) {
+    SmallApplication starved(device);
+    failures::allocations_left = index;
     const cl_int status = starved.run();
     if (failures::allocations_left.exchange(-1) >= 0) break;
     refused += status != CL_SUCCESS ? 1 : 0;
     if (status == CL_SUCCESS ? starved.result != 7 : starved.reasons == 0)
-      std::cout << "allocation " << place << " gave the status " << status << " and " << starved.result
+      std::cout << "allocation " << index << " gave the status " << status << " and " << starved.result
                 << '\n';
-    if (Journey next(device); next.run() != CL_SUCCESS || next.result != 7)
-      std::cout << "nothing works after allocation " << place << '\n';
+    if (SmallApplication next(device); next.run() != CL_SUCCESS || next.result != 7)
+      std::cout << "nothing works after allocation " << index << '\n';
   }
   std::cout << "refused " << refused << '\n';
 }
 
-/// Prints the sum of a long chain of launches, with no thread to be had.
+/// Prints the result of a long chain of launches, while thread creation fails.
 void run_without_threads(const Words&) {
   failures::refuses_threads = true;
   const Session session;
@@ -99,7 +100,7 @@ void run_without_threads(const Words&) {
   std::cout << session.read<int>(item)[0] << '\n';
 }
 
-/// Takes buffers until one is refused, prints the code and the reason, and goes on with fewer.
+/// Creates buffers until that fails, prints the error code and reason, then frees some and runs a kernel.
 void exhaust_addresses(const Words&) {
   const Session session;
   std::vector<Memory> buffers;
@@ -111,7 +112,7 @@ void exhaust_addresses(const Words&) {
   std::cout << "works " << increments(session, session.kernel_of(increment_source)) << '\n';
 }
 
-const Offer shortage_scenarios({
+const ScenarioRegistration shortage_scenarios({
     {"exhaust_addresses", exhaust_addresses},
     {"fail_each_allocation", fail_each_allocation},
     {"run_without_threads", run_without_threads},

@@ -5,7 +5,7 @@
 
 namespace weft::test {
 
-/// The first word after a label in a status file of /proc.
+/// Returns the word after `label` in the status file of a /proc folder.
 inline std::string status_field(const std::filesystem::path& task, const std::string& label) {
   std::ifstream status(task / "status");
   std::string word;

@@ -19,7 +19,7 @@ cpu_set_t affinity_of(pid_t thread) {
   return mask;
 }
 
-/// On how many processors each thread may run.
+/// Returns the size of each thread's affinity mask.
 std::vector<int> mask_sizes() {
   std::vector<int> sizes;
   for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
@@ -37,7 +37,8 @@ void bind_to_first_processor() {
   sched_setaffinity(0, sizeof mask, &mask);
 }
 
-/// Whether two work-groups ever run at once. Each looks for a bounded time for the other to have started.
+/// Returns true if two work-groups ever run concurrently. Each spins for a bounded time until the other has
+/// started.
 bool runs_in_parallel(const Session& session, int tries) {
   const Kernel kernel = session.kernel_of(R"(kernel void k(volatile global int* arrived, global int* met) {
       atomic_inc(arrived);
@@ -68,7 +69,7 @@ void count_bound_threads(const Words&) {
   std::cout << "parallel " << is_parallel << ", bound " << std::ranges::count(mask_sizes(), 1) << '\n';
 }
 
-/// Takes these steps in order, and then reports.
+/// Performs the named steps in order, and then calls report_threads.
 void share_threads(const Words& steps) {
   const cpu_set_t initial = affinity_of(0);
   std::optional<Session> session;
@@ -115,7 +116,7 @@ void shrink_worker_stacks(const Words&) {
   std::cout << "works " << works << '\n';
 }
 
-const Offer thread_scenarios({
+const ScenarioRegistration thread_scenarios({
     {"count_bound_threads", count_bound_threads},
     {"share_threads", share_threads},
     {"shrink_worker_stacks", shrink_worker_stacks},

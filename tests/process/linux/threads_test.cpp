@@ -1,4 +1,4 @@
-// The driver beside other users of the processors: OpenMP, oneTBB and affinity masks.
+// Tests how the driver shares the processors with OpenMP, the application's oneTBB, and affinity masks.
 #include <sched.h>
 
 #include "shell.h"
@@ -18,8 +18,10 @@ class Threads : public ShellTest {
       GTEST_SKIP() << "this process may use only one processor";
   }
 
-  static std::string keep_to(const std::string& mask) { return "taskset -pc " + mask + " $$ >/dev/null"; }
-  std::string two_processors() const { return keep_to(processors[0] + "," + processors[1]); }
+  static std::string set_affinity(const std::string& mask) {
+    return "taskset -pc " + mask + " $$ >/dev/null";
+  }
+  std::string two_processors() const { return set_affinity(processors[0] + "," + processors[1]); }
 
   std::string after(std::vector<std::string> steps) const {
     steps.insert(steps.begin(), "share_threads");
@@ -39,20 +41,20 @@ TEST_F(Threads, OpenMpBindsOnlyTheApplicationsThread) {
   }
 }
 
-TEST_F(Threads, AMaskHoldsUnderOpenMp) {
+TEST_F(Threads, AnAffinityMaskIsRespectedUnderOpenMp) {
   environment["OMP_PROC_BIND"] = "true";
   for (const std::string& only : {processors[0], processors[1]})
-    EXPECT_EQ(client_after(keep_to(only), {"share_threads", "openmp", "query"}),
+    EXPECT_EQ(client_after(set_affinity(only), {"share_threads", "openmp", "query"}),
               "units 1, parallel 0, widest 1, own 1\n");
 }
 
-TEST_F(Threads, ABindingByTheApplicationHoldsWhileItLasts) {
+TEST_F(Threads, TheApplicationsBindingAppliesUntilItIsRemoved) {
   EXPECT_EQ(after({"bind", "query"}), "units 1, parallel 0, widest 1, own 1\n");
   EXPECT_EQ(after({"query", "bind"}), "units 2, parallel 0, widest 1, own 1\n");
   EXPECT_EQ(after({"query", "bind", "launch", "unbind"}), "units 2, parallel 1, widest 2, own 2\n");
 }
 
-TEST_F(Threads, ALimitOnOneTbbHoldsWhileItLasts) {
+TEST_F(Threads, AOneTbbLimitAppliesUntilItIsRemoved) {
   EXPECT_EQ(after({"limit", "query"}), "units 2, parallel 0, widest 2, own 2\n");
   EXPECT_EQ(after({"limit", "query", "launch", "unlimit"}), "units 2, parallel 1, widest 2, own 2\n");
 }

@@ -1,8 +1,8 @@
-// The driver as a guest in an application on Windows, and as a file.
+// Tests the driver's DLL, and that it does not disturb the application that loads it, on Windows.
 #include "fixture.h"
 #include "support/windows/win32.h"
 
-// It needs windows.h first.
+// This must come after windows.h.
 #include <sddl.h>
 
 namespace weft::test {
@@ -40,7 +40,7 @@ TEST_F(Host, FindsItsCompilerInAFolderOfAnyName) {
   for (const char* file : {"tests/test_client.exe", "bin/OpenCL.dll", "bin/weft-compile.exe"})
     fs::copy(build_folder / file, folder);
   environment["WEFT_LOG"] = "info";
-  EXPECT_THAT(run(folder / "test_client.exe", {"build", storing("3")}),
+  EXPECT_THAT(run(folder / "test_client.exe", {"build", kernel_storing("3")}),
               testing::AllOf(HasSubstr((folder / "weft-compile.exe").string()), HasSubstr("value 3")));
 }
 
@@ -49,12 +49,12 @@ TEST_F(Host, ListingDevicesStartsNothing) {
   EXPECT_FALSE(fs::exists(cache));
 }
 
-TEST_F(Host, SharesNoHandleOrFolderWithTheCompiler) { EXPECT_EQ(client("look_for_traces"), "done\n"); }
+TEST_F(Host, SharesNoHandleOrFolderWithTheCompiler) { EXPECT_EQ(client("find_side_effects"), "done\n"); }
 
 // The client has no console, so by default Windows would open one for its child.
 TEST_F(Host, OpensNoConsoleForTheCompiler) {
   environment["WEFT_COMPILER"] = built_program("tests/test_client").string();
-  EXPECT_THAT(client("build", {storing("1")}), HasSubstr("I have no console"));
+  EXPECT_THAT(client("build", {kernel_storing("1")}), HasSubstr("I have no console"));
 }
 
 TEST_F(Host, UsesNoProcessorWhenIdle) { EXPECT_EQ(client("idle"), "asleep\n"); }
@@ -67,11 +67,11 @@ TEST_F(Host, MayCallFromTheStaticDestructorsOfDlls) {
   EXPECT_EQ(client("exit_with_a_plug_in"), "finish -5\nrelease 0\n");
 }
 
-TEST_F(Host, EndsWithNoCleanUpByTheDriver) { EXPECT_EQ(client("exit_under_watch"), "leaving\n"); }
+TEST_F(Host, EndsWithNoCleanUpByTheDriver) { EXPECT_EQ(client("report_frees_at_exit"), "leaving\n"); }
 
 TEST_F(Host, MayHaveGccsLibraryAsADll) {
   for (const auto& file : fs::directory_iterator(build_folder / "tests/gcc")) fs::copy(file, folder);
-  EXPECT_EQ(client("make_mistake_beside", {(folder / WEFT_GCC_LIBRARY).string()}), "-36\n");
+  EXPECT_EQ(client("make_invalid_call_with_library", {(folder / WEFT_GCC_LIBRARY).string()}), "-36\n");
 }
 
 TEST_F(Host, MaySetVariablesWithoutTheCLibrary) { EXPECT_EQ(client("set_variable_late"), "1\n"); }
@@ -80,25 +80,26 @@ TEST_F(Host, MayNameAnIncludeFolderInItsCodePage) {
   const std::string name = narrow(widen("\xE9\xE0", CP_ACP));
   fs::create_directory(folder / from_utf8(name));
   write_text(folder / from_utf8(name) / "value.h", "#define VALUE 1\n");
-  EXPECT_EQ(client("build_in_code_page", {"-I .\\" + name, "#include \"value.h\"\n" + storing("VALUE")}),
-            "status 0\n");
+  EXPECT_EQ(
+      client("build_in_code_page", {"-I .\\" + name, "#include \"value.h\"\n" + kernel_storing("VALUE")}),
+      "status 0\n");
 }
 
 TEST_F(Host, TrustsNoCacheThatOthersCanWriteTo) {
-  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
-  EXPECT_TRUE(is_cached(storing("1")));
+  EXPECT_EQ(client("build", {kernel_storing("1")}), "value 1\n");
+  EXPECT_TRUE(is_cached(kernel_storing("1")));
   PSECURITY_DESCRIPTOR for_everyone = nullptr;
   ASSERT_TRUE(ConvertStringSecurityDescriptorToSecurityDescriptorW(L"D:(A;OICI;FA;;;WD)", SDDL_REVISION_1,
                                                                    &for_everyone, nullptr));
   ASSERT_TRUE(SetFileSecurityW(cache.c_str(), DACL_SECURITY_INFORMATION, for_everyone));
   LocalFree(for_everyone);
-  EXPECT_FALSE(is_cached(storing("1")));
+  EXPECT_FALSE(is_cached(kernel_storing("1")));
 }
 
-TEST_F(Host, GetsAKernelAsAFileBesideItsDumps) {
+TEST_F(Host, GetsTheKernelsDllAmongTheDumps) {
   fs::create_directory(folder / "dumps");
   environment["WEFT_DUMP_DIR"] = (folder / "dumps").string();
-  EXPECT_EQ(client("build", {storing("1")}), "value 1\n");
+  EXPECT_EQ(client("build", {kernel_storing("1")}), "value 1\n");
   std::vector<std::string> suffixes;
   for (const auto& file : fs::directory_iterator(folder / "dumps"))
     suffixes.push_back(file.path().extension().string());

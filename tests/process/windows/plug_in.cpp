@@ -1,4 +1,4 @@
-// A DLL with a static destructor that uses OpenCL. Windows runs that after it has stopped all other threads.
+// A DLL whose static destructor calls OpenCL. Windows runs it after killing all other threads.
 #include <CL/cl.h>
 
 #include <cstdio>

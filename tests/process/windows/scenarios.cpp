@@ -7,7 +7,7 @@
 #include "support/library.h"
 #include "support/windows/win32.h"
 
-// It needs windows.h first.
+// This must come after windows.h.
 #include <tlhelp32.h>
 
 namespace weft::test {
@@ -28,8 +28,8 @@ void list_devices(const Words&) {
   std::cout << own_threads() - before << " new threads\n";
 }
 
-/// Prints each way in which building and running showed to the application.
-void look_for_traces(const Words&) {
+/// Builds and runs a kernel, and prints each side effect that the application can observe.
+void find_side_effects(const Words&) {
   SECURITY_ATTRIBUTES inherited{.nLength = sizeof inherited, .bInheritHandle = TRUE};
   HANDLE reading = nullptr, writing = nullptr;
   CreatePipe(&reading, &writing, &inherited, 0);
@@ -47,12 +47,12 @@ void look_for_traces(const Words&) {
   std::cout << "done\n";
 }
 
-/// What this program does when the driver takes it for the compiler.
+/// Runs when the driver starts this program as its compiler.
 void report_console(const Words&) {
   std::cerr << (GetConsoleCP() == 0 ? "I have no console\n" : "I have a console\n");
 }
 
-/// Prints whether, sooner or later, half a second passes in which the process uses no processor.
+/// Prints "asleep" if, within ten seconds, there is half a second in which the process uses no CPU time.
 void idle(const Words&) {
   const Session session;
   check(increments(session, session.kernel_of(increment_source)) ? CL_SUCCESS : -1);
@@ -70,7 +70,7 @@ void idle(const Words&) {
   std::cout << (asleep ? "asleep\n" : "awake\n");
 }
 
-/// The driver itself, as a loader sees it.
+/// Loads weft.dll directly, as an ICD loader does.
 struct Icd {
   Icd() {
     using List = cl_int(CL_API_CALL*)(cl_uint, cl_platform_id*, cl_uint*);
@@ -101,9 +101,9 @@ void unload_while_busy(const Words&) {
   std::cout << last << '\n';
 }
 
-/// The driver's errors are exceptions inside it, which must not go by the application's copy of GCC's
-/// library.
-void make_mistake_beside(const Words& libraries) {
+/// The driver throws exceptions internally. They must still be caught when the application has loaded libgcc
+/// as a DLL.
+void make_invalid_call_with_library(const Words& libraries) {
   const Library other = Library::open(from_utf8(libraries.at(0)));
   const Icd icd;
   std::cout << icd.api->clFlush(nullptr) << '\n';
@@ -120,7 +120,7 @@ void run_without_streams(const Words&) {
   std::cout << "works " << works << '\n';
 }
 
-/// Builds with options in the code page, as a program that knows no Unicode does.
+/// Builds with options in the ANSI code page, as a program without Unicode support would.
 void build_in_code_page(const Words& words) {
   std::string options(2 * words.at(0).size() + 1, '\0');
   WideCharToMultiByte(CP_ACP, 0, widen(words[0]).c_str(), -1, options.data(), options.size(), nullptr,
@@ -129,19 +129,19 @@ void build_in_code_page(const Words& words) {
   std::cout << "status " << result.status << result.log << '\n';
 }
 
-/// As a program with another C library does.
+/// Sets a variable without updating this C runtime's copy, as a program with another C runtime would.
 void set_variable_late(const Words&) {
   SetEnvironmentVariableW(L"WEFT_THREADS", L"1");
   std::cout << info<cl_uint>(clGetDeviceInfo, weft_devices().front(), CL_DEVICE_MAX_COMPUTE_UNITS) << '\n';
 }
 
-const Offer system_scenarios({
+const ScenarioRegistration system_scenarios({
     {"--serve", report_console},
     {"build_in_code_page", build_in_code_page},
     {"idle", idle},
     {"list_devices", list_devices},
-    {"look_for_traces", look_for_traces},
-    {"make_mistake_beside", make_mistake_beside},
+    {"find_side_effects", find_side_effects},
+    {"make_invalid_call_with_library", make_invalid_call_with_library},
     {"run_without_streams", run_without_streams},
     {"set_variable_late", set_variable_late},
     {"unload_while_busy", unload_while_busy},

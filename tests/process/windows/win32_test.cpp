@@ -1,4 +1,4 @@
-// Win32 promises a function only 4 bytes of stack alignment, and Microsoft's compiler gives it no more.
+// The Win32 ABI guarantees only 4-byte stack alignment, and MSVC provides no more.
 #include <functional>
 
 #include "harness/every_device.h"
@@ -8,7 +8,7 @@ namespace {
 
 using Work = std::function<void()>;
 
-/// Calls with a stack that is `offset` bytes below a multiple of 64.
+/// Calls `function(argument)` with the stack `offset` bytes below a multiple of 64.
 [[gnu::naked]] void call_misaligned(void (* /*function*/)(const Work*), const Work* /*argument*/,
                                     int /*offset*/) {
   asm("push %ebp\n mov %esp, %ebp\n and $-64, %esp\n sub 16(%ebp), %esp\n"
@@ -19,7 +19,7 @@ class Win32 : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(Win32);
 
 TEST_P(Win32, BuildsAndRunsVectorCodeFromAStackOfAnyAlignment) {
-  // So many live vectors do not fit in eight registers.
+  // These vectors do not fit in the eight SSE registers, which forces spills.
   const char* source = R"(kernel void k(global double16* x) {
       const double16 a = x[0], b = a * a, c = b * a, d = sqrt(b);
       x[1] = rint(exp2(a) + b + c + d);
