@@ -9,8 +9,8 @@
 #include "protocol/wire.h"
 #include "support/environment.h"
 #include "support/folder_lock.h"
-#include "support/helper_side.h"
 #include "support/process/helper_process.h"
+#include "support/process/helper_side.h"
 
 namespace weft::test {
 namespace {

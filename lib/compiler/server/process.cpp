@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "compiler/server/server.h"
-#include "support/helper_side.h"
 #include "support/machine.h"
+#include "support/process/helper_side.h"
 #include "support/settings.h"
 #include "support/text.h"
 #include "support/threads.h"

@@ -1,4 +1,4 @@
-#include "support/helper_side.h"
+#include "support/process/helper_side.h"
 
 #include <io.h>
 
