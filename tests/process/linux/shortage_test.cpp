@@ -31,7 +31,7 @@ TEST_F(Shortage, KernelsRunWhenNoThreadCanBeCreated) { EXPECT_EQ(client("run_wit
 
 TEST_F(Shortage, OneGibibyteOfAddressSpaceSufficesAndExhaustionHasAReason) {
   EXPECT_THAT(client_after("ulimit -v 1048576", {"exhaust_addresses"}),
-              ContainsPattern("^-4 .*no room.*\nworks 1\n$"));
+              ContainsPattern("^-4 .*cannot allocate.*\nworks 1\n$"));
 }
 
 TEST_F(Shortage, ACompilerThatNeedsTooMuchMemoryIsStopped) {
