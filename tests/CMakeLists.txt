@@ -1,13 +1,14 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# Tests spend longer in the C++ compiler than running, so they are not optimised.
+# The tests take longer to compile than to run, so they are built without optimisation.
 add_compile_options(-O0)
 if(WEFT_SANITIZERS)
-  add_compile_options(-fno-sanitize=function) # They have names of their own for the extensions' handles.
+  # The tests declare their own types for the extensions' handles, which this sanitizer would report at each call.
+  add_compile_options(-fno-sanitize=function)
 endif()
 
-# The tests in gpu/ turn the GPUs on again.
+# The environment of every test. It hides GPUs, and the tests in gpu/ override that with WEFT_GPU=1.
 set(WEFT_TEST_ENVIRONMENT
     "WEFT_GPU=0"
     "WEFT_STRICT=1"
@@ -16,8 +17,8 @@ set(WEFT_TEST_ENVIRONMENT
 
 # weft_test_program(NAME SOURCES file... [USES target...])
 #
-# Builds the GoogleTest program build/tests/test_NAME on tests/harness.
-# It reaches the driver in the build tree through the system's ICD loader, or on Windows as the drop-in OpenCL.dll.
+# Builds the GoogleTest executable build/tests/test_NAME, linked with tests/harness.
+# It loads the build tree's driver through the system's ICD loader, or on Windows as the drop-in OpenCL.dll.
 function(weft_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_executable(test_${name} ${arg_SOURCES})
@@ -25,8 +26,10 @@ function(weft_test_program name)
   target_link_libraries(test_${name} PRIVATE weft_test_main ${arg_USES})
 endfunction()
 
-# The same, and makes it the CTest test NAME. With LEAVES_PROGRAMS, it saves the programs that it builds, for
-# gpu/ptx_test.py.
+# weft_test(NAME [LEAVES_PROGRAMS] SOURCES file... [USES target...])
+#
+# Calls weft_test_program, and registers the executable as the CTest test NAME. With LEAVES_PROGRAMS, the test saves
+# the OpenCL programs that it builds, and gpu/ptx_test.py compiles them to PTX.
 function(weft_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg LEAVES_PROGRAMS "" "")
   weft_test_program(${name} ${arg_UNPARSED_ARGUMENTS})
@@ -41,13 +44,14 @@ endfunction()
 add_test(NAME remove_old_programs COMMAND "${CMAKE_COMMAND}" -E rm -rf "${PROJECT_BINARY_DIR}/tests/programs")
 set_property(TEST remove_old_programs PROPERTY FIXTURES_SETUP no_programs)
 
-# The newest level needs no run of its own.
+# The ISA levels that weft_test_at can cap a run at. The newest is left out, since capping at it changes nothing.
 set(older_isa_levels ${WEFT_ISA_LEVELS})
 list(POP_BACK older_isa_levels)
 
 # weft_test_at(NAME LEVEL FILTER)
 #
-# If the processor has such a level, runs some of test_NAME again with the instruction set capped at LEVEL.
+# Runs the tests of test_NAME that FILTER selects again, with WEFT_MAX_ISA=LEVEL. Does nothing unless LEVEL is one of
+# the target architecture's older ISA levels.
 function(weft_test_at name level filter)
   if(level IN_LIST older_isa_levels)
     add_test(NAME ${name}_${level} COMMAND test_${name} --gtest_filter=${filter})
@@ -58,7 +62,8 @@ endfunction()
 
 # weft_test_as_spirv(NAME LEVEL FILTER)
 #
-# Runs some of test_NAME again, with its sources translated to SPIR-V at -O0 or -O2. See harness/spirv.h.
+# Runs the tests of test_NAME that FILTER selects again, with their sources translated to SPIR-V. LEVEL is -O0 or -O2.
+# See harness/spirv.h.
 function(weft_test_as_spirv name level filter)
   if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
     add_test(NAME ${name}_spirv${level} COMMAND test_${name} --gtest_filter=${filter})
@@ -69,7 +74,8 @@ endfunction()
 
 # weft_slice(TEST TARGET...)
 #
-# Adds a test of this folder to those that CI runs on every target, with what must be built for it.
+# Adds TEST, from the current folder, to the "slice": the tests that CI runs on every platform. TARGET... are the
+# CMake targets that the test needs.
 add_custom_target(slice)
 add_dependencies(slice weft_driver sdk weft-compile)
 function(weft_slice test)
@@ -94,7 +100,7 @@ add_subdirectory(binaries)
 add_subdirectory(runtime)
 add_subdirectory(events)
 add_subdirectory(process)
-# These test the compiler's own code, or start the programs of a Linux host on the driver.
+# These folders need a native Linux build: they link the compiler's code, or run the host's own programs on the driver.
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(gpu)
   add_subdirectory(minimal_device)

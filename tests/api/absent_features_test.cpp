@@ -1,5 +1,5 @@
-// A device that lacks an optional feature says so in every query, and fails every use of the feature with
-// the error that Appendix H of the specification gives.
+// A device without an optional feature must report that in every query, and fail every use of the feature
+// with the error code that Appendix H of the specification gives.
 #include "../extensions/fixture.h"
 #include "images.h"
 
@@ -8,7 +8,7 @@ namespace {
 
 class AbsentFeatures : public Api {
  protected:
-  /// Whether the front end defines a macro in OpenCL C 3.0.
+  /// True if the front end predefines the macro in OpenCL C 3.0.
   bool defines(const std::string& macro) const {
     return try_build("#ifndef " + macro + "\n#error\n#endif", version_3).status == CL_SUCCESS;
   }
@@ -21,7 +21,7 @@ class AbsentFeatures : public Api {
 };
 WEFT_ON_EVERY_DEVICE(AbsentFeatures);
 
-TEST_P(AbsentFeatures, AreThoseWithoutMacros) {
+TEST_P(AbsentFeatures, MacrosMatchTheAdvertisedFeatures) {
   for (const char* name :
        {"cl_khr_fp16", "cl_khr_fp64", "__opencl_c_fp64", "__opencl_c_ext_fp64_global_atomic_add",
         "__opencl_c_images", "cl_khr_depth_images", "__opencl_c_pipes", "__opencl_c_device_enqueue",
@@ -30,7 +30,7 @@ TEST_P(AbsentFeatures, AreThoseWithoutMacros) {
   EXPECT_EQ(defines("__IMAGE_SUPPORT__"), has("__opencl_c_images"));
 }
 
-TEST_P(AbsentFeatures, AreThoseWithoutSpirvCapabilities) {
+TEST_P(AbsentFeatures, SpirvCapabilitiesMatchTheAdvertisedFeatures) {
   constexpr cl_uint float16 = 9, float64 = 10, image_basic = 13, pipes = 17, device_enqueue = 19;
   EXPECT_EQ(has_spirv_capability(float16), has("cl_khr_fp16"));
   EXPECT_EQ(has_spirv_capability(float64), has("cl_khr_fp64"));
@@ -46,7 +46,8 @@ TEST_P(AbsentFeatures, Doubles) {
   EXPECT_EQ(device_info<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE), 0U);
   for (const char* options : {"", version_3}) {
     EXPECT_THAT(try_build("kernel void k(global double* x) { *x += 1; }", options).log, HasSubstr("fp64"));
-    // Constants without a suffix are then floats, and a float is not promoted for printf.
+    // Without fp64, an unsuffixed floating-point literal is a float, and printf does not promote floats to
+    // double.
     const Memory out = buffer_of<float>({2, 0});
     run(kernel_of(
             R"(kernel void k(global float* x) { if (*x < 0) printf("%f", *x); x[1] = sizeof 0.5; *x = pow(*x * 1.5, 2); })",
@@ -64,7 +65,7 @@ TEST_P(AbsentFeatures, Halves) {
       try_build("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half* x) { *x += *x; }")
           .status,
       CL_BUILD_PROGRAM_FAILURE);
-  // Half remains a storage format.
+  // Without cl_khr_fp16, half still works as a storage format.
   const Memory data = buffer_of<cl_half>({0x3C00});
   run(kernel_of("kernel void k(global half* x) { vstore_half(2 * vload_half(0, x), 0, x); }"), {{1}}, data);
   EXPECT_THAT(read<cl_half>(data), ElementsAre(0x4000));

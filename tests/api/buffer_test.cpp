@@ -13,7 +13,7 @@ T memory_info(cl_mem memory, cl_mem_info name) {
   return info<T>(clGetMemObjectInfo, memory, name);
 }
 
-TEST_P(Buffers, DescribeThemselves) {
+TEST_P(Buffers, QueriesReturnTheirProperties) {
   std::vector<int> host(8);
   const Memory used = new_buffer(CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, 32, host.data());
   EXPECT_EQ(memory_info<cl_mem_object_type>(used, CL_MEM_TYPE), CL_MEM_OBJECT_BUFFER);
@@ -29,8 +29,9 @@ TEST_P(Buffers, DescribeThemselves) {
   EXPECT_THAT(info_list<cl_mem_properties>(clGetMemObjectInfo, listed, CL_MEM_PROPERTIES), ElementsAre(0));
 }
 
-TEST_P(Buffers, OfTheLargestSizeFitInANarrowAddressSpace) {
-  if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 64) GTEST_SKIP() << "it would take most of the machine";
+TEST_P(Buffers, MaximumAllocationFitsInA32BitAddressSpace) {
+  if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 64)
+    GTEST_SKIP() << "on a 64-bit device, the largest buffer would take most of the machine's memory";
   EXPECT_LE(device_info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE), cl_ulong{1} << 30);
   const size_t size = device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   const Memory largest = new_buffer(0, size);
@@ -70,14 +71,14 @@ TEST_P(Buffers, ThatAreSmallStartAsZeros) {
   }
 }
 
-TEST_P(Buffers, CopyTheHostsDataAtOnce) {
+TEST_P(Buffers, CopyHostPtrCopiesAtCreation) {
   std::vector<int> host = {1, 2, 3};
   const Memory copy = buffer_of(host);
   std::ranges::fill(host, 0);
   EXPECT_THAT(read<int>(copy), ElementsAre(1, 2, 3));
 }
 
-TEST_P(Buffers, AreAlignedAsTheDeviceSays) {
+TEST_P(Buffers, HaveTheAdvertisedBaseAlignment) {
   const Kernel kernel = kernel_of("kernel void k(global ulong* out, global char* x) { *out = (ulong)x; }");
   const Memory address = buffer<cl_ulong>(1);
   for (const size_t size : {1, 100, 5000, 3 << 20}) {
@@ -86,7 +87,7 @@ TEST_P(Buffers, AreAlignedAsTheDeviceSays) {
   }
 }
 
-TEST_P(Buffers, AWriteJustPastTheEndSpoilsNothingElse) {
+TEST_P(Buffers, AWriteJustPastTheEndCorruptsNoOtherBuffer) {
   const Kernel kernel = kernel_of("kernel void k(global char* x) { x[get_global_id(0)] = -1; }");
   std::vector<Memory> small(200);
   for (Memory& one : small) one = buffer<char>(1);
@@ -138,7 +139,7 @@ TEST_P(Buffers, SubBuffersShareTheirParentsBytes) {
   EXPECT_EQ(memory_info<size_t>(middle, CL_MEM_OFFSET), alignment());
 }
 
-TEST_P(Buffers, SubBuffersInheritWhatTheyDoNotSay) {
+TEST_P(Buffers, SubBuffersInheritUnspecifiedFlags) {
   std::vector<char> host(2 * alignment());
   const Memory parent =
       new_buffer(CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR | CL_MEM_HOST_READ_ONLY, host.size(), host.data());

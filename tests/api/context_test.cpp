@@ -10,7 +10,7 @@ WEFT_ON_EVERY_DEVICE(Contexts);
 
 cl_context_properties platform_property() { return reinterpret_cast<cl_context_properties>(weft_platform()); }
 
-TEST_P(Contexts, GiveBackTheirPropertiesAndEachDeviceOnce) {
+TEST_P(Contexts, ReportTheirPropertiesAndDropDuplicateDevices) {
   const std::vector<cl_context_properties> properties = {CL_CONTEXT_PLATFORM, platform_property(), 0};
   const std::array twice = {device(), device()};
   const Context made(create(clCreateContext, properties.data(), 2, twice.data(), nullptr, nullptr));
@@ -21,7 +21,7 @@ TEST_P(Contexts, GiveBackTheirPropertiesAndEachDeviceOnce) {
               IsEmpty());
 }
 
-TEST_P(Contexts, CanBeMadeFromAType) {
+TEST_P(Contexts, CanBeCreatedFromADeviceType) {
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, platform_property(), 0};
   const Context all(create(clCreateContextFromType, properties, CL_DEVICE_TYPE_ALL, nullptr, nullptr));
   EXPECT_EQ(info_list<cl_device_id>(clGetContextInfo, all, CL_CONTEXT_DEVICES), weft_devices());
@@ -56,7 +56,7 @@ TEST_P(Contexts, CountTheApplicationsReferences) {
   EXPECT_EQ(references(), before);
 }
 
-TEST_P(Contexts, LiveAsLongAsTheirObjectsAndThenCallBackLastFirst) {
+TEST_P(Contexts, OutliveTheirObjectsAndRunDestructorCallbacksInReverse) {
   struct Callback {
     int digit;
     std::atomic<int>* order;

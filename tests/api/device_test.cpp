@@ -1,4 +1,5 @@
-// What a device advertises, and what well-known clients make of it.
+// Tests the features and limits that devices advertise, and that their names suit well-known OpenCL
+// applications.
 #include <bit>
 
 #include "fixture.h"
@@ -18,14 +19,15 @@ class Devices : public Api {
     return found;
   }
 
-  /// The wanted bits that a bit field lacks.
-  cl_bitfield lacks(cl_device_info name, cl_bitfield wanted) const {
+  /// Returns the bits of `wanted` that are missing from the result of the bit-field query `name`.
+  cl_bitfield missing_bits(cl_device_info name, cl_bitfield wanted) const {
     return wanted & ~device_info<cl_bitfield>(name);
   }
 };
 WEFT_ON_EVERY_DEVICE(Devices);
 
-/// Other tests skip what a device does not advertise. These say what Weft's own devices must advertise.
+/// Other tests skip the features that a device does not advertise, so they would not notice if one were lost.
+/// These two suites list the features that Weft's own devices must advertise.
 class Cpus : public Devices {};
 WEFT_ON_EVERY(CPU, Cpus);
 class NvidiaGpus : public Devices {
@@ -49,7 +51,8 @@ TEST_P(Cpus, HaveEveryOptionalFeature) {
   EXPECT_TRUE(has_host_memory());
   EXPECT_THAT(info_list<size_t>(clGetDeviceInfo, device(), CL_DEVICE_SUB_GROUP_SIZES_INTEL),
               ElementsAre(1, 2, 4, 8, 16, 32));
-  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM) != 0, text(CL_DEVICE_NAME).starts_with("ARMv7"));
+  EXPECT_EQ(missing_bits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM) != 0,
+            text(CL_DEVICE_NAME).starts_with("ARMv7"));
 }
 
 TEST_P(NvidiaGpus, HaveEveryTypeAndImagesAndSvmBuffers) {
@@ -59,7 +62,7 @@ TEST_P(NvidiaGpus, HaveEveryTypeAndImagesAndSvmBuffers) {
   EXPECT_FALSE(has_native_kernels());
   EXPECT_FALSE(has_host_memory());
   EXPECT_EQ(usual_sub_group_size(), 32U);
-  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM), 0U);
+  EXPECT_EQ(missing_bits(CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_DENORM), 0U);
 }
 
 TEST_P(Devices, AdvertiseTheirExtensions) {
@@ -94,11 +97,12 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
   constexpr cl_bitfield atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                                   CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
                                   CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
-  EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, atomics), 0U);
-  EXPECT_EQ(lacks(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM), 0U);
-  EXPECT_EQ(lacks(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL), 0U);
-  EXPECT_EQ(lacks(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
-                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
+  EXPECT_EQ(missing_bits(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, atomics), 0U);
+  EXPECT_EQ(missing_bits(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, atomics | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+            0U);
+  EXPECT_EQ(missing_bits(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_KERNEL), 0U);
+  EXPECT_EQ(missing_bits(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
+                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
             0U);
   EXPECT_GT(device_info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS), 0U);
   EXPECT_EQ(device_info<cl_bool>(CL_DEVICE_IMAGE_SUPPORT) == CL_TRUE, has("__opencl_c_images"));
@@ -107,11 +111,11 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
   EXPECT_GT(info<cl_ulong>(clGetPlatformInfo, weft_platform(), CL_PLATFORM_HOST_TIMER_RESOLUTION), 0U);
 }
 
-TEST_P(Devices, AdvertiseFullArithmetic) {
+TEST_P(Devices, AdvertiseIeeeFloatingPoint) {
   constexpr cl_bitfield ieee = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
-  EXPECT_EQ(lacks(CL_DEVICE_SINGLE_FP_CONFIG, ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT), 0U);
-  EXPECT_EQ(lacks(CL_DEVICE_HALF_FP_CONFIG, ieee | CL_FP_DENORM) == 0, has("cl_khr_fp16"));
-  EXPECT_EQ(lacks(CL_DEVICE_DOUBLE_FP_CONFIG, ieee | CL_FP_DENORM) == 0, has("cl_khr_fp64"));
+  EXPECT_EQ(missing_bits(CL_DEVICE_SINGLE_FP_CONFIG, ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT), 0U);
+  EXPECT_EQ(missing_bits(CL_DEVICE_HALF_FP_CONFIG, ieee | CL_FP_DENORM) == 0, has("cl_khr_fp16"));
+  EXPECT_EQ(missing_bits(CL_DEVICE_DOUBLE_FP_CONFIG, ieee | CL_FP_DENORM) == 0, has("cl_khr_fp64"));
 }
 
 TEST_P(Devices, HaveNoBuiltInKernels) {
@@ -136,27 +140,29 @@ TEST_P(Devices, CompileEveryVersionOfTheLanguageThatTheyList) {
     EXPECT_THAT(versions, UnorderedElementsAre(100, 110, 120, 300, 310));
 }
 
-TEST_P(Devices, HaveNamesThatNoClientTripsOver) {
+TEST_P(Devices, HaveNamesThatKnownApplicationsAccept) {
   for (const cl_device_info name :
        {CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION, CL_DEVICE_OPENCL_C_VERSION}) {
-    // tinygrad has room for 256 bytes, and OpenCV separates names by colons.
+    // tinygrad reads these strings into a 256-byte buffer, and OpenCV uses colons as separators between
+    // names.
     EXPECT_THAT(text(name), MatchesPattern("[^: ][^:]{0,253}[^: ]"));
   }
   EXPECT_THAT(text(CL_DEVICE_VERSION), testing::StartsWith("OpenCL 3.1 "));
   EXPECT_THAT(text(CL_DEVICE_OPENCL_C_VERSION), testing::StartsWith("OpenCL C 1.2 "));
   EXPECT_EQ(text(CL_DEVICE_PROFILE), "FULL_PROFILE");
-  // Clients key their caches on this, so it names the build and not only the release.
+  // Applications key their binary caches on CL_DRIVER_VERSION, so it must identify the build as well as the
+  // release.
   EXPECT_THAT(text(CL_DRIVER_VERSION), MatchesPattern("[0-9.]+\\+[0-9a-f]{16}"));
-  // hashcat applies other drivers' workarounds by the vendor's name.
+  // hashcat chooses driver workarounds by the vendor's name, so that must not be another vendor's.
   EXPECT_THAT(text(CL_DEVICE_VENDOR), HasSubstr("Weft"));
 
-  // darktable turns these away.
+  // darktable rejects a device whose version string contains any of these words.
   std::string version = text(CL_DEVICE_VERSION);
-  for (char& letter : version) letter = static_cast<char>(std::tolower(letter));
+  for (char& character : version) character = static_cast<char>(std::tolower(character));
   EXPECT_THAT(version, Not(ContainsPattern("pocl|beignet|mesa|neo")));
 }
 
-TEST_P(Devices, HaveOrdinaryLimits) {
+TEST_P(Devices, ReportPlausibleLimits) {
   EXPECT_THAT(device_info<cl_device_type>(CL_DEVICE_TYPE),
               testing::AnyOf(CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR));
   EXPECT_EQ(device_info<cl_platform_id>(CL_DEVICE_PLATFORM), weft_platform());
@@ -181,7 +187,7 @@ TEST_P(Devices, HaveClocksThatAgreeWithTheHosts) {
   EXPECT_EQ(clGetDeviceAndHostTimer(device(), nullptr, &host_time), CL_INVALID_VALUE);
 }
 
-TEST_P(Devices, OutliveAnyNumberOfReleases) {
+TEST_P(Devices, ReleasingARootDeviceHasNoEffect) {
   for (int i = 0; i < 10; ++i) check(clReleaseDevice(device()));
   EXPECT_EQ(device_info<cl_uint>(CL_DEVICE_REFERENCE_COUNT), 1U);
 }

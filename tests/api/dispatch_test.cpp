@@ -1,5 +1,5 @@
-// The ICD table, called without the loader, which would crash on the worst handles before the driver saw
-// them.
+// Calls the ICD dispatch table directly. The ICD loader would crash on some invalid handles before they
+// reached the driver.
 #include <CL/cl_icd.h>
 
 #include <cstring>
@@ -22,13 +22,13 @@ TEST_P(Dispatch, EverySlotIsFilled) {
   EXPECT_THAT(slots, Each(testing::NotNull()));
 }
 
-TEST_P(Dispatch, SharingWithGraphicsIsRefused) {
+TEST_P(Dispatch, OpenGlSharingIsRefused) {
   const cl_icd_dispatch& api = table_of(context());
   EXPECT_EQ(status_of(api.clCreateFromGLBuffer, context(), 0, 1), CL_INVALID_CONTEXT);
   EXPECT_EQ(api.clEnqueueAcquireGLObjects(queue(), 0, nullptr, 0, nullptr, nullptr), CL_INVALID_CONTEXT);
 }
 
-TEST_P(Dispatch, HandlesThatAreNullWildReleasedOrOfAnotherKindAreInvalid) {
+TEST_P(Dispatch, NullGarbageReleasedAndMistypedHandlesAreInvalid) {
   const cl_icd_dispatch& api = table_of(weft_platform());
   const auto expect_invalid = [&]<class Handle>(cl_int(CL_API_CALL * function)(Handle), cl_int code,
                                                 void* wrong) {
@@ -57,7 +57,7 @@ TEST_P(Dispatch, HandlesThatAreNullWildReleasedOrOfAnotherKindAreInvalid) {
   }
 }
 
-TEST_P(Dispatch, AWrongHandleAfterARightOneHasAReason) {
+TEST_P(Dispatch, AnInvalidHandleIsReportedToTheContextOfAValidOne) {
   auto* wild_memory = reinterpret_cast<cl_mem>(8);
   auto* wild_event = reinterpret_cast<cl_event>(8);
   int value = 0;
@@ -70,7 +70,7 @@ TEST_P(Dispatch, AWrongHandleAfterARightOneHasAReason) {
       CL_INVALID_DEVICE);
 }
 
-TEST_P(Dispatch, AReleaseTooManyCannotFreeWhatIsStillInUse) {
+TEST_P(Dispatch, AnExtraReleaseCannotFreeAnObjectInUse) {
   cl_mem parent = create(clCreateBuffer, context(), CL_MEM_COPY_HOST_PTR, 16, counting(4).data());
   const Memory part = sub_buffer(parent, 0, 8);
   check(clReleaseMemObject(parent));

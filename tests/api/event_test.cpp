@@ -11,19 +11,19 @@ WEFT_ON_EVERY_DEVICE(Events);
 
 using Callback = std::function<void(cl_int status)>;
 
-/// The callback must outlive its call.
-void call_back(cl_event event, cl_int when, Callback& callback) {
+/// Registers `callback` for the event's status `when`. `callback` must stay alive until it has been called.
+void set_callback(cl_event event, cl_int when, Callback& callback) {
   check(clSetEventCallback(
       event, when,
       [](cl_event, cl_int status, void* data) CL_CALLBACK { (*static_cast<Callback*>(data))(status); },
       &callback));
 }
 
-cl_ulong time_of(cl_event event, cl_profiling_info moment) {
-  return info<cl_ulong>(clGetEventProfilingInfo, event, moment);
+cl_ulong time_of(cl_event event, cl_profiling_info name) {
+  return info<cl_ulong>(clGetEventProfilingInfo, event, name);
 }
 
-TEST_P(Events, DescribeThemselves) {
+TEST_P(Events, QueriesReturnTheirProperties) {
   const Event user = user_event();
   EXPECT_EQ(status_now(user), CL_SUBMITTED);
   EXPECT_EQ(info<cl_command_type>(clGetEventInfo, user, CL_EVENT_COMMAND_TYPE), CL_COMMAND_USER);
@@ -56,7 +56,7 @@ TEST_P(Events, RefuseBadArguments) {
                  CL_INVALID_EVENT_WAIT_LIST);
 }
 
-TEST_P(Events, AFailureReachesAllThatWaitForItAndTheQueueStillWorks) {
+TEST_P(Events, AFailurePropagatesToDependantsAndTheQueueStillWorks) {
   const Event gate = user_event();
   const Memory data = buffer_of({1});
   const Kernel kernel = append_digit();
@@ -77,7 +77,7 @@ TEST_P(Events, AFailureReachesAllThatWaitForItAndTheQueueStillWorks) {
   EXPECT_THAT(read<int>(data), ElementsAre(13));
 }
 
-TEST_P(Events, AReadIsDroppedWhenOneOfItsGatesFailsAsTheOtherOpens) {
+TEST_P(Events, AReadIsCancelledWhenOneDependencyFailsAsAnotherCompletes) {
   const Memory data = buffer_of({1, 2, 3, 4});
   for (int round = 0; round < 500; ++round) {
     const std::array gates = {user_event(), user_event()};
@@ -97,32 +97,32 @@ TEST_P(Events, AReadIsDroppedWhenOneOfItsGatesFailsAsTheOtherOpens) {
   }
 }
 
-TEST_P(Events, EachCallbackComesOnceWithTheStatusThatItAskedFor) {
+TEST_P(Events, EachCallbackRunsOnceWithItsRegisteredStatus) {
   const Event gate = user_event();
   std::vector<int> host(4);
   const Event read = read_async(buffer<int>(4), host, {gate});
   std::array<std::atomic<int>, 3> calls{};
   Callback count = [&](cl_int status) { ++calls.at(status); };
-  for (const cl_int status : {CL_SUBMITTED, CL_RUNNING, CL_COMPLETE}) call_back(read, status, count);
+  for (const cl_int status : {CL_SUBMITTED, CL_RUNNING, CL_COMPLETE}) set_callback(read, status, count);
   EXPECT_EQ(calls[CL_RUNNING] + calls[CL_COMPLETE], 0);
   complete(gate);
   EXPECT_TRUE(eventually([&] { return calls[0] == 1 && calls[1] == 1 && calls[2] == 1; }));
 
-  for (const cl_int status : {CL_SUBMITTED, CL_RUNNING, CL_COMPLETE}) call_back(read, status, count);
+  for (const cl_int status : {CL_SUBMITTED, CL_RUNNING, CL_COMPLETE}) set_callback(read, status, count);
   EXPECT_TRUE(eventually([&] { return calls[0] == 2 && calls[1] == 2 && calls[2] == 2; }));
 }
 
-TEST_P(Events, ACallbackHearsOfAFailureEvenAfterTheEventIsReleased) {
+TEST_P(Events, ACallbackReceivesAFailureAfterTheEventIsReleased) {
   const Event gate = user_event();
   std::vector<int> host(4);
-  std::atomic<cl_int> heard = CL_QUEUED;
-  Callback listen = [&](cl_int status) { heard = status; };
-  call_back(read_async(buffer<int>(4), host, {gate}), CL_COMPLETE, listen);
+  std::atomic<cl_int> received = CL_QUEUED;
+  Callback store_status = [&](cl_int status) { received = status; };
+  set_callback(read_async(buffer<int>(4), host, {gate}), CL_COMPLETE, store_status);
   fail(gate);
-  EXPECT_TRUE(eventually([&] { return heard < 0; }));
+  EXPECT_TRUE(eventually([&] { return received < 0; }));
 }
 
-TEST_P(Events, ACallbackMayEnqueueAndOpenGates) {
+TEST_P(Events, ACallbackMayEnqueueAndCompleteUserEvents) {
   const Memory data = buffer_of({1});
   const Kernel kernel = append_digit();
   set_arguments(kernel, data, 2);
@@ -132,7 +132,7 @@ TEST_P(Events, ACallbackMayEnqueueAndOpenGates) {
     launch(kernel, {{1}});
     complete(Event(keep));
   };
-  call_back(launch(kernel, {{1}}, {gate}), CL_COMPLETE, launch_again);
+  set_callback(launch(kernel, {{1}}, {gate}), CL_COMPLETE, launch_again);
   complete(gate);
   EXPECT_EQ(wait(called), CL_COMPLETE);
   EXPECT_THAT(read<int>(data), ElementsAre(122));
@@ -147,7 +147,7 @@ TEST_P(Events, ALoopOfCallbacksThatEachEnqueueTheNextDoesNotGrowTheStack) {
   const Event done = user_event();
   Callback next = [&](cl_int) {
     if (left-- == 0) return complete(done);
-    call_back(launch(kernel, {{1}}), CL_COMPLETE, next);
+    set_callback(launch(kernel, {{1}}), CL_COMPLETE, next);
   };
   next(CL_COMPLETE);
   wait(done);
@@ -176,17 +176,17 @@ TEST_P(Events, ProfilesAreInOrderOnTheDevicesClock) {
   const cl_ulong opened = now();
   complete(gate);
   EXPECT_EQ(wait(event), CL_COMPLETE);
-  for (const cl_profiling_info moment :
+  for (const cl_profiling_info name :
        {CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_SUBMIT, CL_PROFILING_COMMAND_START,
         CL_PROFILING_COMMAND_END, CL_PROFILING_COMMAND_COMPLETE})
-    times.push_back(time_of(event, moment));
+    times.push_back(time_of(event, name));
   times.push_back(now());
   EXPECT_TRUE(std::ranges::is_sorted(times)) << testing::PrintToString(times);
   EXPECT_LE(opened, time_of(event, CL_PROFILING_COMMAND_START));
   EXPECT_LT(time_of(event, CL_PROFILING_COMMAND_START), time_of(event, CL_PROFILING_COMMAND_END));
 }
 
-TEST_P(Events, HaveNoProfileUnlessTheirQueueAsked) {
+TEST_P(Events, HaveNoProfilingInfoUnlessTheQueueEnablesIt) {
   const Event user = user_event();
   complete(user);
   Event marker;

@@ -23,10 +23,10 @@ using testing::UnorderedElementsAre;
 
 using Size3 = std::array<size_t, 3>;
 
-/// A query that the specification does not define for any object.
+/// A `param_name` that the specification does not define for any clGet*Info function.
 constexpr cl_uint unknown_query = 0x7777;
 
-/// 0, 1, 2 and so on, wrapping if T is small.
+/// Returns 0, 1, 2 and so on. The values wrap around if T is too narrow for them.
 template <class T = int>
 std::vector<T> counting(size_t count) {
   std::vector<T> items(count);
@@ -43,7 +43,8 @@ inline cl_int status_now(cl_event event) {
   return info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
-/// Lets threads go on together. MinGW's std::latch can miss the last arrival.
+/// A spin latch that releases all threads together. It replaces std::latch, which on MinGW can miss the last
+/// thread's arrival.
 class StartingLine {
  public:
   explicit StartingLine(int threads) : missing_(threads) {}
@@ -72,10 +73,11 @@ class Api : public EveryDevice {
     return Memory(create(clCreateSubBuffer, parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region));
   }
 
-  /// The least distance between the origins of sub-buffers.
+  /// Returns the alignment, in bytes, that the origin of a sub-buffer must have.
   size_t alignment() const { return device_info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8; }
 
-  /// Sets each element to ten times itself plus a digit, so that results show the order of launches.
+  /// Returns a kernel that computes `x[i] = x[i] * 10 + digit`, so that the result's digits show the order of
+  /// the launches.
   Kernel append_digit() const {
     return kernel_of(
         "kernel void k(global int* x, int digit) { x += get_global_id(0); *x = *x * 10 + digit; }");
@@ -86,10 +88,10 @@ class Api : public EveryDevice {
 
 }  // namespace weft::test
 
-/// Expects a call to give an error code, and to tell the context's callback why.
-#define EXPECT_REFUSED(call, code)                    \
-  do {                                                \
-    take_reason();                                    \
-    EXPECT_EQ(call, code);                            \
-    EXPECT_NE(take_reason(), "") << "from " << #call; \
+/// Expects `call` to return `code`, and to report a reason to the context's error callback.
+#define EXPECT_REFUSED(call, code)                                          \
+  do {                                                                      \
+    take_reason();                                                          \
+    EXPECT_EQ(call, code);                                                  \
+    EXPECT_NE(take_reason(), "") << "no reason was reported for " << #call; \
   } while (false)

@@ -1,4 +1,4 @@
-// Making images and samplers.
+// Tests the creation of images and samplers, and their queries.
 #include "images.h"
 
 namespace weft::test {
@@ -27,7 +27,7 @@ WEFT_ON_DEVICES_WITH("__opencl_c_images", Images);
 
 size_t size_info(cl_mem image, cl_image_info name) { return info<size_t>(clGetImageInfo, image, name); }
 
-TEST_P(Images, OfEveryKindHaveTheFormatsOfTheFullProfile) {
+TEST_P(Images, EveryImageTypeSupportsTheFullProfileFormats) {
   std::vector<std::pair<cl_channel_order, cl_channel_type>> wanted = {{CL_BGRA, CL_UNORM_INT8}};
   for (const cl_channel_order order : {CL_R, CL_RG, CL_RGBA}) {
     for (const cl_channel_type type :
@@ -47,7 +47,7 @@ TEST_P(Images, OfEveryKindHaveTheFormatsOfTheFullProfile) {
                  CL_INVALID_VALUE);
 }
 
-TEST_P(Images, ReportOnlyTheSizesThatTheirKindHas) {
+TEST_P(Images, ReportZeroForDimensionsThatTheirTypeDoesNotHave) {
   const auto sizes = [&](cl_mem_object_type type) {
     const Memory made = image(
         rgba_bytes,
@@ -64,7 +64,7 @@ TEST_P(Images, ReportOnlyTheSizesThatTheirKindHas) {
   EXPECT_THAT(sizes(CL_MEM_OBJECT_IMAGE3D), ElementsAre(5, 4, 3, 0));
 }
 
-TEST_P(Images, TakeTheHostsPixelsAtTheHostsPitch) {
+TEST_P(Images, AreCreatedFromHostMemoryWithItsPitch) {
   std::vector<int> host = {1, 2, -1, 3, 4, -1};
   for (const cl_mem_flags flags : {CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR}) {
     EXPECT_THAT(read_pixels<int>(image(one_int, flat(2, 2, 12), flags, host.data()), {2, 2, 1}),
@@ -76,7 +76,7 @@ TEST_P(Images, TakeTheHostsPixelsAtTheHostsPitch) {
   }
 }
 
-TEST_P(Images, OverALargerBufferKeepTheirOwnWidth) {
+TEST_P(Images, A1dImageFromALargerBufferKeepsItsOwnWidth) {
   const Memory pixels = buffer_of(counting(128));
   const Memory line =
       image(one_int, {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 100, .buffer = pixels});
@@ -93,7 +93,7 @@ TEST_P(Images, OverALargerBufferKeepTheirOwnWidth) {
       CL_INVALID_IMAGE_DESCRIPTOR);
 }
 
-TEST_P(Images, InTwoDimensionsShareABuffersRows) {
+TEST_P(Images, A2dImageFromABufferSharesItsMemory) {
   const int pitch = 4 * device_info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
   const Memory pixels = buffer_of(counting(2 * pitch));
   cl_image_desc shape = flat(2, 2, pitch * sizeof(int));
@@ -121,7 +121,7 @@ TEST_P(Images, RefuseBadArguments) {
   EXPECT_REFUSED(clGetImageInfo(buffer<int>(1), CL_IMAGE_WIDTH, 0, nullptr, nullptr), CL_INVALID_MEM_OBJECT);
 }
 
-TEST_P(Images, SamplersDescribeThemselves) {
+TEST_P(Images, SamplerQueriesReturnTheirProperties) {
   const auto settings = [](cl_sampler sampler) {
     return std::array{info<cl_bool>(clGetSamplerInfo, sampler, CL_SAMPLER_NORMALIZED_COORDS),
                       info<cl_addressing_mode>(clGetSamplerInfo, sampler, CL_SAMPLER_ADDRESSING_MODE),

@@ -5,9 +5,10 @@
 namespace weft::test {
 
 constexpr cl_image_format rgba_bytes = {CL_RGBA, CL_UNORM_INT8};
-/// A pixel is one int.
+/// An image format in which each pixel is one int.
 constexpr cl_image_format one_int = {CL_R, CL_SIGNED_INT32};
 
+/// Returns the descriptor of a 2D image.
 inline cl_image_desc flat(size_t width, size_t height, size_t row_pitch = 0) {
   return {.image_type = CL_MEM_OBJECT_IMAGE2D,
           .image_width = width,

@@ -1,4 +1,4 @@
-// Kernel objects and their arguments.
+// Tests kernel objects and their arguments.
 #include "fixture.h"
 
 namespace weft::test {
@@ -9,7 +9,7 @@ WEFT_ON_EVERY_DEVICE(Kernels);
 
 constexpr const char* plain_arguments = "kernel void k(global int* buffer, int value, local int* scratch) {}";
 
-TEST_P(Kernels, DescribeThemselvesAndKeepTheirProgram) {
+TEST_P(Kernels, AnswerQueriesAndRetainTheirProgram) {
   const Kernel made = kernel_of(plain_arguments);
   EXPECT_EQ(info_text(clGetKernelInfo, made, CL_KERNEL_FUNCTION_NAME), "k");
   EXPECT_EQ(info<cl_uint>(clGetKernelInfo, made, CL_KERNEL_NUM_ARGS), 3U);
@@ -21,7 +21,7 @@ TEST_P(Kernels, DescribeThemselvesAndKeepTheirProgram) {
                  CL_INVALID_VALUE);
 }
 
-TEST_P(Kernels, NameTheirArgumentsOnlyIfTheBuildAsked) {
+TEST_P(Kernels, ArgumentNamesNeedTheKernelArgInfoOption) {
   EXPECT_EQ(
       info_text(clGetKernelArgInfo, kernel_of(plain_arguments, "-cl-kernel-arg-info"), 1, CL_KERNEL_ARG_NAME),
       "value");
@@ -29,7 +29,7 @@ TEST_P(Kernels, NameTheirArgumentsOnlyIfTheBuildAsked) {
                  CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
-TEST_P(Kernels, AreFoundByNameOrAllAtOnce) {
+TEST_P(Kernels, AreCreatedByNameOrAllAtOnce) {
   const Program program = build("kernel void a() {} void helper() {} kernel void b() {}");
   EXPECT_REFUSED(status_of(clCreateKernel, program, "helper"), CL_INVALID_KERNEL_NAME);
   EXPECT_REFUSED(status_of(clCreateKernel, program, nullptr), CL_INVALID_VALUE);
@@ -69,7 +69,7 @@ TEST_P(Kernels, RefuseWrongImagesAndSamplers) {
   EXPECT_REFUSED(try_run(made, {{1}}), CL_INVALID_KERNEL_ARGS);
 }
 
-TEST_P(Kernels, TakeNullBuffersInBothSpellings) {
+TEST_P(Kernels, AcceptANullHandleOrANullValueForABuffer) {
   const Kernel made = kernel_of(R"(
     kernel void k(global int* out, global int* a, constant int* b) { *out = (a == 0) + 2 * (b == 0); })");
   const Memory out = buffer<int>(1);
@@ -80,7 +80,7 @@ TEST_P(Kernels, TakeNullBuffersInBothSpellings) {
   EXPECT_THAT(read<int>(out), ElementsAre(3));
 }
 
-TEST_P(Kernels, SeeTheirOwnWritesThroughAnotherArgumentForTheSameBuffer) {
+TEST_P(Kernels, BufferArgumentsMayAlias) {
   const Kernel made = kernel_of(R"(
     kernel void k(global int* a, global int* b) {
       size_t i = get_global_id(0);
@@ -102,7 +102,7 @@ TEST_P(Kernels, SeeTheirOwnWritesThroughAnotherArgumentForTheSameBuffer) {
   clSVMFree(context(), shared);
 }
 
-TEST_P(Kernels, ClonesStartWithTheSameArgumentsAndThenPart) {
+TEST_P(Kernels, ClonesCopyTheArgumentsAndAreThenIndependent) {
   const Memory data = buffer<int>(1);
   const Kernel original = append_digit();
   set_arguments(original, data, 1);
@@ -113,7 +113,7 @@ TEST_P(Kernels, ClonesStartWithTheSameArgumentsAndThenPart) {
   EXPECT_THAT(read<int>(data), ElementsAre(12));
 }
 
-TEST_P(Kernels, DoNotKeepTheirArgumentsAliveButNoticeTheLoss) {
+TEST_P(Kernels, ALaunchWithAReleasedArgumentIsRefused) {
   const Kernel made = append_digit();
   set_arguments(made, buffer<int>(1), 1);
   EXPECT_REFUSED(try_run(made, {{1}}), CL_INVALID_KERNEL_ARGS);
@@ -138,7 +138,7 @@ TEST_P(Kernels, MayUseAllLocalMemoryAndNoMore) {
   }
 }
 
-TEST_P(Kernels, NativeOnesGetACopyOfTheirArgumentsWithAddressesForBuffers) {
+TEST_P(Kernels, NativeKernelsGetCopiedArgumentsWithBuffersAsPointers) {
   WEFT_NEEDS(has_native_kernels());
   struct Arguments {
     int value;

@@ -1,4 +1,4 @@
-// The shapes of launches.
+// Tests NDRanges (global sizes, local sizes and offsets), and that launches ignore the host's rounding mode.
 #include <cfenv>
 
 #include "fixture.h"
@@ -8,8 +8,10 @@ namespace {
 
 class Launches : public Api {
  protected:
-  /// Each work-item counts itself at its place, if its ids fit together.
-  Kernel census(const std::string& options = "-cl-std=CL3.0", const std::string& attribute = "") const {
+  /// Returns a kernel in which each work-item increments its own element of `visits`, provided that its
+  /// global, local and group ids are consistent.
+  Kernel visit_counter(const std::string& options = "-cl-std=CL3.0",
+                       const std::string& attribute = "") const {
     return kernel_of(attribute + R"(
       #if __OPENCL_C_VERSION__ < 200
       #define get_enqueued_local_size get_local_size
@@ -40,8 +42,8 @@ class Launches : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Launches);
 
-TEST_P(Launches, RunEachItemOnceInEveryShape) {
-  const Kernel kernel = census();
+TEST_P(Launches, RunEachWorkItemOnceForAnyNdRange) {
+  const Kernel kernel = visit_counter();
   const auto largest = info<size_t>(clGetKernelWorkGroupInfo, kernel, device(), CL_KERNEL_WORK_GROUP_SIZE);
   for (const Range& range : std::vector<Range>{{{1}},
                                                {{100'003}},
@@ -58,12 +60,12 @@ TEST_P(Launches, RunEachItemOnceInEveryShape) {
     expect_each_item_once(kernel, range);
 }
 
-TEST_P(Launches, OfOneKernelTakeManyLocalSizes) {
-  const Kernel kernel = census("");
+TEST_P(Launches, OneKernelRunsWithManyLocalSizes) {
+  const Kernel kernel = visit_counter("");
   for (size_t local = 1; local <= 40; ++local) expect_each_item_once(kernel, {{local * 3, 2}, {local, 2}});
 }
 
-TEST_P(Launches, OfNoItemsDoNothingButStillWait) {
+TEST_P(Launches, AnEmptyNdRangeRunsNothingButHonoursItsWaitList) {
   const Kernel kernel = append_digit();
   const Memory data = buffer_of({1});
   set_arguments(kernel, data, 2);
@@ -77,7 +79,7 @@ TEST_P(Launches, OfNoItemsDoNothingButStillWait) {
 
 TEST_P(Launches, NeedUniformGroupsUnlessTheLanguageAllowsOthers) {
   for (const char* options : {"", "-cl-std=CL3.0 -cl-uniform-work-group-size"}) {
-    const Kernel kernel = census(options);
+    const Kernel kernel = visit_counter(options);
     const Memory visits = buffer<int>(10);
     set_arguments(kernel, visits);
     EXPECT_REFUSED(try_run(kernel, {{10}, {4}}), CL_INVALID_WORK_GROUP_SIZE);
@@ -85,8 +87,8 @@ TEST_P(Launches, NeedUniformGroupsUnlessTheLanguageAllowsOthers) {
   }
 }
 
-TEST_P(Launches, KeepToARequiredGroupSize) {
-  const Kernel kernel = census("", "__attribute__((reqd_work_group_size(4, 2, 1)))");
+TEST_P(Launches, EnforceReqdWorkGroupSize) {
+  const Kernel kernel = visit_counter("", "__attribute__((reqd_work_group_size(4, 2, 1)))");
   expect_each_item_once(kernel, {{8, 4}, {4, 2}});
   const Memory visits = buffer<int>(32);
   set_arguments(kernel, visits);
@@ -94,7 +96,7 @@ TEST_P(Launches, KeepToARequiredGroupSize) {
   EXPECT_REFUSED(try_run(kernel, {{8}, {4}}), CL_INVALID_WORK_GROUP_SIZE);
 }
 
-TEST_P(Launches, RefuseImpossibleShapes) {
+TEST_P(Launches, RefuseInvalidNdRanges) {
   const Kernel kernel = kernel_of("kernel void k() {}");
   const auto largest = device_info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
   EXPECT_REFUSED(try_run(kernel, {{}}), CL_INVALID_WORK_DIMENSION);
@@ -106,7 +108,7 @@ TEST_P(Launches, RefuseImpossibleShapes) {
               testing::AnyOf(CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE));
 }
 
-// 32-bit x86 converts these in the x87 unit, which has a mode of its own.
+// 32-bit x86 converts 64-bit integers to float in the x87 unit, whose rounding mode is separate from SSE's.
 TEST_P(Launches, ConvertLongsToTheNearestWhateverTheHostsRoundingMode) {
   const Kernel kernel = kernel_of("kernel void k(global float* x, ulong y) { x[get_global_id(0)] = y; }");
   const Memory result = buffer<float>(1);

@@ -1,4 +1,4 @@
-// What an application may do by mistake, or rarely, and must survive.
+// Tests that the driver survives an application's mistakes and rare uses of the API.
 #include <cfenv>
 
 #include "images.h"
@@ -30,9 +30,9 @@ TEST_P(Mistakes, TheCallbackOfAFailedBuildMayReleaseEverything) {
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", release, nullptr), CL_BUILD_PROGRAM_FAILURE);
 }
 
-TEST_P(Mistakes, ACallbackThatThrowsStopsNothing) {
+TEST_P(Mistakes, ACallbackThatThrowsDoesNotStopTheQueue) {
   if (sizeof(void*) == 4)
-    GTEST_SKIP() << "an exception need not pass from one copy of the C++ library to another";
+    GTEST_SKIP() << "in a 32-bit build, an exception may not unwind between two copies of the C++ runtime";
   const auto on_event = [](cl_event, cl_int, void*) CL_CALLBACK { throw std::runtime_error("on purpose"); };
   const auto on_release = [](cl_mem, void*) CL_CALLBACK { throw std::runtime_error("on purpose"); };
   check(clSetMemObjectDestructorCallback(new_buffer(0, 4), on_release, nullptr));
@@ -47,7 +47,7 @@ TEST_P(Mistakes, ACallbackThatThrowsStopsNothing) {
   EXPECT_THAT(read<int>(data), ElementsAre(11));
 }
 
-TEST_P(Mistakes, SharedMemoryIsNotFilledOrCopiedPastItsEnd) {
+TEST_P(Mistakes, SvmIsNotFilledOrCopiedPastItsEnd) {
   WEFT_NEEDS(has_svm());
   std::vector<char> host(8192);
   void* shared = clSVMAlloc(context(), 0, 4096, 0);
@@ -60,12 +60,12 @@ TEST_P(Mistakes, SharedMemoryIsNotFilledOrCopiedPastItsEnd) {
   clSVMFree(context(), shared);
 }
 
-TEST_P(Mistakes, AGlobalSizeWhoseProductWrapsIsRefused) {
+TEST_P(Mistakes, AGlobalSizeWhoseProductOverflowsIsRefused) {
   const size_t side = size_t{1} << 22;
   EXPECT_REFUSED(try_run(kernel_of("kernel void k() {}"), {{side, side, side}}), CL_INVALID_GLOBAL_WORK_SIZE);
 }
 
-TEST_P(Mistakes, RowsThatLieTooFarApartAreRefused) {
+TEST_P(Mistakes, AnImageWithAHugeRowPitchIsRefused) {
   WEFT_NEEDS(has("__opencl_c_images"));
   const cl_image_format one_byte{CL_R, CL_UNSIGNED_INT8};
   const cl_image_desc window = flat(16, 8192, 1 << 18);
@@ -74,14 +74,14 @@ TEST_P(Mistakes, RowsThatLieTooFarApartAreRefused) {
                  CL_INVALID_IMAGE_SIZE);
 }
 
-TEST_P(Mistakes, AnSrgbImageIsNotTakenForWriting) {
+TEST_P(Mistakes, AnSrgbImageIsRefusedAsAWriteOnlyArgument) {
   WEFT_NEEDS(has("__opencl_c_images"));
   const Memory target = image({CL_sBGRA, CL_UNORM_INT8}, flat(2, 2));
   const Kernel kernel = kernel_of("kernel void k(write_only image2d_t to) {}");
   EXPECT_REFUSED(clSetKernelArg(kernel, 0, sizeof(cl_mem), target.address()), CL_INVALID_ARG_VALUE);
 }
 
-TEST_P(Mistakes, TheRoundingModeChangesNoColourOfAFill) {
+TEST_P(Mistakes, ImageFillsIgnoreTheHostsRoundingMode) {
   WEFT_NEEDS(has("__opencl_c_images"));
   const Memory target = image(rgba_bytes, flat(1, 1));
   const float colour[] = {0.1F, 0.3F, 0.7F, 0.9F};
@@ -93,7 +93,8 @@ TEST_P(Mistakes, TheRoundingModeChangesNoColourOfAFill) {
     EXPECT_EQ(std::fegetround(), mode);
     std::fesetround(FE_TONEAREST);
     check(status);
-    // As floats, the products with 255 are 25.5, 76.5, 178.5 and 229.5.
+    // In float arithmetic, the channels times 255 are 25.5, 76.5, 178.5 and 229.5. These ties must round to
+    // even.
     EXPECT_THAT(read_pixels<cl_uchar>(target, region), ElementsAre(26, 76, 178, 230));
   }
 }

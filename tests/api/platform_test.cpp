@@ -8,7 +8,7 @@ std::string platform_text(cl_platform_info name) {
   return info_text(clGetPlatformInfo, weft_platform(), name);
 }
 
-TEST(Platform, IntroducesItselfAsClientsExpect) {
+TEST(Platform, ReportsItsVersionProfileAndVendor) {
   EXPECT_THAT(platform_text(CL_PLATFORM_VERSION),
               MatchesPattern("OpenCL 3\\.1 Weft [0-9]+\\.[0-9]+\\.[0-9]+"));
   EXPECT_EQ(info<cl_version>(clGetPlatformInfo, weft_platform(), CL_PLATFORM_NUMERIC_VERSION) >> 12,
@@ -18,7 +18,7 @@ TEST(Platform, IntroducesItselfAsClientsExpect) {
   EXPECT_NE(platform_text(CL_PLATFORM_ICD_SUFFIX_KHR), "");
 }
 
-TEST(Platform, ListsItsExtensionsAlikeInBothForms) {
+TEST(Platform, ListsTheSameExtensionsWithAndWithoutVersions) {
   std::vector<std::string> names;
   for (const auto& extension :
        info_list<cl_name_version>(clGetPlatformInfo, weft_platform(), CL_PLATFORM_EXTENSIONS_WITH_VERSION))
@@ -27,13 +27,14 @@ TEST(Platform, ListsItsExtensionsAlikeInBothForms) {
   EXPECT_THAT(names, Contains("cl_khr_icd"));
 }
 
-TEST(Platform, AQueryWritesNoMoreThanItsAnswerAndNothingIfThatDoesNotFit) {
-  std::string room(8, '#');
-  EXPECT_EQ(clGetPlatformInfo(weft_platform(), CL_PLATFORM_NAME, 4, room.data(), nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(room, "########");
+TEST(Platform, AQueryWritesOnlyItsResultAndNothingIfThatDoesNotFit) {
+  std::string storage(8, '#');
+  EXPECT_EQ(clGetPlatformInfo(weft_platform(), CL_PLATFORM_NAME, 4, storage.data(), nullptr),
+            CL_INVALID_VALUE);
+  EXPECT_EQ(storage, "########");
   size_t size = 0;
-  check(clGetPlatformInfo(weft_platform(), CL_PLATFORM_NAME, room.size(), room.data(), &size));
-  EXPECT_EQ(room, std::string("Weft\0###", 8));
+  check(clGetPlatformInfo(weft_platform(), CL_PLATFORM_NAME, storage.size(), storage.data(), &size));
+  EXPECT_EQ(storage, std::string("Weft\0###", 8));
   EXPECT_EQ(size, 5U);
   EXPECT_EQ(clGetPlatformInfo(weft_platform(), unknown_query, 0, nullptr, &size), CL_INVALID_VALUE);
 }
@@ -48,19 +49,19 @@ TEST(Platform, HasOneDefaultDeviceAndACpu) {
   }
 }
 
-TEST(Platform, RefusesBadRequestsForDevices) {
+TEST(Platform, GetDeviceIdsRefusesBadArguments) {
   cl_platform_id platform = weft_platform();
   cl_device_id device = nullptr;
   cl_uint count = 9;
   EXPECT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 0, nullptr, &count), CL_DEVICE_NOT_FOUND);
-  EXPECT_EQ(count, 0U) << "some clients read the count and ignore the status";
+  EXPECT_EQ(count, 0U) << "some applications read num_devices and ignore the error code";
   EXPECT_EQ(clGetDeviceIDs(platform, 0, 0, nullptr, &count), CL_INVALID_DEVICE_TYPE);
   EXPECT_EQ(clGetDeviceIDs(platform, 1 << 20, 0, nullptr, &count), CL_INVALID_DEVICE_TYPE);
   EXPECT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, &device, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, nullptr, nullptr), CL_INVALID_VALUE);
 }
 
-TEST(Platform, GivesTheFunctionsOfItsExtensionsAndNoOthers) {
+TEST(Platform, ReturnsAddressesOnlyForKnownExtensionFunctions) {
   const auto address = [](const char* name) {
     return clGetExtensionFunctionAddressForPlatform(weft_platform(), name);
   };

@@ -1,4 +1,4 @@
-// The life of a program. What the compiler makes of a source is tested in tests/frontend.
+// Tests the life cycle of program objects. The compilation of sources is tested in tests/frontend.
 #include <atomic>
 
 #include "fixture.h"
@@ -40,7 +40,7 @@ class Programs : public Api {
                           nullptr, nullptr));
   }
 
-  /// Returns the call's status, and checks that the binary's own agrees.
+  /// Calls clCreateProgramWithBinary and returns its error code. Expects `binary_status` to be the same.
   cl_int load(const Binary& binary, Program& program) const {
     const unsigned char* bytes = binary.data();
     const size_t size = binary.size();
@@ -58,7 +58,7 @@ class Programs : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Programs);
 
-TEST_P(Programs, JoinTheirStringsByLengthOrNul) {
+TEST_P(Programs, ConcatenateCountedAndNulTerminatedStrings) {
   std::array strings = {"kernel void k(global int* out) IGNORED", "{ *out = ", "7; }"};
   const std::array<size_t, 3> lengths = {31, 0, 4};
   const Program program(create(clCreateProgramWithSource, context(), 3, strings.data(), lengths.data()));
@@ -70,7 +70,7 @@ TEST_P(Programs, JoinTheirStringsByLengthOrNul) {
                  CL_INVALID_VALUE);
 }
 
-TEST_P(Programs, HaveNothingToShowBeforeTheyAreBuilt) {
+TEST_P(Programs, HaveNoLogBinaryOrKernelsBeforeABuild) {
   const Program program = program_of(seven);
   EXPECT_EQ(build_info<cl_build_status>(program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_NONE);
   EXPECT_EQ(type_of(program), CL_PROGRAM_BINARY_TYPE_NONE);
@@ -81,7 +81,7 @@ TEST_P(Programs, HaveNothingToShowBeforeTheyAreBuilt) {
   EXPECT_REFUSED(status_of(clCreateKernel, program, "k"), CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
-TEST_P(Programs, DescribeACleanBuildWithAnEmptyLog) {
+TEST_P(Programs, ReportASuccessfulBuildWithAnEmptyLog) {
   const Program program = build("kernel void a() {} void helper() {} kernel void b() {}", "-D X=1  -w");
   EXPECT_EQ(build_info<cl_build_status>(program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
   EXPECT_EQ(type_of(program), CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
@@ -92,7 +92,7 @@ TEST_P(Programs, DescribeACleanBuildWithAnEmptyLog) {
   EXPECT_THAT(info_list<cl_device_id>(clGetProgramInfo, program, CL_PROGRAM_DEVICES), ElementsAre(device()));
 }
 
-TEST_P(Programs, CanBeBuiltAgainOnceTheirKernelsAreGone) {
+TEST_P(Programs, CanBeRebuiltOnceTheirKernelsAreReleased) {
   const Program program = program_of("kernel void k(global int* out) { *out = VALUE; }");
   EXPECT_REFUSED(build_with(program, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_EQ(build_info<cl_build_status>(program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
@@ -108,7 +108,7 @@ TEST_P(Programs, CanBeBuiltAgainOnceTheirKernelsAreGone) {
   EXPECT_EQ(result_of(build_binary(binary_of(program))), 3);
 }
 
-TEST_P(Programs, CallBackWhetherOrNotTheyBuild) {
+TEST_P(Programs, RunTheBuildCallbackOnSuccessAndOnFailure) {
   const auto count = [](cl_program, void* calls) CL_CALLBACK { ++*static_cast<std::atomic<int>*>(calls); };
   for (const char* source : {seven, "nonsense"}) {
     std::atomic<int> calls = 0;
@@ -133,7 +133,7 @@ TEST_P(Programs, BinariesOfEveryTypeCanBeReloaded) {
   EXPECT_EQ(info_text(clGetProgramInfo, executable, CL_PROGRAM_SOURCE), "");
 }
 
-TEST_P(Programs, ABinaryDoesNotOutgrowTheSizeThatWasGiven) {
+TEST_P(Programs, ABinaryKeepsItsReportedSizeAfterALaunch) {
   const Program program = build(seven);
   const auto size = info<size_t>(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
   EXPECT_EQ(result_of(program), 7);
@@ -174,7 +174,7 @@ TEST_P(Programs, OnlySourcesCompileAndOnlyObjectsLink) {
 
 TEST_P(Programs, StillBuildAfterTheCompilerIsUnloaded) {
   check(clUnloadPlatformCompiler(weft_platform()));
-  // The time keeps it out of the cache.
+  // A source that uses __TIME__ is never cached, so this build needs the compiler.
   EXPECT_EQ(result_of(build("kernel void k(global int* out) { *out = sizeof __TIME__; }")), 9);
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 class Queues : public Api {
  protected:
-  /// Enqueues a write of one int, which must outlive the command.
+  /// Enqueues a non-blocking write of one int. `value` must stay alive until the command ends.
   static Event write(cl_command_queue queue, cl_mem buffer, size_t index, const int& value,
                      const WaitList& waits = {}) {
     Event event;
@@ -26,7 +26,7 @@ class Queues : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Queues);
 
-TEST_P(Queues, DescribeThemselves) {
+TEST_P(Queues, QueriesReturnTheirProperties) {
   const Queue made = new_queue(CL_QUEUE_PROFILING_ENABLE);
   EXPECT_EQ(info<cl_context>(clGetCommandQueueInfo, made, CL_QUEUE_CONTEXT), context());
   EXPECT_EQ(info<cl_device_id>(clGetCommandQueueInfo, made, CL_QUEUE_DEVICE), device());
@@ -46,7 +46,7 @@ TEST_P(Queues, RefuseBadProperties) {
   EXPECT_REFUSED(status_with({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE, 0}), CL_INVALID_VALUE);
 }
 
-TEST_P(Queues, InOrderHoldEverythingBehindABlockedCommand) {
+TEST_P(Queues, InOrderQueuesWaitBehindABlockedCommand) {
   const Memory data = buffer<int>(1);
   const Kernel kernel = append_digit();
   const Event gate = user_event();
@@ -63,7 +63,7 @@ TEST_P(Queues, InOrderHoldEverythingBehindABlockedCommand) {
   EXPECT_THAT(read<int>(data), ElementsAre(12345));
 }
 
-TEST_P(Queues, RunLaunchesWithoutEventsInOrderAndKeepWhatTheyUse) {
+TEST_P(Queues, LaunchesWithoutEventsRunInOrderAndRetainTheirBuffers) {
   const Memory sum = buffer<int>(1);
   const size_t items = 1;
   int expected = 0;
@@ -84,32 +84,32 @@ TEST_P(Queues, RunLaunchesWithoutEventsInOrderAndKeepWhatTheyUse) {
   EXPECT_THAT(read<int>(sum), ElementsAre(expected));
 }
 
-TEST_P(Queues, OutOfOrderRunWhatIsReadyAndHonourWaitLists) {
-  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+TEST_P(Queues, OutOfOrderQueuesRunReadyCommandsAndHonourWaitLists) {
+  const Queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const Memory data = buffer<int>(2);
   const Event gate = user_event();
-  const Event blocked = write(free, data, 0, one, {gate});
-  write(free, data, 0, two, {blocked});
-  EXPECT_EQ(wait(write(free, data, 1, three)), CL_COMPLETE);
+  const Event blocked = write(unordered, data, 0, one, {gate});
+  write(unordered, data, 0, two, {blocked});
+  EXPECT_EQ(wait(write(unordered, data, 1, three)), CL_COMPLETE);
   EXPECT_THAT(read<int>(data), ElementsAre(0, 3));
   complete(gate);
-  check(clFinish(free));
+  check(clFinish(unordered));
   EXPECT_THAT(read<int>(data), ElementsAre(2, 3));
 }
 
-TEST_P(Queues, AMarkerWaitsForEarlierCommandsButOnlyABarrierHoldsLaterOnes) {
-  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+TEST_P(Queues, AMarkerWaitsForEarlierCommandsButOnlyABarrierBlocksLaterOnes) {
+  const Queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const Memory data = buffer<int>(2);
   const Event gate = user_event();
-  write(free, data, 0, one, {gate});
+  write(unordered, data, 0, one, {gate});
   Event marker;
-  check(clEnqueueMarkerWithWaitList(free, 0, nullptr, marker.out()));
-  EXPECT_EQ(wait(write(free, data, 1, two)), CL_COMPLETE);
+  check(clEnqueueMarkerWithWaitList(unordered, 0, nullptr, marker.out()));
+  EXPECT_EQ(wait(write(unordered, data, 1, two)), CL_COMPLETE);
   EXPECT_GT(status_now(marker), CL_COMPLETE);
 
-  check(clEnqueueBarrierWithWaitList(free, 0, nullptr, nullptr));
-  const Event held = write(free, data, 0, three);
-  check(clFlush(free));
+  check(clEnqueueBarrierWithWaitList(unordered, 0, nullptr, nullptr));
+  const Event held = write(unordered, data, 0, three);
+  check(clFlush(unordered));
   EXPECT_GT(status_now(held), CL_RUNNING);
   complete(gate);
   EXPECT_EQ(wait(held), CL_COMPLETE);
@@ -118,46 +118,47 @@ TEST_P(Queues, AMarkerWaitsForEarlierCommandsButOnlyABarrierHoldsLaterOnes) {
 }
 
 TEST_P(Queues, ABarrierWithAListWaitsOnlyForThatList) {
-  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const Queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const Memory data = buffer<int>(2);
   const Event unlisted = user_event();
   const Event listed = user_event();
-  write(free, data, 0, one, {unlisted});
-  check(clEnqueueBarrierWithWaitList(free, 1, listed.address(), nullptr));
-  const Event later = write(free, data, 1, two);
+  write(unordered, data, 0, one, {unlisted});
+  check(clEnqueueBarrierWithWaitList(unordered, 1, listed.address(), nullptr));
+  const Event later = write(unordered, data, 1, two);
   EXPECT_GT(status_now(later), CL_RUNNING);
   complete(listed);
   EXPECT_EQ(wait(later), CL_COMPLETE);
   complete(unlisted);
-  check(clFinish(free));
+  check(clFinish(unordered));
 }
 
-TEST_P(Queues, TheSynchronisationOfOpenCl11StillWorks) {
-  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+TEST_P(Queues, OpenCl11MarkersBarriersAndWaitsWork) {
+  const Queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const Event gate = user_event();
   Event marker;
-  check(clEnqueueWaitForEvents(free, 1, gate.address()));
-  check(clEnqueueBarrier(free));
-  check(clEnqueueMarker(free, marker.out()));
+  check(clEnqueueWaitForEvents(unordered, 1, gate.address()));
+  check(clEnqueueBarrier(unordered));
+  check(clEnqueueMarker(unordered, marker.out()));
   EXPECT_GT(status_now(marker), CL_COMPLETE);
   complete(gate);
   EXPECT_EQ(wait(marker), CL_COMPLETE);
-  EXPECT_REFUSED(clEnqueueMarker(free, nullptr), CL_INVALID_VALUE);
-  EXPECT_REFUSED(clEnqueueWaitForEvents(free, 0, nullptr), CL_INVALID_VALUE);
+  EXPECT_REFUSED(clEnqueueMarker(unordered, nullptr), CL_INVALID_VALUE);
+  EXPECT_REFUSED(clEnqueueWaitForEvents(unordered, 0, nullptr), CL_INVALID_VALUE);
 }
 
-TEST_P(Queues, WorkGoesOnWithNobodyWaitingAndAfterItsObjectsAreReleased) {
+TEST_P(Queues, CommandsRunWithoutAWaitAfterTheirObjectsAreReleased) {
   const Event gate = user_event();
   std::vector<int> host(1 << 20);
   Event done;
   {
-    const Queue brief = new_queue();
+    const Queue short_lived = new_queue();
     const Memory data = buffer<int>(host.size());
     const Kernel kernel = append_digit();
     set_arguments(kernel, data, 7);
     const size_t count = host.size();
-    check(clEnqueueNDRangeKernel(brief, kernel, 1, nullptr, &count, nullptr, 1, gate.address(), nullptr));
-    check(clEnqueueReadBuffer(brief, data, CL_FALSE, 0, count * sizeof(int), host.data(), 0, nullptr,
+    check(
+        clEnqueueNDRangeKernel(short_lived, kernel, 1, nullptr, &count, nullptr, 1, gate.address(), nullptr));
+    check(clEnqueueReadBuffer(short_lived, data, CL_FALSE, 0, count * sizeof(int), host.data(), 0, nullptr,
                               done.out()));
   }
   complete(gate);

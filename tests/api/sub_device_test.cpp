@@ -13,10 +13,10 @@ cl_uint units_of(cl_device_id device) {
 class SubDevices : public Api {
  protected:
   void SetUp() override {
-    if (units_of(device()) < 2) GTEST_SKIP() << "one compute unit cannot be divided";
+    if (units_of(device()) < 2) GTEST_SKIP() << "a device with one compute unit cannot be partitioned";
   }
 
-  std::vector<Device> divide(const Partition& partition) const {
+  std::vector<Device> create_sub_devices(const Partition& partition) const {
     cl_uint count = 0;
     check(clCreateSubDevices(device(), partition.data(), 0, nullptr, &count));
     std::vector<cl_device_id> parts(count);
@@ -26,12 +26,12 @@ class SubDevices : public Api {
 };
 WEFT_ON_EVERY(CPU, SubDevices);
 
-TEST_P(SubDevices, EqualPartsDescribeThemselves) {
+TEST_P(SubDevices, EqualPartitionsReportTheirProperties) {
   EXPECT_THAT(
       info_list<cl_device_partition_property>(clGetDeviceInfo, device(), CL_DEVICE_PARTITION_PROPERTIES),
       IsSupersetOf({CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS}));
   const Partition partition = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
-  const std::vector<Device> parts = divide(partition);
+  const std::vector<Device> parts = create_sub_devices(partition);
   ASSERT_EQ(parts.size(), units_of(device()));
   for (const Device& part : parts) {
     EXPECT_EQ(units_of(part), 1U);
@@ -42,29 +42,29 @@ TEST_P(SubDevices, EqualPartsDescribeThemselves) {
   }
 }
 
-TEST_P(SubDevices, CountsGiveEachPartItsSize) {
+TEST_P(SubDevices, PartitionByCountsGivesTheRequestedSizes) {
   const cl_int rest = units_of(device()) - 1;
   const auto parts =
-      divide({CL_DEVICE_PARTITION_BY_COUNTS, 1, rest, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
+      create_sub_devices({CL_DEVICE_PARTITION_BY_COUNTS, 1, rest, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0});
   ASSERT_EQ(parts.size(), 2U);
   EXPECT_EQ(units_of(parts[0]), 1U);
   EXPECT_EQ(units_of(parts[1]), rest);
 }
 
-TEST_P(SubDevices, EveryAdvertisedDomainCoversTheDevice) {
+TEST_P(SubDevices, EveryAffinityDomainCoversAllComputeUnits) {
   const auto domains = device_info<cl_device_affinity_domain>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN);
-  if (domains == 0) GTEST_SKIP() << "all compute units share every cache";
+  if (domains == 0) GTEST_SKIP() << "the device has no affinity domain to partition by";
   for (cl_int domain = 1; domain <= CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE; domain *= 2) {
     if ((domains & domain) == 0) continue;
     cl_uint units = 0;
-    for (const Device& part : divide({CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, domain, 0}))
+    for (const Device& part : create_sub_devices({CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, domain, 0}))
       units += units_of(part);
     EXPECT_EQ(units, units_of(device())) << domain;
   }
 }
 
 TEST_P(SubDevices, ShareAProgramAndABufferInOneContext) {
-  const std::vector<Device> parts = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
+  const std::vector<Device> parts = create_sub_devices({CL_DEVICE_PARTITION_EQUALLY, 1, 0});
   const std::array both = {parts[0].get(), parts[1].get()};
   const Context shared(create(clCreateContext, nullptr, 2, both.data(), nullptr, nullptr));
   const char* source = "kernel void k(global int* x) { x[get_global_id(0)] += 1; }";
@@ -87,8 +87,8 @@ TEST_P(SubDevices, ShareAProgramAndABufferInOneContext) {
   EXPECT_EQ(status_of(clCreateCommandQueueWithProperties, shared, device(), nullptr), CL_INVALID_DEVICE);
 }
 
-TEST_P(SubDevices, HaveTheirParentsBuild) {
-  const Device part = divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0})[0];
+TEST_P(SubDevices, UseAProgramBuiltForTheirParent) {
+  const Device part = create_sub_devices({CL_DEVICE_PARTITION_EQUALLY, 1, 0})[0];
   const std::array both = {part.get(), device()};
   const Context shared(create(clCreateContext, nullptr, 2, both.data(), nullptr, nullptr));
   const char* source = "kernel void k() {}";
@@ -103,17 +103,17 @@ TEST_P(SubDevices, HaveTheirParentsBuild) {
 }
 
 TEST_P(SubDevices, LiveAsLongAsTheirContext) {
-  const Session session(divide({CL_DEVICE_PARTITION_EQUALLY, 1, 0})[1]);
+  const Session session(create_sub_devices({CL_DEVICE_PARTITION_EQUALLY, 1, 0})[1]);
   const Memory out = session.buffer<int>(1);
   session.run(session.kernel_of("kernel void k(global int* x) { *x = 5; }"), {{1}}, out);
   EXPECT_THAT(session.read<int>(out), ElementsAre(5));
 }
 
 TEST_P(SubDevices, RefuseBadPartitions) {
-  const auto status = [&](const Partition& partition, cl_uint room = 0) {
+  const auto status = [&](const Partition& partition, cl_uint capacity = 0) {
     cl_device_id part = nullptr;
     cl_uint count = 0;
-    return clCreateSubDevices(device(), partition.data(), room, room > 0 ? &part : nullptr, &count);
+    return clCreateSubDevices(device(), partition.data(), capacity, capacity > 0 ? &part : nullptr, &count);
   };
   const cl_int units = units_of(device());
   EXPECT_EQ(status({unknown_query, 1, 0}), CL_INVALID_VALUE);

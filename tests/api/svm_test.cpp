@@ -1,4 +1,4 @@
-// Shared virtual memory.
+// Tests shared virtual memory (SVM).
 #include <atomic>
 #include <memory>
 
@@ -20,7 +20,7 @@ class Svm : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Svm);
 
-TEST_P(Svm, AllocationsAreAlignedAndBadOnesAreNull) {
+TEST_P(Svm, AllocationsAreAlignedAndInvalidRequestsReturnNull) {
   for (const cl_uint wanted : {0, 1, 16, 128}) {
     void* memory = clSVMAlloc(context(), 0, 3, wanted);
     ASSERT_NE(memory, nullptr);
@@ -34,7 +34,7 @@ TEST_P(Svm, AllocationsAreAlignedAndBadOnesAreNull) {
   EXPECT_REFUSED(clSVMAlloc(context(), CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 4, 0), nullptr);
 }
 
-TEST_P(Svm, CoarseMemoryIsFilledCopiedLaunchedOnAndMapped) {
+TEST_P(Svm, CoarseGrainedMemorySupportsFillsCopiesKernelsAndMaps) {
   const auto items = allocate<int>(4, CL_MEM_READ_WRITE);
   const int pattern = 1, host = 2;
   const void* start = items.get();
@@ -48,7 +48,7 @@ TEST_P(Svm, CoarseMemoryIsFilledCopiedLaunchedOnAndMapped) {
   finish();
 }
 
-TEST_P(Svm, KernelsFollowPointersIntoTheHostsOwnMemory) {
+TEST_P(Svm, KernelsFollowPointersIntoSystemMemory) {
   WEFT_NEEDS(has_svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM));
   struct Node {
     const Node* next;
@@ -81,7 +81,8 @@ TEST_P(Svm, ARunningKernelAndTheHostSeeEachOthersAtomics) {
       atomic_store(turn, 3);
     })",
                                   "-cl-std=CL3.0");
-  // However short the last launch was, the next must not run on the thread that it is waiting for.
+  // These launches end at once. The next one waits for this thread, so it must still not run inside the
+  // enqueue call.
   for (int i = 0; i < 20; ++i) run(kernel, {{1}}, SvmPointer{turn.get()}, 1);
   const std::atomic_ref<int> shared(turn[0]);
   set_arguments(kernel, SvmPointer{turn.get()}, 2);
@@ -93,7 +94,7 @@ TEST_P(Svm, ARunningKernelAndTheHostSeeEachOthersAtomics) {
   EXPECT_EQ(shared, 3);
 }
 
-TEST_P(Svm, ABufferMayLiveInIt) {
+TEST_P(Svm, ABufferMayUseAnSvmPointerAsItsHostMemory) {
   const auto items = allocate<int>(2);
   items[1] = 4;
   const Memory over = new_buffer(CL_MEM_USE_HOST_PTR, sizeof(int), &items[1]);
@@ -103,7 +104,7 @@ TEST_P(Svm, ABufferMayLiveInIt) {
   EXPECT_FALSE(info<cl_bool>(clGetMemObjectInfo, buffer<int>(1), CL_MEM_USES_SVM_POINTER));
 }
 
-TEST_P(Svm, AnEnqueuedFreeWaitsItsTurnAndKeepsItsOwnList) {
+TEST_P(Svm, AnEnqueuedFreeWaitsForEventsAndCopiesItsPointerList) {
   const auto items = allocate<int>(1);
   void* list[] = {items.get()};
   void* freed = nullptr;

@@ -1,4 +1,4 @@
-// Many threads in the API at once.
+// Tests concurrent calls to the API from many threads.
 #include <future>
 
 #include "fixture.h"
@@ -11,9 +11,9 @@ WEFT_ON_EVERY_DEVICE(Threads);
 
 constexpr int thread_count = 8;
 
-/// Runs `work(thread)` on all threads from the same moment, and passes on what they throw.
+/// Runs `work(thread)` on `thread_count` threads that start together, and rethrows their exceptions.
 template <class Work>
-void side_by_side(Work work) {
+void run_concurrently(Work work) {
   StartingLine start(thread_count);
   std::array<std::future<void>, thread_count> threads;
   for (int thread = 0; thread < thread_count; ++thread) {
@@ -29,7 +29,7 @@ TEST_P(Threads, ShareAnInOrderQueueWithoutOverlappingCommands) {
   constexpr int rounds = 300;
   const Program program = build("kernel void k(global int* x) { x[get_global_id(0)] += 1; }");
   const Memory totals = buffer<int>(4096);
-  side_by_side([&](int thread) {
+  run_concurrently([&](int thread) {
     const Kernel increment = kernel(program, "k");
     set_arguments(increment, totals);
     for (int round = 0; round < rounds; ++round) {
@@ -42,10 +42,10 @@ TEST_P(Threads, ShareAnInOrderQueueWithoutOverlappingCommands) {
 }
 
 TEST_P(Threads, EachHaveAContextAndBuildTheirOwnProgram) {
-  side_by_side([&](int thread) {
+  run_concurrently([&](int thread) {
     const Session session(device());
     const Memory out = session.buffer<int>(100);
-    // The time keeps it out of the cache.
+    // A source that uses __TIME__ is never cached, so each thread needs the compiler.
     const Kernel own =
         session.kernel_of("kernel void k(global int* x) { x[get_global_id(0)] = N + sizeof __TIME__; }",
                           "-DN=" + std::to_string(thread));
@@ -54,9 +54,9 @@ TEST_P(Threads, EachHaveAContextAndBuildTheirOwnProgram) {
   });
 }
 
-TEST_P(Threads, LaunchNewShapesOfOneKernelAtOnce) {
+TEST_P(Threads, LaunchOneKernelWithNewLocalSizesConcurrently) {
   const Program program = build("kernel void k(global int* x) { x[get_global_id(0)] = get_local_size(0); }");
-  side_by_side([&](int thread) {
+  run_concurrently([&](int thread) {
     const Queue own = new_queue();
     const Kernel own_kernel = kernel(program, "k");
     const size_t local = 1 + thread / 2, count = 600;
@@ -68,9 +68,9 @@ TEST_P(Threads, LaunchNewShapesOfOneKernelAtOnce) {
   });
 }
 
-TEST_P(Threads, MakeShareAndReleaseObjects) {
+TEST_P(Threads, CreateShareAndReleaseObjects) {
   const Memory shared = buffer_of(counting(256));
-  side_by_side([&](int) {
+  run_concurrently([&](int) {
     for (int round = 0; round < 300; ++round) {
       check(clRetainMemObject(shared));
       const Memory held(shared.get());
@@ -94,7 +94,7 @@ TEST_P(Threads, AllWakeWhenTheEventThatTheyWaitForEnds) {
   set_arguments(kernel, data, 4);
   const Event gate = user_event();
   const Event done = launch(kernel, {{1 << 16}}, {gate});
-  side_by_side([&](int thread) {
+  run_concurrently([&](int thread) {
     if (thread == 0) complete(gate);
     EXPECT_EQ(wait(done), CL_COMPLETE);
   });

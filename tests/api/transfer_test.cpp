@@ -1,4 +1,4 @@
-// Reading, writing, copying, filling and mapping buffers.
+// Tests reading, writing, copying, filling and mapping buffers.
 #include <random>
 
 #include "fixture.h"
@@ -8,14 +8,14 @@ namespace {
 
 using Bytes = std::vector<cl_uchar>;
 
-/// One side of a rectangular transfer.
+/// The source or the destination of a rectangular transfer.
 struct Box {
   Size3 origin;
   size_t row_pitch;
   size_t slice_pitch;
 
-  /// The places of the region's bytes, in order.
-  std::vector<size_t> places(const Size3& region) const {
+  /// Returns the offset of each byte of the region, in row-major order.
+  std::vector<size_t> offsets(const Size3& region) const {
     std::vector<size_t> found;
     for (size_t z = origin[2]; z < origin[2] + region[2]; ++z)
       for (size_t y = origin[1]; y < origin[1] + region[1]; ++y)
@@ -25,7 +25,7 @@ struct Box {
   }
 };
 
-Bytes noise(size_t size) {
+Bytes random_bytes(size_t size) {
   std::minstd_rand random(size);
   Bytes bytes(size);
   for (cl_uchar& byte : bytes) byte = random() >> 8;
@@ -54,7 +54,7 @@ WEFT_ON_EVERY_DEVICE(Transfers);
 
 TEST_P(Transfers, MoveExactlyTheirRangeAtEverySize) {
   for (const size_t size : {1, 63, 4097, (9 << 20) + 5}) {
-    const Bytes data = noise(size);
+    const Bytes data = random_bytes(size);
     const Memory first = buffer<cl_uchar>(size + 10);
     const Memory second = buffer<cl_uchar>(size + 10);
     check(clEnqueueWriteBuffer(queue(), first, CL_FALSE, 3, size, data.data(), 0, nullptr, nullptr));
@@ -69,7 +69,7 @@ TEST_P(Transfers, MoveExactlyTheirRangeAtEverySize) {
   }
 }
 
-TEST_P(Transfers, RefuseRangesOutsideTheBufferEvenIfTheirEndWraps) {
+TEST_P(Transfers, RefuseOutOfBoundsRangesEvenIfTheirEndOverflows) {
   const Memory data = buffer<char>(16);
   const Memory other = buffer<char>(16);
   std::array<char, 32> host{};
@@ -88,7 +88,7 @@ TEST_P(Transfers, RefuseRangesOutsideTheBufferEvenIfTheirEndWraps) {
                  CL_INVALID_VALUE);
 }
 
-TEST_P(Transfers, HonourWhatTheHostMayDo) {
+TEST_P(Transfers, HonourHostAccessFlags) {
   int host = 0;
   for (const cl_mem_flags flags : {CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS}) {
     const Memory data = new_buffer(flags, 4);
@@ -105,7 +105,7 @@ TEST_P(Transfers, HonourWhatTheHostMayDo) {
   }
 }
 
-TEST_P(Transfers, CopiesMayTouchButNotOverlapEvenThroughSubBuffers) {
+TEST_P(Transfers, CopiesMayBeAdjacentButNotOverlapEvenThroughSubBuffers) {
   const Memory data = buffer<char>(4 * alignment());
   EXPECT_EQ(copy(data, data, 0, 8, 8), CL_SUCCESS);
   EXPECT_REFUSED(copy(data, data, 0, 7, 8), CL_MEM_COPY_OVERLAP);
@@ -115,12 +115,12 @@ TEST_P(Transfers, CopiesMayTouchButNotOverlapEvenThroughSubBuffers) {
   EXPECT_REFUSED(copy(low, high, 1, 0, alignment()), CL_MEM_COPY_OVERLAP);
 }
 
-TEST_P(Transfers, BoxesMoveOnlyTheirOwnBytes) {
+TEST_P(Transfers, RectanglesMoveOnlyTheirOwnBytes) {
   for (const Size3& region : {Size3{5, 3, 2}, {1, 1, 1}, {1000, 700, 3}}) {
     const Box from{{1, 2, 1}, region[0] + 3, (region[0] + 3) * (region[1] + 2)};
     const Box to{{2, 0, 3}, region[0] + 2, (region[0] + 2) * (region[1] + 1)};
-    const std::vector<size_t> sources = from.places(region), targets = to.places(region);
-    const Bytes data = noise(sources.back() + 1);
+    const std::vector<size_t> sources = from.offsets(region), targets = to.offsets(region);
+    const Bytes data = random_bytes(sources.back() + 1);
     Bytes expected(targets.back() + 1);
     for (size_t i = 0; i < sources.size(); ++i) expected[targets[i]] = data[sources[i]];
 
@@ -143,32 +143,32 @@ TEST_P(Transfers, BoxesMoveOnlyTheirOwnBytes) {
   }
 }
 
-TEST_P(Transfers, BoxesInOneBufferOverlapOnlyIfTheyShareAByte) {
+TEST_P(Transfers, RectanglesInOneBufferOverlapOnlyIfTheyShareAByte) {
   const Memory data = buffer<char>(1000);
   std::minstd_rand random(1);
   for (int round = 0; round < 2000; ++round) {
     const Size3 region{1 + random() % 6, 1 + random() % 4, 1 + random() % 3};
     const auto random_box = [&] { return Box{{random() % 6, random() % 4, random() % 3}, 6, 24}; };
     const Box from = random_box(), to = random_box();
-    const std::vector<size_t> sources = from.places(region);
-    const bool overlap = std::ranges::find_first_of(sources, to.places(region)) != sources.end();
+    const std::vector<size_t> sources = from.offsets(region);
+    const bool overlap = std::ranges::find_first_of(sources, to.offsets(region)) != sources.end();
     ASSERT_EQ(copy_box(data, from, data, to, region), overlap ? CL_MEM_COPY_OVERLAP : CL_SUCCESS) << round;
   }
 }
 
-TEST_P(Transfers, BoxesInOneBufferNeedTheSamePitches) {
+TEST_P(Transfers, RectanglesInOneBufferNeedTheSamePitches) {
   const Memory data = buffer<char>(1000);
   const auto status = [&](size_t row_pitch, size_t slice_pitch) {
     return copy_box(data, {{}, 4, 16}, data, {{0, 0, 8}, row_pitch, slice_pitch}, {4, 2, 2});
   };
   EXPECT_EQ(status(4, 16), CL_SUCCESS);
-  EXPECT_EQ(status(0, 16), CL_SUCCESS) << "a row pitch of zero is the region's width";
+  EXPECT_EQ(status(0, 16), CL_SUCCESS) << "a row pitch of zero means the region's width";
   EXPECT_REFUSED(status(8, 16), CL_INVALID_VALUE);
   EXPECT_REFUSED(status(4, 32), CL_INVALID_VALUE);
   EXPECT_REFUSED(status(8, 32), CL_INVALID_VALUE);
 }
 
-TEST_P(Transfers, BoxesRefuseBadShapes) {
+TEST_P(Transfers, RectanglesRefuseInvalidRegionsAndPitches) {
   const Memory source = buffer<char>(64), target = buffer<char>(64);
   const auto status = [&](const Box& from, const Size3& region) {
     return copy_box(source, from, target, {}, region);
@@ -182,10 +182,10 @@ TEST_P(Transfers, BoxesRefuseBadShapes) {
   EXPECT_REFUSED(status({}, {SIZE_MAX / 2 + 1, 2, 2}), CL_INVALID_VALUE);
 }
 
-TEST_P(Transfers, FillsRepeatAPatternOfEverySizeThatTheyCopyAtOnce) {
+TEST_P(Transfers, FillsTakeEveryPatternSizeAndCopyThePatternAtEnqueue) {
   for (size_t step = 1; step <= 128; step *= 2) {
     for (const size_t size : {step, 37 * step, (5 << 20) + step}) {
-      Bytes pattern = noise(step);
+      Bytes pattern = random_bytes(step);
       Bytes expected(size + 2 * step);
       for (size_t i = 0; i < size; ++i) expected[step + i] = pattern[i % step];
       const Memory data = buffer<cl_uchar>(expected.size());
@@ -198,7 +198,7 @@ TEST_P(Transfers, FillsRepeatAPatternOfEverySizeThatTheyCopyAtOnce) {
   }
 }
 
-TEST_P(Transfers, FillsRefuseOddPatternsAndRanges) {
+TEST_P(Transfers, FillsRefuseInvalidPatternSizesAndMisalignedRanges) {
   const Memory data = buffer<char>(768);
   EXPECT_REFUSED(fill(data, Bytes(3), 0, 12), CL_INVALID_VALUE);
   EXPECT_REFUSED(fill(data, Bytes(256), 0, 512), CL_INVALID_VALUE);

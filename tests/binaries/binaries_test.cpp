@@ -1,4 +1,4 @@
-// Program binaries of every format version that a release has written must open whole.
+// Program binaries in every format version that a release has written must still load and run correctly.
 #include "harness/every_device.h"
 #include "protocol/binary.h"
 #include "support/files.h"
@@ -15,7 +15,8 @@ class StoredBinaries : public EveryDevice {
     return read_file(std::filesystem::path(WEFT_SAMPLE_FOLDER) / (name + "." + std::to_string(bits))).value();
   }
 
-  /// The sets of samples whose LLVM is no newer than this build's. The release for Windows has the oldest.
+  /// Returns the names of the sample sets that were made with this build's LLVM version or an older one. The
+  /// Windows release has the oldest LLVM.
   std::vector<std::string> readable_sets() const {
     const auto llvm_of = [](const Bytes& binary) { return decode_binary(binary).module.llvm_version; };
     std::vector<std::string> sets{"format-1-llvm19"};
@@ -42,7 +43,8 @@ class StoredBinaries : public EveryDevice {
     return Program(create(clLinkProgram, context(), 0, nullptr, "", 1, part.address(), nullptr, nullptr));
   }
 
-  void expect_whole(const Program& program) const {
+  /// Runs the kernels of sample.cl, and checks their results and argument info.
+  void expect_sample_works(const Program& program) const {
     struct {
       cl_char tag;
       cl_long offset;
@@ -59,13 +61,14 @@ class StoredBinaries : public EveryDevice {
 WEFT_ON_EVERY_DEVICE(StoredBinaries);
 
 TEST_P(StoredBinaries, AnExecutableOfFormat1Runs) {
-  for (const std::string& set : readable_sets()) expect_whole(build_binary(sample(set + ".executable")));
+  for (const std::string& set : readable_sets())
+    expect_sample_works(build_binary(sample(set + ".executable")));
 }
 
 TEST_P(StoredBinaries, AnObjectAndALibraryOfFormat1Link) {
   for (const std::string& set : readable_sets()) {
-    expect_whole(link(load(sample(set + ".object"))));
-    expect_whole(link(load(sample(set + ".library"))));
+    expect_sample_works(link(load(sample(set + ".object"))));
+    expect_sample_works(link(load(sample(set + ".library"))));
   }
 }
 
@@ -73,7 +76,7 @@ TEST_P(StoredBinaries, AnObjectAndALibraryOfFormat1Link) {
 // it.
 TEST_P(StoredBinaries, AnExecutableInWhichAKernelCallsAnotherRuns) {
   if (sizeof(void*) != 8 || readable_sets().back() != "format-1")
-    GTEST_SKIP() << "the sample is LLVM 22's, for 64 bits";
+    GTEST_SKIP() << "the sample binary needs LLVM 22 and 64-bit addresses";
   const Memory out = buffer<int>(1);
   run(kernel(build_binary(sample("format-1.linked-kernels")), "k"), {{1}}, out);
   EXPECT_THAT(read<int>(out), ElementsAre(8));
@@ -81,23 +84,23 @@ TEST_P(StoredBinaries, AnExecutableInWhichAKernelCallsAnotherRuns) {
 
 TEST_P(StoredBinaries, AnOldBinaryCanBeStoredAgainBeforeAndAfterItsBuild) {
   for (const std::string& set : readable_sets()) {
-    expect_whole(build_binary(binary_of(load(sample(set + ".executable")))));
-    expect_whole(build_binary(binary_of(build_binary(sample(set + ".executable")))));
+    expect_sample_works(build_binary(binary_of(load(sample(set + ".executable")))));
+    expect_sample_works(build_binary(binary_of(build_binary(sample(set + ".executable")))));
   }
 }
 
-TEST_P(StoredBinaries, ALaterFormatIsRefusedWithItsNumber) {
+TEST_P(StoredBinaries, ANewerFormatIsRefusedWithItsVersionNumber) {
   Bytes binary = sample("format-1.executable");
   binary[4] = 200;
   EXPECT_EQ(status_of_loading(binary), CL_INVALID_BINARY);
   EXPECT_THAT(last_reason(), testing::HasSubstr("format version, 200,"));
 }
 
-TEST_P(StoredBinaries, OneFromANewerLlvmOrWithDamagedIrIsRefused) {
+TEST_P(StoredBinaries, ABinaryFromANewerLlvmOrWithDamagedIrIsRefused) {
   for (const std::string& set : readable_sets()) {
     for (const char* kind : {".executable", ".object"}) {
       ProgramBinary newer = decode_binary(sample(set + kind));
-      newer.foreign = true;  // The IR of a binary from this very build would not be read yet.
+      newer.foreign = true;  // Otherwise the driver would not parse the IR while loading.
       ProgramBinary damaged = newer;
       newer.module.llvm_version = 1000;
       damaged.module.bitcode.resize(100);
@@ -109,10 +112,12 @@ TEST_P(StoredBinaries, OneFromANewerLlvmOrWithDamagedIrIsRefused) {
   }
 }
 
-TEST_P(StoredBinaries, OneFromTheCpuIsRefusedOnlyIfTheDeviceLacksAFeature) {
+TEST_P(StoredBinaries, ACpuBinaryIsRefusedOnlyIfItNeedsAMissingFeature) {
   const Session cpu(weft_devices(CL_DEVICE_TYPE_CPU).front());
-  const auto made_of = [&](const char* source) { return binary_of(cpu.build(source, "-cl-std=CL2.0")); };
-  EXPECT_EQ(status_of_loading(made_of("kernel void k() {}")), CL_SUCCESS);
+  const auto cpu_binary_of = [&](const char* source) {
+    return binary_of(cpu.build(source, "-cl-std=CL2.0"));
+  };
+  EXPECT_EQ(status_of_loading(cpu_binary_of("kernel void k() {}")), CL_SUCCESS);
   std::vector<std::pair<const char*, const char*>> uses{
       {"__opencl_c_pipes", "kernel void k(read_only pipe int p) {}"},
       {"__opencl_c_device_enqueue", "kernel void k(queue_t q) {}"},
@@ -129,7 +134,8 @@ TEST_P(StoredBinaries, OneFromTheCpuIsRefusedOnlyIfTheDeviceLacksAFeature) {
                       "kernel void k(global ulong* x) { *x = clock_read_device(); }");
   }
   for (const auto& [feature, source] : uses) {
-    EXPECT_EQ(status_of_loading(made_of(source)), has(feature) ? CL_SUCCESS : CL_INVALID_BINARY) << source;
+    EXPECT_EQ(status_of_loading(cpu_binary_of(source)), has(feature) ? CL_SUCCESS : CL_INVALID_BINARY)
+        << source;
     if (!has(feature)) EXPECT_THAT(last_reason(), testing::HasSubstr(feature));
   }
 }

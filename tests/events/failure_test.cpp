@@ -1,4 +1,4 @@
-// How the application hears of a command that fails as it runs.
+// Tests how a command that fails during execution is reported to the application.
 #include <atomic>
 
 #include "../extensions/command_buffers.h"
@@ -10,7 +10,8 @@ namespace {
 class FailedCommands : public FaultyLaunches {
  protected:
   void SetUp() override {
-    if (!can_fault()) GTEST_SKIP() << "no launch fails on this device without breaking it";
+    if (!can_fault())
+      GTEST_SKIP() << "a launch cannot be made to fail on this device without making the device unusable";
   }
 
   cl_int blocking_read() {
@@ -27,8 +28,8 @@ class FailedCommands : public FaultyLaunches {
 };
 WEFT_ON_EVERY_DEVICE(FailedCommands);
 
-TEST_P(FailedCommands, WithoutAnEventFailTheNextFinishOnceWithTheirReason) {
-  // The first launch of a kernel and later ones may run in different places.
+TEST_P(FailedCommands, WithoutAnEventAreReportedOnceByTheNextFinish) {
+  // A kernel's first launch and its later ones may run on different threads, so try several.
   for (int round = 0; round < 5; ++round) {
     EXPECT_EQ(enqueue_fault(queue()), CL_SUCCESS);
     EXPECT_EQ(clFinish(new_queue()), CL_SUCCESS);
@@ -38,7 +39,7 @@ TEST_P(FailedCommands, WithoutAnEventFailTheNextFinishOnceWithTheirReason) {
   }
 }
 
-TEST_P(FailedCommands, WithoutAnEventFailTheNextBlockingCallOfEachKind) {
+TEST_P(FailedCommands, WithoutAnEventAreReportedByAnyBlockingCall) {
   const Event earlier = marker();
   const std::function<cl_int()> calls[] = {
       [&] { return blocking_read(); },
@@ -57,7 +58,7 @@ TEST_P(FailedCommands, WithoutAnEventFailTheNextBlockingCallOfEachKind) {
   EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, data_, CL_MEM_MAP_COUNT), 0U);
 }
 
-TEST_P(FailedCommands, WhoseEventIsReleasedUnreadFailTheNextFinish) {
+TEST_P(FailedCommands, AreReportedByFinishIfTheirEventIsReleasedUnchecked) {
   const Event gate = user_event();
   check(enqueue_fault(queue(), {gate}, Event().out()));
   complete(gate);
@@ -70,21 +71,21 @@ TEST_P(FailedCommands, WhoseEventIsReleasedUnreadFailTheNextFinish) {
   EXPECT_EQ(clFinish(queue()), CL_OUT_OF_RESOURCES);
 }
 
-TEST_P(FailedCommands, AreNotReportedAgainOnceTheirEventHasToldOfThem) {
+TEST_P(FailedCommands, AreNotReportedAgainAfterAWaitOrACallback) {
   Event event;
   check(enqueue_fault(queue(), {}, event.out()));
   EXPECT_EQ(clWaitForEvents(1, event.address()), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   check(enqueue_fault(queue(), {}, event.out()));
-  std::atomic<cl_int> heard = CL_QUEUED;
-  const auto listen = [](cl_event, cl_int status, void* to)
-                          CL_CALLBACK { *static_cast<std::atomic<cl_int>*>(to) = status; };
-  check(clSetEventCallback(event, CL_COMPLETE, listen, &heard));
+  std::atomic<cl_int> received = CL_QUEUED;
+  const auto store_status = [](cl_event, cl_int status, void* to)
+                                CL_CALLBACK { *static_cast<std::atomic<cl_int>*>(to) = status; };
+  check(clSetEventCallback(event, CL_COMPLETE, store_status, &received));
   event = {};
   EXPECT_EQ(clFinish(queue()), CL_SUCCESS);
-  EXPECT_EQ(heard, CL_OUT_OF_RESOURCES);
+  EXPECT_EQ(received, CL_OUT_OF_RESOURCES);
 }
 
-TEST_P(FailedCommands, InACommandBufferFailTheNextFinish) {
+TEST_P(FailedCommands, InACommandBufferAreReportedByTheNextFinish) {
   const recording::Handle commands = create(recording::create_buffer, 1, new_queue().address(), nullptr);
   const Kernel kernel = kernel_of("kernel void refused(global int* x) { x[get_global_size(0)] = 1; }");
   set_arguments(kernel, data_);

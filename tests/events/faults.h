@@ -1,4 +1,4 @@
-// A launch that fails as it runs, and leaves the device usable.
+// A fixture that enqueues a launch which fails during execution, and leaves the device usable.
 #pragma once
 
 #include "harness/every_device.h"
@@ -7,7 +7,8 @@
 
 namespace weft::test {
 
-/// On the CPU, the driver's checks stop the kernel. They hide GPUs, so they stay off where those are wanted.
+/// True if WEFT_CHECK is on, so that a bounds check fails the launch on the CPU. WEFT_CHECK hides GPUs, so it
+/// is not turned on when WEFT_GPU=1.
 inline const bool has_checks = [] {
   if (environment_variable("WEFT_GPU") != "1") default_variable("WEFT_CHECK", "1");
   return environment_variable("WEFT_CHECK") == "1";
@@ -15,7 +16,8 @@ inline const bool has_checks = [] {
 
 class FaultyLaunches : public EveryDevice {
  protected:
-  /// The stand-in for NVIDIA's driver refuses the kernel by its name. A real GPU has no such failure.
+  /// True if enqueue_fault works on this device. The fake CUDA driver rejects the launch because of the
+  /// kernel's name. A real GPU has no such recoverable failure.
   bool can_fault() const {
     return has_host_memory() ? has_checks
                              : info_text(clGetDeviceInfo, device(), CL_DEVICE_NAME) == "Fake GPU";

@@ -1,7 +1,7 @@
-// A random graph of commands that several threads build at once, and what must come of it.
+// A random graph of commands and user events, which several threads build at once, with its expected results.
 //
-// Each node owns one cell of a buffer, and computes it from the cells of nodes that it comes after. So a
-// command that runs too early, or after a failure, leaves a wrong number.
+// Each node owns one int (a cell) of a buffer, and computes it from the cells of the nodes that it depends
+// on. So a command that runs too early, or despite a failed dependency, leaves a wrong value.
 #pragma once
 
 #include <array>
@@ -17,20 +17,21 @@ class EventGraph {
  public:
   static constexpr int threads = 3;
 
-  /// `program` is built from `source`, or null for a device that runs no kernel.
+  /// `program` must be built from `source`, or be null if the device cannot run kernels.
   EventGraph(const Session& session, const std::vector<Queue>& queues, cl_program program, uint32_t seed);
 
   static const char* const source;
 
-  /// Adds one thread's share of the nodes, and waits for some of them.
+  /// Enqueues one thread's share of the nodes, and sometimes waits for some of them.
   void build(int thread);
-  /// After all threads have. Waits for the rest, and says what is wrong.
-  std::string faults();
+  /// Waits for all nodes, and returns a line for each wrong result. Call it after every build() has returned.
+  std::string errors();
 
  private:
   static constexpr int nodes_per_thread = 6;
   static constexpr int node_count = threads * nodes_per_thread;
-  static constexpr int zero_cell = 2 * node_count;  ///< Before it, each node has one more for its callback.
+  /// The index of a cell that stays 0. It follows one cell for each node, and one for each node's callback.
+  static constexpr int zero_cell = 2 * node_count;
 
   struct Node {
     EventGraph* graph = nullptr;
@@ -39,9 +40,9 @@ class EventGraph {
     bool fails = false;
     int value = 0;
     bool has_callback = false;
-    Event opens;  ///< A user event that the callback completes.
-    std::atomic<cl_int> heard = CL_QUEUED;
-    Event echo;  ///< Of the command that the callback enqueues.
+    Event callback_gate;                              ///< A user event that the callback completes.
+    std::atomic<cl_int> callback_status = CL_QUEUED;  ///< The status that the callback received.
+    Event callback_command;  ///< The event of the command that the callback enqueues.
   };
   struct Builder;
 
@@ -55,7 +56,7 @@ class EventGraph {
   Memory cells_;
   std::array<Node, node_count> nodes_;
 
-  std::mutex mutex_;
+  std::mutex mutex_;  ///< Guards enqueued_. No other lock is taken while it is held.
   std::vector<const Node*> enqueued_;
 };
 

@@ -22,7 +22,7 @@ TEST_P(EventGraphs, RunInOrderAndStopAfterFailures) {
     for (int thread = 0; thread < EventGraph::threads; ++thread)
       builders[thread] = std::async(std::launch::async, [&graph, thread] { graph.build(thread); });
     for (std::future<void>& builder : builders) builder.get();
-    ASSERT_EQ(graph.faults(), "");
+    ASSERT_EQ(graph.errors(), "");
   }
 }
 

@@ -1,4 +1,4 @@
-// What very many commands cost.
+// Tests that memory and time grow only linearly with the number of commands.
 #include "../api/fixture.h"
 #include "harness/programs.h"
 #include "support/machine.h"
@@ -9,7 +9,8 @@ namespace {
 class Growth : public Api {
  protected:
   void SetUp() override {
-    if (WEFT_SANITIZED) GTEST_SKIP() << "a sanitizer has its own allocator";
+    if (WEFT_SANITIZED)
+      GTEST_SKIP() << "a sanitizer replaces the allocator whose memory use this test measures";
     check(fill(queue(), nullptr, nullptr));
     finish();
     before_ = private_resident_bytes();
@@ -28,38 +29,38 @@ class Growth : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Growth);
 
-TEST_P(Growth, OfMarkersAndBarriersBetweenPendingCommandsIsLinear) {
-  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+TEST_P(Growth, MarkersAndBarriersAmongPendingCommandsUseLinearMemory) {
+  const Queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   for (int i = 0; i < 4000; ++i) {
-    check(fill(free, gate_.address(), nullptr));
-    check(clEnqueueMarkerWithWaitList(free, 0, nullptr, nullptr));
+    check(fill(unordered, gate_.address(), nullptr));
+    check(clEnqueueMarkerWithWaitList(unordered, 0, nullptr, nullptr));
   }
   for (int i = 0; i < 4000; ++i) {
-    check(clEnqueueBarrierWithWaitList(free, 1, gate_.address(), nullptr));
-    check(clEnqueueBarrierWithWaitList(free, 0, nullptr, nullptr));
+    check(clEnqueueBarrierWithWaitList(unordered, 1, gate_.address(), nullptr));
+    check(clEnqueueBarrierWithWaitList(unordered, 0, nullptr, nullptr));
   }
   EXPECT_LT(grown_mebibytes(), 24);
   complete(gate_);
-  check(clFinish(free));
+  check(clFinish(unordered));
 }
 
-TEST_P(Growth, FromPendingCommandsIsGivenBackWhenTheyHaveEnded) {
+TEST_P(Growth, MemoryOfPendingCommandsIsFreedWhenTheyEnd) {
   std::vector<Event> events(rounds(200'000, 1'000'000));
   for (Event& event : events) check(fill(queue(), gate_.address(), event.out()));
-  const Memory later = buffer<int>(1 << 12);  // It keeps the heap from shrinking at its end.
+  const Memory later = buffer<int>(1 << 12);  // Stops free() from trimming the top of the heap.
   const int64_t peak = grown_mebibytes();
   complete(gate_);
   finish();
   events = std::vector<Event>();
-  // A thread of the driver may still be releasing the last commands, or trimming the heap.
+  // A driver thread may still be releasing the last commands, or trimming the heap.
   for (int tries = 0; tries < 1000 && grown_mebibytes() >= peak / 3; ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   EXPECT_LT(grown_mebibytes(), peak / 3);
 }
 
-// In each of these, a search for each command would take some 10^10 steps, and the test would not end.
+// In the next two tests, a linear search per command would take about 10^10 steps in all, and time out.
 
-TEST_P(Growth, OfUnmapsAtOneAddressIsLinear) {
+TEST_P(Growth, ManyUnmapsOfOneAddressTakeLinearTime) {
   constexpr cl_uint count = 300'000;
   void* address = nullptr;
   for (cl_uint i = 0; i < count; ++i)
@@ -72,23 +73,24 @@ TEST_P(Growth, OfUnmapsAtOneAddressIsLinear) {
   EXPECT_EQ(info<cl_uint>(clGetMemObjectInfo, data_, CL_MEM_MAP_COUNT), 0U);
 }
 
-TEST_P(Growth, OfWaitsForReadyCommandsInReverseIsLinear) {
+TEST_P(Growth, WaitingForCommandsInReverseOrderTakesLinearTime) {
   WEFT_NEEDS(has_native_kernels());
-  const Queue free = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-  // This keeps the driver's thread from the other commands.
+  const Queue unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  // This native kernel blocks the pool thread that serves the queue, which leaves the fills to the waiting
+  // thread.
   std::atomic<bool> may_return = false;
   std::atomic<bool>* flag = &may_return;
   const auto hold = [](void* argument) CL_CALLBACK {
     while (!**static_cast<std::atomic<bool>**>(argument))
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
   };
-  check(clEnqueueNativeKernel(free, hold, &flag, sizeof flag, 0, nullptr, nullptr, 0, nullptr, nullptr));
+  check(clEnqueueNativeKernel(unordered, hold, &flag, sizeof flag, 0, nullptr, nullptr, 0, nullptr, nullptr));
   std::vector<Event> events(200'000);
-  for (Event& event : events) check(fill(free, gate_.address(), event.out()));
+  for (Event& event : events) check(fill(unordered, gate_.address(), event.out()));
   complete(gate_);
   for (; !events.empty(); events.pop_back()) check(wait(events.back()));
   may_return = true;
-  check(clFinish(free));
+  check(clFinish(unordered));
   EXPECT_THAT(read<int>(data_), ElementsAre(1));
 }
 

@@ -1,5 +1,6 @@
-// The rules of OpenCL's queues, written straight from the specification and the manual. It shares no code
-// with the runtime, calls no OpenCL, and takes no short cut: each command lists all that it must come after.
+// A reference model of OpenCL's command queues, written from the specification and Weft's manual. It shares
+// no code with the runtime and calls no OpenCL function. Each command simply lists every command that it must
+// follow.
 #pragma once
 
 #include <algorithm>
@@ -11,10 +12,10 @@ class QueueModel {
  public:
   enum class Kind { user_event, work, faulty_work, marker, barrier };
   enum class State {
-    blocked,    ///< It cannot have ended, or touched memory.
-    complete,   ///< This and the next two: it ends so, without any more help from the host.
-    faulted,    ///< It fails as it runs.
-    cancelled,  ///< An event in its wait list has failed, or it is a user event that the host has failed.
+    blocked,    ///< The command must not have ended or touched memory yet.
+    complete,   ///< The command will succeed, with no further action by the host.
+    faulted,    ///< The command will run and fail, with no further action by the host.
+    cancelled,  ///< An event in the wait list has failed, or the host has failed this user event.
   };
   static constexpr int no_queue = -1;
 
@@ -23,7 +24,7 @@ class QueueModel {
     int queue = no_queue;
     bool has_event = true;
     std::vector<size_t> waits = {};
-    std::vector<size_t> after = {};  ///< What the queue's order adds. Their failures do not spread.
+    std::vector<size_t> after = {};  ///< Predecessors by queue order. Their failures do not propagate.
     State state = State::blocked;
     bool is_reported = false;
   };
@@ -32,7 +33,7 @@ class QueueModel {
 
   const std::vector<Node>& nodes() const { return nodes_; }
 
-  /// Returns the node's index.
+  /// Appends a node, and returns its index.
   size_t add(Node node) {
     const bool waits_for_all =
         (node.kind == Kind::marker || node.kind == Kind::barrier) && node.waits.empty();
@@ -41,13 +42,13 @@ class QueueModel {
       if (in_order_[node.queue] || waits_for_all || nodes_[i].kind == Kind::barrier) node.after.push_back(i);
     }
     nodes_.push_back(std::move(node));
-    settle();
+    update_states();
     return nodes_.size() - 1;
   }
 
   void set_user_event(size_t node, bool succeeds) {
     nodes_[node].state = succeeds ? State::complete : State::cancelled;
-    settle();
+    update_states();
   }
 
   bool can_finish(int queue) const {
@@ -55,16 +56,16 @@ class QueueModel {
                                 [&](const Node& node) { return node.queue == queue && is_blocked(node); });
   }
 
-  /// Whether the queue has a command without an event that faults, and that no call has reported.
-  bool owes_error(int queue) const {
+  /// True if a command in the queue faults, has no event, and has not been reported by any call yet.
+  bool has_unreported_error(int queue) const {
     return std::ranges::any_of(nodes_, [&](const Node& node) {
       return node.queue == queue && node.state == State::faulted && !node.has_event && !node.is_reported;
     });
   }
 
-  /// For a call that has waited for all of a queue's commands. Returns whether that call must fail.
+  /// Models a call that waits for all of a queue's commands. Returns true if that call must fail.
   bool finish(int queue) {
-    const bool fails = owes_error(queue);
+    const bool fails = has_unreported_error(queue);
     for (Node& node : nodes_) node.is_reported |= node.queue == queue;
     return fails;
   }
@@ -72,8 +73,8 @@ class QueueModel {
  private:
   static bool is_blocked(const Node& node) { return node.state == State::blocked; }
 
-  /// A node depends only on earlier ones, so one pass is enough.
-  void settle() {
+  /// Updates the state of every node. A node depends only on earlier nodes, so one pass is enough.
+  void update_states() {
     const auto blocks = [&](size_t earlier) { return is_blocked(nodes_[earlier]); };
     const auto succeeded = [&](size_t earlier) { return nodes_[earlier].state == State::complete; };
     for (Node& node : nodes_) {
@@ -85,7 +86,7 @@ class QueueModel {
     }
   }
 
-  std::vector<bool> in_order_;  ///< For each queue.
+  std::vector<bool> in_order_;  ///< Indexed by queue.
   std::vector<Node> nodes_;
 };
 

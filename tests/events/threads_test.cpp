@@ -1,4 +1,4 @@
-// Which threads run commands and callbacks.
+// Tests which threads run commands and callbacks.
 #include <future>
 
 #include "../extensions/command_buffers.h"
@@ -8,11 +8,11 @@ namespace {
 
 class QueueThreads : public recording::CommandBuffers {
  protected:
-  /// More than the pool starts at once.
+  /// Returns a number of queues that exceeds the thread pool's initial size.
   int many_queues() const { return 20 + static_cast<int>(2 * std::thread::hardware_concurrency()); }
 
-  /// Has a thread of the driver's call back, once the gate opens. The function must outlive that.
-  void call_back_in(cl_command_queue queue, const std::function<void()>& function) const {
+  /// Makes a driver thread call `function` once gate_ is complete. `function` must stay alive until then.
+  void enqueue_callback(cl_command_queue queue, const std::function<void()>& function) const {
     Event marker;
     check(clEnqueueMarkerWithWaitList(queue, 1, gate_.address(), marker.out()));
     const auto call = [](cl_event, cl_int, void* data)
@@ -26,15 +26,16 @@ class QueueThreads : public recording::CommandBuffers {
     return queues;
   }
 
-  /// Whether `enqueue(event)` ever returns before its command has ended.
-  static bool is_handed_over(const std::function<cl_int(cl_event*)>& enqueue) {
+  /// True if `enqueue(event)` ever returns before its command has ended, so that the command did not run
+  /// inside the call.
+  static bool runs_asynchronously(const std::function<cl_int(cl_event*)>& enqueue) {
     for (int round = 0; round < 200; ++round) {
       Event event;
       check(enqueue(event.out()));
       const bool is_pending = status_now(event) != CL_COMPLETE;
       check(wait(event));
-      if (is_pending && round >= 3)
-        return true;  // The first rounds may differ, while nothing has been timed.
+      // The first rounds do not count, because the runtime has not timed the command yet.
+      if (is_pending && round >= 3) return true;
     }
     return false;
   }
@@ -52,7 +53,7 @@ TEST_P(QueueThreads, AreSharedByManyBusyQueues) {
     if (!std::exchange(is_counted, true)) ++threads;
     ++calls;
   };
-  for (const Queue& queue : queues) call_back_in(queue, count_thread);
+  for (const Queue& queue : queues) enqueue_callback(queue, count_thread);
   complete(gate_);
   EXPECT_TRUE(eventually([&] { return calls == count; }));
   EXPECT_LT(threads, count / 4);
@@ -66,14 +67,14 @@ TEST_P(QueueThreads, AreAddedWhenCallbacksWaitForEachOther) {
     --missing;
     met += eventually([&] { return missing == 0; }) ? 1 : 0;
   };
-  for (const Queue& queue : queues) call_back_in(queue, meet);
+  for (const Queue& queue : queues) enqueue_callback(queue, meet);
   complete(gate_);
   EXPECT_TRUE(eventually([&] { return met == many_queues(); }));
   for (const Queue& queue : queues) check(clFinish(queue));
 }
 
 TEST_P(QueueThreads, AreAddedWhenKernelsWaitForEachOther) {
-  if (!has_host_memory()) GTEST_SKIP() << "a device with streams does not promise to run two kernels at once";
+  if (!has_host_memory()) GTEST_SKIP() << "a device with its own memory may not run two kernels concurrently";
   const Kernel kernel = kernel_of(R"(kernel void k(global atomic_int* missing) {
       atomic_fetch_sub(missing, 1);
       while (atomic_load(missing) > 0); })",
@@ -87,8 +88,8 @@ TEST_P(QueueThreads, AreAddedWhenKernelsWaitForEachOther) {
   EXPECT_THAT(read<int>(missing), ElementsAre(0));
 }
 
-TEST_P(QueueThreads, RunLargeCommandsWhileAKernelThatWaitsHasEveryCore) {
-  if (!has_host_memory()) GTEST_SKIP() << "a device with streams does not promise to run two kernels at once";
+TEST_P(QueueThreads, RunLargeCommandsWhileASpinningKernelOccupiesEveryCore) {
+  if (!has_host_memory()) GTEST_SKIP() << "a device with its own memory may not run two kernels concurrently";
   const Program program = build(R"(
       kernel void wait(global atomic_int* state) { atomic_fetch_add(state, 1); while (atomic_load(state + 1) == 0); }
       kernel void add(global int* x) { x[get_global_id(0)] += 1; })",
@@ -140,17 +141,19 @@ TEST_P(QueueThreads, RunLargeCommandsOfSeveralQueuesAtOnce) {
   for (std::future<int>& thread : threads) EXPECT_EQ(thread.get(), 0);
 }
 
-TEST_P(QueueThreads, ServeAQueueWhileOthersNeverRunOutOfWork) {
+TEST_P(QueueThreads, DoNotStarveAQueueWhileOthersStayBusy) {
   const std::vector<Queue> queues = new_queues(many_queues());
   std::atomic<bool> is_served = false;
   std::atomic<int> stopped = 0;
   std::vector<std::function<void()>> refills(queues.size());
   for (size_t i = 0; i < queues.size(); ++i) {
-    refills[i] = [&, i] { is_served ? static_cast<void>(++stopped) : call_back_in(queues[i], refills[i]); };
-    call_back_in(queues[i], refills[i]);
+    refills[i] = [&, i] {
+      is_served ? static_cast<void>(++stopped) : enqueue_callback(queues[i], refills[i]);
+    };
+    enqueue_callback(queues[i], refills[i]);
   }
   const std::function<void()> serve = [&] { is_served = true; };
-  call_back_in(queue(), serve);
+  enqueue_callback(queue(), serve);
   complete(gate_);
   EXPECT_TRUE(eventually([&] { return stopped == many_queues(); }));
   is_served = true;
@@ -158,7 +161,7 @@ TEST_P(QueueThreads, ServeAQueueWhileOthersNeverRunOutOfWork) {
   for (const Queue& queue : queues) check(clFinish(queue));
 }
 
-TEST_P(QueueThreads, EndCommandsThatNobodyAsksAbout) {
+TEST_P(QueueThreads, CompleteCommandsThatAreNeverWaitedFor) {
   std::atomic<bool> is_destroyed = false;
   {
     const Memory data = buffer<int>(1);
@@ -171,8 +174,9 @@ TEST_P(QueueThreads, EndCommandsThatNobodyAsksAbout) {
   EXPECT_TRUE(eventually([&] { return is_destroyed.load(); }));
 }
 
-TEST_P(QueueThreads, RunAReplayOfManyShortCommands) {
-  if (!has_host_memory()) GTEST_SKIP() << "on a device with streams, every command is pending at first";
+TEST_P(QueueThreads, RunALongCommandBufferOutsideTheEnqueueCall) {
+  if (!has_host_memory())
+    GTEST_SKIP() << "a device with its own memory never runs a command inside the enqueue call";
   const Kernel kernel = kernel_of("kernel void k(global int* x) { ++*x; }");
   const Memory data = buffer<int>(1 << 14);
   set_arguments(kernel, data);
@@ -184,31 +188,33 @@ TEST_P(QueueThreads, RunAReplayOfManyShortCommands) {
   }
   check(recording::finalize(commands_));
   int replays = 0;
-  EXPECT_TRUE(is_handed_over([&](cl_event* event) {
+  EXPECT_TRUE(runs_asynchronously([&](cl_event* event) {
     ++replays;
     return recording::replay(0, nullptr, commands_, 0, nullptr, event);
   }));
   EXPECT_EQ(read<int>(data)[0], 1000 * replays);
 }
 
-TEST_P(QueueThreads, RunACopyOfVeryManyShortRows) {
-  if (!has_host_memory()) GTEST_SKIP() << "on a device with streams, every command is pending at first";
+TEST_P(QueueThreads, RunACopyOfManyShortRowsOutsideTheEnqueueCall) {
+  if (!has_host_memory())
+    GTEST_SKIP() << "a device with its own memory never runs a command inside the enqueue call";
   const Size3 origin{}, region{1, 1 << 17, 1};
   const Memory from = buffer<short>(region[1]), to = buffer<short>(region[1]);
-  EXPECT_TRUE(is_handed_over([&](cl_event* event) {
+  EXPECT_TRUE(runs_asynchronously([&](cl_event* event) {
     return clEnqueueCopyBufferRect(queue(), from, to, origin.data(), origin.data(), region.data(), 2, 0, 2, 0,
                                    0, nullptr, event);
   }));
 }
 
-TEST_P(QueueThreads, MayMakeAndReleaseTheDefaultDeviceQueueTogether) {
+TEST_P(QueueThreads, MayCreateAndReleaseTheDefaultDeviceQueueConcurrently) {
   WEFT_NEEDS(has("__opencl_c_device_enqueue"));
   constexpr cl_command_queue_properties flags =
       CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
   const auto count_wrong = [&] {
     int wrong = 0;
     for (int round = 0; round < 50'000; ++round) {
-      std::this_thread::yield();  // A thread that is put aside with a reference would keep the queue alive.
+      // Yields while it holds no reference: a thread preempted with one would keep the queue alive.
+      std::this_thread::yield();
       const Queue made = new_queue(flags);
       wrong += info<cl_command_queue>(clGetCommandQueueInfo, made, CL_QUEUE_DEVICE_DEFAULT) != made ? 1 : 0;
     }

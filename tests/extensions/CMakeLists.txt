@@ -2,7 +2,7 @@ weft_test(extensions SOURCES command_buffer_test.cpp enqueue_test.cpp language_t
                              query_test.cpp spirv_test.cpp)
 weft_slice(extensions test_extensions)
 
-# Each module is assembled for the target's addresses, into the folder that the tests read.
+# Assembles each SPIR-V module for the target's pointer width, into the folder where spirv_test.cpp looks for it.
 find_program(WEFT_SPIRV_AS spirv-as REQUIRED)
 math(EXPR BITS "${CMAKE_SIZEOF_VOID_P} * 8")
 set(SIZE "%long")

@@ -56,7 +56,7 @@ TEST_P(CommandBuffers, LaunchesKeepTheArgumentsThatTheyWereRecordedWith) {
   EXPECT_THAT(read<int>(data), ElementsAre(1212, 22));
 }
 
-TEST_P(CommandBuffers, ManyReplaysOutliveTheReleaseOfABuffer) {
+TEST_P(CommandBuffers, RecordedLaunchesRetainTheirBuffers) {
   const Kernel kernel = kernel_of("kernel void k(global int* sum, global int* step) { *sum += *step; }");
   const Memory sum = buffer<int>(1);
   {
@@ -69,7 +69,7 @@ TEST_P(CommandBuffers, ManyReplaysOutliveTheReleaseOfABuffer) {
   EXPECT_THAT(read<int>(sum), ElementsAre(600));
 }
 
-TEST_P(CommandBuffers, AChangeLeavesWhatIsEnqueuedAlone) {
+TEST_P(CommandBuffers, AnUpdateDoesNotAffectAPendingReplay) {
   const Memory data = buffer<int>(3);
   const Kernel kernel = append_digit();
   set_arguments(kernel, data, 1);
@@ -90,7 +90,7 @@ TEST_P(CommandBuffers, AChangeLeavesWhatIsEnqueuedAlone) {
   EXPECT_THAT(read<int>(data), ElementsAre(1, 12, 2));
 }
 
-TEST_P(CommandBuffers, AChangeTakesEffectAfterManyReplays) {
+TEST_P(CommandBuffers, AnUpdateTakesEffectAfterRepeatedReplays) {
   const Memory data = buffer<int>(1);
   const Kernel kernel = append_digit();
   set_arguments(kernel, data, 1);
@@ -106,7 +106,7 @@ TEST_P(CommandBuffers, AChangeTakesEffectAfterManyReplays) {
   EXPECT_THAT(read<int>(data), ElementsAre(11111212));
 }
 
-TEST_P(CommandBuffers, AWrongChangeUndoesTheOthers) {
+TEST_P(CommandBuffers, AnInvalidUpdateAppliesNoneOfItsChanges) {
   const Memory data = buffer<int>(2);
   const Kernel kernel = append_digit();
   set_arguments(kernel, data, 1);
@@ -120,7 +120,7 @@ TEST_P(CommandBuffers, AWrongChangeUndoesTheOthers) {
   EXPECT_THAT(read<int>(data), ElementsAre(1, 0));
 }
 
-TEST_P(CommandBuffers, TransfersAndStatesAreChecked) {
+TEST_P(CommandBuffers, InvalidTransfersAndCallsInTheWrongStateAreRefused) {
   const Memory data = buffer<int>(2);
   const cl_uint unknown = 1;
   EXPECT_REFUSED(record_copy(commands_, nullptr, nullptr, data, data, 0, 4, 8, 0, nullptr, nullptr, nullptr),

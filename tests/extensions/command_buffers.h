@@ -1,3 +1,5 @@
+// Declarations for cl_khr_command_buffer and cl_khr_command_buffer_mutable_dispatch, and a fixture that has
+// one command buffer.
 #pragma once
 
 #include "fixture.h"
@@ -9,12 +11,14 @@ using Command = struct Recorded*;
 using Properties = const cl_properties*;
 using Sizes = const size_t*;
 
+/// Mirrors cl_mutable_dispatch_arg_khr.
 struct Value {
   cl_uint index;
   size_t size;
   const void* bytes;
 };
 
+/// Mirrors cl_mutable_dispatch_config_khr.
 struct Change {
   Command command;
   cl_uint argument_count = 0, svm_count = 0, info_count = 0, dimensions = 0;
@@ -22,6 +26,7 @@ struct Change {
   Sizes offset = nullptr, global = nullptr, local = nullptr;
 };
 
+/// A clCommand*KHR function. `Own` are the parameters that are specific to its kind of command.
 template <class... Own>
 using Recorder = Offered<cl_int(Handle, cl_command_queue, Properties, Own..., cl_uint, const cl_uint*,
                                 cl_uint*, Command*)>;
@@ -50,7 +55,7 @@ class CommandBuffers : public Api {
     Command command = nullptr;
     explain(record_launch(commands_, nullptr, nullptr, kernel, 1, nullptr, &items, nullptr, 0, nullptr,
                           nullptr, &command),
-            "recording");
+            "clCommandNDRangeKernelKHR");
     return command;
   }
   cl_int enqueue(const WaitList& waits = {}) const {

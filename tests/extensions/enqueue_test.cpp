@@ -22,7 +22,7 @@ class DeviceEnqueue : public Api {
 };
 WEFT_ON_DEVICES_WITH("__opencl_c_device_enqueue", DeviceEnqueue);
 
-TEST_P(DeviceEnqueue, AQueueOfAnotherContextIsNoArgument) {
+TEST_P(DeviceEnqueue, AQueueFromAnotherContextIsRefusedAsAnArgument) {
   const Session other(device());
   const Kernel kernel = other.kernel_of("kernel void k(queue_t q) {}", "-cl-std=CL2.0");
   EXPECT_EQ(clSetKernelArg(kernel, 0, sizeof(cl_command_queue), default_.address()), CL_INVALID_CONTEXT);
@@ -58,8 +58,9 @@ TEST_P(DeviceEnqueue, AnEventCoversGrandchildrenAndMayWaitForALaterCommand) {
   EXPECT_THAT(read<int>(data), ElementsAre(1234));
 }
 
-// A search past the blocked children for each of the others would take billions of steps.
-TEST_P(DeviceEnqueue, ManyChildrenRunPastManyThatWait) {
+// If the scheduler scanned the blocked child kernels to find each ready one, this would take billions of
+// steps.
+TEST_P(DeviceEnqueue, ManyReadyChildrenOvertakeManyBlockedOnes) {
   const Memory data = buffer<int>(2);
   run(parent(R"(
     kernel void k(global int* x) {
@@ -72,7 +73,7 @@ TEST_P(DeviceEnqueue, ManyChildrenRunPastManyThatWait) {
   EXPECT_THAT(read<int>(data), ElementsAre(50000, 50000));
 }
 
-TEST_P(DeviceEnqueue, ALongLineOfDescendantsEnds) {
+TEST_P(DeviceEnqueue, ADeepChainOfNestedEnqueuesCompletes) {
   const Memory data = buffer<int>(1);
   run(parent(R"(
     void count(global int* x) { if (++*x < 50000) ENQUEUE(ndrange_1D(1), ^{ count(x); }); }
@@ -81,7 +82,7 @@ TEST_P(DeviceEnqueue, ALongLineOfDescendantsEnds) {
   EXPECT_THAT(read<int>(data), ElementsAre(50000));
 }
 
-TEST_P(DeviceEnqueue, AFailedOrForgottenEventFailsTheParent) {
+TEST_P(DeviceEnqueue, AFailedOrNeverCompletedUserEventFailsTheParent) {
   const Kernel kernel = parent(R"(
     kernel void k(global int* x, int fails) {
       clk_event_t gate = create_user_event();
@@ -96,7 +97,7 @@ TEST_P(DeviceEnqueue, AFailedOrForgottenEventFailsTheParent) {
   }
 }
 
-TEST_P(DeviceEnqueue, NullValuesCompareAndWrongCommandsFail) {
+TEST_P(DeviceEnqueue, NullQueuesAndEventsCompareAndInvalidEnqueuesFail) {
   const Kernel kernel = parent(R"(
     kernel void k(global int* x, queue_t given) {
       clk_event_t none = CLK_NULL_EVENT;
@@ -125,7 +126,7 @@ TEST_P(DeviceEnqueue, BlocksAreNotKernelsOfTheProgramButSurviveInItsBinary) {
   EXPECT_THAT(read<int>(data), ElementsAre(4));
 }
 
-TEST_P(DeviceEnqueue, TheHostCanOnlyNameAQueueOnTheDevice) {
+TEST_P(DeviceEnqueue, TheHostCanMakeADeviceQueueTheDefaultButNotEnqueueToIt) {
   EXPECT_EQ(device_queue().get(), default_.get());
   EXPECT_REFUSED(clEnqueueMarkerWithWaitList(default_, 0, nullptr, nullptr), CL_INVALID_COMMAND_QUEUE);
   EXPECT_REFUSED(clFinish(default_), CL_INVALID_COMMAND_QUEUE);

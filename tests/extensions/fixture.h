@@ -4,7 +4,8 @@
 
 namespace weft::test {
 
-/// One of an extension's functions, with the type that its specification gives.
+/// An extension function, which is looked up by name at each call. `Signature` is its type in the extension's
+/// specification.
 template <class Signature>
 struct Offered;
 
@@ -14,7 +15,8 @@ struct Offered<Result(Parameters...)> {
 
   Result operator()(Parameters... arguments) const {
     void* address = clGetExtensionFunctionAddressForPlatform(weft_platform(), name);
-    if (address == nullptr) throw std::runtime_error(std::string("the platform has no ") + name);
+    if (address == nullptr)
+      throw std::runtime_error(std::string("the platform has no extension function ") + name);
     return reinterpret_cast<Result(CL_API_CALL*)(Parameters...)>(address)(arguments...);
   }
 };

@@ -8,10 +8,11 @@ namespace {
 
 class Language : public Api {
  protected:
-  /// What `body` leaves in `x`, which starts as `given`. `i` is the work-item's id, in one group.
+  /// Runs `body` in one work-group of `items`, and returns the final contents of the buffer `x`, which starts
+  /// as `given`. In `body`, `i` is the global id.
   template <class T = int>
-  std::vector<T> after(const std::string& type, const std::string& body, const std::vector<T>& given,
-                       size_t items = 1, const std::string& options = version_3) const {
+  std::vector<T> result_of(const std::string& type, const std::string& body, const std::vector<T>& given,
+                           size_t items = 1, const std::string& options = version_3) const {
     const Memory data = buffer_of(given);
     run(kernel_of("kernel void k(global " + type + "* x) { const int i = get_global_id(0); " + body + " }",
                   options),
@@ -21,34 +22,34 @@ class Language : public Api {
 };
 WEFT_ON_EVERY_DEVICE(Language);
 
-TEST_P(Language, Version31HasItsNumberAndTheFeaturesOf30) {
-  EXPECT_THAT(after("int",
-                    "x[0] = __OPENCL_C_VERSION__; x[1] = CL_VERSION_3_1; generic int* p = x; p[2] = "
-                    "__OPENCL_VERSION__;",
-                    {0, 0, 0}, 1, "-cl-std=CL3.1"),
+TEST_P(Language, OpenClC31HasItsVersionMacrosAndGenericPointers) {
+  EXPECT_THAT(result_of("int",
+                        "x[0] = __OPENCL_C_VERSION__; x[1] = CL_VERSION_3_1; generic int* p = x; p[2] = "
+                        "__OPENCL_VERSION__;",
+                        {0, 0, 0}, 1, "-cl-std=CL3.1"),
               ElementsAre(310, 310, 310));
 }
 
-TEST_P(Language, BitFieldsMayBeEmptyOrWhole) {
-  EXPECT_THAT(after<uint32_t>("uint", R"(const uint v = x[0];
+TEST_P(Language, BitFieldFunctionsHandleZeroAndFullWidths) {
+  EXPECT_THAT(result_of<uint32_t>("uint", R"(const uint v = x[0];
       x[0] = bitfield_insert(v, 0xabcU, 8, 8);       x[1] = bitfield_insert(v, 7U, 0, 32);
       x[2] = bitfield_insert(v, 7U, 32, 0);          x[3] = bitfield_extract_unsigned(v, 28, 4);
       x[4] = bitfield_extract_signed(v, 28, 4);      x[5] = bitfield_extract_signed(v, 4, 0);
       x[6] = bit_reverse(v);                         x[7] = bitfield_extract_signed((uchar2)v, 3, 4).y;)",
-                              std::vector<uint32_t>(8, 0x92345678)),
+                                  std::vector<uint32_t>(8, 0x92345678)),
               ElementsAre(0x9234bc78, 7, 0x92345678, 9, -7, 0, 0x1e6a2c49, -1));
 }
 
 TEST_P(Language, IntegerDotProductsKeepTheirSignsAndSaturate) {
-  EXPECT_THAT(after("int", R"(const uint a = x[0], b = x[1];
+  EXPECT_THAT(result_of("int", R"(const uint a = x[0], b = x[1];
       x[0] = dot(as_uchar4(a), as_uchar4(b));  x[1] = dot_4x8packed_ss_int(a, b);  x[2] = dot_4x8packed_us_int(a, b);
       x[3] = dot_acc_sat(as_char4(a), as_uchar4(b), INT_MIN + 5);)",
-                    {0x0102ff80, 0x0304fe05, 0, 0}),
+                        {0x0102ff80, 0x0304fe05, 0, 0}),
               ElementsAre(3 + 8 + 255 * 254 + 640, 3 + 8 + 2 - 640, 3 + 8 - 510 + 640, INT_MIN));
 }
 
 TEST_P(Language, FloatAtomicsKeepDenormals) {
-  if (!keeps_float_denormals(device())) GTEST_SKIP() << "the device flushes them";
+  if (!keeps_float_denormals(device())) GTEST_SKIP() << "the device flushes float denormals to zero";
   const Memory sums = buffer_of({1, 100});
   run(kernel_of("kernel void k(global atomic_float* x) { atomic_fetch_add(x, 0.0f); atomic_fetch_sub(x + 1, "
                 "0x1p-149f); }",
@@ -78,28 +79,29 @@ TEST_P(Language, FloatAtomicsLoseNoUpdate) {
   EXPECT_THAT(read<double>(doubles), ElementsAre(-4096.0 * 4095 / 2));
 }
 
-TEST_P(Language, AWorkGroupMultipliesAndCombinesBits) {
-  EXPECT_THAT(after("int", "x[i] = work_group_scan_inclusive_mul(x[i]);", {2, 3, -1, 5}, 4),
+TEST_P(Language, WorkGroupCollectivesSupportMulBitwiseAndLogicalOperations) {
+  EXPECT_THAT(result_of("int", "x[i] = work_group_scan_inclusive_mul(x[i]);", {2, 3, -1, 5}, 4),
               ElementsAre(2, 6, -6, -30));
-  EXPECT_THAT(after("int", "x[i] = work_group_scan_exclusive_and(x[i]);", {14, 7, 3, 0}, 4),
+  EXPECT_THAT(result_of("int", "x[i] = work_group_scan_exclusive_and(x[i]);", {14, 7, 3, 0}, 4),
               ElementsAre(-1, 14, 6, 2));
-  EXPECT_THAT(after("int", "x[i] = work_group_reduce_xor(x[i]);", {1, 2, 7}, 3), Each(4));
-  EXPECT_THAT(after("int", "x[i] = work_group_scan_exclusive_logical_and(x[i]);", {4, 2, 0, 1}, 4),
+  EXPECT_THAT(result_of("int", "x[i] = work_group_reduce_xor(x[i]);", {1, 2, 7}, 3), Each(4));
+  EXPECT_THAT(result_of("int", "x[i] = work_group_scan_exclusive_logical_and(x[i]);", {4, 2, 0, 1}, 4),
               ElementsAre(1, 1, 1, 0));
-  EXPECT_THAT(after("int", "x[i] = work_group_scan_inclusive_logical_xor(x[i]);", {4, 2, 0, 1}, 4),
+  EXPECT_THAT(result_of("int", "x[i] = work_group_scan_inclusive_logical_xor(x[i]);", {4, 2, 0, 1}, 4),
               ElementsAre(1, 0, 0, 1));
 }
 
-TEST_P(Language, TheClockMovesOn) {
-  if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 32) GTEST_SKIP() << "a 32-bit device has none";
-  EXPECT_THAT(after("int", R"(const ulong start = clock_read_work_group();
+TEST_P(Language, TheKernelClockAdvances) {
+  if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 32)
+    GTEST_SKIP() << "a 32-bit device does not have cl_khr_kernel_clock";
+  EXPECT_THAT(result_of("int", R"(const ulong start = clock_read_work_group();
       for (int n = 0; n < 1000000; ++n) ((volatile global int*)x)[i] = n;
       x[i] = clock_read_work_group() > start;)",
-                    std::vector<int>(16), 16),
+                        std::vector<int>(16), 16),
               Each(1));
 }
 
-TEST_P(Language, IntelsSubGroupsShuffleAndMoveBlocks) {
+TEST_P(Language, IntelSubGroupShufflesAndBlockAccessesWork) {
   WEFT_NEEDS(has("cl_intel_subgroups"));
   const Memory data = buffer_of(counting(16));
   run(kernel_of(R"(__attribute__((intel_reqd_sub_group_size(4))) kernel void k(global uint* x) {
@@ -111,7 +113,7 @@ TEST_P(Language, IntelsSubGroupsShuffleAndMoveBlocks) {
   EXPECT_THAT(read<int>(data), ElementsAre(1, 2, 3, 4, 3, 4, 5, 6, 7, 6, 5, 4, 2, 2, 2, 2));
 }
 
-TEST_P(Language, IntelsImageBlocksClampReadsAndDropWrites) {
+TEST_P(Language, IntelImageBlockAccessesClampReadsAndDropWritesOutOfBounds) {
   WEFT_NEEDS(has("cl_intel_subgroups"));
   std::vector<uint8_t> pixels = counting<uint8_t>(12);
   const cl_image_format format{CL_R, CL_UNSIGNED_INT8};

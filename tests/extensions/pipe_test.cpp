@@ -36,14 +36,14 @@ class Pipes : public Api {
 };
 WEFT_ON_DEVICES_WITH("__opencl_c_pipes", Pipes);
 
-TEST_P(Pipes, APacketThatIsLargerThanThePipesIsRefused) {
+TEST_P(Pipes, APacketLargerThanThePacketSizeIsRefused) {
   const Memory narrow(create(clCreatePipe, context(), 0, 1, 4096, nullptr));
   const Memory failures = buffer<int>(1);
   run(named("put"), {{4096}}, narrow, 0, failures);
   EXPECT_THAT(read<int>(failures), ElementsAre(4096));
 }
 
-TEST_P(Pipes, EachPacketArrivesOnceAndTheRestAreRefused) {
+TEST_P(Pipes, EachPacketArrivesOnceAndAFullOrEmptyPipeFails) {
   const Memory pipe = pipe_of(5000);
   const Memory failures = buffer<int>(1);
   const Memory values = buffer<int>(5003);
@@ -59,7 +59,7 @@ TEST_P(Pipes, EachPacketArrivesOnceAndTheRestAreRefused) {
   EXPECT_EQ(taken, expected);
 }
 
-TEST_P(Pipes, ReservationsKeepTheirOrderAroundTheRing) {
+TEST_P(Pipes, ReservationsKeepTheirOrderWhenTheRingBufferWraps) {
   const Memory pipe = pipe_of(5);
   const auto take = [&](int count) {
     const Memory values = buffer<int>(2 + count);
@@ -74,7 +74,7 @@ TEST_P(Pipes, ReservationsKeepTheirOrderAroundTheRing) {
   }
 }
 
-TEST_P(Pipes, APipeIsNoOtherKindOfMemory) {
+TEST_P(Pipes, PipesAreNotInterchangeableWithBuffersOrImages) {
   const Memory pipe = pipe_of(9);
   int value = 0;
   EXPECT_EQ(info<cl_uint>(clGetPipeInfo, pipe, CL_PIPE_MAX_PACKETS), 9U);

@@ -1,4 +1,4 @@
-// cl_intel_unified_shared_memory and cl_ext_buffer_device_address.
+// Tests cl_intel_unified_shared_memory and cl_ext_buffer_device_address.
 #include <functional>
 
 #include "fixture.h"
@@ -30,7 +30,7 @@ class Pointers : public Api {
     for (void* allocation : allocations_) blocking_free(context(), allocation);
   }
 
-  /// One of each type.
+  /// Returns a host, a device and a shared allocation, each of `count` ints.
   std::array<int*, 3> allocate(size_t count) {
     const size_t size = count * sizeof(int);
     const std::array all{static_cast<int*>(create(host_alloc, context(), nullptr, size, 0)),
@@ -40,28 +40,29 @@ class Pointers : public Api {
     return all;
   }
   void copy(void* to, const void* from, size_t size) const {
-    explain(mem_copy(queue(), CL_TRUE, to, from, size, 0, nullptr, nullptr), "a copy");
+    explain(mem_copy(queue(), CL_TRUE, to, from, size, 0, nullptr, nullptr), "clEnqueueMemcpyINTEL");
   }
   std::vector<int> contents(const int* items, size_t count) const {
     std::vector<int> host(count);
     copy(host.data(), items, count * sizeof(int));
     return host;
   }
-  /// Launches a kernel that only reports its first argument, after `set` has set that.
+  /// Returns the address that a kernel receives as its first argument, after `set` has set that argument.
   cl_ulong address_seen(const std::function<void(cl_kernel)>& set) const {
     const Kernel kernel =
         kernel_of("kernel void k(global int* p, global ulong* seen) { *seen = (size_t)p; }");
     const Memory seen = buffer<cl_ulong>(1);
     set_arguments(kernel, seen, seen);
     set(kernel);
-    explain(try_run(kernel, {{1}}), "the launch");
+    explain(try_run(kernel, {{1}}), "running a kernel");
     return read<cl_ulong>(seen)[0];
   }
   Memory addressed_buffer(size_t size) const {
     const cl_mem_properties properties[] = {private_address, CL_TRUE, 0};
     return Memory(create(clCreateBufferWithProperties, context(), properties, 0, size, nullptr));
   }
-  Kernel follow() const {
+  /// Returns a kernel that takes an address as an integer, and adds 5 to each int there.
+  Kernel add_at_address() const {
     return kernel_of(
         "kernel void k(ulong address) { ((global int*)(size_t)address)[get_global_id(0)] += 5; }");
   }
@@ -106,7 +107,7 @@ TEST_P(Pointers, KernelsTakePointersIntoTheMiddleAndPastTheEnd) {
 }
 
 TEST_P(Pointers, KernelsFollowAddressesThatAreNotArguments) {
-  const Kernel kernel = follow();
+  const Kernel kernel = add_at_address();
   const cl_bool yes = CL_TRUE;
   for (const cl_uint name :
        {CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
@@ -119,7 +120,7 @@ TEST_P(Pointers, KernelsFollowAddressesThatAreNotArguments) {
   }
 }
 
-TEST_P(Pointers, AnAllocationIsKnownByAnyOfItsBytes) {
+TEST_P(Pointers, AnAllocationCanBeQueriedThroughAnInteriorPointer) {
   cl_uint type = CL_MEM_TYPE_HOST_INTEL;
   for (int* items : allocate(4)) {
     EXPECT_EQ(info<cl_uint>(alloc_info, context(), items + 3, CL_MEM_ALLOC_TYPE_INTEL), type);
@@ -136,7 +137,7 @@ TEST_P(Pointers, AnAllocationIsKnownByAnyOfItsBytes) {
   }
 }
 
-TEST_P(Pointers, WrongAllocationsAreRefused) {
+TEST_P(Pointers, InvalidAllocationRequestsAreRefused) {
   const cl_properties placed[] = {CL_MEM_ALLOC_FLAGS_INTEL, CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL, 0};
   EXPECT_REFUSED(status_of(host_alloc, context(), nullptr, 0, 0), CL_INVALID_BUFFER_SIZE);
   EXPECT_REFUSED(status_of(host_alloc, context(), nullptr, SIZE_MAX, 0), CL_INVALID_BUFFER_SIZE);
@@ -190,7 +191,7 @@ TEST_P(Pointers, ABuffersAddressServesAsAnArgumentAndAsData) {
   set_arguments(append, data, 4);
   check(set_device_pointer(append, 0, address + 4));
   check(try_run(append, {{2}}));
-  const Kernel kernel = follow();
+  const Kernel kernel = add_at_address();
   check(clSetKernelExecInfo(kernel, device_pointers, sizeof address, &address));
   run(kernel, {{2}}, address);
   EXPECT_THAT(read<int>(data), ElementsAre(5, 19, 24));
@@ -214,7 +215,7 @@ TEST_P(Pointers, TheAddressOfAReleasedBufferReachesTheKernel) {
   const auto set_and_release = [&](cl_kernel kernel) {
     check(set_device_pointer(kernel, 0, address));
     data = {};
-    successor = addressed_buffer(1 << 16);  // It may get the same handle.
+    successor = addressed_buffer(1 << 16);  // May reuse the released buffer's handle.
   };
   EXPECT_EQ(address_seen(set_and_release), address);
 }

@@ -12,25 +12,26 @@ WEFT_ON_EVERY_DEVICE(Queries);
 class SuggestedSizes : public Api {};
 WEFT_ON_EVERY_DEVICE(SuggestedSizes);
 
-TEST_P(SuggestedSizes, AreThoseThatALaunchGetsAndThatItMayBeGiven) {
-  const Kernel seeing =
+TEST_P(SuggestedSizes, MatchTheDefaultLocalSizeAndAreValidInALaunch) {
+  const Kernel uses_local_size =
       kernel_of("kernel void k(global int* x) { x[0] = get_local_size(0); x[1] = get_local_size(1); }");
-  const Kernel blind = kernel_of("kernel void k(global int* x) { x[0] = 1; }");
+  const Kernel ignores_local_size = kernel_of("kernel void k(global int* x) { x[0] = 1; }");
   const Memory data = buffer<int>(2);
   for (const std::vector<size_t>& global : {std::vector<size_t>{1024, 64}, {4099, 3}, {30, 77}}) {
     std::vector<size_t> local(2);
-    run(seeing, {global}, data);
-    check(suggest(queue(), seeing, 2, nullptr, global.data(), local.data()));
+    run(uses_local_size, {global}, data);
+    check(suggest(queue(), uses_local_size, 2, nullptr, global.data(), local.data()));
     EXPECT_THAT(read<int>(data), ElementsAre(local[0], local[1]));
-    set_arguments(blind, data);
-    check(suggest(queue(), blind, 2, nullptr, global.data(), local.data()));
-    EXPECT_EQ(try_run(blind, {global, local}), CL_SUCCESS);
+    set_arguments(ignores_local_size, data);
+    check(suggest(queue(), ignores_local_size, 2, nullptr, global.data(), local.data()));
+    EXPECT_EQ(try_run(ignores_local_size, {global, local}), CL_SUCCESS);
   }
   size_t local = 0;
-  EXPECT_REFUSED(suggest(queue(), blind, 1, nullptr, nullptr, &local), CL_INVALID_GLOBAL_WORK_SIZE);
+  EXPECT_REFUSED(suggest(queue(), ignores_local_size, 1, nullptr, nullptr, &local),
+                 CL_INVALID_GLOBAL_WORK_SIZE);
 }
 
-TEST_P(Queries, DevicesHaveUuidsOfTheirOwn) {
+TEST_P(Queries, DevicesHaveDistinctUuids) {
   using Uuid = std::array<uint8_t, CL_UUID_SIZE_KHR>;
   const auto own = device_info<Uuid>(CL_DEVICE_UUID_KHR);
   EXPECT_NE(own, Uuid{});
@@ -39,7 +40,7 @@ TEST_P(Queries, DevicesHaveUuidsOfTheirOwn) {
     EXPECT_EQ(own == info<Uuid>(clGetDeviceInfo, other, CL_DEVICE_UUID_KHR), other == device());
 }
 
-TEST_P(Queries, SpirvsCapabilitiesFollowTheDevicesFeatures) {
+TEST_P(Queries, SpirvCapabilitiesMatchTheDevicesFeatures) {
   constexpr cl_uint kernel = 6, pipes = 17;
   const auto capabilities = info_list<cl_uint>(clGetDeviceInfo, device(), 0x12BB);
   EXPECT_THAT(capabilities, Contains(kernel));
@@ -50,7 +51,7 @@ TEST_P(Queries, SpirvsCapabilitiesFollowTheDevicesFeatures) {
             "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4");
 }
 
-TEST_P(Queries, AQueueKeepsItsHints) {
+TEST_P(Queries, AQueueReportsItsPriorityAndThrottleHints) {
   std::vector<cl_queue_properties> hints{CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_LOW_KHR,
                                          CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_MED_KHR, 0};
   const Queue hinted(create(clCreateCommandQueueWithProperties, context(), device(), hints.data()));

@@ -23,14 +23,14 @@ class Spirv : public Api {
     run(kernel(program, "scale"), {{3}}, data);
     return read<int>(data);
   }
-  std::string refusal_of(const std::string& bytes) const {
+  std::string rejection_reason(const std::string& bytes) const {
     EXPECT_EQ(status_of(clCreateProgramWithIL, context(), bytes.data(), bytes.size()), CL_INVALID_VALUE);
     return take_reason();
   }
 };
 WEFT_ON_EVERY_DEVICE(Spirv);
 
-TEST_P(Spirv, AModuleRunsAndIsGivenBack) {
+TEST_P(Spirv, AModuleRunsAndItsIlCanBeQueried) {
   const std::string bytes = module("scale");
   const Program program = built(program_from(bytes));
   EXPECT_THAT(scaled_by(program), ElementsAre(4, 8, -12));
@@ -39,21 +39,21 @@ TEST_P(Spirv, AModuleRunsAndIsGivenBack) {
   EXPECT_THAT(scaled_by(build_binary(binary_of(program))), ElementsAre(4, 8, -12));
 }
 
-TEST_P(Spirv, TheOtherByteOrderLoads) {
+TEST_P(Spirv, AByteSwappedModuleLoads) {
   std::string bytes = module("scale");
   for (auto word = bytes.begin(); word != bytes.end(); word += 4) std::reverse(word, word + 4);
   EXPECT_THAT(scaled_by(built(program_from(bytes))), ElementsAre(4, 8, -12));
 }
 
-TEST_P(Spirv, TheHarmlessFaultsOfLlvmSpirvAreForgiven) {
+TEST_P(Spirv, HarmlessViolationsFromLlvmSpirvAreAccepted) {
   EXPECT_THAT(scaled_by(built(program_from(module("disordered")))), ElementsAre(10, 20, -6));
 }
 
-TEST_P(Spirv, ADecorationThatHasLostItsTargetIsNotForgiven) {
-  EXPECT_THAT(refusal_of(module("stray_decoration")), HasSubstr("have not been defined"));
+TEST_P(Spirv, ADecorationOfAnUndefinedIdIsRefused) {
+  EXPECT_THAT(rejection_reason(module("stray_decoration")), HasSubstr("have not been defined"));
 }
 
-TEST_P(Spirv, EachBuildTakesTheConstantsAsTheyAreThen) {
+TEST_P(Spirv, EachBuildUsesTheCurrentSpecializationConstants) {
   const Program program = program_from(module("scale"));
   const cl_int factor = 9;
   const cl_uchar yes = 1;
@@ -68,7 +68,7 @@ TEST_P(Spirv, EachBuildTakesTheConstantsAsTheyAreThen) {
                  CL_INVALID_PROGRAM);
 }
 
-TEST_P(Spirv, InstructionsThatOpenClCLacksHaveTheirMeaning) {
+TEST_P(Spirv, InstructionsWithNoOpenClCEquivalentAreCorrect) {
   std::vector<int> given;
   std::vector<int> expected;
   for (const int a : {7, -7, 0, INT_MAX, INT_MIN, 0x01ff7f80}) {
@@ -100,7 +100,7 @@ TEST_P(Spirv, AModuleLinksWithSource) {
   EXPECT_THAT(scaled_by(linked), ElementsAre(3, 6, -9));
 }
 
-TEST_P(Spirv, ARequiredNumberOfSubGroupsIsReportedAndHeldTo) {
+TEST_P(Spirv, ARequiredNumberOfSubGroupsIsReportedAndEnforced) {
   if (!has("__opencl_c_device_enqueue"))
     GTEST_SKIP() << "the module's capability SubgroupDispatch implies DeviceEnqueue";
   const Kernel counted = kernel(built(program_from(module("sized"))), "counted");
@@ -123,20 +123,20 @@ TEST_P(Spirv, ARequiredLocalSizeOfZeroIsRefused) {
 }
 
 TEST_P(Spirv, ARefusalNamesItsCause) {
-  EXPECT_THAT(refusal_of("kernel void k() {}  "), HasSubstr("magic number"));
-  EXPECT_THAT(refusal_of(module("vulkan")), HasSubstr("Vulkan"));
-  EXPECT_THAT(refusal_of(module("mipmaps")), HasSubstr("OpCapability ImageMipmap"));
-  EXPECT_THAT(refusal_of(module("invalid")), testing::AllOf(HasSubstr("invalid"), HasSubstr("IAdd")));
+  EXPECT_THAT(rejection_reason("kernel void k() {}  "), HasSubstr("magic number"));
+  EXPECT_THAT(rejection_reason(module("vulkan")), HasSubstr("Vulkan"));
+  EXPECT_THAT(rejection_reason(module("mipmaps")), HasSubstr("OpCapability ImageMipmap"));
+  EXPECT_THAT(rejection_reason(module("invalid")), testing::AllOf(HasSubstr("invalid"), HasSubstr("IAdd")));
   std::string newer = module("scale");
   newer[5] = 6;
-  EXPECT_THAT(refusal_of(newer), HasSubstr("version 1.6"));
+  EXPECT_THAT(rejection_reason(newer), HasSubstr("version 1.6"));
 }
 
 TEST_P(Spirv, EveryTruncationIsRefused) {
   const std::string whole = module("scale");
-  EXPECT_THAT(refusal_of(whole.substr(0, whole.size() - 1)), HasSubstr("truncated"));
+  EXPECT_THAT(rejection_reason(whole.substr(0, whole.size() - 1)), HasSubstr("truncated"));
   for (size_t size = 4; size < whole.size(); size += 4)
-    EXPECT_THAT(refusal_of(whole.substr(0, size)), HasSubstr("the SPIR-V module")) << size;
+    EXPECT_THAT(rejection_reason(whole.substr(0, size)), HasSubstr("the SPIR-V module")) << size;
 }
 
 }  // namespace

@@ -6,7 +6,8 @@ namespace weft::test {
 
 class Frontend : public EveryDevice {
  protected:
-  /// Runs a program's kernel `k`, which takes a pointer to one int, and returns that int.
+  /// Runs the program's kernel `k`, whose argument points to one int that starts as 0. Returns the int's
+  /// final value.
   int result_of(cl_program program) const {
     const Memory result = buffer<int>(1);
     run(kernel(program, "k"), {{1}}, result);
@@ -21,7 +22,7 @@ class Frontend : public EveryDevice {
     return result_of(build(kernel_storing(expression), options));
   }
 
-  /// The log of a build that must fail with this status.
+  /// Expects the build to fail with `status`, and returns the build log.
   std::string failure_log(const std::string& source, const std::string& options = "",
                           cl_int status = CL_BUILD_PROGRAM_FAILURE) const {
     const BuildResult result = try_build(source, options);

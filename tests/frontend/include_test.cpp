@@ -19,8 +19,10 @@ class Includes : public Frontend {
     std::ofstream(folder_ / name, std::ios::binary) << text;
   }
 
-  std::string search(const std::string& name) const { return " -I \"" + (folder_ / name).string() + "\""; }
-  void enter(const std::string& name) const { fs::current_path(folder_ / name); }
+  std::string include_option(const std::string& name) const {
+    return " -I \"" + (folder_ / name).string() + "\"";
+  }
+  void change_directory(const std::string& name) const { fs::current_path(folder_ / name); }
 
   const std::string source_ = "#include \"value.h\"\n" + kernel_storing("VALUE");
 
@@ -44,7 +46,8 @@ TEST_P(Includes, SourcesAndHeadersMayBeSavedAsUtf16) {
     const char* bytes = source.data();
     const size_t size = source.size();
     const Program whole(create(clCreateProgramWithSource, context(), 1, &bytes, &size));
-    explain(clBuildProgram(whole, 0, nullptr, search("a").c_str(), nullptr, nullptr), "clBuildProgram");
+    explain(clBuildProgram(whole, 0, nullptr, include_option("a").c_str(), nullptr, nullptr),
+            "clBuildProgram");
     EXPECT_EQ(result_of(whole), 3);
 
     const Program cut_short(create(clCreateProgramWithSource, context(), 1, &bytes, nullptr));
@@ -55,35 +58,35 @@ TEST_P(Includes, SourcesAndHeadersMayBeSavedAsUtf16) {
 
 TEST_P(Includes, AChangedHeaderChangesTheProgram) {
   write("a/value.h", "#define VALUE 1");
-  EXPECT_EQ(result_of(build(source_, search("a"))), 1);
+  EXPECT_EQ(result_of(build(source_, include_option("a"))), 1);
   write("a/value.h", "#define VALUE 2");
-  EXPECT_EQ(result_of(build(source_, search("a"))), 2);
+  EXPECT_EQ(result_of(build(source_, include_option("a"))), 2);
 }
 
-TEST_P(Includes, AHeaderThatAppearsEarlierInTheSearchTakesOver) {
+TEST_P(Includes, ANewHeaderEarlierInTheSearchPathInvalidatesTheCache) {
   write("late/value.h", "#define VALUE 1");
-  const std::string options = search("early") + search("late");
+  const std::string options = include_option("early") + include_option("late");
   EXPECT_EQ(result_of(build(source_, options)), 1);
   write("early/value.h", "#define VALUE 2");
   EXPECT_EQ(result_of(build(source_, options)), 2);
 }
 
-TEST_P(Includes, AskingWhetherAHeaderExistsIsADependency) {
+TEST_P(Includes, HasIncludeIsACacheDependency) {
   const std::string source =
       "#if __has_include(\"maybe.h\")\n" + kernel_storing("1") + "#else\n" + kernel_storing("2") + "#endif\n";
-  EXPECT_EQ(result_of(build(source, search("a"))), 2);
+  EXPECT_EQ(result_of(build(source, include_option("a"))), 2);
   write("a/maybe.h", "");
-  EXPECT_EQ(result_of(build(source, search("a"))), 1);
+  EXPECT_EQ(result_of(build(source, include_option("a"))), 1);
 }
 
-TEST_P(Includes, RelativePathsFollowTheApplicationsFolder) {
+TEST_P(Includes, RelativePathsUseTheApplicationsWorkingDirectory) {
   write("a/value.h", "#define VALUE 1");
   write("b/value.h", "#include \"inner/more.h\"");
   write("b/inner/more.h", "#define VALUE 2");
-  enter("a");
+  change_directory("a");
   EXPECT_EQ(result_of(build(source_)), 1);
   EXPECT_EQ(result_of(build(source_, "-I../b")), 2);
-  enter("b");
+  change_directory("b");
   EXPECT_EQ(result_of(build(source_)), 2);
 }
 
@@ -91,14 +94,15 @@ TEST_P(Includes, AMissingHeaderIsNamed) {
   EXPECT_THAT(failure_log(source_), HasSubstr("'value.h' file not found"));
 }
 
-TEST_P(Includes, EmbeddedHeadersComeBeforeTheDiskAndTheFirstOfANameWins) {
+TEST_P(Includes, EmbeddedHeadersOverrideFilesAndTheFirstDuplicateWins) {
   write("a/value.h", "#define VALUE 1");
   const Program headers[] = {program_of("#include \"deep/two.h\""), program_of("#define VALUE 2"),
                              program_of("#define VALUE 3")};
   const cl_program handles[] = {headers[0], headers[1], headers[2]};
   const char* names[] = {"value.h", "deep/two.h", "deep/two.h"};
   const Program object = program_of(source_);
-  check(clCompileProgram(object, 0, nullptr, search("a").c_str(), 3, handles, names, nullptr, nullptr));
+  check(
+      clCompileProgram(object, 0, nullptr, include_option("a").c_str(), 3, handles, names, nullptr, nullptr));
   EXPECT_EQ(result_of(Program(
                 create(clLinkProgram, context(), 0, nullptr, "", 1, object.address(), nullptr, nullptr))),
             2);

@@ -1,4 +1,4 @@
-// Programs that are past a limit, or merely large.
+// Tests programs that exceed one of the compiler's limits, and large programs that do not.
 #include <numeric>
 
 #include "fixture.h"
@@ -15,46 +15,50 @@ class Limits : public Frontend {
     return kernel_storing(std::string(depth, '(') + "*out + 1" + std::string(depth, ')'));
   }
 
-  /// Each level is twice the one before. `pattern` has a % for its own number and a @ for that one's.
-  static std::string doubled(const std::string& pattern, int levels) {
+  /// Repeats `pattern` for levels 1 to `levels`, replacing % with the level's number and @ with the previous
+  /// level's. A pattern that uses the previous level twice grows exponentially when it is expanded.
+  static std::string repeat_levels(const std::string& pattern, int levels) {
     std::string text;
     for (int level = 1; level <= levels; ++level)
-      for (const char letter : pattern)
-        text += letter == '%' ? concat(level) : letter == '@' ? concat(level - 1) : std::string(1, letter);
+      for (const char character : pattern)
+        text += character == '%'   ? concat(level)
+                : character == '@' ? concat(level - 1)
+                                   : std::string(1, character);
     return text;
   }
   static std::string macros(int levels) {
-    return "#define M0\n" + doubled("#define M% M@ M@\n", levels) + kernel_storing(concat("M", levels, " 5"));
+    return "#define M0\n" + repeat_levels("#define M% M@ M@\n", levels) +
+           kernel_storing(concat("M", levels, " 5"));
   }
   static std::string calls(int levels) {
-    return "int f0(int x) { return x + 1; }" + doubled("int f%(int x) { return f@(f@(x)); }", levels) +
+    return "int f0(int x) { return x + 1; }" + repeat_levels("int f%(int x) { return f@(f@(x)); }", levels) +
            kernel_storing(concat("f", levels, "(*out)"));
   }
 };
 WEFT_ON_EVERY_DEVICE(Limits);
 
-TEST_P(Limits, OfTheSourcesSize) {
+TEST_P(Limits, SourceSizeIsLimited) {
   EXPECT_EQ(result_from(std::string(10 << 20, '\n') + kernel_storing("3")), 3);
   EXPECT_THAT(failure_log(std::string(64 << 20, '\n') + kernel_storing("3")),
               testing::HasSubstr("limit of 64 MiB"));
 }
 
-TEST_P(Limits, OfNesting) {
+TEST_P(Limits, NestingDepthIsLimited) {
   EXPECT_EQ(result_from(nested(2000)), 1);
   EXPECT_THAT(failure_log(nested(100'000)), testing::HasSubstr("maximum of 2048"));
 }
 
-TEST_P(Limits, OfMacros) {
+TEST_P(Limits, MacroExpansionIsLimited) {
   EXPECT_EQ(result_from(macros(18)), 5);
   EXPECT_THAT(failure_log(macros(60)), testing::HasSubstr("limit of 16777216 tokens"));
 }
 
-TEST_P(Limits, OfInlining) {
+TEST_P(Limits, InlinedSizeIsLimited) {
   EXPECT_EQ(result_from(calls(10)), 1024);
   EXPECT_THAT(failure_log(calls(100)), testing::HasSubstr("limit of 33554432 instructions"));
 }
 
-TEST_P(Limits, HundredsOfLoopsOfEachKindAreRight) {
+TEST_P(Limits, AKernelWithHundredsOfLoopsIsCorrect) {
   constexpr size_t items = 40;
   std::string source = "kernel void k(global uint* out) { uint id = get_global_id(0), x = id, a[3];";
   std::vector<cl_uint> expected(items);
@@ -75,7 +79,7 @@ TEST_P(Limits, HundredsOfLoopsOfEachKindAreRight) {
   EXPECT_EQ(read<cl_uint>(out), expected);
 }
 
-TEST_P(Limits, OfPrivateMemory) {
+TEST_P(Limits, PrivateMemoryIsLimited) {
   const auto with_arrays = [](const std::string& count) {
     return "kernel void k(global int* x) { int a[" + count +
            "]; a[*x] = 7; a[3 * *x + 1] = 8; *x = a[*x * *x]; }";

@@ -86,29 +86,29 @@ TEST_P(Linking, AnUndefinedVariableIsNamed) {
   EXPECT_THAT(failure_log("extern constant int limit;" + kernel_storing("limit")), HasSubstr("'limit'"));
 }
 
-TEST_P(Linking, WhatNoKernelReachesNeedNotBeDefined) {
+TEST_P(Linking, AnUnreachableFunctionNeedNotBeDefined) {
   EXPECT_EQ(result_of(build("int absent(void); int unused(void) { return absent(); }" + kernel_storing("6"))),
             6);
 }
 
-TEST_P(Linking, ASecondDefinitionIsNamed) {
+TEST_P(Linking, ADuplicateDefinitionIsNamed) {
   const Program helper = compile("int helper(int x) { return x; }");
   EXPECT_THAT(link_failure_log({compile(caller_), helper, helper}), HasSubstr("helper"));
 }
 
-TEST_P(Linking, ACallMustHaveItsDefinitionsTypes) {
+TEST_P(Linking, ACallMustMatchTheDefinitionsTypes) {
   EXPECT_THAT(link_failure_log({compile(caller_), compile("int helper(float x, float y) { return x + y; }")}),
               AllOf(HasSubstr("'helper'"), HasSubstr("other types")));
 }
 
-TEST_P(Linking, RecursionIsSpeltOut) {
+TEST_P(Linking, RecursionIsReportedWithItsCallChain) {
   EXPECT_THAT(failure_log("int odd(int); int even(int x) { return x ? odd(x - 1) : 1; }"
                           "int odd(int x) { return x ? even(x - 1) : 0; }" +
                           kernel_storing("even(*out)")),
               HasSubstr("'even' calls 'odd' calls 'even'"));
 }
 
-TEST_P(Linking, OnlyLinkOptionsAreTaken) {
+TEST_P(Linking, OnlyLinkOptionsAreAccepted) {
   const Program object = compile(kernel_storing("1"));
   EXPECT_EQ(try_link({object}, "-DX").status, CL_INVALID_LINKER_OPTIONS);
   EXPECT_EQ(try_link({object}, "-enable-link-options").status, CL_INVALID_LINKER_OPTIONS);

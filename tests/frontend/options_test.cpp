@@ -8,7 +8,7 @@ using testing::HasSubstr;
 class Options : public Frontend {};
 WEFT_ON_EVERY_DEVICE(Options);
 
-TEST_P(Options, AnUnknownOneIsNamedAndTheProgramCanStillBeBuilt) {
+TEST_P(Options, AnUnknownOptionIsNamedAndTheProgramCanStillBeBuilt) {
   const Program program = program_of(kernel_storing("7"));
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, "-cl-mad", nullptr, nullptr), CL_INVALID_BUILD_OPTIONS);
   EXPECT_THAT(build_log(program), HasSubstr("'-cl-mad'"));
@@ -16,7 +16,7 @@ TEST_P(Options, AnUnknownOneIsNamedAndTheProgramCanStillBeBuilt) {
   EXPECT_EQ(result_of(program), 7);
 }
 
-TEST_P(Options, MalformedOnesAreInvalid) {
+TEST_P(Options, MalformedOptionsAreInvalid) {
   for (const char* options :
        {"-D", "-I", "-DX=\"1", "-cl-std=CL9.9", "-create-library", "-load x.so", "word"}) {
     SCOPED_TRACE(options);
@@ -24,7 +24,7 @@ TEST_P(Options, MalformedOnesAreInvalid) {
   }
 }
 
-TEST_P(Options, AllOfTheSpecificationsAreAccepted) {
+TEST_P(Options, EveryStandardOptionIsAccepted) {
   EXPECT_EQ(
       value_of("3",
                "-cl-single-precision-constant -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt "
@@ -34,7 +34,7 @@ TEST_P(Options, AllOfTheSpecificationsAreAccepted) {
       3);
 }
 
-TEST_P(Options, AnyWhiteSpaceSeparatesThem) {
+TEST_P(Options, AnyWhiteSpaceSeparatesOptions) {
   EXPECT_EQ(value_of("A + B + C + D", "\t-DA=1\n-D B=20\r\n  -D\tC=300 -D D "), 322);
 }
 
@@ -47,14 +47,14 @@ TEST_P(Options, QuotesAndBackslashesGroupAndEscape) {
   EXPECT_EQ(value_of("F(4)", "-D F(x)=x*x"), 16);
 }
 
-TEST_P(Options, TheLanguageIsOneTwoUnlessAnotherIsAskedFor) {
+TEST_P(Options, TheDefaultLanguageIsOpenClC12) {
   EXPECT_EQ(value_of("__OPENCL_C_VERSION__"), 120);
   EXPECT_EQ(value_of("__OPENCL_C_VERSION__", "-cl-std=CL1.1"), 110);
   EXPECT_EQ(value_of("__OPENCL_C_VERSION__", "-cl-std=CL3.0"), 300);
   EXPECT_EQ(value_of("__OPENCL_VERSION__", "-cl-std=CL1.1"), 310);
 }
 
-TEST_P(Options, SomeChangeTheLanguage) {
+TEST_P(Options, MathsOptionsChangeLiteralsAndMacros) {
   EXPECT_EQ(value_of("sizeof 1.0"), 8);
   EXPECT_EQ(value_of("sizeof 1.0", "-cl-single-precision-constant"), 4);
   EXPECT_EQ(value_of("__FAST_RELAXED_MATH__", "-cl-fast-relaxed-math"), 1);

@@ -1,4 +1,4 @@
-// Programs that give their own functions the names of built-ins.
+// Tests programs that define functions with the same names as built-ins.
 #include "fixture.h"
 
 namespace weft::test {
@@ -17,7 +17,7 @@ class Overloads : public Frontend {
   }
 };
 
-TEST_P(Overloads, ForAnotherTypeLeaveTheBuiltInsInPlace) {
+TEST_P(Overloads, AnOverloadForAnotherTypeDoesNotHideTheBuiltIns) {
   for (const std::string qualifier : {"", "static ", "inline ", "__attribute__((overloadable)) "}) {
     const std::string own = qualifier + "float abs(float v) { return fabs(v) + 100; }";
     expect_value(own, "abs(*out - 16777217)", 16777217);

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 class Source : public Frontend {};
 WEFT_ON_EVERY_DEVICE(Source);
 
-TEST_P(Source, UntidyTextBuildsWithAnEmptyLog) {
+TEST_P(Source, ByteOrderMarksCrLfAndNulsBuildWithAnEmptyLog) {
   const std::string body = "kernel void k(global int* out) { *out = 5; }";
   for (const std::string& source : {
            body,
@@ -30,7 +30,7 @@ TEST_P(Source, UntidyTextBuildsWithAnEmptyLog) {
   }
 }
 
-TEST_P(Source, AnErrorIsLoggedWithItsPlace) {
+TEST_P(Source, AnErrorIsLoggedWithItsLineAndColumn) {
   EXPECT_THAT(failure_log("\n\nkernel void k() { nonsense = 1; }"),
               AllOf(HasSubstr("<source>:3:19: error"), HasSubstr("'nonsense'")));
 }
@@ -47,24 +47,24 @@ TEST_P(Source, DeepNestingDoesNotOverflowTheStack) {
 }
 
 TEST_P(Source, EachExtensionAndFeatureOfTheLanguageHasItsMacro) {
-  const std::set<std::string> of_the_api = {"cl_ext_buffer_device_address",
-                                            "cl_intel_unified_shared_memory",
-                                            "cl_khr_command_buffer",
-                                            "cl_khr_command_buffer_mutable_dispatch",
-                                            "cl_khr_device_uuid",
-                                            "cl_khr_icd",
-                                            "cl_khr_il_program",
-                                            "cl_khr_priority_hints",
-                                            "cl_khr_spirv_queries",
-                                            "cl_khr_suggested_local_work_size",
-                                            "cl_khr_throttle_hints"};
+  const std::set<std::string> api_only_extensions = {"cl_ext_buffer_device_address",
+                                                     "cl_intel_unified_shared_memory",
+                                                     "cl_khr_command_buffer",
+                                                     "cl_khr_command_buffer_mutable_dispatch",
+                                                     "cl_khr_device_uuid",
+                                                     "cl_khr_icd",
+                                                     "cl_khr_il_program",
+                                                     "cl_khr_priority_hints",
+                                                     "cl_khr_spirv_queries",
+                                                     "cl_khr_suggested_local_work_size",
+                                                     "cl_khr_throttle_hints"};
   std::string source;
   const auto require = [&](const std::string& name) {
     source += "#if " + name + " != 1\n#error " + name + "\n#endif\n";
   };
   std::istringstream extensions(info_text(clGetDeviceInfo, device(), CL_DEVICE_EXTENSIONS));
   for (std::string name; extensions >> name;)
-    if (!of_the_api.contains(name)) require(name);
+    if (!api_only_extensions.contains(name)) require(name);
   require("__IMAGE_SUPPORT__");
   require("__ENDIAN_LITTLE__");
   require("__SPIR__");
@@ -76,7 +76,7 @@ TEST_P(Source, EachExtensionAndFeatureOfTheLanguageHasItsMacro) {
   EXPECT_EQ(try_build(source, "-cl-std=CL3.0").log, "");
 }
 
-TEST_P(Source, WhatTheDeviceLacksHasNoMacro) {
+TEST_P(Source, UnsupportedFeaturesHaveNoMacro) {
   EXPECT_EQ(try_build(R"(
     #if defined cl_khr_gl_msaa_sharing || defined cl_intel_device_side_avc_motion_estimation
     #error an extension too many

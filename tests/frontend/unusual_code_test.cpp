@@ -1,4 +1,5 @@
-// What Clang accepts beyond OpenCL C. Either the build fails, or the kernel runs.
+// Tests code that Clang accepts although it is not standard OpenCL C. Either the build must fail, or the
+// kernel must run correctly.
 #include <bit>
 #include <cmath>
 #include <random>
@@ -11,7 +12,7 @@ namespace {
 using testing::HasSubstr;
 using UnusualCode = Frontend;
 
-TEST_P(UnusualCode, ClangsMathsFunctionsAreOpenCLs) {
+TEST_P(UnusualCode, ClangsMathsBuiltinsGiveCorrectResults) {
   const std::pair<std::string, double> cases[] = {{"sinf(x)", std::sin(0.5)},
                                                   {"cos(x)", std::cos(0.5)},
                                                   {"tanl(x)", std::tan(0.5)},
@@ -36,7 +37,7 @@ TEST_P(UnusualCode, ClangsMathsFunctionsAreOpenCLs) {
   }
 }
 
-TEST_P(UnusualCode, AProgramsOwnSineMayCallClangs) {
+TEST_P(UnusualCode, AUserDefinedSinMayCallClangsBuiltin) {
   EXPECT_EQ(result_of(build("float sin(float x) { return __builtin_sinf(x) + 1; }" +
                             kernel_storing("100 * sin(*out + 0.5f)"))),
             147);
@@ -78,7 +79,7 @@ TEST_P(UnusualCode, AKernelMayBeInline) {
     EXPECT_EQ(result_of(build("inline " + kernel_storing("4"), language)), 4) << language;
 }
 
-TEST_P(UnusualCode, ThatCannotBeCompiledFailsTheBuild) {
+TEST_P(UnusualCode, UnsupportedConstructsFailTheBuild) {
   EXPECT_THAT(failure_log(R"(kernel void k(global int* o) {
                 private int* p = (private int*)(size_t)__builtin_alloca(*o);
                 *o = p[o[1]];
@@ -91,7 +92,7 @@ TEST_P(UnusualCode, ThatCannotBeCompiledFailsTheBuild) {
   if (!is_nvidia()) {
     EXPECT_THAT(failure_log("kernel void k(global float* f) { __bf16 x = *f; *f = x * x; }"),
                 testing::AnyOf(HasSubstr("cannot make code for the kernel 'k'"),
-                               HasSubstr("__bf16 is not supported")));  // Clang 19 lacks the type.
+                               HasSubstr("__bf16 is not supported")));  // Clang 19's message.
   }
 }
 

@@ -5,14 +5,14 @@ target_include_directories(fake_cuda PRIVATE "${PROJECT_BINARY_DIR}/headers/cuda
 target_link_libraries(fake_cuda PRIVATE weft_support)
 add_dependencies(slice fake_cuda)
 
-# Runs a test program's tests on the real GPUs. With none, CTest reports it as skipped.
+# Runs the tests of test_NAME on the real GPUs. If there is no GPU, CTest reports the test as skipped.
 function(test_on_gpu name)
   add_test(NAME ${name}_gpu COMMAND test_${name} --gtest_filter=*/gpu*)
   set_tests_properties(${name}_gpu PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_GPU=1" SKIP_RETURN_CODE 77
                                               TIMEOUT 900)
 endfunction()
 
-# Runs some of them on the fake driver's GPU, which runs no kernel.
+# Runs the tests of test_NAME that FILTER selects with the fake CUDA driver, which does not execute kernels.
 function(test_on_fake_gpu name filter)
   add_test(NAME ${name}_fake_gpu COMMAND test_${name} --gtest_filter=${filter})
   set_tests_properties(${name}_fake_gpu PROPERTIES TIMEOUT 900

@@ -1,4 +1,4 @@
-"""Without a GPU that it can use, Weft has the CPU alone, says nothing, and has the reason in its log."""
+"""Without a usable GPU, Weft must list only the CPU, print nothing, and give the reason in its log."""
 
 import json
 import os
@@ -54,13 +54,13 @@ class Absence(unittest.TestCase):
         report = [BUILD / "bin/weft", "compile", "--report", Path(__file__).parents[2] / "examples/saxpy.cl"]
         self.assertEqual(run(*report).stdout, run(*report, WEFT_GPU="0").stdout)
 
-    def test_settings_hide_either_kind(self):
+    def test_settings_hide_the_gpu_or_the_cpu(self):
         self.assertEqual(listing(WEFT_GPU="0")[0], ["CPU"])
         self.assertEqual(listing(WEFT_CPU="0")[0], ["GPU"])
 
     def test_no_driver(self):
         with tempfile.TemporaryDirectory() as folder:
-            (Path(folder) / "libcuda.so.1").touch()  # It hides a real one.
+            (Path(folder) / "libcuda.so.1").touch()  # This empty file shadows any real libcuda.
             self.assert_absent("not installed", LD_LIBRARY_PATH=folder)
 
     def test_an_old_driver(self):

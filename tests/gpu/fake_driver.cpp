@@ -1,12 +1,13 @@
-// Stands in for NVIDIA's driver, so that the runtime's side of a GPU is tested where there is none.
+// A fake libcuda, for testing the host side of the CUDA device on a machine with no GPU.
 //
-// It copies and fills, and runs no kernel: one whose name has "fault" in it breaks the device, as a wild
-// store would, and one with "refused" in it cannot be launched. It is as strict as the real one may be. The
-// host cannot touch the GPU's addresses, work is done only when something waits for it, and a call needs a
-// current context.
+// It performs copies and fills, but runs no kernel. A kernel with "fault" in its name makes the device
+// unusable, as a store to an invalid address would. A kernel with "refused" in its name fails to launch.
 //
-// FAKE_CUDA=old gives an old driver, FAKE_CUDA=empty one without a GPU, and FAKE_CUDA=graphless one
-// that fails to prepare graphs.
+// It is as strict as the real driver is allowed to be: the host cannot dereference device addresses, work
+// runs only when something waits for it or polls it, and calls need a current context.
+//
+// FAKE_CUDA=old simulates a driver that is too old, FAKE_CUDA=empty a driver with no GPU, and
+// FAKE_CUDA=graphless a driver that fails to instantiate graphs.
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -26,6 +27,7 @@ using namespace weft::cuda;
 
 namespace {
 
+/// Set in every device address, so that dereferencing one on the host crashes.
 constexpr Address gpu_bit = Address{1} << 62;
 constexpr size_t memory_bytes = size_t{1} << 30;
 constexpr auto invalid_context = static_cast<Result>(201);
@@ -37,7 +39,8 @@ bool broken = false;
 int graph_launches = 0;
 char refused_function;
 
-struct Line {
+/// The operations that are pending in one stream. `done` counts the operations that have run.
+struct WorkQueue {
   std::deque<std::function<void()>> work;
   uint64_t done = 0;
 
@@ -49,7 +52,7 @@ struct Line {
 };
 
 struct State {
-  std::mutex mutex;
+  std::mutex mutex;  ///< Guards the members below and every WorkQueue. It is the only lock.
   std::map<Address, size_t, std::greater<>> pinned;
   std::map<const char*, size_t> allocated;
   size_t allocated_bytes = 0;
@@ -58,7 +61,7 @@ struct State {
 State& state = *new State;
 thread_local int current_contexts = 0;
 
-bool pretends(const std::string& what) {
+bool simulates(const std::string& what) {
   const char* setting = std::getenv("FAKE_CUDA");
   return setting != nullptr && setting == what;
 }
@@ -79,8 +82,8 @@ Result in_context(const Body& body) {
 }
 
 template <class T, class Value>
-Result answer(T* place, Value value) {
-  *place = std::move(value);
+Result answer(T* out, Value value) {
+  *out = std::move(value);
   return Result::success;
 }
 
@@ -95,42 +98,42 @@ struct weft::cuda::OpaqueGraphExec : OpaqueGraph {
 };
 
 struct weft::cuda::OpaqueStream {
-  std::shared_ptr<Line> line = std::make_shared<Line>();
+  std::shared_ptr<WorkQueue> queue = std::make_shared<WorkQueue>();
   std::unique_ptr<OpaqueGraph> capture;
 };
 
 struct weft::cuda::OpaqueEvent {
-  std::shared_ptr<Line> line;
-  uint64_t place = 0;
+  std::shared_ptr<WorkQueue> queue;
+  uint64_t position = 0;
   std::shared_ptr<uint64_t> time = std::make_shared<uint64_t>();
 };
 
 namespace {
 
-const std::shared_ptr<Line>& line_of(Stream stream) {
+const std::shared_ptr<WorkQueue>& queue_of(Stream stream) {
   thread_local const OpaqueStream own;
-  return (stream == thread_stream() ? own : *stream).line;
+  return (stream == thread_stream() ? own : *stream).queue;
 }
 
 bool is_captured(Stream stream) { return stream != thread_stream() && stream->capture; }
 
-Result put(Stream stream, std::function<void()> work, bool waits = false) {
+Result submit(Stream stream, std::function<void()> work, bool waits = false) {
   if (is_captured(stream)) return answer(&stream->capture->work.emplace_back(), std::move(work));
-  Line& line = *line_of(stream);
-  line.work.push_back(std::move(work));
-  if (waits) line.run_to(line.end());
+  WorkQueue& queue = *queue_of(stream);
+  queue.work.push_back(std::move(work));
+  if (waits) queue.run_to(queue.end());
   return Result::success;
 }
 
-/// A question moves the line on by only one step.
-Result query(Line& line, uint64_t place) {
-  if (line.done >= place) return Result::success;
-  line.run_to(line.done + 1);
+/// Polls for the completion of the first `position` operations. Each poll runs at most one more operation.
+Result query(WorkQueue& queue, uint64_t position) {
+  if (queue.done >= position) return Result::success;
+  queue.run_to(queue.done + 1);
   return Result::not_ready;
 }
 
-Result await(Line& line, uint64_t place) {
-  line.run_to(place);
+Result await(WorkQueue& queue, uint64_t position) {
+  queue.run_to(position);
   return Result::success;
 }
 
@@ -144,10 +147,11 @@ extern "C" {
 #define DECLARE(name, symbol, parameters) Result symbol parameters;
 WEFT_CUDA_FUNCTIONS(DECLARE)
 
-Result cuDriverGetVersion(int* version) { return answer(version, pretends("old") ? 10020 : 12040); }
-Result cuInit(unsigned) { return pretends("empty") ? Result::no_device : Result::success; }
+Result cuDriverGetVersion(int* version) { return answer(version, simulates("old") ? 10020 : 12040); }
+Result cuInit(unsigned) { return simulates("empty") ? Result::no_device : Result::success; }
 Result cuGetErrorString(Result result, const char** text) {
-  return answer(text, result == illegal_address ? "an illegal memory access" : "a refusal");
+  return answer(text,
+                result == illegal_address ? "an illegal memory access" : "an error from the fake driver");
 }
 
 Result cuDeviceGetCount(int* count) { return answer(count, 1); }
@@ -157,8 +161,8 @@ Result cuDeviceGetUuid(uint8_t* uuid, int device) {
   std::memset(uuid, device + 1, 16);
   return Result::success;
 }
-Result cuDeviceGetName(char* name, int room, int) {
-  std::strncpy(name, "Fake GPU", room);
+Result cuDeviceGetName(char* name, int capacity, int) {
+  std::strncpy(name, "Fake GPU", capacity);
   return Result::success;
 }
 Result cuDeviceGetAttribute(int* value, DeviceAttribute name, int) {
@@ -212,11 +216,11 @@ Result cuPointerGetAttribute(void*, int, Address address) {
 
 Result cuMemcpyAsync(Address to, Address from, size_t size, Stream stream) {
   return in_context([&] {
-    // A graph reads even pageable memory only when it runs.
+    // An ordinary copy stages pageable memory at once. A captured copy reads it only when the graph runs.
     if (!is_pageable(from) || is_captured(stream))
-      return put(stream, [=] { std::memcpy(bytes_at(to), bytes_at(from), size); }, is_pageable(to));
+      return submit(stream, [=] { std::memcpy(bytes_at(to), bytes_at(from), size); }, is_pageable(to));
     const std::vector staged(bytes_at(from), bytes_at(from) + size);
-    return put(stream, [=] { std::memcpy(bytes_at(to), staged.data(), size); }, is_pageable(to));
+    return submit(stream, [=] { std::memcpy(bytes_at(to), staged.data(), size); }, is_pageable(to));
   });
 }
 Result cuMemcpy3DAsync_v2(const RectangleCopy* given, Stream stream) {
@@ -234,22 +238,23 @@ Result cuMemcpy3DAsync_v2(const RectangleCopy* given, Stream stream) {
       }
     }
   };
-  return in_context(
-      [&] { return put(stream, run, is_pageable(given->from.address) || is_pageable(given->to.address)); });
+  return in_context([&] {
+    return submit(stream, run, is_pageable(given->from.address) || is_pageable(given->to.address));
+  });
 }
 Result cuMemsetD8Async(Address to, unsigned char byte, size_t count, Stream stream) {
-  return in_context([&] { return put(stream, [=] { std::memset(bytes_at(to), byte, count); }); });
+  return in_context([&] { return submit(stream, [=] { std::memset(bytes_at(to), byte, count); }); });
 }
 Result cuMemsetD32Async(Address to, unsigned word, size_t count, Stream stream) {
   return in_context([&] {
     if (to % sizeof word != 0) return Result::invalid_value;
-    return put(stream, [=] { std::fill_n(reinterpret_cast<unsigned*>(bytes_at(to)), count, word); });
+    return submit(stream, [=] { std::fill_n(reinterpret_cast<unsigned*>(bytes_at(to)), count, word); });
   });
 }
 
 Result cuStreamWriteValue32_v2(Stream stream, Address to, uint32_t word, unsigned) {
   return in_context([&] {
-    return put(stream, [=] { reinterpret_cast<std::atomic<uint32_t>*>(bytes_at(to))->store(word); });
+    return submit(stream, [=] { reinterpret_cast<std::atomic<uint32_t>*>(bytes_at(to))->store(word); });
   });
 }
 
@@ -261,10 +266,10 @@ Result cuStreamDestroy_v2(Stream stream) {
   return Result::success;
 }
 Result cuStreamQuery(Stream stream) {
-  return in_context([&] { return query(*line_of(stream), line_of(stream)->end()); });
+  return in_context([&] { return query(*queue_of(stream), queue_of(stream)->end()); });
 }
 Result cuStreamSynchronize(Stream stream) {
-  return in_context([&] { return await(*line_of(stream), line_of(stream)->end()); });
+  return in_context([&] { return await(*queue_of(stream), queue_of(stream)->end()); });
 }
 
 Result cuStreamBeginCapture_v2(Stream stream, int) {
@@ -279,17 +284,18 @@ Result cuGraphDestroy(Graph graph) {
 }
 Result cuGraphInstantiate_v2(GraphExec* ready, Graph graph, void*, char*, size_t) {
   return in_context([&] {
-    return pretends("graphless") ? Result::out_of_memory : answer(ready, new OpaqueGraphExec{*graph});
+    return simulates("graphless") ? Result::out_of_memory : answer(ready, new OpaqueGraphExec{*graph});
   });
 }
 Result cuGraphLaunch(GraphExec graph, Stream stream) {
-  // A graph is not thread-safe. Yielding gives a second caller the chance to be caught.
+  // Launching a CUDA graph is not thread-safe. The yield makes it likelier that a concurrent caller is
+  // detected.
   const bool is_shared = graph->callers++ != 0;
   std::this_thread::yield();
   --graph->callers;
   return in_context([&] {
     if (is_shared) return Result::invalid_value;
-    for (const auto& step : graph->work) put(stream, step);
+    for (const auto& step : graph->work) submit(stream, step);
     return answer(&graph_launches, graph_launches + 1);
   });
 }
@@ -313,25 +319,25 @@ Result cuEventDestroy_v2(Event event) {
 Result cuEventRecord(Event event, Stream stream) {
   return in_context([&] {
     if (is_captured(stream)) return cannot_be_captured;
-    event->line = line_of(stream);
-    event->place = event->line->end() + 1;
-    return put(stream, [time = event->time] { *time = weft::now(); });
+    event->queue = queue_of(stream);
+    event->position = event->queue->end() + 1;
+    return submit(stream, [time = event->time] { *time = weft::now(); });
   });
 }
 Result cuEventQuery(Event event) {
-  return in_context([&] { return query(*event->line, event->place); });
+  return in_context([&] { return query(*event->queue, event->position); });
 }
 Result cuEventSynchronize(Event event) {
-  return in_context([&] { return await(*event->line, event->place); });
+  return in_context([&] { return await(*event->queue, event->position); });
 }
 Result cuEventElapsedTime(float* milliseconds, Event start, Event end) {
   return in_context([&] {
-    if (start->line->done < start->place || end->line->done < end->place) return Result::not_ready;
+    if (start->queue->done < start->position || end->queue->done < end->position) return Result::not_ready;
     return answer(milliseconds, static_cast<float>(static_cast<int64_t>(*end->time - *start->time)) / 1e6F);
   });
 }
 
-// The machine code of a kernel is its PTX, and a function is only how it fails.
+// "Linking" returns the PTX unchanged. A Function handle encodes only whether and how its launch fails.
 Result cuLinkCreate_v2(unsigned, JitOption*, void**, Linker* linker) {
   return answer(linker, reinterpret_cast<Linker>(new std::string));
 }
@@ -364,7 +370,7 @@ Result cuFuncSetAttribute(Function, FunctionAttribute, int) { return Result::suc
 Result cuLaunchKernel(Function function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                       Stream stream, void**, void**) {
   if (function == reinterpret_cast<Function>(&refused_function)) return too_many_resources;
-  return in_context([&] { return put(stream, [=] { broken |= function == nullptr; }); });
+  return in_context([&] { return submit(stream, [=] { broken |= function == nullptr; }); });
 }
 
 }  // extern "C"

@@ -1,4 +1,4 @@
-// A fault leaves the GPU unusable, so this is a program of its own with one test.
+// A memory fault makes the GPU unusable for the rest of the process, so this test has its own executable.
 #include "harness/every_device.h"
 
 namespace weft::test {
@@ -7,7 +7,7 @@ namespace {
 class Fault : public EveryDevice {};
 WEFT_ON_EVERY(GPU, Fault);
 
-TEST_P(Fault, FailsItsEventAndDependantsAndEachQueueAndSparesTheCpu) {
+TEST_P(Fault, FailsItsEventItsDependantsAndEveryGpuQueueButNotTheCpu) {
   const Kernel wild = kernel_of("kernel void fault(ulong address) { *(global int*)address = 1; }");
   set_arguments(wild, cl_ulong{8});
   const Memory data = buffer_of({1, 2});

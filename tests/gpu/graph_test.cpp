@@ -1,4 +1,4 @@
-// Replays of command buffers, as the fake driver sees them.
+// Tests that command buffers are replayed as CUDA graphs. These tests need the fake CUDA driver.
 #include <future>
 
 #include "../extensions/command_buffers.h"
@@ -9,8 +9,9 @@ namespace {
 
 class Graphs : public CommandBuffers {
  protected:
-  /// How many graphs five replays of a launch and two copies come to.
-  int launches_of_five_replays() {
+  /// Records a kernel launch and two copies, and replays them five times. Returns the number of CUDA graph
+  /// launches.
+  int graph_launches_in_five_replays() {
     const Library driver = Library::open_system("libcuda.so.1").value();
     const auto launches = reinterpret_cast<int (*)()>(driver.symbol("fake_graph_launches"));
     const int before = launches();
@@ -29,7 +30,7 @@ class Graphs : public CommandBuffers {
 };
 WEFT_ON_EVERY_DEVICE(Graphs);
 
-TEST_P(Graphs, ServeEveryReplayButTheFirst) { EXPECT_EQ(launches_of_five_replays(), 4); }
+TEST_P(Graphs, AreUsedForEveryReplayButTheFirst) { EXPECT_EQ(graph_launches_in_five_replays(), 4); }
 
 TEST_P(Graphs, AreLaunchedByOneThreadAtATime) {
   const Kernel kernel = kernel_of("kernel void k() {}");
@@ -51,7 +52,7 @@ TEST_P(Graphs, AreLaunchedByOneThreadAtATime) {
   for (std::future<int>& thread : threads) EXPECT_EQ(thread.get(), 0);
 }
 
-TEST_P(Graphs, BringAllocationsMadeAfterRecordingToAKernelWithIndirectAccess) {
+TEST_P(Graphs, IndirectAccessMigratesAllocationsMadeAfterRecording) {
   constexpr Offered<void*(cl_context, cl_device_id, Properties, size_t, cl_uint, cl_int*)> allocate{
       "clDeviceMemAllocINTEL"};
   constexpr Offered<cl_int(cl_command_queue, cl_bool, void*, const void*, size_t, cl_uint, const cl_event*,
@@ -86,9 +87,9 @@ TEST_P(Graphs, BringAllocationsMadeAfterRecordingToAKernelWithIndirectAccess) {
   }
 }
 
-TEST_P(Graphs, AreDoneWithoutIfTheDriverRefuses) {
+TEST_P(Graphs, ReplaysWorkWithoutAGraphIfInstantiationFails) {
   setenv("FAKE_CUDA", "graphless", 1);
-  EXPECT_EQ(launches_of_five_replays(), 0);
+  EXPECT_EQ(graph_launches_in_five_replays(), 0);
   unsetenv("FAKE_CUDA");
 }
 

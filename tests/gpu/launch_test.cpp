@@ -1,4 +1,4 @@
-// What CUDA's limits must not change.
+// Tests that launches keep OpenCL's semantics where CUDA has different limits or rules.
 #include <atomic>
 
 #include "harness/every_device.h"
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 class GpuLaunches : public EveryDevice {};
 WEFT_ON_EVERY(GPU, GpuLaunches);
 
-TEST_P(GpuLaunches, MayHaveMoreGroupsThanOneOfCudasGrids) {
+TEST_P(GpuLaunches, MayExceedCudasGridLimits) {
   const Kernel kernel =
       kernel_of("kernel void k(global int* x) { x[get_group_id(1) + get_group_id(2)] += 1; }");
   constexpr size_t groups = 140'000;
@@ -50,7 +50,7 @@ TEST_P(GpuLaunches, KeepIdsBeyond32Bits) {
   EXPECT_THAT(read<cl_ulong>(ids), ElementsAre(0xffffffff, 0x100000000));
 }
 
-TEST_P(GpuLaunches, OfTheLargestGroupSpillWhatItHasNoRegistersFor) {
+TEST_P(GpuLaunches, TheLargestWorkGroupRunsUnderRegisterPressure) {
   const Kernel kernel = kernel_of(R"(
     kernel void k(global uint* x) {
       uint held[120], sum = 0;
@@ -65,7 +65,7 @@ TEST_P(GpuLaunches, OfTheLargestGroupSpillWhatItHasNoRegistersFor) {
   EXPECT_THAT(read<cl_uint>(sums), testing::Contains(120 * 121 / 2).Times(static_cast<int>(items)));
 }
 
-TEST_P(GpuLaunches, WithTooMuchPrivateMemoryAreRefusedAndTheDeviceGoesOn) {
+TEST_P(GpuLaunches, TooMuchPrivateMemoryIsRefusedAndTheDeviceStaysUsable) {
   const Memory data = buffer_of({1, 2});
   const Kernel large =
       kernel_of("kernel void k(global int* x) { volatile int a[1 << 20]; a[x[0]] = 1; x[1] = a[x[1]]; }");
@@ -76,7 +76,7 @@ TEST_P(GpuLaunches, WithTooMuchPrivateMemoryAreRefusedAndTheDeviceGoesOn) {
   EXPECT_THAT(read<int>(data), ElementsAre(1, 5));
 }
 
-TEST_P(GpuLaunches, KeepLocalMemoryAlignedAndApartFromNull) {
+TEST_P(GpuLaunches, LocalPointersAreAlignedAndDistinctFromNull) {
   const Kernel kernel = kernel_of(R"(
     kernel void k(global ulong* out, local long16* first) {
       local int* volatile none = 0;
@@ -89,8 +89,8 @@ TEST_P(GpuLaunches, KeepLocalMemoryAlignedAndApartFromNull) {
   EXPECT_THAT(read<cl_ulong>(out), ElementsAre(0, 1, 1, 40));
 }
 
-TEST_P(GpuLaunches, AFenceWithinTheGroupKeepsTheGroupTogether) {
-  // The lock is tried once for each cell, and its holder claims the cell if that is free.
+TEST_P(GpuLaunches, AKernelWithAWorkGroupFenceKeepsItsLocalSize) {
+  // A work-item tries each cell's lock once. If it gets the lock and the cell is free, it claims the cell.
   const Kernel kernel = kernel_of(R"(kernel void k(global atomic_flag* locks, global int* claims, int count) {
       for (int cell = 0, is_done = 0; cell < count && !is_done; ++cell) {
         if (atomic_flag_test_and_set_explicit(locks + cell, memory_order_relaxed, memory_scope_work_group)) continue;

@@ -1,4 +1,5 @@
-// One context with the CPU and a GPU. Only transfers run on the GPU, so these need no real one.
+// Tests buffer migration in a context with the CPU and a GPU. The GPU only runs transfers, so the fake CUDA
+// driver is enough.
 #include <numeric>
 #include <random>
 #include <span>
@@ -70,7 +71,7 @@ TEST_P(CpuAndGpu, KernelOnTheCpuUpdatesWhatTheGpuHolds) {
   EXPECT_THAT(read(gpu, data, {added}), Each(15));
 }
 
-TEST_P(CpuAndGpu, ALargeBufferDoesNotMoveInsideTheEnqueueOfAShortCommand) {
+TEST_P(CpuAndGpu, ALargeBufferDoesNotMigrateInsideTheEnqueueOfAShortCommand) {
   const char* source = "kernel void k(global int* x) { *x += 10; }";
   const Program program(create(clCreateProgramWithSource, context, 1, &source, nullptr));
   check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
@@ -78,7 +79,7 @@ TEST_P(CpuAndGpu, ALargeBufferDoesNotMoveInsideTheEnqueueOfAShortCommand) {
   const size_t count = 4 << 20;
   const Memory data = buffer(count);
   check(clSetKernelArg(kernel, 0, sizeof(cl_mem), data.address()));
-  // The first rounds may differ, while nothing has been timed.
+  // The first rounds may be pending only because the runtime has not timed the kernel yet, so require ten.
   int pending_rounds = 0;
   for (int round = 0; round < 100 && pending_rounds < 10; ++round) {
     Session::wait(fill(gpu, data, 5, 0, count));
@@ -111,8 +112,8 @@ TEST_P(CpuAndGpu, RandomCommandsMatchAPlainArray) {
        {CL_MEM_USE_HOST_PTR, CL_MEM_COPY_HOST_PTR, CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR}) {
     std::vector<int> expected(count);
     std::iota(expected.begin(), expected.end(), 0);
-    std::vector<int> lent = expected;
-    const Memory data = buffer(count, flags, lent.data());
+    std::vector<int> host_memory = expected;
+    const Memory data = buffer(count, flags, host_memory.data());
     for (int step = 0; step < 1000; ++step) {
       cl_command_queue queue = random() % 2 == 0 ? cpu : gpu;
       const size_t first = random() % (count / 2);

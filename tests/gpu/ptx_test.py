@@ -1,6 +1,7 @@
-"""Compiles kernels to PTX and has NVIDIA's assembler check it, which needs no GPU.
+"""Compiles kernels to PTX, and checks that NVIDIA's ptxas assembles it. This needs no GPU.
 
-The kernels are the workloads, and the programs that other tests have left, one of which calls every built-in.
+The kernels come from bench/workloads and from the programs that other tests have saved (see LEAVES_PROGRAMS in
+tests/CMakeLists.txt). One of those programs calls every built-in.
 """
 
 import os
@@ -12,13 +13,13 @@ from pathlib import Path
 
 BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
 WORKLOADS = Path(__file__).resolve().parents[2] / "bench" / "workloads"
-# These need files that were gone with their tests, or what only a CPU has, or are meant to be refused.
-NOT_FOR_HERE = re.compile(r"#\s*include|intel_req|too_wide")
+# Matches the sources to skip: they include temporary headers, need a CPU-only feature, or are meant to be rejected.
+SKIPPED_SOURCES = re.compile(r"#\s*include|intel_req|too_wide")
 CALLS_EVERY_BUILTIN = "kernel void k100("
 
 
-def left_programs():
-    """The options for each source. Of several, the last in order are those of the latest language."""
+def saved_programs():
+    """Maps each saved source to its options. Of several, the last in sort order win: the newest -cl-std."""
     files = (file.read_bytes().split(b"\0", 1) for file in (BUILD / "tests" / "programs").iterdir())
     return {source.decode(errors="surrogateescape"): options.decode() for options, source in sorted(files)}
 
@@ -33,7 +34,7 @@ class Ptx(unittest.TestCase):
         return done.stdout
 
     def assemble(self, source, options=""):
-        """Returns how many kernels the source has."""
+        """Compiles the source to PTX, assembles each kernel, and returns the number of kernels."""
         (self.folder / "k.cl").write_text(source, errors="surrogateescape")
         given = [f"--options={options}"] if options else []
         ptx = self.run_quietly(BUILD / "bin" / "weft", "compile", "--target=nvptx", "--emit=asm", *given, "k.cl")
@@ -52,14 +53,14 @@ class Ptx(unittest.TestCase):
 
     def test_kernels_of_other_tests(self):
         kernels = 0
-        for source, options in left_programs().items():
-            if CALLS_EVERY_BUILTIN not in source and not NOT_FOR_HERE.search(source):
+        for source, options in saved_programs().items():
+            if CALLS_EVERY_BUILTIN not in source and not SKIPPED_SOURCES.search(source):
                 with self.subTest(options=options, source=source[:2000]):
                     kernels += self.assemble(source, options)
         self.assertGreater(kernels, 200)
 
     def test_every_builtin(self):
-        [(source, options)] = [program for program in left_programs().items() if CALLS_EVERY_BUILTIN in program[0]]
+        [(source, options)] = [program for program in saved_programs().items() if CALLS_EVERY_BUILTIN in program[0]]
         self.assertIn("CL3.0", options)
         self.assertGreater(self.assemble(source, options), 200)
 

@@ -5,5 +5,6 @@ if(WIN32)
   target_link_options(test_hard_kernels PRIVATE LINKER:--stack,524288)
 endif()
 
-# llvm-spirv cannot translate what Clang makes of a division that may overflow, of a small switch or of a computed goto.
+# The filter excludes the tests whose IR llvm-spirv cannot translate: a division that may overflow, a small switch and
+# a computed goto.
 weft_test_as_spirv(hard_kernels -O2 -Division.ByZero*:*DivisionByAZero*:Jumps.MayEnterALoop*:Jumps.MayBeComputed*)

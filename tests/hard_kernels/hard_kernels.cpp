@@ -1,5 +1,5 @@
-// Kernels that OpenCL platforms are known to get wrong. Most run as built from source, without optimisation,
-// and from their binaries in a new process that has an empty cache.
+// Kernels that OpenCL implementations are known to miscompile. Most run in three ways: built from source,
+// built with -cl-opt-disable, and loaded from a program binary in a new process with an empty cache.
 #include <array>
 #include <csignal>
 #include <filesystem>
@@ -33,7 +33,8 @@ class HardKernels : public EveryDevice {
   }
 
  private:
-  /// Without a shell to set the limit, it is in the program's header.
+  /// Limits the command's stack to 512 KiB. On Windows there is no shell to do that, so the linker sets the
+  /// limit in the executable's header.
   static ProcessCommand with_small_stack(ProcessCommand command) {
     if (std::string_view(WEFT_SHELL).empty()) return command;
     command.arguments.insert(command.arguments.begin(),
@@ -61,7 +62,7 @@ class HardKernels : public EveryDevice {
   }
 };
 
-TEST_P(HardKernels, OneItemKeepsALocalValueThatItThenReplaces) {
+TEST_P(HardKernels, AConditionalLocalLoadSurvivesALaterStore) {
   const char* source = R"(kernel void k(global int* out) {
       local int cell;
       const size_t i = get_local_id(0);
@@ -81,7 +82,7 @@ TEST_P(HardKernels, OneItemKeepsALocalValueThatItThenReplaces) {
   });
 }
 
-TEST_P(HardKernels, SomeItemsKeepAValueThatTheyThenReplace) {
+TEST_P(HardKernels, AMaskedLoadSurvivesALaterMaskedStore) {
   const char* source = R"(
     #define EXCHANGE(T, cells, row) {                                    \
       T old = -1;                                                        \
@@ -110,7 +111,8 @@ TEST_P(HardKernels, SomeItemsKeepAValueThatTheyThenReplace) {
   });
 }
 
-/// The factor's range is too far away for LLVM's analyses, but its back end carries it over the branch.
+/// `factor` is computed in too many steps for LLVM's IR analyses to find its range, but the back end carries
+/// that range across the branch.
 TEST_P(HardKernels, AWideProductOfSmallFactorsKeepsItsSign) {
   const char* source = R"(
     kernel void k(global short* out, global short* in, global uint* words, int wanted) {
@@ -168,7 +170,7 @@ TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
                   });
 }
 
-TEST_P(HardKernels, BarrierInTheFirstRoundOfADivergentLoop) {
+TEST_P(HardKernels, ABarrierWorksInTheFirstIterationOfADivergentLoop) {
   check_every_way(R"(
     kernel void k(global int* out) {
       local int slots[64];
@@ -191,7 +193,7 @@ TEST_P(HardKernels, BarrierInTheFirstRoundOfADivergentLoop) {
                   });
 }
 
-TEST_P(HardKernels, ItemsThatReturnBeforeABarrierHoldNobodyUp) {
+TEST_P(HardKernels, ItemsThatReturnBeforeABarrierDoNotBlockTheOthers) {
   check_every_way(R"(
     kernel void k(global int* out, int low, int high) {
       local int slots[128];
@@ -214,7 +216,8 @@ TEST_P(HardKernels, ItemsThatReturnBeforeABarrierHoldNobodyUp) {
 
 class PrivateArrays : public HardKernels {
  protected:
-  /// Each item fills an array of ulongs, and after a barrier counts the elements that are as it left them.
+  /// Each work-item fills a private array of `length` ulongs. After a barrier, it counts the elements that
+  /// still have their values.
   void check_array_of(int length, bool may_be_refused) {
     const std::string source = "#define LENGTH " + std::to_string(length) + R"(
       kernel void k(global int* intact, int shift) {
@@ -238,10 +241,10 @@ class PrivateArrays : public HardKernels {
   }
 };
 
-TEST_P(PrivateArrays, SmallOneSurvivesABarrierInTheLargestGroup) { check_array_of(16, false); }
-TEST_P(PrivateArrays, LargeOneSurvivesOrIsRefused) { check_array_of(8192, true); }
+TEST_P(PrivateArrays, ASmallArraySurvivesABarrierInTheLargestGroup) { check_array_of(16, false); }
+TEST_P(PrivateArrays, ALargeArraySurvivesABarrierOrIsRefused) { check_array_of(8192, true); }
 
-TEST_P(HardKernels, StructsArriveWholeByValue) {
+TEST_P(HardKernels, StructsArePassedCorrectlyByValue) {
   struct Doubles {
     cl_double a, b;
   };
@@ -280,7 +283,8 @@ TEST_P(HardKernels, StructsArriveWholeByValue) {
 
 class Division : public EveryDevice {
  protected:
-  /// Every third element traps on most processors, and the others must still be right.
+  /// Every third division is by zero or of the type's minimum by -1, which can trap on most processors. The
+  /// other results must still be correct.
   template <class T>
   void check_type(const std::string& name) {
     constexpr size_t count = 192;
@@ -318,7 +322,7 @@ class Division : public EveryDevice {
   }
 };
 
-TEST_P(Division, ByZeroOrOverflowingHarmsNobodyAndNeedsNoSignalHandler) {
+TEST_P(Division, ByZeroOrOverflowingAffectsNoOtherResultAndNeedsNoSignalHandler) {
   check_type<cl_char>("char");
   check_type<cl_uchar>("uchar");
   check_type<cl_short>("short");
@@ -330,7 +334,7 @@ TEST_P(Division, ByZeroOrOverflowingHarmsNobodyAndNeedsNoSignalHandler) {
   EXPECT_EQ(std::signal(SIGFPE, SIG_DFL), SIG_DFL);
 }
 
-TEST_P(Division, ByAZeroThatAllItemsShareLeavesTheRestOfTheKernel) {
+TEST_P(Division, ByAUniformZeroDoesNotRemoveTheRestOfTheKernel) {
   const Memory out = buffer<int>(192);
   run(kernel_of(R"(
     kernel void k(global int* out, int zero, int minus_one) {
@@ -345,7 +349,7 @@ TEST_P(Division, ByAZeroThatAllItemsShareLeavesTheRestOfTheKernel) {
   EXPECT_THAT(written, Each(1));
 }
 
-TEST_P(HardKernels, DivisionByAZeroThatAConditionChoseLeavesTheChoice) {
+TEST_P(HardKernels, DivisionByAZeroFromASelectDoesNotFoldTheSelect) {
   const char* source = R"(kernel void k(global int* x, global int* divisors, int n) {
       const size_t i = get_global_id(0);
       divisors[i] = x[i] < 0 ? 0 : n;
@@ -378,8 +382,8 @@ TEST_P(HardKernels, AnIndexOfLocalMemoryMayBeASumOfHugeTerms) {
   });
 }
 
-TEST_P(HardKernels, ItemsCanTakeTurnsOnABitOfAWord) {
-  if (is_nvidia()) GTEST_SKIP() << "the lanes of a warp may wait for each other at the loop's end";
+TEST_P(HardKernels, ItemsCanShareASpinLockInOneBitOfAWord) {
+  if (is_nvidia()) GTEST_SKIP() << "a warp may reconverge at the loop's exit, which would deadlock";
   const char* source = R"(kernel void k(volatile global int* x) {
       int old;
       do old = x[0] & ~1; while (atomic_cmpxchg(x, old, old | 1) != old);
@@ -394,7 +398,7 @@ TEST_P(HardKernels, ItemsCanTakeTurnsOnABitOfAWord) {
   });
 }
 
-TEST_P(HardKernels, ItemsCanWaitUntilAllHaveRaisedTheirFlags) {
+TEST_P(HardKernels, ItemsCanSpinUntilAllHaveSetTheirFlags) {
   const char* source = R"(kernel void k(volatile global int* flags, int n) {
       atomic_xchg(flags + get_global_id(0), 1);
       for (int raised = 0; raised < n;) {
@@ -409,7 +413,7 @@ TEST_P(HardKernels, ItemsCanWaitUntilAllHaveRaisedTheirFlags) {
   });
 }
 
-TEST_P(HardKernels, AnElementWithNoValueDoesNotSpoilItsNeighbours) {
+TEST_P(HardKernels, AnUndefinedVectorElementDoesNotPoisonTheOthers) {
   check_every_way(R"(
     kernel void k(global char3* in, global char2* high, global int* whole, global uchar4* pixels) {
       size_t i = get_global_id(0);
@@ -428,7 +432,7 @@ TEST_P(HardKernels, AnElementWithNoValueDoesNotSpoilItsNeighbours) {
                   });
 }
 
-TEST_P(HardKernels, ItemsCanTakeTurnsOnALock) {
+TEST_P(HardKernels, ItemsCanShareASpinLock) {
   check_every_way(R"(
     kernel void k(global int* lock, volatile global int* total) {
       while (atomic_cmpxchg(lock, 0, 1) != 0) {}

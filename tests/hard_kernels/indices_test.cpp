@@ -1,4 +1,4 @@
-// Indices and offsets that do not move in a straight line.
+// Tests indices and offsets that wrap, overflow or are otherwise not affine.
 #include "ways.h"
 
 namespace weft::test {
@@ -6,7 +6,8 @@ namespace {
 
 class Indices : public EveryWay {
  protected:
-  /// Sums `data[index]` over a loop that counts `k` up to 40.
+  /// Checks a kernel that sums `data[index]` for `k` from 0 to 39, with several types of `k`. `at(i, k)`
+  /// computes the same index on the host.
   void expect_sum(const std::string& index, const std::function<uint32_t(uint32_t, uint32_t)>& at) const {
     const auto sum = [&](uint32_t i) {
       uint32_t total = 0;
@@ -48,11 +49,11 @@ TEST_P(Indices, MayBeTheHighBitsOfAPhaseThatOverflows) {
               sum, 100);
 }
 
-TEST_P(Indices, MayWalkAlongARowWhileUnsigned) {
+TEST_P(Indices, MayBeUnsignedInALoopAlongARow) {
   expect_sum("(uint)i * 11u + (uint)k", [](uint32_t i, uint32_t k) { return i * 11 + k; });
 }
 
-TEST_P(Indices, OfStoresStayInTheirRing) {
+TEST_P(Indices, MaskedStoreIndicesWrapAround) {
   expect_each(
       "for (int k = 0; k < n; ++k) data[i * 16 + (k & 7)] = k; o[i] = data[i * 16 + 3] + data[i * 16 + 8];",
       [](uint32_t i) { return 11 + (i * 16 + 8) * (i * 16 + 8); }, 16);
@@ -64,14 +65,14 @@ TEST_P(Indices, MayOverflowInWorkItemsThatDoNotUseThem) {
       [](uint32_t i) { return i >= 5 ? UINT32_MAX : 0; }, INT32_MIN);
 }
 
-TEST_P(Indices, FromAFloatOutOfRangeStillFitTheirType) {
+TEST_P(Indices, AnIndexConvertedFromAnOutOfRangeFloatFitsItsType) {
   expect_each("uchar at = 200.0f + o[i] * 3.0f; o[i] = data[at] <= 255 * 255;", [](uint32_t) { return 1; });
 }
 
-// Private arrays.
+// The remaining tests access private arrays through casts.
 
-TEST_P(Indices, MayFindAWordAtAnyByteOfAPrivateArray) {
-  if (is_nvidia()) GTEST_SKIP() << "a GPU faults on a misaligned word";
+TEST_P(Indices, MayAddressAMisalignedWordInAPrivateArray) {
+  if (is_nvidia()) GTEST_SKIP() << "an NVIDIA GPU faults on a misaligned 32-bit access";
   expect_each(R"(
     uint words[10];
     uchar* bytes = (uchar*)words;
@@ -86,8 +87,8 @@ TEST_P(Indices, MayFindAWordAtAnyByteOfAPrivateArray) {
               [](uint32_t) { return 0xcd0000ab; });
 }
 
-TEST_P(Indices, MayFindAVectorAtAnyElementOfAnArray) {
-  if (is_nvidia()) GTEST_SKIP() << "a GPU faults on a misaligned vector";
+TEST_P(Indices, MayAddressAMisalignedVectorInAPrivateArray) {
+  if (is_nvidia()) GTEST_SKIP() << "an NVIDIA GPU faults on a misaligned vector access";
   expect_each(
       R"(
     uint words[20];
@@ -97,8 +98,8 @@ TEST_P(Indices, MayFindAVectorAtAnyElementOfAnArray) {
       [](uint32_t i) { return 3 * (4 * (i + i % 16) + 6); }, 3);
 }
 
-TEST_P(Indices, MayReachMemoryWhoseAddressWentThroughAnInteger) {
-  if (is_nvidia()) GTEST_SKIP() << "a GPU's address spaces are apart";
+TEST_P(Indices, MayAddressPrivateMemoryThroughAPunnedGlobalPointer) {
+  if (is_nvidia()) GTEST_SKIP() << "on an NVIDIA GPU, a global pointer cannot address private memory";
   expect_each("uint a[4] = {i, i + 1, i + 2, i + 3}; o[i] = ((global uint*)(size_t)a)[o[i] & 3];",
               [](uint32_t i) { return i + i % 4; });
   expect_each(

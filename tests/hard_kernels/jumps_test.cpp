@@ -1,4 +1,4 @@
-// Control flow that is not made of nested loops, and loops that one work-item runs alone.
+// Tests unstructured and irreducible control flow, and loops in launches of a single work-item.
 #include <bit>
 #include <cmath>
 #include <random>
@@ -11,8 +11,9 @@ namespace {
 
 using Jumps = EveryWay;
 
-/// Each state hashes its number, and takes one bit of the input to choose the next.
-struct Machine {
+/// A state machine made of gotos. Each state adds its number to a hash, and one bit of the input chooses the
+/// next state.
+struct StateMachine {
   uint32_t other_start;
   std::vector<std::array<uint32_t, 2>> next;
 
@@ -25,6 +26,7 @@ struct Machine {
     return text + "end: o[i] = h;";
   }
 
+  /// Returns the expected hash for work-item `i`.
   uint32_t operator()(uint32_t i) const {
     uint32_t x = i * 61;
     uint32_t hash = 1;
@@ -36,11 +38,11 @@ struct Machine {
   }
 };
 
-TEST_P(Jumps, OfRandomStateMachinesFollowTheirTables) {
+TEST_P(Jumps, RandomGotoStateMachinesMatchTheHost) {
   std::mt19937 random(3);
   for (uint32_t round = 0; round < 16; ++round) {
     const auto any_state = [&] { return static_cast<uint32_t>(random() % (3 + round)); };
-    Machine machine{any_state()};
+    StateMachine machine{any_state()};
     for (uint32_t state = 0; state < 3 + round; ++state) machine.next.push_back({any_state(), any_state()});
     expect_each(machine.source(), machine);
   }
@@ -58,7 +60,7 @@ TEST_P(Jumps, MayEnterALoopThroughASwitch) {
               [](uint32_t i) { return (i + 1) * (i + 2) / 2; });
 }
 
-TEST_P(Jumps, MayBeComputed) {
+TEST_P(Jumps, MayBeComputedGotos) {
   expect_each(R"(
     uint x = o[i], ones = 0;
     next: goto *(x == 0 ? &&end : x & 1 ? &&one : &&zero);
@@ -68,7 +70,7 @@ TEST_P(Jumps, MayBeComputed) {
               [](uint32_t i) { return std::popcount(i); });
 }
 
-TEST_P(Jumps, ALoneWorkItemsLoopMayFindAMaximum) {
+TEST_P(Jumps, ASingleWorkItemsMaximumReductionIgnoresNan) {
   std::vector<float> values(100);
   std::iota(values.begin(), values.end(), 0.0F);
   values[40] = NAN;

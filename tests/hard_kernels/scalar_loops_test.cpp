@@ -1,4 +1,5 @@
-// Loops of a single work-item, which LLVM's loop vectoriser gets in place of Weft's own vectoriser.
+// Tests loops in launches of a single work-item. LLVM's loop vectoriser handles these, instead of Weft's
+// work-item vectoriser.
 #include "harness/every_device.h"
 
 namespace weft::test {
@@ -9,7 +10,8 @@ class ScalarLoops : public EveryDevice {
   static constexpr uint32_t first = 5;
   static constexpr uint32_t rounds = 97;
 
-  /// Sums squares, each at `(OUTER)(first + (k & MASK) * SCALE)`, with a counter `k` of type `COUNTER`.
+  /// Checks a loop that sums `squares[(OUTER)(first + (k & MASK) * SCALE)]`, where the induction variable `k`
+  /// has type `COUNTER`.
   void expect_sum(const std::string& counter, const std::string& outer, uint32_t mask, uint32_t scale) const {
     std::vector<uint32_t> squares(512);
     for (uint32_t i = 0; i < squares.size(); ++i) squares[i] = i * i;

@@ -1,4 +1,5 @@
-// Volatile accesses, and loops that wait for other work-items or for the host. Most of these fail by hanging.
+// Tests volatile accesses, and loops that spin until another work-item or the host writes memory. Most of
+// these tests hang if they fail.
 #include <atomic>
 #include <thread>
 
@@ -15,7 +16,7 @@ constexpr const char* cl3 = "-cl-std=CL3.0";
 
 using Volatile = EveryWay;
 
-TEST_P(Volatile, KeepsARoundingUnderFastMaths) {
+TEST_P(Volatile, PreventsReassociationUnderFastMaths) {
   const auto rounded = [](uint32_t i) { return i + 1; };
   const std::string big = "12582912.0f";
   for (const std::string& rounding : {
@@ -41,7 +42,8 @@ WEFT_ON_EVERY_DEVICE(Volatile);
 
 class Waiting : public EveryDevice {
  protected:
-  /// The first sub-group runs `wait`, which can end only once the group's last work-item has set `*s` to 1.
+  /// Checks forward progress. A work-item of the first sub-group runs the loop `wait`, which can end only
+  /// after the work-group's last work-item has set `*s` to 1.
   void expect_progress(const std::string& wait) const {
     const Memory out = buffer<int>(64);
     run(kernel_of(R"(
@@ -58,7 +60,7 @@ class Waiting : public EveryDevice {
     EXPECT_THAT(read<int>(out), Each(1)) << wait;
   }
 
-  /// Ints that the host may change while a kernel runs.
+  /// Allocates ints in fine-grained SVM, which the host may write while a kernel runs.
   std::shared_ptr<int[]> shared_ints(size_t count) const {
     void* memory =
         clSVMAlloc(context(), CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS,
@@ -66,8 +68,9 @@ class Waiting : public EveryDevice {
     return {static_cast<int*>(memory), [this](int* ints) { clSVMFree(context(), ints); }};
   }
 
-  /// Launches a kernel that is quick while `flag[0]` is 0, and then again with it set until the enqueue has
-  /// returned.
+  /// Checks that a launch which may spin does not run inside the enqueue call. `body` ends at once if
+  /// `flag[0]` is 0, and first runs 20 times that way. It is then launched with the flag set, and the host
+  /// clears the flag only after the enqueue returns.
   void expect_enqueue_to_return(const std::string& body) const {
     const auto flag = shared_ints(2);
     const Kernel kernel = kernel_of("kernel void k(global int* flag) {" + body + "}", cl3);
@@ -90,7 +93,7 @@ TEST_P(Waiting, ASemaphoreLetsOtherSubGroupsRun) {
       "for (int v = 0;;) if (atomic_compare_exchange_strong(s, &v, v > 0 ? v - 1 : v) && v > 0) break;");
 }
 
-TEST_P(Waiting, APollYieldsHoweverItsValueReachesTheExit) {
+TEST_P(Waiting, APollingLoopYieldsHoweverTheValueReachesItsExitCondition) {
   expect_progress("box[out[0]] = 0; while (box[out[0] & 1] == 0) box[out[0] & 3] = atomic_load(s);");
   expect_progress("int seen[4] = {0}; while (seen[out[0] & 1] == 0) seen[out[0] & 3] = *plain;");
   expect_progress("while (atomic_fetch_add(s, out[0]) == 0);");
@@ -98,7 +101,7 @@ TEST_P(Waiting, APollYieldsHoweverItsValueReachesTheExit) {
   expect_progress("if (out[0]) goto b; a: if (*plain) goto c; b: if (!atomic_load(s)) goto a; c:;");
 }
 
-TEST_P(Waiting, ALockMayLookBeforeItSwaps) {
+TEST_P(Waiting, ATestAndTestAndSetLockMakesProgress) {
   const Memory state = buffer<int>(2);
   run(kernel_of(R"(
     kernel void k(volatile global int* o) {
@@ -121,14 +124,15 @@ TEST_P(Waiting, AGroupSeesFlagsThatTheHostSets) {
                                   cl3);
   set_arguments(kernel, SvmPointer{flags.get()});
   const Event launched = launch(kernel, {{16}, {16}});
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // For the kernel to find them unset.
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // Lets the kernel start spinning.
   for (size_t i = 0; i < 16; ++i) std::atomic_ref(flags[i]).store(1);
   EXPECT_EQ(wait(launched), CL_COMPLETE);
 }
 
-TEST_P(Waiting, AnEnqueueDoesNotRunALoopBecauseItWasShortBefore) {
+TEST_P(Waiting, AnUnboundedLoopNeverRunsInsideTheEnqueueCall) {
   expect_enqueue_to_return("while (work_group_any(atomic_load((global atomic_int*)flag)));");
-  // Nothing marks this loop as one that waits. It is merely as long as the host makes it.
+  // This loop has no atomic or volatile access to show that it waits. The host's data alone decides how long
+  // it runs.
   expect_enqueue_to_return(
       "int steps = 0; for (int at = flag[0]; at != 0; at = flag[at]) ++steps; flag[0] = steps & 0;");
 }

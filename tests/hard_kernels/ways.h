@@ -6,14 +6,14 @@
 
 namespace weft::test {
 
-/// For kernels in which each work-item changes one number. They run optimised and not, in groups of 64 and of
-/// the device's choosing.
+/// A fixture for kernels in which each work-item updates one integer. Each kernel runs with and without
+/// optimisation, and with a local size of 64 and one that the driver chooses.
 class EveryWay : public EveryDevice {
  protected:
   static constexpr size_t items = 256;
 
-  /// `body` changes `o[i]`, which starts as `i`, into `expected(i)`. It may read `data`, which holds `k * k`
-  /// at each `k`, and `n`.
+  /// Expects `body` to change `o[i]` from `i` to `expected(i)`, where `i` is the global id. `body` may also
+  /// use the argument `n` and the buffer `data`, in which `data[k]` is `k * k`.
   void expect_each(const std::string& body, const std::function<uint32_t(uint32_t)>& expected, int n = 0,
                    const std::string& options = "") const {
     std::vector<uint32_t> ids(items), wanted(items), data(16 * items);

@@ -1,7 +1,8 @@
 set(build_folder "${PROJECT_BINARY_DIR}")
 set(emulator "")
 if(CMAKE_CROSSCOMPILING AND WIN32)
-  string(PREPEND build_folder Z:) # Wine's drive for all of Linux's files. Its programs start each other unaided.
+  # Wine maps the Linux file system to drive Z:. A Windows program under Wine needs no emulator to start another.
+  string(PREPEND build_folder Z:)
 elseif(CMAKE_CROSSCOMPILING)
   set(emulator "${PROJECT_BINARY_DIR}/emulate")
 endif()

@@ -5,10 +5,11 @@
 
 namespace weft::test {
 
-/// For what may happen at any later time, such as a callback or the end of a process.
+/// Polls until `holds()` is true or the timeout expires, and returns its last value. Use it for asynchronous
+/// effects, such as a callback or a process's exit.
 template <class Condition>
-bool eventually(Condition holds, std::chrono::seconds patience = std::chrono::seconds(60)) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+bool eventually(Condition holds, std::chrono::seconds timeout = std::chrono::seconds(60)) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!holds() && std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   return holds();

@@ -3,7 +3,7 @@
 namespace weft::test {
 
 CallFailed::CallFailed(cl_int code, const std::string& what)
-    : std::runtime_error("status " + std::to_string(code) + " from " + what), code(code) {}
+    : std::runtime_error("OpenCL error " + std::to_string(code) + " from " + what), code(code) {}
 
 void check(cl_int status, const std::string& what) {
   if (status != CL_SUCCESS) throw CallFailed(status, what);

@@ -1,4 +1,4 @@
-// OpenCL's handles, status codes and queries, in a form that suits tests.
+// Wrappers for OpenCL's handles, error codes and clGet*Info queries, for use in tests.
 #pragma once
 
 #include <CL/cl.h>
@@ -11,15 +11,16 @@
 
 namespace weft::test {
 
-/// A call failed that the test needed to succeed. GoogleTest reports it as the test's failure.
+/// Thrown when an OpenCL call fails unexpectedly. GoogleTest reports it as a failure of the test.
 struct CallFailed : std::runtime_error {
   CallFailed(cl_int code, const std::string& what);
   cl_int code;
 };
 
+/// Throws CallFailed unless `status` is CL_SUCCESS. `what` names the call in the message.
 void check(cl_int status, const std::string& what = "an OpenCL call");
 
-/// Holds one reference to an OpenCL object, and converts to its handle.
+/// Owns one reference to an OpenCL object, and converts implicitly to its handle.
 template <class Handle, auto Retain, auto Release>
 class Owned {
  public:
@@ -39,9 +40,9 @@ class Owned {
 
   operator Handle() const { return handle_; }
   Handle get() const { return handle_; }
-  /// For calls that take a list of one.
+  /// Returns the handle's address, for calls that take an array of handles.
   const Handle* address() const { return &handle_; }
-  /// For calls that return an object through a pointer.
+  /// Releases the current object, and returns the handle's address for use as an output parameter.
   Handle* out() {
     *this = Owned();
     return &handle_;
@@ -59,18 +60,19 @@ using Program = Owned<cl_program, clRetainProgram, clReleaseProgram>;
 using Kernel = Owned<cl_kernel, clRetainKernel, clReleaseKernel>;
 using Event = Owned<cl_event, clRetainEvent, clReleaseEvent>;
 
-/// Calls a function whose last parameter takes its status, and checks that status.
+/// Calls a function whose last parameter is `errcode_ret`, and returns its result. Throws if it fails.
 ///
 ///     Memory buffer(create(clCreateBuffer, context(), CL_MEM_READ_WRITE, 16, nullptr));
 template <class Function, class... Arguments>
 auto create(Function function, Arguments&&... arguments) {
   cl_int status = CL_SUCCESS;
   const auto result = function(std::forward<Arguments>(arguments)..., &status);
-  check(status, "creating an object");
+  check(status, "a call that creates an OpenCL object");
   return result;
 }
 
-/// The status of such a call, for one that is meant to fail.
+/// Calls a function whose last parameter is `errcode_ret`, and returns the error code. Use it for a call that
+/// should fail: the result is discarded.
 template <class Function, class... Arguments>
 cl_int status_of(Function function, Arguments&&... arguments) {
   cl_int status = CL_SUCCESS;
@@ -78,35 +80,36 @@ cl_int status_of(Function function, Arguments&&... arguments) {
   return status;
 }
 
-/// Asks a clGet*Info function for an array: `info_list<size_t>(clGetDeviceInfo, device, NAME)`.
+/// Returns the array that a clGet*Info function gives: `info_list<size_t>(clGetDeviceInfo, device, NAME)`.
 template <class T, class Function, class... Arguments>
 std::vector<T> info_list(Function function, const Arguments&... arguments) {
   size_t size = 0;
-  check(function(arguments..., 0, nullptr, &size), "asking for a query's size");
+  check(function(arguments..., 0, nullptr, &size), "a clGet*Info call for the result's size");
   std::vector<T> items(size / sizeof(T));
-  if (size > 0) check(function(arguments..., size, items.data(), nullptr), "a query");
+  if (size > 0) check(function(arguments..., size, items.data(), nullptr), "a clGet*Info call");
   return items;
 }
 
-/// The same for one value, which must be exactly as large as T.
+/// Returns the single value that a clGet*Info function gives. Throws unless its size is sizeof(T).
 template <class T, class Function, class... Arguments>
 T info(Function function, const Arguments&... arguments) {
   T value{};
   size_t size = 0;
-  check(function(arguments..., sizeof value, &value, &size), "a query");
-  if (size != sizeof value) throw std::runtime_error("a query's answer has the wrong size");
+  check(function(arguments..., sizeof value, &value, &size), "a clGet*Info call");
+  if (size != sizeof value) throw std::runtime_error("a clGet*Info call returned a value of the wrong size");
   return value;
 }
 
-/// The same for a string.
+/// Returns the string that a clGet*Info function gives. Throws unless it ends in a NUL.
 template <class Function, class... Arguments>
 std::string info_text(Function function, const Arguments&... arguments) {
   const std::vector<char> text = info_list<char>(function, arguments...);
-  if (text.empty() || text.back() != '\0') throw std::runtime_error("a query's string has no final NUL");
+  if (text.empty() || text.back() != '\0')
+    throw std::runtime_error("a clGet*Info call returned a string with no terminating NUL");
   return text.data();
 }
 
-/// The platform named "Weft". Throws if the loader did not find it.
+/// Returns the platform named "Weft". Throws if the ICD loader did not find it.
 cl_platform_id weft_platform();
 std::vector<cl_device_id> weft_devices(cl_device_type type = CL_DEVICE_TYPE_ALL);
 

@@ -19,7 +19,7 @@ GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(EveryDevice);
 }  // namespace weft::test
 
 int main(int argc, char** argv) try {
-  // A test program that is started by hand also finds the build tree's driver.
+  // These defaults let a test executable find the build tree's driver when it is run without CTest.
   weft::test::default_variable("OCL_ICD_VENDORS", WEFT_BUILD_FOLDER "/vendors");
   weft::test::default_variable("WEFT_CACHE_DIR", WEFT_BUILD_FOLDER "/tests/cache");
   testing::InitGoogleMock(&argc, argv);

@@ -1,4 +1,5 @@
-// Matchers for POSIX extended regular expressions. On Windows, GoogleTest's own have no brackets or bars.
+// Matchers for POSIX extended regular expressions. On Windows, GoogleTest's own matchers support neither
+// character classes nor alternation.
 #pragma once
 
 #include <gmock/gmock.h>

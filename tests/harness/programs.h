@@ -1,4 +1,4 @@
-// Files and other programs, for tests that need more than one process.
+// Helpers for files, environment variables and child processes.
 #pragma once
 
 #include "support/files.h"
@@ -8,17 +8,19 @@ namespace weft::test {
 
 inline const std::filesystem::path build_folder = from_utf8(WEFT_BUILD_FOLDER);
 
-/// Sets an environment variable, unless it is set.
+/// Sets an environment variable, unless it is already set.
 void default_variable(const std::string& name, const std::string& value);
 
-/// How often to try something: `in_full` if WEFT_TEST_FULL is set, as scripts/trials does on demand.
+/// Returns the number of iterations for a test: `in_full` if WEFT_TEST_FULL is set (scripts/trials can set
+/// it), otherwise `usually`.
 int rounds(int usually, int in_full);
 
-/// Lines end in "\n" on every system if `as_lines`.
+/// Returns a file's contents. With `as_lines` it reads in text mode, so lines end in "\n" on Windows too.
 std::string read_text(const std::filesystem::path& path, bool as_lines = false);
 void write_text(const std::filesystem::path& path, const std::string& text);
 
-/// A new folder, removed with this. Its name has spaces, and letters that no one code page of Windows has.
+/// A temporary folder, which the destructor removes. To test the handling of paths, its name has spaces, and
+/// characters that no single Windows code page covers.
 class TestFolder {
  public:
   TestFolder();
@@ -31,10 +33,10 @@ class TestFolder {
   std::filesystem::path path_;
 };
 
-/// One of the build's programs, such as "bin/weft".
+/// Returns the path of an executable in the build tree, such as "bin/weft".
 std::filesystem::path built_program(const std::string& name);
 
-/// The same command for a program that this build made, which may need QEMU.
+/// Makes a command run under QEMU, if the executables of this build need it.
 ProcessCommand emulated(ProcessCommand command);
 
 }  // namespace weft::test

@@ -15,8 +15,9 @@ const T* data_or_null(const std::vector<T>& items) {
   return items.empty() ? nullptr : items.data();
 }
 
-/// See LEAVES_PROGRAMS in tests/CMakeLists.txt. A file has the options, a NUL and the source.
-void leave_program(const std::string& source, const std::string& options) {
+/// Saves a program in the folder WEFT_TEST_PROGRAMS, if that is set: see LEAVES_PROGRAMS in
+/// tests/CMakeLists.txt. Each file holds the build options, a NUL and the source.
+void save_program(const std::string& source, const std::string& options) {
   const char* folder = std::getenv("WEFT_TEST_PROGRAMS");
   if (folder == nullptr) return;
   const std::string text = options + '\0' + source;
@@ -29,7 +30,7 @@ void leave_program(const std::string& source, const std::string& options) {
 }  // namespace
 
 struct Session::Reasons {
-  std::mutex mutex;
+  std::mutex mutex;  ///< Guards `last`. No other lock is taken while it is held.
   std::string last;
 
   static void CL_CALLBACK record(const char* reason, const void*, size_t, void* self) {
@@ -79,7 +80,7 @@ BuildResult Session::try_build(const std::string& source, const std::string& opt
       module ? Program(create(clCreateProgramWithIL, context_, module->data(), module->size()))
              : program_of(source);
   const cl_int status = clBuildProgram(program, 1, &device_, options.c_str(), nullptr, nullptr);
-  if (status == CL_SUCCESS) leave_program(source, options);
+  if (status == CL_SUCCESS) save_program(source, options);
   return {status, build_log(program), program};
 }
 
@@ -159,6 +160,6 @@ cl_int Session::wait(cl_event event) {
   return info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
 }
 
-void Session::check_wait(cl_event event) const { explain(wait(event), "a command"); }
+void Session::check_wait(cl_event event) const { explain(wait(event), "an enqueued command"); }
 
 }  // namespace weft::test

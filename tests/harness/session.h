@@ -1,10 +1,10 @@
-// A context and a queue on one device, with short forms of what most tests do:
+// A context and a queue on one device, with helpers for what most tests do:
 //
 //     const auto data = buffer_of<int>({1, 2, 3});
 //     run(kernel_of("kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }"), {{3}}, data);
 //     EXPECT_THAT(read<int>(data), ElementsAre(2, 4, 6));
 //
-// Whatever fails unexpectedly throws, with the driver's reason.
+// A call that fails unexpectedly throws CallFailed, with the driver's error message.
 #pragma once
 
 #include <type_traits>
@@ -13,14 +13,14 @@
 
 namespace weft::test {
 
-/// `{{64}}` leaves the local size to the driver; `{{64, 8}, {16, 2}}` gives one.
+/// An NDRange. `{{64}}` lets the driver choose the local size, and `{{64, 8}, {16, 2}}` specifies it.
 struct Range {
   std::vector<size_t> global;
   std::vector<size_t> local = {};
   std::vector<size_t> offset = {};
 };
 
-// Kernel arguments that are not passed by value.
+// For set_arguments: the size of a local-memory argument, and an SVM pointer.
 struct LocalBytes {
   size_t size;
 };
@@ -44,9 +44,9 @@ class Session {
   cl_context context() const { return context_; }
   cl_command_queue queue() const { return queue_; }
   Queue new_queue(cl_command_queue_properties properties = 0) const;
-  /// What the driver last told the context's callback.
+  /// Returns the last error message that the driver passed to the context's callback.
   std::string last_reason() const;
-  /// The same, and forgets it.
+  /// Returns last_reason(), and clears it.
   std::string take_reason() const;
 
   Program program_of(const std::string& source) const;
@@ -56,7 +56,7 @@ class Session {
   static std::vector<unsigned char> binary_of(cl_program program);
   Program build_binary(const std::vector<unsigned char>& binary) const;
   static Kernel kernel(cl_program program, const std::string& name);
-  /// Builds a source that has exactly one kernel.
+  /// Builds a source that has exactly one kernel, and returns that kernel.
   Kernel kernel_of(const std::string& source, const std::string& options = "") const;
 
   Memory buffer_of_bytes(const void* bytes, size_t size) const;
@@ -64,7 +64,7 @@ class Session {
   Memory buffer_of(const std::vector<T>& items) const {
     return buffer_of_bytes(items.data(), items.size() * sizeof(T));
   }
-  /// A buffer of `count` zeros.
+  /// Returns a buffer of `count` zeros.
   template <class T>
   Memory buffer(size_t count) const {
     return buffer_of(std::vector<T>(count));
@@ -81,7 +81,7 @@ class Session {
     return read_bytes_async(buffer, items.data(), items.size() * sizeof(T), waits);
   }
 
-  /// Replaces some of a buffer's items, and waits.
+  /// Writes `items` to the buffer with a blocking write, starting at element `first`.
   template <class T>
   void write(cl_mem buffer, const std::vector<T>& items, size_t first = 0) const {
     explain(clEnqueueWriteBuffer(queue_, buffer, CL_TRUE, first * sizeof(T), items.size() * sizeof(T),
@@ -89,17 +89,18 @@ class Session {
             "clEnqueueWriteBuffer");
   }
 
-  /// Each argument is a Memory, a Sampler, a Queue, LocalBytes, an SvmPointer, or a value whose bytes are
-  /// passed.
+  /// Sets the kernel's arguments in order. Each is a Memory, a Sampler, a Queue, a LocalBytes, an SvmPointer,
+  /// or a value to pass as bytes.
   template <class... Arguments>
   void set_arguments([[maybe_unused]] cl_kernel kernel, const Arguments&... arguments) const {
     [[maybe_unused]] cl_uint index = 0;
     (explain(set_argument(kernel, index++, arguments), "clSetKernelArg"), ...);
   }
   Event launch(cl_kernel kernel, const Range& range, const WaitList& waits = {}) const;
-  /// Launches and waits. Returns the enqueue's error if there is one, otherwise the event's final status.
+  /// Launches the kernel and waits. Returns the error code if the enqueue fails, otherwise the event's final
+  /// status.
   cl_int try_run(cl_kernel kernel, const Range& range) const;
-  /// Sets the arguments, launches and waits.
+  /// Sets the arguments, launches the kernel and waits. Throws if any step fails.
   template <class... Arguments>
   void run(cl_kernel kernel, const Range& range, const Arguments&... arguments) const {
     set_arguments(kernel, arguments...);
@@ -112,7 +113,7 @@ class Session {
   /// Waits for the event, and returns its final status.
   static cl_int wait(cl_event event);
 
-  /// Like check, and adds the driver's reason.
+  /// Like check(), but adds last_reason() to the exception's message.
   void explain(cl_int status, const std::string& what) const;
 
  private:

@@ -6,7 +6,8 @@
 namespace weft::test {
 namespace {
 
-/// llvm-spirv can leave a decoration on an id that it has replaced. The module has then lost its meaning.
+/// A shell command that fails if the module decorates an undefined id. llvm-spirv can leave a decoration on
+/// an id that it has replaced, which changes the module's meaning.
 constexpr const char* find_stray_decoration = R"(spirv-dis --raw-id program.spv | awk '
     $1 == "OpDecorate" { decorated[$2] }
     $2 == "=" { defined[$1] }
@@ -34,7 +35,8 @@ std::optional<std::string> translated(const std::string& source, const std::stri
                                .output = folder.path() / "log"};
   const ChildResult result = run_child(command, {std::chrono::minutes(5), UINT64_MAX});
   if (result.end != ChildEnd::exited || result.exit_code != 0)
-    throw Untranslatable("cannot make SPIR-V: " + read_text(command.output).substr(0, 300));
+    throw Untranslatable("cannot translate the source to SPIR-V: " +
+                         read_text(command.output).substr(0, 300));
   return read_text(folder.path() / "program.spv");
 }
 

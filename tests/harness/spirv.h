@@ -1,5 +1,5 @@
-// With WEFT_TEST_SPIRV set to -O0 or -O2, a test's sources reach the driver as SPIR-V, which Debian's Clang
-// 15 and llvm-spirv make at that level.
+// If WEFT_TEST_SPIRV is -O0 or -O2, tests pass their sources to the driver as SPIR-V. Debian's Clang 15 and
+// llvm-spirv translate them, at that optimisation level.
 #pragma once
 
 #include <optional>
@@ -8,12 +8,12 @@
 
 namespace weft::test {
 
-/// Those two could not make a module from a source.
+/// Thrown when Clang or llvm-spirv cannot translate a source to SPIR-V.
 struct Untranslatable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Empty unless the variable is set.
+/// Returns the SPIR-V module for a source, or nothing if WEFT_TEST_SPIRV is not set.
 std::optional<std::string> translated(const std::string& source, const std::string& options);
 
 }  // namespace weft::test

@@ -2,7 +2,7 @@ weft_test(kernels LEAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cp
                           layout_test.cpp printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp
                           work_group_test.cpp)
 
-# A program of its own, since it turns the driver's log on.
+# These tests have their own executable, because they turn on the driver's log for the whole process.
 weft_test(arrangements LEAVES_PROGRAMS SOURCES arrangement_test.cpp)
 weft_test_as_spirv(arrangements -O0 *)
 
@@ -11,10 +11,10 @@ add_custom_command(OUTPUT host_types.inc DEPENDS generate_types.py
 target_sources(test_kernels PRIVATE host_types.inc)
 target_include_directories(test_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
-# The oldest instruction set needs the most helpers, and has the narrowest vectors.
+# The oldest instruction set needs the most runtime helpers, and has the narrowest vectors.
 weft_test_at(kernels sse2 Helpers.*:SameBits.*:ImageSampling.*:SubGroups.*)
 weft_test_at(kernels neon Helpers.*:SameBits.*)
 weft_test_at(kernels vfp3 Helpers.*:SameBits.*)
 
-# llvm-spirv makes no valid module from those that are left out.
+# The filter excludes the tests for which llvm-spirv produces no valid module.
 weft_test_as_spirv(kernels -O0 -SubGroups.ShuffleAndRotate*:Variables.MayStartWithEachOthers*)

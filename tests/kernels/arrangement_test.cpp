@@ -1,5 +1,6 @@
-// Launches that a device runs in another shape than they were given, and memory that it reaches in other
-// ways. The driver's log shows that the CPU did take the way that a test is for.
+// Tests launches whose work-items the driver rearranges (exchanged dimensions, merged groups), and
+// optimisations of memory access. Each test checks in the driver's log that the CPU applied the
+// transformation.
 #include <numeric>
 
 #include "harness/every_device.h"
@@ -12,10 +13,11 @@ using testing::Each;
 using testing::HasSubstr;
 using testing::Not;
 
-// Before the driver reads its settings. Groups are merged only if each compute unit has many.
+// Runs before the driver reads its settings. WEFT_THREADS is fixed because work-groups are merged only if
+// there are many per compute unit.
 const bool has_settings = (default_variable("WEFT_LOG", "info"), default_variable("WEFT_THREADS", "4"), true);
 
-/// Two buffers of so many ints exceed any cache that the driver counts on.
+/// Two buffers of this many ints are larger than any cache size that the driver assumes.
 constexpr int large_count = 9 << 20;
 
 bool has_streaming_stores() {
@@ -28,7 +30,7 @@ bool has_streaming_stores() {
 
 class Arrangements : public EveryDevice {
  protected:
-  /// As `run`, and keeps what the driver logs.
+  /// Like run(), but also appends the driver's log output to log_.
   template <class... Arguments>
   void run_logged(cl_kernel kernel, const Range& range, const Arguments&... arguments) {
     set_arguments(kernel, arguments...);
@@ -38,7 +40,7 @@ class Arrangements : public EveryDevice {
     explain(status, "running a kernel");
   }
 
-  /// Of the variants that were first used since the last call.
+  /// Expects the log of the variants that were first used since the last call to satisfy `matcher`.
   void expect_variants(const testing::Matcher<std::string>& matcher) {
     const std::string log = std::exchange(log_, {});
     if (is_nvidia()) return;
@@ -46,7 +48,8 @@ class Arrangements : public EveryDevice {
     EXPECT_THAT(log, matcher);
   }
 
-  /// Runs a kernel that writes all that it is told of its place, along `fastest`, and checks that.
+  /// Checks the results of the work-item functions (ids and sizes) in every work-item. The kernel stores them
+  /// contiguously along dimension `fastest`.
   void check_queries(const Range& range, unsigned fastest) {
     const Kernel kernel = kernel_of(R"(
       #define SPAN(d) (get_global_id((d) % 3) - get_global_offset((d) % 3))
@@ -80,7 +83,8 @@ class Arrangements : public EveryDevice {
     EXPECT_EQ(read<cl_uint>(out), expected);
   }
 
-  /// `head` runs a statement for each `i` below `n - shift`.
+  /// Checks a kernel that writes a whole large buffer. `head` is an `if` or `for` header that runs the next
+  /// statement for each `i` below `n - shift`.
   void check_large_buffers(const std::string& head, size_t items) {
     const Kernel kernel =
         kernel_of("kernel void k(global int* out, global const int* in, int shift, int n) {" + head +
@@ -100,21 +104,21 @@ class Arrangements : public EveryDevice {
 };
 WEFT_ON_EVERY_DEVICE(Arrangements);
 
-TEST_P(Arrangements, WithLanesAlongAnyDimensionAnswerEveryQuery) {
+TEST_P(Arrangements, ExchangedDimensionsPreserveIdsAndSizes) {
   check_queries({{6, 64, 4}, {2, 32, 1}, {5, 7, 9}}, 1);
   expect_variants(HasSubstr("exchanged dimensions"));
   check_queries({{4, 6, 64}, {1, 2, 32}, {5, 7, 9}}, 2);
   expect_variants(HasSubstr("exchanged dimensions"));
 }
 
-TEST_P(Arrangements, OfGroupsOfOneAnswerEveryQuery) {
+TEST_P(Arrangements, MergedGroupsPreserveIdsAndSizes) {
   check_queries({{96, 20, 10}, {1, 1, 1}, {5, 7, 9}}, 0);
   expect_variants(HasSubstr("merged groups"));
   check_queries({{21, 96, 10}, {1, 1, 1}, {0, 0, 0}}, 1);
   expect_variants(AllOf(HasSubstr("merged groups"), HasSubstr("exchanged dimensions")));
 }
 
-TEST_P(Arrangements, OfGroupsOfOneKeepTheirLocalMemoryAndCollectivesApart) {
+TEST_P(Arrangements, GroupsWithLocalMemoryOrCollectivesAreNotMerged) {
   for (const std::string body :
        {"local volatile int x; x = id; barrier(CLK_LOCAL_MEM_FENCE); out[id] = x - id + 1;",
         "out[id] = work_group_reduce_add(id + 1) - id;"}) {
@@ -127,7 +131,7 @@ TEST_P(Arrangements, OfGroupsOfOneKeepTheirLocalMemoryAndCollectivesApart) {
   }
 }
 
-TEST_P(Arrangements, WithLanesAlongColumnsCoverAGridOfAnySize) {
+TEST_P(Arrangements, ExchangedDimensionsCoverAGridOfAnySize) {
   const Kernel kernel = kernel_of(R"(
     kernel void k(global int* x, int n) { x[get_global_id(0) * n + get_global_id(1)] += get_global_id(0) * n + get_global_id(1); })");
   for (const auto [rows, columns] :
@@ -141,7 +145,7 @@ TEST_P(Arrangements, WithLanesAlongColumnsCoverAGridOfAnySize) {
   expect_variants(HasSubstr("exchanged dimensions"));
 }
 
-TEST_P(Arrangements, OfRowsKeepWhatOneRoundStoresForTheNext) {
+TEST_P(Arrangements, RowWalksPreserveLoopCarriedDependences) {
   const Kernel kernel = kernel_of(R"(
     kernel void k(global int* x, uint n, uint back) {
       for (uint k = 1, row = get_global_id(0) * n; k < n; ++k) x[row + k] += x[row + k - back];
@@ -156,12 +160,12 @@ TEST_P(Arrangements, OfRowsKeepWhatOneRoundStoresForTheNext) {
   expect_variants(HasSubstr("row walks"));
 }
 
-TEST_P(Arrangements, OfLargeBuffersAreWrittenWholeAtAnyAlignment) {
+TEST_P(Arrangements, StreamingStoresWriteALargeBufferAtAnyAlignment) {
   check_large_buffers("int i = get_global_id(0); if (i < n - shift)", large_count);
   expect_variants(HasSubstr(has_streaming_stores() ? "streaming stores" : "versioned guards"));
 }
 
-TEST_P(Arrangements, OfLargeBuffersAreWalkedInLongSteps) {
+TEST_P(Arrangements, LongStridesThroughALargeBufferArePrefetched) {
   check_large_buffers("for (int i = get_global_id(0); i < n - shift; i += get_global_size(0))", 1 << 16);
   expect_variants(HasSubstr("prefetches"));
 }

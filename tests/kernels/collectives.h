@@ -1,4 +1,4 @@
-// What the tests of work-groups and of sub-groups share.
+// Helpers for the tests of work-group and sub-group reductions and scans.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 
 namespace weft::test {
 
-/// Small numbers of both signs in no order, so that sums are exact in every type.
+/// Returns unsorted integers of both signs, small enough that their sums are exact in every type.
 inline std::vector<int> scattered_values(size_t count) {
   std::vector<int> values(count);
   for (size_t i = 0; i < count; ++i) values[i] = static_cast<int>((i * 37 + 11) % 23) - 11;
@@ -20,7 +20,7 @@ inline std::vector<int> scattered_values(size_t count) {
 struct Operation {
   std::string name;
   std::function<int(int, int)> combine;
-  int identity;  ///< Saturated to int.
+  int identity;  ///< The operation's identity element, saturated to int.
 
   int total(std::span<const int> values) const {
     int total = identity;
@@ -35,7 +35,8 @@ inline const Operation basic_operations[] = {
     {"max", [](int a, int b) { return std::max(a, b); }, std::numeric_limits<int>::min()},
 };
 
-/// A kernel body that gives each work-item three results: PREFIX_reduce_NAME(x) and the two scans.
+/// Returns OpenCL C statements that store three results for each work-item: PREFIX_reduce_NAME(x), the
+/// inclusive scan and the exclusive scan.
 inline std::string collective_calls(const std::string& prefix, const Operation& operation) {
   std::string calls;
   int slot = 0;
@@ -46,7 +47,8 @@ inline std::string collective_calls(const std::string& prefix, const Operation& 
   return calls;
 }
 
-/// Those three results for the member at `index` of the work-items that have `values`.
+/// Appends to `expected` the reduction, the inclusive scan and the exclusive scan for the work-item at
+/// `index`, in a group whose inputs are `values`.
 inline void expect_collectives(const Operation& operation, std::span<const int> values, size_t index,
                                std::vector<int>& expected) {
   expected.insert(expected.end(), {operation.total(values), operation.total(values.first(index + 1)),

@@ -1,6 +1,6 @@
-"""Writes random structs, unions and vectors as C++, each with a table row that has its text in OpenCL C.
+"""Generates random struct, union and vector types as C++, and a table with each type's definition in OpenCL C.
 
-Usage: generate_types.py SEED COUNT OUTPUT. The host's compiler fills in every size and offset. See layout_test.cpp.
+Usage: generate_types.py SEED COUNT OUTPUT. The C++ compiler computes the sizes and offsets. See layout_test.cpp.
 """
 
 import random
@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SCALAR_BYTES = {"char": 1, "uchar": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "ulong": 8, "double": 8}
-MOST_BYTES = 1000  # Padding at most doubles this, so every type fits among a kernel's arguments.
+MAX_BYTES = 1000  # Padding at most doubles this, so every type can be passed as a kernel argument.
 
 
 @dataclass
 class Leaf:
-    """A scalar inside a type, and the way to it in each language."""
+    """A scalar inside a type, with the member path that selects it in C++ (host) and in OpenCL C (kernel)."""
 
     host: str
     kernel: str
@@ -26,39 +26,39 @@ class Leaf:
 
 @dataclass
 class Type:
-    """The text has `@` where the host's names have `cl_`."""
+    """A generated type. In `text`, `@` stands for the prefix `cl_` in C++, and for nothing in OpenCL C."""
 
     text: str
     leaves: list[Leaf]
     unpadded_bytes: int
 
 
-def vector(chance: random.Random) -> Type:
-    name, size = chance.choice(list(SCALAR_BYTES.items()))
-    width = chance.choice([1, 1, 1, 2, 3, 4, 8, 16])
+def vector(rng: random.Random) -> Type:
+    name, size = rng.choice(list(SCALAR_BYTES.items()))
+    width = rng.choice([1, 1, 1, 2, 3, 4, 8, 16])
     if width == 1:
         return Type(f"@{name}", [Leaf("", "", size)], size)
-    lanes = sorted({0, chance.randrange(width), width - 1})
+    lanes = sorted({0, rng.randrange(width), width - 1})
     return Type(f"@{name}{width}", [Leaf(f".s[{lane}]", f".s{lane:x}", size) for lane in lanes], size * width)
 
 
-def record(chance: random.Random, depth: int) -> Type:
-    keyword = chance.choice(["struct", "struct", "union"])
+def record(rng: random.Random, depth: int) -> Type:
+    keyword = rng.choice(["struct", "struct", "union"])
     members, leaves, size = "", [], 0
-    for name in "abcde"[: chance.randint(1, 5)]:
-        member = record(chance, depth - 1) if depth > 0 and chance.random() < 0.3 else vector(chance)
-        count = chance.choice([0, 0, 0, 2, 3])
+    for name in "abcde"[: rng.randint(1, 5)]:
+        member = record(rng, depth - 1) if depth > 0 and rng.random() < 0.3 else vector(rng)
+        count = rng.choice([0, 0, 0, 2, 3])
         members += f"{member.text} {name}{f'[{count}]' if count else ''}; "
         leaves += [leaf.within(f".{name}[{count - 1}]" if count else f".{name}") for leaf in member.leaves]
         size += member.unpadded_bytes * max(count, 1)
-    return Type(f"{keyword} {{ {members}}}", leaves, size) if size <= MOST_BYTES else record(chance, depth)
+    return Type(f"{keyword} {{ {members}}}", leaves, size) if size <= MAX_BYTES else record(rng, depth)
 
 
 def main(seed: int, count: int, output: Path) -> None:
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     definitions, rows = "", ""
     for index in range(count):
-        made = vector(chance) if index % 4 == 0 else record(chance, 2)
+        made = vector(rng) if index % 4 == 0 else record(rng, 2)
         holder = f"Holder{index}"
         definitions += f"struct {holder} {{ {made.text.replace('@', 'cl_')} value; }};\n"
         leaves = ", ".join(

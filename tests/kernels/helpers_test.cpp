@@ -1,4 +1,5 @@
-// Operations that some back ends turn into calls, which native code must then carry.
+// Tests operations that some LLVM back ends lower to calls of runtime helpers, which must then be linked into
+// the kernel's native code.
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -20,7 +21,7 @@ class Helpers : public EveryDevice {
     std::vector<T> x;
     std::vector<T> y;
     std::vector<T> quotients;
-    std::vector<T> rests;
+    std::vector<T> remainders;
     while (x.size() < 20000) {
       const T divisor = static_cast<T>(random()) >> random() % (8 * sizeof(T));
       T dividend = static_cast<T>(random()) >> random() % (8 * sizeof(T));
@@ -29,9 +30,9 @@ class Helpers : public EveryDevice {
       x.push_back(dividend);
       y.push_back(divisor);
       quotients.push_back(dividend / divisor);
-      rests.push_back(dividend % divisor);
+      remainders.push_back(dividend % divisor);
     }
-    for (const auto& [operation, expected] : {std::pair("/", quotients), std::pair("%", rests)}) {
+    for (const auto& [operation, expected] : {std::pair("/", quotients), std::pair("%", remainders)}) {
       const Memory values = buffer_of(x);
       run(kernel_of(
               "kernel void k(global T* x, global T* y) { size_t i = get_global_id(0); x[i] = x[i] OP y[i]; }",
@@ -107,7 +108,7 @@ TEST_P(Helpers, LargeBlocksAreCopiedMovedAndFilled) {
   EXPECT_EQ(read<uint8_t>(memory), bytes);
 }
 
-TEST_P(Helpers, RoundingNeedsNoInstructionForIt) {
+TEST_P(Helpers, RoundingWorksWithoutRoundingInstructions) {
   const Memory values = buffer_of<float>({-2.5F, -2.5F, -2.5F, -2.5F, 1e30F});
   run(kernel_of(R"(kernel void k(global float* x) {
         x[0] = __builtin_elementwise_floor(x[0]);
@@ -127,7 +128,7 @@ TEST_P(Helpers, IntegersOfEveryMagnitudeDivide) {
   check_division<cl_ulong>("ulong");
 }
 
-TEST_P(Helpers, DifferencesAndProductsHoldWhenHighBitsAreKnown) {
+TEST_P(Helpers, AbsDiffAndMulHiAreCorrectWhenHighBitsAreKnown) {
   const Kernel kernel = kernel_of(R"(
     kernel void k(global ulong* out, global short* in) {
       size_t i = get_global_id(0);
@@ -147,8 +148,9 @@ TEST_P(Helpers, DifferencesAndProductsHoldWhenHighBitsAreKnown) {
   EXPECT_EQ(read<cl_ulong>(out), expected);
 }
 
-/// Spilled registers fill several pages, which Windows must see touched in order.
-TEST_P(Helpers, AFrameMaySpanPages) {
+/// Register spills make this stack frame several pages large. On Windows, a stack probe must touch those
+/// pages in order.
+TEST_P(Helpers, AStackFrameMaySpanPages) {
   constexpr size_t vectors = 300;
   std::vector<cl_uint> values(vectors * 16);
   std::iota(values.begin(), values.end(), 0);

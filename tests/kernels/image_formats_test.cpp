@@ -15,7 +15,8 @@ class ImageFormats : public Images {
   static constexpr cl_image_desc one_pixel = {
       .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
 
-  /// The colour that the built-in with this suffix reads from a pixel with these channels.
+  /// Returns the colour that `read_image<suffix>` reads at (x, 0) from a one-pixel image with these channel
+  /// values.
   template <class Colour, class Channel>
   std::vector<Colour> decode(const std::string& suffix, cl_image_format format,
                              const std::vector<Channel>& channels, int x = 0) const {
@@ -28,7 +29,7 @@ class ImageFormats : public Images {
     return read<Colour>(out);
   }
 
-  /// The channels that a colour is written as.
+  /// Returns the channel values that `write_image<suffix>` stores for `colour`.
   template <class Channel>
   std::vector<Channel> encode(const std::string& suffix, cl_image_format format, const std::string& colour,
                               size_t count = 4) const {
@@ -47,7 +48,7 @@ class ImageFormats : public Images {
 };
 WEFT_ON_EVERY_DEVICE(ImageFormats);
 
-TEST_P(ImageFormats, NormalisedChannelsReachTheirEndsExactly) {
+TEST_P(ImageFormats, NormalisedChannelsAreExactAtTheEndsOfTheirRange) {
   EXPECT_THAT((decode<float, uint8_t>("f", {CL_RGBA, CL_UNORM_INT8}, {0, 255, 51, 1})),
               ElementsAre(0, 1, FloatEq(0.2F), FloatEq(1 / 255.F)));
   EXPECT_THAT((decode<float, uint16_t>("f", {CL_RGBA, CL_UNORM_INT16}, {0, 65535, 13107, 0})),
@@ -58,7 +59,7 @@ TEST_P(ImageFormats, NormalisedChannelsReachTheirEndsExactly) {
               ElementsAre(-1, 1, 0, -1));
 }
 
-TEST_P(ImageFormats, OtherChannelsKeepTheirValues) {
+TEST_P(ImageFormats, HalfAndIntegerChannelsKeepTheirValues) {
   EXPECT_THAT((decode<float, uint16_t>("f", {CL_RGBA, CL_HALF_FLOAT}, {0x3c00, 0xc100, 1, 0x7c00})),
               ElementsAre(1, -2.5, 0x1p-24, INFINITY));
   EXPECT_THAT((decode<int, int8_t>("i", {CL_RGBA, CL_SIGNED_INT8}, {-128, 127, -1, 5})),
@@ -69,10 +70,10 @@ TEST_P(ImageFormats, OtherChannelsKeepTheirValues) {
               ElementsAre(0xfffffffe, 0, 0, 1));
 }
 
-TEST_P(ImageFormats, EachOrderPlacesItsChannelsAndHasItsBorder) {
+TEST_P(ImageFormats, EachChannelOrderHasTheRightLayoutAndBorderColour) {
   struct Case {
     cl_channel_order order;
-    std::vector<int> in_memory;  ///< Of the colour (1, 2, 3, 4).
+    std::vector<int> in_memory;  ///< The stored channels for the colour (1, 2, 3, 4).
     std::vector<int> read;
     int border_alpha;
   };

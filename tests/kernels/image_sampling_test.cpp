@@ -13,10 +13,10 @@ using Point = std::array<float, 4>;
 
 struct Shape {
   const char* type;
-  const char* coordinates;  ///< A swizzle of a float4.
+  const char* coordinates;  ///< The swizzle that takes this type's coordinates from a float4.
   cl_mem_object_type object;
   int dimensions;
-  std::array<size_t, 3> size;  ///< The last is the depth, or the layers of an array.
+  std::array<size_t, 3> size;  ///< Width, height, and depth or number of array layers.
 };
 
 const Shape shapes[] = {
@@ -33,7 +33,7 @@ struct Mode {
   cl_filter_mode filter;
 };
 
-/// A sampler sees an image that goes on for ever. This is the pixel at `index` of it, or -1 for the border.
+/// Applies an addressing mode to `index`. Returns an index within the image, or -1 for the border colour.
 int pixel_at(int index, int size, cl_addressing_mode addressing) {
   const int in_two_periods = (index % (2 * size) + 2 * size) % (2 * size);
   switch (addressing) {
@@ -44,7 +44,7 @@ int pixel_at(int index, int size, cl_addressing_mode addressing) {
   }
 }
 
-/// The pixels along one axis that a coordinate draws on, with their weights.
+/// Returns the pixel indices along one axis that contribute to a sample at `coordinate`, with their weights.
 std::vector<std::pair<int, double>> taps(const Shape& shape, const Mode& mode, int axis, double coordinate) {
   const int size = static_cast<int>(shape.size[axis]);
   if (axis >= shape.dimensions) return {{std::clamp<int>(std::lrint(coordinate), 0, size - 1), 1}};
@@ -56,7 +56,7 @@ std::vector<std::pair<int, double>> taps(const Shape& shape, const Mode& mode, i
           {pixel_at(first + 1, size, mode.addressing), weight}};
 }
 
-/// Each pixel holds its index plus 1.
+/// Returns the expected sample from an image in which each pixel holds its linear index plus 1.
 float sample(const Shape& shape, const Mode& mode, const Point& point) {
   double sum = 0;
   for (const auto& [z, z_weight] : taps(shape, mode, 2, point[2])) {
@@ -105,7 +105,7 @@ std::vector<Mode> all_modes() {
   return modes;
 }
 
-TEST_P(ImageSampling, EveryShapeFollowsEveryMode) {
+TEST_P(ImageSampling, EveryImageTypeMatchesTheReferenceInEverySamplerMode) {
   std::mt19937 random(1);
   for (const Shape& shape : shapes) {
     for (const Mode& mode : all_modes()) {
@@ -114,7 +114,7 @@ TEST_P(ImageSampling, EveryShapeFollowsEveryMode) {
       std::vector<Point> points(96);
       std::vector<float> expected;
       for (Point& point : points) {
-        // Odd multiples of a power of two are exact, and never on the edge of a pixel.
+        // Odd multiples of 1/128 or 1/32 are exact in float, and never lie on a pixel's edge.
         for (float& coordinate : point)
           coordinate =
               (static_cast<int>(random() % 200) * 2 - 99) / (mode.normalized == CL_TRUE ? 128.F : 32.F);
@@ -125,7 +125,7 @@ TEST_P(ImageSampling, EveryShapeFollowsEveryMode) {
   }
 }
 
-TEST_P(ImageSampling, WildCoordinatesStayInsideTheImage) {
+TEST_P(ImageSampling, HugeAndNanCoordinatesStayInsideTheImage) {
   const std::vector<Point> points = {
       {1e30F, 1e30F, 1e30F}, {-1e30F, -INFINITY, -3e9F}, {NAN, NAN, NAN}, {INFINITY, 3e9F, INFINITY}};
   for (const Mode& mode : all_modes()) {
@@ -134,7 +134,7 @@ TEST_P(ImageSampling, WildCoordinatesStayInsideTheImage) {
   }
 }
 
-TEST_P(ImageSampling, IntegerCoordinatesReadAndWriteOnlyInside) {
+TEST_P(ImageSampling, IntegerCoordinatesNeverAccessOutsideTheImage) {
   const Memory image = counting_image(shapes[4]);
   const Memory out = buffer<float>(8);
   run(kernel_of(R"(kernel void k(write_only image3d_t image) {

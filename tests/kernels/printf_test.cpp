@@ -8,7 +8,8 @@ namespace {
 
 class Printf : public EveryDevice {
  protected:
-  /// What the statements have printed by the time that the launch's event is complete.
+  /// Runs the statements in a kernel, and returns what has been written to stdout when the launch's event
+  /// completes.
   std::string output_of(const std::string& statements, size_t items = 1) {
     const Kernel kernel = kernel_of(
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
@@ -34,7 +35,7 @@ TEST_P(Printf, FormatsIntegers) {
             "-56 255 ffff 4294967295 -9223372036854775808 18446744073709551615");
 }
 
-TEST_P(Printf, FormatsReals) {
+TEST_P(Printf, FormatsFloatingPointValues) {
   EXPECT_EQ(
       output_of(R"(printf("%f|%8.2f|%.1e|%G|%a|%.17g|%f", 1.5f, -2.126, 1250.5f, 1e-10, 0.5f, 0.1, 0.25h);)"),
       "1.500000|   -2.13|1.3e+03|1E-10|0x1p-1|0.10000000000000001|0.250000");
@@ -57,11 +58,11 @@ TEST_P(Printf, TakesStringsThatAreChosenAtRunTime) {
             "a longer text 4");
 }
 
-TEST_P(Printf, LeavesAConversionWithoutAFittingArgumentAsItIs) {
+TEST_P(Printf, PrintsASpecifierVerbatimWithoutAMatchingArgument) {
   EXPECT_EQ(output_of(R"(printf("%s %n %f %d %", 1, result, 2);)"), "%s %n %f %d %");
 }
 
-TEST_P(Printf, KeepsEachCallsOutputWhole) {
+TEST_P(Printf, DoesNotInterleaveTheOutputOfCalls) {
   std::istringstream output(
       output_of(R"(if (id % 3) result[id] = printf("%d is %s\n", id, id & 1 ? "odd" : "even");)", 1000));
   std::multiset<std::string> lines;
@@ -74,7 +75,7 @@ TEST_P(Printf, KeepsEachCallsOutputWhole) {
   EXPECT_THAT(read<int>(results_), testing::Each(0));
 }
 
-TEST_P(Printf, PrintsAFieldThatIsTooWideAsItWasWritten) {
+TEST_P(Printf, PrintsASpecifierVerbatimIfItsFieldIsTooWide) {
   EXPECT_EQ(output_of(R"(printf("%4095d", 1);)"), std::string(4094, ' ') + "1");
   EXPECT_EQ(output_of(R"(printf("%2000000000d %.4096f", 1, 2.0f);)"), "%2000000000d %.4096f");
 }

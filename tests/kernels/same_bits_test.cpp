@@ -1,8 +1,8 @@
-// The exact functions that lean on `long` or on 32-bit processors' helpers give the same bits on every
-// target.
+// Tests that exactly specified built-ins give the same bits on every target. It covers the built-ins that
+// depend on 64-bit integers, or on runtime helpers on 32-bit processors.
 //
-// Each digest is of Weft's own results on x86-64. tests/builtins and tests/maths hold the same functions to
-// GMP and MPFR, on other inputs.
+// Each digest is a hash of Weft's own results on x86-64. tests/builtins and tests/maths check the same
+// functions against GMP and MPFR, on other inputs.
 #include <bit>
 #include <numeric>
 #include <random>
@@ -13,8 +13,8 @@
 namespace weft::test {
 namespace {
 
-/// `a` and `b` are longs of any magnitude, `f` and `d` are a normal float and any double but a NaN, and `n`
-/// is an exponent that keeps `f` from becoming a denormal.
+/// The kernel that evaluates EXPRESSION. `a` and `b` are longs of any magnitude, `f` is a normal float, and
+/// `d` is a finite double. `n` is an exponent for which ldexp(f, n) is not denormal.
 constexpr const char* source = R"(
   #define JOIN(a, b) a##b
   #define WITH(a, b) JOIN(a, b)
@@ -82,7 +82,7 @@ uint64_t digest_of(const std::vector<cl_ulong>& values) {
 class SameBits : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(SameBits);
 
-TEST_P(SameBits, AsOnX8664) {
+TEST_P(SameBits, ResultsMatchTheDigestsFromX8664) {
   constexpr size_t count = 1 << 14;
   std::mt19937_64 random(1);
   const auto random_buffer = [&] {
@@ -105,7 +105,7 @@ TEST_P(SameBits, AsOnX8664) {
   }
 }
 
-TEST_P(SameBits, OfEveryHalfSurviveBeingMoved) {
+TEST_P(SameBits, LoadsAndStoresPreserveEveryHalf) {
   std::vector<cl_half> all(1 << 16);
   std::iota(all.begin(), all.end(), 0);
   for (const std::string move :

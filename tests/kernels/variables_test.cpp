@@ -1,4 +1,4 @@
-// Program-scope variables and the generic address space.
+// Tests program-scope variables and the generic address space.
 #include "harness/every_device.h"
 
 namespace weft::test {
@@ -32,7 +32,7 @@ TEST_P(Variables, AreSharedByAllKernelsAndLaunchShapes) {
   EXPECT_THAT(results_of(program, "get", 2), ElementsAre(99, 2));
 }
 
-TEST_P(Variables, AreAlignedAsTheyAsk) {
+TEST_P(Variables, HonourTheAlignedAttribute) {
   const Program program = build_3(R"(
     global int wide[4] __attribute__((aligned(8192)));
     kernel void get(global int* out) { volatile uintptr_t address = (uintptr_t)wide; *out = address % 8192 + 1; })");
@@ -69,7 +69,7 @@ TEST_P(Variables, CountTowardsTheProgramsTotalSize) {
       801U);
 }
 
-TEST_P(Variables, GenericPointersKnowWhereTheyPoint) {
+TEST_P(Variables, GenericPointersKeepTheirAddressSpace) {
   const Program program = build_3(R"(
     int everyones = 400;
     kernel void k(global int* out) {

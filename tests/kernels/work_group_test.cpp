@@ -11,7 +11,7 @@ using testing::ElementsAre;
 class WorkGroups : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(WorkGroups);
 
-TEST_P(WorkGroups, ReduceAndScanEvenWhenTheLastIsSmaller) {
+TEST_P(WorkGroups, ReduceAndScanInNonUniformGroups) {
   const size_t group = 21;
   const std::vector<int> values = scattered_values(2 * group + 5);
   for (const std::string type : {"int", "long", "float"}) {
@@ -34,7 +34,7 @@ TEST_P(WorkGroups, ReduceAndScanEvenWhenTheLastIsSmaller) {
   }
 }
 
-TEST_P(WorkGroups, CollectivesServeTheLargestGroup) {
+TEST_P(WorkGroups, CollectivesWorkInTheLargestGroup) {
   const Kernel kernel = kernel_of(
       "kernel void k(global long* out) { out[get_global_id(0)] = work_group_reduce_add(1L << 32); }",
       "-cl-std=CL3.0");
@@ -74,7 +74,7 @@ TEST_P(WorkGroups, AsynchronousCopiesMoveMoreElementsThanThereAreItems) {
   EXPECT_EQ(read<int>(out), values);
 }
 
-TEST_P(WorkGroups, StridedCopiesStepThroughGlobalMemoryAndTakeThreeLanesAsFour) {
+TEST_P(WorkGroups, StridedCopiesStepThroughGlobalMemoryAndTreatChar3AsChar4) {
   const Memory out = buffer<char>(16);
   run(kernel_of(R"(kernel void k(const global char3* in, global char3* out) {
         local char3 tile[2];

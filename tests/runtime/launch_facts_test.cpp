@@ -1,5 +1,5 @@
-// What the runtime promises the compiler about a launch. Each test first lets a kernel get code for arguments
-// that allow a promise, and then gives it ones that do not.
+// Tests the facts about a launch that the compiler may assume (see Specialization). Most tests first launch a
+// kernel with arguments for which a fact holds, and then with arguments for which it does not.
 #include "../extensions/command_buffers.h"
 
 namespace weft::test {
@@ -7,7 +7,8 @@ namespace {
 
 class LaunchFacts : public recording::CommandBuffers {
  protected:
-  /// Leaves 2 in `*out` if `a` and `b[offset]` are the same place, and 1 otherwise.
+  /// Returns a kernel that stores 2 in `*out` if `a` aliases `b + offset`, and 1 otherwise. It has already
+  /// run once with disjoint buffers.
   Kernel alias_probe() const {
     Kernel probe = kernel_of(R"(kernel void k(global int* out, global int* a, global int* b, int offset) {
         *a = 1; b[offset] = 2; *out = *a; })");
@@ -31,7 +32,7 @@ TEST_P(LaunchFacts, ASubBufferOverlapsItsParentAndItsSiblings) {
   }
 }
 
-TEST_P(LaunchFacts, ABufferOverSharedMemoryOverlapsPointersAndOtherBuffersThere) {
+TEST_P(LaunchFacts, ABufferOverSvmAliasesSvmPointersAndOtherBuffers) {
   const Kernel probe = alias_probe();
   auto* shared = static_cast<int*>(clSVMAlloc(context(), 0, 8, 0));
   {
@@ -69,12 +70,12 @@ TEST_P(LaunchFacts, AnSvmPointerMayPointToAVariableOfTheProgram) {
       kernel void tell(global ulong* out) { out[0] = (size_t)&variable; out[1] = seen; }
       kernel void probe(global int* pointer) { variable = 1; *pointer = 2; seen = variable; })",
                                 version_3);
-  const Memory told = buffer<cl_ulong>(2);
-  run(kernel(program, "tell"), {{1}}, told);
-  const auto address = static_cast<uintptr_t>(read<cl_ulong>(told)[0]);
+  const Memory reported = buffer<cl_ulong>(2);
+  run(kernel(program, "tell"), {{1}}, reported);
+  const auto address = static_cast<uintptr_t>(read<cl_ulong>(reported)[0]);
   run(kernel(program, "probe"), {{1}}, SvmPointer{reinterpret_cast<void*>(address)});
-  run(kernel(program, "tell"), {{1}}, told);
-  EXPECT_EQ(read<cl_ulong>(told)[1], 2U);
+  run(kernel(program, "tell"), {{1}}, reported);
+  EXPECT_EQ(read<cl_ulong>(reported)[1], 2U);
 }
 
 TEST_P(LaunchFacts, APointerNeedBeAlignedOnlyForItsType) {
@@ -89,13 +90,13 @@ TEST_P(LaunchFacts, APointerNeedBeAlignedOnlyForItsType) {
   clSVMFree(context(), shared);
 }
 
-TEST_P(LaunchFacts, IdsMayPassEachPowerOfTwoThatAnIntegerEndsAt) {
-  const Kernel tell = kernel_of(
+TEST_P(LaunchFacts, GlobalIdsMayCross32BitLimits) {
+  const Kernel store_ids = kernel_of(
       "kernel void k(global ulong* x) { x[get_global_id(0) - get_global_offset(0)] = get_global_id(0); }");
   const Memory ids = buffer<cl_ulong>(64);
   for (const uint64_t edge : {uint64_t{64}, uint64_t{1} << 30, uint64_t{1} << 31, uint64_t{1} << 32}) {
     if (static_cast<size_t>(edge) != edge) continue;
-    run(tell, {{64}, {}, {static_cast<size_t>(edge - 33)}}, ids);
+    run(store_ids, {{64}, {}, {static_cast<size_t>(edge - 33)}}, ids);
     const std::vector<cl_ulong> got = read<cl_ulong>(ids);
     for (size_t i = 0; i < got.size(); ++i) ASSERT_EQ(got[i], edge - 33 + i);
   }

@@ -1,5 +1,5 @@
-// The choice of variants depends on how long launches take, so these tests make up the times and the
-// compiler.
+// Tests how Variants chooses and compiles variants. That depends on how long launches take, so these tests
+// fake both the times and the compiler.
 #include "runtime/programs/variants.h"
 
 #include <gmock/gmock.h>
@@ -15,9 +15,9 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-class IdleDevice : public Device {
+class FakeDevice : public Device {
  public:
-  IdleDevice() : Device({}, {}) {}
+  FakeDevice() : Device({}, {}) {}
 
   std::unique_ptr<LoadedKernel> load(const NativeCode&) override { return std::make_unique<LoadedKernel>(); }
   Size3 choose_local_size(const NDRange&, bool) const override { return {}; }
@@ -30,7 +30,8 @@ class VariantChoice : public testing::Test {
  protected:
   static constexpr uint64_t millisecond = 1'000'000;
 
-  /// Launches a kernel whose second argument is worth knowing, and returns what its code assumes.
+  /// Simulates a launch that takes `nanoseconds`, and returns the chosen variant's Specialization. `bound` is
+  /// the kernel's second argument, which the fake compiler asks to have as a constant.
   const Specialization& launch(uint32_t local_size, uint32_t bound, uint64_t nanoseconds) {
     Variant& variant = variants_.choose({.local_size = {local_size, 1, 1}}, encode(std::array{7U, bound}), 1);
     variant.record(1, nanoseconds);
@@ -43,63 +44,63 @@ class VariantChoice : public testing::Test {
   }
 
   const KernelSignature kernel_{.arguments = {{.offset = 0, .size = 4}, {.offset = 4, .size = 4}}};
-  const Ref<Device> device_ = new IdleDevice;
-  int awaited_ = 0;
-  std::atomic<int> in_background_ = 0;
+  const Ref<Device> device_ = new FakeDevice;
+  int blocking_compilations_ = 0;
+  std::atomic<int> background_compilations_ = 0;
   bool background_fails_ = false;
   Variants variants_{kernel_, *device_,
                      [this, caller = std::this_thread::get_id()](const Specialization&, Effort) {
                        const bool is_background = std::this_thread::get_id() != caller;
                        const bool fails = is_background && background_fails_;
-                       is_background ? ++in_background_ : ++awaited_;
+                       is_background ? ++background_compilations_ : ++blocking_compilations_;
                        require(!fails, CL_OUT_OF_RESOURCES, "the compiler crashed");
                        return NativeCode{.arguments_worth_knowing = {1}};
                      }};
 };
 
-TEST_F(VariantChoice, FiftyNewLocalSizesWaitForThreeCompilations) {
+TEST_F(VariantChoice, FiftyNewLocalSizesBlockOnOnlyThreeCompilations) {
   EXPECT_EQ(launch(1, 0, 100).local_size[0], 1U);
   for (uint32_t size = 2; size <= 51; ++size)
     EXPECT_THAT(launch(size, 0, 100).local_size[0], testing::AnyOf(0U, size));
-  EXPECT_EQ(awaited_, 1 + 3);
+  EXPECT_EQ(blocking_compilations_, 1 + 3);
 }
 
-TEST_F(VariantChoice, AHotLaunchGetsItsShapeAndItsBoundWithoutWaiting) {
+TEST_F(VariantChoice, AHotLaunchIsSpecializedInTheBackground) {
   for (uint32_t size = 1; size < 10; ++size) launch(size, 0, 100);
-  const int awaited = awaited_;
+  const int blocking_before = blocking_compilations_;
   const Specialization& hot = launch_until_bound_is_known(64, 12);
   EXPECT_EQ(hot.local_size[0], 64U);
   EXPECT_THAT(hot.known_arguments, ElementsAre(KnownArgument{1, 12}));
-  EXPECT_EQ(awaited_, awaited);
+  EXPECT_EQ(blocking_compilations_, blocking_before);
 }
 
-TEST_F(VariantChoice, AFirstLaunchTakesTheCodeThatWasForeseenForIt) {
+TEST_F(VariantChoice, AFirstLaunchUsesAMatchingSpeculativeVariant) {
   variants_.compile_speculatively({.local_size = {64, 1, 1}});
   EXPECT_EQ(launch(64, 0, 100).local_size[0], 64U);
-  EXPECT_EQ(awaited_, 0);
-  EXPECT_EQ(in_background_, 1);
+  EXPECT_EQ(blocking_compilations_, 0);
+  EXPECT_EQ(background_compilations_, 1);
 }
 
-TEST_F(VariantChoice, AWrongGuessServesNoLaunch) {
+TEST_F(VariantChoice, AMismatchedSpeculativeVariantIsNotUsed) {
   variants_.compile_speculatively({.local_size = {64, 1, 1}});
-  while (in_background_ == 0) std::this_thread::yield();
+  while (background_compilations_ == 0) std::this_thread::yield();
   EXPECT_EQ(launch(32, 0, 100).local_size[0], 32U);
-  EXPECT_EQ(awaited_, 1);
+  EXPECT_EQ(blocking_compilations_, 1);
 }
 
-TEST_F(VariantChoice, CodeForOneBoundNeverServesAnother) {
+TEST_F(VariantChoice, AVariantForOneLoopBoundIsNotUsedForAnother) {
   launch_until_bound_is_known(64, 12);
   EXPECT_THAT(launch(64, 13, millisecond).known_arguments, IsEmpty());
   EXPECT_THAT(launch(64, 12, millisecond).known_arguments, ElementsAre(KnownArgument{1, 12}));
 }
 
-TEST_F(VariantChoice, ABoundThatAlwaysChangesIsNeverCompiledIn) {
+TEST_F(VariantChoice, ALoopBoundThatAlwaysChangesIsNeverSpecialized) {
   for (uint32_t bound = 0; bound < 1000; ++bound) launch(64, bound, 500 * millisecond);
   launch_until_bound_is_known(64, 5000);
-  EXPECT_EQ(in_background_, 1);
+  EXPECT_EQ(background_compilations_, 1);
 }
 
-TEST_F(VariantChoice, ALaunchThatHasItsCodeDoesNotWaitForAnothersCompilation) {
+TEST_F(VariantChoice, ALaunchWithAVariantDoesNotWaitForAnotherCompilation) {
   std::promise<void> started;
   std::promise<void> may_finish;
   std::atomic<int> compilations = 0;
@@ -124,9 +125,9 @@ TEST_F(VariantChoice, ALaunchThatHasItsCodeDoesNotWaitForAnothersCompilation) {
 
 TEST_F(VariantChoice, AFailureInTheBackgroundFailsNoLaunch) {
   background_fails_ = true;
-  while (in_background_ == 0) launch(64, 12, 100 * millisecond);
+  while (background_compilations_ == 0) launch(64, 12, 100 * millisecond);
   for (int i = 0; i < 10'000; ++i) ASSERT_THAT(launch(64, 12, 100 * millisecond).known_arguments, IsEmpty());
-  EXPECT_EQ(in_background_, 1);
+  EXPECT_EQ(background_compilations_, 1);
 }
 
 }  // namespace
