@@ -19,6 +19,6 @@ foreach(bits IN LISTS WEFT_ADDRESS_BITS)
   list(APPEND embedded_files "${archive}")
   list(APPEND embedded_paths "WEFT_BUILTINS_${bits}=\"${archive}\"")
 endforeach()
-set_source_files_properties(embedded.cpp PROPERTIES OBJECT_DEPENDS "${embedded_files}"
+set_source_files_properties(builtins/embedded.cpp PROPERTIES OBJECT_DEPENDS "${embedded_files}"
                                                     COMPILE_DEFINITIONS "${embedded_paths}")
 add_dependencies(weft_compiler weft_builtins)

@@ -4,7 +4,7 @@ target_link_libraries(run_pass PRIVATE weft_compiler)
 find_program(WEFT_FILECHECK FileCheck HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 
 # A line "; RUN PREFIX with ARGUMENTS" makes a test that checks run_pass's output against the PREFIX lines.
-file(GLOB files CONFIGURE_DEPENDS *.ll)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS *.ll)
 foreach(file IN LISTS files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   cmake_path(GET file STEM stem)

@@ -7,7 +7,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/SourceMgr.h>
 
-#include "compiler/targets/cpu_target.h"
+#include "compiler/cpu/isa/cpu_target.h"
 
 namespace weft {
 namespace {

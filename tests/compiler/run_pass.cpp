@@ -7,14 +7,14 @@
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Support/SourceMgr.h>
 
-#include "compiler/analysis/arguments_worth_knowing.h"
-#include "compiler/analysis/divergence.h"
-#include "compiler/dumps.h"
-#include "compiler/frontend/signature.h"
-#include "compiler/gpu/passes.h"
-#include "compiler/passes/passes.h"
-#include "compiler/targets/estimates.h"
-#include "compiler/vectorize/vectorize.h"
+#include "compiler/cpu/analysis/divergence.h"
+#include "compiler/cpu/isa/estimates.h"
+#include "compiler/cpu/widen/passes.h"
+#include "compiler/ir/dumps.h"
+#include "compiler/item/arguments_worth_knowing.h"
+#include "compiler/item/passes.h"
+#include "compiler/nvptx/passes.h"
+#include "compiler/program/signature.h"
 
 namespace {
 

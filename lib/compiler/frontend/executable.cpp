@@ -9,12 +9,12 @@
 
 #include <set>
 
-#include "compiler/error.h"
-#include "compiler/frontend/limits.h"
-#include "compiler/library/library.h"
-#include "compiler/lowering/indirect_code.h"
-#include "compiler/passes/editing.h"
-#include "compiler/passes/opaque_types.h"
+#include "compiler/builtins/library.h"
+#include "compiler/ir/editing.h"
+#include "compiler/ir/error.h"
+#include "compiler/program/indirect_code.h"
+#include "compiler/program/limits.h"
+#include "compiler/program/opaque_types.h"
 
 namespace weft {
 namespace {

@@ -9,12 +9,12 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 
-#include "compiler/error.h"
-#include "compiler/frontend/clang.h"
 #include "compiler/frontend/executable.h"
-#include "compiler/frontend/module_flags.h"
-#include "compiler/frontend/signature.h"
-#include "compiler/spirv/spirv.h"
+#include "compiler/frontend/opencl_c/clang.h"
+#include "compiler/frontend/spirv/spirv.h"
+#include "compiler/ir/error.h"
+#include "compiler/program/module_flags.h"
+#include "compiler/program/signature.h"
 
 namespace weft {
 namespace {

@@ -1,0 +1,70 @@
+#include "compiler/codegen/machine.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/codegen/spir_layout.h"
+#include "compiler/cpu/isa/x86_zero_extensions.h"
+#include "compiler/ir/editing.h"
+#include "compiler/ir/error.h"
+#include "compiler/ir/llvm_compat.h"
+#include "compiler/ir/optimizer.h"
+
+namespace weft {
+namespace {
+
+/// The back end's passes, with Weft's own machine pass among them.
+class BackEndPasses : public llvm::legacy::PassManager {
+ public:
+  explicit BackEndPasses(const llvm::Triple& triple) : is_x86_64_(triple.getArch() == llvm::Triple::x86_64) {}
+
+  void add(llvm::Pass* pass) override {
+    const bool ends_selection = pass->getPassID() == &llvm::FinalizeISelID;
+    PassManager::add(pass);
+    if (is_x86_64_ && ends_selection) PassManager::add(create_x86_zero_extension_repair());
+  }
+
+ private:
+  bool is_x86_64_;
+};
+
+}  // namespace
+
+void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine) {
+  change_layout_keeping_offsets(module, machine.createDataLayout());
+  set_triple(module, machine.getTargetTriple());
+  for (llvm::Function& function : module) {
+    function.setCallingConv(llvm::CallingConv::C);
+    for (llvm::CallBase* call : find_all<llvm::CallBase>(function))
+      call->setCallingConv(llvm::CallingConv::C);
+  }
+}
+
+Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
+  // Loop strength reduction takes time quadratic in the number of loops, and on a CPU each barrier makes one.
+  const auto is_huge = [](const llvm::Function& function) { return function.size() > huge_block_count; };
+  set_llvm_switch("disable-lsr", llvm::toStringRef(llvm::any_of(module, is_huge)));
+  // What is hoisted out of many loops lives through all of them, and the register allocator follows each
+  // value.
+  set_llvm_switch("disable-machine-licm", llvm::toStringRef(llvm::any_of(module, has_many_loops)));
+  // The scheduler compares each access to memory with this many of those before it.
+  set_llvm_switch("dag-maps-huge-region", "128");
+  // Each candidate for a post-increment costs a search of the block, which adds up to minutes in a long one.
+  set_llvm_switch("arm-max-base-updates-to-check", "2");
+  // `long long` has 128 bits, and native code has no run-time library to divide or convert it.
+  set_llvm_switch("expand-div-rem-bits", "64");
+  set_llvm_switch("expand-fp-convert-bits", "64");
+  llvm::SmallVector<char, 0> output;
+  llvm::raw_svector_ostream stream(output);
+  BackEndPasses passes(machine.getTargetTriple());
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
+    throw InternalError("the back end emits no code");
+  passes.run(module);
+  return {output.begin(), output.end()};
+}
+
+}  // namespace weft

@@ -1,0 +1,56 @@
+#include "compiler/cpu/analysis/block_order.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+
+namespace weft {
+
+using namespace llvm;
+
+BlockOrder::BlockOrder(Function& function) : dominators_(function), loops_(dominators_) {
+  arrange(function);
+  find_followers();
+}
+
+BasicBlock* BlockOrder::find_anchor(BasicBlock* block) const {
+  if (block->isEntryBlock()) return block;
+  BasicBlock* anchor = dominators_.getNode(block)->getIDom()->getBlock();
+  for (const Loop* loop = loops_.getLoopFor(anchor); loop && !loop->contains(block);
+       loop = loop->getParentLoop())
+    anchor = loop->getLoopPreheader();
+  return anchor;
+}
+
+// Walks the tree of anchors, each parent before its children and those in reverse post-order.
+void BlockOrder::arrange(Function& function) {
+  DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>> children_backwards;
+  for (BasicBlock* block : post_order(&function))
+    if (!block->isEntryBlock()) children_backwards[find_anchor(block)].push_back(block);
+
+  SmallVector<BasicBlock*> stack{&function.getEntryBlock()};
+  while (!stack.empty()) {
+    BasicBlock* block = stack.pop_back_val();
+    positions_[block] = blocks_.size();
+    blocks_.push_back(block);
+    anchors_.push_back(position(find_anchor(block)));
+    append_range(stack, children_backwards[block]);
+  }
+}
+
+// A block follows its anchor if nothing between the two jumps past it.
+void BlockOrder::find_followers() {
+  std::vector<unsigned> furthest(size());
+  for (unsigned i = 0; i < size(); ++i) {
+    if (succ_empty(block(i))) furthest[i] = size();
+    for (const BasicBlock* successor : successors(block(i)))
+      furthest[i] = std::max(furthest[i], position(successor));
+  }
+  follows_anchor_.resize(size());
+  for (unsigned i = 1; i < size(); ++i) {
+    follows_anchor_[i] =
+        !loops_.isLoopHeader(block(i)) && std::all_of(furthest.begin() + anchor(i), furthest.begin() + i,
+                                                      [i](unsigned target) { return target <= i; });
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,160 @@
+#include "compiler/cpu/isa/cpu_target.h"
+
+#include <llvm-c/Target.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/codegen/machine.h"
+#include "compiler/cpu/isa/estimates.h"
+#include "compiler/cpu/isa/neon.h"
+#include "compiler/cpu/isa/workarounds.h"
+#include "compiler/cpu/link/helpers.h"
+#include "compiler/cpu/link/shared_object.h"
+#include "compiler/ir/error.h"
+#include "compiler/ir/llvm_compat.h"
+
+namespace weft {
+namespace {
+
+/// What a call adds to the stack beyond its frame: the return address, realignment and the red zone.
+constexpr uint64_t call_overhead_bytes = 256;
+
+/// The processors with AVX2 are recent enough for these, which LLVM's generic tuning does not assume.
+constexpr const char* modern_x86_tuning[] = {"+fast-gather",       "+fast-variable-crosslane-shuffle",
+                                             "+fast-vector-fsqrt", "+fast-variable-perlane-shuffle",
+                                             "-slow-3ops-lea",     "-idivq-to-divl"};
+
+/// An LLVM may have been built without some of the back ends, and then has no functions for them.
+void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
+#define LLVM_TARGET(name)               \
+  if (wanted == #name) {                \
+    LLVMInitialize##name##TargetInfo(); \
+    LLVMInitialize##name##Target();     \
+    LLVMInitialize##name##TargetMC();   \
+    LLVMInitialize##name##AsmPrinter(); \
+  }
+#include <llvm/Config/Targets.def>
+  if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
+}
+
+/// With no preferred or least vector width among a function's attributes, the back end uses the widest.
+void set_attributes(llvm::Function& function) {
+  for (const char* attribute :
+       {"target-cpu", "target-features", "prefer-vector-width", "min-legal-vector-width", "frame-pointer"}) {
+    function.removeFnAttr(attribute);
+  }
+  function.addFnAttr("tune-cpu", "generic");
+  // There is no C library, so the optimiser must neither recognise its functions nor introduce them.
+  function.addFnAttr("no-builtins");
+  // The back end's own estimates, refined once, miss even the bounds of relaxed maths.
+  function.addFnAttr("reciprocal-estimates", "none");
+  function.setDoesNotThrow();
+}
+
+/// A DLL exports only what is marked. Win64 finds a fault's handler by unwinding, which takes tables. Win32
+/// aligns the stack to 4 bytes.
+void prepare_for_windows(llvm::Function& function, const llvm::Triple& triple) {
+  if (triple.isArch64Bit()) function.setUWTableKind(llvm::UWTableKind::Default);
+  if (!function.hasExternalLinkage()) return;
+  function.setDLLStorageClass(llvm::GlobalValue::DLLExportStorageClass);
+  if (triple.isArch32Bit()) function.addFnAttr("stackrealign");
+}
+
+/// Adds up the sizes of the frames, which the back end reports as warnings when they pass a limit.
+class FrameCounter {
+ public:
+  FrameCounter(llvm::Module& module, uint64_t& total) : context_(module.getContext()) {
+    for (llvm::Function& function : module) {
+      if (function.isDeclaration()) continue;
+      function.addFnAttr("warn-stack-size", "0");
+      total += call_overhead_bytes;
+    }
+    previous_ = context_.getDiagnosticHandler();
+    context_.setDiagnosticHandler(std::make_unique<Handler>(total, *previous_));
+  }
+  ~FrameCounter() { context_.setDiagnosticHandler(std::move(previous_)); }
+
+ private:
+  struct Handler : llvm::DiagnosticHandler {
+    Handler(uint64_t& total, llvm::DiagnosticHandler& next) : total(total), next(next) {}
+
+    bool handleDiagnostics(const llvm::DiagnosticInfo& diagnostic) override {
+      const auto* frame = llvm::dyn_cast<llvm::DiagnosticInfoStackSize>(&diagnostic);
+      if (frame == nullptr) return next.handleDiagnostics(diagnostic);
+      total += frame->getStackSize();
+      return true;
+    }
+
+    uint64_t& total;
+    llvm::DiagnosticHandler& next;
+  };
+
+  llvm::LLVMContext& context_;
+  std::unique_ptr<llvm::DiagnosticHandler> previous_;
+};
+
+}  // namespace
+
+CpuTarget::CpuTarget(const Target& target) : target_(target) {
+  const llvm::Triple triple(llvm::Triple::normalize(target.triple()));
+  std::vector<std::string> features;
+  features.reserve(target.features.size());
+  for (const std::string& feature : target.features) features.push_back("+" + feature);
+  if (target_.has("avx2")) llvm::append_range(features, modern_x86_tuning);
+  // LLVM's ARMv7 has 32 double registers, but only NEON guarantees more than 16.
+  if (triple.isARM() && !target_.has("neon")) features.emplace_back("-d32");
+
+  const InstructionSet& set = instruction_set(target.isa);
+  register_back_end(set.llvm_target, triple);
+  machine_ = create_target_machine(triple, std::string(set.baseline_cpu), llvm::join(features, ","));
+  if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple());
+}
+
+CpuTarget::~CpuTarget() = default;
+
+void CpuTarget::retarget(llvm::Module& module) const {
+  move_to_machine(module, *machine_);
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration()) set_attributes(function);
+}
+
+CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::string* assembly) const {
+  const llvm::Triple& triple = machine_->getTargetTriple();
+  machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    set_attributes(function);
+    if (triple.isOSWindows()) prepare_for_windows(function, triple);
+    if (triple.isARM() && target_.has("neon")) lower_extremes_for_armv7(function);
+    lower_absolute_differences(function);
+    if (triple.isX86()) fence_shifted_products(function);
+    if (triple.isARM()) move_halves_as_integers(function);
+    lower_estimates(function, triple.isX86() ? target_.vector_unit().bits : 0);
+  }
+  if (assembly != nullptr) {
+    *assembly =
+        text_of(run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
+  }
+
+  Output output;
+  std::vector<Bytes> objects;
+  const auto add_object = [&](llvm::Module& part) {
+    const FrameCounter counter(part, output.stack_bytes);
+    objects.push_back(run_back_end(*machine_, part, llvm::CodeGenFileType::ObjectFile));
+  };
+  add_object(module);
+  // Helpers may need helpers.
+  for (std::vector<std::string> names; !(names = undefined_symbols(objects)).empty();) {
+    const auto helpers = load_helpers(names, triple, module.getContext());
+    retarget(*helpers);
+    set_helper_conventions(*helpers);
+    add_object(*helpers);
+  }
+  output.library = link_shared_object(objects, triple);
+  return output;
+}
+
+}  // namespace weft

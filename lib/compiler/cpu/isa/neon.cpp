@@ -1,0 +1,66 @@
+#include "compiler/cpu/isa/neon.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/ir/editing.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+bool holds_halves(const Value* value) { return value->getType()->getScalarType()->isHalfTy(); }
+
+Type* as_integers(Type* halves) { return halves->getWithNewType(Type::getInt16Ty(halves->getContext())); }
+
+void retype(Instruction& move) {
+  for (Use& use : move.operands()) {
+    if (!holds_halves(use)) continue;
+    auto* phi = dyn_cast<PHINode>(&move);
+    // A block that comes twice must bring one value.
+    const int first = phi ? phi->getBasicBlockIndex(phi->getIncomingBlock(use)) : -1;
+    IRBuilder<> builder(phi ? phi->getIncomingBlock(use)->getTerminator() : &move);
+    use = phi && first != static_cast<int>(use.getOperandNo())
+              ? phi->getIncomingValue(first)
+              : builder.CreateBitCast(use, as_integers(use->getType()));
+  }
+  if (!holds_halves(&move)) return;
+  Type* halves = move.getType();
+  auto* back =
+      new BitCastInst(PoisonValue::get(as_integers(halves)), halves, "", *move.getInsertionPointAfterDef());
+  move.replaceAllUsesWith(back);
+  move.mutateType(as_integers(halves));
+  back->setOperand(0, &move);
+}
+
+}  // namespace
+
+void move_halves_as_integers(Function& function) {
+  for (Instruction* move : find_all<Instruction>(function))
+    if (isa<LoadInst, StoreInst, PHINode, SelectInst, FreezeInst, ExtractElementInst, InsertElementInst,
+            ShuffleVectorInst>(move))
+      retype(*move);
+  for (BitCastInst* cast : find_all<BitCastInst>(function))
+    while (auto* earlier = dyn_cast<BitCastInst>(cast->getOperand(0)))
+      cast->setOperand(0, earlier->getOperand(0));
+}
+
+void lower_extremes_for_armv7(Function& function) {
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(function)) {
+    const Intrinsic::ID id = call->getIntrinsicID();
+    if (id != Intrinsic::minnum && id != Intrinsic::maxnum) continue;
+    if (!call->getType()->isVectorTy() || !call->getType()->getScalarType()->isFloatTy()) continue;
+    IRBuilder<> builder(call);
+    const auto unless_nan = [&](unsigned index) {
+      Value* x = call->getArgOperand(index);
+      return builder.CreateSelect(builder.CreateFCmpOEQ(x, x), x, call->getArgOperand(1 - index));
+    };
+    Value* first = unless_nan(0);
+    Value* second = unless_nan(1);
+    replace(*call, id == Intrinsic::minnum ? builder.CreateMinimum(first, second)
+                                           : builder.CreateMaximum(first, second));
+  }
+}
+
+}  // namespace weft

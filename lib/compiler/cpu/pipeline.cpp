@@ -1,0 +1,287 @@
+#include "compiler/cpu/pipeline.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfo.h>
+
+#include "abi/launch_record.h"
+#include "compiler/builtins/library.h"
+#include "compiler/checks/checks.h"
+#include "compiler/cpu/analysis/most_instructions.h"
+#include "compiler/cpu/isa/cpu_target.h"
+#include "compiler/cpu/widen/passes.h"
+#include "compiler/debug_info/debug_variables.h"
+#include "compiler/ir/dumps.h"
+#include "compiler/ir/error.h"
+#include "compiler/item/arguments_worth_knowing.h"
+#include "compiler/item/lowering.h"
+#include "compiler/item/passes.h"
+#include "compiler/nvptx/pipeline.h"
+#include "compiler/program/module_flags.h"
+#include "compiler/program/signature.h"
+#include "support/text.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+// LLVM's part of the work. Nothing here may copy a barrier, or make a loop's counter wider before it is a
+// vector.
+constexpr StringLiteral simplify_item =
+    "lower-expect,infer-named-spaces,sroa,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<bonus-inst-threshold=4>";
+constexpr StringLiteral unroll_item =
+    "loop(loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,sccp,dse,adce,"
+    "simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm)";
+constexpr StringLiteral tidy_gang = "adce,early-cse,simplifycfg<no-speculate-blocks>";
+constexpr StringLiteral optimize_group =
+    "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(indvars,loop-"
+    "deletion),"
+    "instcombine<no-verify-fixpoint>,adce,simplifycfg";
+
+// Without the loop passes and SimplifyCFG.
+constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
+
+std::unique_ptr<Module> read_program(const Bytes& bitcode, LLVMContext& context) {
+  Expected<std::unique_ptr<Module>> module =
+      parseBitcodeFile(MemoryBufferRef(text_of(bitcode), "program"), context);
+  if (!module) throw ProgramError("cannot read the program's IR: " + toString(module.takeError()));
+  return std::move(*module);
+}
+
+class Pipeline {
+ public:
+  Pipeline(const GenerateRequest& request, Module& module)
+      : request_(request),
+        module_(module),
+        target_(request.target),
+        optimizer_(&target_.machine()),
+        dumps_(request),
+        debug_(has_flag(module, debug_flag)),
+        optimize_(!has_flag(module, opt_disable_flag) && !debug_ && request.effort != Effort::none),
+        tune_(optimize_ && request.effort == Effort::full),
+        unit_(request.target.vector_unit()) {}
+
+  NativeCode run() {
+    Function& function = make_work_item();
+    const Waiting waiting = yield_in_waiting_loops(function, optimizer_);
+    code_.may_wait = waiting != Waiting::never;
+    yields_ = note("yields", waiting == Waiting::yields);
+    if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
+    const Tiling tiling = make_gang(function);
+    if (request_.wants_remarks) code_.remarks = remarks_.list();
+    if (!debug_) StripDebugInfo(module_);
+    make_groups(function, tiling);
+    make_native_code(function, tiling);
+    return std::move(code_);
+  }
+
+ private:
+  /// Follows each optional transformation. Returns whether it changed the kernel.
+  bool note(const char* transformation, bool changed) {
+    if (changed) {
+      code_.transformations.emplace_back(transformation);
+      dumps_.check(transformation, module_);
+    }
+    return changed;
+  }
+
+  /// One function that does all that one work-item does.
+  Function& make_work_item() {
+    BoundsChecks bounds(code_.checked_objects);
+    if (request_.specialization.checked) bounds.mark_variables(module_);
+    Function& kernel = lower_for_kernel(module_, request_.kernel);
+    signature_ = describe_kernel(kernel);
+    if (DISubprogram* source = kernel.getSubprogram())
+      first_line_ = DILocation::get(kernel.getContext(), source->getLine(), 0, source);
+
+    Function& item = isolate_kernel(kernel, request_.specialization);
+    if (debug_) variables_.pin(item);
+    for_each(module_, guard_divisions);
+    link_builtins(module_);
+    for_each(module_, freeze_conversions);
+    dumps_.check("linked", module_);
+    target_.retarget(module_);
+    const FloatUnit& floats = request_.target.level().floats;
+    inline_calls(item,
+                 {floats.fma, floats.rounding, floats.fine_estimates, has_flag(module_, relaxed_math_flag)},
+                 optimizer_);
+    if (request_.specialization.checked) {
+      FaultExit exit(item, code_.check_sites);
+      bounds.add(item, signature_, exit);
+      check_barriers(item, exit);
+    }
+    specialize_queries(item, request_.specialization);
+    distrust_alignment(item);
+    dumps_.after("inlined", module_);
+
+    if (optimize_) {
+      optimizer_.run(item, simplify_item);
+      optimizer_.run(item, has_many_loops(item) ? "loop-mssa(licm)" : "loop-mssa(loop-rotate,licm)");
+      hint_unrolling(item, optimizer_);
+      optimizer_.run(item, unroll_item);
+    }
+    note("irreducible loops", make_reducible(item));
+    if (debug_) variables_.announce(item, !signature_.uses_sub_groups);
+    place_local_variables(item, arena_margin);
+    dumps_.after("optimized", module_);
+    return item;
+  }
+
+  struct RequiredWidth {
+    unsigned width = 0;  ///< Zero leaves it to the planner.
+    const char* reason = "which is estimated to be fastest";
+    bool lacks_items = false;
+  };
+
+  RequiredWidth required_width(Function& item) const {
+    if (signature_.uses_sub_groups)
+      return {request_.specialization.sub_group_size, "which is its sub-group size"};
+    if (request_.effort != Effort::full) return {1, "since the compiler failed on its vector code"};
+    if (!optimize_) return {1, "since it was built with -g or -cl-opt-disable"};
+    if (request_.specialization.checked) return {1, "since it is checked"};
+    // A work-item that waits for another in the same gang would wait for ever.
+    if (yields_) return {1, "since it has a loop that may wait for other work-items"};
+    if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
+
+    if (is_written_in_wide_vectors(item, unit_)) return {1, "since its own vector types fill the registers"};
+    if (request_.specialization.local_size == std::array{1U, 1U, 1U})
+      return {1, "since its groups have one work-item", true};
+    return {};
+  }
+
+  /// Makes gathers and scatters fewer: by another lane dimension, or else by moving short vectors.
+  void improve_accesses(Function& item, const PlanRequest& request) {
+    const Specialization& facts = request_.specialization;
+    if (!signature_.uses_sub_groups && facts.lane_dimension == 0) {
+      const bool keeps_groups =
+          !facts.merged_groups && (signature_.observes_groups || signature_.required_local_size[0] != 0);
+      code_.better_lane_dimension = better_lane_dimension(item, request, keeps_groups);
+    }
+    const Gang typical{.lanes = unit_.bits / 32};
+    note("row walks", unroll_row_walks(item, typical, facts.small_buffers, optimizer_));
+    note("joined accesses", join_accesses(item, typical, optimizer_));
+  }
+
+  void report(const Tiling& tiling, const RequiredWidth& required) {
+    const Specialization& facts = request_.specialization;
+    const Gang& gang = tiling.gang;
+    const std::string shape =
+        gang.width() == 1 ? "as scalar code" : weft::concat("in gangs of ", gang.width(), " work-items");
+    const std::string rows =
+        gang.rows == 1 ? "" : weft::concat(" (", gang.rows, " rows of ", gang.lanes, ")");
+    const std::string along =
+        facts.lane_dimension == 0 ? "" : weft::concat(" along dimension ", facts.lane_dimension);
+    remarks_.add(first_line_,
+                 weft::concat("'", request_.kernel, "' runs ", shape, rows, along, ", ", required.reason));
+  }
+
+  /// The same for a gang of work-items.
+  Tiling make_gang(Function& item) {
+    const RequiredWidth required = required_width(item);
+    code_.wants_larger_groups = required.lacks_items && !code_.may_wait;
+    if (required.width != 1) scalarize(item, optimizer_);
+    canonicalize(item, optimizer_);
+    dumps_.check("canonical", module_);
+    code_.most_instructions = most_instructions(item, optimizer_);
+    const PlanRequest request{unit_, request_.specialization.local_size, required.width,
+                              signature_.uses_sub_groups};
+    if (required.width != 1 && request_.effort == Effort::full) improve_accesses(item, request);
+    const Tiling tiling = plan(item, request);
+    report(tiling, required);
+    if (tiling.gang.width() == 1) {
+      if (tune_ && !yields_) note("vectorised loops", vectorize_own_loops(item, optimizer_));
+      canonicalize(item, optimizer_);
+      dumps_.check("scalar", module_);
+      return tiling;
+    }
+
+    if (request_.effort == Effort::full && unit_.masked_memory)
+      streams_ = note("streaming stores",
+                      mark_streaming_stores(item, tiling.gang, request_.specialization, optimizer_));
+    map_ids(item, tiling);
+    note("interleaved private memory", lay_out_private_memory(item, tiling.gang));
+    optimizer_.run(item, "early-cse,dce");
+    canonicalize(item, optimizer_);
+    if (request_.effort == Effort::full)
+      note("versioned guards", version_guards(item, tiling.gang, optimizer_));
+    dumps_.after("prepared", module_);
+
+    widen(item, tiling.gang, unit_, remarks_);
+    dumps_.after("widened", module_);
+    optimizer_.run(item, tidy_gang);
+    canonicalize(item, optimizer_);
+    dumps_.check("tidied", module_);
+    return tiling;
+  }
+
+  /// The same for a range of work-groups.
+  void make_groups(Function& function, const Tiling& tiling) {
+    const Regions regions = split_barriers(function);
+    dumps_.after("split", module_);
+    loop_over_gangs(function, regions, tiling);
+    relax_local_atomics(function);
+    loop_over_groups(function);
+    dumps_.after("looped", module_);
+    if (optimize_)
+      optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
+    dumps_.check("group optimized", module_);
+    if (tune_ && tiling.gang.width() == 1) note("shortened chains", shorten_chains(function));
+    if (streams_) fence_streaming_stores(function);
+    if (tune_) note("prefetches", prefetch_far_walks(function, request_.specialization, optimizer_));
+    if (tiling.gang.width() > 1) promote_masks(function, unit_);
+    dumps_.check("masks promoted", module_);
+  }
+
+  void make_native_code(Function& range, const Tiling& tiling) {
+    code_.entry = range.getName();
+    const ScratchLayout scratch = build_entry(range, signature_);
+    if (debug_) variables_.describe(*module_.getFunction(code_.entry));
+    dumps_.after("final", module_);
+    verify(module_, "final");
+
+    std::string assembly;
+    CpuTarget::Output output =
+        target_.emit(module_, optimize_, dumps_.wanted() || request_.wants_assembly ? &assembly : nullptr);
+    dumps_.write(".s", assembly);
+    if (request_.wants_assembly) code_.assembly = std::move(assembly);
+    code_.library = std::move(output.library);
+    code_.has_debug_info = debug_;
+    code_.gang_width = tiling.gang.width();
+    code_.stack_bytes = output.stack_bytes;
+    code_.scratch_fixed_bytes = scratch.fixed_bytes;
+    code_.scratch_bytes_per_gang = scratch.bytes_per_gang;
+  }
+
+  const GenerateRequest& request_;
+  Module& module_;
+  CpuTarget target_;
+  Optimizer optimizer_;
+  Dumps dumps_;
+  bool debug_;
+  bool optimize_;
+  bool tune_;  ///< Whether to run the passes beyond LLVM's scalar optimisations.
+  VectorUnit unit_;
+  KernelSignature signature_;
+  bool yields_ = false;
+  bool streams_ = false;
+  const DILocation* first_line_ = nullptr;
+  Remarks remarks_;
+  DebugVariables variables_;
+  NativeCode code_;
+};
+
+}  // namespace
+
+NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
+  const std::unique_ptr<Module> module = read_program(request.bitcode, context);
+  const bool needs_lines =
+      request.wants_remarks || request.specialization.checked || has_flag(*module, debug_flag);
+  if (!needs_lines || request.target.isa == Isa::nvptx) StripDebugInfo(*module);
+  return request.target.isa == Isa::nvptx ? generate_for_gpu(request, *module)
+                                          : Pipeline(request, *module).run();
+}
+
+}  // namespace weft

@@ -1,0 +1,154 @@
+#include <llvm/IR/Dominators.h>
+
+#include <numeric>
+#include <set>
+
+#include "compiler/cpu/plan/cost.h"
+#include "compiler/cpu/widen/passes.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// A wider gang takes longer to compile and wastes more lanes at edges, so it must promise this much.
+constexpr double least_gain = 1.1;
+/// More machine instructions than this take too long to compile, and leave the core's caches for code.
+constexpr double instruction_budget = 3000;
+/// Scalar code must promise this much, and be this short. In a longer kernel, the guesses at how often each
+/// loop runs decide the estimate, and a wrong choice of scalar code costs far more than a wrong choice of a
+/// gang.
+constexpr double least_scalar_gain = 1.25;
+constexpr double most_scalar_instructions = 80;
+/// Another lane dimension costs a second compilation.
+constexpr double least_exchange_gain = 1.7;
+/// A loop in wide vectors that is this short can still be split into elements.
+constexpr size_t most_accompanied_instructions = 150;
+/// The row of a group whose size is not known.
+constexpr uint64_t usual_row = 96;
+/// In a flat group, ids come from divisions and accesses are not contiguous.
+constexpr double flat_penalty = 2;
+
+bool is_arithmetic(const Instruction& instruction) {
+  return isa<BinaryOperator, CallInst, SelectInst>(instruction);
+}
+
+/// The ways to tile a group with gangs of a width. The first has the longest rows.
+SmallVector<Tiling> tilings_of(unsigned width, const PlanRequest& request) {
+  const auto [x, y, z] = request.local_size;
+  const Tiling one_row{.gang = {.lanes = width}, .local_size = request.local_size};
+  if (width == 1) return {one_row};  // Scalar code keeps its ids as they are, so its group cannot be flat.
+  if (request.sub_groups)
+    return {{one_row.gang, request.local_size, x == 0 || (x % width != 0 && y * z > 1)}};
+  if (x == 0) return {one_row};
+
+  SmallVector<Tiling> tilings;
+  const unsigned longest = std::gcd(x, width);
+  const unsigned shortest = std::min(longest, request.unit.bits / 32);
+  for (unsigned lanes = longest; lanes >= shortest && (lanes >= 4 || lanes == width); lanes /= 2)
+    if (y % (width / lanes) == 0) tilings.push_back({{lanes, width / lanes}, request.local_size});
+  if (tilings.empty()) tilings.push_back({one_row.gang, request.local_size, x < width && y * z > 1});
+  return tilings;
+}
+
+/// The lanes that run, for each work-item.
+double padding(const Tiling& tiling) {
+  const auto [x, y, z] = tiling.local_size;
+  const uint64_t row = x == 0 ? usual_row : tiling.flat ? x * y * z : x;
+  return static_cast<double>(alignTo(row, tiling.gang.lanes)) / static_cast<double>(row);
+}
+
+struct Candidate {
+  Tiling tiling;
+  Cost cost;
+};
+
+Candidate best_of_width(Function& item, unsigned width, const PlanRequest& request) {
+  std::optional<Candidate> best;
+  for (const Tiling& tiling : tilings_of(width, request)) {
+    Cost cost = estimate_cost(item, tiling.gang, request.unit);
+    cost.cycles_per_item *= padding(tiling) * (tiling.flat ? flat_penalty : 1);
+    if (!best || cost.cycles_per_item * least_gain < best->cost.cycles_per_item) best = {tiling, cost};
+  }
+  return *best;
+}
+
+/// A gang is from one register of doubles to this many of floats wide. The core overlaps one gang with the
+/// next by itself, unless a loop holds it in the first.
+unsigned most_registers(Function& item) {
+  const DominatorTree dominators(item);
+  const LoopInfo loops(dominators);
+  const auto holds_gang = [](const Loop* loop) { return loop->isInnermost() && !has_barrier(*loop); };
+  return any_of(loops.getLoopsInPreorder(), holds_gang) ? 4 : 2;
+}
+
+Tiling choose_tiling(Function& item, const PlanRequest& request) {
+  const unsigned floats = request.unit.bits / 32;
+  Candidate best = best_of_width(item, floats / 2, request);
+  for (unsigned width = floats, widest = most_registers(item) * floats; width <= widest; width *= 2) {
+    const Candidate wider = best_of_width(item, width, request);
+    if (width > floats && wider.cost.instructions > instruction_budget) break;
+    if (wider.cost.cycles_per_item * least_gain < best.cost.cycles_per_item) best = wider;
+  }
+  const Candidate alone = best_of_width(item, 1, request);
+  const bool scalar_wins = alone.cost.instructions <= most_scalar_instructions &&
+                           alone.cost.cycles_per_item * least_scalar_gain < best.cost.cycles_per_item;
+  return (scalar_wins ? alone : best).tiling;
+}
+
+}  // namespace
+
+bool is_written_in_wide_vectors(Function& item, const VectorUnit& unit) {
+  const DominatorTree dominators(item);
+  const LoopInfo loops(dominators);
+  double wide = 0;
+  double narrow = 0;
+  for (const BasicBlock& block : item) {
+    const bool needs_company = block.size() <= most_accompanied_instructions && waits_for_itself(block);
+    for (const Instruction& instruction : block) {
+      if (!is_arithmetic(instruction)) continue;
+      const auto* type = dyn_cast<FixedVectorType>(instruction.getType());
+      const bool fills_register =
+          type && type->getNumElements() >= 8 && type->getPrimitiveSizeInBits() >= unit.bits / 2;
+      if (fills_register && !needs_company)
+        wide += weight(block, loops) * type->getNumElements();
+      else
+        narrow += weight(block, loops) * (type ? type->getNumElements() : 1);
+    }
+  }
+  return wide > 2 * narrow;
+}
+
+unsigned better_lane_dimension(Function& item, const PlanRequest& request, bool keeps_groups) {
+  const unsigned lanes = request.unit.bits / 32;
+  const auto cycles_along = [&](unsigned dimension) {
+    const Gang gang{.lanes = lanes,
+                    .lane_dimension = dimension,
+                    .spans_groups = !keeps_groups && request.local_size[dimension] == 1};
+    const double idle = keeps_groups ? padding({gang, {request.local_size[dimension], 1, 1}}) : 1;
+    return estimate_cost(item, gang, request.unit).cycles_per_item * idle;
+  };
+  std::set<unsigned> candidates;
+  for (const CallInst* id : calls_to(item, Primitive::local_id)) candidates.insert(dimension_of(id));
+  // Where groups are one work-item deep, only their own ids are left.
+  for (const CallInst* id : calls_to(item, Primitive::group_id))
+    if (!keeps_groups) candidates.insert(dimension_of(id));
+  candidates.erase(0);
+  if (candidates.empty() || (keeps_groups && request.local_size[0] == 0)) return 0;
+
+  unsigned best = 0;
+  double least = cycles_along(0) / least_exchange_gain;
+  for (const unsigned dimension : candidates) {
+    const double cycles = cycles_along(dimension);
+    if (cycles < least) std::tie(best, least) = std::pair(dimension, cycles);
+  }
+  return best;
+}
+
+Tiling plan(Function& item, const PlanRequest& request) {
+  return request.width != 0 ? tilings_of(request.width, request).front() : choose_tiling(item, request);
+}
+
+}  // namespace weft

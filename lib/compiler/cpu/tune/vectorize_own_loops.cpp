@@ -1,0 +1,80 @@
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/item/passes.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr const char* is_vectorized = "llvm.loop.isvectorized";
+
+/// LLVM's search for recurrences takes quadratic time, and so many would not fit the registers as vectors.
+constexpr unsigned most_carried_values = 32;
+
+/// LLVM 22's loop vectoriser crashes on such a reduction when it plans a scalar epilogue.
+bool carries_extreme_with_nans(const PHINode& phi) {
+  return any_of(phi.users(), [](const User* user) {
+    const auto* call = dyn_cast<IntrinsicInst>(user);
+    return call && is_contained({Intrinsic::minnum, Intrinsic::maxnum}, call->getIntrinsicID()) &&
+           !(call->hasNoNaNs() && call->hasNoSignedZeros());
+  });
+}
+
+/// True if the loop extends an induction variable from a width other than 32 bits, as `k & 7` does from 3.
+///
+/// LLVM 22's loop vectoriser tests at run time that each extended induction variable does not wrap. But it
+/// omits the test for a narrow one if it has one for a wider one, and then walks on past the wrap.
+bool extends_induction_from_odd_width(const Loop& loop, ScalarEvolution& evolution) {
+  const auto is_induction = [&](const SCEV* term) {
+    if (const auto* recurrence = dyn_cast<SCEVAddRecExpr>(term)) return recurrence->getLoop() == &loop;
+    const auto* unknown = dyn_cast<SCEVUnknown>(term);
+    const auto* phi = unknown ? dyn_cast<PHINode>(unknown->getValue()) : nullptr;
+    return phi != nullptr && phi->getParent() == loop.getHeader();
+  };
+  const auto is_odd_extension = [&](const SCEV* term) {
+    if (!isa<SCEVZeroExtendExpr, SCEVSignExtendExpr>(term)) return false;
+    const SCEV* narrow = term->operands().front();
+    return !narrow->getType()->isIntegerTy(32) && SCEVExprContains(narrow, is_induction);
+  };
+  return any_of(loop.blocks(), [&](BasicBlock* block) {
+    return any_of(*block, [&](Instruction& value) {
+      return evolution.isSCEVable(value.getType()) &&
+             SCEVExprContains(evolution.getSCEV(&value), is_odd_extension);
+    });
+  });
+}
+
+bool must_stay_scalar(const Loop& loop, ScalarEvolution& evolution) {
+  const auto carried = loop.getHeader()->phis();
+  return hasNItemsOrMore(carried, most_carried_values + 1) || any_of(carried, carries_extreme_with_nans) ||
+         extends_induction_from_odd_width(loop, evolution);
+}
+
+size_t count_marked(const LoopInfo& loops) {
+  return count_if(loops.getLoopsInPreorder(),
+                  [](const Loop* loop) { return getBooleanLoopAttribute(loop, is_vectorized); });
+}
+
+}  // namespace
+
+bool vectorize_own_loops(Function& item, Optimizer& optimizer) {
+  optimizer.run(item, "loop(loop-simplifycfg,indvars)");
+  size_t passed_over = 0;
+  optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
+    const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
+    ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
+    for (Loop* loop : loops.getLoopsInPreorder())
+      if (must_stay_scalar(*loop, evolution)) addStringMetadataToLoop(loop, is_vectorized, 1);
+    passed_over = count_marked(loops);
+  });
+  optimizer.run(item, "loop-vectorize");
+  return count_marked(LoopInfo(DominatorTree(item))) > passed_over;
+}
+
+}  // namespace weft

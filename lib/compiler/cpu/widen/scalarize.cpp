@@ -1,0 +1,106 @@
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/cpu/widen/passes.h"
+#include "compiler/ir/editing.h"
+#include "compiler/ir/parts.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// A copy or fill of more pieces than this becomes a loop.
+constexpr uint64_t most_unrolled_pieces = 16;
+
+/// Copies and fills move pieces of up to 32 bits, the most common size of the elements that they cover.
+void expand(MemIntrinsic& call) {
+  const auto* length = dyn_cast<ConstantInt>(call.getLength());
+  auto* copy = dyn_cast<MemCpyInst>(&call);
+  auto* fill = dyn_cast<MemSetInst>(&call);
+  if (!length || length->isZero() || (!copy && !fill)) return;
+  Align piece = std::min(commonAlignment(call.getDestAlign().valueOrOne(), length->getZExtValue()), Align(4));
+  if (copy) piece = std::min(piece, copy->getSourceAlign().valueOrOne());
+
+  BasicBlock* before = call.getParent();
+  BasicBlock* after = before->splitBasicBlock(&call);
+  before->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(before);
+  IntegerType* type = builder.getIntNTy(8 * piece.value());
+  const auto move_piece = [&](Value* index) {
+    Value* value = nullptr;
+    if (copy)
+      value = builder.CreateAlignedLoad(type, builder.CreateInBoundsGEP(type, copy->getRawSource(), index),
+                                        piece, call.isVolatile());
+    else
+      value = builder.CreateMul(builder.CreateZExt(fill->getValue(), type),
+                                builder.getInt(APInt::getSplat(type->getBitWidth(), APInt(8, 1))));
+    builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, call.getRawDest(), index), piece,
+                               call.isVolatile());
+  };
+  const uint64_t count = length->getZExtValue() / piece.value();
+  Type* index_type = call.getDataLayout().getIndexType(call.getRawDest()->getType());
+  if (count > most_unrolled_pieces)
+    emit_counted_loop(builder, ConstantInt::get(index_type, count), "piece", move_piece);
+  else
+    for (uint64_t index = 0; index < count; ++index) move_piece(ConstantInt::get(index_type, index));
+  builder.CreateBr(after);
+  call.eraseFromParent();
+}
+
+/// A vector like uchar4 moves as one integer, since shifts take it apart faster than shuffles of bytes do.
+IntegerType* as_one_integer(Type* type) {
+  const uint64_t bits = type->isVectorTy() ? type->getPrimitiveSizeInBits().getFixedValue() : 0;
+  return bits == 16 || bits == 32 ? IntegerType::get(type->getContext(), bits) : nullptr;
+}
+
+void move_tiny_vectors_as_integers(Function& item) {
+  for (LoadInst* load : find_all<LoadInst>(item)) {
+    IntegerType* integer = as_one_integer(load->getType());
+    if (!integer) continue;
+    IRBuilder<> builder(load);
+    replace(*load, builder.CreateBitCast(builder.CreateAlignedLoad(integer, load->getPointerOperand(),
+                                                                   load->getAlign(), load->isVolatile()),
+                                         load->getType()));
+  }
+  for (StoreInst* store : find_all<StoreInst>(item))
+    if (IntegerType* integer = as_one_integer(store->getValueOperand()->getType()))
+      // Unlike a builder, this does not fold a constant before it is frozen.
+      store->setOperand(0, new BitCastInst(store->getValueOperand(), integer, "", store->getIterator()));
+}
+
+/// An element with no value, such as the last of `char3.hi`, must not take its neighbours' with it.
+void freeze_packed_elements(Function& item) {
+  for (BitCastInst* cast : find_all<BitCastInst>(item)) {
+    if (cast->getSrcTy()->getScalarSizeInBits() < cast->getDestTy()->getScalarSizeInBits())
+      cast->setOperand(0, IRBuilder<>(cast).CreateFreeze(cast->getOperand(0)));
+  }
+}
+
+void expand_integer_reduction(IntrinsicInst& call) {
+  IRBuilder<> builder(&call);
+  const Intrinsic::ID id = call.getIntrinsicID();
+  const bool arithmetic =
+      is_contained({Intrinsic::vector_reduce_add, Intrinsic::vector_reduce_mul, Intrinsic::vector_reduce_and,
+                    Intrinsic::vector_reduce_or, Intrinsic::vector_reduce_xor},
+                   id);
+  if (!arithmetic) return;
+  const auto operation = static_cast<Instruction::BinaryOps>(getArithmeticReductionInstruction(id));
+  Value* result = nullptr;
+  for (Value* part : take_apart(builder, call.getArgOperand(0)))
+    result = result ? builder.CreateBinOp(operation, result, part) : part;
+  replace(call, result);
+}
+
+}  // namespace
+
+void scalarize(Function& item, Optimizer& optimizer) {
+  for (MemIntrinsic* call : find_all<MemIntrinsic>(item)) expand(*call);
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(item)) expand_integer_reduction(*call);
+  move_tiny_vectors_as_integers(item);
+  freeze_packed_elements(item);
+  optimizer.run(item, "scalarizer,early-cse,adce");
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#include "compiler/cpu/widen/widening.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// The bases of an id that grows by `step` from each row to the next.
+Wide rows_from(Widening& widening, const CallInst& call, Value* first, unsigned step) {
+  Wide wide{.bases = {first}};
+  for (unsigned row = 1; row < widening.base_count(widening.shape(&call)); ++row)
+    wide.bases.push_back(
+        widening.builder.CreateAdd(first, ConstantInt::get(call.getType(), row * step), "", true, true));
+  return wide;
+}
+
+Value* agree(Widening& widening, Value* condition) {
+  GangBuilder& builder = widening.builder;
+  if (widening.shape(condition).varying) return builder.getFalse();
+  Value* agreement = widening.holds(condition);
+  for (unsigned row = 1; row < widening.base_count(widening.shape(condition)); ++row)
+    agreement = builder.CreateAnd(
+        agreement, builder.CreateICmpEQ(widening.base(condition, row), widening.base(condition)));
+  return builder.CreateFreeze(agreement);
+}
+
+Value* agreed(Widening& widening, Value* condition) {
+  return widening.shape(condition).varying ? widening.builder.getFalse() : widening.base(condition);
+}
+
+Value* ballot(Widening& widening, Value* predicate) {
+  GangBuilder& builder = widening.builder;
+  return builder.bits(builder.mask_and(widening.mask, widening.vector(predicate)));
+}
+
+// Where the lanes turn out to be constants, InstCombine makes one shuffle of all this.
+Wide shuffle(Widening& widening, Value* value, Value* lane) {
+  GangBuilder& builder = widening.builder;
+  if (widening.shape(value).uniform()) return {.bases = {widening.base(value)}};
+  Value* source = builder.CreateFreeze(widening.vector(value));
+  const auto pick = [&](ArrayRef<Value*> index) {
+    return Values{
+        builder.CreateExtractElement(source, builder.CreateAnd(index.front(), builder.gang().width() - 1))};
+  };
+  if (widening.shape(lane).uniform()) return {.bases = pick(widening.base(lane))};
+  return {.parts = builder.for_all_lanes(builder.CreateFreeze(widening.vector(lane)), pick)};
+}
+
+}  // namespace
+
+std::optional<Wide> widen_primitive(Widening& widening, CallInst& call) {
+  GangBuilder& builder = widening.builder;
+  switch (primitive_of(&call)) {
+    case Primitive::local_id: return rows_from(widening, call, builder.Insert(call.clone()), 1);
+    case Primitive::lane: return rows_from(widening, call, builder.getInt32(0), builder.gang().lanes);
+    case Primitive::agree: return Wide{.bases = {agree(widening, call.getArgOperand(0))}};
+    case Primitive::agreed: return Wide{.bases = {agreed(widening, call.getArgOperand(0))}};
+    case Primitive::ballot: return Wide{.bases = {ballot(widening, call.getArgOperand(0))}};
+    case Primitive::shuffle_32:
+    case Primitive::shuffle_64: return shuffle(widening, call.getArgOperand(0), call.getArgOperand(1));
+    case Primitive::sub_group_barrier: return Wide{};  // Lanes are always in step.
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace weft

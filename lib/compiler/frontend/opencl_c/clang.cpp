@@ -1,0 +1,168 @@
+#include "compiler/frontend/opencl_c/clang.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+
+#include "compiler/frontend/opencl_c/builtin_overloads.h"
+#include "compiler/frontend/opencl_c/source_files.h"
+#include "compiler/frontend/opencl_c/watchers.h"
+#include "compiler/ir/llvm_compat.h"
+#include "compiler/program/indirect_code.h"
+#include "compiler/program/limits.h"
+#include "compiler/program/module_flags.h"
+#include "compiler/program/opaque_types.h"
+#include "support/text.h"
+
+namespace weft {
+namespace {
+
+constexpr const char* fixed_arguments[] = {
+    "-x",
+    "cl",
+    program_path,
+    "-I",
+    program_folder,
+    "-internal-isystem",
+    system_folder,
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    // OpenCL C's types and macros come from a small header, and each built-in is declared at its first use.
+    "-finclude-default-header",
+    "-fdeclare-opencl-builtins",
+    "-fno-builtin",
+    // With this macro, Clang 19's header claims features that the device lacks. The prelude puts it back.
+    "-U__SPIR__",
+    "-mlong-double-64",  // OpenCL reserves the type, but a constant such as 1.0L has it.
+    "-O2",
+    "-cl-kernel-arg-info",
+    "-ferror-limit",
+    "20",
+    // Real kernels pun types and pass uninitialised values, and older compilers let them.
+    "-relaxed-aliasing",
+    "-no-enable-noundef-analysis",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
+    // Clang warns of a pragma for any extension that does not need one.
+    "-Wno-ignored-pragmas",
+};
+
+std::vector<std::string> debug_arguments(const CompileRequest& request) {
+  if (request.options.debug)
+    return {"-debug-info-kind=standalone", "-dwarf-version=4", "-debugger-tuning=gdb"};
+  return {request.keeps_lines ? "-debug-info-kind=line-tables-only" : "-discard-value-names"};
+}
+
+std::vector<std::string> clang_arguments(const CompileRequest& request, const llvm::vfs::FileSystem& files) {
+  const Language& language = request.language;
+  const BuildOptions& options = request.options;
+  std::vector<std::string> arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
+  arguments.insert(arguments.end(), {"-include", prelude_in(files)});
+  llvm::append_range(arguments, debug_arguments(request));
+  const unsigned version = options.language_version;
+  arguments.insert(arguments.end(), {"-triple", language.address_bits == 32 ? "spir" : "spir64"});
+  arguments.push_back("-D__OPENCL_VERSION__=" + std::to_string(language.opencl_version));
+  arguments.emplace_back(options.language_for_clang);
+  if (options.is_cpp) arguments[1] = "clcpp";
+  if (version == 310) arguments.emplace_back("-D__weft_opencl_c_3_1");
+
+  // Clang defines macros only for the extensions and features that it has heard of.
+  std::string supported = "-cl-ext=-all";
+  for (const LanguageName& extension : language_extensions(language.features)) {
+    supported += concat(",+", extension.name);
+    arguments.push_back(concat("-D", extension.name));
+  }
+  for (const LanguageName& feature : feature_macros(language.features)) {
+    supported += concat(",+", feature.name);
+    // For OpenCL C 2.0, Clang itself defines the macros of that version's features.
+    if (version >= 300 || feature.is_of_extension) arguments.push_back(concat("-D", feature.name));
+  }
+  arguments.push_back(supported);
+  if (!language.features.has(Feature::images)) arguments.emplace_back("-U__IMAGE_SUPPORT__");
+
+  llvm::append_range(arguments, options.clang_arguments);
+  for (const std::string& folder : options.include_folders) arguments.insert(arguments.end(), {"-I", folder});
+  arguments.insert(arguments.end(), {"-I", "."});
+  return arguments;
+}
+
+/// Clang leaves out an `inline` kernel that nothing calls, and an `inline` function that is `noinline` too.
+/// It counts on another definition of each.
+class DefinitionKeeper : public clang::ASTConsumer {
+ public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
+    llvm::for_each(declarations, keep);
+    return true;
+  }
+
+ private:
+  static void keep(clang::Decl* declaration) {
+    declaration->dropAttr<clang::NoInlineAttr>();
+    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration); function && is_kernel(*function))
+      for (clang::FunctionDecl* each : function->redecls()) each->setInlineSpecified(false);
+    if (llvm::isa<clang::LinkageSpecDecl, clang::NamespaceDecl>(declaration))
+      llvm::for_each(llvm::cast<clang::DeclContext>(declaration)->decls(), keep);
+  }
+};
+
+/// Clang's own actions also set up a back end and a pass pipeline, even when there is nothing to run.
+class EmitPortableIr : public clang::ASTFrontendAction {
+ public:
+  EmitPortableIr(llvm::LLVMContext& context, bool& cacheable) : context_(context), cacheable_(cacheable) {}
+
+  std::unique_ptr<llvm::Module> take_module() { return std::move(module_); }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef) override {
+    add_watchers(compiler.getPreprocessor(), cacheable_);
+    std::unique_ptr<clang::CodeGenerator> generator = create_code_generator(compiler, context_);
+    generator_ = generator.get();
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<DefinitionKeeper>());
+    consumers.push_back(keep_builtins_visible(compiler));
+    consumers.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  void EndSourceFileAction() override {
+    module_ = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
+  }
+
+  llvm::LLVMContext& context_;
+  bool& cacheable_;
+  clang::CodeGenerator* generator_ = nullptr;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+/// In C99 a function that is merely `inline` needs an external definition too. Kernels never have one.
+void keep_inline_definitions(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
+                                        Reply& reply) {
+  llvm::raw_string_ostream log(reply.log);
+  const auto files = source_files(request, reply.dependencies);
+  const std::unique_ptr<clang::CompilerInstance> compiler =
+      create_compiler(clang_arguments(request, *files), files, log);
+  compiler->getLangOpts().BracketDepth = limits::bracket_depth;
+
+  EmitPortableIr action(context, reply.cacheable);
+  if (!compiler->ExecuteAction(action)) return nullptr;
+  std::unique_ptr<llvm::Module> module = action.take_module();
+  keep_inline_definitions(*module);
+  compare_opaque_values_as_addresses(*module);
+  mark_constructors(*module);
+  record_options(*module, request.options);
+  return module;
+}
+
+}  // namespace weft

@@ -1,0 +1,133 @@
+// The state of reading one module, and the rules that turn each kind of statement into IR.
+#pragma once
+
+#include <llvm/Analysis/TargetFolder.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+
+#include "compiler/frontend/spirv/binary.h"
+#include "compiler/ir/address_spaces.h"
+#include "compiler/ir/error.h"
+
+namespace weft::spirv {
+
+/// SPIR-V's integers have none, and each instruction says how it takes them.
+enum class Sign : bool { is_unsigned, is_signed };
+
+/// A value, with what is needed to choose among a built-in's overloads.
+struct Operand {
+  Operand(llvm::Value* value, llvm::Type* pointee = nullptr) : value(value), pointee(pointee) {}
+
+  llvm::Value* value;
+  llvm::Type* pointee;
+};
+using Operands = llvm::SmallVector<Operand, 4>;
+
+class Reader;
+
+/// Returns the statement's result, or null if that is not a value.
+using Rule = std::function<llvm::Value*(Reader&, const Statement&)>;
+using Rules = std::map<Op, Rule>;
+
+class Reader {
+ public:
+  Reader(const Binary& binary, llvm::Module& module, std::span<const SpecConstant> specialized);
+
+  /// Emits one statement.
+  llvm::Value* read(const Statement& statement);
+
+  llvm::Type* type(Id id) const;
+  llvm::Type* result_type(const Statement& statement) {
+    return statement.type != 0 ? type(statement.type) : builder.getVoidTy();
+  }
+  void define_type(Id id, llvm::Type* type) { types_[id] = type; }
+  /// What a pointer type points to.
+  llvm::Type* pointee(Id pointer_type) const { return type(binary.definition(pointer_type)[1]); }
+  /// What a pointer points to.
+  llvm::Type* target_of(Id pointer) const { return pointee(binary.definition(pointer).type); }
+
+  /// A function or a label may be asked for before it has been read.
+  llvm::Value* value(Id id);
+  void define_value(Id id, llvm::Value* value) { values_[id] = value; }
+  llvm::BasicBlock* block(Id label) { return llvm::cast<llvm::BasicBlock>(value(label)); }
+  llvm::Constant* constant(Id id);
+  uint64_t number(Id id);
+  /// From the one at `first` on.
+  Operands operands(const Statement& statement, size_t first = 0);
+
+  /// Calls the overload of one of OpenCL C's built-ins that takes such operands.
+  llvm::Value* call_builtin(const llvm::Twine& name, llvm::Type* result, const Operands& operands,
+                            Sign sign = Sign::is_unsigned);
+  /// Calls a function of the library by its symbol.
+  llvm::Value* call_symbol(const llvm::Twine& symbol, llvm::Type* result, const Operands& operands);
+
+  /// A private variable of the current function.
+  llvm::AllocaInst* allocate(llvm::Type* type);
+  void begin_function(llvm::Function& function);
+  llvm::Function& function() const { return *builder.GetInsertBlock()->getParent(); }
+  llvm::IntegerType* size_type() const { return module.getDataLayout().getIntPtrType(module.getContext()); }
+
+  const Binary& binary;
+  llvm::Module& module;
+  std::span<const SpecConstant> specialized;
+  llvm::IRBuilder<llvm::TargetFolder> builder;
+  std::vector<std::function<void()>> at_function_end;  ///< For what needs all of its blocks.
+
+ private:
+  llvm::DenseMap<Id, llvm::Type*> types_;
+  llvm::DenseMap<Id, llvm::Value*> values_;
+  llvm::DenseMap<Id, llvm::Value*> prologue_values_;  ///< Those of the module that take code to make.
+  std::map<std::string, std::string> overloads_;      ///< The symbol for each call that has been resolved.
+};
+
+// Each is in the file of its name.
+void add_arithmetic_rules(Rules& rules);
+void add_atomic_rules(Rules& rules);
+void add_composite_rules(Rules& rules);
+void add_constant_rules(Rules& rules);
+void add_conversion_rules(Rules& rules);
+void add_enqueue_rules(Rules& rules);
+void add_function_rules(Rules& rules);
+void add_group_rules(Rules& rules);
+void add_image_rules(Rules& rules);
+void add_memory_rules(Rules& rules);
+void add_opencl_std_rules(Rules& rules);
+void add_pipe_rules(Rules& rules);
+void add_type_rules(Rules& rules);
+
+/// A rule that passes the operands from `first` on to a built-in. Booleans travel as ints.
+Rule builtin_rule(std::string name, Sign sign = Sign::is_unsigned, size_t first = 0);
+llvm::Value* call_with_ints_for_bools(Reader& reader, const llvm::Twine& name, llvm::Type* result,
+                                      Operands operands, Sign sign);
+
+llvm::Function* declare_function(Reader& reader, const Statement& definition);
+llvm::SmallVector<const Statement*> parameters_of(const Statement& function);
+bool has_attribute(const Binary& binary, Id parameter, spv::FunctionParameterAttribute attribute);
+/// Gives a function or a variable its name and linkage.
+void apply_linkage(const Binary& binary, Id id, llvm::GlobalValue& value);
+bool is_imported(const Binary& binary, Id id);
+/// A private copy of a built-in variable, such as GlobalInvocationId.
+llvm::Value* emit_builtin_variable(Reader& reader, const Statement& variable);
+llvm::Value* emit_constant_sampler(Reader& reader, const Statement& sampler);
+
+/// A kernel that calls a function. It takes the name from whatever has it.
+llvm::Function* wrap_as_kernel(Reader& reader, Id function, const llvm::Twine& name);
+void define_kernels(Reader& reader);
+
+/// Otherwise the scope is the work-group. Throws if it is neither.
+bool names_sub_group(Reader& reader, Id scope);
+/// "sub_group_" or "work_group_".
+const char* group_prefix(Reader& reader, Id scope);
+
+/// Such as "uint4" and "image2d_t". For scalars, vectors and opaque types.
+std::string opencl_name(llvm::Type* type, Sign sign);
+/// "_rte" and so on.
+const char* rounding_suffix(uint32_t mode);
+
+inline unsigned width_of(const llvm::Type* type) {
+  return type->isVectorTy() ? llvm::cast<llvm::FixedVectorType>(type)->getNumElements() : 1;
+}
+
+}  // namespace weft::spirv

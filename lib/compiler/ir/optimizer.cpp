@@ -1,0 +1,74 @@
+#include "compiler/ir/optimizer.h"
+
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+
+#include "compiler/ir/error.h"
+#include "compiler/ir/kernel_alias.h"
+#include "compiler/ir/primitives.h"
+
+namespace weft {
+
+using namespace llvm;
+
+bool has_many_loops(Function& function) {
+  constexpr size_t many = 256;
+  return function.size() > many && LoopInfo(DominatorTree(function)).getLoopsInPreorder().size() > many;
+}
+
+struct Optimizer::Managers {
+  explicit Managers(TargetMachine* machine) : builder(machine) {}
+
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager call_graphs;
+  ModuleAnalysisManager modules;
+};
+
+Optimizer::Optimizer(TargetMachine* machine) : managers_(std::make_unique<Managers>(machine)) {
+  auto& [builder, loops, functions, call_graphs, modules] = *managers_;
+  functions.registerPass([] { return KernelAlias(); });
+  functions.registerPass([] {
+    AAManager analyses;
+    analyses.registerFunctionAnalysis<KernelAlias>();
+    analyses.registerFunctionAnalysis<BasicAA>();
+    return analyses;
+  });
+  functions.registerPass([machine] {
+    TargetLibraryInfoImpl library(machine ? machine->getTargetTriple() : Triple());
+    library.disableAllFunctions();
+    return TargetLibraryAnalysis(library);
+  });
+  builder.registerModuleAnalyses(modules);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name != "infer-named-spaces") return false;
+        passes.addPass(InferAddressSpacesPass(generic_space));
+        return true;
+      });
+}
+
+Optimizer::~Optimizer() = default;
+
+void Optimizer::run(Function& function, StringRef passes) {
+  FunctionPassManager manager;
+  if (Error error = managers_->builder.parsePassPipeline(manager, passes))
+    throw InternalError(toString(std::move(error)));
+  with_analyses([&](FunctionAnalysisManager& analyses) { manager.run(function, analyses); });
+}
+
+void Optimizer::with_analyses(function_ref<void(FunctionAnalysisManager&)> pass) {
+  pass(managers_->functions);
+  managers_->functions.clear();  // Our own passes do not say what they change.
+}
+
+}  // namespace weft

@@ -1,0 +1,16 @@
+// A short vector, struct or array is widened as its *parts*: the scalars that it holds, in order.
+#pragma once
+
+#include "compiler/cpu/widen/gang_builder.h"
+
+namespace weft {
+
+llvm::SmallVector<llvm::Type*, 4> part_types(llvm::Type* type);
+
+Values take_apart(llvm::IRBuilderBase& builder, llvm::Value* value);
+
+/// Makes a value of `type` from the first of `parts`, and drops those.
+llvm::Value* put_together(llvm::IRBuilderBase& builder, llvm::Type* type,
+                          llvm::ArrayRef<llvm::Value*>& parts);
+
+}  // namespace weft

@@ -1,0 +1,78 @@
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/item/passes.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+/// The most instructions that a loop may grow to, for the sake of an array.
+constexpr uint64_t unrolled_size_limit = 6000;
+/// A larger array would be spilled anyway.
+constexpr uint64_t register_array_bytes = 512;
+
+/// Whether the value changes in the loop, and would be a constant in each round of it and the loops around
+/// it.
+bool counts_rounds(const Value* value, const Loop& loop, unsigned depth = 6) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || !loop.contains(instruction) || depth == 0) return false;
+  if (isa<PHINode>(instruction)) return instruction->getParent() == loop.getHeader();
+  return !instruction->mayReadFromMemory() && any_of(instruction->operand_values(), [&](const Value* v) {
+    return counts_rounds(v, loop, depth - 1);
+  });
+}
+
+bool walks_private_array(const Loop& loop) {
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const Value* address = getLoadStorePointerOperand(&instruction);
+      const auto* array = address ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
+      if (array && *array->getAllocationSize(block->getDataLayout()) <= register_array_bytes &&
+          counts_rounds(address, loop))
+        return true;
+    }
+  }
+  return false;
+}
+
+void add_hint(Loop& loop, StringRef hint) {
+  LLVMContext& context = loop.getHeader()->getContext();
+  MDNode* node = MDNode::get(context, MDString::get(context, hint));
+  loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {"llvm.loop.unroll."}, node));
+}
+
+/// Returns the loop's size once the hints are followed.
+uint64_t hint(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution, bool among_many) {
+  uint64_t size = 0;
+  for (Loop* inner : loop) size += hint(*inner, loops, evolution, among_many);
+  for (const BasicBlock* block : loop.blocks())
+    if (loops.getLoopFor(block) == &loop) size += block->size();
+
+  const bool walks_array = walks_private_array(loop);
+  const uint64_t unrolled_size = walks_array ? size * evolution.getSmallConstantTripCount(&loop) : 0;
+  if (unrolled_size != 0 && unrolled_size <= unrolled_size_limit) {
+    add_hint(loop, "llvm.loop.unroll.full");
+    return unrolled_size;
+  }
+  if (has_barrier(loop) || (among_many && !walks_array)) add_hint(loop, "llvm.loop.unroll.disable");
+  return size;
+}
+
+}  // namespace
+
+void hint_unrolling(Function& item, Optimizer& optimizer) {
+  optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
+    const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
+    if (loops.empty()) return;
+    ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
+    const bool among_many = has_many_loops(item);
+    for (Loop* loop : loops) hint(*loop, loops, evolution, among_many);
+  });
+}
+
+}  // namespace weft

@@ -1,0 +1,87 @@
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/ir/editing.h"
+#include "compiler/ir/error.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/item/passes.h"
+#include "compiler/program/opaque_types.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+void answer(Module& module, StringRef question, bool value) {
+  Function* function = module.getFunction(question);
+  if (!function) return;
+  for (User* call : make_early_inc_range(function->users()))
+    replace(*cast<CallInst>(call), ConstantInt::getBool(call->getType(), value));
+}
+
+/// See RARE in kernel/include/primitives.h.
+bool is_rare(const Function& function) {
+  return function.hasFnAttribute(Attribute::Cold) && function.hasFnAttribute(Attribute::NoInline);
+}
+
+void prepare(Function& function, Optimizer& optimizer) {
+  // `restrict` holds within one work-item, but would let a load cross a barrier.
+  for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
+  // RSQRT_ESTIMATE must not be folded as the power that it travels as: the two differ at minus infinity.
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(function))
+    if (call->getIntrinsicID() == Intrinsic::pow) call->addFnAttr(Attribute::NoBuiltin);
+  if (!find_all<AllocaInst>(function).empty()) optimizer.run(function, "sroa");
+}
+
+void inline_from_the_top(Function& item) {
+  SmallVector<WeakVH> calls;
+  append_range(calls, find_all<CallInst>(item));
+  // Last call first, so that each split moves few instructions.
+  while (!calls.empty()) {
+    auto* call = cast_or_null<CallInst>(calls.pop_back_val());
+    const Function* callee = call ? call->getCalledFunction() : nullptr;
+    if (!callee || callee->isDeclaration() || is_rare(*callee)) continue;
+    InlineFunctionInfo inlined;
+    if (const InlineResult result = InlineFunction(*call, inlined); !result.isSuccess())
+      throw InternalError("cannot inline " + callee->getName().str() + ": " + result.getFailureReason());
+
+    const size_t first_new = calls.size();
+    append_range(calls, inlined.InlinedCallSites);
+    for (Value* site : drop_begin(calls, first_new)) {
+      Value* folded = site ? fold_opaque_query(*cast<CallInst>(site)) : nullptr;
+      if (folded) replaceAndRecursivelySimplify(cast<CallInst>(site), folded);
+    }
+  }
+}
+
+}  // namespace
+
+void inline_calls(Function& item, const LibraryTraits& traits, Optimizer& optimizer) {
+  Module& module = *item.getParent();
+  answer(module, "__weft_has_fma", traits.has_fma);
+  answer(module, "__weft_has_rounding", traits.has_rounding);
+  answer(module, "__weft_has_fine_estimates", traits.has_fine_estimates);
+  answer(module, "__weft_relaxed_math", traits.relaxed_math);
+  answer(module, "__weft_is_gpu", traits.is_gpu);
+  for (Function& function : module)
+    if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);
+
+  inline_from_the_top(item);
+  lower_opaque_types(item);
+  keep_only(item);
+
+  for (Function& function : module) {
+    // Clang takes every call for one that work-items must make together.
+    for (CallInst* call : find_all<CallInst>(function)) {
+      if (is_collective(primitive_of(call)) || !call->getCalledFunction()) continue;
+      call->removeFnAttr(Attribute::Convergent);
+      call->getCalledFunction()->setNotConvergent();
+    }
+    // The answers must prune the rare paths too, whether or not the kernel is optimised.
+    if (!function.isDeclaration()) optimizer.run(function, "sroa,early-cse,simplifycfg");
+  }
+}
+
+}  // namespace weft

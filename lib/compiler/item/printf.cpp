@@ -1,0 +1,160 @@
+#include "protocol/printf.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "compiler/item/lowering.h"
+#include "compiler/program/primitive_call.h"
+
+namespace weft {
+namespace {
+
+/// One item of a record.
+struct Item {
+  PrintfKind kind;
+  unsigned element_bytes;
+  llvm::Value* count;  ///< 32 bits.
+  llvm::Value* data;   ///< The address of a text, or else the value itself.
+};
+
+/// Rewrites one call.
+class RecordWriter {
+ public:
+  explicit RecordWriter(llvm::CallInst& call) : call_(call), builder_(&call) {}
+
+  void replace_call() {
+    const std::vector<Item> items = collect_items();
+    llvm::Value* size = builder_.getInt64(0);
+    for (const Item& item : items) size = builder_.CreateAdd(size, size_of(item));
+
+    llvm::Value* buffer = call_address_primitive(builder_, "__weft_printf_buffer");
+    llvm::Value* capacity = advance(buffer, builder_.getInt64(offsetof(PrintfHeader, capacity)));
+    llvm::Value* start = update(llvm::AtomicRMWInst::Add, buffer, size);
+    llvm::LoadInst* limit = builder_.CreateAlignedLoad(builder_.getInt64Ty(), capacity, alignment);
+    limit->setAtomic(llvm::AtomicOrdering::Monotonic);
+    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size), limit);
+    call_.replaceAllUsesWith(builder_.CreateSExt(builder_.CreateNot(fits), call_.getType()));
+
+    llvm::Instruction* if_it_fits = nullptr;
+    llvm::Instruction* otherwise = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(fits, call_.getIterator(), &if_it_fits, &otherwise);
+    builder_.SetInsertPoint(otherwise);
+    update(llvm::AtomicRMWInst::UMin, capacity, start);
+
+    builder_.SetInsertPoint(if_it_fits);
+    llvm::Value* address = advance(advance(buffer, builder_.getInt64(sizeof(PrintfHeader))), start);
+    for (const Item& item : items) {
+      write(item, address);
+      address = advance(address, size_of(item));
+    }
+    call_.eraseFromParent();
+  }
+
+ private:
+  static constexpr llvm::Align alignment = llvm::Align::Constant<printf_alignment>();
+
+  std::vector<Item> collect_items() {
+    llvm::StringRef format;
+    const bool format_is_known = llvm::getConstantStringInfo(call_.getArgOperand(0), format);
+    const std::string letters = printf_conversions(format);
+
+    std::vector<Item> items = {text_item(PrintfKind::format, call_.getArgOperand(0))};
+    for (unsigned i = 1; i < call_.arg_size(); ++i) {
+      llvm::Value* value = call_.getArgOperand(i);
+      const auto* pointer = llvm::dyn_cast<llvm::PointerType>(value->getType());
+      // Literals are in the constant address space.
+      const bool is_text =
+          pointer != nullptr && (format_is_known ? i <= letters.size() && letters[i - 1] == 's'
+                                                 : pointer->getAddressSpace() == constant_space);
+      items.push_back(is_text ? text_item(PrintfKind::text, value) : number_item(value));
+    }
+    return items;
+  }
+
+  Item text_item(PrintfKind kind, llvm::Value* text) { return {kind, 1, length_of(text), text}; }
+
+  Item number_item(llvm::Value* value) {
+    llvm::Type* type = value->getType();
+    if (type->isPointerTy()) return number_item(builder_.CreatePtrToInt(value, builder_.getInt64Ty()));
+    if (type->getScalarType()->isHalfTy()) {
+      return number_item(builder_.CreateFPExt(value, type->getWithNewType(builder_.getFloatTy())));
+    }
+    // No conversion takes an image, say.
+    if (!type->isIntOrIntVectorTy() && !type->isFPOrFPVectorTy()) return number_item(builder_.getInt32(0));
+    if (type->getScalarSizeInBits() > 64)
+      return number_item(builder_.CreateTrunc(value, type->getWithNewBitWidth(64)));
+
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+    return {type->isFPOrFPVectorTy() ? PrintfKind::real : PrintfKind::integer,
+            type->getScalarSizeInBits() / 8,
+            builder_.getInt32(vector != nullptr ? vector->getNumElements() : 1), value};
+  }
+
+  /// A constant for a literal, and otherwise a loop. A null pointer has no letters.
+  llvm::Value* length_of(llvm::Value* text) {
+    if (llvm::StringRef known; llvm::getConstantStringInfo(text, known))
+      return builder_.getInt32(known.size());
+
+    llvm::Value* is_null = builder_.CreateIsNull(text);
+    llvm::BasicBlock* before = call_.getParent();
+    llvm::BasicBlock* after = before->splitBasicBlock(&call_);
+    llvm::BasicBlock* loop = llvm::BasicBlock::Create(call_.getContext(), "", call_.getFunction(), after);
+    llvm::ReplaceInstWithInst(before->getTerminator(), llvm::BranchInst::Create(after, loop, is_null));
+
+    builder_.SetInsertPoint(loop);
+    llvm::PHINode* index = builder_.CreatePHI(builder_.getInt32Ty(), 2);
+    index->addIncoming(builder_.getInt32(0), before);
+    index->addIncoming(builder_.CreateAdd(index, builder_.getInt32(1)), loop);
+    llvm::Value* letter = builder_.CreateLoad(builder_.getInt8Ty(), advance(text, index));
+    builder_.CreateCondBr(builder_.CreateIsNull(letter), after, loop);
+
+    builder_.SetInsertPoint(&call_);
+    llvm::PHINode* length = builder_.CreatePHI(builder_.getInt32Ty(), 2);
+    length->addIncoming(builder_.getInt32(0), before);
+    length->addIncoming(index, loop);
+    return length;
+  }
+
+  llvm::Value* size_of(const Item& item) {
+    llvm::Value* count = builder_.CreateZExt(item.count, builder_.getInt64Ty());
+    llvm::Value* data_bytes = builder_.CreateMul(count, builder_.getInt64(item.element_bytes));
+    llvm::Value* enough =
+        builder_.CreateAdd(data_bytes, builder_.getInt64(sizeof(PrintfItem) + printf_alignment - 1));
+    return builder_.CreateAnd(enough, ~uint64_t{printf_alignment - 1});
+  }
+
+  void write(const Item& item, llvm::Value* address) {
+    const auto field = [&](size_t offset) { return advance(address, builder_.getInt64(offset)); };
+    builder_.CreateStore(builder_.getInt16(static_cast<uint16_t>(item.kind)),
+                         field(offsetof(PrintfItem, kind)));
+    builder_.CreateStore(builder_.getInt16(item.element_bytes), field(offsetof(PrintfItem, element_bytes)));
+    builder_.CreateStore(item.count, field(offsetof(PrintfItem, count)));
+    if (item.data->getType()->isPointerTy()) {
+      builder_.CreateMemCpy(field(sizeof(PrintfItem)), alignment, item.data, {}, item.count);
+    } else {
+      builder_.CreateAlignedStore(item.data, field(sizeof(PrintfItem)), alignment);
+    }
+  }
+
+  llvm::Value* advance(llvm::Value* address, llvm::Value* bytes) {
+    return builder_.CreatePtrAdd(address, bytes);
+  }
+
+  llvm::Value* update(llvm::AtomicRMWInst::BinOp operation, llvm::Value* address, llvm::Value* value) {
+    return builder_.CreateAtomicRMW(operation, address, value, alignment, llvm::AtomicOrdering::Monotonic);
+  }
+
+  llvm::CallInst& call_;
+  llvm::IRBuilder<> builder_;
+};
+
+}  // namespace
+
+void lower_printf(llvm::Module& module) {
+  llvm::Function* printf = module.getFunction("printf");
+  if (printf == nullptr || !printf->isDeclaration()) return;
+  while (!printf->use_empty()) RecordWriter(*llvm::cast<llvm::CallInst>(printf->user_back())).replace_call();
+  printf->eraseFromParent();
+}
+
+}  // namespace weft

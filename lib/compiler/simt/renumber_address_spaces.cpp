@@ -1,0 +1,132 @@
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/ir/address_spaces.h"
+#include "compiler/ir/editing.h"
+#include "compiler/nvptx/passes.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+unsigned renumbered(unsigned space) {
+  if (space == constant_space) return global_space;
+  return space == generic_space ? gpu_generic_space : space;
+}
+
+class Renumbering final : public ValueMapTypeRemapper, public ValueMaterializer {
+ public:
+  Type* remapType(Type* type) override {
+    if (Type* known = types_.lookup(type)) return known;
+    Type* made = make(type);
+    return types_[type] = made;
+  }
+
+  Value* materialize(Value* value) override {
+    const auto* cast = dyn_cast<AddrSpaceCastOperator>(value);
+    if (!cast || !isa<Constant>(value) || !isa<ConstantPointerNull>(cast->getPointerOperand()))
+      return nullptr;
+    return Constant::getNullValue(remapType(value->getType()));
+  }
+
+ private:
+  Type* make(Type* type) {
+    if (type->isPointerTy())
+      return PointerType::get(type->getContext(), renumbered(type->getPointerAddressSpace()));
+    SmallVector<Type*> parts;
+    for (Type* part : type->subtypes()) parts.push_back(remapType(part));
+    if (ArrayRef(parts) == type->subtypes()) return type;
+    if (const auto* array = dyn_cast<ArrayType>(type))
+      return ArrayType::get(parts[0], array->getNumElements());
+    if (const auto* vector = dyn_cast<VectorType>(type)) return VectorType::get(parts[0], vector);
+    if (const auto* record = dyn_cast<StructType>(type))
+      return StructType::get(type->getContext(), parts, record->isPacked());
+    return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), type->isFunctionVarArg());
+  }
+
+  DenseMap<Type*, Type*> types_;
+};
+
+GlobalObject* declare_twin(GlobalObject& old, Renumbering& renumbering) {
+  Type* type = renumbering.remapType(old.getValueType());
+  if (const auto* function = dyn_cast<Function>(&old)) {
+    Function* twin = Function::Create(cast<FunctionType>(type), old.getLinkage(), "", old.getParent());
+    twin->copyAttributesFrom(function);
+    return twin;
+  }
+  const auto& variable = cast<GlobalVariable>(old);
+  auto* twin =
+      new GlobalVariable(*old.getParent(), type, variable.isConstant(), old.getLinkage(), nullptr, "",
+                         nullptr, GlobalValue::NotThreadLocal, renumbered(old.getAddressSpace()));
+  twin->copyAttributesFrom(&variable);
+  return twin;
+}
+
+void define_twin(GlobalObject& old, ValueToValueMapTy& twins, Renumbering& renumbering) {
+  if (const auto* variable = dyn_cast<GlobalVariable>(&old)) {
+    cast<GlobalVariable>(twins[variable])
+        ->setInitializer(MapValue(variable->getInitializer(), twins, RF_None, &renumbering, &renumbering));
+    return;
+  }
+  auto& function = cast<Function>(old);
+  auto& twin = cast<Function>(*twins[&function]);
+  for (auto [from, to] : zip(function.args(), twin.args())) {
+    to.takeName(&from);
+    twins[&from] = &to;
+  }
+  SmallVector<ReturnInst*> returns;
+  CloneFunctionInto(&twin, &function, twins, CloneFunctionChangeType::GlobalChanges, returns, "", nullptr,
+                    &renumbering, &renumbering);
+}
+
+/// Shared memory is a window in the generic space, and the casts only add or take away where that starts.
+void mend_cast(AddrSpaceCastInst& cast) {
+  Value* pointer = cast.getPointerOperand();
+  if (cast.getSrcAddressSpace() == cast.getDestAddressSpace()) return replace(cast, pointer);
+  if ((cast.getSrcAddressSpace() != local_space && cast.getDestAddressSpace() != local_space) ||
+      isa<GlobalVariable, Argument>(getUnderlyingObject(pointer)))
+    return;
+  IRBuilder<> builder(&cast);
+  replace(cast, builder.CreateSelect(builder.CreateIsNull(pointer), Constant::getNullValue(cast.getType()),
+                                     builder.CreateAddrSpaceCast(pointer, cast.getType())));
+}
+
+}  // namespace
+
+Function& renumber_address_spaces(Function& item) {
+  Module& module = *item.getParent();
+  for (Function& function : module) {
+    for (LoadInst* load : find_all<LoadInst>(function))
+      if (load->getPointerAddressSpace() == constant_space && load->isSimple()) mark(*load, "invariant.load");
+  }
+
+  Renumbering renumbering;
+  ValueToValueMapTy twins;
+  const SmallVector<GlobalObject*> originals(make_pointer_range(module.global_objects()));
+  for (GlobalObject* old : originals) {
+    GlobalObject* twin = declare_twin(*old, renumbering);
+    const std::string name = old->getName().str();
+    old->setName("");
+    twin->setName(name);  // Unlike takeName, this makes it an intrinsic if the name is one's.
+    twins[old] = twin;
+  }
+  for (GlobalObject* old : originals)
+    if (!old->isDeclaration()) define_twin(*old, twins, renumbering);
+  auto& result = cast<Function>(*twins[&item]);
+  twins.clear();
+  keep_only(result);
+
+  for (Function& function : make_early_inc_range(module)) {
+    for (AddrSpaceCastInst* cast : find_all<AddrSpaceCastInst>(function)) mend_cast(*cast);
+    // An intrinsic's name spells out its address spaces.
+    if (const std::optional<Function*> renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
+      function.replaceAllUsesWith(*renamed);
+      function.eraseFromParent();
+    }
+  }
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,51 @@
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/ir/optimizer.h"
+#include "compiler/nvptx/passes.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned gpu_unrolled_size_limit = 400;
+constexpr unsigned most_copies = 16;
+/// The rounds that are left over run one by one, and a warp waits for the lane that has most of them.
+constexpr unsigned most_copies_with_remainder = 4;
+
+unsigned copies_for(const Loop& loop, ScalarEvolution& evolution) {
+  unsigned size = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& instruction : *block) {
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      if (call && call->isConvergent()) return 1;
+      const auto* vector = dyn_cast<FixedVectorType>(instruction.getType());
+      if (isa<BinaryOperator>(instruction) || call) size += vector ? vector->getNumElements() : 1;
+      if (instruction.mayReadOrWriteMemory()) ++size;
+    }
+  }
+  if (isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 1;
+  const unsigned multiple = evolution.getSmallConstantTripMultiple(&loop);
+  const unsigned wanted = std::clamp(multiple & -multiple, most_copies_with_remainder, most_copies);
+  return std::min(wanted, bit_floor(gpu_unrolled_size_limit / std::max(size, 1U)));
+}
+
+}  // namespace
+
+void choose_gpu_unrolling(Function& item, Optimizer& optimizer) {
+  optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
+    const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
+    if (loops.empty()) return;
+    ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+      if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) continue;
+      if (const unsigned copies = copies_for(*loop, evolution); copies > 1)
+        addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+    }
+  });
+}
+
+}  // namespace weft
