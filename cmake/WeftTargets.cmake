@@ -48,14 +48,19 @@ if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   endif()
 endif()
 
+# Makes the headers in ARGN, which are relative to `source`, appear in `folder`, as files that include them.
+function(weft_forward_headers source folder)
+  foreach(header IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${folder}/${header}" CONTENT "#include \"${source}/${header}\"\n")
+  endforeach()
+endfunction()
+
 # Makes the current folder's headers appear in `folder`. On Windows, most users may not make symbolic links.
 function(weft_mirror_headers folder)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}" SYMBOLIC RESULT failure)
   if(failure)
     file(GLOB_RECURSE headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.h *.def)
-    foreach(header IN LISTS headers)
-      file(CONFIGURE OUTPUT "${folder}/${header}" CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${header}\"\n")
-    endforeach()
+    weft_forward_headers("${CMAKE_CURRENT_SOURCE_DIR}" "${folder}" ${headers})
   endif()
 endfunction()
 

@@ -1,6 +1,6 @@
 add_executable(run_pass run_pass.cpp)
 set_target_properties(run_pass PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-target_link_libraries(run_pass PRIVATE weft_compiler)
+target_link_libraries(run_pass PRIVATE weft_compiler_parts)
 find_program(WEFT_FILECHECK FileCheck HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 
 # A line "; RUN PREFIX with ARGUMENTS" makes a test that checks run_pass's output against the PREFIX lines.
@@ -22,5 +22,5 @@ foreach(file IN LISTS files)
   endforeach()
 endforeach()
 
-weft_test(targets SOURCES layout_test.cpp native_code_test.cpp USES weft_compiler)
+weft_test(targets SOURCES layout_test.cpp native_code_test.cpp USES weft_compiler_parts)
 target_compile_definitions(test_targets PRIVATE WEFT_WORKLOADS="${PROJECT_SOURCE_DIR}/bench/workloads")

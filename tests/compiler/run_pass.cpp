@@ -8,13 +8,20 @@
 #include <llvm/Support/SourceMgr.h>
 
 #include "compiler/cpu/analysis/divergence.h"
+#include "compiler/cpu/groups/passes.h"
+#include "compiler/cpu/isa/distrust_alignment.h"
 #include "compiler/cpu/isa/estimates.h"
+#include "compiler/cpu/plan/passes.h"
+#include "compiler/cpu/tune/passes.h"
 #include "compiler/cpu/widen/passes.h"
+#include "compiler/ir/control_flow.h"
 #include "compiler/ir/dumps.h"
+#include "compiler/ir/estimates.h"
 #include "compiler/item/arguments_worth_knowing.h"
 #include "compiler/item/passes.h"
 #include "compiler/nvptx/passes.h"
 #include "compiler/program/signature.h"
+#include "compiler/simt/passes.h"
 
 namespace {
 
@@ -124,13 +131,22 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"relax_local_atomics", relax_local_atomics},
       {"loop_over_groups", loop_over_groups},
       {"promote_masks", [&](Function& f) { promote_masks(f, o.unit); }},
-      {"lower_estimates", [&](Function& f) { lower_estimates(f, o.unit.bits); }},
+      {"lower_estimates",
+       [&](Function& f) {
+         lower_x86_estimates(f, {.vectors = o.unit});
+         lower_estimates_exactly(f);
+       }},
       {"build_entry", build_entry_and_print},
       {"use_hardware_maths", [](Function& f) { use_hardware_maths(*f.getParent()); }},
-      {"renumber_address_spaces", renumber_address_spaces},
+      {"renumber_address_spaces",
+       [](Function& f) { renumber_address_spaces(f, {global_space, private_space}); }},
+      {"expand_id_queries",
+       [&](Function& f) {
+         expand_id_queries(f, o.specialization.small_ids, o.specialization.sub_group_size);
+       }},
       {"mark_read_only_loads", mark_read_only_loads},
-      {"lower_gpu_atomics", [](Function& f) { lower_gpu_atomics(f, 90); }},
-      {"lower_gpu_division", lower_gpu_division},
+      {"lower_nvptx_atomics", [](Function& f) { lower_nvptx_atomics(f, 90); }},
+      {"lower_nvptx_division", lower_nvptx_division},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},
   };
 }

@@ -7,7 +7,6 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/codegen/spir_layout.h"
-#include "compiler/cpu/isa/x86_zero_extensions.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
 #include "compiler/ir/llvm_compat.h"
@@ -16,19 +15,19 @@
 namespace weft {
 namespace {
 
-/// The back end's passes, with Weft's own machine pass among them.
+/// A pass manager that inserts one extra machine pass right after instruction selection.
 class BackEndPasses : public llvm::legacy::PassManager {
  public:
-  explicit BackEndPasses(const llvm::Triple& triple) : is_x86_64_(triple.getArch() == llvm::Triple::x86_64) {}
+  explicit BackEndPasses(PassFactory after_selection) : after_selection_(after_selection) {}
 
   void add(llvm::Pass* pass) override {
     const bool ends_selection = pass->getPassID() == &llvm::FinalizeISelID;
     PassManager::add(pass);
-    if (is_x86_64_ && ends_selection) PassManager::add(create_x86_zero_extension_repair());
+    if (ends_selection && after_selection_ != nullptr) PassManager::add(after_selection_());
   }
 
  private:
-  bool is_x86_64_;
+  PassFactory after_selection_;
 };
 
 }  // namespace
@@ -43,7 +42,8 @@ void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine) {
   }
 }
 
-Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind) {
+Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind,
+                   PassFactory after_selection) {
   // Loop strength reduction takes time quadratic in the number of loops, and on a CPU each barrier makes one.
   const auto is_huge = [](const llvm::Function& function) { return function.size() > huge_block_count; };
   set_llvm_switch("disable-lsr", llvm::toStringRef(llvm::any_of(module, is_huge)));
@@ -59,7 +59,7 @@ Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::Cod
   set_llvm_switch("expand-fp-convert-bits", "64");
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
-  BackEndPasses passes(machine.getTargetTriple());
+  BackEndPasses passes(after_selection);
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
     throw InternalError("the back end emits no code");

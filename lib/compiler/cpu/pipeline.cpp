@@ -1,24 +1,19 @@
 #include "compiler/cpu/pipeline.h"
 
-#include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/DebugInfo.h>
 
 #include "abi/launch_record.h"
-#include "compiler/builtins/library.h"
-#include "compiler/checks/checks.h"
 #include "compiler/cpu/analysis/most_instructions.h"
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/cpu/isa/cpu_target.h"
+#include "compiler/cpu/isa/distrust_alignment.h"
+#include "compiler/cpu/plan/passes.h"
+#include "compiler/cpu/tune/passes.h"
 #include "compiler/cpu/widen/passes.h"
-#include "compiler/debug_info/debug_variables.h"
-#include "compiler/ir/dumps.h"
-#include "compiler/ir/error.h"
+#include "compiler/ir/control_flow.h"
 #include "compiler/item/arguments_worth_knowing.h"
-#include "compiler/item/lowering.h"
 #include "compiler/item/passes.h"
-#include "compiler/nvptx/pipeline.h"
 #include "compiler/program/module_flags.h"
-#include "compiler/program/signature.h"
 #include "support/text.h"
 
 namespace weft {
@@ -44,28 +39,37 @@ constexpr StringLiteral optimize_group =
 // Without the loop passes and SimplifyCFG.
 constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
 
-std::unique_ptr<Module> read_program(const Bytes& bitcode, LLVMContext& context) {
-  Expected<std::unique_ptr<Module>> module =
-      parseBitcodeFile(MemoryBufferRef(text_of(bitcode), "program"), context);
-  if (!module) throw ProgramError("cannot read the program's IR: " + toString(module.takeError()));
-  return std::move(*module);
-}
-
-class Pipeline {
+class CpuBackend final : public Backend {
  public:
-  Pipeline(const GenerateRequest& request, Module& module)
-      : request_(request),
-        module_(module),
-        target_(request.target),
+  explicit CpuBackend(Compilation& compilation)
+      : request_(compilation.request),
+        module_(compilation.module),
+        dumps_(compilation.dumps),
+        code_(compilation.code),
+        target_(request_.target),
         optimizer_(&target_.machine()),
-        dumps_(request),
-        debug_(has_flag(module, debug_flag)),
-        optimize_(!has_flag(module, opt_disable_flag) && !debug_ && request.effort != Effort::none),
-        tune_(optimize_ && request.effort == Effort::full),
-        unit_(request.target.vector_unit()) {}
+        debug_(has_flag(module_, debug_flag)),
+        optimize_(!has_flag(module_, opt_disable_flag) && !debug_ && request_.effort != Effort::none),
+        tune_(optimize_ && request_.effort == Effort::full),
+        unit_(request_.target.vector_unit()) {}
 
-  NativeCode run() {
-    Function& function = make_work_item();
+  BackendTraits traits() const override {
+    const FloatUnit& floats = request_.target.level().floats;
+    return {.library = {.has_fma = floats.fma,
+                        .has_rounding = floats.rounding,
+                        .has_fine_estimates = floats.fine_estimates},
+            .supports_debugging = true};
+  }
+
+  Optimizer& prepare_for_inlining() override {
+    target_.retarget(module_);
+    return optimizer_;
+  }
+
+  void compile(WorkItem& item) override {
+    item_ = std::move(item);
+    Function& function = *item_.function;
+    optimize_work_item(function);
     const Waiting waiting = yield_in_waiting_loops(function, optimizer_);
     code_.may_wait = waiting != Waiting::never;
     yields_ = note("yields", waiting == Waiting::yields);
@@ -75,7 +79,6 @@ class Pipeline {
     if (!debug_) StripDebugInfo(module_);
     make_groups(function, tiling);
     make_native_code(function, tiling);
-    return std::move(code_);
   }
 
  private:
@@ -88,35 +91,8 @@ class Pipeline {
     return changed;
   }
 
-  /// One function that does all that one work-item does.
-  Function& make_work_item() {
-    BoundsChecks bounds(code_.checked_objects);
-    if (request_.specialization.checked) bounds.mark_variables(module_);
-    Function& kernel = lower_for_kernel(module_, request_.kernel);
-    signature_ = describe_kernel(kernel);
-    if (DISubprogram* source = kernel.getSubprogram())
-      first_line_ = DILocation::get(kernel.getContext(), source->getLine(), 0, source);
-
-    Function& item = isolate_kernel(kernel, request_.specialization);
-    if (debug_) variables_.pin(item);
-    for_each(module_, guard_divisions);
-    link_builtins(module_);
-    for_each(module_, freeze_conversions);
-    dumps_.check("linked", module_);
-    target_.retarget(module_);
-    const FloatUnit& floats = request_.target.level().floats;
-    inline_calls(item,
-                 {floats.fma, floats.rounding, floats.fine_estimates, has_flag(module_, relaxed_math_flag)},
-                 optimizer_);
-    if (request_.specialization.checked) {
-      FaultExit exit(item, code_.check_sites);
-      bounds.add(item, signature_, exit);
-      check_barriers(item, exit);
-    }
-    specialize_queries(item, request_.specialization);
+  void optimize_work_item(Function& item) {
     distrust_alignment(item);
-    dumps_.after("inlined", module_);
-
     if (optimize_) {
       optimizer_.run(item, simplify_item);
       optimizer_.run(item, has_many_loops(item) ? "loop-mssa(licm)" : "loop-mssa(loop-rotate,licm)");
@@ -124,10 +100,9 @@ class Pipeline {
       optimizer_.run(item, unroll_item);
     }
     note("irreducible loops", make_reducible(item));
-    if (debug_) variables_.announce(item, !signature_.uses_sub_groups);
+    if (debug_) item_.variables.announce(item, !item_.signature.uses_sub_groups);
     place_local_variables(item, arena_margin);
     dumps_.after("optimized", module_);
-    return item;
   }
 
   struct RequiredWidth {
@@ -137,7 +112,7 @@ class Pipeline {
   };
 
   RequiredWidth required_width(Function& item) const {
-    if (signature_.uses_sub_groups)
+    if (item_.signature.uses_sub_groups)
       return {request_.specialization.sub_group_size, "which is its sub-group size"};
     if (request_.effort != Effort::full) return {1, "since the compiler failed on its vector code"};
     if (!optimize_) return {1, "since it was built with -g or -cl-opt-disable"};
@@ -155,9 +130,9 @@ class Pipeline {
   /// Makes gathers and scatters fewer: by another lane dimension, or else by moving short vectors.
   void improve_accesses(Function& item, const PlanRequest& request) {
     const Specialization& facts = request_.specialization;
-    if (!signature_.uses_sub_groups && facts.lane_dimension == 0) {
-      const bool keeps_groups =
-          !facts.merged_groups && (signature_.observes_groups || signature_.required_local_size[0] != 0);
+    if (!item_.signature.uses_sub_groups && facts.lane_dimension == 0) {
+      const bool keeps_groups = !facts.merged_groups && (item_.signature.observes_groups ||
+                                                         item_.signature.required_local_size[0] != 0);
       code_.better_lane_dimension = better_lane_dimension(item, request, keeps_groups);
     }
     const Gang typical{.lanes = unit_.bits / 32};
@@ -174,7 +149,7 @@ class Pipeline {
         gang.rows == 1 ? "" : weft::concat(" (", gang.rows, " rows of ", gang.lanes, ")");
     const std::string along =
         facts.lane_dimension == 0 ? "" : weft::concat(" along dimension ", facts.lane_dimension);
-    remarks_.add(first_line_,
+    remarks_.add(item_.first_line,
                  weft::concat("'", request_.kernel, "' runs ", shape, rows, along, ", ", required.reason));
   }
 
@@ -187,7 +162,7 @@ class Pipeline {
     dumps_.check("canonical", module_);
     code_.most_instructions = most_instructions(item, optimizer_);
     const PlanRequest request{unit_, request_.specialization.local_size, required.width,
-                              signature_.uses_sub_groups};
+                              item_.signature.uses_sub_groups};
     if (required.width != 1 && request_.effort == Effort::full) improve_accesses(item, request);
     const Tiling tiling = plan(item, request);
     report(tiling, required);
@@ -237,8 +212,8 @@ class Pipeline {
 
   void make_native_code(Function& range, const Tiling& tiling) {
     code_.entry = range.getName();
-    const ScratchLayout scratch = build_entry(range, signature_);
-    if (debug_) variables_.describe(*module_.getFunction(code_.entry));
+    const ScratchLayout scratch = build_entry(range, item_.signature);
+    if (debug_) item_.variables.describe(*module_.getFunction(code_.entry));
     dumps_.after("final", module_);
     verify(module_, "final");
 
@@ -257,31 +232,24 @@ class Pipeline {
 
   const GenerateRequest& request_;
   Module& module_;
+  Dumps& dumps_;
+  NativeCode& code_;
   CpuTarget target_;
   Optimizer optimizer_;
-  Dumps dumps_;
   bool debug_;
   bool optimize_;
   bool tune_;  ///< Whether to run the passes beyond LLVM's scalar optimisations.
   VectorUnit unit_;
-  KernelSignature signature_;
+  WorkItem item_;
   bool yields_ = false;
   bool streams_ = false;
-  const DILocation* first_line_ = nullptr;
   Remarks remarks_;
-  DebugVariables variables_;
-  NativeCode code_;
 };
 
 }  // namespace
 
-NativeCode generate(const GenerateRequest& request, LLVMContext& context) {
-  const std::unique_ptr<Module> module = read_program(request.bitcode, context);
-  const bool needs_lines =
-      request.wants_remarks || request.specialization.checked || has_flag(*module, debug_flag);
-  if (!needs_lines || request.target.isa == Isa::nvptx) StripDebugInfo(*module);
-  return request.target.isa == Isa::nvptx ? generate_for_gpu(request, *module)
-                                          : Pipeline(request, *module).run();
+std::unique_ptr<Backend> create_cpu_backend(Compilation& compilation) {
+  return std::make_unique<CpuBackend>(compilation);
 }
 
 }  // namespace weft

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <llvm/IR/LLVMContext.h>
+#include <memory>
 
-#include "protocol/messages.h"
+#include "compiler/backend.h"
 
 namespace weft {
 
-/// Turns one kernel of an executable into native code. Its definition lists every stage in order.
-NativeCode generate(const GenerateRequest& request, llvm::LLVMContext& context);
+/// Creates the back end for CPUs, which runs work-items on vector lanes and work-groups as loops. The result
+/// is a shared object or a DLL. Throws ProgramError if LLVM was built without the target.
+std::unique_ptr<Backend> create_cpu_backend(Compilation& compilation);
 
 }  // namespace weft

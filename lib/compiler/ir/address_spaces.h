@@ -11,8 +11,4 @@ enum AddressSpace : unsigned {
   generic_space = 4,
 };
 
-/// NVPTX numbers the global and local spaces in the same way. Its generic space has the private variables
-/// too.
-inline constexpr AddressSpace gpu_generic_space = private_space;
-
 }  // namespace weft

@@ -42,13 +42,7 @@ void emit_counted_loop(llvm::IRBuilderBase& builder, llvm::Value* count, const l
 
 llvm::BasicBlock* add_block(llvm::IRBuilderBase& builder, const llvm::Twine& name);
 
-/// Notes on allocas and stores, for later passes.
-namespace marks {
-inline constexpr llvm::StringLiteral interleaved = "weft.interleaved";  ///< Laid out as [element][lane].
-inline constexpr llvm::StringLiteral shared = "weft.shared";            ///< One copy serves all gangs.
-inline constexpr llvm::StringLiteral streaming = "weft.streaming";  ///< It need not pass through the cache.
-}  // namespace marks
-
+/// Attaches empty metadata of the kind `name`.
 inline void mark(llvm::Instruction& instruction, llvm::StringRef name) {
   instruction.setMetadata(name, llvm::MDNode::get(instruction.getContext(), {}));
 }

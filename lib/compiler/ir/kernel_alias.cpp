@@ -5,7 +5,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/TargetParser/Triple.h>
 
 #include "compiler/ir/primitives.h"
 
@@ -54,10 +53,9 @@ bool casts_between_spaces(Function& function, unsigned generic) {
 
 }  // namespace
 
-KernelAlias::Result KernelAlias::run(Function& function, FunctionAnalysisManager&) {
+KernelAlias::Result KernelAlias::run(Function& function, FunctionAnalysisManager&) const {
   Result result;
-  result.generic =
-      Triple(function.getParent()->getTargetTriple()).isNVPTX() ? gpu_generic_space : generic_space;
+  result.generic = generic_;
   result.spaces_are_separate = !casts_between_spaces(function, result.generic);
   return result;
 }

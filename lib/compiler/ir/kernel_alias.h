@@ -28,9 +28,14 @@ class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
     }
   };
 
-  static Result run(llvm::Function& function, llvm::FunctionAnalysisManager&);
+  explicit KernelAlias(unsigned generic) : generic_(generic) {}
+
+  Result run(llvm::Function& function, llvm::FunctionAnalysisManager&) const;
 
   static inline llvm::AnalysisKey Key;
+
+ private:
+  unsigned generic_;
 };
 
 }  // namespace weft

@@ -1,58 +1,33 @@
-// What differs in Clang and LLVM between the releases that Weft builds on.
+// Wrappers for the LLVM APIs that differ between the releases that Weft builds with. Those of Clang are in
+// frontend/opencl_c/clang_compat.h.
 #pragma once
 
 #include <llvm/ADT/APInt.h>
-#include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Config/llvm-config.h>
 
 #include <memory>
 #include <string>
-#include <vector>
-
-namespace clang {
-class CodeGenerator;
-class CompilerInstance;
-class FunctionDecl;
-}  // namespace clang
 
 namespace llvm {
 class Function;
 class Instruction;
-class LLVMContext;
 class Module;
 class SCEV;
 class ScalarEvolution;
 class TargetMachine;
 class Triple;
 class Value;
-class raw_ostream;  // NOLINT(readability-identifier-naming)
-namespace vfs {
-class FileSystem;
-}
 }  // namespace llvm
 
 namespace weft {
-
-/// A front end with these `-cc1` arguments, which reads `files` and writes its diagnostics to `log`.
-std::unique_ptr<clang::CompilerInstance> create_compiler(
-    const std::vector<std::string>& arguments, const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>& files,
-    llvm::raw_ostream& log);
-
-std::unique_ptr<clang::CodeGenerator> create_code_generator(clang::CompilerInstance& compiler,
-                                                            llvm::LLVMContext& context);
-
-bool is_kernel(const clang::FunctionDecl& function);
 
 /// A back end for position-independent code. Null if none is registered for the triple.
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,
                                                            const std::string& features);
 
-/// The same for NVPTX, with pointers of 32 bits into shared memory.
-std::unique_ptr<llvm::TargetMachine> create_gpu_machine(const llvm::Triple& triple,
-                                                        const std::string& architecture,
-                                                        const std::string& features);
+/// Tells the NVPTX back end the largest work-group that a kernel is launched with.
 void set_launch_bound(llvm::Function& kernel, unsigned max_group_items);
 
 /// Sets one of the switches that LLVM has only on its command line, if this release has it.

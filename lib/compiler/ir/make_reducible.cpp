@@ -7,8 +7,8 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/ir/control_flow.h"
 #include "compiler/ir/editing.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

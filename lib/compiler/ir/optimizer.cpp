@@ -10,7 +10,6 @@
 
 #include "compiler/ir/error.h"
 #include "compiler/ir/kernel_alias.h"
-#include "compiler/ir/primitives.h"
 
 namespace weft {
 
@@ -31,9 +30,10 @@ struct Optimizer::Managers {
   ModuleAnalysisManager modules;
 };
 
-Optimizer::Optimizer(TargetMachine* machine) : managers_(std::make_unique<Managers>(machine)) {
+Optimizer::Optimizer(TargetMachine* machine, unsigned generic)
+    : managers_(std::make_unique<Managers>(machine)) {
   auto& [builder, loops, functions, call_graphs, modules] = *managers_;
-  functions.registerPass([] { return KernelAlias(); });
+  functions.registerPass([generic] { return KernelAlias(generic); });
   functions.registerPass([] {
     AAManager analyses;
     analyses.registerFunctionAnalysis<KernelAlias>();
@@ -50,20 +50,24 @@ Optimizer::Optimizer(TargetMachine* machine) : managers_(std::make_unique<Manage
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, call_graphs, modules);
   builder.registerPipelineParsingCallback(
-      [](StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+      [generic](StringRef name, FunctionPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
         if (name != "infer-named-spaces") return false;
-        passes.addPass(InferAddressSpacesPass(generic_space));
+        passes.addPass(InferAddressSpacesPass(generic));
         return true;
       });
 }
 
 Optimizer::~Optimizer() = default;
 
-void Optimizer::run(Function& function, StringRef passes) {
+bool Optimizer::run(Function& function, StringRef passes) {
   FunctionPassManager manager;
   if (Error error = managers_->builder.parsePassPipeline(manager, passes))
     throw InternalError(toString(std::move(error)));
-  with_analyses([&](FunctionAnalysisManager& analyses) { manager.run(function, analyses); });
+  bool changed = false;
+  with_analyses([&](FunctionAnalysisManager& analyses) {
+    changed = !manager.run(function, analyses).areAllPreserved();
+  });
+  return changed;
 }
 
 void Optimizer::with_analyses(function_ref<void(FunctionAnalysisManager&)> pass) {

@@ -4,6 +4,8 @@
 
 #include <memory>
 
+#include "compiler/ir/address_spaces.h"
+
 namespace llvm {
 class TargetMachine;
 }  // namespace llvm
@@ -23,13 +25,14 @@ bool has_many_loops(llvm::Function& function);
 /// No module pass runs: some of them take a local variable for one that no barrier can change.
 class Optimizer {
  public:
-  /// Without a machine, the passes use LLVM's default costs.
-  explicit Optimizer(llvm::TargetMachine* machine);
+  /// With a null `machine`, the passes use LLVM's default costs. `generic` is the number that the module
+  /// gives the generic address space.
+  explicit Optimizer(llvm::TargetMachine* machine, unsigned generic = generic_space);
   ~Optimizer();
 
-  /// `passes` is written as for `opt -passes`. It may also name `infer-named-spaces`, which gives generic
-  /// pointers the address space that they are known to have.
-  void run(llvm::Function& function, llvm::StringRef passes);
+  /// Runs a pipeline in the syntax of `opt -passes`, and returns true if it changed the function. The
+  /// pipeline may also name `infer-named-spaces`, which runs InferAddressSpaces on generic pointers.
+  bool run(llvm::Function& function, llvm::StringRef passes);
   /// Lends LLVM's analyses to one of our own passes.
   void with_analyses(llvm::function_ref<void(llvm::FunctionAnalysisManager&)> pass);
 

@@ -1,9 +1,11 @@
 // A short vector, struct or array is widened as its *parts*: the scalars that it holds, in order.
 #pragma once
 
-#include "compiler/cpu/widen/gang_builder.h"
+#include <llvm/IR/IRBuilder.h>
 
 namespace weft {
+
+using Values = llvm::SmallVector<llvm::Value*, 4>;
 
 llvm::SmallVector<llvm::Type*, 4> part_types(llvm::Type* type);
 

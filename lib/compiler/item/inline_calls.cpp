@@ -6,6 +6,7 @@
 #include "compiler/ir/error.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/item/passes.h"
+#include "compiler/program/module_flags.h"
 #include "compiler/program/opaque_types.h"
 
 namespace weft {
@@ -63,7 +64,7 @@ void inline_calls(Function& item, const LibraryTraits& traits, Optimizer& optimi
   answer(module, "__weft_has_fma", traits.has_fma);
   answer(module, "__weft_has_rounding", traits.has_rounding);
   answer(module, "__weft_has_fine_estimates", traits.has_fine_estimates);
-  answer(module, "__weft_relaxed_math", traits.relaxed_math);
+  answer(module, "__weft_relaxed_math", has_flag(module, relaxed_math_flag));
   answer(module, "__weft_is_gpu", traits.is_gpu);
   for (Function& function : module)
     if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);

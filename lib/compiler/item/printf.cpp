@@ -3,7 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/item/lowering.h"
+#include "compiler/item/passes.h"
 #include "compiler/program/primitive_call.h"
 
 namespace weft {

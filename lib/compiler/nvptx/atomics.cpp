@@ -70,7 +70,7 @@ class AtomicLowering {
 
 }  // namespace
 
-void lower_gpu_atomics(Function& item, unsigned architecture) {
+void lower_nvptx_atomics(Function& item, unsigned architecture) {
   const AtomicLowering lowering(item.getContext(), architecture);
   for (Instruction* instruction : find_all<Instruction>(item))
     if (instruction->isAtomic()) lowering.lower(*instruction);

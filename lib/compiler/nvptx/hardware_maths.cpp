@@ -6,6 +6,7 @@
 #include "compiler/nvptx/passes.h"
 #include "compiler/nvptx/ptx.h"
 #include "compiler/program/module_flags.h"
+#include "compiler/simt/emit.h"
 
 namespace weft {
 
@@ -110,7 +111,7 @@ void use_hardware_maths(Module& module) {
   }
 }
 
-void lower_gpu_division(Function& item) {
+void lower_nvptx_division(Function& item) {
   for (BinaryOperator* operation : find_all<BinaryOperator>(item)) {
     if (operation->getOpcode() != Instruction::FDiv || !operation->getType()->getScalarType()->isFloatTy() ||
         cast<FPMathOperator>(operation)->getFPAccuracy() < 2.5F)

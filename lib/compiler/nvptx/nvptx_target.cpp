@@ -9,7 +9,7 @@
 
 namespace weft {
 
-GpuTarget::GpuTarget(const Target& target) {
+NvptxTarget::NvptxTarget(const Target& target) {
   llvm::StringRef number = target.features.size() == 2 ? llvm::StringRef(target.features[0]) : "";
   if (!number.consume_front("sm_") || number.getAsInteger(10, architecture_))
     throw ProgramError("a GPU's features are its architecture and a version of PTX, such as sm_90,ptx78");
@@ -18,11 +18,13 @@ GpuTarget::GpuTarget(const Target& target) {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
-  machine_ = create_gpu_machine(llvm::Triple(target.triple()), target.features[0], "+" + target.features[1]);
+  set_llvm_switch("nvptx-short-ptr", "true");  // Pointers into shared memory have 32 bits.
+  machine_ =
+      create_target_machine(llvm::Triple(target.triple()), target.features[0], "+" + target.features[1]);
   if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple());
 }
 
-void GpuTarget::retarget(llvm::Module& module) const {
+void NvptxTarget::retarget(llvm::Module& module) const {
   move_to_machine(module, *machine_);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
@@ -31,12 +33,12 @@ void GpuTarget::retarget(llvm::Module& module) const {
   }
 }
 
-void GpuTarget::make_kernel(llvm::Function& function, unsigned max_group_items) {
+void NvptxTarget::make_kernel(llvm::Function& function, unsigned max_group_items) {
   function.setCallingConv(llvm::CallingConv::PTX_Kernel);
   set_launch_bound(function, max_group_items);
 }
 
-Bytes GpuTarget::emit(llvm::Module& module, bool optimize) const {
+Bytes NvptxTarget::emit(llvm::Module& module, bool optimize) const {
   machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::Less);
   return run_back_end(*machine_, module, llvm::CodeGenFileType::AssemblyFile);
 }

@@ -8,10 +8,10 @@
 namespace weft {
 
 /// A generation of NVIDIA's GPUs, and its back end.
-class GpuTarget {
+class NvptxTarget {
  public:
   /// Throws ProgramError unless the features are those that target/nvptx.h gives.
-  explicit GpuTarget(const Target& target);
+  explicit NvptxTarget(const Target& target);
 
   llvm::TargetMachine& machine() const { return *machine_; }
   unsigned architecture() const { return architecture_; }  ///< Such as 90.

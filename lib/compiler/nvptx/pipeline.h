@@ -1,12 +1,12 @@
 #pragma once
 
-#include <llvm/IR/Module.h>
+#include <memory>
 
-#include "protocol/messages.h"
+#include "compiler/backend.h"
 
 namespace weft {
 
-/// Makes PTX of one of the module's kernels. The module is of no use afterwards.
-NativeCode generate_for_gpu(const GenerateRequest& request, llvm::Module& module);
+/// Creates the back end for NVIDIA's GPUs. The result is the text of a PTX module.
+std::unique_ptr<Backend> create_nvptx_backend(Compilation& compilation);
 
 }  // namespace weft

@@ -52,17 +52,4 @@ Value* emit_ordered_ptx(IRBuilderBase& builder, StringRef instruction, Type* res
   return call;
 }
 
-Value* emit_for_elements(IRBuilderBase& builder, ArrayRef<Value*> operands,
-                         function_ref<Value*(ArrayRef<Value*>)> each) {
-  auto* type = dyn_cast<FixedVectorType>(operands.front()->getType());
-  if (!type) return each(operands);
-  Value* result = PoisonValue::get(type);
-  for (unsigned i = 0; i < type->getNumElements(); ++i) {
-    SmallVector<Value*> elements;
-    for (Value* operand : operands) elements.push_back(builder.CreateExtractElement(operand, i));
-    result = builder.CreateInsertElement(result, each(elements), i);
-  }
-  return result;
-}
-
 }  // namespace weft

@@ -14,8 +14,4 @@ llvm::Value* emit_pure_ptx(llvm::IRBuilderBase& builder, llvm::StringRef instruc
 llvm::Value* emit_ordered_ptx(llvm::IRBuilderBase& builder, llvm::StringRef instruction, llvm::Type* result,
                               llvm::ArrayRef<llvm::Value*> operands = {});
 
-/// Applies `each` to scalars, or to the elements of vectors in turn.
-llvm::Value* emit_for_elements(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> operands,
-                               llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> each);
-
 }  // namespace weft

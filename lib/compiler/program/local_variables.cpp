@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "compiler/cpu/analysis/gang.h"
 #include "compiler/ir/address_spaces.h"
+#include "compiler/ir/cache_line.h"
 #include "compiler/ir/reach.h"
 
 namespace weft {

@@ -1,9 +1,10 @@
+#include "compiler/program/maths_intrinsics.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/builtins/library.h"
 #include "compiler/ir/editing.h"
-#include "compiler/item/lowering.h"
 
 namespace weft {
 

@@ -6,7 +6,7 @@
 #include "abi/launch_record.h"
 #include "compiler/ir/address_spaces.h"
 #include "compiler/ir/reach.h"
-#include "compiler/item/lowering.h"
+#include "compiler/program/maths_intrinsics.h"
 
 namespace weft {
 

@@ -1,13 +1,13 @@
+#include "compiler/program/program_variables.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/ir/address_spaces.h"
-#include "compiler/item/lowering.h"
 #include "compiler/program/indirect_code.h"
 #include "compiler/program/primitive_call.h"
-#include "protocol/signature.h"
 
 namespace weft {
 namespace {

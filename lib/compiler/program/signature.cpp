@@ -10,11 +10,11 @@
 #include "compiler/ir/address_spaces.h"
 #include "compiler/ir/error.h"
 #include "compiler/ir/reach.h"
-#include "compiler/item/lowering.h"
 #include "compiler/program/indirect_code.h"
 #include "compiler/program/limits.h"
 #include "compiler/program/local_variables.h"
 #include "compiler/program/ordinary_code.h"
+#include "compiler/program/program_variables.h"
 
 namespace weft {
 namespace {

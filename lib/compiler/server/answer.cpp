@@ -2,9 +2,9 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 
-#include "compiler/cpu/pipeline.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/ir/error.h"
+#include "compiler/server/generate.h"
 #include "compiler/server/server.h"
 
 namespace weft {

@@ -4,7 +4,7 @@
 #include "compiler/ir/editing.h"
 #include "compiler/ir/kernel_alias.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/nvptx/passes.h"
+#include "compiler/simt/passes.h"
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 
 #include "compiler/ir/address_spaces.h"
 #include "compiler/ir/editing.h"
-#include "compiler/nvptx/passes.h"
+#include "compiler/simt/passes.h"
 
 namespace weft {
 
@@ -11,13 +11,15 @@ using namespace llvm;
 
 namespace {
 
-unsigned renumbered(unsigned space) {
-  if (space == constant_space) return global_space;
-  return space == generic_space ? gpu_generic_space : space;
-}
-
 class Renumbering final : public ValueMapTypeRemapper, public ValueMaterializer {
  public:
+  explicit Renumbering(AddressSpaceNumbers numbers) : numbers_(numbers) {}
+
+  unsigned renumbered(unsigned space) const {
+    if (space == constant_space) return numbers_.constant;
+    return space == generic_space ? numbers_.generic : space;
+  }
+
   Type* remapType(Type* type) override {
     if (Type* known = types_.lookup(type)) return known;
     Type* made = make(type);
@@ -46,6 +48,7 @@ class Renumbering final : public ValueMapTypeRemapper, public ValueMaterializer 
     return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), type->isFunctionVarArg());
   }
 
+  AddressSpaceNumbers numbers_;
   DenseMap<Type*, Type*> types_;
 };
 
@@ -59,7 +62,7 @@ GlobalObject* declare_twin(GlobalObject& old, Renumbering& renumbering) {
   const auto& variable = cast<GlobalVariable>(old);
   auto* twin =
       new GlobalVariable(*old.getParent(), type, variable.isConstant(), old.getLinkage(), nullptr, "",
-                         nullptr, GlobalValue::NotThreadLocal, renumbered(old.getAddressSpace()));
+                         nullptr, GlobalValue::NotThreadLocal, renumbering.renumbered(old.getAddressSpace()));
   twin->copyAttributesFrom(&variable);
   return twin;
 }
@@ -95,14 +98,14 @@ void mend_cast(AddrSpaceCastInst& cast) {
 
 }  // namespace
 
-Function& renumber_address_spaces(Function& item) {
+Function& renumber_address_spaces(Function& item, AddressSpaceNumbers numbers) {
   Module& module = *item.getParent();
   for (Function& function : module) {
     for (LoadInst* load : find_all<LoadInst>(function))
       if (load->getPointerAddressSpace() == constant_space && load->isSimple()) mark(*load, "invariant.load");
   }
 
-  Renumbering renumbering;
+  Renumbering renumbering(numbers);
   ValueToValueMapTy twins;
   const SmallVector<GlobalObject*> originals(make_pointer_range(module.global_objects()));
   for (GlobalObject* old : originals) {

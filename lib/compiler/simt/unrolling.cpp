@@ -3,7 +3,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/ir/optimizer.h"
-#include "compiler/nvptx/passes.h"
+#include "compiler/simt/passes.h"
 
 namespace weft {
 
@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned gpu_unrolled_size_limit = 400;
+constexpr unsigned max_unrolled_size = 400;
 constexpr unsigned most_copies = 16;
 /// The rounds that are left over run one by one, and a warp waits for the lane that has most of them.
 constexpr unsigned most_copies_with_remainder = 4;
@@ -30,12 +30,12 @@ unsigned copies_for(const Loop& loop, ScalarEvolution& evolution) {
   if (isa<SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return 1;
   const unsigned multiple = evolution.getSmallConstantTripMultiple(&loop);
   const unsigned wanted = std::clamp(multiple & -multiple, most_copies_with_remainder, most_copies);
-  return std::min(wanted, bit_floor(gpu_unrolled_size_limit / std::max(size, 1U)));
+  return std::min(wanted, bit_floor(max_unrolled_size / std::max(size, 1U)));
 }
 
 }  // namespace
 
-void choose_gpu_unrolling(Function& item, Optimizer& optimizer) {
+void choose_unroll_counts(Function& item, Optimizer& optimizer) {
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
     if (loops.empty()) return;

@@ -1,4 +1,4 @@
-; RUN CHECK with lower_gpu_atomics
+; RUN CHECK with lower_nvptx_atomics
 
 ; CHECK-LABEL: @orders(
 ; CHECK-NEXT: atomicrmw add {{.*}} syncscope("device") monotonic

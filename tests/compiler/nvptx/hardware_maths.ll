@@ -1,4 +1,4 @@
-; RUN CHECK with use_hardware_maths lower_gpu_division
+; RUN CHECK with use_hardware_maths lower_nvptx_division
 
 ; Without the flags of the build options, sqrt and sin stay as the library has them.
 ; CHECK-LABEL: @builtins(

@@ -25,6 +25,4 @@ struct Tiling {
   bool flat = false;                     ///< The group counts as one row, in the order of linear local ids.
 };
 
-inline constexpr unsigned cache_line_bytes = 64;
-
 }  // namespace weft

@@ -1,9 +1,9 @@
 #include <map>
 
 #include "abi/launch_record.h"
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

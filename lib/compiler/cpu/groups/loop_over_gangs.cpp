@@ -4,8 +4,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/cpu/analysis/group_extent.h"
+#include "compiler/cpu/analysis/marks.h"
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/editing.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

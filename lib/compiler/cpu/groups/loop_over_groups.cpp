@@ -1,6 +1,6 @@
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

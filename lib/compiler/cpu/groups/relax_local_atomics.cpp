@@ -1,8 +1,8 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

@@ -3,9 +3,10 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/cpu/analysis/divergence.h"
+#include "compiler/cpu/analysis/marks.h"
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

@@ -1,9 +1,9 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/cpu/groups/passes.h"
 #include "compiler/cpu/groups/waiting.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

@@ -11,9 +11,11 @@
 #include "compiler/cpu/isa/estimates.h"
 #include "compiler/cpu/isa/neon.h"
 #include "compiler/cpu/isa/workarounds.h"
+#include "compiler/cpu/isa/x86_zero_extensions.h"
 #include "compiler/cpu/link/helpers.h"
 #include "compiler/cpu/link/shared_object.h"
 #include "compiler/ir/error.h"
+#include "compiler/ir/estimates.h"
 #include "compiler/ir/llvm_compat.h"
 
 namespace weft {
@@ -37,6 +39,7 @@ void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
     LLVMInitialize##name##AsmPrinter(); \
   }
 #include <llvm/Config/Targets.def>
+
   if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
 }
 
@@ -103,7 +106,7 @@ CpuTarget::CpuTarget(const Target& target) : target_(target) {
   std::vector<std::string> features;
   features.reserve(target.features.size());
   for (const std::string& feature : target.features) features.push_back("+" + feature);
-  if (target_.has("avx2")) llvm::append_range(features, modern_x86_tuning);
+  if (triple.isX86() && target.level().vectors.gathers) llvm::append_range(features, modern_x86_tuning);
   // LLVM's ARMv7 has 32 double registers, but only NEON guarantees more than 16.
   if (triple.isARM() && !target_.has("neon")) features.emplace_back("-d32");
 
@@ -132,18 +135,20 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     lower_absolute_differences(function);
     if (triple.isX86()) fence_shifted_products(function);
     if (triple.isARM()) move_halves_as_integers(function);
-    lower_estimates(function, triple.isX86() ? target_.vector_unit().bits : 0);
+    if (triple.isX86()) lower_x86_estimates(function, target_.level());
+    lower_estimates_exactly(function);
   }
+  const PassFactory repair = target_.isa == Isa::x86_64 ? create_x86_zero_extension_repair : nullptr;
   if (assembly != nullptr) {
-    *assembly =
-        text_of(run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
+    *assembly = text_of(
+        run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile, repair));
   }
 
   Output output;
   std::vector<Bytes> objects;
   const auto add_object = [&](llvm::Module& part) {
     const FrameCounter counter(part, output.stack_bytes);
-    objects.push_back(run_back_end(*machine_, part, llvm::CodeGenFileType::ObjectFile));
+    objects.push_back(run_back_end(*machine_, part, llvm::CodeGenFileType::ObjectFile, repair));
   };
   add_object(module);
   // Helpers may need helpers.

@@ -1,7 +1,8 @@
+#include "compiler/cpu/isa/distrust_alignment.h"
+
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/editing.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

@@ -2,14 +2,16 @@
 
 #include <llvm/IR/Function.h>
 
+#include "target/isa.h"
+
 namespace weft {
 
-/// Turns the library's estimates of 1/sqrt(x) into x86's instructions on registers of `register_bits`. With
-/// no such instructions (zero bits), and for shapes that fill no register, it computes the real thing.
+/// Replaces estimates of `1 / sqrt(x)` with the instructions of an x86 level. Scalars, and vectors that fill
+/// no register, are left for lower_estimates_exactly.
 ///
-///     llvm.pow(<32 x float> x, -0.5)   =>   two vrsqrt14ps
+///     estimate(<32 x float> x)   =>   two vrsqrt14ps
 ///
-/// See RSQRT_ESTIMATE in kernel/include/primitives.h. Tests: tests/compiler/cpu/lower_estimates.ll.
-void lower_estimates(llvm::Function& function, unsigned register_bits);
+/// Tests: tests/compiler/cpu/lower_estimates.ll.
+void lower_x86_estimates(llvm::Function& function, const IsaLevel& level);
 
 }  // namespace weft

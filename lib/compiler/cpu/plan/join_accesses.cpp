@@ -1,8 +1,10 @@
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
-#include "compiler/cpu/widen/access.h"
-#include "compiler/cpu/widen/passes.h"
+#include <map>
+
+#include "compiler/cpu/analysis/scattered.h"
+#include "compiler/cpu/plan/passes.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "compiler/cpu/plan/cost.h"
-#include "compiler/cpu/widen/passes.h"
+#include "compiler/cpu/plan/passes.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft {

@@ -7,13 +7,13 @@
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include "compiler/cpu/analysis/divergence.h"
+#include "compiler/cpu/analysis/scattered.h"
 #include "compiler/cpu/analysis/walks.h"
 #include "compiler/cpu/plan/cost.h"
-#include "compiler/cpu/widen/access.h"
-#include "compiler/cpu/widen/passes.h"
+#include "compiler/cpu/plan/passes.h"
+#include "compiler/ir/control_flow.h"
 #include "compiler/ir/llvm_compat.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

@@ -4,10 +4,12 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/cpu/analysis/divergence.h"
+#include "compiler/cpu/analysis/marks.h"
 #include "compiler/cpu/analysis/walks.h"
+#include "compiler/cpu/tune/passes.h"
+#include "compiler/ir/cache_line.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/llvm_compat.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

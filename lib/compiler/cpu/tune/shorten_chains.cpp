@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "compiler/cpu/tune/passes.h"
 #include "compiler/ir/editing.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

@@ -1,10 +1,9 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "compiler/item/passes.h"
+#include "compiler/cpu/tune/passes.h"
 
 namespace weft {
 
@@ -56,25 +55,17 @@ bool must_stay_scalar(const Loop& loop, ScalarEvolution& evolution) {
          extends_induction_from_odd_width(loop, evolution);
 }
 
-size_t count_marked(const LoopInfo& loops) {
-  return count_if(loops.getLoopsInPreorder(),
-                  [](const Loop* loop) { return getBooleanLoopAttribute(loop, is_vectorized); });
-}
-
 }  // namespace
 
 bool vectorize_own_loops(Function& item, Optimizer& optimizer) {
   optimizer.run(item, "loop(loop-simplifycfg,indvars)");
-  size_t passed_over = 0;
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
     ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
     for (Loop* loop : loops.getLoopsInPreorder())
       if (must_stay_scalar(*loop, evolution)) addStringMetadataToLoop(loop, is_vectorized, 1);
-    passed_over = count_marked(loops);
   });
-  optimizer.run(item, "loop-vectorize");
-  return count_marked(LoopInfo(DominatorTree(item))) > passed_over;
+  return optimizer.run(item, "loop-vectorize");
 }
 
 }  // namespace weft

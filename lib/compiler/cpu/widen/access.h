@@ -20,10 +20,6 @@ struct GangAccess {
   bool is_store() const { return !stored.empty(); }
 };
 
-/// Whether it is a plain load or store of a number in global or local memory that would become a gather or a
-/// scatter.
-bool is_scattered_scalar(llvm::Instruction& instruction, const Divergence& divergence);
-
 /// Whether the elements of a row's accesses are close enough to be reached as one vector.
 bool suits_block_access(const Widening& widening, const GangAccess& access);
 

@@ -2,7 +2,10 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "compiler/cpu/analysis/marks.h"
+#include "compiler/cpu/analysis/scattered.h"
 #include "compiler/cpu/widen/access.h"
+#include "compiler/ir/cache_line.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
 
@@ -12,8 +15,6 @@ using namespace llvm;
 
 namespace {
 
-/// A load may read this many times what it needs before single loads are cheaper than the shuffles.
-constexpr unsigned sparsest_load = 4;
 /// In elements. It also keeps a row's block well within arena_margin.
 constexpr unsigned widest_stride = 8;
 
@@ -148,26 +149,13 @@ class Block {
 
 }  // namespace
 
-bool is_scattered_scalar(Instruction& instruction, const Divergence& divergence) {
-  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() || instruction.isVolatile())
-    return false;
-  const Type* type = getLoadStoreType(&instruction);
-  const int64_t bits = type->getScalarSizeInBits();
-  if (!(type->isIntegerTy() || type->isFloatingPointTy()) || !is_contained({8, 16, 32, 64}, bits) ||
-      !is_contained({global_space, constant_space, local_space}, getLoadStoreAddressSpace(&instruction)))
-    return false;
-  const Shape shape = divergence.shape(getLoadStorePointerOperand(&instruction));
-  return shape.varying ||
-         std::abs(shape.stride) > bits / 8 * (isa<LoadInst>(instruction) ? sparsest_load : 1);
-}
-
 bool suits_block_access(const Widening& widening, const GangAccess& access) {
   const int64_t bytes = widening.shape(access.pointer).stride;
   const uint64_t stride = std::abs(bytes) / access.element_bytes;
   if (stride == 0 || bytes % access.element_bytes != 0 || stride > widest_stride) return false;
   if (access.is_store()) return stride == access.count;
   // Under a mask, an element must belong to one lane.
-  return stride <= sparsest_load * access.count && (stride >= access.count || !widening.mask);
+  return stride <= max_load_sparsity * access.count && (stride >= access.count || !widening.mask);
 }
 
 Values deinterleave(GangBuilder& builder, Value* block, unsigned lanes, unsigned count, int stride) {

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/cpu/analysis/marks.h"
 #include "compiler/ir/editing.h"
 
 namespace weft {

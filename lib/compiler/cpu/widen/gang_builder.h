@@ -5,10 +5,9 @@
 #include <map>
 
 #include "compiler/cpu/analysis/gang.h"
+#include "compiler/ir/parts.h"
 
 namespace weft {
-
-using Values = llvm::SmallVector<llvm::Value*, 4>;
 
 inline unsigned length(const llvm::Value* vector) {
   return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/cpu/analysis/marks.h"
 #include "compiler/cpu/widen/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/llvm_compat.h"

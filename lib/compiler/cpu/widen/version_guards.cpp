@@ -2,9 +2,9 @@
 
 #include "compiler/cpu/analysis/divergence.h"
 #include "compiler/cpu/widen/passes.h"
+#include "compiler/ir/control_flow.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/item/passes.h"
 
 namespace weft {
 

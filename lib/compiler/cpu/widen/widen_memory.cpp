@@ -1,5 +1,6 @@
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "compiler/cpu/analysis/marks.h"
 #include "compiler/cpu/widen/access.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/parts.h"

@@ -7,9 +7,9 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 
 #include "compiler/frontend/opencl_c/builtin_overloads.h"
+#include "compiler/frontend/opencl_c/clang_compat.h"
 #include "compiler/frontend/opencl_c/source_files.h"
 #include "compiler/frontend/opencl_c/watchers.h"
-#include "compiler/ir/llvm_compat.h"
 #include "compiler/program/indirect_code.h"
 #include "compiler/program/limits.h"
 #include "compiler/program/module_flags.h"

@@ -1,0 +1,57 @@
+// The passes that all GPU back ends share. On a GPU the hardware puts work-items on lanes, so the work-item's
+// function is the kernel. Nothing here depends on a vendor or on a sub-group size.
+// Tests: tests/compiler/simt/.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/ir/optimizer.h"
+#include "protocol/signature.h"
+
+namespace weft {
+
+/// A target's numbers for two of SPIR's address spaces. The private, global and local spaces keep theirs.
+struct AddressSpaceNumbers {
+  unsigned constant;
+  unsigned generic;
+};
+
+/// Moves a module to the target's address spaces, and returns the function that replaces `item`. Loads from
+/// constant memory become invariant, and a null pointer stays null when it is cast. Needs every call inlined.
+llvm::Function& renumber_address_spaces(llvm::Function& item, AddressSpaceNumbers numbers);
+
+/// Computes global ids and sub-group ids from the local and group ids that a GPU provides. With `small_ids`,
+/// the arithmetic has 32 bits. Must run before specialize_queries.
+void expand_id_queries(llvm::Function& item, bool small_ids, uint32_t sub_group_size);
+
+/// Runs LLVM's basic clean-up passes. The primitives should not be lowered yet, so that they fold.
+void simplify_for_simt(llvm::Function& item, Optimizer& optimizer);
+
+/// Unrolls loops and optimises memory accesses, with LLVM's passes and the next two. Register allocation and
+/// scheduling are left to the GPU driver's compiler.
+void optimize_for_simt(llvm::Function& item, Optimizer& optimizer);
+
+/// Marks loads as invariant if they read a disjoint argument that the kernel never writes. They can then move
+/// across stores and barriers, and use a read-only cache.
+void mark_read_only_loads(llvm::Function& item);
+
+/// Sets an unroll count on each innermost loop that has no unrolling pragma. A GPU issues a thread's
+/// instructions in order, so only unrolling lets one iteration's loads overlap another's arithmetic.
+void choose_unroll_counts(llvm::Function& item, Optimizer& optimizer);
+
+/// The alignment of both blocks in LaunchInputs. No argument slot and no GPU load needs more.
+inline constexpr llvm::Align launch_block_alignment = llvm::Align::Constant<16>();
+
+/// The addresses at which a kernel's entry function finds its launch.
+struct LaunchInputs {
+  llvm::Value* record;        ///< The LaunchRecord.
+  llvm::Value* arguments;     ///< The argument block. May be null if the kernel has no arguments.
+  llvm::Value* local_memory;  ///< The start of the work-group's local memory.
+};
+
+/// Moves the body of `item` into the empty function `entry`, and deletes `item`. Its parameters, and the
+/// queries that are left, become loads from `inputs`.
+void move_into_entry(llvm::Function& item, llvm::Function& entry, const KernelSignature& signature,
+                     const LaunchInputs& inputs);
+
+}  // namespace weft
