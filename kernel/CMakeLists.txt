@@ -1,26 +1,27 @@
-# The built-in functions: every .cl file below this folder, as one archive of SPIR bitcode per address width.
+# Builds the built-in library: every .cl file below this folder, as one archive of SPIR bitcode for each address width.
 #
 # A source with lines such as
 #
 #     // For each TYPE in: float double
 #     // For each WIDTH in: 1 2 3 4 8 16
 #
-# is compiled once for each combination, with those macros defined. Each compilation is a member of the
-# archive, and a kernel pays only for the members that it calls into.
+# is compiled once for each combination, with those macros defined. Each compilation is one member of the archive, and
+# the compiler links only the members that a kernel calls into.
 
-# One compiler serves drivers of both widths.
+# By default, one weft-compile serves both 32-bit and 64-bit drivers.
 set(WEFT_ADDRESS_BITS "32;64" CACHE STRING "The devices' address widths: a list of 32 and 64")
 
 set(triple_32 spir-unknown-unknown)
 set(triple_64 spir64-unknown-unknown)
-# The language is named behind the driver's back, because ccache refuses to cache OpenCL C.
+# ccache refuses to cache OpenCL C, so Clang's driver is told that the language is C, and only its front end gets
+# -cl-std.
 set(language -x c -Xclang -cl-std=CL3.0 -Xclang -finclude-default-header -Xclang -fdeclare-opencl-builtins
              -Xclang -cl-fp32-correctly-rounded-divide-sqrt)
 set(flags ${language} -emit-llvm -O2 -fno-vectorize -fno-slp-vectorize -fomit-frame-pointer -fno-ident
           -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Wall -Wextra
           -Wno-unused-function -Wno-c23-extensions
-          "-I${CMAKE_CURRENT_SOURCE_DIR}/include")
-# Clang doubts that SPIR has some of the atomics, but emits the instructions all the same.
+          "-I${CMAKE_CURRENT_SOURCE_DIR}/include" "-I$<TARGET_PROPERTY:weft_abi,INTERFACE_INCLUDE_DIRECTORIES>")
+# Clang warns that SPIR may not support some of the atomic operations, but emits the instructions anyway.
 list(APPEND flags -Wno-atomic-alignment)
 if(WEFT_WARNINGS_AS_ERRORS)
   list(APPEND flags -Werror)

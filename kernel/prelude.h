@@ -1,4 +1,5 @@
-// Comes before every program, after Clang's own header: what Clang does not declare, or declares wrongly.
+// Included before every program, after Clang's opencl-c-base.h. It adds what Clang does not declare, and
+// replaces what Clang declares wrongly.
 
 #ifndef __SPIR__
 #define __SPIR__ 1
@@ -26,7 +27,7 @@
 #define __WEFT_IF_DOUBLE(declarations)
 #endif
 
-// Clang crashes on its own null values of these types.
+// Clang crashes on its own definitions of CLK_NULL_EVENT, CLK_NULL_QUEUE and CLK_NULL_RESERVE_ID.
 #ifdef __cplusplus
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"

@@ -1,4 +1,4 @@
-// cl_ext_float_atomics.
+// The atomic functions of cl_ext_float_atomics.
 //
 // For each TYPE in: float double
 #define WIDTH 1
@@ -7,7 +7,7 @@
 
 typedef PASTE(atomic_, TYPE) atomic;
 
-/// Tries until no other work-item has got in between.
+/// A compare-and-swap loop that stores `result`, which is computed from `seen`, and returns the old value.
 #define RETRY(space, result)                                                                             \
   {                                                                                                      \
     space ugentype* const bits = (space ugentype*)object;                                                \
@@ -17,16 +17,18 @@ typedef PASTE(atomic_, TYPE) atomic;
     return from_bits(seen);                                                                              \
   }
 
-/// A GPU's own addition of floats flushes denormals, which cannot change a sum with a larger term than this.
-#define ADD(space, term)                                                                     \
-  {                                                                                          \
-    if (__weft_is_gpu() && sizeof(TYPE) == 4 && __builtin_elementwise_abs(term) < 0x1p-100f) \
-      RETRY(space, from_bits(seen) + (term))                                                 \
-    return __atomic_fetch_add((space TYPE*)object, term, order);                             \
+/// Adds `term` atomically. If the target's instruction flushes subnormals, a tiny term uses the loop instead.
+/// A subnormal cannot change a sum whose other term is at least 2^-100.
+#define ADD(space, term)                                               \
+  {                                                                    \
+    if (__weft_atomic_add_flushes_subnormals() && sizeof(TYPE) == 4 && \
+        __builtin_elementwise_abs(term) < 0x1p-100f)                   \
+      RETRY(space, from_bits(seen) + (term))                           \
+    return __atomic_fetch_add((space TYPE*)object, term, order);       \
   }
 
 #define DEFINE_UPDATE(space, name, ...) \
-  DEFINE_FORMS(TYPE, atomic_fetch_##name, (volatile space atomic * object, TYPE operand), __VA_ARGS__)
+  DEFINE_FORMS(space, TYPE, atomic_fetch_##name, (volatile space atomic * object, TYPE operand), __VA_ARGS__)
 
 #define DEFINE_UPDATES(space)                                             \
   DEFINE_UPDATE(space, add, ADD(space, operand))                          \

@@ -9,27 +9,28 @@
     return __atomic_##operation((space TYPE*)object, operand, __ATOMIC_RELAXED); \
   }
 
-// The specification orders nothing around any of these. But programs build locks from the two exchanges, and
-// leave out the fences. That never worked on a GPU, where they would be slow.
-#define IF_FENCED(order) (__weft_is_gpu() ? __ATOMIC_RELAXED : order)
+// The specification makes all of these relaxed. But programs build locks from the two exchanges and omit the
+// fences, so on a CPU the exchanges acquire and release. Such locks never worked on GPUs, where fences are
+// slow.
+#define EXCHANGE_ORDER(order) (__weft_has_relaxed_legacy_exchanges() ? __ATOMIC_RELAXED : order)
 
-#define DEFINE_ATOMICS(prefix, space)                                                                      \
-  DEFINE_UPDATE(prefix##add, space, fetch_add)                                                             \
-  DEFINE_UPDATE(prefix##sub, space, fetch_sub)                                                             \
-  DEFINE_UPDATE(prefix##min, space, fetch_min)                                                             \
-  DEFINE_UPDATE(prefix##max, space, fetch_max)                                                             \
-  DEFINE_UPDATE(prefix##and, space, fetch_and)                                                             \
-  DEFINE_UPDATE(prefix## or, space, fetch_or)                                                              \
-  DEFINE_UPDATE(prefix## xor, space, fetch_xor)                                                            \
-  OVERLOAD TYPE prefix##inc(volatile space TYPE* object) { return prefix##add(object, K(1)); }             \
-  OVERLOAD TYPE prefix##dec(volatile space TYPE* object) { return prefix##sub(object, K(1)); }             \
-  OVERLOAD TYPE prefix##xchg(volatile space TYPE* object, TYPE value) {                                    \
-    return __atomic_exchange_n((space TYPE*)object, value, IF_FENCED(__ATOMIC_ACQ_REL));                   \
-  }                                                                                                        \
-  OVERLOAD TYPE prefix##cmpxchg(volatile space TYPE* object, TYPE expected, TYPE value) {                  \
-    __atomic_compare_exchange_n((space TYPE*)object, &expected, value, false, IF_FENCED(__ATOMIC_ACQ_REL), \
-                                IF_FENCED(__ATOMIC_ACQUIRE));                                              \
-    return expected;                                                                                       \
+#define DEFINE_ATOMICS(prefix, space)                                                                \
+  DEFINE_UPDATE(prefix##add, space, fetch_add)                                                       \
+  DEFINE_UPDATE(prefix##sub, space, fetch_sub)                                                       \
+  DEFINE_UPDATE(prefix##min, space, fetch_min)                                                       \
+  DEFINE_UPDATE(prefix##max, space, fetch_max)                                                       \
+  DEFINE_UPDATE(prefix##and, space, fetch_and)                                                       \
+  DEFINE_UPDATE(prefix## or, space, fetch_or)                                                        \
+  DEFINE_UPDATE(prefix## xor, space, fetch_xor)                                                      \
+  OVERLOAD TYPE prefix##inc(volatile space TYPE* object) { return prefix##add(object, K(1)); }       \
+  OVERLOAD TYPE prefix##dec(volatile space TYPE* object) { return prefix##sub(object, K(1)); }       \
+  OVERLOAD TYPE prefix##xchg(volatile space TYPE* object, TYPE value) {                              \
+    return __atomic_exchange_n((space TYPE*)object, value, EXCHANGE_ORDER(__ATOMIC_ACQ_REL));        \
+  }                                                                                                  \
+  OVERLOAD TYPE prefix##cmpxchg(volatile space TYPE* object, TYPE expected, TYPE value) {            \
+    __atomic_compare_exchange_n((space TYPE*)object, &expected, value, false,                        \
+                                EXCHANGE_ORDER(__ATOMIC_ACQ_REL), EXCHANGE_ORDER(__ATOMIC_ACQUIRE)); \
+    return expected;                                                                                 \
   }
 
 DEFINE_ATOMICS(atom_, global)

@@ -1,5 +1,5 @@
-// enqueue_kernel, under the names that Clang calls, and enqueue_marker. Every child starts after its parent
-// has ended, which suits each of the flags.
+// enqueue_marker, and the functions that Clang calls for enqueue_kernel. A child always starts after its
+// parent has ended, which satisfies every kernel_enqueue_flags_t.
 #include "queue.h"
 
 typedef const generic clk_event_t* WaitList;
@@ -8,34 +8,35 @@ OVERLOAD queue_t get_default_queue(void) {
   return __weft_recast_to_queue(child_queue()->has_default_queue ? child_queue() : NULL);
 }
 
-/// Null if the queue is full.
-static global Command* take_room(ulong bytes) {
-  global Queue* const queue = child_queue();
+/// Reserves space for a command in the queue. Returns null if the queue is full.
+static global ChildCommand* reserve_bytes(ulong bytes) {
+  global ChildQueue* const queue = child_queue();
   uint used = __atomic_load_n(&queue->used, __ATOMIC_RELAXED);
   do {
     if (bytes > queue->capacity - used) return NULL;
   } while (!__atomic_compare_exchange_n(&queue->used, &used, used + bytes, false, __ATOMIC_RELAXED,
                                         __ATOMIC_RELAXED));
-  return (global Command*)(uintptr_t)(queue->commands + used);
+  return (global ChildCommand*)(uintptr_t)(queue->commands + used);
 }
 
-/// Adds a marker, with room after its wait list. Null if it cannot.
-static global Command* add_command(queue_t queue, uint wait_count, WaitList waits, generic clk_event_t* event,
-                                   ulong room) {
+/// Appends a marker command with `extra_bytes` after its wait list. Returns null if an argument is invalid,
+/// or if there is no free event or no space.
+static global ChildCommand* add_command(queue_t queue, uint wait_count, WaitList waits,
+                                        generic clk_event_t* event, ulong extra_bytes) {
   if (address_of(queue) == NULL || (wait_count != 0 && waits == NULL)) return NULL;
   for (uint i = 0; i < wait_count; ++i)
     if (!is_valid_event(waits[i])) return NULL;
   const clk_event_t own = event != NULL ? create_user_event() : __weft_recast_to_event(NULL);
   if (event != NULL && !is_valid_event(own)) return NULL;
-  const ulong bytes = sizeof(Command) + 8UL * wait_count + (room + 7) / 8 * 8;
-  global Command* const command = take_room(bytes);
+  const ulong bytes = sizeof(ChildCommand) + 8UL * wait_count + (extra_bytes + 7) / 8 * 8;
+  global ChildCommand* const command = reserve_bytes(bytes);
   if (command == NULL) {
     release_event(own);
     return NULL;
   }
 
-  // The command has a reference to each of its events.
-  *command = (Command){.bytes = bytes, .wait_count = wait_count, .event = (uintptr_t)address_of(own)};
+  // The command holds a reference to its own event and to each event in its wait list.
+  *command = (ChildCommand){.bytes = bytes, .wait_count = wait_count, .event = (uintptr_t)address_of(own)};
   retain_event(own);
   for (uint i = 0; i < wait_count; ++i) {
     retain_event(waits[i]);
@@ -52,20 +53,21 @@ OVERLOAD int enqueue_marker(queue_t queue, uint wait_count, WaitList waits, gene
 
 static bool can_launch(const private ndrange_t* range, uint local_count, const private size_t* local_sizes) {
   if (range->workDimension - 1 >= 3 || items_per_group(range) > child_queue()->max_group_size) return false;
-  size_t room = child_queue()->local_bytes;
+  size_t available = child_queue()->local_bytes;
   for (uint i = 0; i < local_count; ++i) {
-    if (local_sizes[i] == 0 || local_sizes[i] > room) return false;
-    room -= local_sizes[i];
+    if (local_sizes[i] == 0 || local_sizes[i] > available) return false;
+    available -= local_sizes[i];
   }
   return true;
 }
 
-/// The compiler has put the block's number for the address of its kernel.
+/// `number` is not a real address: the compiler has replaced the address of the block's kernel with the
+/// block's number.
 int __enqueue_block(queue_t queue, private ndrange_t* range, uint wait_count, WaitList waits,
                     generic clk_event_t* event, generic void* number, generic void* captured,
                     uint captured_bytes, uint local_count, private size_t* local_sizes) {
   if (!can_launch(range, local_count, local_sizes)) return CLK_ENQUEUE_FAILURE;
-  global Command* const command =
+  global ChildCommand* const command =
       add_command(queue, wait_count, waits, event, 8UL * local_count + captured_bytes);
   if (command == NULL) return CLK_ENQUEUE_FAILURE;
   command->block = (uintptr_t)number;
@@ -83,7 +85,7 @@ int __enqueue_block(queue_t queue, private ndrange_t* range, uint wait_count, Wa
   return CLK_SUCCESS;
 }
 
-/// Clang starts what a block has captured with its size.
+/// Clang's block literal, at `captured`, starts with its own size.
 int __enqueue_kernel_events_varargs(queue_t queue, int, private ndrange_t* range, uint wait_count,
                                     WaitList waits, generic clk_event_t* event, generic void* number,
                                     generic uint* captured, uint local_count, private size_t* local_sizes) {

@@ -1,12 +1,13 @@
 #include "queue.h"
 
-static global Event* event_at(clk_event_t event) { return address_of(event); }
+static global ChildEvent* event_at(clk_event_t event) { return address_of(event); }
 
 OVERLOAD bool is_valid_event(clk_event_t event) { return event_at(event) != NULL; }
 
 OVERLOAD clk_event_t create_user_event(void) {
-  for (uint tries = 0; tries < EVENT_COUNT; ++tries) {
-    global Event* const event = &child_queue()->events[atomic_inc(&child_queue()->next_event) % EVENT_COUNT];
+  for (uint tries = 0; tries < child_event_count; ++tries) {
+    global ChildEvent* const event =
+        &child_queue()->events[atomic_inc(&child_queue()->next_event) % child_event_count];
     if (atomic_cmpxchg(&event->references, 0, 1) != 0) continue;
     event->status = CL_SUBMITTED;
     event->profile = 0;

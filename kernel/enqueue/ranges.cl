@@ -1,5 +1,5 @@
-// ndrange_t, and the questions about blocks, under the names that Clang calls. No answer depends on the
-// block.
+// The constructors of ndrange_t, and the functions that Clang calls for the queries about blocks. Every block
+// gets the same answers.
 #include "queue.h"
 
 #define DEFINE_RANGES(dimensions, Sizes, SIZE)                                                    \
@@ -40,7 +40,7 @@ uint __get_kernel_sub_group_count_for_ndrange_impl(private ndrange_t* range, gen
   return (items_per_group(range) + child_queue()->sub_group_size - 1) / child_queue()->sub_group_size;
 }
 
-// Only SPIR-V has these.
+// Only SPIR-V has instructions for these two queries.
 uint __get_kernel_max_sub_groups(void) {
   return child_queue()->max_group_size / child_queue()->sub_group_size;
 }

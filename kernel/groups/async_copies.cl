@@ -1,10 +1,10 @@
-// Copies between global and local memory. The group's work-items share each copy and make it at once, so
-// waiting for it is a barrier.
+// Asynchronous copies between global and local memory. The work-items of the group share each copy and make
+// it immediately, so waiting for it is just a barrier.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong half float double
 #include "group.h"
 
-/// `moved` is the type that is copied: a vector of three counts as one of four.
+/// `moved` is the type that is actually copied: a vector of three elements is copied as one of four.
 #define DEFINE_COPIES(type, moved, to_space, from_space, to_step, from_step)                              \
   OVERLOAD event_t async_work_group_strided_copy(to_space type* to, const from_space type* from,          \
                                                  size_t count, size_t stride, event_t event) {            \

@@ -3,7 +3,7 @@
 // For each TYPE in: int uint long ulong half float double
 #include "shuffle.h"
 
-// The two operands of a shift are as one sub-group of twice the size.
+// shuffle_down and shuffle_up treat their two values as one sub-group of twice the size.
 #define DEFINE_SHUFFLES(type)                                                                            \
   OVERLOAD type intel_sub_group_shuffle_xor(type x, uint mask) {                                         \
     return intel_sub_group_shuffle(x, __weft_lane() ^ mask);                                             \

@@ -1,13 +1,11 @@
-// The operations that collectives combine values with, in a file that is compiled for each scalar TYPE.
+// The operations of reductions and scans. For files that are compiled for each scalar TYPE.
 #pragma once
 
 #include "group.h"
 #include "type_traits.h"
 
-/// A constant at every call, so that only one case of each switch remains.
+/// Always passed as a constant, so that only one case of each switch remains after inlining.
 typedef enum { ADD, MUL, MIN, MAX, AND, OR, XOR } Operation;
-
-#define INLINE static inline __attribute__((always_inline))
 
 INLINE TYPE combine(Operation operation, TYPE x, TYPE y) {
   switch (operation) {
@@ -20,7 +18,7 @@ INLINE TYPE combine(Operation operation, TYPE x, TYPE y) {
     case AND: return x & y;
     case OR: return x | y;
     case XOR: return x ^ y;
-    // Unsigned arithmetic wraps.
+    // These use unsigned arithmetic, so that overflow is defined.
     case MUL: return (ulong)x * (ulong)y;
     default: return (ulong)x + (ulong)y;
 #endif

@@ -1,10 +1,10 @@
-// Moves a scalar between the lanes of a sub-group, in a file that is compiled for each TYPE.
+// Moves a scalar between the lanes of a sub-group. For files that are compiled for each scalar TYPE.
 #pragma once
 
-#include "group.h"
+#include "lane_sets.h"
 #include "type_traits.h"
 
-/// The `x` of that lane, modulo the sub-group size.
+/// Returns the `x` of lane `lane`, modulo the sub-group size.
 static inline TYPE from_lane(TYPE x, uint lane) {
 #if BITS(TYPE) == 64
   const UNSIGNED(TYPE) bits = __weft_shuffle_64(__builtin_astype(x, ulong), lane);

@@ -1,12 +1,12 @@
-// Reductions and scans over a sub-group. All are made from an inclusive scan in log2(size) steps.
+// Reductions and scans over a sub-group. Each is built from an inclusive scan, which takes log2(size) steps.
 //
 // For each TYPE in: char uchar short ushort int uint long ulong half float double
 #include "scan.h"
 
-/// Lanes that make no call hold nothing, so each lane links to the one before it in `lanes`, and each step
-/// doubles the reach of the links.
-INLINE TYPE scan_some(Operation operation, TYPE x, uint lanes) {
-  int link = highest_lane(lanes & lower_lanes());
+/// An inclusive scan over only `lanes`, by pointer jumping. Each lane starts with a link to the previous lane
+/// in the set, and each step doubles the distance that the links span.
+INLINE TYPE scan_some(Operation operation, TYPE x, LaneSet lanes) {
+  int link = highest_lane(both(lanes, lower_lanes()));
   FOR_EACH_STEP(step) {
     const TYPE lower = from_lane(x, link);
     const int next = __weft_shuffle_32(link, link);
@@ -16,17 +16,15 @@ INLINE TYPE scan_some(Operation operation, TYPE x, uint lanes) {
   return x;
 }
 
-/// The running total of another lane, or of none if `lane` is negative.
+/// Returns the `total` of another lane, or the operation's identity if `lane` is negative.
 INLINE TYPE total_at(int lane, Operation operation, TYPE total) {
   const TYPE other = from_lane(total, lane);
   return lane >= 0 ? other : identity(operation);
 }
 
-INLINE TYPE reduce_some(Operation operation, TYPE x, uint lanes) {
+INLINE TYPE reduce_some(Operation operation, TYPE x, LaneSet lanes) {
   return from_lane(scan_some(operation, x, lanes), highest_lane(lanes));
 }
-
-static uint own_cluster(uint size) { return first_lanes(size) << (__weft_lane() & -size); }
 
 #define DEFINE_UNIFORM(name, operation)                                                    \
   OVERLOAD TYPE sub_group_scan_inclusive_##name(TYPE x) { return scan_all(operation, x); } \
@@ -37,19 +35,19 @@ static uint own_cluster(uint size) { return first_lanes(size) << (__weft_lane() 
     return from_lane(scan_all(operation, x), highest_lane(active_lanes()));                \
   }
 
-#define DEFINE_NON_UNIFORM(name, operation)                                                          \
-  OVERLOAD TYPE sub_group_non_uniform_scan_inclusive_##name(TYPE x) {                                \
-    return scan_some(operation, x, active_lanes());                                                  \
-  }                                                                                                  \
-  OVERLOAD TYPE sub_group_non_uniform_scan_exclusive_##name(TYPE x) {                                \
-    const uint lanes = active_lanes();                                                               \
-    return total_at(highest_lane(lanes & lower_lanes()), operation, scan_some(operation, x, lanes)); \
-  }                                                                                                  \
-  OVERLOAD TYPE sub_group_non_uniform_reduce_##name(TYPE x) {                                        \
-    return reduce_some(operation, x, active_lanes());                                                \
-  }                                                                                                  \
-  OVERLOAD TYPE sub_group_clustered_reduce_##name(TYPE x, uint cluster_size) {                       \
-    return reduce_some(operation, x, active_lanes() & own_cluster(cluster_size));                    \
+#define DEFINE_NON_UNIFORM(name, operation)                                                               \
+  OVERLOAD TYPE sub_group_non_uniform_scan_inclusive_##name(TYPE x) {                                     \
+    return scan_some(operation, x, active_lanes());                                                       \
+  }                                                                                                       \
+  OVERLOAD TYPE sub_group_non_uniform_scan_exclusive_##name(TYPE x) {                                     \
+    const LaneSet lanes = active_lanes();                                                                 \
+    return total_at(highest_lane(both(lanes, lower_lanes())), operation, scan_some(operation, x, lanes)); \
+  }                                                                                                       \
+  OVERLOAD TYPE sub_group_non_uniform_reduce_##name(TYPE x) {                                             \
+    return reduce_some(operation, x, active_lanes());                                                     \
+  }                                                                                                       \
+  OVERLOAD TYPE sub_group_clustered_reduce_##name(TYPE x, uint cluster_size) {                            \
+    return reduce_some(operation, x, both(active_lanes(), own_cluster(cluster_size)));                    \
   }
 
 DEFINE_UNIFORM(add, ADD)

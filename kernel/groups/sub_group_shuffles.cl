@@ -18,7 +18,7 @@ OVERLOAD TYPE sub_group_clustered_rotate(TYPE x, int delta, uint cluster_size) {
 OVERLOAD TYPE sub_group_broadcast_first(TYPE x) { return from_lane(x, lowest_lane(active_lanes())); }
 
 OVERLOAD int sub_group_non_uniform_all_equal(TYPE x) {
-  return __weft_ballot(x != sub_group_broadcast_first(x)) == 0;
+  return is_empty(ballot(x != sub_group_broadcast_first(x)));
 }
 
 #define DEFINE_VECTOR_BROADCAST(width, name)                                   \
@@ -31,7 +31,7 @@ OVERLOAD TYPE sub_group_non_uniform_broadcast(TYPE x, uint lane) { return from_l
 FOR_EACH_VECTOR_WIDTH(DEFINE_VECTOR_BROADCAST, sub_group_non_uniform_broadcast)
 
 OVERLOAD TYPE sub_group_broadcast(TYPE x, uint lane) {
-  gather_lanes();
+  converge_lanes();
   return from_lane(x, lane);
 }
 FOR_EACH_VECTOR_WIDTH(DEFINE_VECTOR_BROADCAST, sub_group_broadcast)

@@ -1,4 +1,4 @@
-// The image built-ins of one shape: queries, reads and writes.
+// The queries, reads and writes for one image type, which SHAPE names.
 //
 // For each SHAPE in: 1d 1d_buffer 1d_array 2d 2d_depth 2d_array 2d_array_depth 3d
 #include "shape.h"
@@ -8,8 +8,8 @@
   OVERLOAD type name(write_only IMAGE image) { return value; } \
   OVERLOAD type name(read_write IMAGE image) { return value; }
 
-DEFINE_QUERY(int, get_image_channel_order, channel_order(format_of(image)))
-DEFINE_QUERY(int, get_image_channel_data_type, channel_type(format_of(image)))
+DEFINE_QUERY(int, get_image_channel_order, channel_order_in(format_of(image)))
+DEFINE_QUERY(int, get_image_channel_data_type, channel_type_in(format_of(image)))
 DEFINE_QUERY(int, get_image_width, descriptor_of(image)->width)
 #if DIMENSIONS > 1
 DEFINE_QUERY(int, get_image_height, descriptor_of(image)->height)
@@ -38,7 +38,7 @@ static OVERLOAD Texel texel_at(Image image, uint format, uint sampler, IntCoordi
                           nearest_layer(image, LAYER(at)));
 }
 
-// Reads, in the two families that all colour types are converted from.
+// Every read is done as float4 or as uint4, and then converted to the built-in's result type.
 static OVERLOAD float4 read_float(Image image, uint format, uint sampler, IntCoordinates at) {
   return __image_decode_float(format, texel_at(image, format, sampler, at));
 }

@@ -1,19 +1,19 @@
-// Between a pixel's bits and its colour: a texel is cut into channels, each is converted, and they are put in
-// the order red, green, blue, alpha.
+// Converts between a pixel's bits and its colour. Decoding splits a texel into channels, converts each, and
+// orders them as red, green, blue and alpha. Encoding does the reverse.
 #include "format.h"
 
 #define CONVERT(type, x) __builtin_convertvector(x, type)
 
-/// All ones, as wide as each channel.
+/// Returns, for each channel, a mask with as many low bits set as the channel has.
 static uint4 channel_masks(uint format) { return (uint4)UINT_MAX >> (32 - channel_bits(format)); }
 
 static uint4 highest_values(uint format) { return channel_masks(format) >> (is_signed(format) ? 1 : 0); }
 
-/// Extends each channel to 32 bits.
+/// Splits a texel into its channels, and extends each to 32 bits.
 static uint4 unpack(uint format, Texel texel) {
   const uint4 bits = channel_bits(format);
   const uint4 words = bits.x == 32 ? texel : bits.x == 16 ? texel.xxyy : texel.xxxx;
-  // Shifts count modulo 32.
+  // OpenCL C takes shift counts modulo 32, which gives each channel's offset within its word.
   const uint4 lowered = words >> channel_starts(format);
   if (!is_signed(format)) return lowered & channel_masks(format);
   return as_uint4(as_int4(lowered << (32 - bits)) >> (32 - bits));
@@ -28,9 +28,9 @@ static Texel pack(uint format, uint4 channels) {
   }
 }
 
-/// `one` is the alpha of a format without it.
+/// Reorders channels as red, green, blue and alpha. `one` is the alpha for a format that has none.
 static uint4 to_rgba(uint format, uint4 channels, uint one) {
-  switch (channel_order(format)) {
+  switch (channel_order_in(format)) {
     case CLK_R:
     case CLK_DEPTH: return (uint4)(channels.x, 0, 0, one);
     case CLK_A: return (uint4)(0, 0, 0, channels.x);
@@ -48,7 +48,7 @@ static uint4 to_rgba(uint format, uint4 channels, uint one) {
 }
 
 static uint4 from_rgba(uint format, uint4 colour) {
-  switch (channel_order(format)) {
+  switch (channel_order_in(format)) {
     case CLK_A: return colour.wwww;
     case CLK_RA: return colour.xwww;
     case CLK_RGB: return (uint4)(colour.zyx, 0);
@@ -62,16 +62,16 @@ static uint4 from_rgba(uint format, uint4 colour) {
 static float from_srgb(float x) { return x <= 0.04045f ? x / 12.92f : powr((x + 0.055f) / 1.055f, 2.4f); }
 
 static float4 channel_values(uint format, uint4 channels) {
-  if (channel_type(format) == CLK_FLOAT) return as_float4(channels);
-  if (channel_type(format) == CLK_HALF_FLOAT) return CONVERT(float4, as_half4(CONVERT(ushort4, channels)));
-  // For every width, the highest value times its reciprocal rounds to exactly 1.
+  if (channel_type_in(format) == CLK_FLOAT) return as_float4(channels);
+  if (channel_type_in(format) == CLK_HALF_FLOAT) return CONVERT(float4, as_half4(CONVERT(ushort4, channels)));
+  // For every channel width, the highest value times its reciprocal rounds to exactly 1.
   const float4 values = CONVERT(float4, as_int4(channels)) * (1.0f / CONVERT(float4, highest_values(format)));
   return is_signed(format) ? (values < -1.0f ? -1.0f : values) : values;
 }
 
 static uint4 channels_for(uint format, float4 values) {
-  if (channel_type(format) == CLK_FLOAT) return as_uint4(values);
-  if (channel_type(format) == CLK_HALF_FLOAT) return CONVERT(uint4, as_ushort4(CONVERT(half4, values)));
+  if (channel_type_in(format) == CLK_FLOAT) return as_uint4(values);
+  if (channel_type_in(format) == CLK_HALF_FLOAT) return CONVERT(uint4, as_ushort4(CONVERT(half4, values)));
   const float4 highest = CONVERT(float4, highest_values(format));
   float4 scaled = values * highest;
   // A NaN becomes zero.
@@ -79,13 +79,13 @@ static uint4 channels_for(uint format, float4 values) {
   const float4 lowest = is_signed(format) ? -highest - 1.0f : 0.0f;
   scaled = scaled > lowest ? scaled : lowest;
   scaled = scaled < highest ? scaled : highest;
-  // This sum has the nearest integer in its lowest bits.
+  // Adding 1.5 * 2^23 rounds to the nearest integer, and leaves that in the low bits of the float.
   return as_uint4(scaled + 0x1.8p23f);
 }
 
 PRUNED float4 __image_decode_float(uint format, Texel texel) {
   float4 values = channel_values(format, unpack(format, texel));
-  if (channel_order(format) == CLK_sRGBA || channel_order(format) == CLK_sBGRA) {
+  if (channel_order_in(format) == CLK_sRGBA || channel_order_in(format) == CLK_sBGRA) {
     values.xyz = (float3)(from_srgb(values.x), from_srgb(values.y), from_srgb(values.z));
   }
   return as_float4(to_rgba(format, as_uint4(values), as_uint(1.0f)));

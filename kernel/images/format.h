@@ -1,10 +1,10 @@
-// How a format lays out a pixel's channels, which are numbered as they lie in memory.
+// The layout of a pixel's channels in each format. Channels are numbered in memory order.
 #pragma once
 
 #include "image.h"
 
 static inline uint channel_count(uint format) {
-  switch (channel_order(format)) {
+  switch (channel_order_in(format)) {
     case CLK_R:
     case CLK_A:
     case CLK_INTENSITY:
@@ -16,9 +16,9 @@ static inline uint channel_count(uint format) {
   }
 }
 
-/// The width of each channel. A packed pixel has blue in its lowest bits.
+/// Returns the width of each channel in bits. In a packed format, blue is in the lowest bits.
 static inline uint4 channel_bits(uint format) {
-  switch (channel_type(format)) {
+  switch (channel_type_in(format)) {
     case CLK_UNORM_SHORT_565: return (uint4)(5, 6, 5, 0);
     case CLK_UNORM_SHORT_555: return (uint4)(5, 5, 5, 1);
     case CLK_UNORM_INT_101010: return (uint4)(10, 10, 10, 2);
@@ -33,7 +33,7 @@ static inline uint4 channel_bits(uint format) {
   }
 }
 
-/// Where each channel starts, in bits.
+/// Returns the bit offset of each channel.
 static inline uint4 channel_starts(uint format) {
   const uint4 bits = channel_bits(format);
   return (uint4)(0, bits.x, bits.x + bits.y, bits.x + bits.y + bits.z);
@@ -45,7 +45,7 @@ static inline uint pixel_bytes(uint format) {
 }
 
 static inline bool is_signed(uint format) {
-  const uint type = channel_type(format);
+  const uint type = channel_type_in(format);
   return type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16 || type == CLK_SIGNED_INT8 ||
          type == CLK_SIGNED_INT16 || type == CLK_SIGNED_INT32;
 }

@@ -1,5 +1,5 @@
-// The block reads and writes of cl_intel_subgroups. Neighbouring lanes move neighbouring words, and a
-// vector's elements are a sub-group apart in a buffer and a row apart in an image.
+// The block reads and writes of cl_intel_subgroups. Consecutive lanes access consecutive 32-bit words. The
+// elements of one lane's vector are a sub-group size apart in a buffer, and a row apart in an image.
 //
 // For each WIDTH in: 1 2 4 8
 #include "format.h"
@@ -22,7 +22,7 @@ static global uchar* row_of(Image image, int y) {
   return (global uchar*)(uintptr_t)(image->pixels + y * image->row_pitch);
 }
 
-/// `at.x` counts bytes. Each pixel outside the image reads as the nearest one inside.
+/// `at.x` is in bytes. A pixel outside the image reads as the nearest pixel inside.
 static uintn read_words(Image image, uint format, int2 at) {
   const int size = pixel_bytes(format), last = (image->width - 1) * size;
   uintn words = 0;

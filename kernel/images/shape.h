@@ -1,4 +1,4 @@
-// One kind of image, in a file that is compiled for each SHAPE.
+// The properties of one image type. For files that are compiled for each SHAPE.
 #pragma once
 
 #include "image.h"
@@ -23,7 +23,7 @@
 #define PICK_SAMPLED(dimensions, array, depth, sampled, ...) sampled
 #define PICK_COORDINATES(dimensions, array, depth, sampled, coordinates) coordinates
 
-#define DIMENSIONS SHAPE_FACT(PICK_DIMENSIONS)  ///< Without the layers of an array.
+#define DIMENSIONS SHAPE_FACT(PICK_DIMENSIONS)  ///< Does not count an array's layers.
 #define IS_ARRAY SHAPE_FACT(PICK_ARRAY)
 #define IS_DEPTH SHAPE_FACT(PICK_DEPTH)
 #define IS_SAMPLED SHAPE_FACT(PICK_SAMPLED)
@@ -32,7 +32,7 @@
 typedef PASTE(int, SHAPE_FACT(PICK_COORDINATES)) IntCoordinates;
 typedef PASTE(float, SHAPE_FACT(PICK_COORDINATES)) FloatCoordinates;
 
-/// The coordinates within a layer, as a vector of three.
+/// Gives the coordinates within a layer, as a vector of three elements.
 #if DIMENSIONS == 1 && !IS_ARRAY
 #define POINT(type, coordinates) (type)(coordinates, 0, 0)
 #elif DIMENSIONS == 1

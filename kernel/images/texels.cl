@@ -1,15 +1,16 @@
 // Loads and stores of whole pixels.
 #include "format.h"
 
-// An image may use the application's memory, which is aligned only to its channels.
+// An image may be in the application's memory, where a pixel is only as aligned as its channels.
 typedef ushort __attribute__((aligned(1))) Bytes2;
 typedef uint __attribute__((aligned(1))) Bytes4;
 typedef uint2 __attribute__((aligned(1))) Bytes8;
 typedef uint4 __attribute__((aligned(1))) Bytes16;
 
-/// A GPU's copy is aligned to its pixels, and it would otherwise load each byte alone.
+/// Accesses the pixel at `index`. Where pixels are aligned, this tells the optimiser so, since a GPU would
+/// otherwise access each byte separately.
 #define PIXEL(type) \
-  ((global type*)(__weft_is_gpu() ? __builtin_align_down(slice, sizeof(type)) : slice))[index]
+  ((global type*)(__weft_has_aligned_pixels() ? __builtin_align_down(slice, sizeof(type)) : slice))[index]
 
 static bool contains(Image image, int3 position) {
   return ((uint)position.x < image->width) & ((uint)position.y < image->height) &
@@ -20,7 +21,8 @@ static global uchar* slice_at(Image image, int3 position) {
   return (global uchar*)(size_t)image->pixels + position.z * (size_t)image->slice_pitch;
 }
 
-/// A slice has fewer than 2^31 pixels, padding included. With 32-bit indices a gather takes half the work.
+/// A slice has fewer than 2^31 pixels, including padding. A gather with 32-bit indices takes half as many
+/// instructions as one with 64.
 static int index_in_slice(Image image, uint format, int3 position) {
   return position.y * (int)(image->row_pitch / pixel_bytes(format)) + position.x;
 }

@@ -1,25 +1,13 @@
-// Pipes, under the names that Clang calls. A pipe is a ring in which nobody ever waits: a reservation fails
-// unless all its slots are ready. So a kernel may read one while another kernel writes it.
+// The functions that Clang calls for pipes. A pipe is a ring buffer, and no operation on it blocks: a
+// reservation fails unless all its slots are ready. One kernel may read a pipe while another writes it.
 #include "../groups/group.h"
+#include "abi/pipe.h"
 
-/// As in lib/abi/pipe.h.
-typedef struct {
-  uint turn;      ///< Twice the laps that it has finished, plus one if it is full.
-  uint reserved;  ///< The length of the reservation that starts here.
-} Slot;
-
-typedef struct {
-  __attribute__((aligned(64))) ulong reads;  ///< How many packets were ever reserved for reading.
-  __attribute__((aligned(64))) ulong writes;
-  __attribute__((aligned(64))) uint capacity;
-  uint packet_bytes;
-} Header;
-
-typedef global Header* Pipe;
-/// The index of its first slot, plus one. Zero if it failed.
+typedef global struct PipeHeader* Pipe;
+/// The index of the reservation's first slot, plus one. Zero if the reservation failed.
 typedef uint Reservation;
 
-// The two ends mangle alike, so they cannot be overloads.
+// Read-only and write-only pipes have the same mangling, so these cannot be overloads.
 PURE Pipe __weft_recast_from_read_end(read_only pipe int);
 PURE Pipe __weft_recast_from_write_end(write_only pipe int);
 #define RING(verb) __weft_recast_from_##verb##_end(end)
@@ -31,7 +19,7 @@ static reserve_id_t id_of(Reservation held) {
 }
 static Reservation reservation_of(reserve_id_t id) { return (uintptr_t)address_of(id); }
 
-static global Slot* slots_of(Pipe ring) { return (global Slot*)(ring + 1); }
+static global struct PipeSlot* slots_of(Pipe ring) { return (global struct PipeSlot*)(ring + 1); }
 
 static uint index_in(Pipe ring, Reservation held, uint offset) {
   const uint first = held - 1, to_end = ring->capacity - first;
@@ -57,7 +45,8 @@ static Reservation reserve(Pipe ring, uint count, bool to_read) {
   global ulong* const counter = to_read ? &ring->reads : &ring->writes;
   ulong position = __atomic_load_n(counter, __ATOMIC_ACQUIRE);
   bool ready;
-  // Adding nothing confirms that the slots were not ready for that position, and not merely taken meanwhile.
+  // If the slots are not ready, the exchange leaves the counter as it is. That still confirms that `position`
+  // was current, and that the slots were not just taken by another work-item.
   do ready = are_ready(ring, position, count, to_read);
   while (!__atomic_compare_exchange_n(counter, &position, position + (ready ? count : 0), false,
                                       __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
@@ -89,7 +78,7 @@ static uint packets_in(Pipe ring) {
 
 OVERLOAD bool is_valid_reserve_id(reserve_id_t id) { return reservation_of(id) != 0; }
 
-// The first work-item of a group acts for it.
+// The first work-item of the work-group or sub-group reserves and commits for all of them.
 #define DEFINE_FOR_GROUP(group, is_first, verb, End, to_read)                               \
   reserve_id_t __##group##_reserve_##verb##_pipe(End end, uint count, uint, uint) {         \
     return id_of(group##_broadcast(is_first ? reserve(RING(verb), count, to_read) : 0, 0)); \

@@ -1,4 +1,4 @@
-// Finding out where a generic pointer points. Clang turns to_global(p) into __to_global(p), and so on.
+// The address space functions for generic pointers. Clang turns to_global(p) into __to_global(p), and so on.
 #include "overloads.h"
 
 global void* __to_global(generic void* pointer) {

@@ -1,4 +1,4 @@
-// cl_khr_kernel_clock: one counter serves each scope that a device has.
+// The functions of cl_khr_kernel_clock. Every scope reads the same hardware counter.
 #include "overloads.h"
 
 #define DEFINE_CLOCK(scope)                                                        \

@@ -1,7 +1,7 @@
 // The work-item functions.
 #include "overloads.h"
 
-// A constant dimension leaves one primitive, since the others are pure and unused.
+// With a constant dimension only one primitive remains, since the others are pure and unused.
 #define DEFINE_QUERY(name, primitive, beyond_last_dimension) \
   OVERLOAD size_t name(uint dimension) {                     \
     return dimension == 0   ? __weft_##primitive##_0()       \

@@ -1,28 +1,33 @@
-// How checked code tells the runtime of a fault. These structs have one layout on every target.
+// How a checked kernel reports a fault to the runtime.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "abi/common.h"
 
-namespace weft {
+WEFT_ABI_BEGIN
 
-/// The size of an object whose bounds nobody knows.
-inline constexpr uint64_t unknown_size = UINT64_MAX;
-
-/// Checked code counts the work-items that reach each barrier in the last bytes of local memory.
-inline constexpr size_t barrier_counter_bytes = 4;
-
-/// One for each launch. It starts as zeros, but for `argument_sizes`.
+/// There is one for each launch. The runtime sets `argument_sizes`, and zeroes the rest.
 struct CheckRecord {
-  uint64_t argument_sizes;  ///< The address of 64 bits for each argument: how many bytes it points to.
-  uint64_t has_fault;       ///< The first work-item to fail sets this, and fills in the rest.
+  uint64_t argument_sizes;  ///< The address of an array with the size in bytes of each argument's buffer.
+  uint64_t has_fault;       ///< The first work-item that fails a check sets this, and fills in the rest.
   uint64_t global_id[3];
   uint64_t site;  ///< An index into NativeCode::check_sites.
-  // The rest is of an access, and zeros for a barrier.
+  // The remaining fields describe an out-of-bounds access. They are zero for a divergent barrier.
   uint64_t object;  ///< An index into NativeCode::checked_objects.
   uint64_t object_bytes;
   int64_t offset;
   uint64_t bytes;
 };
+WEFT_ABI_SIZE(CheckRecord, 80);
 
-}  // namespace weft
+#ifdef __cplusplus
+
+/// Stands for the size of an object whose bounds are not known.
+inline constexpr uint64_t unknown_size = UINT64_MAX;
+
+/// A checked kernel counts the work-items that reach each barrier in this many bytes, at the end of local
+/// memory.
+inline constexpr size_t barrier_counter_bytes = 4;
+
+#endif
+
+WEFT_ABI_END

@@ -29,7 +29,11 @@ struct LibraryTraits {
   bool has_fma = false;
   bool has_rounding = false;
   bool has_fine_estimates = false;
-  bool is_gpu = false;
+  bool atomic_add_flushes_subnormals = false;
+  bool has_relaxed_legacy_exchanges = false;
+  bool has_independent_lanes = false;
+  bool scans_by_sub_groups = false;
+  bool has_aligned_pixels = false;
 };
 
 struct BackendTraits {
@@ -43,7 +47,8 @@ struct BackendTraits {
 /// The result of the first stage.
 struct WorkItem {
   /// Does all the work of one work-item. It takes the kernel's arguments, and calls only LLVM intrinsics,
-  /// primitives and the built-in library's RARE functions. It is not optimised yet.
+  /// primitives and the built-in library's RARE functions. It is not optimised yet. Its barriers, fences and
+  /// atomic operations have scopes, as ir/memory_scopes.h describes.
   llvm::Function* function = nullptr;
   KernelSignature signature;
   const llvm::DILocation* first_line = nullptr;  ///< The kernel's position, if the module has line tables.

@@ -1,37 +1,13 @@
-// How kernels hand the output of printf to the runtime.
-//
-// A buffer is a PrintfHeader and then one record for each call. A record is a row of items: the format, then
-// each argument. An item is a PrintfItem and then its data, padded to a multiple of 8 bytes. Strings are
-// copied in, so a buffer can be read without the device's memory.
+// Formats the printf buffer that a launch leaves. abi/printf_buffer.h has its layout.
 #pragma once
 
 #include <functional>
 #include <string>
 
+#include "abi/printf_buffer.h"
 #include "support/bytes.h"
 
 namespace weft {
-
-struct PrintfHeader {
-  uint64_t reserved;  ///< The bytes that calls have asked for, which may be more than there are.
-  uint64_t
-      capacity;  ///< The bytes after the header. The first call that does not fit cuts it to its own start.
-};
-
-enum class PrintfKind : uint16_t {
-  format,  ///< Text, which starts a record.
-  text,
-  integer,  ///< Pointers too.
-  real,
-};
-
-struct PrintfItem {
-  PrintfKind kind;
-  uint16_t element_bytes;
-  uint32_t count;  ///< The letters of a text, without a NUL, or the elements of a vector.
-};
-
-inline constexpr size_t printf_alignment = 8;
 
 /// Empties a buffer before a launch. It is aligned to 8 bytes, and only its header is written.
 void reset_printf_buffer(std::span<uint8_t> buffer);

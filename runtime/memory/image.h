@@ -1,6 +1,6 @@
 #pragma once
 
-#include "abi/launch_record.h"
+#include "abi/image_descriptor.h"
 #include "runtime/device/operations.h"
 
 namespace weft {

@@ -41,8 +41,8 @@ struct CommandNode {
   NDRange range() const {
     NDRange range{.dimensions = command.dimensions};
     std::copy_n(command.offset, range.dimensions, range.offset.begin());
-    std::copy_n(command.global, range.dimensions, range.global.begin());
-    std::copy_n(command.local, range.dimensions, range.local.begin());
+    std::copy_n(command.global_size, range.dimensions, range.global.begin());
+    std::copy_n(command.local_size, range.dimensions, range.local.begin());
     if (product(range.local) == 0) range.local = {};
     return range;
   }

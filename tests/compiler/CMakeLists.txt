@@ -22,5 +22,7 @@ foreach(file IN LISTS files)
   endforeach()
 endforeach()
 
-weft_test(targets SOURCES layout_test.cpp native_code_test.cpp USES weft_compiler_parts)
+weft_test(targets SOURCES builtin_effects_test.cpp first_stage_test.cpp layout_test.cpp native_code_test.cpp
+                          wide_sub_groups_test.cpp
+          USES weft_compiler_parts)
 target_compile_definitions(test_targets PRIVATE WEFT_WORKLOADS="${PROJECT_SOURCE_DIR}/bench/workloads")

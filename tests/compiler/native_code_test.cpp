@@ -4,9 +4,8 @@
 
 #include <regex>
 
-#include "compiler/server/server.h"
+#include "requests.h"
 #include "support/files.h"
-#include "target/capabilities.h"
 #include "target/named_targets.h"
 
 namespace weft {
@@ -15,20 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string text_in(const fs::path& file) { return std::string(text_of(read_file(file).value())); }
-
-Reply succeed(const Request& request) {
-  Reply reply = answer(request);
-  if (reply.outcome != Outcome::success) throw std::runtime_error(reply.log);
-  return reply;
-}
-
-/// For the source's first kernel.
-GenerateRequest request_for(const std::string& source, const Target& target) {
-  const Language language = capabilities_of(target).language();
-  const PortableModule module =
-      succeed(CompileRequest{.language = language, .source = {source}, .link = true}).module.value();
-  return {module.bitcode, module.signature.kernels.front().name, target};
-}
 
 std::string assembly_of(GenerateRequest request) {
   request.wants_assembly = true;

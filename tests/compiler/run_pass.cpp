@@ -17,6 +17,7 @@
 #include "compiler/ir/control_flow.h"
 #include "compiler/ir/dumps.h"
 #include "compiler/ir/estimates.h"
+#include "compiler/ir/memory_scopes.h"
 #include "compiler/item/arguments_worth_knowing.h"
 #include "compiler/item/passes.h"
 #include "compiler/nvptx/passes.h"
@@ -97,7 +98,10 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
   return {
       {"guard_divisions", guard_divisions},
       {"isolate_kernel", [&](Function& f) { isolate_kernel(f, o.specialization); }},
-      {"inline_calls", [&](Function& f) { inline_calls(f, {.has_fma = true}, optimizer); }},
+      {"inline_calls",
+       [&](Function& f) { inline_calls(f, {.has_fma = true}, o.specialization.sub_group_size, optimizer); }},
+      {"record_scopes", record_scopes},
+      {"flatten_sync_scopes", flatten_sync_scopes},
       {"specialize_queries", [&](Function& f) { specialize_queries(f, o.specialization); }},
       {"hint_unrolling", [&](Function& f) { hint_unrolling(f, optimizer); }},
       {"vectorize_own_loops", [&](Function& f) { vectorize_own_loops(f, optimizer); }},

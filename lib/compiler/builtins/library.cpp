@@ -87,10 +87,16 @@ bool is_builtin(const llvm::Function& function) {
   return Library::for_module(*function.getParent()).defines(function.getName());
 }
 
-std::vector<llvm::StringRef> builtins_starting_with(const llvm::Module& module, llvm::StringRef prefix) {
+std::vector<llvm::StringRef> builtin_symbols(const llvm::Module& module) {
+  const auto symbols = Library::for_module(module).names();
+  return {symbols.begin(), symbols.end()};
+}
+
+std::vector<llvm::StringRef> overloads_of(const llvm::Module& module, llvm::StringRef name) {
+  const std::string prefix = "_Z" + std::to_string(name.size()) + name.str();
   std::vector<llvm::StringRef> found;
-  for (const llvm::StringRef name : Library::for_module(module).names())
-    if (name.starts_with(prefix)) found.push_back(name);
+  for (const llvm::StringRef symbol : Library::for_module(module).names())
+    if (symbol.starts_with(prefix)) found.push_back(symbol);
   return found;
 }
 

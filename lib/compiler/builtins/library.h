@@ -16,8 +16,11 @@ namespace weft {
 /// Whether the library defines a function of this name.
 bool is_builtin(const llvm::Function& function);
 
-/// The library's symbols for a module of this address width.
-std::vector<llvm::StringRef> builtins_starting_with(const llvm::Module& module, llvm::StringRef prefix);
+/// Returns all the symbols that the library defines, for the module's address width.
+std::vector<llvm::StringRef> builtin_symbols(const llvm::Module& module);
+
+/// Returns the symbols of all the overloads of a built-in.
+std::vector<llvm::StringRef> overloads_of(const llvm::Module& module, llvm::StringRef name);
 
 /// Declares one of the library's functions. One of the program's own that has the name is renamed.
 llvm::Function& declare_builtin(llvm::Module& module, llvm::StringRef symbol, llvm::FunctionType& type);

@@ -1,6 +1,7 @@
 #include "abi/check_record.h"
 #include "compiler/checks/checks.h"
 #include "compiler/ir/editing.h"
+#include "compiler/ir/memory_scopes.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft {
@@ -11,6 +12,11 @@ void check_barriers(Function& item, FaultExit& exit) {
   if (barriers.empty()) return;
 
   IRBuilder<> builder(&*split_off_allocas(item)->begin());
+  const auto emit_barrier = [&] {
+    emit_call(builder, Primitive::barrier,
+              {builder.getInt32(local_fence_flag),
+               builder.getInt32(static_cast<uint32_t>(MemoryScope::work_group))});
+  };
   IntegerType* sum_type = builder.getIntNTy(8 * barrier_counter_bytes);
   Value* group_size = ConstantInt::get(size_type(builder), 1);
   for (unsigned d = 0; d < 3; ++d)
@@ -22,7 +28,7 @@ void check_barriers(Function& item, FaultExit& exit) {
   AllocaInst* own_sum = allocate(item, sum_type, "barrier_sum");
   for (Value* sum : std::array<Value*, 2>{group_sum, own_sum})
     builder.CreateStore(ConstantInt::get(sum_type, 0), sum);
-  emit_call(builder, Primitive::barrier);
+  emit_barrier();
 
   for (const auto& [index, barrier] : enumerate(barriers)) {
     builder.SetInsertPoint(barrier);
@@ -30,7 +36,7 @@ void check_barriers(Function& item, FaultExit& exit) {
     builder.CreateAtomicRMW(AtomicRMWInst::Add, group_sum, number, {}, AtomicOrdering::Monotonic);
     Value* own = builder.CreateAdd(builder.CreateLoad(sum_type, own_sum), number);
     builder.CreateStore(own, own_sum);
-    emit_call(builder, Primitive::barrier);
+    emit_barrier();
     Value* differs =
         builder.CreateICmpNE(builder.CreateLoad(sum_type, group_sum), builder.CreateMul(own, group_size));
     exit.take_if(differs, *barrier, "waits at a barrier that others of its work-group do not reach");

@@ -11,6 +11,7 @@
 #include "compiler/cpu/tune/passes.h"
 #include "compiler/cpu/widen/passes.h"
 #include "compiler/ir/control_flow.h"
+#include "compiler/ir/memory_scopes.h"
 #include "compiler/item/arguments_worth_knowing.h"
 #include "compiler/item/passes.h"
 #include "compiler/program/module_flags.h"
@@ -92,6 +93,7 @@ class CpuBackend final : public Backend {
   }
 
   void optimize_work_item(Function& item) {
+    flatten_sync_scopes(item);
     distrust_alignment(item);
     if (optimize_) {
       optimizer_.run(item, simplify_item);

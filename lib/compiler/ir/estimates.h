@@ -1,13 +1,24 @@
+// The primitive behind RSQRT_ESTIMATE in kernel/include/primitives.h: an estimate of 1 / sqrt(x).
+//
+// Unlike the primitives in primitives.h, it is an ordinary element-wise operation. It is declared once for
+// each scalar or vector type, as in `__weft_rsqrt_estimate_float4`.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace weft {
 
-/// True if the value is the built-in library's RSQRT_ESTIMATE of its first operand.
 bool is_estimate(const llvm::Value* value);
 
-/// Replaces each estimate that is left with the exact `1 / sqrt(x)`.
+/// Declares the primitive for a scalar or vector of floats or doubles. It is pure and speculatable.
+llvm::Function& declare_estimate(llvm::Module& module, llvm::Type* type);
+
+llvm::Value* emit_estimate(llvm::IRBuilderBase& builder, llvm::Value* x);
+
+/// Replaces the attributes that Clang gave the library's estimates with those of declare_estimate.
+void redeclare_estimates(llvm::Module& module);
+
+/// Replaces each remaining estimate with the exact `1 / sqrt(x)`.
 void lower_estimates_exactly(llvm::Function& function);
 
 }  // namespace weft

@@ -41,7 +41,6 @@ constexpr StringLiteral names[] = {"",
                                    "printf_buffer",
                                    "check_record",
                                    "child_queue",
-                                   "sub_group_size",
                                    "sub_group_id",
                                    "lane",
                                    "resume_point",
@@ -75,7 +74,6 @@ StringMap<Primitive> index_names() {
 Type* result_type(IRBuilderBase& builder, Primitive primitive) {
   switch (primitive) {
     case Primitive::work_dim:
-    case Primitive::sub_group_size:
     case Primitive::sub_group_id:
     case Primitive::lane:
     case Primitive::resume_point: return builder.getInt32Ty();

@@ -38,7 +38,6 @@ enum class Primitive : uint8_t {
   printf_buffer,
   check_record,
   child_queue,
-  sub_group_size,
   sub_group_id,
   lane,  ///< The work-item's place in its gang.
   resume_point,

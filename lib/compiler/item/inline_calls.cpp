@@ -1,9 +1,9 @@
 #include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
+#include "compiler/ir/estimates.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/item/passes.h"
 #include "compiler/program/module_flags.h"
@@ -15,11 +15,11 @@ using namespace llvm;
 
 namespace {
 
-void answer(Module& module, StringRef question, bool value) {
+void answer(Module& module, StringRef question, uint32_t value) {
   Function* function = module.getFunction(question);
   if (!function) return;
   for (User* call : make_early_inc_range(function->users()))
-    replace(*cast<CallInst>(call), ConstantInt::getBool(call->getType(), value));
+    replace(*cast<CallInst>(call), ConstantInt::get(call->getType(), value));
 }
 
 /// See RARE in kernel/include/primitives.h.
@@ -30,9 +30,6 @@ bool is_rare(const Function& function) {
 void prepare(Function& function, Optimizer& optimizer) {
   // `restrict` holds within one work-item, but would let a load cross a barrier.
   for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
-  // RSQRT_ESTIMATE must not be folded as the power that it travels as: the two differ at minus infinity.
-  for (IntrinsicInst* call : find_all<IntrinsicInst>(function))
-    if (call->getIntrinsicID() == Intrinsic::pow) call->addFnAttr(Attribute::NoBuiltin);
   if (!find_all<AllocaInst>(function).empty()) optimizer.run(function, "sroa");
 }
 
@@ -59,13 +56,20 @@ void inline_from_the_top(Function& item) {
 
 }  // namespace
 
-void inline_calls(Function& item, const LibraryTraits& traits, Optimizer& optimizer) {
+void inline_calls(Function& item, const LibraryTraits& traits, uint32_t sub_group_size,
+                  Optimizer& optimizer) {
   Module& module = *item.getParent();
   answer(module, "__weft_has_fma", traits.has_fma);
   answer(module, "__weft_has_rounding", traits.has_rounding);
   answer(module, "__weft_has_fine_estimates", traits.has_fine_estimates);
   answer(module, "__weft_relaxed_math", has_flag(module, relaxed_math_flag));
-  answer(module, "__weft_is_gpu", traits.is_gpu);
+  answer(module, "__weft_atomic_add_flushes_subnormals", traits.atomic_add_flushes_subnormals);
+  answer(module, "__weft_has_relaxed_legacy_exchanges", traits.has_relaxed_legacy_exchanges);
+  answer(module, "__weft_has_independent_lanes", traits.has_independent_lanes);
+  answer(module, "__weft_scans_by_sub_groups", traits.scans_by_sub_groups);
+  answer(module, "__weft_has_aligned_pixels", traits.has_aligned_pixels);
+  answer(module, "__weft_sub_group_size", sub_group_size);
+  redeclare_estimates(module);
   for (Function& function : module)
     if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);
 

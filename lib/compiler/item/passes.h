@@ -36,9 +36,14 @@ void freeze_conversions(llvm::Function& function);
 
 /// Inlines every call except those to the library's RARE functions, and deletes the functions left unused.
 ///
-/// Callers are inlined before their callees, so that constants (traits, image formats, samplers) prune each
-/// callee as it is cloned. Images, samplers and events become pointers.
-void inline_calls(llvm::Function& item, const LibraryTraits& traits, Optimizer& optimizer);
+/// Callers are inlined before their callees, so that constants (traits, the sub-group size, image formats,
+/// samplers) prune each callee as it is cloned. Images, samplers and events become pointers.
+void inline_calls(llvm::Function& item, const LibraryTraits& traits, uint32_t sub_group_size,
+                  Optimizer& optimizer);
+
+/// Moves the scopes and fence flags that the built-in library passes to its primitives into the form that
+/// ir/memory_scopes.h describes. Needs every call inlined.
+void record_scopes(llvm::Function& item);
 
 /// Replaces the queries that the specialisation fixes with constants, and gives the others value ranges.
 ///

@@ -92,7 +92,6 @@ class Answers {
                                   facts_.small_ids);
       }
       case Primitive::work_dim: return bounded(query, 0, 1, 4);
-      case Primitive::sub_group_size: return builder_.getInt32(facts_.sub_group_size);
       case Primitive::lane:
         if (facts_.sub_group_size == 1) return builder_.getInt32(0);
         return bounded(query, 0, 0, std::max(facts_.sub_group_size, 1U));

@@ -68,7 +68,8 @@ WorkItem make_work_item(Compilation& compilation, Backend& backend) {
   for_each(module, freeze_conversions);
   dumps.check("linked", module);
 
-  inline_calls(isolated, traits.library, backend.prepare_for_inlining());
+  inline_calls(isolated, traits.library, facts.sub_group_size, backend.prepare_for_inlining());
+  record_scopes(isolated);
   Function& function = backend.adapt_inlined(isolated);
   if (checked) {
     FaultExit exit(function, code.check_sites);

@@ -1,7 +1,7 @@
-#include <llvm/ADT/StringExtras.h>
 
 #include <numbers>
 
+#include "compiler/builtins/effects.h"
 #include "compiler/ir/editing.h"
 #include "compiler/nvptx/passes.h"
 #include "compiler/nvptx/ptx.h"
@@ -69,7 +69,7 @@ const Formula* formula_for(const Function& builtin) {
   if (!builtin.isDeclaration() || !(element->isFloatTy() || element->isDoubleTy())) return nullptr;
   for (const Formula& formula :
        element->isFloatTy() ? ArrayRef<Formula>(formulas) : ArrayRef<Formula>(double_formulas)) {
-    if (builtin.getName().starts_with("_Z" + utostr(formula.builtin.size()) + formula.builtin.str()) &&
+    if (base_name(builtin.getName()) == formula.builtin &&
         (!formula.needed_flag || has_flag(*builtin.getParent(), formula.needed_flag)))
       return &formula;
   }

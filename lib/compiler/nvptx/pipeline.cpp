@@ -1,6 +1,7 @@
 #include "compiler/nvptx/pipeline.h"
 
 #include "compiler/ir/estimates.h"
+#include "compiler/ir/memory_scopes.h"
 #include "compiler/item/arguments_worth_knowing.h"
 #include "compiler/nvptx/nvptx_target.h"
 #include "compiler/nvptx/passes.h"
@@ -26,7 +27,13 @@ class NvptxBackend final : public Backend {
         optimize_(!has_flag(module_, opt_disable_flag) && request_.effort == Effort::full) {}
 
   BackendTraits traits() const override {
-    return {.library = {.has_fma = true, .has_rounding = true, .is_gpu = true},
+    return {.library = {.has_fma = true,
+                        .has_rounding = true,
+                        .atomic_add_flushes_subnormals = true,
+                        .has_relaxed_legacy_exchanges = true,
+                        .has_independent_lanes = true,
+                        .scans_by_sub_groups = true,
+                        .has_aligned_pixels = true},
             .fixed_sub_group_size = nvptx::warp_size};
   }
 
@@ -46,6 +53,7 @@ class NvptxBackend final : public Backend {
 
   void compile(WorkItem& work_item) override {
     Function& item = *work_item.function;
+    flatten_sync_scopes(item);
     if (optimize_) {
       simplify_for_simt(item, optimizer_);
       code_.arguments_worth_knowing = arguments_worth_knowing(item);

@@ -2,9 +2,9 @@
 
 #include <llvm/IR/Module.h>
 
-#include "abi/launch_record.h"
+#include "abi/image_descriptor.h"
+#include "compiler/ir/address_spaces.h"
 #include "compiler/ir/editing.h"
-#include "compiler/ir/primitives.h"
 
 namespace weft {
 

@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/builtins/effects.h"
 #include "compiler/ir/address_spaces.h"
 #include "compiler/ir/error.h"
 #include "compiler/ir/reach.h"
@@ -18,10 +19,6 @@
 
 namespace weft {
 namespace {
-
-/// Built-ins whose names contain one of these let a kernel tell how its work-items are grouped.
-constexpr const char* group_words[] = {"group", "get_local_", "get_enqueued_", "barrier",
-                                       "atomic_work_item_fence"};
 
 /// Clang lists each fact about the arguments in a node of its own. Empty if it has not.
 llvm::StringRef argument_fact(const llvm::Argument& argument, const char* fact) {
@@ -149,13 +146,13 @@ uint64_t private_bytes_of(const llvm::Function& function) {
   return bytes;
 }
 
-/// Whether it is a built-in for enqueueing kernels, for their events, or for asking about blocks.
-bool needs_child_queue(const llvm::Function& builtin) {
-  return builtin.getName().starts_with("__get_kernel_") ||
-         llvm::any_of(builtin.getFunctionType()->subtypes(), [](const llvm::Type* type) {
-           return type->isTargetExtTy() &&
-                  llvm::is_contained({"spirv.Queue", "spirv.DeviceEvent"}, type->getTargetExtName());
-         });
+void add_effects(const BuiltinEffects& effects, KernelSignature& signature) {
+  signature.observes_groups |= effects.observes_groups || effects.barrier;
+  signature.cooperates |= effects.cooperates;
+  signature.uses_sub_groups |= effects.uses_sub_groups;
+  signature.enqueues |= effects.enqueues;
+  signature.uses_printf |= effects.prints;
+  signature.features.add(effects.needs);
 }
 
 /// Feature::fp16 and Feature::fp64, if the function has a value of such a type. A pointer to one needs
@@ -179,23 +176,13 @@ void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
         return argument.kind == ArgumentKind::local_pointer;
       });
   for (const llvm::Function* function : find_reach(kernel).functions) {
-    const llvm::StringRef name = function->getName();
     if (function->isDeclaration()) {
-      signature.observes_groups |= llvm::any_of(group_words, [&](auto* word) { return name.contains(word); });
-      signature.cooperates |=
-          name.contains("work_group") || name.contains("sub_group") || name.contains("group_events");
-      signature.uses_sub_groups |= name.contains("sub_group");
-      signature.enqueues |= needs_child_queue(*function);
-      if (name.contains("clock_read"))
-        signature.features.add(name.contains("_device") ? Feature::device_clock : Feature::kernel_clock);
-      if (name.contains("intel_sub_group")) signature.features.add(Feature::intel_sub_groups);
-      signature.uses_printf |= name == "printf" || name == "__weft_printf_buffer";
+      add_effects(effects_of(function->getName()), signature);
     } else {
       signature.private_bytes += private_bytes_of(*function);
       signature.features.add(floating_point_features(*function));
     }
   }
-  if (signature.enqueues) signature.features.add(Feature::device_enqueue);
   for (const KernelArgument& argument : signature.arguments) {
     if (argument.kind == ArgumentKind::image || argument.kind == ArgumentKind::sampler)
       signature.features.add(Feature::images);

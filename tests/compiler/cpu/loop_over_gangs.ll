@@ -18,7 +18,7 @@ define void @lockstep(ptr addrspace(1) %p) {
   %id = call i64 @__weft_local_id_0()
   %address = getelementptr i32, ptr addrspace(1) %p, i64 %id
   %own = load i32, ptr addrspace(1) %address
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   store i32 %own, ptr addrspace(1) %p
   ret void
 }
@@ -34,5 +34,5 @@ define void @yields() {
 }
 
 declare i64 @__weft_local_id_0() memory(none)
-declare void @__weft_barrier()
+declare void @__weft_barrier(i32, i32)
 declare void @__weft_yield()

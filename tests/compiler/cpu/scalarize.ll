@@ -41,3 +41,12 @@ define void @copy_and_fill(ptr %to, ptr %from) {
   call void @llvm.memset.p0.i64(ptr align 16 %from, i8 1, i64 400, i1 false)
   ret void
 }
+
+; CHECK-LABEL: @estimate(
+; CHECK-COUNT-2: call float @__weft_rsqrt_estimate_float(
+define <2 x float> @estimate(<2 x float> %x) {
+  %y = call <2 x float> @__weft_rsqrt_estimate_float2(<2 x float> %x)
+  ret <2 x float> %y
+}
+
+declare <2 x float> @__weft_rsqrt_estimate_float2(<2 x float>)

@@ -20,7 +20,7 @@ define void @kinds_of_values(ptr addrspace(1) %p) {
   %address = getelementptr i32, ptr addrspace(1) %p, i64 %x
   %own = load i32, ptr addrspace(1) %address
   %common = load i32, ptr addrspace(1) %p
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   %sum = add i32 %own, %common
   store i32 %sum, ptr addrspace(1) %address
   ret void
@@ -34,7 +34,7 @@ define void @after_a_return(ptr addrspace(1) %p) {
   br i1 %first, label %end, label %work
 work:
   %common = load i32, ptr addrspace(1) %p
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   store i32 %common, ptr addrspace(1) %p
   br label %end
 end:
@@ -53,7 +53,7 @@ write:
   store i32 7, ptr addrspace(3) %p
   br label %wait
 wait:
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   %kept = select i1 %first, i32 %old, i32 0
   %own = getelementptr i32, ptr addrspace(3) %p, i64 %x
   store i32 %kept, ptr addrspace(3) %own
@@ -61,4 +61,4 @@ wait:
 }
 
 declare i64 @__weft_local_id_0() memory(none)
-declare void @__weft_barrier()
+declare void @__weft_barrier(i32, i32)

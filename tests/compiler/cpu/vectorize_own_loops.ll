@@ -68,6 +68,27 @@ end:
   ret void
 }
 
+; CHECK-LABEL: @estimates(
+; CHECK: call <4 x float> @__weft_rsqrt_estimate_float4(
+define void @estimates(ptr addrspace(1) %x, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %place = getelementptr inbounds float, ptr addrspace(1) %x, i64 %i
+  %old = load float, ptr addrspace(1) %place
+  %new = call float @__weft_rsqrt_estimate_float(float %old)
+  store float %new, ptr addrspace(1) %place
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %loop, label %end, !llvm.loop !3
+end:
+  ret void
+}
+
+declare float @__weft_rsqrt_estimate_float(float) memory(none) nounwind willreturn speculatable
+
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.vectorize.width", i32 4}
 !2 = distinct !{!2, !1}
+!3 = distinct !{!3, !1}

@@ -33,11 +33,11 @@ define void @barrier_is_not_copied(i64 %n) {
   %inside = icmp ult i64 %x, %n
   br i1 %inside, label %work, label %end
 work:
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   br label %end
 end:
   ret void
 }
 
 declare i64 @__weft_local_id_0() memory(none)
-declare void @__weft_barrier()
+declare void @__weft_barrier(i32, i32)

@@ -88,10 +88,22 @@ define void @one_atomic_for_the_gang(ptr addrspace(1) %p) {
 define void @ballot(ptr addrspace(1) %p, i64 %n) {
   %x = call i64 @__weft_local_id_0()
   %below = icmp ult i64 %x, %n
-  %lanes = call i32 @__weft_ballot(i1 %below)
+  %lanes = call i32 @__weft_ballot(i1 %below, i32 0)
   store i32 %lanes, ptr addrspace(1) %p
   ret void
 }
 
+; CHECK-LABEL: @estimate(
+; CHECK: call <4 x float> @__weft_rsqrt_estimate_float4(
+define void @estimate(ptr addrspace(1) %p) {
+  %x = call i64 @__weft_local_id_0()
+  %address = getelementptr float, ptr addrspace(1) %p, i64 %x
+  %value = load float, ptr addrspace(1) %address
+  %root = call float @__weft_rsqrt_estimate_float(float %value)
+  store float %root, ptr addrspace(1) %address
+  ret void
+}
+
 declare i64 @__weft_local_id_0() memory(none)
-declare i32 @__weft_ballot(i1) convergent
+declare i32 @__weft_ballot(i1, i32) convergent
+declare float @__weft_rsqrt_estimate_float(float) memory(none) speculatable

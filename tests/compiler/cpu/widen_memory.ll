@@ -1,6 +1,7 @@
 ; RUN CHECK with canonicalize widen tidy
 ; RUN MASKS with canonicalize widen tidy --mask-registers
 ; RUN ROWS with canonicalize widen tidy --rows 2
+; RUN WIDEST with canonicalize widen tidy --lanes 128
 
 ; CHECK-LABEL: @pairs_are_one_block(
 ; CHECK: [[BLOCK:%.*]] = load <8 x float>
@@ -68,6 +69,24 @@ work:
   store i32 1, ptr addrspace(3) %near
   %far = getelementptr i32, ptr addrspace(1) %global, i64 %x
   store i32 2, ptr addrspace(1) %far
+  br label %end
+end:
+  ret void
+}
+
+; The inactive lanes of this 8 KiB block could lie beyond the margin of local memory, so it needs a mask.
+; WIDEST-LABEL: @block_wider_than_the_margin(
+; WIDEST: @llvm.masked.load.v1024i64.p3
+define void @block_wider_than_the_margin(ptr addrspace(3) %local, ptr addrspace(1) %out, i64 %n) {
+  %x = call i64 @__weft_local_id_0()
+  %inside = icmp ult i64 %x, %n
+  br i1 %inside, label %work, label %end
+work:
+  %from = getelementptr <8 x i64>, ptr addrspace(3) %local, i64 %x
+  %value = load <8 x i64>, ptr addrspace(3) %from
+  %first = extractelement <8 x i64> %value, i64 0
+  %to = getelementptr i64, ptr addrspace(1) %out, i64 %x
+  store i64 %first, ptr addrspace(1) %to
   br label %end
 end:
   ret void

@@ -89,7 +89,7 @@ end:
 define void @waits_as_a_group(ptr addrspace(1) %flag) {
   br label %loop
 loop:
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   %seen = load atomic i32, ptr addrspace(1) %flag acquire, align 4
   %unset = icmp eq i32 %seen, 0
   br i1 %unset, label %loop, label %end
@@ -97,4 +97,4 @@ end:
   ret void
 }
 
-declare void @__weft_barrier() convergent
+declare void @__weft_barrier(i32, i32) convergent

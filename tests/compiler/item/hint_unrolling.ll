@@ -27,7 +27,7 @@ buffer:
   br i1 %j.more, label %buffer, label %barrier
 barrier:
   %k = phi i64 [ 0, %buffer ], [ %k.next, %barrier ]
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   %k.next = add i64 %k, 1
   %k.more = icmp ult i64 %k.next, 4
   br i1 %k.more, label %barrier, label %end
@@ -35,4 +35,4 @@ end:
   ret void
 }
 
-declare void @__weft_barrier()
+declare void @__weft_barrier(i32, i32)

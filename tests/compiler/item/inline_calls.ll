@@ -4,7 +4,7 @@
 ; CHECK-LABEL: define void @item(
 ; CHECK-NOT: alias
 ; CHECK: store i32 1, ptr addrspace(1) %p, align 4{{$}}
-; CHECK-NEXT: call void @__weft_barrier()
+; CHECK-NEXT: call void @__weft_barrier(i32 1, i32 1)
 ; CHECK-NEXT: call i32 @_rare(i32 16)
 ; CHECK: store volatile ptr addrspace(1) null
 ; CHECK-NOT: @_helper
@@ -21,7 +21,7 @@ define void @_helper(ptr addrspace(1) noalias %p, target("spirv.Sampler") %sampl
   br i1 %fma, label %fused, label %done
 fused:
   store i32 1, ptr addrspace(1) %p, align 4
-  call void @__weft_barrier()
+  call void @__weft_barrier(i32 1, i32 1)
   %flags = call i32 @__weft_sampler_flags(target("spirv.Sampler") %sampler)
   %result = call i32 @_rare(i32 %flags)
   store i32 %result, ptr addrspace(1) %p
@@ -35,6 +35,6 @@ define i32 @_rare(i32 %x) cold noinline memory(none) {
 }
 
 declare i1 @__weft_has_fma()
-declare void @__weft_barrier()
+declare void @__weft_barrier(i32, i32)
 declare i32 @__weft_sampler_flags(target("spirv.Sampler"))
 declare target("spirv.Sampler") @__translate_sampler_initializer(i32)

@@ -1,9 +1,12 @@
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/cpu/tune/passes.h"
+#include "compiler/ir/editing.h"
+#include "compiler/ir/estimates.h"
 
 namespace weft {
 
@@ -55,6 +58,20 @@ bool must_stay_scalar(const Loop& loop, ScalarEvolution& evolution) {
          extends_induction_from_odd_width(loop, evolution);
 }
 
+/// Lists the estimate's vector forms in the attribute where LLVM's loop vectoriser looks for them.
+void declare_vector_variants(CallInst& estimate) {
+  SmallVector<std::string> variants;
+  for (const unsigned lanes : {2, 4, 8, 16}) {
+    const Function& variant =
+        declare_estimate(*estimate.getModule(), FixedVectorType::get(estimate.getType(), lanes));
+    variants.push_back(("_ZGV_LLVM_N" + Twine(lanes) + "v_" + estimate.getCalledOperand()->getName() + "(" +
+                        variant.getName() + ")")
+                           .str());
+  }
+  estimate.addFnAttr(
+      Attribute::get(estimate.getContext(), "vector-function-abi-variant", join(variants, ",")));
+}
+
 }  // namespace
 
 bool vectorize_own_loops(Function& item, Optimizer& optimizer) {
@@ -65,6 +82,8 @@ bool vectorize_own_loops(Function& item, Optimizer& optimizer) {
     for (Loop* loop : loops.getLoopsInPreorder())
       if (must_stay_scalar(*loop, evolution)) addStringMetadataToLoop(loop, is_vectorized, 1);
   });
+  for (CallInst* call : find_all<CallInst>(item))
+    if (is_estimate(call) && !call->getType()->isVectorTy()) declare_vector_variants(*call);
   return optimizer.run(item, "loop-vectorize");
 }
 

@@ -2,6 +2,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "abi/launch_record.h"
 #include "compiler/cpu/analysis/marks.h"
 #include "compiler/cpu/analysis/scattered.h"
 #include "compiler/cpu/widen/access.h"
@@ -15,7 +16,7 @@ using namespace llvm;
 
 namespace {
 
-/// In elements. It also keeps a row's block well within arena_margin.
+/// The largest stride, in elements, that is accessed as one vector.
 constexpr unsigned widest_stride = 8;
 
 /// Where a lane's element is in a block, which starts at the lowest address.
@@ -87,7 +88,8 @@ class Block {
 
   /// Whether only this thread uses the memory of the inactive lanes, and it exists if any lane is active.
   bool owns_block() const {
-    if (access_.pointer->getType()->getPointerAddressSpace() == local_space) return true;
+    if (access_.pointer->getType()->getPointerAddressSpace() == local_space)
+      return type_->getNumElements() * access_.element_bytes <= arena_margin;
     const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObject(access_.pointer));
     return variable && variable->hasMetadata(marks::interleaved) && stride_ == 1;
   }

@@ -3,6 +3,7 @@
 
 #include "compiler/cpu/widen/passes.h"
 #include "compiler/ir/editing.h"
+#include "compiler/ir/estimates.h"
 #include "compiler/ir/parts.h"
 
 namespace weft {
@@ -93,11 +94,22 @@ void expand_integer_reduction(IntrinsicInst& call) {
   replace(call, result);
 }
 
+/// LLVM's scalariser splits only the calls that it knows.
+void split_estimate(CallInst& call) {
+  IRBuilder<> builder(&call);
+  Values parts = take_apart(builder, call.getArgOperand(0));
+  for (Value*& part : parts) part = emit_estimate(builder, part);
+  ArrayRef<Value*> remaining = parts;
+  replace(call, put_together(builder, call.getType(), remaining));
+}
+
 }  // namespace
 
 void scalarize(Function& item, Optimizer& optimizer) {
   for (MemIntrinsic* call : find_all<MemIntrinsic>(item)) expand(*call);
   for (IntrinsicInst* call : find_all<IntrinsicInst>(item)) expand_integer_reduction(*call);
+  for (CallInst* call : find_all<CallInst>(item))
+    if (is_estimate(call) && call->getType()->isVectorTy()) split_estimate(*call);
   move_tiny_vectors_as_integers(item);
   freeze_packed_elements(item);
   optimizer.run(item, "scalarizer,early-cse,adce");

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/cpu/widen/widening.h"
+#include "compiler/ir/estimates.h"
 #include "compiler/ir/llvm_compat.h"
 #include "compiler/ir/parts.h"
 
@@ -106,6 +107,8 @@ std::optional<Values> widen_elementwise(Widening& widening, Instruction& instruc
   if (auto* address = dyn_cast<GetElementPtrInst>(&instruction))
     return Values{widen_address(widening, *address)};
   if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) return widen_intrinsic(widening, *call);
+  if (is_estimate(&instruction))
+    return Values{emit_estimate(widening.builder, widening.vector(instruction.getOperand(0)))};
   if (!isa<UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst>(instruction)) return std::nullopt;
 
   Instruction* copy = instruction.clone();

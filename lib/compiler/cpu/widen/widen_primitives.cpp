@@ -1,3 +1,5 @@
+#include <llvm/Analysis/VectorUtils.h>
+
 #include "compiler/cpu/widen/widening.h"
 #include "compiler/ir/primitives.h"
 
@@ -30,9 +32,14 @@ Value* agreed(Widening& widening, Value* condition) {
   return widening.shape(condition).varying ? widening.builder.getFalse() : widening.base(condition);
 }
 
-Value* ballot(Widening& widening, Value* predicate) {
+/// Returns the bits of the 32 lanes from lane `32 * word` on.
+Value* ballot(Widening& widening, Value* predicate, unsigned word) {
   GangBuilder& builder = widening.builder;
-  return builder.bits(builder.mask_and(widening.mask, widening.vector(predicate)));
+  const unsigned width = builder.gang().width();
+  if (32 * word >= width) return builder.getInt32(0);
+  Value* lanes = builder.mask_and(widening.mask, widening.vector(predicate));
+  if (width > 32) lanes = builder.CreateShuffleVector(lanes, createSequentialMask(32 * word, 32, 0));
+  return builder.bits(lanes);
 }
 
 // Where the lanes turn out to be constants, InstCombine makes one shuffle of all this.
@@ -57,7 +64,9 @@ std::optional<Wide> widen_primitive(Widening& widening, CallInst& call) {
     case Primitive::lane: return rows_from(widening, call, builder.getInt32(0), builder.gang().lanes);
     case Primitive::agree: return Wide{.bases = {agree(widening, call.getArgOperand(0))}};
     case Primitive::agreed: return Wide{.bases = {agreed(widening, call.getArgOperand(0))}};
-    case Primitive::ballot: return Wide{.bases = {ballot(widening, call.getArgOperand(0))}};
+    case Primitive::ballot:
+      return Wide{.bases = {ballot(widening, call.getArgOperand(0),
+                                   cast<ConstantInt>(call.getArgOperand(1))->getZExtValue())}};
     case Primitive::shuffle_32:
     case Primitive::shuffle_64: return shuffle(widening, call.getArgOperand(0), call.getArgOperand(1));
     case Primitive::sub_group_barrier: return Wide{};  // Lanes are always in step.

@@ -1,5 +1,6 @@
-// Atomics, fences and barriers. As in the built-in library, every scope of an atomic is served as the widest.
+// Atomics, fences and barriers.
 #include "compiler/frontend/spirv/reader.h"
+#include "compiler/ir/memory_scopes.h"
 
 namespace weft::spirv {
 namespace {
@@ -37,26 +38,37 @@ AtomicOrdering order_of(Reader& reader, Id semantics) {
                                                          : AtomicOrdering::Monotonic;
 }
 
-// These three give OpenCL C's constants.
+/// A scope that is not constant counts as the widest.
+MemoryScope scope_of(Reader& reader, Id scope) {
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(reader.value(scope));
+  switch (known != nullptr ? static_cast<spv::Scope>(known->getZExtValue()) : spv::Scope::CrossDevice) {
+    case spv::Scope::Invocation: return MemoryScope::work_item;
+    case spv::Scope::Subgroup: return MemoryScope::sub_group;
+    case spv::Scope::Workgroup: return MemoryScope::work_group;
+    case spv::Scope::Device: return MemoryScope::device;
+    default: return MemoryScope::all_devices;
+  }
+}
+
+/// Every atomic instruction has its scope as its second operand.
+llvm::SyncScope::ID sync_scope_of(Reader& reader, const Statement& atomic) {
+  return sync_scope(reader.module.getContext(), scope_of(reader, atomic[1]));
+}
+
+// The next three functions return the constants that OpenCL C's built-ins take.
 Value* memory_order(Reader& reader, Id semantics) {
   return reader.builder.getInt32(static_cast<uint32_t>(llvm::toCABI(order_of(reader, semantics))));
 }
 
 Value* fence_flags(Reader& reader, Id semantics) {
-  return reader.builder.getInt32((asks_for(reader, semantics, Semantics::WorkgroupMemory) ? 1 : 0) |
-                                 (asks_for(reader, semantics, Semantics::CrossWorkgroupMemory) ? 2 : 0) |
-                                 (asks_for(reader, semantics, Semantics::ImageMemory) ? 4 : 0));
-}
-
-bool reaches_other_groups(Reader& reader, Id scope) {
-  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(reader.value(scope));
-  return known == nullptr || known->getZExtValue() <= static_cast<uint32_t>(spv::Scope::Device);
+  return reader.builder.getInt32(
+      (asks_for(reader, semantics, Semantics::WorkgroupMemory) ? local_fence_flag : 0) |
+      (asks_for(reader, semantics, Semantics::CrossWorkgroupMemory) ? global_fence_flag : 0) |
+      (asks_for(reader, semantics, Semantics::ImageMemory) ? image_fence_flag : 0));
 }
 
 Value* memory_scope(Reader& reader, Id scope) {
-  constexpr uint32_t work_group = 1;
-  constexpr uint32_t device = 2;
-  return reader.builder.getInt32(reaches_other_groups(reader, scope) ? device : work_group);
+  return reader.builder.getInt32(static_cast<uint32_t>(scope_of(reader, scope)));
 }
 
 /// Floats are moved as their bits.
@@ -71,14 +83,15 @@ Value* update(Reader& reader, const Statement& statement, AtomicRMWInst::BinOp o
   Value* operand = statement.size() > 3 ? reader.value(statement[3]) : llvm::ConstantInt::get(type, 1);
   Value* seen = builder.CreateAtomicRMW(operation, reader.value(statement[0]),
                                         builder.CreateBitCast(operand, bits_type(reader, type)), {},
-                                        order_of(reader, statement[2]));
+                                        order_of(reader, statement[2]), sync_scope_of(reader, statement));
   return is_flag ? builder.CreateIsNotNull(seen) : builder.CreateBitCast(seen, type);
 }
 
 Value* atomic_load(Reader& reader, const Statement& statement) {
   llvm::Type* type = reader.type(statement.type);
   llvm::LoadInst* made = reader.builder.CreateLoad(bits_type(reader, type), reader.value(statement[0]));
-  made->setAtomic(llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(order_of(reader, statement[2])));
+  made->setAtomic(llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(order_of(reader, statement[2])),
+                  sync_scope_of(reader, statement));
   return reader.builder.CreateBitCast(made, type);
 }
 
@@ -89,7 +102,7 @@ Value* atomic_store(Reader& reader, const Statement& statement) {
       reader.builder.CreateBitCast(value, bits_type(reader, value->getType())), reader.value(statement[0]));
   const AtomicOrdering order = order_of(reader, statement[2]);
   const bool is_for_stores = order != AtomicOrdering::Acquire && order != AtomicOrdering::AcquireRelease;
-  made->setAtomic(is_for_stores ? order : AtomicOrdering::Release);
+  made->setAtomic(is_for_stores ? order : AtomicOrdering::Release, sync_scope_of(reader, statement));
   return made;
 }
 
@@ -97,18 +110,19 @@ Value* compare_exchange(Reader& reader, const Statement& statement) {
   Value* outcome = reader.builder.CreateAtomicCmpXchg(
       reader.value(statement[0]), reader.value(statement[5]), reader.value(statement[4]), {},
       order_of(reader, statement[2]),
-      llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(order_of(reader, statement[3])));
+      llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(order_of(reader, statement[3])),
+      sync_scope_of(reader, statement));
   return reader.builder.CreateExtractValue(outcome, 0);
 }
 
 Value* control_barrier(Reader& reader, const Statement& statement) {
   const bool is_sub_group = names_sub_group(reader, statement[0]);
   Operands operands{fence_flags(reader, statement[2])};
-  if (reaches_other_groups(reader, statement[1])) operands.push_back(memory_scope(reader, statement[1]));
-  const char* name = is_sub_group          ? "sub_group_barrier"
-                     : operands.size() > 1 ? "work_group_barrier"
-                                           : "barrier";
-  return reader.call_builtin(name, reader.builder.getVoidTy(), operands);
+  // Without a scope, each built-in has that of its own group.
+  if (scope_of(reader, statement[1]) != (is_sub_group ? MemoryScope::sub_group : MemoryScope::work_group))
+    operands.push_back(memory_scope(reader, statement[1]));
+  return reader.call_builtin(is_sub_group ? "sub_group_barrier" : "work_group_barrier",
+                             reader.builder.getVoidTy(), operands);
 }
 
 }  // namespace
@@ -121,7 +135,8 @@ void add_atomic_rules(Rules& rules) {
   for (const auto& [opcode, name] : float_updates) {
     rules[opcode] = [name = name](Reader& r, const Statement& s) {
       llvm::Type* type = r.type(s.type);
-      return r.call_builtin(name, type, {{r.value(s[0]), type}, r.value(s[3]), memory_order(r, s[2])});
+      return r.call_builtin(
+          name, type, {{r.value(s[0]), type}, r.value(s[3]), memory_order(r, s[2]), memory_scope(r, s[1])});
     };
   }
   rules[Op::OpAtomicFlagTestAndSet] = [](Reader& r, const Statement& s) {

@@ -52,8 +52,7 @@ std::vector<Parameter> demangled_parameters(llvm::StringRef symbol) {
 std::string best_overload(const llvm::Module& module, const std::string& name,
                           const std::vector<Parameter>& wanted) {
   std::pair<int, llvm::StringRef> best{-1, ""};
-  for (const llvm::StringRef symbol :
-       builtins_starting_with(module, "_Z" + llvm::utostr(name.size()) + name)) {
+  for (const llvm::StringRef symbol : overloads_of(module, name)) {
     const std::vector<Parameter> offered = demangled_parameters(symbol);
     if (!std::ranges::equal(offered, wanted, {}, &Parameter::type, &Parameter::type)) continue;
     int right = 0;
