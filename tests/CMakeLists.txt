@@ -26,16 +26,16 @@ function(weft_test_program name)
   target_link_libraries(test_${name} PRIVATE weft_test_main ${arg_USES})
 endfunction()
 
-# weft_test(NAME [LEAVES_PROGRAMS] SOURCES file... [USES target...])
+# weft_test(NAME [SAVES_PROGRAMS] SOURCES file... [USES target...])
 #
-# Calls weft_test_program, and registers the executable as the CTest test NAME. With LEAVES_PROGRAMS, the test saves
+# Calls weft_test_program, and registers the executable as the CTest test NAME. With SAVES_PROGRAMS, the test saves
 # the OpenCL programs that it builds, and gpu/ptx_test.py compiles them to PTX.
 function(weft_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg LEAVES_PROGRAMS "" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg SAVES_PROGRAMS "" "")
   weft_test_program(${name} ${arg_UNPARSED_ARGUMENTS})
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${WEFT_TEST_ENVIRONMENT}" TIMEOUT 900)
-  if(arg_LEAVES_PROGRAMS AND NOT CMAKE_CROSSCOMPILING)
+  if(arg_SAVES_PROGRAMS AND NOT CMAKE_CROSSCOMPILING)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT "WEFT_TEST_PROGRAMS=${PROJECT_BINARY_DIR}/tests/programs")
     set_property(TEST ${name} PROPERTY FIXTURES_SETUP programs)
     set_property(TEST ${name} PROPERTY FIXTURES_REQUIRED no_programs)

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view magic = "WEFT";
 constexpr uint32_t format_version = 1;
 
-/// Changing this takes a new format version.
+/// The stable part of the format. Any change to it needs a new format version.
 struct Contents {
   ModuleKind kind = ModuleKind::object;
   uint32_t address_bits = 0;
@@ -22,7 +22,8 @@ struct Contents {
   WEFT_FIELDS(kind, address_bits, llvm_version, bitcode, build_id, derived)
 };
 
-/// What can be made again from the bitcode. Only the build that wrote it reads it, so it is free to change.
+/// Data that can be regenerated from the bitcode. Only the build that wrote it reads it, so it may change
+/// freely.
 struct Derived {
   ProgramSignature signature;
   std::vector<NativeVariant> variants;

@@ -1,5 +1,5 @@
-// Program binaries: what CL_PROGRAM_BINARIES gives and clCreateProgramWithBinary takes.
-// docs/binaries.md has the format, which every later release must be able to read.
+// Program binaries, as CL_PROGRAM_BINARIES returns them and clCreateProgramWithBinary takes them.
+// docs/binaries.md describes the format, which every later release must be able to read.
 #pragma once
 
 #include "protocol/messages.h"
@@ -21,8 +21,8 @@ struct NativeVariant {
 struct ProgramBinary {
   PortableModule module;
   std::vector<NativeVariant> variants;
-  /// Another build of Weft made it. Then there are no variants, and the module lacks its signature until it
-  /// is linked again.
+  /// True if another build of Weft wrote the binary. It then has no variants, and its module has no signature
+  /// until it is linked again.
   bool foreign = false;
 };
 

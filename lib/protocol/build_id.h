@@ -4,11 +4,11 @@
 
 namespace weft {
 
-/// Such as "0.1.0".
+/// Returns the release's version, such as "0.1.0".
 std::string_view version();
 
-/// A digest of all that decides what code the compiler makes, and how the runtime calls it. Whatever was made
-/// under another id is made again.
+/// Returns a digest of the sources that determine the generated code and how the runtime calls it. Cached
+/// code with another build id is compiled again.
 std::string_view build_id();
 
 }  // namespace weft

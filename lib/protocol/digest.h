@@ -7,13 +7,13 @@
 
 namespace weft {
 
-/// 32 hexadecimal digits: XXH3's 128-bit hash. It guards against accidents, not against forgery.
+/// Returns XXH3's 128-bit hash as 32 hexadecimal digits. It detects corruption, but is not cryptographic.
 std::string digest_of(ByteView bytes);
 
-/// The bytes, after their digest.
+/// Returns the bytes with their digest in front.
 Bytes seal(ByteView bytes);
 
-/// What was sealed, or nothing if it has changed since.
+/// Returns the bytes that were sealed, or nothing if they no longer match their digest.
 std::optional<ByteView> unseal(ByteView sealed);
 
 }  // namespace weft

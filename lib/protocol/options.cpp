@@ -16,7 +16,7 @@ struct Switch {
   bool BuildOptions::* flag = nullptr;
 };
 
-/// Those with neither an argument for Clang nor a flag only permit something that Weft does not do.
+/// A switch with neither a Clang argument nor a flag permits an optimisation that Weft does not make.
 constexpr Switch switches[] = {
     {"-cl-single-precision-constant", compiling, "-cl-single-precision-constant"},
     {"-cl-fp32-correctly-rounded-divide-sqrt", compiling, "-cl-fp32-correctly-rounded-divide-sqrt",
@@ -46,20 +46,21 @@ struct LanguageOption {
   std::string_view for_clang = name;
 };
 
-/// OpenCL C 3.1 only makes some extensions part of 3.0, and Clang does not know it.
+/// Clang does not know OpenCL C 3.1, which is 3.0 with some extensions made mandatory.
 constexpr LanguageOption language_versions[] = {
     {"-cl-std=CL1.0", 100}, {"-cl-std=CL1.1", 110},    {"-cl-std=CL1.2", 120},
     {"-cl-std=CL2.0", 200}, {"-cl-std=CL3.0", 300},    {"-cl-std=CL3.1", 310, "-cl-std=CL3.0"},
     {"-cl-std=CLC++", 200}, {"-cl-std=CLC++1.0", 200}, {"-cl-std=CLC++2021", 300},
 };
 
-/// Each takes a value, in the same word or the next.
+/// Each takes a value, either joined to it or as the next word.
 constexpr std::string_view options_with_values[] = {"-D", "-U", "-I"};
 
 bool is_space(char letter) { return letter == '\0' || std::isspace(static_cast<unsigned char>(letter)) != 0; }
 
-/// Takes one word off the front of `text`. Other backslashes than those before a space or a double quote
-/// stay, for Windows' paths, and so do single quotes inside a word, for character constants.
+/// Removes one word from the front of `text`, and returns it unquoted. A backslash escapes only a space or a
+/// double quote, so that Windows paths work. Single quotes inside a word stay, so that character constants
+/// work.
 std::string take_word(std::string_view& text) {
   std::string word;
   char quote = 0;

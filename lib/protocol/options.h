@@ -10,18 +10,18 @@
 
 namespace weft {
 
-/// An option that OpenCL does not define, or does not allow in this call. The message names it.
+/// An option that OpenCL does not define, or does not allow in this call. The message names the option.
 struct InvalidOptions : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 /// The options, parsed by the driver or the tool. The compiler never sees their text.
 struct BuildOptions {
-  std::vector<std::string> clang_arguments;  ///< In the order given, as Clang's front end spells them.
+  std::vector<std::string> clang_arguments;  ///< In their original order, spelt as for `clang -cc1`.
   std::vector<std::string> include_folders;
-  uint32_t language_version = 120;  ///< As __OPENCL_C_VERSION__.
+  uint32_t language_version = 120;  ///< The value of __OPENCL_C_VERSION__.
   std::string language_for_clang = "-cl-std=CL1.2";
-  bool is_cpp = false;  ///< C++ for OpenCL, which is based on that version.
+  bool is_cpp = false;  ///< C++ for OpenCL, based on `language_version`.
   bool opt_disable = false;
   bool debug = false;
   bool relaxed_math = false;
@@ -36,7 +36,7 @@ struct BuildOptions {
               enable_link_options)
 };
 
-/// Both throw InvalidOptions. Any white space separates options, unless it is in quotes or after a backslash.
+/// Both throw InvalidOptions. White space separates options, unless it is in quotes or follows a backslash.
 BuildOptions parse_compile_options(std::string_view text);
 BuildOptions parse_link_options(std::string_view text);
 

@@ -15,13 +15,13 @@ constexpr uint32_t max_vector_elements = 16;
 
 /// %[flags][width][.precision][vector size][length]letter
 struct Conversion {
-  std::string_view written;  ///< All of it.
-  std::string_view style;    ///< From the % to the precision, which mean what they do in C.
+  std::string_view written;  ///< The whole conversion, as it stands in the format.
+  std::string_view style;    ///< From the % to the precision. This part means the same as in C.
   std::string_view length;
-  char letter = 0;  ///< Zero if the format ends too soon.
+  char letter = 0;  ///< Zero if the format ends within the conversion.
 
   bool takes_argument() const { return letter != 0 && letter != '%'; }
-  bool has_modest_field() const {
+  bool has_valid_field() const {
     unsigned number = 0;
     return std::ranges::count(style, '.') <= 1 && std::ranges::all_of(style, [&](char digit) {
              number = digit >= '0' && digit <= '9' ? 10 * number + (digit - '0') : 0;
@@ -30,7 +30,7 @@ struct Conversion {
   }
 };
 
-/// Reads the conversion that `text` starts with.
+/// Parses the conversion at the start of `text`.
 Conversion parse_conversion(std::string_view text) {
   const auto skip = [&](size_t from, const char* letters) {
     return std::min(text.find_first_not_of(letters, from), text.size());
@@ -55,7 +55,7 @@ struct Item : PrintfItem {
   }
 };
 
-/// Stops at the first item that makes no sense: a faulty kernel can write anywhere.
+/// Stops at the first invalid item, since a faulty kernel can overwrite the buffer.
 std::vector<Item> read_items(ByteView records) {
   std::vector<Item> items;
   while (records.size() >= sizeof(PrintfItem)) {
@@ -84,7 +84,7 @@ std::string format_integer(const Conversion& conversion, uint64_t bits, unsigned
   if (conversion.letter == 'c') return format_as_c(conversion, "", static_cast<int>(bits));
   if (conversion.letter == 'p')
     return format_as_c(conversion, "", reinterpret_cast<void*>(static_cast<uintptr_t>(bits)));
-  // A scalar was promoted to int.
+  // A scalar char or short was promoted to int, so narrow it again.
   if (conversion.length == "hh") bytes = 1;
   if (conversion.length == "h") bytes = 2;
   const unsigned unused = 64 - 8 * bytes;
@@ -97,9 +97,9 @@ std::string format_integer(const Conversion& conversion, uint64_t bits, unsigned
 std::string format_real(const Conversion& conversion, uint64_t bits, unsigned bytes) {
   const double value = bytes == sizeof(double) ? std::bit_cast<double>(bits)
                                                : std::bit_cast<float>(static_cast<uint32_t>(bits));
-  // The sign of a NaN differs between processors, and means nothing.
+  // Drop the sign of a NaN, which differs between processors.
   std::string text = format_as_c(conversion, "", std::isnan(value) ? std::fabs(value) : value);
-  // The application's locale is not the kernel's.
+  // Always use a full stop as the decimal point, whatever the application's locale.
   const std::string_view point = std::localeconv()->decimal_point;
   if (const size_t at = text.find(point); at != std::string::npos) text.replace(at, point.size(), ".");
   return text;
@@ -109,7 +109,7 @@ std::string format_argument(const Conversion& conversion, const Item& item) {
   const auto is_one_of = [&](std::string_view letters) {
     return letters.find(conversion.letter) != letters.npos;
   };
-  if (!conversion.has_modest_field()) return std::string(conversion.written);
+  if (!conversion.has_valid_field()) return std::string(conversion.written);
   if (item.kind == PrintfKind::text && is_one_of("s")) {
     return format_as_c(conversion, "", std::string(text_of(item.data)).c_str());
   }

@@ -9,17 +9,18 @@
 
 namespace weft {
 
-/// Empties a buffer before a launch. It is aligned to 8 bytes, and only its header is written.
+/// Empties a printf buffer before a launch, by writing its header. The buffer must be aligned to 8 bytes.
 void reset_printf_buffer(std::span<uint8_t> buffer);
 
-/// The most that a conversion's width or precision may be.
+/// The largest field width or precision that a conversion may have.
 inline constexpr unsigned max_printf_field = 4095;
 
-/// Hands `write` the text of each call that a launch made. A conversion that has no fitting argument, or too
-/// wide a field, is printed as it was written. Returns whether every call found room in the buffer.
+/// Calls `write` with the text of each printf call in the buffer. A conversion without a matching argument,
+/// or with too wide a field, is printed as it stands in the format. Returns false if some call did not fit
+/// the buffer.
 bool format_printf_buffer(ByteView buffer, const std::function<void(std::string_view)>& write);
 
-/// The letter of each conversion that takes an argument: "ds" for "%v2d%% %-4s".
+/// Returns the specifier of each conversion that takes an argument: "ds" for "%v2d%% %-4s".
 std::string printf_conversions(std::string_view format);
 
 }  // namespace weft

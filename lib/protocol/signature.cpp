@@ -7,6 +7,10 @@
 
 namespace weft {
 
+uint32_t sub_group_size_on(const Capabilities& device, const KernelSignature& kernel) {
+  return kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_groups.usual;
+}
+
 std::optional<std::string> unmet_requirement(const ProgramSignature& program, const Capabilities& device) {
   for (const std::vector<KernelSignature>* kernels : {&program.kernels, &program.blocks}) {
     for (const KernelSignature& kernel : *kernels) {

@@ -1,5 +1,6 @@
-// What a process did on its devices. With WEFT_TRACE_DIR set, the driver writes a file there, which the tool
-// of the same build reads. Each record is encoded as in wire.h, after its length as 64 bits.
+// Trace records: what a process did on its devices. If WEFT_TRACE_DIR is set, the driver writes them to a
+// file there, which the same build's `weft` tool reads. Each record is encoded as in wire.h, and preceded by
+// its 64-bit length.
 #pragma once
 
 #include "protocol/wire.h"
@@ -12,10 +13,10 @@ struct TraceRecord {
   Activity activity = Activity::kernel;
   std::string name;
   std::string device;
-  uint64_t line = 0;   ///< Tells queues apart, and the threads that build.
-  uint64_t start = 0;  ///< On the clock of now(), which all processes share.
+  uint64_t line = 0;   ///< The timeline's row: one for each queue, and for each thread that builds.
+  uint64_t start = 0;  ///< A time from now(), whose clock all processes share.
   uint64_t end = 0;
-  uint64_t amount = 0;  ///< Of work-items or bytes.
+  uint64_t amount = 0;  ///< The number of work-items or bytes.
 
   WEFT_FIELDS(activity, name, device, line, start, end, amount)
 };

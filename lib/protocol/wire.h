@@ -1,6 +1,6 @@
-// Turns the protocol's structs into bytes and back, the same on every host.
+// Serialises the protocol's structs, in the same format on every host.
 //
-// Integers are little-endian and as wide as their type. Strings and vectors start with a 64-bit count,
+// Integers are little-endian and as wide as their type. Strings and vectors start with a 64-bit count, and
 // variants with an 8-bit index. A struct lists its members once, in order, with WEFT_FIELDS.
 #pragma once
 
@@ -18,7 +18,7 @@
 
 namespace weft {
 
-/// Bytes that are cut short, run on, or do not hold what they should.
+/// Thrown for bytes that are truncated, too long or invalid.
 struct MalformedMessage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -71,7 +71,7 @@ class WireWriter {
   Bytes bytes_;
 };
 
-/// Every read throws MalformedMessage rather than pass the end.
+/// Every read throws MalformedMessage instead of reading past the end.
 class WireReader {
  public:
   explicit WireReader(ByteView bytes) : rest_(bytes) {}

@@ -87,9 +87,7 @@ std::optional<std::string> Executable::trial_compile() const {
     const KernelSignature& kernel = signature_of(i);
     if (!kernel.needs_trial_compilation) continue;
     NativeVariant wanted{kernel.name, device.target};
-    if (kernel.uses_sub_groups)
-      wanted.specialization.sub_group_size =
-          kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_groups.usual;
+    if (kernel.uses_sub_groups) wanted.specialization.sub_group_size = sub_group_size_on(device, kernel);
     const Reply reply = generate(*binary_, wanted, Effort::none);
     if (!reply.code) return failure_of(wanted, reply);
   }

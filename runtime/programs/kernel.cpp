@@ -131,8 +131,7 @@ size_t Kernel::local_bytes(const Device& device) const {
 }
 
 size_t Kernel::sub_group_size(const Device& device) const {
-  const uint32_t required = signature_on(device).required_sub_group_size;
-  return required != 0 ? required : device.capabilities().sub_groups.usual;
+  return sub_group_size_on(device.capabilities(), signature_on(device));
 }
 
 void Kernel::set_value(size_t index, const void* bytes) {

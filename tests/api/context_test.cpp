@@ -102,7 +102,11 @@ TEST_P(Contexts, DoNotShareKernelArguments) {
   const Session other(device());
   EXPECT_REFUSED(clSetKernelArg(append_digit(), 0, sizeof(cl_mem), other.buffer<int>(1).address()),
                  CL_INVALID_CONTEXT);
-  if (!has("__opencl_c_images")) return;
+}
+
+TEST_P(Contexts, DoNotShareImagesOrSamplers) {
+  WEFT_NEEDS(has("__opencl_c_images"));
+  const Session other(device());
   const cl_image_format format{CL_RGBA, CL_FLOAT};
   const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4};
   const Memory image(create(clCreateImage, other.context(), 0, &format, &shape, nullptr));

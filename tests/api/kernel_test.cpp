@@ -80,14 +80,17 @@ TEST_P(Kernels, AcceptANullHandleOrANullValueForABuffer) {
   EXPECT_THAT(read<int>(out), ElementsAre(3));
 }
 
-TEST_P(Kernels, BufferArgumentsMayAlias) {
-  const Kernel made = kernel_of(R"(
+/// Leaves 11 in `a`, or 12 if `b` is the same memory.
+constexpr const char* writes_both_arguments = R"(
     kernel void k(global int* a, global int* b) {
       size_t i = get_global_id(0);
       a[i] = 1;
       b[i] = 2;
       a[i] += 10;
-    })");
+    })";
+
+TEST_P(Kernels, BufferArgumentsMayAlias) {
+  const Kernel made = kernel_of(writes_both_arguments);
   const Memory a = buffer<int>(64), b = buffer<int>(64);
   run(made, {{64}}, a, b);
   EXPECT_THAT(read<int>(a), Each(11));
@@ -95,7 +98,12 @@ TEST_P(Kernels, BufferArgumentsMayAlias) {
   EXPECT_THAT(read<int>(a), Each(12));
   run(made, {{64}}, b, sub_buffer(b, 0, 256));
   EXPECT_THAT(read<int>(b), Each(12));
-  if (!has_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER)) return;
+}
+
+TEST_P(Kernels, MayBeGivenOneSvmPointerTwice) {
+  WEFT_NEEDS(has_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER));
+  const Kernel made = kernel_of(writes_both_arguments);
+  run(made, {{64}}, buffer<int>(64), buffer<int>(64));
   auto* shared = static_cast<int*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 64 * sizeof(int), 0));
   run(made, {{64}}, SvmPointer{shared}, SvmPointer{shared});
   EXPECT_THAT(std::vector(shared, shared + 64), Each(12));

@@ -7,7 +7,7 @@ weft_test(builtins
           scalar.cpp vector_test.cpp
   USES fmt::fmt PkgConfig::exact_arithmetic)
 
-weft_test(overloads LEAVES_PROGRAMS SOURCES calling_program.cpp overloads_test.cpp USES fmt::fmt)
+weft_test(overloads SAVES_PROGRAMS SOURCES calling_program.cpp overloads_test.cpp USES fmt::fmt)
 execute_process(COMMAND "${WEFT_CLANG}" -print-file-name=include/opencl-c.h
                 OUTPUT_VARIABLE header OUTPUT_STRIP_TRAILING_WHITESPACE)
 target_compile_definitions(test_overloads PRIVATE WEFT_OPENCL_HEADER="${header}")

@@ -1,4 +1,4 @@
-// The table of built-ins' effects, against what the built-in library's code does.
+// Checks the table of built-ins' effects against what the built-in library's code does.
 #include <gmock/gmock.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>

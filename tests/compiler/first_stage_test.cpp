@@ -1,4 +1,4 @@
-// What the first stage leaves for a back end.
+// Tests the IR that the first stage leaves for a back end.
 #include <gmock/gmock.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 

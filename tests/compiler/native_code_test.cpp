@@ -1,4 +1,4 @@
-// Native code for processors and systems other than the host's.
+// Tests native code for processors and operating systems other than the host's.
 #include <gmock/gmock.h>
 #include <llvm/Object/COFF.h>
 
@@ -20,7 +20,8 @@ std::string assembly_of(GenerateRequest request) {
   return succeed(request).code.value().assembly;
 }
 
-/// As for a workload's first launch, whose line reads `//! launch KERNEL GLOBAL_SIZE LOCAL_SIZE ...`.
+/// Returns the specialisation of a workload's first launch, from its line `//! launch KERNEL GLOBAL_SIZE
+/// LOCAL_SIZE ...`.
 Specialization launch_of(const std::string& workload) {
   Specialization launch{
       .local_size = {64, 1, 1}, .uniform_groups = true, .zero_offset = true, .small_ids = true};
@@ -34,7 +35,8 @@ Specialization launch_of(const std::string& workload) {
 void expect_workloads_to_use(const std::regex& instruction, const Target& target) {
   size_t checked = 0;
   for (const fs::path& file : fs::directory_iterator(WEFT_WORKLOADS)) {
-    // NEON has no gathers. One of these is nothing else, and the other computes nothing but addresses.
+    // NEON has no gathers, so these two have no vector code: one only gathers, and the other only computes
+    // addresses.
     if (file.stem() == "spmv_csr" || file.stem() == "transpose") continue;
     const std::string source = text_in(file);
     GenerateRequest request = request_for(source, target);

@@ -1,4 +1,5 @@
-// Program binaries. The checksum is put right, or nothing behind it would be reached.
+// Fuzzes program binaries. The checksum is recomputed, since otherwise the code behind it would never be
+// reached.
 #include "protocol/binary.h"
 
 #include "fuzzer.h"

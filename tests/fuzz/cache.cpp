@@ -1,4 +1,4 @@
-// Entries of the cache that WEFT_CACHE_DIR names, with the checksum put right.
+// Fuzzes the entries of the cache in WEFT_CACHE_DIR. The checksum is recomputed for each input.
 #include "client/cache.h"
 
 #include "fuzzer.h"

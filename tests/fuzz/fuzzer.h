@@ -1,4 +1,4 @@
-// What each fuzzer has: a function that tries one input, and ends the process if something is wrong.
+// Each fuzzer defines this. It tries one input, and aborts the process if it finds a fault.
 #pragma once
 
 #include <cstdio>

@@ -1,4 +1,4 @@
-// The tool's .npy files.
+// Fuzzes the tool's reader of .npy files.
 #include <stdexcept>
 
 #include "fuzzer.h"

@@ -1,4 +1,4 @@
-// Build options, as far as Clang has taken them.
+// Fuzzes build options, up to the point where Clang has accepted them.
 #include "protocol/options.h"
 
 #include "compiler/server/server.h"

@@ -1,4 +1,4 @@
-// The formats of printf, and buffers that a faulty kernel has written over.
+// Fuzzes printf formats, and printf buffers that a faulty kernel has overwritten.
 #include "protocol/printf.h"
 
 #include <cstring>
@@ -22,7 +22,7 @@ void try_input(ByteView input) {
   const auto ignore = [](std::string_view) {};
   format_printf_buffer(input, ignore);
 
-  // The input as a format, with an argument for each conversion.
+  // Use the input as a format, with a matching argument for each conversion.
   Bytes buffer(sizeof(PrintfHeader));
   append(buffer, PrintfKind::format, 1, input);
   for (const char letter : printf_conversions(text_of(input))) {

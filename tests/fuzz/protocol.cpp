@@ -1,4 +1,4 @@
-// Requests to the compiler, its replies, and traces.
+// Fuzzes the decoding of compiler requests, replies and trace records.
 #include "fuzzer.h"
 #include "protocol/messages.h"
 #include "protocol/trace.h"

@@ -1,4 +1,4 @@
-// SPIR-V modules, as far as a linked program.
+// Fuzzes SPIR-V modules, up to a linked program.
 #include <cstring>
 #include <random>
 
@@ -21,13 +21,13 @@ void try_input(ByteView input) {
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
 
-/// Hardly any change to bytes gets past the validator. Many do that put one word in another's place.
+/// Almost no random change of bytes passes the validator, but copying one word over another often does.
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t most, unsigned seed) {
   std::minstd_rand random(seed);
   const size_t words = size / sizeof(uint32_t);
   if (words == 0 || random() % 4 == 0) return LLVMFuzzerMutate(data, size, most);
   const auto any_word = [&] { return data + random() % words * sizeof(uint32_t); };
-  // Half a word is an opcode or a small number.
+  // Sometimes copy only half a word, which is an opcode or a small number.
   std::memmove(any_word(), any_word(), random() % 2 == 0 ? sizeof(uint32_t) : sizeof(uint16_t));
   return size;
 }

@@ -1,6 +1,6 @@
 """Compiles kernels to PTX, and checks that NVIDIA's ptxas assembles it. This needs no GPU.
 
-The kernels come from bench/workloads and from the programs that other tests have saved (see LEAVES_PROGRAMS in
+The kernels come from bench/workloads and from the programs that other tests have saved (see SAVES_PROGRAMS in
 tests/CMakeLists.txt). One of those programs calls every built-in.
 """
 

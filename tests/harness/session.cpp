@@ -15,7 +15,7 @@ const T* data_or_null(const std::vector<T>& items) {
   return items.empty() ? nullptr : items.data();
 }
 
-/// Saves a program in the folder WEFT_TEST_PROGRAMS, if that is set: see LEAVES_PROGRAMS in
+/// Saves a program in the folder WEFT_TEST_PROGRAMS, if that is set: see SAVES_PROGRAMS in
 /// tests/CMakeLists.txt. Each file holds the build options, a NUL and the source.
 void save_program(const std::string& source, const std::string& options) {
   const char* folder = std::getenv("WEFT_TEST_PROGRAMS");

@@ -1,9 +1,9 @@
-weft_test(kernels LEAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp
+weft_test(kernels SAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cpp image_sampling_test.cpp
                           layout_test.cpp printf_test.cpp same_bits_test.cpp sub_group_test.cpp variables_test.cpp
                           work_group_test.cpp)
 
 # These tests have their own executable, because they turn on the driver's log for the whole process.
-weft_test(arrangements LEAVES_PROGRAMS SOURCES arrangement_test.cpp)
+weft_test(arrangements SAVES_PROGRAMS SOURCES arrangement_test.cpp)
 weft_test_as_spirv(arrangements -O0 *)
 
 add_custom_command(OUTPUT host_types.inc DEPENDS generate_types.py

@@ -12,7 +12,7 @@ class SubGroups : public EveryDevice {
   const size_t lanes = has_sub_group_size(8) ? 8 : usual_sub_group_size();
   const size_t items = 2 * lanes + 4;  ///< So the last sub-group is partial.
 
-  /// The body sees its `id`, its `lane`, and its value `x` of the type.
+  /// Builds a kernel whose body can use `id`, `lane`, and a value `x` of the given type.
   Kernel kernel_with(const std::string& body, const std::string& type = "int") const {
     return kernel_of(
         "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
@@ -29,8 +29,8 @@ class SubGroups : public EveryDevice {
     return read<int>(out);
   }
 
-  /// Checks an expression against a function of the work-item's id. Only those take part whose lane is at
-  /// least `first_lane` and whose id is below `end`.
+  /// Checks an expression against a function of the work-item's id. Only work-items with a lane of at least
+  /// `first_lane` and an id below `end` evaluate it.
   void expect(const std::string& expression, const std::function<int(size_t)>& expected,
               const std::string& type = "int", size_t first_lane = 0, size_t end = INT_MAX) const {
     const std::string condition = "lane >= " + std::to_string(first_lane) + " && id < " + std::to_string(end);
@@ -49,7 +49,7 @@ class SubGroups : public EveryDevice {
   size_t first_of(size_t id) const { return id / lanes * lanes; }
   size_t end_of(size_t id) const { return std::min(first_of(id) + lanes, items); }
 
-  /// One of the four words of a ballot that has a bit for each lane for which `is_set` holds.
+  /// Returns one of the four words of a ballot that has a bit for each lane for which `is_set` is true.
   int ballot_word(size_t word, const std::function<bool(size_t)>& is_set) const {
     unsigned bits = 0;
     for (size_t lane = 32 * word; lane < std::min(lanes, 32 * word + 32); ++lane)
@@ -61,7 +61,8 @@ class SubGroups : public EveryDevice {
 };
 WEFT_ON_EVERY_DEVICE(SubGroups);
 
-// LLVM 22 for x86-64 drops the zero extension of the second index, which then has the other lane's above it.
+// LLVM 22 for x86-64 drops the second index's zero extension, which leaves the other lane's bits in its upper
+// half.
 TEST_P(SubGroups, OfTwoLanesIndexWithOnlyTheirOwnBits) {
   WEFT_NEEDS(has_sub_group_size(2));
   const Kernel kernel = kernel_of(R"(
@@ -88,7 +89,7 @@ TEST_P(SubGroups, OfOneWorkItemGiveItsOwnValues) {
       out[id] = is_alone ? sub_group_reduce_add(x) : ~x;
     })";
   WEFT_NEEDS(has_sub_group_size(1));
-  // The last shapes get the variant for groups of any size.
+  // The last local sizes get the generic variant.
   const Kernel kernel = kernel_of(source, "-cl-std=CL3.0");
   for (const size_t rows : {1, 2, 4, 5, 10})
     EXPECT_EQ(results_of(kernel, 1, {items / rows, rows}), values_) << rows;

@@ -1,16 +1,16 @@
-// Files that the build puts inside the compiler, so that it needs none beside it.
+// Files that are embedded in the compiler's executable, so that it reads none at run time.
 #pragma once
 
 #include <string_view>
 
 namespace weft {
 
-/// Clang's opencl-c-base.h: OpenCL C's types and macros. A NUL follows it.
+/// Returns Clang's opencl-c-base.h, which has OpenCL C's types and macros. The text is NUL-terminated.
 std::string_view embedded_base_header();
-/// kernel/prelude.h, likewise.
+/// Returns kernel/prelude.h. The text is NUL-terminated.
 std::string_view embedded_prelude();
 
-/// The archive built from kernel/. Empty if this build has none for devices of that width.
+/// Returns the built-in library's archive, or nothing if this build does not support the address width.
 std::string_view embedded_builtins(unsigned address_bits);
 
 }  // namespace weft

@@ -55,13 +55,13 @@ class Library {
   llvm::DenseMap<llvm::StringRef, llvm::object::Archive::Symbol> symbols_;
 };
 
-/// Moves in what `module` declares and the member defines, with all that it needs from the same member. No
-/// other function's body is read.
+/// Links the definitions from one archive member that the module declares, and whatever they need from the
+/// same member. The bodies of the member's other functions are never parsed.
 void link_member(llvm::IRMover& mover, llvm::StringRef bitcode) {
   const llvm::Module& module = mover.getModule();
   std::unique_ptr<llvm::Module> member =
       checked(llvm::getLazyBitcodeModule({bitcode, "built-ins"}, module.getContext()));
-  // The member takes on the spelling of the program's target, and must not bring its own flags.
+  // Give the member the program's triple and layout, and drop its module flags, so that nothing conflicts.
   check(member->materializeMetadata());
   member->setDataLayout(module.getDataLayout());
   member->setTargetTriple(module.getTargetTriple());
@@ -78,8 +78,9 @@ void link_member(llvm::IRMover& mover, llvm::StringRef bitcode) {
   check(mover.move(std::move(member), wanted, add_if_used, /*IsPerformingImport=*/false));
 }
 
-/// What the program defines under one of the library's names must not take the built-in's place.
-void set_apart(llvm::GlobalValue& own) { own.setName(own.getName() + ".own"); }
+/// Renames a definition of the program's that has a built-in's symbol, so that it does not replace the
+/// built-in.
+void rename_own_definition(llvm::GlobalValue& own) { own.setName(own.getName() + ".own"); }
 
 }  // namespace
 
@@ -102,7 +103,7 @@ std::vector<llvm::StringRef> overloads_of(const llvm::Module& module, llvm::Stri
 
 llvm::Function& declare_builtin(llvm::Module& module, llvm::StringRef symbol, llvm::FunctionType& type) {
   if (llvm::GlobalValue* own = module.getNamedValue(symbol); own != nullptr && !own->isDeclaration())
-    set_apart(*own);
+    rename_own_definition(*own);
   auto& builtin = *llvm::cast<llvm::Function>(module.getOrInsertFunction(symbol, &type).getCallee());
   builtin.setCallingConv(llvm::CallingConv::SPIR_FUNC);
   return builtin;
@@ -118,7 +119,7 @@ void link_builtins(llvm::Module& module) {
   for (llvm::GlobalValue& value : module.global_values()) {
     if (value.isDeclaration()) continue;
     own.insert(&value);
-    if (library.defines(value.getName())) set_apart(value);
+    if (library.defines(value.getName())) rename_own_definition(value);
   }
 
   llvm::IRMover mover(module);

@@ -13,7 +13,7 @@ class Module;
 
 namespace weft {
 
-/// Whether the library defines a function of this name.
+/// True if the library defines a function of this name.
 bool is_builtin(const llvm::Function& function);
 
 /// Returns all the symbols that the library defines, for the module's address width.
@@ -22,12 +22,13 @@ std::vector<llvm::StringRef> builtin_symbols(const llvm::Module& module);
 /// Returns the symbols of all the overloads of a built-in.
 std::vector<llvm::StringRef> overloads_of(const llvm::Module& module, llvm::StringRef name);
 
-/// Declares one of the library's functions. One of the program's own that has the name is renamed.
+/// Declares one of the library's functions. If the program defines the same symbol, its definition is
+/// renamed.
 llvm::Function& declare_builtin(llvm::Module& module, llvm::StringRef symbol, llvm::FunctionType& type);
 
-/// Brings in the definitions of the built-ins that the module calls, and of all that those call, with
-/// internal linkage. Needs the SPIR triple. Leaves only LLVM intrinsics, __weft_* primitives and
-/// __translate_sampler_initializer declared.
+/// Links in every built-in that the module calls, directly or not, with internal linkage. Needs the SPIR
+/// triple. Afterwards, the only declarations are LLVM intrinsics, __weft_* primitives and
+/// __translate_sampler_initializer.
 void link_builtins(llvm::Module& module);
 
 }  // namespace weft

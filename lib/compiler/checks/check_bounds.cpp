@@ -13,7 +13,7 @@ namespace weft {
 using namespace llvm;
 namespace {
 
-/// `marker(address, object, size)` stands for the address of a variable.
+/// A call `__weft_object.SPACE(address, object, size)` returns `address`, and records which variable that is.
 constexpr StringLiteral object_marker = "__weft_object.";
 
 bool is_object_marker(const Value* value) {
@@ -26,7 +26,7 @@ const char* space_name(const Value& address) {
   return names.at(address.getType()->getPointerAddressSpace());
 }
 
-/// Clang calls a kernel's own `local` variable "kernel.name".
+/// Describes a variable for a fault report. Clang names a kernel's `local` variable "kernel.name".
 std::string variable_name(const Value& variable) {
   const StringRef name = variable.getName();
   const StringRef own = isa<GlobalVariable>(variable) && name.contains('.') ? name.split('.').second : name;
@@ -34,7 +34,7 @@ std::string variable_name(const Value& variable) {
   return own.empty() ? "a " + kind : "the " + kind + " '" + own.split('.').first.str() + "'";
 }
 
-/// Makes the uses of a variable in a function go through a marker before `place`.
+/// Inserts an object marker before `place`, and makes the variable's uses in that function use the marker.
 void mark_object(Value& variable, uint64_t bytes, Instruction& place, size_t object) {
   IRBuilder<> builder(&place);
   Type* pointer = variable.getType();
@@ -49,14 +49,15 @@ void mark_object(Value& variable, uint64_t bytes, Instruction& place, size_t obj
   });
 }
 
-/// Where a pointer is within what it was derived from, as 64-bit values.
+/// The object that a pointer was derived from, its size, and the pointer's offset in it. All are 64-bit
+/// values.
 struct Bounds {
   Value* object;
   Value* size;
   Value* offset;
 };
 
-/// Adds the code that works out the bounds of pointers.
+/// Emits the code that computes the Bounds of each pointer, on demand.
 class BoundsTracker {
  public:
   explicit BoundsTracker(LLVMContext& context)
@@ -173,7 +174,7 @@ void BoundsChecks::mark_variables(Module& module) {
     }
   }
   for (GlobalVariable& variable : module.globals()) {
-    // Literals have private linkage, and printf needs to see its own.
+    // Skip literals, which have private linkage. The lowering of printf must still see its format strings.
     if (variable.hasPrivateLinkage() || !variable.hasInitializer()) continue;
     convertUsersOfConstantsToInstructions(&variable);
     SmallSetVector<Function*, 4> functions;
@@ -204,7 +205,7 @@ void BoundsChecks::add(Function& item, const KernelSignature& signature, FaultEx
     tracker.start(parameter, names_.size(), size);
     names_.push_back(std::string("the ") + space_name(parameter) + " argument '" + argument.name + "'");
   }
-  // These are scalars whose addresses are taken, and copies of arguments.
+  // The allocas that have no marker are scalars whose address is taken, and copies of arguments.
   for (AllocaInst* variable : find_all<AllocaInst>(item)) {
     tracker.start(*variable, names_.size(),
                   builder.getInt64(*variable->getAllocationSize(item.getDataLayout())));
@@ -214,7 +215,7 @@ void BoundsChecks::add(Function& item, const KernelSignature& signature, FaultEx
     if (const Bounds bounds = tracker.of(use.pointer); !tracker.is_unknown(bounds))
       check_use(use, bounds, exit);
 
-  // The optimiser must not conclude from a wrong address that its check cannot fail.
+  // With `inbounds`, the optimiser could conclude that a bounds check never fails.
   for (GetElementPtrInst* step : find_all<GetElementPtrInst>(item)) step->dropPoisonGeneratingFlags();
   for (CallInst* call : find_all<CallInst>(item))
     if (is_object_marker(call)) replace(*call, call->getArgOperand(0));

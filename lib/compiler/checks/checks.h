@@ -1,5 +1,5 @@
-// Checks for accesses that are out of bounds, and for barriers that only some work-items reach. A work-item
-// that fails one writes that to the launch's CheckRecord, unless another came first, and ends.
+// Run-time checks for out-of-bounds accesses, and for barriers that only some work-items reach. A work-item
+// that fails a check ends there. The first to fail records the fault in the launch's CheckRecord.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -10,10 +10,10 @@
 
 namespace weft {
 
-/// The way out of a work-item's function for all checks that fail.
+/// The basic block to which every failed check branches. It records the fault and returns.
 class FaultExit {
  public:
-  /// What a CheckRecord says of an access, as 64-bit values.
+  /// The fields of a CheckRecord that describe an access, as 64-bit values.
   struct Access {
     llvm::Value* object;
     llvm::Value* object_bytes;
@@ -23,7 +23,8 @@ class FaultExit {
 
   FaultExit(llvm::Function& item, std::vector<Remark>& sites);
 
-  /// Takes the exit just before `place` if a condition holds. `what` follows the work-item in the report.
+  /// Inserts a branch to the exit before `place`, taken if `condition` is true. `what` is the predicate of
+  /// the report's sentence, whose subject is the work-item: "reads", for example.
   void take_if(llvm::Value* condition, llvm::Instruction& place, std::string what,
                std::optional<Access> access = std::nullopt);
 
@@ -38,23 +39,23 @@ class BoundsChecks {
  public:
   explicit BoundsChecks(std::vector<std::string>& object_names) : names_(object_names) {}
 
-  /// Notes the program's variables and their names. Must come before any lowering or optimisation, which
-  /// would merge them, or drop an access that is certain to be wrong.
+  /// Marks the program's variables and records their names. Must run before any lowering or optimisation,
+  /// which could merge variables, or delete an access that is certainly out of bounds.
   void mark_variables(llvm::Module& module);
 
-  /// Needs every call inlined, and the queries not yet specialised.
+  /// Inserts the checks. Needs every call inlined, and the queries not yet specialised.
   void add(llvm::Function& item, const KernelSignature& signature, FaultExit& exit);
 
  private:
   std::vector<std::string>& names_;
 };
 
-/// Makes each work-item that passes a barrier make sure that its whole group has come to that very barrier.
+/// Checks at each barrier that the whole work-group has arrived at that same barrier.
 ///
-///     barrier   =>   group's sum += n; own sum += n; barrier; check(group's sum == own sum * group size);
-///     barrier
+///     barrier   =>   group's sum += n; own sum += n; barrier;
+///                    check(group's sum == own sum * group size); barrier
 ///
-/// Here `n` numbers the barrier. Needs the same as BoundsChecks::add.
+/// `n` is the barrier's number. Needs every call inlined, and the queries not yet specialised.
 void check_barriers(llvm::Function& item, FaultExit& exit);
 
 }  // namespace weft

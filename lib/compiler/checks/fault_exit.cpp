@@ -9,7 +9,7 @@ namespace weft {
 using namespace llvm;
 namespace {
 
-/// The exit's block starts with a phi for each.
+/// The exit block starts with one phi for each of these fields.
 constexpr size_t reported_fields[] = {offsetof(CheckRecord, site), offsetof(CheckRecord, object),
                                       offsetof(CheckRecord, object_bytes), offsetof(CheckRecord, offset),
                                       offsetof(CheckRecord, bytes)};

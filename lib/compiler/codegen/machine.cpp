@@ -47,14 +47,13 @@ Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::Cod
   // Loop strength reduction takes time quadratic in the number of loops, and on a CPU each barrier makes one.
   const auto is_huge = [](const llvm::Function& function) { return function.size() > huge_block_count; };
   set_llvm_switch("disable-lsr", llvm::toStringRef(llvm::any_of(module, is_huge)));
-  // What is hoisted out of many loops lives through all of them, and the register allocator follows each
-  // value.
+  // A value that is hoisted out of many loops is live in all of them, which makes register allocation slow.
   set_llvm_switch("disable-machine-licm", llvm::toStringRef(llvm::any_of(module, has_many_loops)));
-  // The scheduler compares each access to memory with this many of those before it.
+  // Limits how many earlier memory accesses the instruction scheduler compares each access with.
   set_llvm_switch("dag-maps-huge-region", "128");
-  // Each candidate for a post-increment costs a search of the block, which adds up to minutes in a long one.
+  // ARM's back end searches the basic block for each post-increment candidate, which can take minutes.
   set_llvm_switch("arm-max-base-updates-to-check", "2");
-  // `long long` has 128 bits, and native code has no run-time library to divide or convert it.
+  // Expand 128-bit (`long long`) divisions and conversions inline, since there is no compiler-rt to call.
   set_llvm_switch("expand-div-rem-bits", "64");
   set_llvm_switch("expand-fp-convert-bits", "64");
   llvm::SmallVector<char, 0> output;

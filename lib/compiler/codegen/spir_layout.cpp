@@ -57,7 +57,7 @@ class LayoutPinner {
     return attributes;
   }
 
-  /// A packed struct of the parts, with the padding spelt out.
+  /// Returns the constant as a packed struct with explicit padding, if the two layouts differ on its type.
   llvm::Constant* pinned(llvm::Constant* value) const {
     llvm::Type* type = value->getType();
     if (!differs(type)) return value;
@@ -112,7 +112,7 @@ class LayoutPinner {
   }
 
   void pin(llvm::Instruction& instruction) const {
-    // Folding turns a constant address into bytes.
+    // Constant folding turns a constant GEP into a byte offset.
     for (llvm::Use& operand : instruction.operands()) {
       if (auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(operand)) {
         operand.set(llvm::ConstantFoldConstant(expression, spir_));

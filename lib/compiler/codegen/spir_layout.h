@@ -7,8 +7,9 @@ class Module;
 
 namespace weft {
 
-/// Gives a module another data layout and moves no byte. ARMv7, for one, aligns vectors to 8 bytes, so the
-/// same struct type would have its fields elsewhere. Types that both layouts agree on are kept.
+/// Changes a module's data layout while keeping every size and offset. For example, ARMv7 aligns vectors to 8
+/// bytes where SPIR aligns them to their size, so a struct's fields would move. Types on which both layouts
+/// agree are kept.
 ///
 ///     getelementptr {i8, <4 x float>}, ptr %p, i32 0, i32 1   =>   getelementptr i8, ptr %p, i32 16
 void change_layout_keeping_offsets(llvm::Module& module, const llvm::DataLayout& native);

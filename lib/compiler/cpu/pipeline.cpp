@@ -23,8 +23,8 @@ using namespace llvm;
 
 namespace {
 
-// LLVM's part of the work. Nothing here may copy a barrier, or make a loop's counter wider before it is a
-// vector.
+// The pipelines of LLVM's passes. No pass here may duplicate a barrier, or widen an induction variable's type
+// before the function is vectorised.
 constexpr StringLiteral simplify_item =
     "lower-expect,infer-named-spaces,sroa,instcombine<no-verify-fixpoint>,"
     "simplifycfg<bonus-inst-threshold=4>";
@@ -37,7 +37,7 @@ constexpr StringLiteral optimize_group =
     "deletion),"
     "instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
-// Without the loop passes and SimplifyCFG.
+// For functions with thousands of blocks, where the loop passes and SimplifyCFG would take too long.
 constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
 
 class CpuBackend final : public Backend {
@@ -83,7 +83,7 @@ class CpuBackend final : public Backend {
   }
 
  private:
-  /// Follows each optional transformation. Returns whether it changed the kernel.
+  /// Records that an optional transformation changed the kernel, for the log. Returns `changed`.
   bool note(const char* transformation, bool changed) {
     if (changed) {
       code_.transformations.emplace_back(transformation);
@@ -102,13 +102,13 @@ class CpuBackend final : public Backend {
       optimizer_.run(item, unroll_item);
     }
     note("irreducible loops", make_reducible(item));
-    if (debug_) item_.variables.announce(item, !item_.signature.uses_sub_groups);
+    if (debug_) item_.variables.mark_addresses(item, !item_.signature.uses_sub_groups);
     place_local_variables(item, arena_margin);
     dumps_.after("optimized", module_);
   }
 
   struct RequiredWidth {
-    unsigned width = 0;  ///< Zero leaves it to the planner.
+    unsigned width = 0;  ///< Zero lets the planner choose.
     const char* reason = "which is estimated to be fastest";
     bool lacks_items = false;
   };
@@ -119,7 +119,7 @@ class CpuBackend final : public Backend {
     if (request_.effort != Effort::full) return {1, "since the compiler failed on its vector code"};
     if (!optimize_) return {1, "since it was built with -g or -cl-opt-disable"};
     if (request_.specialization.checked) return {1, "since it is checked"};
-    // A work-item that waits for another in the same gang would wait for ever.
+    // The lanes of a gang run in lockstep, so one that waited for another would never stop.
     if (yields_) return {1, "since it has a loop that may wait for other work-items"};
     if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
 
@@ -129,7 +129,7 @@ class CpuBackend final : public Backend {
     return {};
   }
 
-  /// Makes gathers and scatters fewer: by another lane dimension, or else by moving short vectors.
+  /// Reduces gathers and scatters: suggests a better lane dimension, and merges accesses into short vectors.
   void improve_accesses(Function& item, const PlanRequest& request) {
     const Specialization& facts = request_.specialization;
     if (!item_.signature.uses_sub_groups && facts.lane_dimension == 0) {
@@ -155,7 +155,7 @@ class CpuBackend final : public Backend {
                  weft::concat("'", request_.kernel, "' runs ", shape, rows, along, ", ", required.reason));
   }
 
-  /// The same for a gang of work-items.
+  /// Plans a tiling, and turns the function for one work-item into one for a gang.
   Tiling make_gang(Function& item) {
     const RequiredWidth required = required_width(item);
     code_.wants_larger_groups = required.lacks_items && !code_.may_wait;
@@ -194,7 +194,7 @@ class CpuBackend final : public Backend {
     return tiling;
   }
 
-  /// The same for a range of work-groups.
+  /// Turns the function for one gang into one for a range of work-groups.
   void make_groups(Function& function, const Tiling& tiling) {
     const Regions regions = split_barriers(function);
     dumps_.after("split", module_);

@@ -11,7 +11,8 @@ namespace weft {
 using namespace llvm;
 namespace {
 
-/// `marker(address, index)` says where a variable is. The optimiser leaves it, and so the variable, alone.
+/// A call `__weft_variable(address, index)` records a variable's address. It also keeps the variable from
+/// being optimised away.
 constexpr StringLiteral variable_marker = "__weft_variable";
 
 SmallVector<CallInst*> variable_markers(Function& function) {
@@ -49,7 +50,8 @@ void DebugVariables::add_marker(Value& address, Variable variable, Instruction& 
   variables_.push_back(variable);
 }
 
-/// Clang describes `local` variables as static ones, though each group has its own.
+/// Describes `local` variables as function variables. Clang describes them as static, but each work-group has
+/// its own.
 void DebugVariables::pin_local_variables(Module& module) {
   LLVMContext& context = module.getContext();
   SmallVector<Metadata*> constants;
@@ -83,7 +85,8 @@ void DebugVariables::pin_local_variables(Module& module) {
 void DebugVariables::pin(Function& item) {
   describe_as_artificial(item);
   for (Function& function : *item.getParent()) {
-    // A debugger would show the name that Clang gives a kernel's body in place of the kernel's.
+    // Otherwise a debugger would show a kernel under the name that Clang gives its body,
+    // __clang_ocl_kern_imp_NAME.
     if (&function != &item && function.getSubprogram()) function.getSubprogram()->replaceLinkageName(nullptr);
     SmallVector<std::pair<Value*, Variable>> declared;
     for (Instruction& instruction : instructions(function)) {
@@ -104,7 +107,7 @@ void DebugVariables::pin(Function& item) {
   pin_local_variables(*item.getParent());
 }
 
-void DebugVariables::announce(Function& item, bool is_scalar) {
+void DebugVariables::mark_addresses(Function& item, bool is_scalar) {
   const std::vector<Variable> before_inlining = std::exchange(variables_, {});
   const SmallVector<CallInst*> markers = variable_markers(item);
   if (!is_scalar) {
@@ -116,7 +119,8 @@ void DebugVariables::announce(Function& item, bool is_scalar) {
   for (CallInst* marker : markers) {
     variables_.push_back({before_inlining[index_in(*marker)].source, marker->getDebugLoc()});
     marker->setArgOperand(1, ConstantInt::get(marker->getArgOperand(1)->getType(), variables_.size() - 1));
-    marker->setDebugLoc({});  // A breakpoint on the declaration must not stop at each copy.
+    // Otherwise a breakpoint on the declaration would stop at every copy of the marker.
+    marker->setDebugLoc({});
     // Any other address is an argument that points to its caller's variable, and is known only at the call.
     if (!isa<AllocaInst, GlobalVariable>(marker->getArgOperand(0))) continue;
     marker->clone()->insertInto(body, body->begin());

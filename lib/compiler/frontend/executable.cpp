@@ -19,21 +19,21 @@
 namespace weft {
 namespace {
 
-/// A function's name as its author knows it. Clang gives the body of a kernel a prefix.
+/// Returns a function's source name in quotes, without the prefix that Clang gives a kernel's body.
 std::string quoted_name(const llvm::GlobalValue& value) {
   llvm::StringRef name = value.getName();
   name.consume_front("__clang_ocl_kern_imp_");
   return "'" + llvm::demangle(name) + "'";
 }
 
-/// Calls that the compiler lowers itself.
+/// True for functions that the compiler lowers itself, and which therefore need no definition.
 bool is_lowered(const llvm::Function& function) {
   return function.isIntrinsic() || function.getName() == "printf" ||
          function.getName().starts_with(recast_prefix) ||
          function.getName() == "__translate_sampler_initializer";
 }
 
-/// Walks the calls from each kernel, depth first.
+/// Checks the call graph of each kernel, depth first.
 class CallChecker {
  public:
   void visit(llvm::Function& function) {
@@ -76,7 +76,7 @@ class CallChecker {
       errors_.insert(quoted_name(caller) + " calls " + quoted_name(*callee) +
                      " with other types than it is defined with");
     } else {
-      // Another object may have declared a kernel as a plain function.
+      // Another object may have declared this kernel as a plain function, with another calling convention.
       call.setCalledOperand(callee);
       call.setCallingConv(callee->getCallingConv());
     }
@@ -92,7 +92,7 @@ class CallChecker {
   }
 
   llvm::SetVector<const llvm::Function*> path_;
-  llvm::DenseMap<const llvm::Function*, uint64_t> inlined_sizes_;  ///< Zero for one that is at fault.
+  llvm::DenseMap<const llvm::Function*, uint64_t> inlined_sizes_;  ///< Zero if already reported.
   std::set<std::string> errors_;
 };
 

@@ -6,13 +6,12 @@ class Module;
 
 namespace weft {
 
-/// Drops the functions that no kernel reaches, and makes sure that native code can be made from the rest.
-/// Throws a ProgramError that lists each use of something undefined, each call whose type is not its
-/// function's, and each recursion.
+/// Deletes the functions that no kernel reaches, and checks that native code can be generated for the rest.
+/// Throws a ProgramError that lists every undefined symbol, call with mismatched types, and recursion.
 void finish_executable(llvm::Module& module);
 
-/// LLVM 22 allows no call with a kernel's calling convention. A link makes such calls, and so does Clang 19.
-/// They are all inlined, so their convention means nothing.
+/// Gives calls to kernels the ordinary calling convention, as LLVM 22's verifier requires. Linking and Clang
+/// 19 both produce such calls. The convention does not matter, since all calls are inlined.
 void call_kernels_as_functions(llvm::Module& module);
 
 }  // namespace weft

@@ -35,7 +35,7 @@ PortableModule package(llvm::Module& module, ModuleKind kind) {
   return portable;
 }
 
-/// As Clang does for source, which SPIR-V has no way to pass on.
+/// Allows 2.5 ulp in float divisions, as Clang does for source. SPIR-V has no way to express that.
 void allow_inexact_division(llvm::Module& module) {
   llvm::MDNode* accuracy = llvm::MDBuilder(module.getContext()).createFPMath(2.5F);
   for (llvm::Function& function : module) {
@@ -75,7 +75,7 @@ void compile(const SpirvRequest& request, llvm::LLVMContext& context, Reply& rep
     return;
   }
   BuildOptions options = request.options;
-  options.debug = false;  // The reader keeps nothing for a debugger.
+  options.debug = false;  // The SPIR-V reader drops debug information.
   const std::unique_ptr<llvm::Module> module = read_spirv(request, context);
   record_options(*module, options);
   if (!options.exact_roots) allow_inexact_division(*module);
@@ -94,7 +94,7 @@ void link(const LinkRequest& request, llvm::LLVMContext& context, Reply& reply) 
     if (input.address_bits != request.inputs.front().address_bits) {
       throw ProgramError("the programs were compiled for addresses of different widths");
     }
-    if (linker.linkInModule(unpack(input, context))) return;  // The context's handler has logged why.
+    if (linker.linkInModule(unpack(input, context))) return;  // The diagnostic handler has logged the error.
   }
   reply.module =
       package(*module, request.options.create_library ? ModuleKind::library : ModuleKind::executable);

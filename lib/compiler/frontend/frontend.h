@@ -1,5 +1,5 @@
-// From source or SPIR-V to portable modules. Each step throws ProgramError, or leaves the reply without a
-// module and with the reason in its log.
+// Compiles and links source or SPIR-V into portable modules. On an error, each function either throws
+// ProgramError, or leaves the reply without a module and with the reason in its log.
 #pragma once
 
 #include "protocol/messages.h"

@@ -2,7 +2,7 @@
 
 namespace weft {
 
-/// How SPIR, and so portable IR, numbers OpenCL's address spaces.
+/// The numbers of OpenCL's address spaces in SPIR, and therefore in portable IR.
 enum AddressSpace : unsigned {
   private_space = 0,
   global_space = 1,

@@ -13,13 +13,14 @@ using namespace llvm;
 
 namespace {
 
-/// Lifetimes and assumptions speak of one work-item, and would be wrong for a gang.
+/// Removes lifetime markers and assumptions. They hold for one work-item, and would be wrong for a gang.
 void drop_hints(Function& function) {
   for (IntrinsicInst* call : find_all<IntrinsicInst>(function))
     if (call->isAssumeLikeIntrinsic() && call->use_empty()) call->eraseFromParent();
 }
 
-/// A work-item that reaches `unreachable` just ends, so that the others are not affected.
+/// Gives the function a single return. `unreachable` also becomes a return, so that it cannot affect the
+/// other lanes.
 void unify_exits(Function& function) {
   BasicBlock* exit = BasicBlock::Create(function.getContext(), "exit");
   for (BasicBlock& block : function) {

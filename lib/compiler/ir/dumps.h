@@ -8,8 +8,8 @@
 
 namespace weft {
 
-/// Writes what a kernel looks like after each stage, as FOLDER/KERNEL.NN-STAGE.ll, and verifies it, if the
-/// request asks for either. A file that cannot be written is passed over.
+/// Writes the IR after each stage to FOLDER/KERNEL.NN-STAGE.ll, and verifies it, if the request asks for
+/// either. Errors in writing a file are ignored.
 class Dumps {
  public:
   explicit Dumps(const GenerateRequest& request)
@@ -19,7 +19,7 @@ class Dumps {
 
   bool wanted() const { return !folder_.empty(); }
   void after(llvm::StringRef stage, const llvm::Module& module);
-  /// For a stage whose result is verified, but not written.
+  /// Verifies the IR after a stage that has no dump file.
   void check(llvm::StringRef stage, const llvm::Module& module) const;
   void write(const llvm::Twine& suffix, llvm::StringRef text) const;
 

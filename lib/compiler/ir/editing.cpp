@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-/// Wider vectors gain nothing from more than a cache line.
+/// Aligning a vector to more than a cache line gains nothing.
 constexpr Align largest_useful_alignment = Align::Constant<64>();
 
 AllocaInst* add_alloca(Function& function, Type* type, Align alignment, const Twine& name) {
@@ -74,7 +74,8 @@ void promote(Function& function, ArrayRef<AllocaInst*> variables) {
     DominatorTree dominators(function);
     return PromoteMemToReg(variables, dominators);
   }
-  // That visits all the blocks that a variable's stores dominate. This visits those where it is alive.
+  // PromoteMemToReg visits every block that an alloca's stores dominate. SSAUpdater visits only those where
+  // it is live.
   for (AllocaInst* variable : variables) {
     SmallVector<Instruction*> accesses;
     for (User* access : variable->users()) accesses.push_back(cast<Instruction>(access));

@@ -1,4 +1,4 @@
-// Small edits that many passes make.
+// Small IR-editing helpers that many passes use.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -6,7 +6,7 @@
 
 namespace weft {
 
-/// The function's instructions of one kind, in a list that stays valid while they are replaced.
+/// Returns the function's instructions of one kind, as a list that stays valid while they are replaced.
 template <class Kind>
 llvm::SmallVector<Kind*> find_all(llvm::Function& function) {
   llvm::SmallVector<Kind*> found;
@@ -20,20 +20,21 @@ inline void replace(llvm::Instruction& old, llvm::Value* replacement) {
   old.eraseFromParent();
 }
 
-/// Deletes the functions and variables that `root` does not reach, and hides the rest.
+/// Deletes the functions and variables that `root` does not reach, and gives the other definitions internal
+/// linkage.
 void keep_only(llvm::Function& root);
 
-/// Makes the allocas of the entry block its only content, and returns the block that has the rest.
+/// Splits the entry block so that it holds all the allocas and nothing else. Returns the new block.
 llvm::BasicBlock* split_off_allocas(llvm::Function& function);
 
-/// Adds `bytes` of memory to the function's entry block.
+/// Adds an alloca of `bytes` bytes to the function's entry block.
 llvm::AllocaInst* allocate_bytes(llvm::Function& function, uint64_t bytes, llvm::Align alignment,
                                  const llvm::Twine& name);
 
-/// Adds a variable to the function's entry block.
+/// Adds an alloca to the function's entry block.
 llvm::AllocaInst* allocate(llvm::Function& function, llvm::Type* type, const llvm::Twine& name);
 
-/// Turns variables into SSA values. Each is only loaded and stored, and as its own type.
+/// Promotes allocas to SSA values. They must only be loaded and stored, with their own types.
 void promote(llvm::Function& function, llvm::ArrayRef<llvm::AllocaInst*> variables);
 
 /// Emits `for (i = 0; i < count; ++i) body(i)` at the end of the builder's block. `count` is at least 1.

@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace {
 
-/// Constant arguments are buffers too, so they count as global.
+/// Returns the location's address space. Constant arguments are buffers too, so they count as global.
 unsigned memory_of(const MemoryLocation& location) {
   const unsigned space = location.Ptr->getType()->getPointerAddressSpace();
   return space == constant_space ? global_space : space;
@@ -26,7 +26,8 @@ bool is_disjoint_from(const Value* object, const Value* other) {
          argument->getParent()->getAttributes().hasParamAttr(argument->getArgNo(), disjoint_attribute);
 }
 
-/// OpenCL forbids it, but on a CPU, code that casts a pointer to another space through an integer works.
+/// True if a pointer may be cast between two named address spaces, directly or through an integer. OpenCL
+/// forbids that, but it works on other CPU platforms.
 bool casts_between_spaces(Function& function, unsigned generic) {
   SmallSet<unsigned, 4> to_integers;
   SmallSet<unsigned, 4> from_integers;

@@ -4,18 +4,19 @@
 
 namespace weft {
 
-/// Marks a pointer argument whose memory no other argument or variable reaches.
+/// An attribute for a pointer argument whose memory no other argument or variable can reach.
 ///
-/// LLVM's `noalias` would say more: that no call touches the memory, which lets loads cross barriers.
+/// LLVM's `noalias` is too strong: it also says that no call accesses the memory, which would let loads cross
+/// barriers.
 inline constexpr llvm::StringLiteral disjoint_attribute = "weft-disjoint";
 
-/// What OpenCL adds to alias analysis: named address spaces are separate, and so are disjoint arguments.
-/// It says nothing about calls, so a barrier still clobbers all memory that the group shares.
+/// An alias analysis for OpenCL's rules: named address spaces do not overlap, and nor do disjoint arguments.
+/// It says nothing about calls, so a barrier still clobbers all shared memory.
 class KernelAlias : public llvm::AnalysisInfoMixin<KernelAlias> {
  public:
   struct Result : llvm::AAResultBase {
-    unsigned generic = 0;             ///< The number of the space that overlaps the others.
-    bool spaces_are_separate = true;  ///< No pointer can have been cast from one named space to another.
+    unsigned generic = 0;             ///< The number of the generic address space.
+    bool spaces_are_separate = true;  ///< False if a pointer may have been cast between two named spaces.
 
     // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): LLVM calls them through a template.
     llvm::AliasResult alias(const llvm::MemoryLocation& a, const llvm::MemoryLocation& b, llvm::AAQueryInfo&,

@@ -23,24 +23,25 @@ class Value;
 
 namespace weft {
 
-/// A back end for position-independent code. Null if none is registered for the triple.
+/// Creates a target machine for position-independent code. Returns null if the triple's target is not
+/// registered.
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,
                                                            const std::string& features);
 
 /// Tells the NVPTX back end the largest work-group that a kernel is launched with.
 void set_launch_bound(llvm::Function& kernel, unsigned max_group_items);
 
-/// Sets one of the switches that LLVM has only on its command line, if this release has it.
+/// Sets an option that LLVM exposes only on its command line. Does nothing if this release lacks the option.
 void set_llvm_switch(llvm::StringRef name, llvm::StringRef value);
 
 void set_triple(llvm::Module& module, const llvm::Triple& triple);
-/// The triple and the data layout that Clang gives portable IR.
+/// Sets the triple and the data layout that Clang gives portable IR.
 void set_spir_target(llvm::Module& module, unsigned address_bits);
 
-/// Whether an argument of an intrinsic stays scalar when the intrinsic works on vectors.
+/// True if an intrinsic's argument stays scalar when the intrinsic is vectorised.
 bool is_scalar_in_vector_form(unsigned intrinsic, unsigned argument);
 
-/// Emits the code for an expression.
+/// Emits the code for a SCEV expression before `place`.
 llvm::Value* expand_before(llvm::Instruction& place, const llvm::SCEV* value,
                            llvm::ScalarEvolution& evolution);
 

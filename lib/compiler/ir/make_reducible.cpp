@@ -21,13 +21,14 @@ bool is_reducible(Function& function) {
   return !containsIrreducibleCFG<BasicBlock*>(order, LoopInfo(DominatorTree(function)));
 }
 
-/// Sends every edge to one of the cycle's entries through one new block.
+/// Redirects every edge into the cycle's entries through one new header block.
 ///
-/// That keeps dominance, so only the entries' phis need to move. Each entry could already be reached without
-/// passing through the cycle, and reaches all of the cycle.
+/// That preserves dominance, so only the entries' phis need to move: each entry was already reachable from
+/// outside the cycle, and reaches the whole cycle.
 void add_header(const Cycle& cycle) {
   const SmallVector<BasicBlock*> entries(cycle.entries());
-  // The edges to each entry meet in two gates: one for those from outside, and one for those from inside.
+  // First merge the edges to each entry in two blocks, the *gates*: one for edges from outside the cycle, and
+  // one for those from inside.
   SmallVector<std::pair<BasicBlock*, unsigned>> gates;
   for (auto [index, entry] : enumerate(entries)) {
     SmallSetVector<BasicBlock*, 4> sources[2];
@@ -55,13 +56,14 @@ void add_header(const Cycle& cycle) {
   }
 }
 
-/// Mends the irreducible cycles that lie in no other such cycle. Returns whether there were any.
-bool mend_outermost(const Cycle& cycle) {
+/// Gives a header to each irreducible cycle that is not nested in another one. Returns true if there were
+/// any.
+bool fix_outermost(const Cycle& cycle) {
   if (!cycle.isReducible()) {
     add_header(cycle);
     return true;
   }
-  return count_if(cycle.children(), [](const Cycle* inner) { return mend_outermost(*inner); }) != 0;
+  return count_if(cycle.children(), [](const Cycle* inner) { return fix_outermost(*inner); }) != 0;
 }
 
 }  // namespace
@@ -73,8 +75,7 @@ bool make_reducible(Function& function) {
   do {
     cycles.clear();
     cycles.compute(function);
-  } while (count_if(cycles.toplevel_cycles(), [](const Cycle* cycle) { return mend_outermost(*cycle); }) !=
-           0);
+  } while (count_if(cycles.toplevel_cycles(), [](const Cycle* cycle) { return fix_outermost(*cycle); }) != 0);
   return true;
 }
 

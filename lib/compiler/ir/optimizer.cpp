@@ -72,7 +72,7 @@ bool Optimizer::run(Function& function, StringRef passes) {
 
 void Optimizer::with_analyses(function_ref<void(FunctionAnalysisManager&)> pass) {
   pass(managers_->functions);
-  managers_->functions.clear();  // Our own passes do not say what they change.
+  managers_->functions.clear();  // Weft's passes do not report what they preserve.
 }
 
 }  // namespace weft

@@ -12,17 +12,17 @@ class TargetMachine;
 
 namespace weft {
 
-/// On more blocks than this, some of LLVM's passes take quadratic time and gain little.
+/// In a function with more basic blocks than this, some of LLVM's passes take quadratic time and gain little.
 inline constexpr size_t huge_block_count = 300;
 
-/// Whether it has hundreds of loops. To rotate one, or to guess at its trip count, LLVM visits all the
-/// others.
+/// True if the function has hundreds of loops. Loop rotation and trip-count analysis then take quadratic
+/// time.
 bool has_many_loops(llvm::Function& function);
 
-/// Runs LLVM's own passes on one function at a time. They know OpenCL's rules for aliasing, and of no C
-/// library.
+/// Runs LLVM's passes on one function at a time, with OpenCL's alias rules and no C library.
 ///
-/// No module pass runs: some of them take a local variable for one that no barrier can change.
+/// Module passes never run, because some of them would assume that a barrier cannot change a `local`
+/// variable.
 class Optimizer {
  public:
   /// With a null `machine`, the passes use LLVM's default costs. `generic` is the number that the module
@@ -33,7 +33,7 @@ class Optimizer {
   /// Runs a pipeline in the syntax of `opt -passes`, and returns true if it changed the function. The
   /// pipeline may also name `infer-named-spaces`, which runs InferAddressSpaces on generic pointers.
   bool run(llvm::Function& function, llvm::StringRef passes);
-  /// Lends LLVM's analyses to one of our own passes.
+  /// Runs one of Weft's passes with access to LLVM's analyses.
   void with_analyses(llvm::function_ref<void(llvm::FunctionAnalysisManager&)> pass);
 
  private:

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace {
 
-/// Empty for a scalar.
+/// Returns the types of an aggregate's or a vector's members, or nothing for a scalar.
 SmallVector<Type*, 4> member_types(Type* type) {
   if (const auto* vector = dyn_cast<FixedVectorType>(type))
     return SmallVector<Type*, 4>(vector->getNumElements(), vector->getElementType());

@@ -1,4 +1,4 @@
-// A short vector, struct or array is widened as its *parts*: the scalars that it holds, in order.
+// A short vector, struct or array is widened as its *parts*: the scalars in it, in order.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
@@ -11,7 +11,7 @@ llvm::SmallVector<llvm::Type*, 4> part_types(llvm::Type* type);
 
 Values take_apart(llvm::IRBuilderBase& builder, llvm::Value* value);
 
-/// Makes a value of `type` from the first of `parts`, and drops those.
+/// Builds a value of `type` from the first elements of `parts`, and removes those from `parts`.
 llvm::Value* put_together(llvm::IRBuilderBase& builder, llvm::Type* type,
                           llvm::ArrayRef<llvm::Value*>& parts);
 

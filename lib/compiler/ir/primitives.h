@@ -1,5 +1,6 @@
-// Calls that stand for what only the compiler can supply. The built-in library makes those that
-// kernel/include/primitives.h declares, and the passes add the rest. None is left in native code.
+// A *primitive* is a call that stands for something only the compiler can supply, such as a work-item's id.
+// The built-in library calls those that kernel/include/primitives.h declares, and passes add the others. All
+// are lowered before code generation.
 #pragma once
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -12,7 +13,7 @@ namespace weft {
 enum class Primitive : uint8_t {
   none,
 
-  // Queries with a dimension. In a widened function, local_id is that of the gang's first work-item.
+  // Queries with a dimension. In a widened function, local_id is the id of the gang's first work-item.
   global_id,
   local_id,
   group_id,
@@ -27,7 +28,7 @@ enum class Primitive : uint8_t {
 
   // Other queries.
   work_dim,
-  range_first,  ///< The range of groups that the entry function was given.
+  range_first,  ///< The range of work-groups that was passed to the KernelEntry.
   range_end,
   local_memory,
   local_bytes,
@@ -39,16 +40,16 @@ enum class Primitive : uint8_t {
   check_record,
   child_queue,
   sub_group_id,
-  lane,  ///< The work-item's place in its gang.
+  lane,  ///< The work-item's index in its gang.
   resume_point,
 
-  // Functions of their operands.
+  // Pure functions of their operands.
   is_local,
   is_private,
-  agree,   ///< True only if a condition is the same in the whole gang. It may be false even so.
-  agreed,  ///< That condition, once `agree` has held.
+  agree,   ///< True only if its condition is the same in every lane. It may be false even then.
+  agreed,  ///< The common value of a condition for which `agree` was true.
 
-  // Calls that work-items make together.
+  // Collectives: calls that work-items make together.
   barrier,
   yield,  ///< Lets the group's other gangs run.
   suspend,
@@ -60,10 +61,10 @@ enum class Primitive : uint8_t {
 
 Primitive primitive_of(const llvm::Value* value);
 unsigned dimension_of(const llvm::Value* query);
-/// Where the LaunchRecord has its answer. Throws InternalError if it has none.
+/// Returns the offset of the query's field in the LaunchRecord. Throws InternalError if there is none.
 size_t record_offset(const llvm::CallInst& query);
 
-/// Whether it has no operands and no effect, so that it can be asked again anywhere.
+/// True if the primitive has no operands and no side effects, so that it can be repeated anywhere.
 constexpr bool is_query(Primitive primitive) {
   return primitive > Primitive::none && primitive < Primitive::is_local;
 }
@@ -78,7 +79,7 @@ llvm::CallInst* emit_query(llvm::IRBuilderBase& builder, Primitive query, unsign
 llvm::CallInst* emit_call(llvm::IRBuilderBase& builder, Primitive primitive,
                           llvm::ArrayRef<llvm::Value*> operands = {});
 
-/// The type of size_t on the device.
+/// Returns the device's size_t.
 llvm::IntegerType* size_type(const llvm::IRBuilderBase& builder);
 
 bool has_barrier(const llvm::Loop& loop);

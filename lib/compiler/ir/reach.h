@@ -9,9 +9,9 @@ class GlobalVariable;
 
 namespace weft {
 
-/// What a function names, itself or through any calls, in the order of first mention.
+/// The functions and variables that a function refers to, directly or through calls, in order of first use.
 struct Reach {
-  llvm::SetVector<const llvm::Function*> functions;  ///< The root first. Includes mere declarations.
+  llvm::SetVector<const llvm::Function*> functions;  ///< The root comes first. Declarations are included.
   llvm::SetVector<llvm::GlobalVariable*> variables;
 };
 

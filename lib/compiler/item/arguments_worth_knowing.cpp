@@ -11,7 +11,8 @@ using namespace llvm;
 
 namespace {
 
-/// What follows from the argument and from other arguments and constants alone.
+/// Returns the values that are computed from the argument, and otherwise only from other arguments and
+/// constants.
 SmallSetVector<const Value*, 16> derived_from(const Argument& argument) {
   const auto is_fixed = [](const auto& self, const Value* value, unsigned depth) -> bool {
     if (isa<Argument, Constant>(value)) return true;

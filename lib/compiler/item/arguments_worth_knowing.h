@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// The integer arguments whose values would make much better code: those that decide how often a loop runs,
-/// and those that the kernel divides by. A bound that only guards against stray ids is not among them.
+/// Returns the integer arguments that are worth specialising on: those that determine a loop's trip count,
+/// and divisors. An argument that only bounds the global id is not included.
 std::vector<uint32_t> arguments_worth_knowing(llvm::Function& item);
 
 }  // namespace weft

@@ -12,7 +12,7 @@ namespace {
 void guard(BinaryOperator& division) {
   IRBuilder<> builder(&division);
   Type* type = division.getType();
-  // Unused elements of a vector may be poison, and must not reach the divisor.
+  // Unused elements of a vector may be poison, which is undefined behaviour in a divisor.
   Value* divisor = builder.CreateFreeze(division.getOperand(1));
   Value* traps = builder.CreateIsNull(divisor);
   if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {

@@ -11,19 +11,19 @@ using namespace llvm;
 
 namespace {
 
-/// The most instructions that a loop may grow to, for the sake of an array.
+/// The number of instructions up to which a loop over a private array is unrolled fully.
 constexpr uint64_t unrolled_size_limit = 6000;
-/// A larger array would be spilled anyway.
+/// A larger private array would not fit the registers anyway.
 constexpr uint64_t register_array_bytes = 512;
 
-/// Whether the value changes in the loop, and would be a constant in each round of it and the loops around
-/// it.
-bool counts_rounds(const Value* value, const Loop& loop, unsigned depth = 6) {
+/// True if the value depends on the loop's induction variables and not on memory, so that full unrolling
+/// probably makes it constant.
+bool depends_on_induction(const Value* value, const Loop& loop, unsigned depth = 6) {
   const auto* instruction = dyn_cast<Instruction>(value);
   if (!instruction || !loop.contains(instruction) || depth == 0) return false;
   if (isa<PHINode>(instruction)) return instruction->getParent() == loop.getHeader();
   return !instruction->mayReadFromMemory() && any_of(instruction->operand_values(), [&](const Value* v) {
-    return counts_rounds(v, loop, depth - 1);
+    return depends_on_induction(v, loop, depth - 1);
   });
 }
 
@@ -33,7 +33,7 @@ bool walks_private_array(const Loop& loop) {
       const Value* address = getLoadStorePointerOperand(&instruction);
       const auto* array = address ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
       if (array && *array->getAllocationSize(block->getDataLayout()) <= register_array_bytes &&
-          counts_rounds(address, loop))
+          depends_on_induction(address, loop))
         return true;
     }
   }
@@ -46,7 +46,7 @@ void add_hint(Loop& loop, StringRef hint) {
   loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {"llvm.loop.unroll."}, node));
 }
 
-/// Returns the loop's size once the hints are followed.
+/// Adds hints to a loop and its inner loops. Returns the loop's size after unrolling.
 uint64_t hint(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution, bool among_many) {
   uint64_t size = 0;
   for (Loop* inner : loop) size += hint(*inner, loops, evolution, among_many);

@@ -28,7 +28,7 @@ bool is_rare(const Function& function) {
 }
 
 void prepare(Function& function, Optimizer& optimizer) {
-  // `restrict` holds within one work-item, but would let a load cross a barrier.
+  // Drop `restrict`. It holds within one work-item, but would let a load move across a barrier.
   for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
   if (!find_all<AllocaInst>(function).empty()) optimizer.run(function, "sroa");
 }
@@ -36,7 +36,7 @@ void prepare(Function& function, Optimizer& optimizer) {
 void inline_from_the_top(Function& item) {
   SmallVector<WeakVH> calls;
   append_range(calls, find_all<CallInst>(item));
-  // Last call first, so that each split moves few instructions.
+  // Inline the last call first, so that each block split moves few instructions.
   while (!calls.empty()) {
     auto* call = cast_or_null<CallInst>(calls.pop_back_val());
     const Function* callee = call ? call->getCalledFunction() : nullptr;
@@ -78,13 +78,14 @@ void inline_calls(Function& item, const LibraryTraits& traits, uint32_t sub_grou
   keep_only(item);
 
   for (Function& function : module) {
-    // Clang takes every call for one that work-items must make together.
+    // Clang marks every call as convergent. Only the collectives are.
     for (CallInst* call : find_all<CallInst>(function)) {
       if (is_collective(primitive_of(call)) || !call->getCalledFunction()) continue;
       call->removeFnAttr(Attribute::Convergent);
       call->getCalledFunction()->setNotConvergent();
     }
-    // The answers must prune the rare paths too, whether or not the kernel is optimised.
+    // Fold the traits in RARE functions too, even if the kernel is not optimised: dead branches may hold
+    // unsupported intrinsics.
     if (!function.isDeclaration()) optimizer.run(function, "sroa,early-cse,simplifycfg");
   }
 }

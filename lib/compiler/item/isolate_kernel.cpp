@@ -19,8 +19,8 @@ void describe_parameter(Argument& parameter, const Argument& original, const Spe
   parameter.setName(original.getName());
   AttrBuilder attributes(parameter.getContext());
   if (original.hasByValAttr()) {
-    // One copy for the launch. Inlining copies it for each work-item, and that folds away unless it is
-    // written.
+    // All work-items share one copy of the struct. Inlining adds a private copy, which is optimised away
+    // unless the kernel writes to it.
     attributes.addAttribute(Attribute::NoAlias).addAttribute(Attribute::ReadOnly);
     attributes.addAlignmentAttr(original.getParamAlign());
     attributes.addDereferenceableAttr(
@@ -55,7 +55,7 @@ Function& isolate_kernel(Function& kernel, const Specialization& specialization)
   SmallVector<Type*> types;
   for (const Argument& argument : kernel.args()) types.push_back(plain_type(argument.getType()));
   LLVMContext& context = kernel.getContext();
-  // A prefix keeps the name apart from those of the back end's helpers.
+  // The prefix keeps the name from colliding with a run-time helper such as memcpy.
   Function* item =
       Function::Create(FunctionType::get(Type::getVoidTy(context), types, false),
                        GlobalValue::ExternalLinkage, "weft." + kernel.getName(), kernel.getParent());
@@ -68,12 +68,12 @@ Function& isolate_kernel(Function& kernel, const Specialization& specialization)
     arguments.push_back(pass_argument(builder, parameter, original.getType(), specialization));
   }
   CallInst* call = builder.CreateCall(&kernel, arguments);
-  kernel.setCallingConv(call->getCallingConv());  // A SPIR kernel cannot be called.
+  kernel.setCallingConv(call->getCallingConv());  // A spir_kernel function cannot be called.
   call->setAttributes(kernel.getAttributes().removeFnAttributes(context));
   builder.CreateRetVoid();
 
   keep_only(*item);
-  // Only the built-in library may keep a function from being inlined, which it does by calling it cold.
+  // `cold` marks the library's RARE functions, so remove it from the program's own.
   for (Function& function : *item->getParent()) function.removeFnAttr(Attribute::Cold);
   return *item;
 }

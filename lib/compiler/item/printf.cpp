@@ -9,15 +9,15 @@
 namespace weft {
 namespace {
 
-/// One item of a record.
+/// One item of a printf record: see abi/printf_buffer.h.
 struct Item {
   PrintfKind kind;
   unsigned element_bytes;
-  llvm::Value* count;  ///< 32 bits.
-  llvm::Value* data;   ///< The address of a text, or else the value itself.
+  llvm::Value* count;  ///< An i32: the number of characters or vector elements.
+  llvm::Value* data;   ///< The address of a string, or else the value itself.
 };
 
-/// Rewrites one call.
+/// Replaces one call to printf with code that appends its record.
 class RecordWriter {
  public:
   explicit RecordWriter(llvm::CallInst& call) : call_(call), builder_(&call) {}
@@ -62,7 +62,7 @@ class RecordWriter {
     for (unsigned i = 1; i < call_.arg_size(); ++i) {
       llvm::Value* value = call_.getArgOperand(i);
       const auto* pointer = llvm::dyn_cast<llvm::PointerType>(value->getType());
-      // Literals are in the constant address space.
+      // Without a known format, assume that a pointer to constant memory is a string literal.
       const bool is_text =
           pointer != nullptr && (format_is_known ? i <= letters.size() && letters[i - 1] == 's'
                                                  : pointer->getAddressSpace() == constant_space);
@@ -79,7 +79,7 @@ class RecordWriter {
     if (type->getScalarType()->isHalfTy()) {
       return number_item(builder_.CreateFPExt(value, type->getWithNewType(builder_.getFloatTy())));
     }
-    // No conversion takes an image, say.
+    // No conversion specifier accepts other types, such as images, so write a placeholder.
     if (!type->isIntOrIntVectorTy() && !type->isFPOrFPVectorTy()) return number_item(builder_.getInt32(0));
     if (type->getScalarSizeInBits() > 64)
       return number_item(builder_.CreateTrunc(value, type->getWithNewBitWidth(64)));
@@ -90,7 +90,7 @@ class RecordWriter {
             builder_.getInt32(vector != nullptr ? vector->getNumElements() : 1), value};
   }
 
-  /// A constant for a literal, and otherwise a loop. A null pointer has no letters.
+  /// Emits a string's length: a constant for a literal, and otherwise a loop. A null pointer has length zero.
   llvm::Value* length_of(llvm::Value* text) {
     if (llvm::StringRef known; llvm::getConstantStringInfo(text, known))
       return builder_.getInt32(known.size());

@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace {
 
-/// Answers each query once, at the top of the function.
+/// Emits the value of each query once, in the entry block.
 class Answers {
  public:
   Answers(Function& item, const Specialization& specialization)
@@ -25,7 +25,8 @@ class Answers {
     return answer;
   }
 
-  /// What the kernel is told. Each work-item of a merged group takes itself for a group of its own.
+  /// Returns the value that the kernel must see. With merged groups, each work-item appears to be a group of
+  /// its own.
   Value* for_kernel(Primitive query, unsigned dimension) {
     if (!facts_.merged_groups) return get(query, dimension);
     switch (query) {
@@ -53,7 +54,7 @@ class Answers {
  private:
   Value* size(uint64_t value) { return ConstantInt::get(size_type(builder_), value); }
 
-  /// A query whose answer is in [low, high).
+  /// Emits a query with the range [low, high).
   Value* bounded(Primitive query, unsigned dimension, uint64_t low, uint64_t high) {
     CallInst* call = emit_query(builder_, query, dimension);
     const unsigned bits = call->getType()->getIntegerBitWidth();
@@ -105,7 +106,8 @@ class Answers {
   std::map<std::pair<Primitive, unsigned>, Value*> answers_;
 };
 
-/// Which of the launch's dimensions a query is about.
+/// Maps the dimension that the kernel asks about to the launch record's, where 0 and `lane_dimension` are
+/// exchanged.
 unsigned launch_dimension(const CallInst& query, unsigned lane_dimension) {
   const unsigned asked = dimension_of(&query);
   if (!has_dimension(primitive_of(&query))) return asked;
@@ -113,8 +115,9 @@ unsigned launch_dimension(const CallInst& query, unsigned lane_dimension) {
   return asked == lane_dimension ? 0 : asked;
 }
 
-/// Scalar code is never widened, which is where these calls are otherwise lowered.
-void answer_for_lone_lane(CallInst& call, Primitive primitive) {
+/// Lowers a sub-group primitive for sub-groups of one work-item. Such code is never widened, which is where
+/// they are usually lowered.
+void lower_for_single_lane(CallInst& call, Primitive primitive) {
   switch (primitive) {
     case Primitive::ballot:
       return replace(call, IRBuilder<>(&call).CreateZExt(call.getArgOperand(0), call.getType()));
@@ -136,7 +139,7 @@ void specialize_queries(Function& item, const Specialization& specialization) {
     if (is_query(primitive))
       replace(*call, answers.for_kernel(primitive, launch_dimension(*call, specialization.lane_dimension)));
     if (primitive == Primitive::barrier && specialization.merged_groups) call->eraseFromParent();
-    if (specialization.sub_group_size == 1) answer_for_lone_lane(*call, primitive);
+    if (specialization.sub_group_size == 1) lower_for_single_lane(*call, primitive);
     if (primitive == Primitive::is_local)
       replace(*call, answers.points_into(*call, Primitive::local_memory, Primitive::local_bytes));
     if (primitive == Primitive::is_private)

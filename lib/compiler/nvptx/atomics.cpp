@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace {
 
-/// The first with scopes and orders in its memory model.
+/// The first architecture whose memory model has scopes and orderings.
 constexpr unsigned volta = 70;
 
 class AtomicLowering {
@@ -20,7 +20,7 @@ class AtomicLowering {
 
   void lower(Instruction& instruction) const {
     if (auto* fence = dyn_cast<FenceInst>(&instruction)) {
-      // The library asks for a signal fence where only the work-group need see the order.
+      // flatten_sync_scopes gave the single-thread scope to fences that concern only the work-group.
       emit_fence(*fence, fence->getOrdering(), fence->getSyncScopeID() == SyncScope::SingleThread);
       fence->eraseFromParent();
     } else if (auto* load = dyn_cast<LoadInst>(&instruction)) {
@@ -56,7 +56,7 @@ class AtomicLowering {
       emit_fence(*access.getNextNode(), AtomicOrdering::Acquire, within_group);
   }
 
-  /// PTX takes a volatile access for a relaxed atomic one.
+  /// PTX treats a volatile access as a relaxed atomic one.
   template <class Access>
   void make_volatile(Access& access) const {
     surround(access, access.getOrdering());

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace {
 
-/// PTX has only ASCII names.
+/// PTX allows only ASCII letters, digits and a few symbols in names.
 std::string entry_name(const KernelSignature& signature) {
   std::string name = "weft_" + signature.name;
   std::ranges::replace_if(name, [](char letter) { return !isAlnum(letter); }, '_');

@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace {
 
-/// instruction(x * before) * after
+/// Computes a built-in as `instruction(x * before) * after`.
 struct Formula {
   StringLiteral builtin;
   const char* needed_flag;
@@ -27,8 +27,8 @@ constexpr double log2_e = std::numbers::log2e;
 constexpr double ln_2 = std::numbers::ln2;
 constexpr double log2_10 = std::numbers::ln10 / std::numbers::ln2;
 
-/// For floats. `lg2` has a small absolute error near 1, not a small relative one, and `sin` and `cos`
-/// likewise near their zeros, which rules them out for the half_ functions.
+/// The formulas for floats. `lg2` has a small absolute error near 1, but not a small relative one. The same
+/// goes for `sin` and `cos` near their zeros. So the half_ functions cannot use those three.
 constexpr Formula formulas[] = {
     {"exp2", nullptr, "ex2.approx.f32"},
     {"rsqrt", nullptr, "rsqrt.approx.f32"},

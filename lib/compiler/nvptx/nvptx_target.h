@@ -7,21 +7,21 @@
 
 namespace weft {
 
-/// A generation of NVIDIA's GPUs, and its back end.
+/// LLVM's code generator for one NVIDIA architecture.
 class NvptxTarget {
  public:
-  /// Throws ProgramError unless the features are those that target/nvptx.h gives.
+  /// Throws ProgramError unless the target's features have the form that target/nvptx.h describes.
   explicit NvptxTarget(const Target& target);
 
   llvm::TargetMachine& machine() const { return *machine_; }
-  unsigned architecture() const { return architecture_; }  ///< Such as 90.
+  unsigned architecture() const { return architecture_; }  ///< For example, 90 for sm_90.
 
-  /// Moves a module to the GPU, where local pointers have 32 bits. Needs NVPTX's address spaces.
+  /// Moves a module to NVPTX, where local pointers have 32 bits. Needs NVPTX's address space numbers.
   void retarget(llvm::Module& module) const;
-  /// Makes a function one that the host launches. The driver's compiler leaves registers for a group of this
-  /// size.
+  /// Marks a function as a kernel. The driver's compiler limits its registers so that a group of this size
+  /// fits.
   static void make_kernel(llvm::Function& function, unsigned max_group_items);
-  /// The PTX for a retargeted module.
+  /// Returns the PTX for a retargeted module.
   Bytes emit(llvm::Module& module, bool optimize) const;
 
  private:

@@ -23,7 +23,7 @@ constexpr Registers block_sizes{Intrinsic::nvvm_read_ptx_sreg_ntid_x, Intrinsic:
 constexpr Registers block_ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x, Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
                               Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
 
-/// With the bounds that specialize_queries has given the query.
+/// Reads a special register, with the range that specialize_queries gave the query.
 Value* read_register(IRBuilderBase& builder, Intrinsic::ID id, const CallInst& query) {
   auto* value = cast<CallInst>(builder.CreateIntrinsic(builder.getInt32Ty(), id, {}));
   if (const std::optional<ConstantRange> range = query.getRange())
@@ -46,7 +46,7 @@ Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) {
                                value->getType());
 }
 
-/// Null for a call that stays.
+/// Returns the call's replacement, or null if it is not lowered here.
 Value* lower(CallInst& call) {
   IRBuilder<> builder(&call);
   const auto widened = [&](Value* value) { return builder.CreateZExt(value, call.getType()); };

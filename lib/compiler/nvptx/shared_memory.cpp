@@ -13,13 +13,14 @@ namespace {
 
 /// See __weft_group_scratch in kernel/include/primitives.h.
 constexpr uint64_t warp_scratch_bytes = uint64_t{8} * (nvptx::work_group_size / nvptx::warp_size);
-/// Shared memory starts at address 0 on most GPUs, and static variables come first. The dynamic part follows
-/// them at once, whatever alignment it asks for.
+/// Shared memory starts at address 0 on most GPUs, so a `local` variable could equal null. A static variable
+/// of this size takes that address. Dynamic shared memory follows it directly, whatever alignment it asks
+/// for.
 constexpr uint64_t null_guard_bytes = memory_alignment;
 static_assert(warp_scratch_bytes % memory_alignment == 0 &&
               null_guard_bytes + warp_scratch_bytes <= nvptx::reserved_local_bytes);
 
-/// With no size, it is the dynamic part.
+/// Adds a variable in shared memory. A size of zero declares the dynamic shared memory.
 GlobalVariable* add_shared_variable(Module& module, uint64_t bytes, StringRef name) {
   Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
   auto* variable = new GlobalVariable(
@@ -47,7 +48,7 @@ GlobalVariable& place_in_shared_memory(Function& item) {
     GlobalVariable* own = add_shared_variable(
         module, null_guard_bytes + (collectives.empty() ? 0 : warp_scratch_bytes), "weft_reserved");
     IRBuilder<> builder(&*item.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    builder.CreateStore(builder.getInt8(0), own, /*isVolatile=*/true);  // Or it would be left out.
+    builder.CreateStore(builder.getInt8(0), own, /*isVolatile=*/true);  // Keeps the variable alive.
     for (CallInst* call : collectives)
       replace(*call, builder.CreateConstGEP1_64(builder.getInt8Ty(), own, null_guard_bytes));
   }

@@ -13,7 +13,8 @@ namespace {
 constexpr const char* constructor_attribute = "weft.constructor";
 constexpr const char* block_attribute = "weft.block";
 
-/// Clang and the SPIR-V reader both pass a function as a generic pointer. Null if nothing does.
+/// Returns the function's address as a generic pointer, which is how Clang and the SPIR-V reader pass a
+/// block. Null if it is never passed.
 llvm::Constant* generic_address_of(llvm::Function& function) {
   function.removeDeadConstantUsers();
   for (llvm::User* user : function.users()) {
@@ -41,7 +42,7 @@ void mark_constructors(llvm::Module& module) {
     function->removeFromParent();
     module.getFunctionList().push_back(function);
   }
-  list->setName("weft.constructors");  // It keeps them from being dropped by a link.
+  list->setName("weft.constructors");  // The list keeps the linker from dropping the constructors.
 }
 
 bool is_constructor(const llvm::Function& function) { return function.hasFnAttribute(constructor_attribute); }

@@ -1,4 +1,5 @@
-// Code that no kernel calls: blocks that a device enqueues, and the constructors of C++ for OpenCL.
+// Code that is not reached by direct calls: enqueued blocks, the constructors of C++ for OpenCL, and the
+// targets of a computed `goto`.
 #pragma once
 
 namespace llvm {
@@ -8,16 +9,16 @@ class Module;
 
 namespace weft {
 
-/// Marks the functions that construct program-scope objects, in their order. Nothing destroys those objects.
+/// Marks the constructors of program-scope objects, and keeps them in order. Destructors never run.
 void mark_constructors(llvm::Module& module);
 bool is_constructor(const llvm::Function& function);
 
-/// Marks each kernel whose address is taken, and puts its place among those, counted from 1, for the address.
-/// The address of a block's plain function becomes null, since Clang calls that directly.
+/// Marks each block's kernel, and replaces its address with its number, counted from 1. The address of a
+/// block's invoke function becomes null, since Clang calls that directly.
 void number_blocks(llvm::Module& module);
 bool is_block(const llvm::Function& function);
 
-/// Makes the address of each label a number, and each computed `goto` a switch.
+/// Replaces each label's address with a number, and each computed `goto` with a switch.
 void number_labels(llvm::Module& module);
 
 }  // namespace weft

@@ -17,11 +17,11 @@ LocalLayout lay_out_local_variables(const llvm::Function& kernel) {
   };
   const auto alignment = [&](const llvm::GlobalVariable* variable) {
     const uint64_t asked = variable->getPointerAlignment(data_layout).value();
-    // Arrays start on a cache line, so that a gang's vector does not straddle two.
+    // Align arrays to a cache line, so that a gang's vector access does not straddle two.
     return size(variable) % cache_line_bytes == 0 ? std::max<uint64_t>(asked, cache_line_bytes) : asked;
   };
 
-  // With the most aligned first and each size rounded up, the total is a plain sum.
+  // Sorting by alignment, and rounding each size up, leaves no padding between the variables.
   std::multimap<uint64_t, llvm::GlobalVariable*, std::greater<>> by_alignment;
   for (llvm::GlobalVariable* variable : find_reach(kernel).variables) {
     if (variable->getAddressSpace() == local_space) by_alignment.emplace(alignment(variable), variable);

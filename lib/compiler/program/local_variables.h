@@ -16,8 +16,8 @@ struct LocalLayout {
   uint64_t bytes = 0;
 };
 
-/// Places the `local` variables that a kernel reaches through any calls. Each offset is aligned as it asks.
-/// If optimisation removes some of them, the rest need no more bytes than all did.
+/// Lays out the `local` variables that a kernel reaches through any calls. If optimisation later removes some
+/// of them, the rest never need more bytes than all did.
 LocalLayout lay_out_local_variables(const llvm::Function& kernel);
 
 }  // namespace weft

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace {
 
 struct MathsIntrinsic {
-  StringLiteral name;  ///< Between `llvm.` and the types.
+  StringLiteral name;  ///< The name without `llvm.` and the type suffixes.
   StringLiteral builtin = name;
 };
 
@@ -53,7 +53,7 @@ constexpr MathsIntrinsic maths_intrinsics[] = {{"acos"},
                                                {"tanh"},
                                                {"trunc"}};
 
-/// In the Itanium ABI. Empty for a type that no built-in takes.
+/// Returns a scalar type's Itanium mangling, or an empty string for a type that no built-in takes.
 StringRef mangled(const Type* type) {
   type = type->getScalarType();
   if (type->isHalfTy()) return "Dh";
@@ -74,7 +74,7 @@ const MathsIntrinsic* find_maths_intrinsic(const Function& function) {
   return found == std::end(maths_intrinsics) ? nullptr : found;
 }
 
-/// Returns a scalar for each of `results`.
+/// Calls a built-in on scalars. Returns one value for each type in `results`.
 SmallVector<Value*, 2> call_scalar(IRBuilderBase& builder, StringRef name, SmallVector<Value*> operands,
                                    ArrayRef<Type*> results) {
   Function& caller = *builder.GetInsertBlock()->getParent();

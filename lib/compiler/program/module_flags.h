@@ -1,4 +1,4 @@
-// The build options that matter to native code, as flags of the portable module.
+// The build options that affect code generation, stored as module flags of the portable IR.
 #pragma once
 
 #include <llvm/IR/Constants.h>
@@ -10,11 +10,11 @@ namespace weft {
 
 /// Set if any object of the program was built with -cl-opt-disable.
 inline constexpr const char* opt_disable_flag = "weft.opt-disable";
-/// Set if any was built with -g.
+/// Set if any object was built with -g.
 inline constexpr const char* debug_flag = "weft.debug";
-/// Set if all were built with -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
+/// Set if every object was built with -cl-fast-relaxed-math or -cl-unsafe-math-optimizations.
 inline constexpr const char* relaxed_math_flag = "weft.relaxed-math";
-/// Set if none was built with -cl-fp32-correctly-rounded-divide-sqrt.
+/// Set if no object was built with -cl-fp32-correctly-rounded-divide-sqrt.
 inline constexpr const char* inexact_roots_flag = "weft.inexact-roots";
 
 inline void record_options(llvm::Module& module, const BuildOptions& options) {

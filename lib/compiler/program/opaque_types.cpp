@@ -13,7 +13,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral make_image = "__weft_make_image";
-constexpr StringLiteral make_sampler = "__translate_sampler_initializer";  // Clang calls it too.
+constexpr StringLiteral make_sampler = "__translate_sampler_initializer";  // Clang emits it too.
 constexpr StringLiteral image_descriptor = "__weft_image_descriptor";
 constexpr StringLiteral image_format = "__weft_image_format";
 constexpr StringLiteral sampler_flags = "__weft_sampler_flags";
@@ -45,7 +45,7 @@ Type* without_opaque(Type* type) {
   if (type->isTargetExtTy()) return PointerType::get(type->getContext(), global_space);
   if (type->isArrayTy())
     return ArrayType::get(without_opaque(type->getArrayElementType()), type->getArrayNumElements());
-  // What a block captures is a struct.
+  // A block's captured variables form a struct, which may contain opaque types.
   auto* structure = dyn_cast<StructType>(type);
   if (!structure) return type;
   const auto members = to_vector(map_range(structure->elements(), without_opaque));
@@ -68,7 +68,7 @@ void retype(Instruction& instruction) {
   }
 }
 
-/// An image is now its descriptor's address, and a sampler its flags as an address.
+/// After lowering, an image is its descriptor's address, and a sampler is its flags cast to a pointer.
 Value* lower_call(CallInst& call) {
   IRBuilder<> builder(&call);
   if (calls(&call, make_image) || calls(&call, image_descriptor) || calls(&call, recast_prefix))

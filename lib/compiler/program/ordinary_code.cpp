@@ -28,7 +28,8 @@ bool is_ordinary(const Instruction& instruction) {
   if (const auto* call = dyn_cast<IntrinsicInst>(&instruction))
     return is_contained(ordinary_intrinsics, call->getIntrinsicID()) ||
            is_maths_intrinsic(*call->getCalledFunction());
-  // OpenCL's own atomics are calls of built-ins at this stage.
+  // OpenCL's atomics are still calls at this stage, so an atomic instruction comes from one of Clang's
+  // built-ins.
   return !instruction.isAtomic() && !isa<VAArgInst>(instruction);
 }
 

@@ -6,8 +6,9 @@ class Function;
 
 namespace weft {
 
-/// Whether every back end is known to compile all that a kernel reaches. Clang's own built-ins and types
-/// give code of which that is not known, and a build must then try, so that it is not a launch that fails.
+/// True if every back end is known to support all the IR that a kernel reaches. Clang's own built-in
+/// functions and types can produce other IR. The build then compiles the kernel as a trial, so that an error
+/// fails the build rather than a launch.
 bool has_only_ordinary_code(const llvm::Function& kernel);
 
 }  // namespace weft

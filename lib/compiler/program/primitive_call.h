@@ -7,7 +7,7 @@
 
 namespace weft {
 
-/// Calls one of the primitives that give the address of a block of global memory, declaring it if need be.
+/// Calls a primitive that returns the address of a block of global memory, and declares it if necessary.
 inline llvm::Value* call_address_primitive(llvm::IRBuilder<>& builder, llvm::StringRef name) {
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
   auto* primitive = llvm::cast<llvm::Function>(

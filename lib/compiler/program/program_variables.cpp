@@ -17,7 +17,7 @@ struct VariableBlock {
   uint64_t bytes = 0;
   llvm::Align alignment;
 
-  /// Whether a constant holds an address in the block, which is not known until the program runs.
+  /// True if a constant contains an address within the block, which is known only at run time.
   bool is_named_by(const llvm::Constant& constant) const {
     if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&constant))
       return offsets.contains(variable);
@@ -28,7 +28,8 @@ struct VariableBlock {
   }
 };
 
-/// Constants stay in the code, where the optimiser can read them, unless they point into the block.
+/// Constant variables stay in the module, where the optimiser can read them, unless they point into the
+/// block.
 VariableBlock lay_out_block(const llvm::Module& module) {
   const llvm::DataLayout& layout = module.getDataLayout();
   VariableBlock block;
@@ -48,7 +49,7 @@ VariableBlock lay_out_block(const llvm::Module& module) {
   return block;
 }
 
-/// Writes `value` to zeroed memory.
+/// Emits the stores that write `value` to zeroed memory.
 void write_initial_value(llvm::IRBuilder<>& builder, const VariableBlock& block, llvm::Value* address,
                          llvm::Constant* value) {
   if (value->isNullValue() || llvm::isa<llvm::UndefValue>(value)) return;
@@ -78,7 +79,7 @@ void define_initializer(llvm::Module& module, const VariableBlock& block,
   kernel->setCallingConv(llvm::CallingConv::SPIR_KERNEL);
   kernel->setDoesNotThrow();
   builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", kernel));
-  // A store through a constant variable's own address would be dropped as impossible.
+  // Store through the block's address. LLVM would delete a store to a constant variable's own address.
   llvm::Value* start = call_address_primitive(builder, "__weft_program_variables");
   for (llvm::GlobalVariable* variable : variables) {
     llvm::Value* address =
@@ -93,7 +94,7 @@ void define_initializer(llvm::Module& module, const VariableBlock& block,
   builder.CreateRetVoid();
 }
 
-/// Needs every use to be an instruction's.
+/// Replaces a variable with its address in the block. Every use must be an instruction's operand.
 void move_to_block(llvm::GlobalVariable& variable, uint64_t offset) {
   llvm::DenseMap<llvm::Function*, llvm::Value*> addresses;
   for (llvm::Use& use : llvm::make_early_inc_range(variable.uses())) {

@@ -20,14 +20,15 @@
 namespace weft {
 namespace {
 
-/// Clang lists each fact about the arguments in a node of its own. Empty if it has not.
+/// Returns an argument's entry in one of Clang's kernel_arg_* metadata lists, or an empty string if there is
+/// no such list.
 llvm::StringRef argument_fact(const llvm::Argument& argument, const char* fact) {
   const llvm::MDNode* facts = argument.getParent()->getMetadata(fact);
   if (facts == nullptr) return {};
   return llvm::cast<llvm::MDString>(facts->getOperand(argument.getArgNo()))->getString();
 }
 
-/// "float __attribute__((ext_vector_type(4)))*" is "float4*".
+/// Turns "float __attribute__((ext_vector_type(4)))*" into "float4*".
 std::string respell_vector(llvm::StringRef type) {
   const auto [element, rest] = type.split(" __attribute__((ext_vector_type(");
   const auto [count, suffix] = rest.split(")))");
@@ -87,7 +88,7 @@ uint32_t number_at(const llvm::MDNode& node, unsigned index) {
   return llvm::mdconst::extract<llvm::ConstantInt>(node.getOperand(index))->getZExtValue();
 }
 
-/// The node holds a value of the type, and whether it is signed.
+/// Returns the type in a vec_type_hint node, which holds a value of that type and whether it is signed.
 std::string hinted_type_name(const llvm::MDNode& hint) {
   llvm::Type* type = llvm::cast<llvm::ValueAsMetadata>(hint.getOperand(0))->getType();
   const unsigned size_index = llvm::Log2_32(type->getScalarSizeInBits() / 8);
@@ -155,7 +156,7 @@ void add_effects(const BuiltinEffects& effects, KernelSignature& signature) {
   signature.features.add(effects.needs);
 }
 
-/// Feature::fp16 and Feature::fp64, if the function has a value of such a type. A pointer to one needs
+/// Returns Feature::fp16 and Feature::fp64 if the function has values of those types. Pointers to them need
 /// neither.
 Features floating_point_features(const llvm::Function& function) {
   Features features;

@@ -10,7 +10,8 @@
 namespace weft {
 namespace {
 
-/// LLVM's own handler would end the process at an error. Its warnings are of no use to a kernel's author.
+/// Collects LLVM's errors, on which its default handler would exit. Warnings are dropped, since they mean
+/// nothing to a kernel's author.
 class ErrorCollector : public llvm::DiagnosticHandler {
  public:
   explicit ErrorCollector(std::string& errors) : errors_(errors) {}

@@ -1,4 +1,4 @@
-// The compiler as a process: its requests, its stack and its memory.
+// The compiler's process: its request loop, its stack and its memory limit.
 #include <future>
 #include <thread>
 
@@ -12,7 +12,7 @@
 namespace weft {
 namespace {
 
-/// Only the pages that are touched cost memory.
+/// A large stack is cheap: only the pages that are touched use memory.
 constexpr uint64_t max_stack_bytes = sizeof(void*) == 8 ? 512 << 20 : 64 << 20;
 constexpr std::chrono::seconds idle_time(30);
 constexpr std::chrono::milliseconds watch_interval(100);
@@ -23,7 +23,7 @@ std::optional<Bytes> receive_message(ParentChannel& parent) {
   return size ? parent.receive(decode<uint64_t>(*size), idle_time) : std::nullopt;
 }
 
-/// Ends a compilation that nobody waits for any more, or that would take the machine's memory.
+/// Ends the process if the application has exited, or if a compilation uses too much memory.
 void watch(const ParentChannel& parent) {
   const uint64_t setting = settings().compile_megabytes == 0 ? UINT64_MAX : settings().compile_megabytes;
   const uint64_t megabytes = std::min(setting, (usable_memory_bytes() >> 20) / 4 * 3);
@@ -40,7 +40,7 @@ void watch(const ParentChannel& parent) {
 }  // namespace
 
 void serve() {
-  ParentChannel& parent = *new ParentChannel;  // The watcher never ends.
+  ParentChannel& parent = *new ParentChannel;  // Leaked, since the watcher thread never ends.
   start_thread([&parent] { watch(parent); }, watching_stack_bytes);
   while (const std::optional<Bytes> message = receive_message(parent)) {
     if (!parent.send(encode(encode(answer(decode<Request>(*message)))))) return;

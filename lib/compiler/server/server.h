@@ -6,11 +6,11 @@
 
 namespace weft {
 
-/// Does what a request asks. Any error becomes a failed reply with a log.
+/// Serves one request. Every error becomes a failed reply with a log.
 Reply answer(const Request& request);
 
-/// Answers the requests on standard input until it ends or is silent for long. Whatever else is printed goes
-/// to standard error.
+/// Serves requests from standard input until it closes or stays idle for 30 seconds. All other output goes to
+/// standard error.
 void serve();
 
 /// Runs `work` on a stack that is deep enough for generated kernels. If it crashes, the reason is written to

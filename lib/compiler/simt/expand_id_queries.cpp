@@ -8,13 +8,13 @@ using namespace llvm;
 
 namespace {
 
-/// a * b + c, where nothing wraps if the type is the narrow one.
+/// Emits a * b + c. With 32-bit operands, it is known not to overflow.
 Value* multiply_add(IRBuilderBase& builder, Value* a, Value* b, Value* c) {
   const bool is_narrow = a->getType()->isIntegerTy(32);
   return builder.CreateAdd(builder.CreateMul(a, b, "", true, is_narrow), c, "", true, is_narrow);
 }
 
-/// Null for a call that stays.
+/// Returns the call's replacement, or null if it is not expanded here.
 Value* expand(CallInst& call, bool small_ids, uint32_t sub_group_size) {
   IRBuilder<> builder(&call);
   Type* type = small_ids ? builder.getInt32Ty() : builder.getInt64Ty();

@@ -18,7 +18,7 @@ Value* read_argument(IRBuilderBase& builder, Value* block, const KernelArgument&
                      Value* local_memory) {
   if (argument.kind == ArgumentKind::local_pointer)
     return builder.CreatePtrAdd(local_memory, read(builder, block, argument.offset, builder.getInt32Ty()));
-  // A struct is read where it lies.
+  // A struct argument is passed as its address in the argument block.
   if (argument.kind == ArgumentKind::value && type->isPointerTy())
     return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, argument.offset);
   return read(builder, block, argument.offset, type);

@@ -18,14 +18,15 @@ SmallVector<const Value*> objects_behind(const Value* pointer) {
   return objects;
 }
 
-/// Null if it writes nothing. No call that is left writes memory, except as an intrinsic.
+/// Returns the address that the instruction writes, or null. Of the remaining calls, only intrinsics write
+/// memory.
 const Value* written_by(const Instruction& instruction) {
   if (const auto* store = dyn_cast<StoreInst>(&instruction)) return store->getPointerOperand();
   if (isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction)) return instruction.getOperand(0);
   return nullptr;
 }
 
-/// The arguments that nothing changes while the kernel runs.
+/// Returns the pointer arguments whose memory is not written while the kernel runs.
 SmallPtrSet<const Value*, 8> unchanging_arguments(Function& item) {
   SmallPtrSet<const Value*, 8> written;
   bool writes_anywhere = false;

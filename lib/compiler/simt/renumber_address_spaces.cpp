@@ -84,8 +84,9 @@ void define_twin(GlobalObject& old, ValueToValueMapTy& twins, Renumbering& renum
                     &renumbering, &renumbering);
 }
 
-/// Shared memory is a window in the generic space, and the casts only add or take away where that starts.
-void mend_cast(AddrSpaceCastInst& cast) {
+/// Removes a cast that has become a no-op, and makes a cast to or from local memory preserve null. Local
+/// memory is a window in the generic space, and the hardware's cast only adds or subtracts its start.
+void fix_cast(AddrSpaceCastInst& cast) {
   Value* pointer = cast.getPointerOperand();
   if (cast.getSrcAddressSpace() == cast.getDestAddressSpace()) return replace(cast, pointer);
   if ((cast.getSrcAddressSpace() != local_space && cast.getDestAddressSpace() != local_space) ||
@@ -112,7 +113,7 @@ Function& renumber_address_spaces(Function& item, AddressSpaceNumbers numbers) {
     GlobalObject* twin = declare_twin(*old, renumbering);
     const std::string name = old->getName().str();
     old->setName("");
-    twin->setName(name);  // Unlike takeName, this makes it an intrinsic if the name is one's.
+    twin->setName(name);  // Unlike takeName, setName recognises an intrinsic's name.
     twins[old] = twin;
   }
   for (GlobalObject* old : originals)
@@ -122,8 +123,8 @@ Function& renumber_address_spaces(Function& item, AddressSpaceNumbers numbers) {
   keep_only(result);
 
   for (Function& function : make_early_inc_range(module)) {
-    for (AddrSpaceCastInst* cast : find_all<AddrSpaceCastInst>(function)) mend_cast(*cast);
-    // An intrinsic's name spells out its address spaces.
+    for (AddrSpaceCastInst* cast : find_all<AddrSpaceCastInst>(function)) fix_cast(*cast);
+    // An intrinsic's name includes the address spaces of its operands.
     if (const std::optional<Function*> renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
       function.replaceAllUsesWith(*renamed);
       function.eraseFromParent();

@@ -13,7 +13,8 @@ namespace {
 
 constexpr unsigned max_unrolled_size = 400;
 constexpr unsigned most_copies = 16;
-/// The rounds that are left over run one by one, and a warp waits for the lane that has most of them.
+/// A smaller count if iterations may be left over: those run one by one, and a warp waits for the lane with
+/// the most.
 constexpr unsigned most_copies_with_remainder = 4;
 
 unsigned copies_for(const Loop& loop, ScalarEvolution& evolution) {

@@ -33,7 +33,7 @@ define void @strides(ptr %p, i32 %n) {
   ret void
 }
 
-; A uniform branch stays one inside a divergent branch, and so does its phi.
+; A uniform branch and its phi stay uniform inside a divergent branch.
 ; CHECK-LABEL: divergence of nested
 ; CHECK: block taken guarded, waiting: join.
 ; CHECK: block inner, waiting: join.
@@ -59,7 +59,7 @@ join:
   ret void
 }
 
-; The counter is the same for all who are still in the loop, but not once they have left it.
+; The counter is uniform inside a divergent loop, but varying after it.
 ; CHECK-LABEL: divergence of uneven_loop
 ; CHECK: block loop, waiting: end.
 ; CHECK: i: uniform.

@@ -32,7 +32,7 @@ define void @store_between(ptr addrspace(1) %data, ptr addrspace(1) %other, i64 
   ret void
 }
 
-; Each of these is one vector already.
+; Each of these accesses already widens to one contiguous vector, so none is joined.
 ; CHECK-LABEL: @stencil
 ; CHECK: %a = load float
 ; CHECK: %b = load float

@@ -16,7 +16,7 @@ define void @indexed(i64 %i, i64 %j) {
   ret void
 }
 
-; An access that is less aligned than it is large is made in pieces.
+; An access whose alignment is less than its size is split into pieces.
 ; LAYOUT-LABEL: @punned(
 ; LAYOUT-COUNT-2: store i32
 define void @punned(i64 %i) {

@@ -1,6 +1,6 @@
 ; RUN CHECK with loop_over_groups
 
-; The divisions that find the first group stay outside the loop, and so do variables.
+; The divisions that find the first group stay outside the loop, and so do the allocas.
 ; CHECK: %variable = alloca i32
 ; CHECK: call i64 @__weft_range_first()
 ; CHECK-COUNT-2: udiv i64

@@ -5,10 +5,10 @@
 ; RUN NARROW with canonicalize plan --local 4x8x1
 ; RUN SUB with canonicalize plan --local 6x6x1 --sub-group-size 4
 
-; With no loop to hold a gang, two registers are the most.
+; Without an inner loop, a gang is at most two registers wide.
 ; ROW: plan of stream: {{8|16}}x1.
 ; NARROW: plan of stream: 4x{{2|4}}.
-; Sub-groups are runs of linear ids, whatever that costs.
+; With sub-groups, a gang must have consecutive linear ids, whatever that costs.
 ; SUB: plan of stream: 4x1 flat.
 define void @stream(ptr addrspace(1) %data) {
   %x = call i64 @__weft_local_id_0()
@@ -71,7 +71,7 @@ end:
   ret void
 }
 
-; Rows of uneven length with nothing but loads in them are walked faster one at a time.
+; A loop of loads with a trip count that varies between work-items is faster as scalar code.
 ; ROW: plan of own_rows: 1x1.
 define void @own_rows(ptr addrspace(1) %starts, ptr addrspace(1) %left, ptr addrspace(1) %right) {
 entry:
@@ -97,7 +97,7 @@ end:
   ret void
 }
 
-; Dimension 0 chooses the row. A group must be deep enough to have lanes along the other.
+; Dimension 0 is the row index. Lanes can lie along dimension 1 only if the local size there is large enough.
 ; ROW-NOT: by_columns is better
 ; TALL: by_columns is better along 1.
 define void @by_columns(ptr addrspace(1) %data, i64 %pitch) {

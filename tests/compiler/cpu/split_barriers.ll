@@ -41,7 +41,7 @@ end:
   ret void
 }
 
-; Only the first work-item may have a use for the value, and the other gangs read what it stored.
+; A load of local memory is not shared between gangs: later gangs would see what the first work-item stored.
 ; CHECK-LABEL: @speculated_load(
 ; CHECK: %old.saved = alloca i32, align 4{{$}}
 define void @speculated_load(ptr addrspace(3) %p) {

@@ -1,7 +1,7 @@
 ; RUN SMALL with canonicalize unroll_row_walks join_accesses --small-buffers
 ; RUN ANY with canonicalize unroll_row_walks join_accesses
 
-; An unsigned index may wrap, unless no buffer is large enough for that.
+; An unsigned index may wrap, unless every buffer is under 2 GiB.
 ; SMALL-LABEL: @own_row
 ; SMALL: load <4 x float>
 ; SMALL: load float
@@ -30,7 +30,7 @@ end:
   ret void
 }
 
-; However small the buffer, a ring wraps.
+; A masked index wraps however small the buffer is.
 ; SMALL-LABEL: @own_ring
 ; SMALL-NOT: load <4 x float>
 ; SMALL: ret void

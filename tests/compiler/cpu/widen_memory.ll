@@ -52,7 +52,7 @@ define void @indirect(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   ret void
 }
 
-; Local memory belongs to one thread, which may rewrite the inactive lanes. Global memory does not.
+; One thread owns local memory, so it may write back the inactive lanes' elements. In global memory it may not.
 ; CHECK-LABEL: @masked_stores(
 ; CHECK: [[OLD:%.*]] = load <4 x i32>, ptr addrspace(3)
 ; CHECK: [[NEW:%.*]] = select <4 x i1> {{.*}} splat (i32 1), <4 x i32> [[OLD]]

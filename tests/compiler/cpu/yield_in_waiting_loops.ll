@@ -58,7 +58,7 @@ end:
   ret void
 }
 
-; The atomic decides a store, but not how long the loop is.
+; The atomic's result controls a store, but not the loop's exit.
 ; CHECK-LABEL: @visits_neighbours(
 ; CHECK-NOT: yield
 ; CHECK: ret void

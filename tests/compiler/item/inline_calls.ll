@@ -1,6 +1,6 @@
 ; RUN CHECK with inline_calls
 
-; `restrict` leaves no trace, a trait prunes its branch, a rare path stays a call, and events become pointers.
+; `noalias` is dropped, a trait folds its branch, a RARE function stays a call, and events become pointers.
 ; CHECK-LABEL: define void @item(
 ; CHECK-NOT: alias
 ; CHECK: store i32 1, ptr addrspace(1) %p, align 4{{$}}

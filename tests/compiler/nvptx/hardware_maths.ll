@@ -1,6 +1,6 @@
 ; RUN CHECK with use_hardware_maths lower_nvptx_division
 
-; Without the flags of the build options, sqrt and sin stay as the library has them.
+; Without the module flags from build options, sqrt and sin remain calls to the built-in library.
 ; CHECK-LABEL: @builtins(
 ; CHECK-COUNT-2: "rsqrt.approx.f32 $0, $1;"
 ; CHECK: call float @_Z4sqrtf

@@ -90,9 +90,7 @@ NativeVariant make_variant(const PortableModule& module, const KernelSignature& 
                           .wants_assembly = options.emit == "asm",
                           .wants_remarks = options.report};
   Specialization& specialization = request.specialization;
-  if (kernel.uses_sub_groups)
-    specialization.sub_group_size =
-        kernel.required_sub_group_size != 0 ? kernel.required_sub_group_size : device.sub_groups.usual;
+  if (kernel.uses_sub_groups) specialization.sub_group_size = sub_group_size_on(device, kernel);
   NativeCode code = *ask(request, options).code;
   if (options.report && code.better_lane_dimension != 0) {
     specialization.lane_dimension = code.better_lane_dimension;

@@ -21,7 +21,7 @@ BasicBlock* BlockOrder::find_anchor(BasicBlock* block) const {
   return anchor;
 }
 
-// Walks the tree of anchors, each parent before its children and those in reverse post-order.
+// Orders the blocks by a pre-order walk of the tree of anchors, with siblings in reverse post-order.
 void BlockOrder::arrange(Function& function) {
   DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>> children_backwards;
   for (BasicBlock* block : post_order(&function))
@@ -37,7 +37,7 @@ void BlockOrder::arrange(Function& function) {
   }
 }
 
-// A block follows its anchor if nothing between the two jumps past it.
+// A block follows its anchor if no block between the two branches past it.
 void BlockOrder::find_followers() {
   std::vector<unsigned> furthest(size());
   for (unsigned i = 0; i < size(); ++i) {

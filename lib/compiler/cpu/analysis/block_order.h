@@ -5,10 +5,11 @@
 
 namespace weft {
 
-/// The order in which a gang visits blocks when its work-items part ways. Every edge but a back edge points
-/// forwards, the blocks of a loop are adjacent with the latch last, and so are those that a block dominates.
+/// The order in which a gang visits basic blocks when its work-items diverge. Every edge except a back edge
+/// points forwards. The blocks of a loop are contiguous, with the latch last. The blocks that a block
+/// dominates are contiguous too.
 ///
-/// Needs the form that `canonicalize` leaves.
+/// Needs canonical form (ir/control_flow.h).
 class BlockOrder {
  public:
   explicit BlockOrder(llvm::Function& function);
@@ -17,9 +18,10 @@ class BlockOrder {
   llvm::BasicBlock* block(unsigned position) const { return blocks_[position]; }
   unsigned position(const llvm::BasicBlock* block) const { return positions_.lookup(block); }
 
-  /// The nearest dominator that lies in no loop that the block is outside of. The entry is its own.
+  /// Returns the block's *anchor*: its nearest dominator that is not inside a loop which the block is outside
+  /// of. The entry block is its own anchor.
   unsigned anchor(unsigned position) const { return anchors_[position]; }
-  /// Whether exactly the work-items that run the block's anchor go on to run the block, once.
+  /// True if every work-item that runs the block's anchor then runs the block exactly once.
   bool follows_anchor(unsigned position) const { return follows_anchor_[position]; }
 
   const llvm::DominatorTree& dominators() const { return dominators_; }

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace {
 
-/// Up to this many instructions cost less than testing whether any work-item needs them.
+/// Running up to this many instructions is cheaper than testing whether any lane is active.
 constexpr unsigned cheap_block_size = 12;
 
 bool is_cheap_and_safe(const Instruction& instruction) {
@@ -21,7 +21,8 @@ bool is_cheap_and_safe(const Instruction& instruction) {
   return !slow && !instruction.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&instruction);
 }
 
-/// Whether the block can run with no active work-item, and falls through to one that is no loop header.
+/// True if the block is cheap and safe to run with no active lane, and its only successor is not a loop
+/// header.
 bool is_harmless(const BasicBlock& block, const LoopInfo& loops) {
   const BasicBlock* successor = block.getSingleSuccessor();
   if (!successor || loops.isLoopHeader(successor)) return false;
@@ -31,7 +32,7 @@ bool is_harmless(const BasicBlock& block, const LoopInfo& loops) {
 
 }  // namespace
 
-// Everything starts uniform and only ever gets less so, which makes the sweeps end.
+// Iterates to a fixed point. Values start uniform and only become less so, so the iteration ends.
 Divergence::Divergence(Function& function, std::optional<Gang> gang)
     : order_(function), gang_(gang), routes_(order_.size()) {
   for (unsigned block = 0; block < order_.size(); ++block)
@@ -72,7 +73,8 @@ Shape Divergence::shape_of_phi(const PHINode& phi) const {
     if (joins_waiting(order_.position(phi.getIncomingBlock(i)), order_.position(phi.getParent())))
       return Shape::of_varying();
     const Value* value = phi.getIncomingValue(i);
-    if (isa<Instruction>(value) && !shapes_.contains(value)) continue;  // A back edge, on the first sweep.
+    // A back edge, in the first iteration.
+    if (isa<Instruction>(value) && !shapes_.contains(value)) continue;
     result = result ? join(*result, shape(value)) : shape(value);
   }
   return result.value_or(Shape{});
@@ -105,8 +107,8 @@ Shape Divergence::shape_of_load(const LoadInst& load) const {
   const Shape address = shape(load.getPointerOperand());
   if (!address.exact() || address.stride != 0) return Shape::of_varying();
   if (gang_) return address.uniform() || load.isSimple() ? address : Shape::of_varying();
-  // Each gang has its own private memory. A vector may cover the inactive lanes' memory, which others may be
-  // writing, as they may for an atomic.
+  // A load can differ between gangs if it reads private memory, of which each gang has a copy. So can an
+  // atomic load, and a vector load, which may cover inactive lanes' memory that other gangs write.
   const bool shared =
       load.getPointerAddressSpace() != private_space && load.getPointerAddressSpace() != generic_space;
   const bool argument = isa<Argument>(getUnderlyingObject(load.getPointerOperand()));
@@ -123,7 +125,7 @@ Shape Divergence::shape_of_instruction(const Instruction& instruction) const {
   const auto shape_of = [this](const Value* value) { return shape(value); };
   const bool same_operands =
       all_of(instruction.operand_values(), [&](auto* v) { return shape(v).uniform(); });
-  // The same store from every work-item can be made once, and a fence too, but not an update or a call.
+  // A uniform store or a fence can run once for the whole gang. A read-modify-write or a call cannot.
   if (isa<StoreInst, FenceInst>(instruction)) return same_operands ? Shape{} : Shape::of_varying();
   if (instruction.mayWriteToMemory()) return Shape::of_varying();
   if (instruction.mayReadFromMemory()) return gang_ && same_operands ? Shape{} : Shape::of_varying();
@@ -131,16 +133,16 @@ Shape Divergence::shape_of_instruction(const Instruction& instruction) const {
 }
 
 void Divergence::visit_route(unsigned block) {
-  if (guarded(block)) go_on(block, {}, false);
+  if (guarded(block)) propagate_route(block, {}, false);
   const bool has_work_items = guarded(block) || !routes_[block].may_be_empty;
   SmallVector<unsigned, 2> targets;
   for (const BasicBlock* successor : successors(order_.block(block)))
     targets.push_back(order_.position(successor));
-  if (branch_diverges(order_.block(block))) return go_on(block, targets, false);
-  for (const unsigned target : targets) go_on(block, target, has_work_items);
+  if (branch_diverges(order_.block(block))) return propagate_route(block, targets, false);
+  for (const unsigned target : targets) propagate_route(block, target, has_work_items);
 }
 
-void Divergence::go_on(unsigned block, ArrayRef<unsigned> targets, bool target_has_work_items) {
+void Divergence::propagate_route(unsigned block, ArrayRef<unsigned> targets, bool target_has_work_items) {
   const unsigned reached = next(block, targets);
   Route& route = routes_[reached];
   for (const unsigned later : to_vector(concat<const unsigned>(waiting(block), targets))) {
@@ -155,7 +157,7 @@ void Divergence::go_on(unsigned block, ArrayRef<unsigned> targets, bool target_h
     const unsigned anchor = order_.anchor(reached);
     may_be_empty = routes_[anchor].may_be_empty && !guarded(anchor);
   }
-  // If nobody waits elsewhere, everybody is here.
+  // If no work-item waits at another block, then all are at this one, so it is not empty.
   if (may_be_empty && !route.waiting.empty() && !route.may_be_empty) route.may_be_empty = changed_ = true;
 }
 

@@ -7,40 +7,41 @@
 
 namespace weft {
 
-/// Where work-items that run together differ: the shape of each value, and the route through the blocks.
+/// The divergence analysis. It finds the Shape of each value, and a gang's route through the basic blocks.
 ///
-/// The route is partial linearisation (Moll and Hack, PLDI 2018). At a branch on which work-items disagree,
-/// some *wait* at a later block while the gang runs an earlier one. The gang always goes on to the first
-/// block at which any may be waiting, so a branch on which all agree stays a branch. Work-items that leave a
-/// loop early wait at its exit.
+/// The route is a partial linearisation (Moll and Hack, PLDI 2018). At a divergent branch, some work-items
+/// *wait* at a later block while the gang runs an earlier one. The gang always continues at the first block
+/// where any may be waiting, so a uniform branch stays a branch. Work-items that leave a loop early wait at
+/// its exit.
 ///
-/// The two halves feed each other: a phi varies if some work-items may reach its block while others wait
-/// there.
+/// Shapes and routes depend on each other: a phi is varying if some work-items may reach its block while
+/// others already wait there.
 ///
-/// Needs the form that `canonicalize` leaves. Blocks are named by their position in `order()`.
+/// Needs canonical form. Blocks are identified by their position in `order()`.
 class Divergence {
  public:
-  /// Among the work-items of a gang, in a function written for one work-item.
+  /// Analyses a work-item's function, for the differences between the work-items of one gang.
   static Divergence within_gang(llvm::Function& function, const Gang& gang) { return {function, gang}; }
-  /// Among the gangs of a work-group, in a function written for one gang. Values are uniform or varying.
+  /// Analyses a gang's function, for the differences between the gangs of a work-group. Each value is either
+  /// uniform or varying.
   static Divergence between_gangs(llvm::Function& function) { return {function, std::nullopt}; }
 
   const BlockOrder& order() const { return order_; }
   Shape shape(const llvm::Value* value) const { return shapes_.lookup(value); }
 
-  /// The later blocks at which work-items may be waiting while this one runs, in order.
+  /// Returns the later blocks at which work-items may be waiting while this one runs, in order.
   llvm::ArrayRef<unsigned> waiting(unsigned block) const { return routes_[block].waiting; }
   bool all_active(const llvm::BasicBlock* block) const { return waiting(order_.position(block)).empty(); }
-  /// Whether work-items may be waiting at `target` already when others go there from `block`.
+  /// True if work-items may already be waiting at `target` when others branch there from `block`.
   bool joins_waiting(unsigned block, unsigned target) const {
     return llvm::is_contained(waiting(block), target);
   }
-  /// Whether the gang must skip the block if no work-item is there. Any other block that may be empty is
-  /// cheap and harmless.
+  /// True if the gang must test for active lanes, and skip the block if there are none. An unguarded block
+  /// either always has an active lane, or is cheap and safe to run without one.
   bool guarded(unsigned block) const { return routes_[block].may_be_empty && !routes_[block].harmless; }
   bool branch_diverges(const llvm::BasicBlock* block) const;
 
-  /// Where the gang goes once `block` has sent work-items to `targets`.
+  /// Returns the block that the gang runs next, after `block` has sent work-items to `targets`.
   unsigned next(unsigned block, llvm::ArrayRef<unsigned> targets) const;
 
  private:
@@ -59,7 +60,7 @@ class Divergence {
   Shape shape_of_instruction(const llvm::Instruction& instruction) const;
 
   void visit_route(unsigned block);
-  void go_on(unsigned block, llvm::ArrayRef<unsigned> targets, bool target_has_work_items);
+  void propagate_route(unsigned block, llvm::ArrayRef<unsigned> targets, bool target_has_work_items);
 
   BlockOrder order_;
   std::optional<Gang> gang_;

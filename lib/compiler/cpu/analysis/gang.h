@@ -7,13 +7,14 @@
 
 namespace weft {
 
-/// The work-items that run as one vector: `rows` consecutive local ids in y, each with `lanes` in x.
+/// A *gang* is the set of work-items that run as one vector: `lanes` consecutive local ids in x, for each of
+/// `rows` consecutive local ids in y.
 struct Gang {
   unsigned lanes = 1;
   unsigned rows = 1;
-  // The planner alone sets these, to see what other launches would cost.
+  // Only the planner sets the next two, to estimate the cost of other arrangements of the launch.
   unsigned lane_dimension = 0;
-  bool spans_groups = false;  ///< Each lane is in a group of its own.
+  bool spans_groups = false;  ///< Each lane belongs to a different work-group.
 
   unsigned width() const { return lanes * rows; }
 };
@@ -22,7 +23,8 @@ struct Gang {
 struct Tiling {
   Gang gang;
   std::array<uint32_t, 3> local_size{};  ///< Zeros if it is known only at run time.
-  bool flat = false;                     ///< The group counts as one row, in the order of linear local ids.
+  /// The work-group is tiled as a single row, in the order of linear local ids.
+  bool flat = false;
 };
 
 }  // namespace weft

@@ -10,7 +10,7 @@ inline llvm::Value* emit_local_size(llvm::IRBuilderBase& builder, const Tiling& 
   return llvm::ConstantInt::get(size_type(builder), tiling.local_size[dimension]);
 }
 
-/// How many work-items the gangs must cover in one dimension.
+/// Emits the number of work-items that the gangs must cover in one dimension.
 inline llvm::Value* emit_extent(llvm::IRBuilderBase& builder, const Tiling& tiling, unsigned dimension) {
   if (!tiling.flat) return emit_local_size(builder, tiling, dimension);
   llvm::Value* extent = llvm::ConstantInt::get(size_type(builder), 1);

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace {
 
-/// Sums and products saturate at this.
+/// The value at which sums and products saturate.
 constexpr uint64_t unbounded = UINT64_MAX;
 
 uint64_t bound_function(Function& function, FunctionAnalysisManager& analyses);
@@ -39,7 +39,7 @@ uint64_t bound_function(Function& function, FunctionAnalysisManager& analyses) {
       count = SaturatingMultiply(count, rounds == 0 ? unbounded : rounds);
     }
     total = SaturatingAdd(total, count);
-    if (total >= UINT32_MAX) return unbounded;  // So large a bound is of no use, and trip counts cost time.
+    if (total >= UINT32_MAX) return unbounded;  // Larger bounds are useless, so save the analysis time.
   }
   return total;
 }

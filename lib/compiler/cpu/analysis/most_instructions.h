@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// A bound on the instructions that one call of the function executes, whatever its arguments and whatever is
-/// in memory. Empty if some loop or copy has no constant bound. Needs reducible loops.
+/// Returns an upper bound on the instructions that one call of the function executes, for any arguments and
+/// memory contents. There is none if a loop or a copy has no constant bound. Needs reducible loops.
 std::optional<uint64_t> most_instructions(llvm::Function& function, Optimizer& optimizer);
 
 }  // namespace weft

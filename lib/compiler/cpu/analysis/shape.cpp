@@ -12,10 +12,10 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-/// Beyond this a stride is of no use, and below it products of strides are easy to check for overflow.
+/// Larger strides count as varying. The bound keeps arithmetic on strides from overflowing.
 constexpr int64_t largest_stride = int64_t{1} << 48;
 
-/// An `and` that keeps at least this many low bits is taken for a truncation, not for a remainder.
+/// An `and` that keeps at least this many low bits is treated as a truncation rather than a remainder.
 constexpr unsigned truncation_bits = 24;
 
 std::optional<int64_t> constant_of(const Value* value) {
@@ -23,7 +23,7 @@ std::optional<int64_t> constant_of(const Value* value) {
   return constant ? constant->getValue().trySExtValue() : std::nullopt;
 }
 
-/// Applies the rule for one instruction whose operands all have bases.
+/// Infers the shape of one instruction.
 class Inference {
  public:
   Inference(const Instruction& instruction, ShapeOf shape_of, const Gang& gang)
@@ -54,17 +54,19 @@ class Inference {
   std::optional<int64_t> constant(unsigned index) const {
     return constant_of(instruction_.getOperand(index));
   }
-  /// How far the last lane of the first operand is from its first.
+  /// Returns the difference between the first operand's values in the first and last lanes of a row.
   uint64_t span() const { return std::abs(stride(0)) * (gang_.lanes - 1); }
 
-  // A base may belong to an inactive lane, and so hold anything.
+  // The base may be computed for an inactive lane, whose operands are arbitrary, so it must not be able to
+  // trap.
   bool bases_cannot_trap() {
     if (!instruction_.isIntDivRem()) return isSafeToSpeculativelyExecute(&instruction_);
-    if (reads_signed(instruction_) && constant(1).value_or(-1) == -1) doubt(Certainty::unless_wrapping);
+    if (reads_signed(instruction_) && constant(1).value_or(-1) == -1)
+      lower_certainty(Certainty::unless_wrapping);
     return operand(1).uniform() && instruction_.getType()->isIntegerTy();
   }
 
-  void doubt(Certainty certainty) { merged_.certainty = std::max(merged_.certainty, certainty); }
+  void lower_certainty(Certainty certainty) { merged_.certainty = std::max(merged_.certainty, certainty); }
 
   Shape with_stride(int64_t stride, bool no_signed_wrap = false, bool no_unsigned_wrap = false) const {
     Shape shape = merged_;
@@ -72,7 +74,7 @@ class Inference {
     shape.signed_linear = stride == 0 || (merged_.signed_linear && no_signed_wrap);
     shape.unsigned_linear = stride == 0 || (merged_.unsigned_linear && no_unsigned_wrap);
     if (stride == 0) return shape;
-    // A row must wrap at most once, so that its ends tell whether it does.
+    // The run-time test compares only a row's first and last lanes, so a row must not be able to wrap twice.
     const uint64_t bits = instruction_.getDataLayout().getTypeSizeInBits(instruction_.getType());
     const bool fits =
         bits <= 64 && std::abs(stride) < largest_stride && isIntN(bits, std::abs(stride) * gang_.lanes);
@@ -80,7 +82,7 @@ class Inference {
   }
 
   Shape guessed(int64_t stride) {
-    doubt(Certainty::guess);
+    lower_certainty(Certainty::guess);
     return with_stride(stride);
   }
 
@@ -91,7 +93,7 @@ class Inference {
   Shape scaled(int64_t stride, std::optional<int64_t> factor) const {
     int64_t product = 0;
     if (!factor || MulOverflow(stride, *factor, product) || !isInt<56>(product)) return Shape::of_varying();
-    // A negative factor is a huge one to the flag for unsigned numbers.
+    // `nuw` treats a negative factor as a huge positive one.
     return with_stride(product, instruction_.hasNoSignedWrap(),
                        instruction_.hasNoUnsignedWrap() && *factor >= 0);
   }
@@ -101,17 +103,18 @@ class Inference {
     return amount && *amount >= 0 && *amount < 48 ? std::optional(int64_t{1} << *amount) : std::nullopt;
   }
 
-  // A freeze hides the poison that no-wrap flags work through.
+  // No-wrap flags guarantee nothing after a freeze, which turns poison into an arbitrary value.
   Shape frozen() {
-    if (merged_.certainty == Certainty::if_all_active) doubt(Certainty::unless_wrapping);
+    if (merged_.certainty == Certainty::if_all_active) lower_certainty(Certainty::unless_wrapping);
     return with_stride(stride(0));
   }
 
-  /// For an operation that keeps a stride as long as its operand does not wrap.
+  /// The rule for an extension or a right shift, which keeps a stride unless its operand wraps within the
+  /// row.
   Shape unless_wrapping(int64_t stride) {
     const bool is_signed = reads_signed(instruction_);
     const bool promised = is_signed ? merged_.signed_linear : merged_.unsigned_linear;
-    doubt(promised ? Certainty::if_all_active : Certainty::unless_wrapping);
+    lower_certainty(promised ? Certainty::if_all_active : Certainty::unless_wrapping);
     merged_.signed_linear = merged_.unsigned_linear = true;
     return with_stride(stride, true, !is_signed || isa<ZExtInst>(instruction_));
   }
@@ -123,7 +126,7 @@ class Inference {
     return stepwise(factor, 0);
   }
 
-  /// For a quotient or remainder, which is regular between multiples of its divisor.
+  /// The rule for a quotient or remainder, which has a stride only between two multiples of the divisor.
   Shape stepwise(std::optional<int64_t> divisor, int64_t result_stride) {
     const bool always_steps = divisor && *divisor >= 0 && static_cast<uint64_t>(*divisor) <= span();
     return always_steps ? Shape::of_varying() : guessed(result_stride);
@@ -142,11 +145,12 @@ class Inference {
     const unsigned kept_bits = known->getValue().countr_one();
     if (known->getValue().countr_zero() >= moving_bits) return guessed(0);
     if (kept_bits < moving_bits) return Shape::of_varying();
-    doubt(kept_bits >= truncation_bits ? Certainty::unless_wrapping : Certainty::guess);
+    lower_certainty(kept_bits >= truncation_bits ? Certainty::unless_wrapping : Certainty::guess);
     return with_stride(stride(value));
   }
 
-  /// For a choice between two values: a guess that the strided one wins, as it does inside a clamp.
+  /// The rule for a choice between two values. Guesses that the strided one is chosen, as within a clamp's
+  /// range.
   Shape chosen(int64_t first, int64_t second) {
     if (first != 0 && second != 0 && first != second) return Shape::of_varying();
     return guessed(first != 0 ? first : second);
@@ -215,7 +219,7 @@ class Inference {
   const Instruction& instruction_;
   ShapeOf shape_of_;
   const Gang& gang_;
-  Shape merged_;  ///< What the result inherits from all of its operands.
+  Shape merged_;  ///< The properties that the result inherits from its operands.
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// How a value changes from one work-item of a gang to the next.
+// The shape of a value says how it changes from one lane of a gang to the next.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -8,12 +8,14 @@
 
 namespace weft {
 
-/// How far a stride can be trusted. What is not certain is tested once per gang, where it matters.
+/// How far a stride can be trusted. Before an inexact stride is used, the generated code tests it for the
+/// gang.
 enum class Certainty : uint8_t {
   exact,
-  if_all_active,    ///< It rests on no-wrap flags, which promise nothing for lanes that do not use the value.
-  unless_wrapping,  ///< It fails only where a narrower integer wraps within the gang.
-  guess,            ///< It fails at edges: where a clamp bites, a remainder restarts, or a comparison flips.
+  if_all_active,    ///< Follows from no-wrap flags, which promise nothing for inactive lanes.
+  unless_wrapping,  ///< Fails only if a narrower integer wraps within the gang.
+  /// Fails where a clamp takes effect, a remainder restarts or a comparison changes its result.
+  guess,
 };
 
 /// Unless it is varying, lane `i` of each row holds that row's *base* plus `i * stride`.
@@ -22,27 +24,28 @@ struct Shape {
   int64_t stride = 0;    ///< In bytes, for a pointer.
   bool per_row = false;  ///< The rows may have different bases.
   Certainty certainty = Certainty::exact;
-  bool signed_linear = true;    ///< No-wrap flags promise that a row does not wrap as signed numbers.
-  bool unsigned_linear = true;  ///< The same as unsigned numbers.
+  /// No-wrap flags guarantee that a row's values do not wrap as signed integers.
+  bool signed_linear = true;
+  bool unsigned_linear = true;  ///< The same for unsigned integers.
 
   static Shape of_varying() { return {.varying = true}; }
 
-  /// The bases alone give every lane.
+  /// True if every lane's value certainly follows from the bases and the stride.
   bool exact() const { return !varying && certainty == Certainty::exact; }
   bool uniform() const { return exact() && stride == 0 && !per_row; }
 
   bool operator==(const Shape&) const = default;
 };
 
-/// The shape of a value that may have either.
+/// Returns the shape of a value that may have either shape, such as a phi.
 Shape join(const Shape& a, const Shape& b);
 
 using ShapeOf = llvm::function_ref<Shape(const llvm::Value*)>;
 
-/// The shape of an instruction that touches no memory and is no phi, from those of its operands.
+/// Infers an instruction's shape from those of its operands. It must not be a phi or access memory.
 Shape infer_shape(const llvm::Instruction& instruction, ShapeOf shape_of, const Gang& gang);
 
-/// Whether a widening, shift, division, comparison, minimum or maximum reads its operands as signed.
+/// True if an extension, shift, division, comparison, minimum or maximum treats its operands as signed.
 bool reads_signed(const llvm::Instruction& instruction);
 
 }  // namespace weft

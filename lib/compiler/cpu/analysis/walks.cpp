@@ -14,9 +14,10 @@ std::optional<Walk> as_walk(const SCEV* value, const Loop& loop, ScalarEvolution
   return Walk{series->getStart(), series->getStepRecurrence(evolution)};
 }
 
-/// For `scale * extend(index)`, where a wrap of the index would move the term by over 2 GiB.
+/// The rule for `scale * extend(index)` with a 32-bit index, where a wrap would move the address by over 2
+/// GiB.
 std::optional<Walk> walk_of_extended_index(const SCEV* term, const Loop& loop, ScalarEvolution& evolution) {
-  constexpr unsigned small_bits = 15;  // A scaled step then has at most 30.
+  constexpr unsigned small_bits = 15;  // So `scale * step` has at most 30 bits.
   const SCEVConstant* scale = cast<SCEVConstant>(evolution.getOne(term->getType()));
   if (const auto* product = dyn_cast<SCEVMulExpr>(term); product && product->getNumOperands() == 2) {
     scale = dyn_cast<SCEVConstant>(product->getOperand(0));

@@ -4,22 +4,22 @@
 
 namespace weft {
 
-/// An address that moves by the same number of bytes in each round of a loop.
+/// A *walk* is an address that advances by the same number of bytes in each iteration of a loop.
 struct Walk {
   const llvm::SCEV* start;
   const llvm::SCEV* step;
 };
 
-/// Empty unless the address is proved to move so.
+/// Returns the address as a walk, if that can be proved.
 ///
-/// `in_small_object` says that every round accesses the address, and that it lies in an object of under 2
-/// GiB. An index of 32 bits then cannot wrap, even if it is unsigned: the address would jump by 4 GiB or
+/// `in_small_object` promises that every iteration accesses the address, in an object of under 2 GiB. A
+/// 32-bit index then cannot wrap, even without no-wrap flags, because the address would jump by 4 GiB or
 /// more.
 std::optional<Walk> walk_of(llvm::Value& address, llvm::Loop& loop, llvm::ScalarEvolution& evolution,
                             bool in_small_object);
 
-/// How the address would move if no index wrapped. Only for hints, where a wrong guess costs nothing but
-/// time.
+/// Returns the walk that the address would make if no index wrapped. This is a guess, so use it only for
+/// hints.
 std::optional<Walk> guess_walk(llvm::Value& address, llvm::Loop& loop, llvm::ScalarEvolution& evolution);
 
 }  // namespace weft

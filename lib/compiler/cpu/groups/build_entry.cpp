@@ -14,7 +14,8 @@ namespace {
 /// The parameters of a KernelEntry.
 enum Parameter : unsigned { launch, local_memory, scratch, first, end };
 
-/// See __weft_group_scratch in kernel/include/primitives.h. A vector may reach past either end.
+/// The size of __weft_group_scratch (kernel/include/primitives.h). Margins are added, since a masked vector
+/// access may reach past either end.
 constexpr uint64_t group_scratch_bytes = 8 * max_work_group_size + 64;
 
 Function* declare_entry(Function& range) {
@@ -69,7 +70,7 @@ class Prologue {
     return load;
   }
 
-  // All targets are little-endian, so a narrower value starts its 64-bit field.
+  // All targets are little-endian, so a narrower value can be read from the start of its 64-bit field.
   Value* read_record(size_t offset, Type* type) { return read(at(entry_.getArg(launch), offset), type); }
 
   Value* compute(const CallInst& query) {
@@ -92,7 +93,8 @@ class Prologue {
   std::map<const Value*, Value*> answers_;
 };
 
-/// Variables of a fixed size come first. Each of the others is an array with an element for each gang.
+/// Lays out the allocas in scratch memory. Those of fixed size come first. Each of the others is an array
+/// with one element for each gang.
 ScratchLayout move_variables_to_scratch(Function& entry) {
   SmallVector<AllocaInst*> variables = find_all<AllocaInst>(entry);
   const auto is_fixed = [](const AllocaInst* variable) { return isa<Constant>(variable->getArraySize()); };
@@ -106,7 +108,7 @@ ScratchLayout move_variables_to_scratch(Function& entry) {
     IRBuilder<> builder(variable);
     IntegerType* size = size_type(builder);
     const Align alignment = variable->getAlign();
-    // What is aligned more strictly than scratch memory gets room to be rounded up.
+    // An alloca with a stricter alignment than scratch memory's gets padding, and is aligned at run time.
     const uint64_t slack = alignment > memory_alignment ? alignment.value() : 0;
     layout.fixed_bytes = alignTo(layout.fixed_bytes, alignment) + slack;
     Value* offset = ConstantInt::get(size, layout.fixed_bytes);

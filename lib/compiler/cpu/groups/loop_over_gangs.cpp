@@ -14,8 +14,8 @@ using namespace llvm;
 
 namespace {
 
-/// One gang of the group, inside the loops over them.
-struct Place {
+/// The position of the current gang, inside the loops over a work-group's gangs.
+struct GangPosition {
   std::array<Value*, 3> local_id{};
   Value* index = nullptr;
 };
@@ -59,7 +59,7 @@ class GangLoops {
     }
   }
 
-  void for_each_gang(function_ref<void(const Place&)> body) {
+  void for_each_gang(function_ref<void(const GangPosition&)> body) {
     emit_counted_loop(builder_, counts_[2], "z", [&](Value* z) {
       emit_counted_loop(builder_, counts_[1], "y", [&](Value* y) {
         emit_counted_loop(builder_, counts_[0], "x", [&](Value* x) {
@@ -72,8 +72,9 @@ class GangLoops {
     });
   }
 
-  /// Continues with a copy of the blocks that `entry` reaches, for one gang. Returns the next region.
-  PHINode* run(BasicBlock* entry, const Place& place, Value* resume_point) {
+  /// Emits a copy of the blocks that are reachable from `entry`, for one gang. Returns the next region's
+  /// number.
+  PHINode* run(BasicBlock* entry, const GangPosition& place, Value* resume_point) {
     ValueToValueMapTy map;
     SmallVector<BasicBlock*> blocks;
     for (BasicBlock* block : depth_first(entry)) {
@@ -108,7 +109,8 @@ class GangLoops {
     return builder_.CreatePHI(builder_.getInt32Ty(), 0);
   }
 
-  void select_own_variables(const Instruction& instruction, const Place& place, ValueToValueMapTy& map) {
+  void select_own_variables(const Instruction& instruction, const GangPosition& place,
+                            ValueToValueMapTy& map) {
     for (const Value* operand : instruction.operand_values()) {
       AllocaInst* copies = copies_.lookup(dyn_cast<AllocaInst>(const_cast<Value*>(operand)));
       if (copies && map.count(operand) == 0)
@@ -116,7 +118,7 @@ class GangLoops {
     }
   }
 
-  Value* answer(const Instruction& query, const Place& place, Value* resume_point) {
+  Value* answer(const Instruction& query, const GangPosition& place, Value* resume_point) {
     switch (primitive_of(&query)) {
       case Primitive::local_id: return place.local_id[dimension_of(&query)];
       case Primitive::sub_group_id: return builder_.CreateZExtOrTrunc(place.index, query.getType());
@@ -125,7 +127,8 @@ class GangLoops {
     }
   }
 
-  /// The shared values that the region changes, with what they hold as it starts.
+  /// Loads the shared values that the region overwrites. Every gang must start the region with these old
+  /// values.
   SmallVector<std::pair<AllocaInst*, Value*>> read_shared_values(BasicBlock* entry) {
     SmallSetVector<AllocaInst*, 8> written;
     for (BasicBlock* block : depth_first(entry))
@@ -151,13 +154,13 @@ class GangLoops {
       builder_.SetInsertPoint(start);
       const auto shared = read_shared_values(entry);
       PHINode* next = nullptr;
-      for_each_gang([&, entry = entry](const Place& place) {
+      for_each_gang([&, entry = entry](const GangPosition& place) {
         for (const auto& [variable, value] : shared)
           builder_.CreateAlignedStore(value, variable, variable->getAlign());
         next = run(entry, place, nullptr);
       });
 
-      // All gangs name the same next region, so the last one speaks for them.
+      // In lockstep all gangs choose the same next region, so the last gang's choice is used.
       SmallSetVector<ConstantInt*, 4> choices;
       for (Value* choice : next->incoming_values()) choices.insert(cast<ConstantInt>(choice));
       const auto target = [&](const ConstantInt* region) {
@@ -170,16 +173,18 @@ class GangLoops {
     builder_.SetInsertPoint(end);
   }
 
-  // Each round resumes the gangs that have yielded, or if there are none, those at a barrier.
+  // Emits a scheduler loop. Each pass resumes the gangs that have yielded, or if there are none, those at a
+  // barrier.
   void run_until_all_are_done() {
     Type* number = builder_.getInt32Ty();
     AllocaInst* resume_points = builder_.CreateAlloca(number, count_, "resume_points");
     AllocaInst* highest = allocate(function_, number, "highest");
-    const auto point_of = [&](const Place& place) {
+    const auto point_of = [&](const GangPosition& place) {
       return builder_.CreateInBoundsGEP(number, resume_points, place.index);
     };
     builder_.CreateStore(region_number(0), highest);
-    for_each_gang([&](const Place& place) { builder_.CreateStore(region_number(0), point_of(place)); });
+    for_each_gang(
+        [&](const GangPosition& place) { builder_.CreateStore(region_number(0), point_of(place)); });
 
     BasicBlock* round = add_block(builder_, "round");
     builder_.CreateBr(round);
@@ -189,7 +194,7 @@ class GangLoops {
     Value* lowest_to_run = builder_.CreateSelect(any_yielded, first_yield, region_number(0));
     builder_.CreateStore(region_number(Regions::done), highest);
 
-    for_each_gang([&](const Place& place) {
+    for_each_gang([&](const GangPosition& place) {
       Value* address = point_of(place);
       Value* point = builder_.CreateLoad(number, address);
       BasicBlock* resume = add_block(builder_, "resume");
@@ -217,9 +222,9 @@ class GangLoops {
   const Regions& regions_;
   std::array<unsigned, 3> steps_;
   IRBuilder<> builder_;
-  std::array<Value*, 3> counts_{};  ///< Of gangs in each dimension.
+  std::array<Value*, 3> counts_{};  ///< The number of gangs in each dimension.
   Value* count_ = nullptr;
-  MapVector<AllocaInst*, AllocaInst*> copies_;  ///< For each variable, an array with a copy for each gang.
+  MapVector<AllocaInst*, AllocaInst*> copies_;  ///< Maps each alloca to an array with one copy for each gang.
 };
 
 }  // namespace

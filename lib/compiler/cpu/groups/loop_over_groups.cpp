@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace {
 
-using Position = std::array<Value*, 3>;  ///< Of a group within its box.
+/// The position of a work-group within its box (abi/launch_record.h).
+using Position = std::array<Value*, 3>;
 
 Position position_of(IRBuilderBase& builder, Value* number) {
   Position position{};
@@ -47,7 +48,7 @@ void answer_group_queries(Function& function, IRBuilderBase& builder, const Posi
 }  // namespace
 
 void loop_over_groups(Function& function) {
-  // The entry block only sets up variables, which all groups can use in turn.
+  // The allocas stay outside the loop, so each work-group reuses the previous one's memory.
   BasicBlock* entry = &function.getEntryBlock();
   auto after_variables = entry->begin();
   for (Instruction& instruction : *entry)

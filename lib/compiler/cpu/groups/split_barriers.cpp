@@ -14,13 +14,15 @@ using namespace llvm;
 
 namespace {
 
-/// A value that takes more instructions than this to compute again is saved.
+/// A value that takes more instructions than this to recompute after a barrier is saved in memory instead.
 constexpr int recompute_limit = 14;
-/// In lockstep each region gets a copy of the blocks that it reaches. This bounds the growth.
+/// In lockstep, each region gets its own copy of the blocks that it reaches. The code may grow by this
+/// factor.
 constexpr size_t growth_limit = 3;
 
-/// What is computed from loads of local memory. The optimiser may have moved such a load out of the branch
-/// that one work-item takes, so that all gangs make it, some of them after that work-item's next store.
+/// Returns the values that depend on loads from local memory. Even if uniform, they may differ between gangs:
+/// LLVM may have hoisted the load out of a branch that one work-item takes, so that later gangs run it after
+/// that work-item's next store.
 SmallSetVector<const Value*, 16> follow_local_loads(Function& gang) {
   SmallSetVector<const Value*, 16> values;
   for (const LoadInst* load : find_all<LoadInst>(gang))
@@ -29,7 +31,8 @@ SmallSetVector<const Value*, 16> follow_local_loads(Function& gang) {
   return values;
 }
 
-/// Gives values back to the uses that a cut has separated from them.
+/// Repairs the uses that are no longer dominated by their definitions after the cut, by recomputing or saving
+/// the values.
 class Crossings {
  public:
   Crossings(Function& gang, const Divergence& divergence, Regions& regions)
@@ -44,7 +47,7 @@ class Crossings {
     for (Instruction& instruction : instructions(gang_))
       for (Use& use : instruction.operands())
         if (!dominators_.dominates(use.get(), use)) cut_off.push_back(&use);
-    // Replacing a use at once would change the instructions that later ones are computed from.
+    // Replace the uses only at the end, because recomputing a value clones the original instructions.
     SmallVector<Value*> replacements;
     DenseMap<std::pair<Value*, Instruction*>, Value*> restored;
     for (const Use* use : cut_off) {
@@ -68,7 +71,7 @@ class Crossings {
                                                  SelectInst, InsertElementInst, ShuffleVectorInst>(value);
   }
 
-  /// Takes from `budget` what it costs to compute the value from queries and shared values.
+  /// True if the value can be recomputed from queries and shared values. Subtracts the cost from `budget`.
   bool fits(const Instruction& value, int& budget) const {
     if (!is_cheap(value) || --budget < 0) return false;
     return all_of(value.operand_values(), [&](const Value* operand) {
@@ -77,7 +80,8 @@ class Crossings {
     });
   }
 
-  /// A shared value is free to keep, but what follows from queries alone is better seen by the optimiser.
+  /// True if the value can be recomputed from queries alone. That is preferred even for a shared value,
+  /// because the optimiser can then analyse it.
   static bool follows_from_queries(const Value* value, int& budget) {
     const auto* instruction = dyn_cast<Instruction>(value);
     if (!instruction) return true;

@@ -17,13 +17,13 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-/// Null if it reads no memory through an operand.
+/// Returns the address that the instruction reads, or null.
 const Value* address_read(const Instruction& access) {
   if (const auto* copy = dyn_cast<MemTransferInst>(&access)) return copy->getRawSource();
   return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
 }
 
-/// Null if it writes no memory through an operand.
+/// Returns the address that the instruction writes, or null.
 const Value* address_written(const Instruction& access) {
   if (const auto* store = dyn_cast<StoreInst>(&access)) return store->getPointerOperand();
   return isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
@@ -39,7 +39,7 @@ SmallVector<Instruction*> instructions_in(const Loop& loop) {
   return all;
 }
 
-/// Follows what a loop's reads of changing memory can influence within that loop.
+/// A taint analysis: finds what the loop's atomic and volatile reads can influence within that loop.
 class Influence {
  public:
   Influence(const Loop& loop, ArrayRef<Instruction*> body, FunctionAnalysisManager& analyses)
@@ -57,7 +57,8 @@ class Influence {
     for (size_t i = 0; i < influenced_.size(); ++i) {
       const Instruction& instruction = *influenced_[i];
       if (instruction.isTerminator() && !follow_branch(*instruction.getParent())) return true;
-      // A plain read of what is written atomically would be a race, and atomic reads are in the set already.
+      // Atomic writes need no following: a plain read of one would be a data race, and atomic reads are
+      // already tainted.
       if (const Value* address = address_written(instruction); address && !instruction.isAtomic())
         follow_write(getUnderlyingObject(address, 0));
       for (const User* user : instruction.users())
@@ -67,7 +68,8 @@ class Influence {
   }
 
  private:
-  /// Adds the writes and the phis that a branch decides. Returns false if it decides whether the loop ends.
+  /// Taints the writes and phis that are control-dependent on a branch. Returns false if the loop's exit is
+  /// too.
   bool follow_branch(const BasicBlock& branching) {
     const DomTreeNode* join =
         analyses_.getResult<PostDominatorTreeAnalysis>(function_)[&branching]->getIDom();
@@ -101,13 +103,13 @@ class Influence {
   SmallPtrSet<const Value*, 8> written_;
 };
 
-/// A test that every round makes, and whose one outcome leaves the loop.
+/// A conditional exit from the loop that is evaluated in every iteration.
 struct ExitTest {
   Value* condition;
   bool leaves_if;
 };
 
-SmallVector<ExitTest> tests_of_every_round(const Loop& loop, const DominatorTree& dominators) {
+SmallVector<ExitTest> tests_in_every_iteration(const Loop& loop, const DominatorTree& dominators) {
   SmallVector<BasicBlock*> exiting;
   loop.getExitingBlocks(exiting);
   SmallVector<ExitTest> tests;
@@ -119,7 +121,7 @@ SmallVector<ExitTest> tests_of_every_round(const Loop& loop, const DominatorTree
   return tests;
 }
 
-/// Simplifies a value of the same round, given how a compare-and-swap came out.
+/// Simplifies a value, assuming that the compare-and-swap of the same iteration succeeded or failed.
 Value* given_outcome(Value* value, AtomicCmpXchgInst& swap, bool succeeded, unsigned depth = 6) {
   if (match(value, m_ExtractValue<1>(m_Specific(&swap))))
     return ConstantInt::getBool(value->getType(), succeeded);
@@ -129,7 +131,8 @@ Value* given_outcome(Value* value, AtomicCmpXchgInst& swap, bool succeeded, unsi
   SmallVector<Value*> operands;
   for (Value* operand : instruction->operand_values())
     operands.push_back(given_outcome(operand, swap, succeeded, depth - 1));
-  // Some loops compare the two values as floats. With a NaN, those spin whatever other work-items do.
+  // Some loops compare the two values as floats. With a NaN they spin whatever other work-items do, so NaNs
+  // are ignored.
   if (const auto* test = dyn_cast<FCmpInst>(value); test && operands[0] == operands[1])
     return ConstantInt::getBool(value->getType(), CmpInst::isTrueWhenEqual(test->getUnorderedPredicate()));
   Value* simpler = simplifyInstructionWithOperands(instruction, operands, {swap.getDataLayout()});
@@ -141,7 +144,8 @@ Value* without_bit_casts(Value* value) {
   return value;
 }
 
-/// With nobody else running, such a loop ends in its second round.
+/// True for a retry loop around `swap`. If no other work-item interferes, such a loop ends in its second
+/// iteration.
 bool retries_until_swapped(const Loop& loop, AtomicCmpXchgInst& swap, ArrayRef<ExitTest> tests) {
   Value* expected = without_bit_casts(swap.getCompareOperand());
   if (const auto* phi = dyn_cast<PHINode>(expected); phi && phi->getParent() == loop.getHeader())
@@ -158,7 +162,8 @@ bool retries_until_swapped(const Loop& loop, AtomicCmpXchgInst& swap, ArrayRef<E
          });
 }
 
-/// Whether the value is the ticket, widened, scaled by positive constants or offset by fixed amounts.
+/// True if the value is the result of `ticket`, possibly extended, scaled by positive constants or offset by
+/// loop-invariant amounts.
 bool grows_with(Value* value, const AtomicRMWInst& ticket, const Loop& loop) {
   Value* inner = nullptr;
   Value* offset = nullptr;
@@ -170,7 +175,8 @@ bool grows_with(Value* value, const AtomicRMWInst& ticket, const Loop& loop) {
   return loop.isLoopInvariant(offset) && grows_with(inner, ticket, loop);
 }
 
-/// Whether the loop takes tickets from a counter that nothing else in it writes, until they pass a limit.
+/// True if the loop ends when the result of `ticket` passes a fixed limit, and nothing else in it writes that
+/// counter.
 bool counts_to_limit(const Loop& loop, const AtomicRMWInst& ticket, ArrayRef<ExitTest> tests,
                      ArrayRef<Instruction*> body, AAResults& aliases) {
   const auto* step = dyn_cast<ConstantInt>(ticket.getValOperand());
@@ -203,7 +209,7 @@ bool may_wait(const Loop& loop, FunctionAnalysisManager& analyses) {
 
   Function& function = *loop.getHeader()->getParent();
   const SmallVector<ExitTest> tests =
-      tests_of_every_round(loop, analyses.getResult<DominatorTreeAnalysis>(function));
+      tests_in_every_iteration(loop, analyses.getResult<DominatorTreeAnalysis>(function));
   return none_of(body, [&](Instruction* update) {
     if (!isa<AtomicCmpXchgInst, AtomicRMWInst>(update) || !loop.isLoopInvariant(update->getOperand(0)))
       return false;

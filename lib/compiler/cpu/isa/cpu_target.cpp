@@ -24,12 +24,12 @@ namespace {
 /// What a call adds to the stack beyond its frame: the return address, realignment and the red zone.
 constexpr uint64_t call_overhead_bytes = 256;
 
-/// The processors with AVX2 are recent enough for these, which LLVM's generic tuning does not assume.
+/// Tuning for processors with AVX2 or later. LLVM's generic tuning assumes older ones.
 constexpr const char* modern_x86_tuning[] = {"+fast-gather",       "+fast-variable-crosslane-shuffle",
                                              "+fast-vector-fsqrt", "+fast-variable-perlane-shuffle",
                                              "-slow-3ops-lea",     "-idivq-to-divl"};
 
-/// An LLVM may have been built without some of the back ends, and then has no functions for them.
+/// Initialises one of LLVM's targets. Targets.def lists only those that this LLVM was built with.
 void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
 #define LLVM_TARGET(name)               \
   if (wanted == #name) {                \
@@ -43,7 +43,7 @@ void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
   if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
 }
 
-/// With no preferred or least vector width among a function's attributes, the back end uses the widest.
+/// Without vector-width attributes, the code generator uses the widest registers.
 void set_attributes(llvm::Function& function) {
   for (const char* attribute :
        {"target-cpu", "target-features", "prefer-vector-width", "min-legal-vector-width", "frame-pointer"}) {
@@ -52,13 +52,13 @@ void set_attributes(llvm::Function& function) {
   function.addFnAttr("tune-cpu", "generic");
   // There is no C library, so the optimiser must neither recognise its functions nor introduce them.
   function.addFnAttr("no-builtins");
-  // The back end's own estimates, refined once, miss even the bounds of relaxed maths.
+  // The reciprocal estimates that LLVM would generate are too inaccurate even for relaxed maths.
   function.addFnAttr("reciprocal-estimates", "none");
   function.setDoesNotThrow();
 }
 
-/// A DLL exports only what is marked. Win64 finds a fault's handler by unwinding, which takes tables. Win32
-/// aligns the stack to 4 bytes.
+/// Exports the entry point from the DLL. Win64 also needs unwind tables to handle a fault, and Win32 callers
+/// align the stack to only 4 bytes.
 void prepare_for_windows(llvm::Function& function, const llvm::Triple& triple) {
   if (triple.isArch64Bit()) function.setUWTableKind(llvm::UWTableKind::Default);
   if (!function.hasExternalLinkage()) return;
@@ -66,7 +66,8 @@ void prepare_for_windows(llvm::Function& function, const llvm::Triple& triple) {
   if (triple.isArch32Bit()) function.addFnAttr("stackrealign");
 }
 
-/// Adds up the sizes of the frames, which the back end reports as warnings when they pass a limit.
+/// Adds up the functions' frame sizes while it exists. LLVM reports them only as "warn-stack-size"
+/// diagnostics.
 class FrameCounter {
  public:
   FrameCounter(llvm::Module& module, uint64_t& total) : context_(module.getContext()) {
@@ -107,7 +108,7 @@ CpuTarget::CpuTarget(const Target& target) : target_(target) {
   features.reserve(target.features.size());
   for (const std::string& feature : target.features) features.push_back("+" + feature);
   if (triple.isX86() && target.level().vectors.gathers) llvm::append_range(features, modern_x86_tuning);
-  // LLVM's ARMv7 has 32 double registers, but only NEON guarantees more than 16.
+  // LLVM assumes that ARMv7 has 32 double registers, but without NEON only 16 are guaranteed.
   if (triple.isARM() && !target_.has("neon")) features.emplace_back("-d32");
 
   const InstructionSet& set = instruction_set(target.isa);
@@ -151,7 +152,7 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     objects.push_back(run_back_end(*machine_, part, llvm::CodeGenFileType::ObjectFile, repair));
   };
   add_object(module);
-  // Helpers may need helpers.
+  // Add the run-time helpers that the code calls, and repeat for those that the helpers call.
   for (std::vector<std::string> names; !(names = undefined_symbols(objects)).empty();) {
     const auto helpers = load_helpers(names, triple, module.getContext());
     retarget(*helpers);

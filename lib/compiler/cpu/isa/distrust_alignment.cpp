@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace {
 
-/// What any allocator gives, and all that copying a struct gains from.
+/// The alignment assumed for memcpy and memset. Every allocator gives this much.
 const Align copy_alignment(4);
 
 template <class Access>

@@ -13,13 +13,13 @@ using namespace llvm;
 namespace {
 
 struct EstimateInstruction {
-  bool is_fine;  ///< One of AVX-512's, which also take a pass-through operand and a mask.
+  bool is_fine;  ///< AVX-512's 14-bit estimates, which also take a pass-through operand and a mask.
   unsigned element_bits;
   unsigned lanes;
   Intrinsic::ID id;
 };
 
-/// The widest first.
+/// Ordered from widest to narrowest, since the first match is used.
 constexpr EstimateInstruction estimators[] = {
     {true, 32, 16, Intrinsic::x86_avx512_rsqrt14_ps_512}, {true, 32, 8, Intrinsic::x86_avx512_rsqrt14_ps_256},
     {true, 32, 4, Intrinsic::x86_avx512_rsqrt14_ps_128},  {true, 64, 8, Intrinsic::x86_avx512_rsqrt14_pd_512},

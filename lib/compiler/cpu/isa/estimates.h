@@ -6,8 +6,8 @@
 
 namespace weft {
 
-/// Replaces estimates of `1 / sqrt(x)` with the instructions of an x86 level. Scalars, and vectors that fill
-/// no register, are left for lower_estimates_exactly.
+/// Replaces estimates of `1 / sqrt(x)` with the instructions of an x86 level. Scalars, and vectors that do
+/// not fill a register, are left for lower_estimates_exactly.
 ///
 ///     estimate(<32 x float> x)   =>   two vrsqrt14ps
 ///

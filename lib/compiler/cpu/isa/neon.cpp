@@ -18,7 +18,7 @@ void retype(Instruction& move) {
   for (Use& use : move.operands()) {
     if (!holds_halves(use)) continue;
     auto* phi = dyn_cast<PHINode>(&move);
-    // A block that comes twice must bring one value.
+    // If a predecessor appears twice in a phi, both entries must have the same value.
     const int first = phi ? phi->getBasicBlockIndex(phi->getIncomingBlock(use)) : -1;
     IRBuilder<> builder(phi ? phi->getIncomingBlock(use)->getTerminator() : &move);
     use = phi && first != static_cast<int>(use.getOperandNo())

@@ -4,14 +4,14 @@
 
 namespace weft {
 
-/// ARMv7's NEON has only the minimum and maximum that pass a NaN on, and its back end calls `fminf` for each
-/// lane instead. This keeps NaNs from reaching them.
+/// Lowers vector minnum and maxnum for ARMv7. NEON's own minimum and maximum propagate NaNs, so LLVM would
+/// call `fminf` for each lane.
 ///
 ///     minnum(x, y)   =>   minimum(x is a NaN ? y : x, y is a NaN ? x : y)
 void lower_extremes_for_armv7(llvm::Function& function);
 
-/// ARMv7's back end keeps a half as a float, which changes the bits of a signalling NaN. So all that only
-/// moves halves is made to move integers.
+/// Makes loads, stores, phis, selects and shuffles of halves operate on i16. ARMv7's code generator would
+/// promote the halves to floats, which changes the bits of a signalling NaN.
 void move_halves_as_integers(llvm::Function& function);
 
 }  // namespace weft

@@ -40,7 +40,8 @@ std::optional<Difference> as_difference(Instruction& instruction) {
   return std::nullopt;
 }
 
-/// Whether the back end may find a right shift of the value, once it has folded what lies between the two.
+/// True if the value reaches a right shift or a division through instructions that the code generator may
+/// fold away.
 bool is_shifted_right(Instruction& value) {
   SmallSetVector<Instruction*, 16> reached;
   reached.insert(&value);
@@ -54,7 +55,8 @@ bool is_shifted_right(Instruction& value) {
   return false;
 }
 
-/// The same integers, of which the back end knows nothing. It takes no instruction.
+/// Returns the same integers behind an arithmetic fence, which hides them from the code generator and emits
+/// no code.
 Value* fenced(IRBuilder<>& builder, Value* integers) {
   auto* type = cast<FixedVectorType>(integers->getType());
   const unsigned words = divideCeil(type->getScalarSizeInBits(), 64);

@@ -14,7 +14,7 @@ using namespace llvm;
 
 namespace {
 
-/// LLVM does not install the header that numbers x86's instructions.
+/// Looks an opcode up by name, because LLVM does not install the header with x86's opcodes.
 const MCInstrDesc& instruction_named(const MachineFunction& function, StringRef name) {
   const TargetInstrInfo& instructions = *function.getSubtarget().getInstrInfo();
   for (unsigned opcode = 0; opcode < instructions.getNumOpcodes(); ++opcode)

@@ -9,9 +9,9 @@
 namespace weft {
 namespace {
 
-// Windows grows a stack by one page when the page below it is touched. So a function with a large frame
-// first calls a probe, with the frame's size in the accumulator. A probe may change no other register, which
-// no language but assembly can promise.
+// Windows grows a stack one page at a time, when the guard page is touched. So a function with a large frame
+// first calls a stack probe, with the frame's size in rax. The probe must preserve all other registers, so it
+// is written in assembly.
 
 constexpr const char* win64_stack_probe = R"(
   .text
@@ -34,7 +34,7 @@ ___chkstk_ms:
   retq
 )";
 
-/// This one also moves the stack pointer to the frame's bottom.
+/// Win32's probe must also move the stack pointer to the bottom of the frame.
 constexpr const char* win32_stack_probe = R"(
   .text
   .globl __alloca
@@ -81,7 +81,7 @@ std::unique_ptr<llvm::Module> load_helpers(const std::vector<std::string>& symbo
     }
   }
 
-  // Linking puts the definition, with its own type, in the place of each declaration.
+  // The declarations' types do not matter: linking replaces each with its definition.
   for (const llvm::StringRef name : names)
     module->getOrInsertFunction(library_name(name), llvm::Type::getVoidTy(context));
   link_builtins(*module);

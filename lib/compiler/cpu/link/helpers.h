@@ -12,13 +12,13 @@ class Triple;
 
 namespace weft {
 
-/// A SPIR module with the functions that a back end expects of the C library or of the compiler's run-time
-/// library, from kernel/helpers. `symbols` are spelt as in object files. One that has no helper is an
-/// InternalError.
+/// Returns a SPIR module with the libc and compiler-rt functions that generated code calls, from
+/// kernel/helpers. `symbols` are spelt as in object files. Throws InternalError if one has no definition.
 std::unique_ptr<llvm::Module> load_helpers(const std::vector<std::string>& symbols,
                                            const llvm::Triple& triple, llvm::LLVMContext& context);
 
-/// ARM's run-time helpers take and return everything in integer registers, even where other functions do not.
+/// Gives ARM's run-time helpers the soft-float calling convention, which they have even on hard-float
+/// targets.
 void set_helper_conventions(llvm::Module& retargeted_helpers);
 
 }  // namespace weft

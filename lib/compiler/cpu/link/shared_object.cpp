@@ -18,13 +18,13 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-/// Fewer segments load faster.
+/// The options minimise the number of segments, which makes loading faster.
 Arguments elf_arguments(const std::string& output) {
   return {"ld.lld",         "-shared",   "--no-undefined", "-Bsymbolic", "--threads=1", "--hash-style=gnu",
           "--no-rosegment", "-znorelro", "-znoexecstack",  "-o",         output};
 }
 
-/// In MinGW's dialect LLD looks for no Visual Studio, and takes the objects' exports as undecorated names.
+/// In MinGW mode, LLD does not search for Visual Studio, and exports undecorated names.
 Arguments coff_arguments(const std::string& output) {
   return {"lld-link",    "-lldmingw",       "-lldignoreenv",
           "-dll",        "-noentry",        "-nodefaultlib",

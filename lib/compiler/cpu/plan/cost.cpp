@@ -16,10 +16,10 @@ using namespace llvm;
 
 namespace {
 
-constexpr double rounds_of_a_loop = 12;
+constexpr double assumed_trip_count = 12;
 constexpr StringLiteral remainder_mark = "weft.remainder";
 
-// In cycles.
+// Reciprocal throughputs, in cycles.
 constexpr double scalar_operation = 0.3;
 constexpr double scalar_access = 0.5;
 constexpr double gathered_lane = 1.5;
@@ -27,16 +27,17 @@ constexpr double scattered_lane = 2.5;
 constexpr double extracted_lane = 1;
 constexpr double mispredicted_branch = 12;
 
-/// The core overlaps most of a chain of dependent instructions with its neighbours, but not this share. It
-/// looks further ahead in scalar code, where each instruction is one operation.
+/// The share of a dependence chain's latency that out-of-order execution does not hide. It hides more in
+/// scalar code, where each instruction is a single micro-operation.
 constexpr double exposed_latency = 0.3;
 constexpr double exposed_scalar_latency = 0.1;
-/// Work-items that each walk a row of their own evict each other's cache lines, the more so the more there
-/// are.
+/// Lanes that walk separate rows evict each other's cache lines. At this many lanes, an access costs twice as
+/// much.
 constexpr double cache_ways = 12;
-/// A gang stays in a loop until its last work-item is done. Each doubling of its width adds this share.
-constexpr double straggling = 0.12;
-/// Of the work-items that come to a branch on their data.
+/// A gang stays in a divergent loop until its last lane is done. Each doubling of the width adds this share
+/// of iterations.
+constexpr double divergent_loop_penalty = 0.12;
+/// The share of work-items that are assumed to run each side of a data-dependent branch.
 constexpr double taken_share = 0.7;
 
 bool is_slow(const Instruction& instruction) {
@@ -59,7 +60,7 @@ double latency_of(const Instruction& instruction, bool is_vector) {
   return isa<LoadInst>(instruction) || instruction.getType()->isFPOrFPVectorTy() ? 4 : 1;
 }
 
-/// Whether an address moves in the loop by a step that does not depend on what the loop reads.
+/// True if the address depends on an induction variable with a constant step, and not through a load.
 bool walks(const Value* address, const Loop& loop, unsigned depth = 5) {
   const auto* instruction = dyn_cast<Instruction>(address);
   if (!instruction || !loop.contains(instruction) || depth == 0) return false;
@@ -99,13 +100,14 @@ class Estimator {
         cost.instructions += is_vector(&instruction) ? std::max(registers(instruction.getType()), 1.0) : 1;
       }
       cost.cycles_per_item += cycles * weight(block, order.loops()) *
-                              (gang_.width() > 1 ? stragglers(block) : chance(block)) / gang_.width();
+                              (gang_.width() > 1 ? divergent_loop_factor(block) : chance(block)) /
+                              gang_.width();
     }
     return cost;
   }
 
  private:
-  /// Work-items that only compare their ids with a bound nearly all go the same way.
+  /// True if the block's branch is truly varying. A comparison of ids with a bound is nearly always uniform.
   bool depends_on_data(const BasicBlock& block) const {
     return divergence_.branch_diverges(&block) &&
            divergence_.shape(block.getTerminator()->getOperand(0)).varying;
@@ -123,7 +125,7 @@ class Estimator {
     return count;
   }
   double registers(Type* type) const { return registers(type, gang_.width()); }
-  /// Cores have fewer units for the widest vectors.
+  /// Returns the cycles for one vector instruction. Cores have fewer execution units for 512-bit vectors.
   double vector_operation() const { return unit_.bits > 256 ? 0.8 : 0.5; }
 
   double scalar_throughput(const Instruction& instruction) const {
@@ -132,7 +134,7 @@ class Estimator {
     if (const BasicBlock* block = instruction.getParent();
         instruction.isTerminator() && depends_on_data(*block)) {
       const Loop* loop = divergence_.order().loops().getLoopFor(block);
-      return mispredicted_branch / (loop && loop->isLoopExiting(block) ? rounds_of_a_loop : 4);
+      return mispredicted_branch / (loop && loop->isLoopExiting(block) ? assumed_trip_count : 4);
     }
     return instruction.mayReadOrWriteMemory() ? scalar_access : scalar_operation;
   }
@@ -142,7 +144,7 @@ class Estimator {
     Type* type = access.getAccessType();
     Shape shape = divergence_.shape(pointer);
     const auto bytes = static_cast<int64_t>(layout_.getTypeStoreSize(type));
-    // Private arrays will be interleaved, so that one index in all lanes makes one vector.
+    // Private arrays will be interleaved, so an access with a uniform index becomes a contiguous vector.
     if (isa<AllocaInst>(getUnderlyingObject(pointer)) && shape.uniform())
       shape = {.stride = bytes, .per_row = true};
     const double rows = shape.per_row || isa<StoreInst>(access) ? gang_.rows : 1;
@@ -194,7 +196,8 @@ class Estimator {
     return longest;
   }
 
-  /// Walks the block backwards, and charges for each value that is made while the registers are full.
+  /// Estimates the cycles spent on spills. Walks the block backwards, and charges for each value that is
+  /// defined while more are live than there are registers.
   double spills(const BasicBlock& block) const {
     SmallPtrSet<const Value*, 32> live;
     double pressure = 0;
@@ -224,7 +227,8 @@ class Estimator {
     return cycles;
   }
 
-  /// A work-item on its own skips the sides of branches that it does not take. A gang hardly ever can.
+  /// Estimates the probability that scalar code runs the block. A gang nearly always runs both sides of a
+  /// divergent branch.
   double chance(const BasicBlock& block) const {
     const BlockOrder& order = divergence_.order();
     double share = 1;
@@ -237,11 +241,11 @@ class Estimator {
     return share;
   }
 
-  double stragglers(const BasicBlock& block) const {
+  double divergent_loop_factor(const BasicBlock& block) const {
     double factor = 1;
     for (const Loop* loop = divergence_.order().loops().getLoopFor(&block); loop;
          loop = loop->getParentLoop())
-      if (uneven_loops_.contains(loop)) factor *= 1 + straggling * Log2_32(gang_.width());
+      if (uneven_loops_.contains(loop)) factor *= 1 + divergent_loop_penalty * Log2_32(gang_.width());
     return factor;
   }
 
@@ -258,9 +262,10 @@ Cost estimate_cost(Function& item, const Gang& gang, const VectorUnit& unit) {
   return Estimator(item, gang, unit).run();
 }
 
-bool waits_for_itself(const BasicBlock& block) {
+bool is_latency_bound(const BasicBlock& block) {
   if (!is_contained(successors(&block), &block)) return false;
-  SmallDenseMap<const Value*, double, 32> ready;  // Of what depends on the last round.
+  // When each value that depends on the previous iteration is ready.
+  SmallDenseMap<const Value*, double, 32> ready;
   double busy = 0;
   for (const Instruction& instruction : block) {
     if (isa<PHINode>(instruction)) ready[&instruction] = 0;
@@ -282,7 +287,7 @@ void mark_as_remainder(Loop& loop) { mark(*loop.getHeader()->getTerminator(), re
 double weight(const BasicBlock& block, const LoopInfo& loops) {
   const unsigned short_loops =
       block.getTerminator()->hasMetadata(remainder_mark) && loops.isLoopHeader(&block) ? 1 : 0;
-  return std::pow(rounds_of_a_loop, loops.getLoopDepth(&block) - short_loops);
+  return std::pow(assumed_trip_count, loops.getLoopDepth(&block) - short_loops);
 }
 
 }  // namespace weft

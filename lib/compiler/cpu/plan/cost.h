@@ -9,20 +9,21 @@ namespace weft {
 
 struct Cost {
   double cycles_per_item = 0;
-  double instructions = 0;  ///< Of machine code, which is what compile time follows.
+  double instructions = 0;  ///< The estimated size of the machine code, which predicts compile time.
 };
 
-/// What the function would cost if it ran in such gangs, which may be of one. Needs canonical form.
+/// Estimates the cost of running the function in gangs of this shape. A gang of one means scalar code. Needs
+/// canonical form.
 Cost estimate_cost(llvm::Function& item, const Gang& gang, const VectorUnit& unit);
 
-/// Whether the block is a loop whose rounds each wait for the last, long enough for several more work-items
-/// to have done theirs.
-bool waits_for_itself(const llvm::BasicBlock& block);
+/// True if the block is a single-block loop that is bound by latency: its loop-carried dependence takes long
+/// enough that several more work-items could run in the meantime.
+bool is_latency_bound(const llvm::BasicBlock& block);
 
-/// Notes that a loop makes only the few rounds that its unrolled copy has left.
+/// Marks the remainder loop that unrolling leaves, so that the model assumes few iterations for it.
 void mark_as_remainder(llvm::Loop& loop);
 
-/// How often a block is taken to run, against the entry block.
+/// Estimates how often a block runs for each run of the entry block.
 double weight(const llvm::BasicBlock& block, const llvm::LoopInfo& loops);
 
 }  // namespace weft

@@ -15,11 +15,11 @@ namespace {
 
 constexpr unsigned most_joined = 4;
 constexpr unsigned most_joined_bytes = 16;
-// These bound the time that a long block takes.
+// Limits on the search, which keep compile time linear in a long block.
 constexpr size_t open_rows = 12;
 constexpr unsigned farthest_move = 400;
 
-/// Loads or stores of one type in one block, by their distance in bytes from the first that was found.
+/// Loads or stores of one type in one block, keyed by their distance in bytes from the first.
 struct Neighbours {
   Instruction* first;
   std::map<int64_t, Instruction*> accesses;
@@ -49,7 +49,7 @@ std::vector<Neighbours> find_neighbours(BasicBlock& block, const Divergence& div
   return rows;
 }
 
-/// Accesses to consecutive elements, lowest address first.
+/// A run of accesses to consecutive elements, in order of address.
 class Run {
  public:
   explicit Run(ArrayRef<Instruction*> accesses)
@@ -58,7 +58,7 @@ class Run {
                           [&](auto* a, auto* b) { return is_load_ ? a->comesBefore(b) : b->comesBefore(a); });
   }
 
-  /// Loads move up to the first, and stores down to the last.
+  /// True if alias analysis allows moving the loads up to the first of them, or the stores down to the last.
   bool can_join(AAResults& aliases) const {
     return all_of(accesses_, [&](Instruction* access) {
       const MemoryLocation location = MemoryLocation::get(access);
@@ -78,7 +78,7 @@ class Run {
     IRBuilder<> builder(place_);
     Type* element = getLoadStoreType(place_);
     auto* vector = FixedVectorType::get(element, accesses_.size());
-    // What fits one integer needs only one gather.
+    // Up to 64 bits are accessed as one integer, which needs only one gather.
     const uint64_t bits = vector->getPrimitiveSizeInBits();
     Type* moved = bits <= 64 ? builder.getIntNTy(bits) : static_cast<Type*>(vector);
     const int64_t before = find(accesses_, place_) - accesses_.begin();
@@ -92,7 +92,7 @@ class Run {
         load->replaceAllUsesWith(builder.CreateExtractElement(all, index));
     } else {
       Value* all = PoisonValue::get(vector);
-      // An element with no value must not take its neighbours' with it.
+      // Freeze each element, so that a poison one does not poison the whole integer.
       for (auto [index, store] : enumerate(accesses_))
         all = builder.CreateInsertElement(all, builder.CreateFreeze(store->getOperand(0)), index);
       builder.CreateAlignedStore(builder.CreateBitCast(all, moved), start, alignment);

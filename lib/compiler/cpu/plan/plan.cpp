@@ -13,33 +13,37 @@ using namespace llvm;
 
 namespace {
 
-/// A wider gang takes longer to compile and wastes more lanes at edges, so it must promise this much.
+/// A wider gang takes longer to compile and wastes more lanes at edges, so its estimated gain must be at
+/// least this.
 constexpr double least_gain = 1.1;
-/// More machine instructions than this take too long to compile, and leave the core's caches for code.
+/// Gangs with more machine instructions than this take too long to compile, and overflow the instruction
+/// cache.
 constexpr double instruction_budget = 3000;
-/// Scalar code must promise this much, and be this short. In a longer kernel, the guesses at how often each
-/// loop runs decide the estimate, and a wrong choice of scalar code costs far more than a wrong choice of a
-/// gang.
+/// Scalar code is chosen only if its estimated gain is this large and it is this short. In a longer kernel,
+/// guessed trip counts dominate the estimate, and wrongly choosing scalar code costs far more than wrongly
+/// choosing a gang.
 constexpr double least_scalar_gain = 1.25;
 constexpr double most_scalar_instructions = 80;
-/// Another lane dimension costs a second compilation.
+/// The gain that another lane dimension must promise, since it costs a second compilation.
 constexpr double least_exchange_gain = 1.7;
-/// A loop in wide vectors that is this short can still be split into elements.
-constexpr size_t most_accompanied_instructions = 150;
-/// The row of a group whose size is not known.
+/// A latency-bound loop on wide vector types is still scalarised and widened if it has at most this many
+/// instructions.
+constexpr size_t most_latency_bound_instructions = 150;
+/// The local size in x that is assumed when the real one is not known.
 constexpr uint64_t usual_row = 96;
-/// In a flat group, ids come from divisions and accesses are not contiguous.
+/// How much slower a flat tiling is assumed to be: its ids need divisions, and its accesses are not
+/// contiguous.
 constexpr double flat_penalty = 2;
 
 bool is_arithmetic(const Instruction& instruction) {
   return isa<BinaryOperator, CallInst, SelectInst>(instruction);
 }
 
-/// The ways to tile a group with gangs of a width. The first has the longest rows.
+/// Returns the ways to tile a work-group with gangs of this width. The first has the longest rows.
 SmallVector<Tiling> tilings_of(unsigned width, const PlanRequest& request) {
   const auto [x, y, z] = request.local_size;
   const Tiling one_row{.gang = {.lanes = width}, .local_size = request.local_size};
-  if (width == 1) return {one_row};  // Scalar code keeps its ids as they are, so its group cannot be flat.
+  if (width == 1) return {one_row};  // Scalar code skips map_ids, so it cannot be flat.
   if (request.sub_groups)
     return {{one_row.gang, request.local_size, x == 0 || (x % width != 0 && y * z > 1)}};
   if (x == 0) return {one_row};
@@ -53,7 +57,7 @@ SmallVector<Tiling> tilings_of(unsigned width, const PlanRequest& request) {
   return tilings;
 }
 
-/// The lanes that run, for each work-item.
+/// Returns the ratio of lanes to work-items. It exceeds 1 if a row's last gang is partial.
 double padding(const Tiling& tiling) {
   const auto [x, y, z] = tiling.local_size;
   const uint64_t row = x == 0 ? usual_row : tiling.flat ? x * y * z : x;
@@ -75,13 +79,15 @@ Candidate best_of_width(Function& item, unsigned width, const PlanRequest& reque
   return *best;
 }
 
-/// A gang is from one register of doubles to this many of floats wide. The core overlaps one gang with the
-/// next by itself, unless a loop holds it in the first.
+/// Returns the widest gang to consider, in registers of floats. Extra width pays mostly in inner loops. In
+/// straight code, out-of-order execution already overlaps consecutive gangs.
 unsigned most_registers(Function& item) {
   const DominatorTree dominators(item);
   const LoopInfo loops(dominators);
-  const auto holds_gang = [](const Loop* loop) { return loop->isInnermost() && !has_barrier(*loop); };
-  return any_of(loops.getLoopsInPreorder(), holds_gang) ? 4 : 2;
+  const auto is_inner_loop_without_barrier = [](const Loop* loop) {
+    return loop->isInnermost() && !has_barrier(*loop);
+  };
+  return any_of(loops.getLoopsInPreorder(), is_inner_loop_without_barrier) ? 4 : 2;
 }
 
 Tiling choose_tiling(Function& item, const PlanRequest& request) {
@@ -106,13 +112,14 @@ bool is_written_in_wide_vectors(Function& item, const VectorUnit& unit) {
   double wide = 0;
   double narrow = 0;
   for (const BasicBlock& block : item) {
-    const bool needs_company = block.size() <= most_accompanied_instructions && waits_for_itself(block);
+    const bool gains_from_widening =
+        block.size() <= most_latency_bound_instructions && is_latency_bound(block);
     for (const Instruction& instruction : block) {
       if (!is_arithmetic(instruction)) continue;
       const auto* type = dyn_cast<FixedVectorType>(instruction.getType());
       const bool fills_register =
           type && type->getNumElements() >= 8 && type->getPrimitiveSizeInBits() >= unit.bits / 2;
-      if (fills_register && !needs_company)
+      if (fills_register && !gains_from_widening)
         wide += weight(block, loops) * type->getNumElements();
       else
         narrow += weight(block, loops) * (type ? type->getNumElements() : 1);
@@ -132,7 +139,7 @@ unsigned better_lane_dimension(Function& item, const PlanRequest& request, bool 
   };
   std::set<unsigned> candidates;
   for (const CallInst* id : calls_to(item, Primitive::local_id)) candidates.insert(dimension_of(id));
-  // Where groups are one work-item deep, only their own ids are left.
+  // In a dimension whose local size is 1, the local id has been folded away and only the group id remains.
   for (const CallInst* id : calls_to(item, Primitive::group_id))
     if (!keeps_groups) candidates.insert(dimension_of(id));
   candidates.erase(0);

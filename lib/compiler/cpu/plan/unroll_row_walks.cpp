@@ -21,8 +21,8 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned rounds_together = 4;
-/// In a longer loop, the gathers are a small part of the work.
+constexpr unsigned unroll_count = 4;
+/// In longer loops, the gathers are too small a part of the work to matter.
 constexpr size_t most_loop_instructions = 70;
 constexpr size_t most_unrolled_loops = 8;
 
@@ -31,8 +31,9 @@ struct RowLoop {
   SmallVector<std::pair<Instruction*, Walk>> accesses;
 };
 
-/// Rows of uneven length would leave most lanes idle, first in the unrolled loop and then in its remainder.
-bool has_even_rounds(const Loop& loop, ScalarEvolution& evolution, const Divergence& divergence) {
+/// True if the trip count is not loaded per work-item. With uneven trip counts most lanes would idle twice:
+/// in the unrolled loop, and again in its remainder.
+bool has_uniform_trip_count(const Loop& loop, ScalarEvolution& evolution, const Divergence& divergence) {
   const SCEV* rounds = evolution.getBackedgeTakenCount(&loop);
   return !isa<SCEVCouldNotCompute>(rounds) && !SCEVExprContains(rounds, [&](const SCEV* part) {
     const auto* unknown = dyn_cast<SCEVUnknown>(part);
@@ -58,10 +59,11 @@ RowLoop find_row_walks(Loop& loop, ScalarEvolution& evolution, const Divergence&
     if (step && step->getAPInt() == getLoadStoreType(&instruction)->getScalarSizeInBits() / 8)
       found.accesses.emplace_back(&instruction, *walk);
   }
-  return found.accesses.empty() || has_even_rounds(loop, evolution, divergence) ? found : RowLoop{&loop};
+  return found.accesses.empty() || has_uniform_trip_count(loop, evolution, divergence) ? found
+                                                                                       : RowLoop{&loop};
 }
 
-/// Writes each address as the row's start, which is fixed, plus a counter, which all work-items share.
+/// Rewrites each address as the row's loop-invariant start plus a uniform counter.
 void count_from_row_starts(const RowLoop& rows, ScalarEvolution& evolution) {
   BasicBlock* body = rows.loop->getHeader();
   BasicBlock* before = rows.loop->getLoopPreheader();
@@ -81,10 +83,10 @@ void count_from_row_starts(const RowLoop& rows, ScalarEvolution& evolution) {
   }
 }
 
-void unroll_by_rounds(Loop& loop, FunctionAnalysisManager& analyses) {
+void unroll_with_remainder(Loop& loop, FunctionAnalysisManager& analyses) {
   Function& item = *loop.getHeader()->getParent();
   UnrollLoopOptions options{};
-  options.Count = rounds_together;
+  options.Count = unroll_count;
   options.Runtime = options.AllowExpensiveTripCount = options.ForgetAllSCEV = true;
   OptimizationRemarkEmitter unread(&item);
   Loop* remainder = nullptr;
@@ -116,7 +118,7 @@ bool unroll_row_walks(Function& item, const Gang& gang, bool small_buffers, Opti
       loops.removeBlock(latch);
       TryToSimplifyUncondBranchFromEmptyBlock(latch);
       analyses.getResult<DominatorTreeAnalysis>(item).recalculate(item);
-      unroll_by_rounds(*rows.loop, analyses);
+      unroll_with_remainder(*rows.loop, analyses);
     }
     changed = !found.empty();
   });

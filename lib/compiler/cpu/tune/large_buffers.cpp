@@ -1,4 +1,4 @@
-// What pays only for buffers that are too large for the cache.
+// Prefetches and non-temporal stores, which pay only for buffers that are too large for the cache.
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -17,9 +17,9 @@ using namespace llvm;
 
 namespace {
 
-/// The processor's own prefetching follows shorter steps well. It stops at the end of each page.
+/// Hardware prefetchers follow strides of fewer bytes than this well enough, though only within a page.
 constexpr uint64_t least_far_step = 256;
-constexpr uint64_t rounds_ahead = 6;
+constexpr uint64_t iterations_ahead = 6;
 
 const Argument* large_buffer_of(const Value* address, ArrayRef<uint32_t> large_arguments) {
   const auto* argument = dyn_cast<Argument>(getUnderlyingObject(address, 0));
@@ -34,7 +34,7 @@ bool is_only_stored_through(const Value& pointer) {
   });
 }
 
-/// The address and the size of a gang's access to adjacent elements.
+/// Returns the address and size of a contiguous vector access, or null for any other instruction.
 std::pair<Value*, uint64_t> block_of(Instruction& access) {
   Value* address = getLoadStorePointerOperand(&access);
   Type* type = address ? getLoadStoreType(&access) : nullptr;
@@ -58,11 +58,11 @@ bool prefetch_in(Loop& loop, ArrayRef<uint32_t> large_arguments, ScalarEvolution
       const auto* known = walk ? dyn_cast<SCEVConstant>(walk->step) : nullptr;
       if (!walk || (known && known->getAPInt().abs().ult(least_far_step))) continue;
       const SCEV* distance =
-          evolution.getMulExpr(walk->step, evolution.getConstant(walk->step->getType(), rounds_ahead));
+          evolution.getMulExpr(walk->step, evolution.getConstant(walk->step->getType(), iterations_ahead));
       Value* offset = expand_before(*loop.getLoopPreheader()->getTerminator(), distance, evolution);
       IRBuilder<> builder(&access);
       Value* ahead = builder.CreatePtrAdd(address, offset);
-      // Only as far as the second level: steps of a power of two would crowd one set of the first.
+      // Prefetch into L2 only. With a power-of-two stride, all the lines would compete for one set of L1.
       for (uint64_t line = 0; line < bytes; line += cache_line_bytes) {
         builder.CreateIntrinsic(
             Intrinsic::prefetch, ahead->getType(),
@@ -86,7 +86,8 @@ bool mark_streaming_stores(Function& item, const Gang& gang, const Specializatio
     const Divergence divergence = Divergence::within_gang(item, gang);
     const bool is_one_row = facts.local_size[1] * facts.local_size[2] == 1;
     for (StoreInst* store : find_all<StoreInst>(item)) {
-      // The masked stores at the edges of a grid would have the processor prefetch the lines between them.
+      // Skip masked stores in multi-dimensional groups. Those at the edges of a grid are cached stores, and
+      // would make the processor prefetch the streamed lines between them.
       if (!is_one_row && !divergence.all_active(store->getParent())) continue;
       const Argument* buffer = large_buffer_of(store->getPointerOperand(), facts.large_arguments);
       if (!buffer || !is_contained(facts.disjoint_arguments, buffer->getArgNo()) ||

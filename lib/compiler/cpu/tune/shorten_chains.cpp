@@ -11,20 +11,21 @@ using namespace llvm;
 
 namespace {
 
-/// Scalar additions are mostly addresses, which are better left as they are. Vectors have an instruction for
-/// two exclusive ors at once.
+/// True for a vector addition or a scalar xor. Scalar additions are mostly addresses, which are best left
+/// alone, and vector xors already combine into one three-operand instruction.
 bool is_sum(const Value* value) {
   const auto* sum = dyn_cast<BinaryOperator>(value);
   return sum && sum->getOpcode() == (sum->getType()->isVectorTy() ? Instruction::Add : Instruction::Xor);
 }
 
-/// Whether it only feeds a larger sum in its block.
+/// True if the value's only use is in a larger sum in the same block.
 bool is_partial_sum(const Value* value) {
   return is_sum(value) && value->hasOneUse() && is_sum(value->user_back()) &&
          cast<Instruction>(value->user_back())->getParent() == cast<Instruction>(value)->getParent();
 }
 
-/// The back end would move a constant that it can see to the end of the sum again.
+/// Loads a constant term from memory, since the code generator would move a visible constant back to the end
+/// of the sum.
 Value* hidden(IRBuilderBase& builder, Value* term) {
   auto* constant = dyn_cast<Constant>(term);
   Constant* element = constant && term->getType()->isVectorTy() ? constant->getSplatValue() : nullptr;
@@ -57,7 +58,7 @@ class BlockChains {
 
   void reorder(Instruction& sum) {
     SmallVector<Instruction*> sums{&sum};
-    std::multimap<unsigned, Value*> terms;  // By depth.
+    std::multimap<unsigned, Value*> terms;  // Keyed by depth.
     for (size_t i = 0; i < sums.size(); ++i) {
       for (Value* operand : sums[i]->operand_values())
         if (is_partial_sum(operand))
@@ -81,7 +82,7 @@ class BlockChains {
     }
   }
 
-  DenseMap<const Value*, unsigned> depths_;  ///< How many instructions of the block each has to wait for.
+  DenseMap<const Value*, unsigned> depths_;  ///< The length of the dependence chain up to each value.
   bool changed_ = false;
 };
 

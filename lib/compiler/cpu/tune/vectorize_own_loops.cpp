@@ -16,10 +16,11 @@ namespace {
 
 constexpr const char* is_vectorized = "llvm.loop.isvectorized";
 
-/// LLVM's search for recurrences takes quadratic time, and so many would not fit the registers as vectors.
+/// Loops with more phis stay scalar: LLVM's search for recurrences is quadratic, and the vectors would spill.
 constexpr unsigned most_carried_values = 32;
 
-/// LLVM 22's loop vectoriser crashes on such a reduction when it plans a scalar epilogue.
+/// True for a minimum or maximum reduction that must handle NaNs. LLVM 22's loop vectoriser crashes on one
+/// when it plans a scalar epilogue.
 bool carries_extreme_with_nans(const PHINode& phi) {
   return any_of(phi.users(), [](const User* user) {
     const auto* call = dyn_cast<IntrinsicInst>(user);

@@ -1,45 +1,47 @@
-// What the ways of widening a load or a store share. widen_memory.cpp chooses between them.
+// The strategies for widening a load or a store. widen_memory.cpp chooses between them.
 #pragma once
 
 #include "compiler/cpu/widen/widening.h"
 
 namespace weft {
 
-/// A load or store, not atomic, of a scalar or a short vector. The functions below return a load's parts.
+/// A non-atomic load or store of a scalar or a short vector. For a load, the functions below return one
+/// vector for each element of the loaded type.
 struct GangAccess {
   llvm::Value* pointer = nullptr;
   llvm::Type* type = nullptr;
   llvm::Type* element = nullptr;
-  unsigned count = 1;  ///< Of elements.
+  unsigned count = 1;  ///< The number of elements in `type`.
   unsigned element_bytes = 0;
-  llvm::Align alignment;     ///< Of each element.
-  Values stored;             ///< The parts of the value, for a store.
-  bool streams = false;      ///< Whole cache lines may be stored past the cache.
-  bool is_volatile = false;  ///< Only access_blocks takes such an access.
+  llvm::Align alignment;     ///< The alignment of each element.
+  Values stored;             ///< For a store, one vector for each element.
+  bool streams = false;      ///< Whole cache lines may be written with non-temporal stores.
+  bool is_volatile = false;  ///< Only access_blocks supports volatile accesses.
 
   bool is_store() const { return !stored.empty(); }
 };
 
-/// Whether the elements of a row's accesses are close enough to be reached as one vector.
+/// True if the addresses of a row's lanes are close enough together for one vector access.
 bool suits_block_access(const Widening& widening, const GangAccess& access);
 
-/// One vector access for each row, with shuffles. Needs the pointer's stride to hold. In access_blocks.cpp.
+/// Emits one vector access for each row, with shuffles. The pointer's stride must hold. In access_blocks.cpp.
 Values access_blocks(Widening& widening, const GangAccess& access);
 
-/// One scalar access for each lane, at a fixed distance from the base. Needs all lanes to be active, and the
-/// pointer's stride to hold. This and the next two are in access_lanes.cpp.
+/// Emits one scalar access for each lane, at a constant offset from the base. All lanes must be active, and
+/// the pointer's stride must hold. This and the next three are in access_lanes.cpp.
 Values access_spaced(Widening& widening, const GangAccess& access);
 
-/// One scalar load for each row. Needs a stride of zero to hold.
+/// Emits one scalar load for each row. The pointer's stride must be zero, and must hold.
 Values load_once(Widening& widening, const GangAccess& access);
 
-/// A gather or a scatter, for any pointer. If it is `rare`, it is kept small rather than fast.
+/// Emits a gather or a scatter, which works for any pointer. With `rare`, the code is small rather than fast.
 Values access_scattered(Widening& widening, const GangAccess& access, bool rare);
 
-/// An atomic update for each lane, as straight code. Needs all lanes to be active.
+/// Emits an atomic update for each lane, without a loop. All lanes must be active.
 Values update_all_lanes(Widening& widening, llvm::AtomicRMWInst& update);
 
-/// The parts of a vector that holds `count` elements for each of `lanes` lanes, `stride` elements apart.
+/// Splits a block into `count` vectors of `lanes` lanes each. Consecutive lanes are `stride` elements apart
+/// in the block.
 Values deinterleave(GangBuilder& builder, llvm::Value* block, unsigned lanes, unsigned count, int stride);
 
 }  // namespace weft

@@ -1,4 +1,5 @@
-// Accesses whose lanes are next to each other in memory, or nearly so.
+// Widens accesses whose lanes are adjacent in memory, or nearly so, into vector accesses to one *block* of
+// memory.
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 
@@ -19,12 +20,12 @@ namespace {
 /// The largest stride, in elements, that is accessed as one vector.
 constexpr unsigned widest_stride = 8;
 
-/// Where a lane's element is in a block, which starts at the lowest address.
+/// Returns the index in the block of one lane's element. The block starts at the lowest address.
 int position(unsigned lanes, int stride, unsigned lane, unsigned element) {
   return (stride < 0 ? lanes - 1 - lane : lane) * std::abs(stride) + element;
 }
 
-/// One row's access.
+/// Emits the access of one row of the gang.
 class Block {
  public:
   Block(Widening& widening, const GangAccess& access, unsigned row)
@@ -37,10 +38,10 @@ class Block {
         type_(FixedVectorType::get(access.element, (lanes_ - 1) * std::abs(stride_) + access.count)),
         start_(widening.in_lane(access.pointer, row, stride_ < 0 ? lanes_ - 1 : 0)) {}
 
-  /// For a store, returns nothing.
+  /// Returns the loaded vectors, or nothing for a store.
   Values run(Value* mask) {
     Value* value = access_.is_store() ? interleave() : nullptr;
-    const Values block = mask ? partly(builder_.row(mask, row_), value) : wholly(value);
+    const Values block = mask ? under_mask(builder_.row(mask, row_), value) : unmasked(value);
     return value ? Values{} : deinterleave(builder_, block.front(), lanes_, access_.count, stride_);
   }
 
@@ -56,7 +57,8 @@ class Block {
     return builder_.CreateShuffleVector(builder_.concatenate(parts), order);
   }
 
-  /// The mask for the block's elements. Only a load has gaps, and reads none of them.
+  /// Expands a mask of lanes into a mask of the block's elements. The gaps, which only a load has, are masked
+  /// off.
   Value* spread(Value* mask) {
     SmallVector<int> order(type_->getNumElements(), lanes_);
     for (unsigned lane = 0; lane < lanes_; ++lane)
@@ -65,7 +67,7 @@ class Block {
     return builder_.CreateShuffleVector(mask, Constant::getNullValue(mask->getType()), order);
   }
 
-  Values wholly(Value* value) {
+  Values unmasked(Value* value) {
     if (!value) return {builder_.CreateAlignedLoad(type_, start_, access_.alignment, access_.is_volatile)};
     const auto plainly = [&] {
       builder_.CreateAlignedStore(value, start_, access_.alignment, access_.is_volatile);
@@ -84,9 +86,10 @@ class Block {
     return {};
   }
 
-  Values not_at_all() const { return access_.is_store() ? Values{} : Values{Constant::getNullValue(type_)}; }
+  Values no_access() const { return access_.is_store() ? Values{} : Values{Constant::getNullValue(type_)}; }
 
-  /// Whether only this thread uses the memory of the inactive lanes, and it exists if any lane is active.
+  /// True if the whole block may be read and written back: it exists if any lane is active, and no other
+  /// thread uses it.
   bool owns_block() const {
     if (access_.pointer->getType()->getPointerAddressSpace() == local_space)
       return type_->getNumElements() * access_.element_bytes <= arena_margin;
@@ -95,8 +98,8 @@ class Block {
   }
 
   Values blended(Value* mask, Value* value) {
-    const Values old = wholly(nullptr);
-    return value ? wholly(builder_.CreateSelect(spread(mask), value, old.front())) : old;
+    const Values old = unmasked(nullptr);
+    return value ? unmasked(builder_.CreateSelect(spread(mask), value, old.front())) : old;
   }
 
   Values masked(Value* mask, Value* value) {
@@ -107,10 +110,10 @@ class Block {
     // LLVM 22's InstCombine merges a masked load into a later select on the same mask, and so moves it past
     // any store between them. It does not look through a freeze.
     return {builder_.CreateFreeze(
-        builder_.CreateMaskedLoad(type_, start_, access_.alignment, spread(mask), not_at_all().front()))};
+        builder_.CreateMaskedLoad(type_, start_, access_.alignment, spread(mask), no_access().front()))};
   }
 
-  /// For processors with no such instruction. LLVM would emit a branch for each element.
+  /// Emulates a masked access with a loop over the active lanes. LLVM would emit a branch for each element.
   Values one_by_one(Value* mask, Value* value) {
     Type* index = builder_.getInt32Ty();
     Values inputs{builder_.CreateStepVector(FixedVectorType::get(index, type_->getNumElements()))};
@@ -123,19 +126,19 @@ class Block {
     });
   }
 
-  Values partly(Value* mask, Value* value) {
+  Values under_mask(Value* mask, Value* value) {
     const VectorUnit& unit = widening_.unit;
     if (unit.masked_bytes) return masked(mask, value);
     if (owns_block()) {
       if (builder_.gang().rows == 1) return blended(mask, value);
       return builder_.choose(
-          builder_.any(mask), [&] { return blended(mask, value); }, [&] { return not_at_all(); });
+          builder_.any(mask), [&] { return blended(mask, value); }, [&] { return no_access(); });
     }
     const bool has_instruction = unit.masked_memory && access_.element_bytes >= 4;
     if (has_instruction && !value) return masked(mask, value);
-    // AVX's masked stores are slow on many processors.
+    // AVX's masked stores are slow on many processors, so avoid one when all lanes are active.
     return builder_.choose(
-        builder_.all(mask), [&] { return wholly(value); },
+        builder_.all(mask), [&] { return unmasked(value); },
         [&] { return has_instruction ? masked(mask, value) : one_by_one(mask, value); });
   }
 
@@ -156,7 +159,7 @@ bool suits_block_access(const Widening& widening, const GangAccess& access) {
   const uint64_t stride = std::abs(bytes) / access.element_bytes;
   if (stride == 0 || bytes % access.element_bytes != 0 || stride > widest_stride) return false;
   if (access.is_store()) return stride == access.count;
-  // Under a mask, an element must belong to one lane.
+  // Under a mask, lanes must not overlap, so that each element has one mask bit.
   return stride <= max_load_sparsity * access.count && (stride >= access.count || !widening.mask);
 }
 

@@ -1,4 +1,4 @@
-// Accesses whose lanes are far apart in memory, or anywhere.
+// Widens accesses whose lanes are far apart in memory, or at unknown addresses.
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Operator.h>
@@ -28,7 +28,7 @@ struct Addresses {
   }
 };
 
-/// An index as 32 signed bits, if that is all it has.
+/// Returns the index as a vector of signed 32-bit integers, or null if it may need more bits.
 Value* narrow_index(Widening& widening, Value* index) {
   const auto* extension = dyn_cast<CastInst>(index);
   if (!extension || !isa<SExtInst, ZExtInst>(extension)) return nullptr;
@@ -39,8 +39,8 @@ Value* narrow_index(Widening& widening, Value* index) {
                                is_signed);
 }
 
-/// Takes the uniform part out of a chain of address computations. Offsets of 32 bits take half the registers
-/// and half the gather instructions that pointers do.
+/// Splits a chain of GEPs into a uniform base and a varying index. 32-bit indices need half as many registers
+/// and gather instructions as 64-bit pointers.
 Addresses find_addresses(Widening& widening, Value* pointer) {
   GangBuilder& builder = widening.builder;
   const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
@@ -58,7 +58,7 @@ Addresses find_addresses(Widening& widening, Value* pointer) {
   Type* size = builder.getIntNTy(bits);
   Value* base = builder.CreatePtrAdd(widening.base(root), builder.getInt(constant));
   SmallVector<std::pair<Value*, int64_t>> varying;
-  int64_t unit = 8;  // The largest scale that address modes have.
+  int64_t unit = 8;  // The largest scale of x86's addressing modes.
   for (const auto& [index, scale] : terms) {
     if (widening.shape(index).uniform()) {
       base = builder.CreatePtrAdd(
@@ -74,7 +74,8 @@ Addresses find_addresses(Widening& widening, Value* pointer) {
     addresses.index = narrow_index(widening, varying.front().first);
   if (addresses.index) return addresses;
 
-  // Local memory is small, but one part of a sum may be far off. So the base must be known to be near.
+  // Offsets in local memory fit 32 bits, but only if the base is near the object. Otherwise a huge uniform
+  // term could be cancelled by a huge varying one.
   const Value* object = root->stripAndAccumulateConstantOffsets(layout, constant, /*AllowNonInbounds=*/true);
   const bool starts_near = varying.size() == terms.size() && constant.isSignedIntN(30) &&
                            (isa<Argument>(object) || primitive_of(object) == Primitive::local_memory);
@@ -93,7 +94,7 @@ Value* element_address(GangBuilder& builder, const GangAccess& access, Value* ad
   return element == 0 ? address : builder.CreateConstGEP1_32(access.element, address, element);
 }
 
-/// One lane's access. For a store, `stored` is that lane of each part.
+/// Emits one lane's access. For a store, `stored` holds that lane's elements.
 Values access_lane(GangBuilder& builder, const GangAccess& access, Value* address, ArrayRef<Value*> stored) {
   if (!access.is_store())
     return take_apart(builder, builder.CreateAlignedLoad(access.type, address, access.alignment));
@@ -101,8 +102,8 @@ Values access_lane(GangBuilder& builder, const GangAccess& access, Value* addres
   return {};
 }
 
-/// Takes the vectors as the rows of square matrices that lie side by side, and transposes each. Every round
-/// interleaves halves of rows, which is one instruction if a row of a matrix has 128 bits.
+/// Treats the vectors as the rows of square matrices that lie side by side, and transposes each matrix. Each
+/// round interleaves half rows, which takes one instruction if a matrix row has 128 bits.
 Values transpose_squares(GangBuilder& builder, Values rows) {
   const unsigned side = rows.size();
   const unsigned size = length(rows.front());
@@ -119,7 +120,7 @@ Values transpose_squares(GangBuilder& builder, Values rows) {
   return rows;
 }
 
-/// For short vectors, so many lanes of which make a square.
+/// Accesses a short vector of n elements for each lane, and transposes each n lanes as a square matrix.
 Values access_transposed(GangBuilder& builder, const GangAccess& access,
                          function_ref<Value*(unsigned)> address_of) {
   const unsigned side = access.count;
@@ -143,11 +144,11 @@ Values access_transposed(GangBuilder& builder, const GangAccess& access,
   return transpose_squares(builder, rows);
 }
 
-/// Every lane's access, as straight code.
+/// Emits every lane's access, without a loop.
 Values access_all_lanes(GangBuilder& builder, const GangAccess& access,
                         function_ref<Value*(unsigned)> address_of) {
   const unsigned width = builder.gang().width();
-  // Shuffling whole short vectors beats moving their elements one at a time.
+  // Shuffling whole short vectors is faster than moving their elements one at a time.
   if (access.count > 1 && width % access.count == 0) return access_transposed(builder, access, address_of);
   if (access.count > 1 && !access.is_store()) {
     Values lanes;
@@ -161,8 +162,8 @@ Values access_all_lanes(GangBuilder& builder, const GangAccess& access,
   });
 }
 
-/// The inactive lanes take the index of an active one, so that all may load. A block that loads never runs
-/// without one.
+/// Gives the inactive lanes the index of an active lane, so that every lane can load safely. A basic block
+/// with a load never runs without an active lane.
 Value* with_safe_lanes(GangBuilder& builder, Value* index, Value* mask) {
   Value* first_active = builder.CreateBinaryIntrinsic(Intrinsic::cttz, builder.bits(mask), builder.getTrue());
   return builder.CreateSelect(mask, index, builder.splat(builder.CreateExtractElement(index, first_active)));

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace {
 
-/// Vectors of odd integers are packed in memory, so their lanes would have no addresses.
+/// Rounds an integer type up to whole bytes. Vectors of types such as i1 are bit-packed in memory.
 Type* addressable(Type* element) {
   if (!element->isIntegerTy()) return element;
   return IntegerType::get(element->getContext(),

@@ -13,10 +13,10 @@ inline unsigned length(const llvm::Value* vector) {
   return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
 }
 
-/// Emits code on vectors with a lane for each work-item of a gang. It always appends to its block.
+/// An IRBuilder for vectors that have one lane for each work-item of a gang. It always appends to its block.
 ///
-/// A *mask* is a vector of i1, or null when all lanes are known to be active. Inactive lanes of any other
-/// vector may be poison.
+/// A *mask* is a vector of i1, or null when all lanes are known to be active. In any other vector, the
+/// inactive lanes may be poison.
 class GangBuilder : public llvm::IRBuilder<> {
  public:
   GangBuilder(llvm::LLVMContext& context, const Gang& gang) : IRBuilder(context), gang_(gang) {}
@@ -31,31 +31,32 @@ class GangBuilder : public llvm::IRBuilder<> {
   llvm::Value* mask_and(llvm::Value* mask, llvm::Value* condition);
   llvm::Value* any(llvm::Value* mask) { return CreateOrReduce(mask); }
   llvm::Value* all(llvm::Value* mask) { return CreateAndReduce(mask); }
-  /// An integer with a bit for each lane.
+  /// Returns the mask as an integer with one bit for each lane.
   llvm::Value* bits(llvm::Value* mask);
 
-  /// One row of a vector, or null for null.
+  /// Extracts one of the gang's rows from a vector. Returns null for a null mask.
   llvm::Value* row(llvm::Value* vector, unsigned index);
-  /// The vectors, which have one type, end to end.
+  /// Concatenates vectors of the same type.
   llvm::Value* concatenate(llvm::ArrayRef<llvm::Value*> vectors);
 
   /// Emits `condition ? if_true() : if_false()` with branches. Both must return values of the same types.
   Values choose(llvm::Value* condition, llvm::function_ref<Values()> if_true,
                 llvm::function_ref<Values()> if_false);
 
-  /// Given one lane of each input, returns that lane of each result.
+  /// Takes one lane of each input, and returns that lane of each result.
   using LaneBody = llvm::function_ref<Values(llvm::ArrayRef<llvm::Value*>)>;
 
-  /// Runs `body` for each lane in order, as straight code.
+  /// Emits `body` for each lane in order, without a loop.
   Values for_all_lanes(llvm::ArrayRef<llvm::Value*> inputs, LaneBody body);
-  /// Stores the vector, and returns a way to load its lanes. Accesses in a row run several times slower when
-  /// their addresses come out of a register, since the core then guesses wrong which of them collide.
+  /// Stores the vector, and returns a function that loads one lane. Use it for addresses that may collide: a
+  /// series of accesses is several times slower if they are extracted from a register, because the processor
+  /// mispredicts their memory dependences.
   std::function<llvm::Value*(unsigned lane)> through_memory(llvm::Value* vector);
-  /// Runs `body` for each active lane in order, as a loop.
+  /// Emits a loop that runs `body` for each active lane in order.
   Values for_active_lanes(llvm::Value* mask, llvm::ArrayRef<llvm::Value*> inputs, LaneBody body);
 
  private:
-  /// Memory for one vector, which lasts only for one use of through_memory or for_active_lanes.
+  /// Returns an alloca for one vector. It is reused by the next through_memory or for_active_lanes.
   llvm::Value* temporary(unsigned index, llvm::Type* vector);
 
   Gang gang_;

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace {
 
-/// Whether some lanes' results may be independent of an operand that decides those of other lanes.
+/// True if some lanes may use an operand of the instruction while others ignore it.
 bool chooses_by_lane(const Instruction& instruction, const Divergence& divergence) {
   if (isa<SelectInst>(instruction)) return !divergence.shape(instruction.getOperand(0)).uniform();
   if (isa<PHINode>(instruction)) {
@@ -34,7 +34,7 @@ SetOfInstructions find_ignored_values(const Divergence& divergence) {
       if (!divergence.all_active(block) || chooses_by_lane(instruction, divergence))
         add_operands(instruction);
   }
-  // A load needs its address whether or not its result is used.
+  // A load uses its address even if its result is ignored.
   // NOLINTNEXTLINE(modernize-loop-convert): the set grows in the loop.
   for (size_t i = 0; i < ignored.size(); ++i)
     if (!ignored[i]->mayReadFromMemory()) add_operands(*ignored[i]);

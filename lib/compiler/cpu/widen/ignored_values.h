@@ -8,10 +8,10 @@ namespace weft {
 
 using SetOfInstructions = llvm::SmallSetVector<const llvm::Instruction*, 16>;
 
-/// The values that one work-item of a gang may compute and ignore while another uses its own.
+/// Returns the values that some lanes may compute but never use.
 ///
-/// The optimiser moves arithmetic out of the branches that guard it, flags and all. In a lane that does not
-/// take the branch, the result may then be poison, and no other lane's value may be derived from it.
+/// LLVM hoists arithmetic out of the branches that guard it, and keeps its no-wrap flags. In a lane that does
+/// not take the branch the result may be poison, so other lanes' values must not be derived from that lane's.
 SetOfInstructions find_ignored_values(const Divergence& divergence);
 
 }  // namespace weft

@@ -19,11 +19,12 @@ namespace {
 constexpr Align largest_granule = Align::Constant<8>();
 
 struct VariableUses {
-  SmallSetVector<Value*, 16> pointers;  ///< Into the variable, which comes first.
+  SmallSetVector<Value*, 16> pointers;  ///< The variable itself, then each pointer into it.
   SmallVector<Instruction*> accesses;
 };
 
-/// Empty if the variable's address goes anywhere but to loads, stores and comparisons, or mixes with another.
+/// Returns nothing if the variable's address has any use but loads, stores and comparisons, or meets another
+/// variable's address in a phi or a select.
 std::optional<VariableUses> find_uses(AllocaInst& variable) {
   VariableUses uses;
   auto& [pointers, accesses] = uses;
@@ -61,8 +62,8 @@ Align alignment_of_step(const GetElementPtrInst& step) {
   return Align(uint64_t{1} << zeros);
 }
 
-/// The alignment that each pointer's offset into the variable is proved to have. What an access declares is
-/// no proof: kernels read words at any byte of an array.
+/// Returns the proved alignment of each pointer's offset into the variable. The alignment on a load or store
+/// is not trusted, since kernels read words at any byte of an array.
 DenseMap<const Value*, Align> prove_alignments(ArrayRef<Value*> pointers) {
   DenseMap<const Value*, Align> proved;
   for (const Value* pointer : pointers) {
@@ -81,13 +82,15 @@ DenseMap<const Value*, Align> prove_alignments(ArrayRef<Value*> pointers) {
   return proved;
 }
 
-/// Lays a variable out in *granules*: the first granule of each lane, then the second of each, and so on.
+/// Interleaves the lanes' copies of a variable in units called *granules*: first each lane's first granule,
+/// then each lane's second, and so on.
 class Interleaving {
  public:
   Interleaving(AllocaInst& variable, Value* lane, unsigned width)
       : variable_(variable), layout_(variable.getDataLayout()), lane_(lane), width_(width) {}
 
-  /// Takes the size of the largest element, or less if some element may lie across two such granules.
+  /// Chooses the size of the largest accessed element, or less if an element could straddle two granules.
+  /// Returns false if the variable cannot be interleaved.
   bool choose_granule(const VariableUses& uses) {
     const DenseMap<const Value*, Align> alignments = prove_alignments(uses.pointers.getArrayRef());
     uint64_t largest = 1;
@@ -155,7 +158,7 @@ class Interleaving {
     return builder.CreatePtrAdd(&variable_, place);
   }
 
-  /// How far a pointer is into one work-item's copy.
+  /// Emits the pointer's offset within one work-item's copy of the variable.
   Value* offset_of(Value* pointer) {
     if (pointer == &variable_) return ConstantInt::get(lane_->getType(), 0);
     if (Value* known = offsets_.lookup(pointer)) return known;

@@ -37,7 +37,7 @@ void map_ids(Function& item, const Tiling& tiling) {
     builder.CreateBr(body);
     return;
   }
-  // The bounds on the id do not hold for the work-items that stick out.
+  // The surplus lanes' ids lie outside the range that specialize_queries promised.
   for (CallInst* query : calls_to(item, Primitive::local_id)) query->removeRetAttr(Attribute::Range);
   Value* narrow_id = builder.CreateTrunc(id, builder.getInt32Ty(), "", true, true);
   BasicBlock* outside = add_block(builder, "outside");

@@ -47,7 +47,7 @@ class Promotion {
   }
 
  private:
-  /// Whether the instruction makes a mask of other masks.
+  /// True if the instruction computes a mask from other masks.
   static bool is_logic(const Instruction& instruction) {
     if (!is_mask(&instruction)) return false;
     return instruction.isBitwiseLogicOp() ||
@@ -76,13 +76,14 @@ class Promotion {
     Value* if_true = get(mask.getOperand(1));
     Value* if_false = get(mask.getOperand(2));
     if (!is_mask(condition)) return builder.CreateSelect(condition, if_true, if_false);
-    // Unlike a select, these would pass on the poison of a lane that the condition rules out.
+    // Freeze the other operand: unlike a select, `and` and `or` propagate poison from lanes that the
+    // condition excludes.
     if (match(if_false, m_Zero())) return builder.CreateAnd(get(condition), builder.CreateFreeze(if_true));
     if (match(if_true, m_AllOnes())) return builder.CreateOr(get(condition), builder.CreateFreeze(if_false));
     return builder.CreateSelect(builder.CreateIsNeg(get(condition)), if_true, if_false);
   }
 
-  /// Makes a test of whether any or all lanes are set work on one register.
+  /// Rewrites a test of whether any or all lanes are set, so that it first reduces the mask to one register.
   void fold_test(ICmpInst& test, Value* mask) {
     IRBuilder<> builder(&test);
     const bool tests_none = match(test.getOperand(1), m_Zero());
@@ -109,7 +110,8 @@ class Promotion {
       }
       leftovers_.emplace_back(user);
     }
-    // A comparison can stay as it is in its own block, whatever the size of its elements.
+    // Within its own block, a comparison's result can be used directly. Only masks that cross blocks get
+    // packed.
     const auto* source = cast<Instruction>(use.get());
     if (!is_logic(*source) && source->getParent() == user->getParent()) return;
     use = IRBuilder<>(user).CreateIsNeg(promoted);

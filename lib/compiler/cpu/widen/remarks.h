@@ -9,8 +9,8 @@
 
 namespace weft {
 
-/// What a kernel's author would want to know of its code, by source line. A compilation that nobody asked
-/// about has dropped its line numbers, and so collects nothing.
+/// Collects the vectoriser's remarks for `--report`, by source line. If no report was requested, the module
+/// has no line numbers, and nothing is collected.
 class Remarks {
  public:
   void add(const llvm::DILocation* place, const llvm::Twine& text) {
@@ -20,7 +20,7 @@ class Remarks {
     add(instruction.getDebugLoc(), text);
   }
 
-  /// In the order of their lines, without repeats.
+  /// Returns the remarks in order of file and line, without duplicates.
   std::vector<Remark> list() const { return {remarks_.begin(), remarks_.end()}; }
 
  private:

@@ -15,7 +15,8 @@ namespace {
 /// A copy or fill of more pieces than this becomes a loop.
 constexpr uint64_t most_unrolled_pieces = 16;
 
-/// Copies and fills move pieces of up to 32 bits, the most common size of the elements that they cover.
+/// Expands a memcpy or memset of constant size into loads and stores of up to 32 bits, the commonest element
+/// size.
 void expand(MemIntrinsic& call) {
   const auto* length = dyn_cast<ConstantInt>(call.getLength());
   auto* copy = dyn_cast<MemCpyInst>(&call);
@@ -50,7 +51,8 @@ void expand(MemIntrinsic& call) {
   call.eraseFromParent();
 }
 
-/// A vector like uchar4 moves as one integer, since shifts take it apart faster than shuffles of bytes do.
+/// Returns the integer type as which a tiny vector such as uchar4 is loaded and stored, or null. Shifts split
+/// it faster than byte shuffles do.
 IntegerType* as_one_integer(Type* type) {
   const uint64_t bits = type->isVectorTy() ? type->getPrimitiveSizeInBits().getFixedValue() : 0;
   return bits == 16 || bits == 32 ? IntegerType::get(type->getContext(), bits) : nullptr;
@@ -67,11 +69,13 @@ void move_tiny_vectors_as_integers(Function& item) {
   }
   for (StoreInst* store : find_all<StoreInst>(item))
     if (IntegerType* integer = as_one_integer(store->getValueOperand()->getType()))
-      // Unlike a builder, this does not fold a constant before it is frozen.
+      // IRBuilder would fold the cast of a constant here, before freeze_packed_elements can freeze its
+      // operand.
       store->setOperand(0, new BitCastInst(store->getValueOperand(), integer, "", store->getIterator()));
 }
 
-/// An element with no value, such as the last of `char3.hi`, must not take its neighbours' with it.
+/// Freezes vectors that are cast to wider elements, so that an undefined element, such as the last of
+/// `char3.hi`, does not poison its neighbours.
 void freeze_packed_elements(Function& item) {
   for (BitCastInst* cast : find_all<BitCastInst>(item)) {
     if (cast->getSrcTy()->getScalarSizeInBits() < cast->getDestTy()->getScalarSizeInBits())
@@ -94,7 +98,7 @@ void expand_integer_reduction(IntrinsicInst& call) {
   replace(call, result);
 }
 
-/// LLVM's scalariser splits only the calls that it knows.
+/// Scalarises a vector estimate. LLVM's scalariser handles only intrinsics.
 void split_estimate(CallInst& call) {
   IRBuilder<> builder(&call);
   Values parts = take_apart(builder, call.getArgOperand(0));

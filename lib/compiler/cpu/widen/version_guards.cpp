@@ -12,17 +12,17 @@ using namespace llvm;
 
 namespace {
 
-/// How many instructions may be copied in all. Masks matter little in more, and compile time does.
+/// The total number of instructions that may be copied. In more code, masks matter less than compile time.
 constexpr size_t copy_budget = 500;
-/// How deeply guards are followed into the copies.
+/// The nesting depth up to which guards are versioned.
 constexpr unsigned rounds = 2;
 
 struct Guard {
   BranchInst* branch = nullptr;
-  SmallVector<BasicBlock*> blocks;  ///< Those that only one side of the branch leads to.
+  SmallVector<BasicBlock*> blocks;  ///< The blocks that one side of the branch dominates.
 };
 
-/// A branch on a comparison of ids, which most gangs pass or fail as one.
+/// True if the block ends in a *guard*: a branch on a comparison of ids, which is uniform in most gangs.
 bool is_guard(const BasicBlock& block, const Divergence& divergence) {
   if (!divergence.branch_diverges(&block) || !divergence.all_active(&block)) return false;
   const Loop* loop = divergence.order().loops().getLoopFor(&block);
@@ -30,7 +30,7 @@ bool is_guard(const BasicBlock& block, const Divergence& divergence) {
          !(loop && loop->isLoopExiting(&block));
 }
 
-/// The size of the blocks, if a copy without masks is allowed and of any use.
+/// Returns the number of instructions in the blocks, or nothing if an unmasked copy is illegal or useless.
 std::optional<size_t> cost_of_copy(ArrayRef<BasicBlock*> blocks) {
   size_t size = 0;
   bool touches_memory = false;
@@ -79,7 +79,7 @@ void add_unmasked_copy(const Guard& guard) {
     map[block] = copies.back();
   }
   remapInstructionsInBlocks(copies, map);
-  // What the copied blocks define leaves them only through phis, since they dominate all other uses.
+  // The copied blocks' values are used outside them only by phis in their successors.
   for (auto [original, copy] : zip(originals, copies)) {
     for (BasicBlock* successor : successors(original)) {
       if (map.count(successor) != 0) continue;

@@ -1,8 +1,7 @@
-// Widens control flow, along the route that Divergence has found.
+// Widens control flow, along the route that the divergence analysis found.
 //
-// Each block's mask and each phi become variables. Taking an edge adds the work-items that take it to the
-// target's mask, and sets their lanes of its phis. Promoting the variables to registers then gives SSA form
-// again.
+// Each block's mask and each phi become allocas. Taking an edge adds the lanes that take it to the target's
+// mask, and sets those lanes of the target's phis. At the end, mem2reg restores SSA form.
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/cpu/widen/passes.h"
@@ -27,7 +26,7 @@ class Widener {
         blocks_(order_.size()) {}
 
   void run() {
-    // The entry block keeps its variables, and all that follows is new.
+    // Only the entry block, which has the allocas, is kept. Every other block is built anew.
     builder_.SetInsertPoint(order_.block(0));
     for (unsigned block = 1; block < order_.size(); ++block) declare(block);
     for (unsigned block = 1; block < order_.size(); ++block) widen_block(block);
@@ -39,9 +38,9 @@ class Widener {
  private:
   struct Block {
     BasicBlock* start = nullptr;
-    AllocaInst* arrivals = nullptr;  ///< Its mask, unless that is known some other way.
+    AllocaInst* arrivals = nullptr;  ///< Holds the block's mask, if it has one of its own.
     Value* mask = nullptr;
-    SmallVector<unsigned, 2> anchored;  ///< The blocks whose anchor it is.
+    SmallVector<unsigned, 2> anchored;  ///< The blocks whose anchor is this block.
   };
 
   AllocaInst* add_variable(Type* type, const Twine& name) {
@@ -51,7 +50,7 @@ class Widener {
     return builder_.CreateLoad(cast<AllocaInst>(variable)->getAllocatedType(), variable);
   }
 
-  /// The members of a Wide in one list.
+  /// Returns pointers to all the values in a Wide.
   static SmallVector<Value**> members(Wide& wide) {
     SmallVector<Value**> all;
     for (Value*& value : concat<Value*>(wide.parts, wide.bases)) all.push_back(&value);
@@ -102,7 +101,8 @@ class Widener {
     builder_.SetInsertPoint(active);
   }
 
-  /// Nobody has reached the block yet. This also keeps old values from living around a loop.
+  /// Resets a block's mask and phis before any lane reaches it. This also keeps old values from being live
+  /// around a loop.
   void clear(unsigned index) {
     if (AllocaInst* arrivals = blocks_[index].arrivals)
       builder_.CreateStore(Constant::getNullValue(arrivals->getAllocatedType()), arrivals);
@@ -191,7 +191,7 @@ class Widener {
   GangBuilder builder_;
   Widening widening_;
   std::vector<Block> blocks_;
-  DenseMap<const PHINode*, Wide> phis_;  ///< The variables that stand for each member.
+  DenseMap<const PHINode*, Wide> phis_;  ///< For each phi, one alloca for each value of its Wide.
   SmallVector<AllocaInst*> variables_;
 };
 

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace {
 
-/// How the operands of several updates combine into one, if they do.
+/// The reduction that combines several lanes' operands into one atomic update.
 struct Combination {
   Intrinsic::ID reduction;
   APInt identity;
@@ -34,12 +34,13 @@ std::optional<Combination> combination_of(const AtomicRMWInst& update) {
 
 }  // namespace
 
-// When all work-items update one address, the gang makes a single update. Each still gets the value that it
-// would have read, had they taken turns.
+// If all lanes update the same address, the gang makes a single combined update. Each lane still gets the
+// value that it would have read if the lanes had run in order.
 Values widen_update(Widening& widening, AtomicRMWInst& update) {
   const std::optional<Combination> combination = combination_of(update);
   if (!combination || !widening.shape(update.getPointerOperand()).uniform()) {
-    // Those of local memory become plain accesses, beside which a loop over the lanes is slow.
+    // Updates of local memory later become plain loads and stores, so a loop over the lanes would dominate
+    // their cost.
     if (widening.mask || update.getPointerAddressSpace() != local_space)
       return widen_lane_by_lane(widening, update);
     widening.remarks.add(update, "scalar: an atomic operation runs for one work-item at a time");

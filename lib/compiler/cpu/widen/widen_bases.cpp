@@ -1,5 +1,6 @@
-// The scalar side of widening. A base is the instruction itself, applied to its operands' bases. Where
-// shape.cpp could not prove a stride, a test on the two ends of each row tells whether it holds.
+// The scalar half of widening, for one row. An instruction's base is the same instruction applied to its
+// operands' bases. If shape.cpp could not prove a stride, a test on the row's first and last lanes tells
+// whether it holds.
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/cpu/widen/widening.h"
@@ -24,7 +25,7 @@ class Row {
     return in_lane(0);
   }
 
-  /// Whether the row has its stride, provided that the operands have theirs.
+  /// Emits the test that the row has its stride, given that the operands have theirs.
   Value* holds(Value* base) {
     const bool strided =
         any_of(instruction_.operand_values(), [&](Value* v) { return widening_.shape(v).stride != 0; });
@@ -64,8 +65,9 @@ class Row {
     return builder_.CreateICmpEQ(operand(1), Constant::getAllOnesValue(instruction_.getType()));
   }
 
-  /// The lane may be inactive, so the instruction's flags may not hold in it. What they imply for the active
-  /// lanes decides the operation instead.
+  /// Emits the instruction for one lane. That lane may be inactive, so the instruction's flags may not hold
+  /// for it. Flags such as `nneg` and `disjoint` instead select an operation that gives the stride for the
+  /// active lanes.
   Value* in_lane(unsigned lane) {
     if (isa<ZExtInst>(instruction_) && instruction_.hasNonNeg())
       return builder_.CreateSExt(operand(0, lane), instruction_.getType());
@@ -78,7 +80,8 @@ class Row {
     copy->dropPoisonGeneratingAnnotations();
     copy->dropUBImplyingAttrsAndMetadata();
     if (isa<FPMathOperator>(copy)) copy->copyFastMathFlags(&instruction_);
-    // This flag lets LLVM count loops in 64 bits. It holds for the base if the first lane uses its value.
+    // `nsw` lets LLVM widen induction variables to 64 bits. It holds for the base if the first lane uses the
+    // value.
     if (isa<OverflowingBinaryOperator>(copy) && !widening_.mask && widening_.shape(&instruction_).exact() &&
         !widening_.may_be_ignored(instruction_))
       copy->setHasNoSignedWrap(instruction_.hasNoSignedWrap());
@@ -107,14 +110,15 @@ class Row {
     return result;
   }
 
-  /// For an operation that is regular between steps which all go one way, this means that it takes no step.
+  /// Tests that the last lane is where the stride predicts. For a monotonic operation, all other lanes then
+  /// are too.
   Value* ends_are_a_stride_apart(Value* base) {
     const int64_t span = widening_.shape(&instruction_).stride * last_lane_;
     Value* expected = builder_.CreateAdd(base, ConstantInt::getSigned(base->getType(), span));
     return builder_.CreateICmpEQ(in_lane(last_lane_), expected);
   }
 
-  /// Two lines that have the same order at both ends do not meet in between.
+  /// Tests that two strided values compare alike in the first and last lanes, and therefore in all lanes.
   Value* ends_compare_alike() {
     const auto alike = [&](CmpInst::Predicate order) {
       Value* first = builder_.CreateICmp(order, operand(0), operand(1));
@@ -125,7 +129,7 @@ class Row {
     return both(below, alike(CmpInst::ICMP_UGT));
   }
 
-  /// The bits that change within a row must all be kept, or all be cleared.
+  /// Tests that the `and` keeps all the bits that change within a row, or clears them all.
   Value* mask_treats_lanes_alike() {
     const unsigned strided = operand_stride(0) != 0 ? 0 : 1;
     Constant* moving =

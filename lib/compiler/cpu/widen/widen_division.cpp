@@ -1,4 +1,4 @@
-// No CPU divides vectors of integers, so these go through floating point.
+// Emits vector integer divisions through floating point, since CPUs have no such instruction.
 #include "compiler/cpu/widen/widening.h"
 
 namespace weft {
@@ -12,7 +12,8 @@ struct Division {
   bool is_signed;
   bool wants_remainder;
 
-  /// A floating-point quotient with enough bits truncates to the integer one.
+  /// For up to 32 bits. With enough mantissa bits, truncating the floating-point quotient gives the exact
+  /// result.
   Value* narrow(Value* dividend, Value* divisor) const {
     Type* integers = dividend->getType();
     Type* floats =
@@ -25,8 +26,9 @@ struct Division {
     return wants_remainder ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor)) : quotient;
   }
 
-  /// The reciprocal is made small by more than the four roundings can add, so no estimate is too large. The
-  /// first leaves less than 2^15 + 1 times the divisor, and the second less than twice.
+  /// For 64 bits: two estimates and a correction. The reciprocal is biased low by more than four roundings
+  /// can add, so no estimate is too large. The first leaves a remainder below (2^15 + 1) * divisor, and the
+  /// second below 2 * divisor.
   Value* unsigned_long(Value* rest, Value* divisor) const {
     Type* doubles = builder.wide(builder.getDoubleTy());
     Value* reciprocal =
@@ -68,7 +70,8 @@ Value* widen_division(Widening& widening, BinaryOperator& operation) {
                           opcode == Instruction::SRem || opcode == Instruction::URem};
   const unsigned bits = operation.getType()->getIntegerBitWidth();
 
-  // Back ends multiply in place of dividing by a constant, but have no such vector instruction for 64 bits.
+  // LLVM turns a division by a constant into a multiplication, but there is no vector high product for 64
+  // bits.
   const auto* constant = dyn_cast<ConstantInt>(operation.getOperand(1));
   if (constant && !constant->isZero() && !constant->isMinusOne() &&
       (bits != 64 || !widening.unit.long_arithmetic || constant->getValue().isPowerOf2()))
@@ -83,7 +86,7 @@ Value* widen_division(Widening& widening, BinaryOperator& operation) {
     dividend = builder.CreateSelect(widening.mask, dividend, one);
     divisor = builder.CreateSelect(widening.mask, divisor, one);
   }
-  // Most are of indices, which have 64 bits only because size_t does.
+  // Most 64-bit divisions are of size_t indices with small values, so test for a 32-bit fast path.
   Value* high_bits = builder.CreateFreeze(builder.CreateLShr(builder.CreateOr(dividend, divisor), 31));
   const auto as_ints = [&] {
     Type* ints = builder.wide(builder.getInt32Ty());

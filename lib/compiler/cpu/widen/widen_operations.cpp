@@ -1,4 +1,4 @@
-// The vector side of widening, for instructions that touch no memory.
+// The vector half of widening, for instructions that do not access memory.
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -27,7 +27,8 @@ Value* widen_binary(Widening& widening, BinaryOperator& operation) {
   return with_flags_of(operation, widening.builder.CreateBinOp(operation.getOpcode(), left, right));
 }
 
-/// A vector instruction takes some operands as scalars too.
+/// For operands that may stay scalar in a vector instruction, such as a GEP's indices or a select's
+/// condition.
 Value* scalar_or_vector(Widening& widening, Value* value) {
   return widening.shape(value).uniform() ? widening.base(value) : widening.vector(value);
 }
@@ -40,7 +41,7 @@ Value* widen_address(Widening& widening, GetElementPtrInst& address) {
   return result->getType()->isVectorTy() ? result : widening.builder.splat(result);
 }
 
-/// Regroups bits between types with different numbers of parts. All targets are little-endian.
+/// Widens a bit cast between types with different numbers of elements. All targets are little-endian.
 Values widen_bit_cast(Widening& widening, BitCastInst& cast) {
   GangBuilder& builder = widening.builder;
   const unsigned from_bits = cast.getSrcTy()->getScalarSizeInBits();
@@ -77,7 +78,7 @@ std::optional<Values> widen_intrinsic(Widening& widening, IntrinsicInst& call) {
       call, widening.builder.CreateIntrinsic(widening.builder.wide(call.getType()), id, arguments))};
 }
 
-/// The instructions that only move parts around.
+/// Widens the instructions that only rearrange the parts of a vector or struct. Returns nothing for others.
 std::optional<Values> widen_rearrangement(Widening& widening, Instruction& instruction) {
   if (auto* cast = dyn_cast<BitCastInst>(&instruction)) return widen_bit_cast(widening, *cast);
   if (auto* member = dyn_cast<ExtractValueInst>(&instruction)) {
@@ -96,7 +97,7 @@ std::optional<Values> widen_rearrangement(Widening& widening, Instruction& instr
   return parts;
 }
 
-/// The instructions on scalars that have a vector form.
+/// Widens a scalar instruction that has a vector form. Returns nothing for others.
 std::optional<Values> widen_elementwise(Widening& widening, Instruction& instruction) {
   const auto is_compound = [](const Value* value) {
     return value->getType()->isVectorTy() || value->getType()->isAggregateType();
@@ -120,7 +121,7 @@ std::optional<Values> widen_elementwise(Widening& widening, Instruction& instruc
   return Values{widening.builder.Insert(copy, instruction.getName())};
 }
 
-const char* name_for_author(const Instruction& instruction) {
+const char* describe_for_remark(const Instruction& instruction) {
   if (instruction.isAtomic()) return "an atomic operation";
   if (instruction.isVolatile()) return "a volatile access";
   if (isa<MemIntrinsic>(instruction)) return "a copy of unknown length";
@@ -138,8 +139,8 @@ Values widen_operation(Widening& widening, Instruction& instruction) {
 }
 
 Values widen_lane_by_lane(Widening& widening, Instruction& instruction) {
-  widening.remarks.add(
-      instruction, "scalar: " + Twine(name_for_author(instruction)) + " runs for one work-item at a time");
+  widening.remarks.add(instruction, "scalar: " + Twine(describe_for_remark(instruction)) +
+                                        " runs for one work-item at a time");
   GangBuilder& builder = widening.builder;
   Values inputs;
   for (Value* operand : instruction.operand_values())
@@ -153,7 +154,8 @@ Values widen_lane_by_lane(Widening& widening, Instruction& instruction) {
     builder.Insert(copy);
     return instruction.use_empty() ? Values{} : take_apart(builder, copy);
   };
-  // Calls are to rare paths, which do not deserve the space. For updates, see through_memory.
+  // Calls go to rare paths, so a compact loop suits them. Atomic updates are faster with operands from
+  // memory: see through_memory.
   if (widening.mask || isa<CallInst, AtomicRMWInst>(instruction))
     return builder.for_active_lanes(widening.mask, inputs, one_lane);
   return builder.for_all_lanes(inputs, one_lane);

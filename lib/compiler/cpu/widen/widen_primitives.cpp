@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace {
 
-/// The bases of an id that grows by `step` from each row to the next.
+/// Returns the bases of an id that grows by `step` from each row to the next.
 Wide rows_from(Widening& widening, const CallInst& call, Value* first, unsigned step) {
   Wide wide{.bases = {first}};
   for (unsigned row = 1; row < widening.base_count(widening.shape(&call)); ++row)
@@ -42,7 +42,8 @@ Value* ballot(Widening& widening, Value* predicate, unsigned word) {
   return builder.bits(lanes);
 }
 
-// Where the lanes turn out to be constants, InstCombine makes one shuffle of all this.
+// Extracts one element for each lane. If the lane numbers turn out to be constants, InstCombine makes that
+// one shuffle.
 Wide shuffle(Widening& widening, Value* value, Value* lane) {
   GangBuilder& builder = widening.builder;
   if (widening.shape(value).uniform()) return {.bases = {widening.base(value)}};
@@ -69,7 +70,7 @@ std::optional<Wide> widen_primitive(Widening& widening, CallInst& call) {
                                    cast<ConstantInt>(call.getArgOperand(1))->getZExtValue())}};
     case Primitive::shuffle_32:
     case Primitive::shuffle_64: return shuffle(widening, call.getArgOperand(0), call.getArgOperand(1));
-    case Primitive::sub_group_barrier: return Wide{};  // Lanes are always in step.
+    case Primitive::sub_group_barrier: return Wide{};  // A gang's lanes always run in lockstep.
     default: return std::nullopt;
   }
 }

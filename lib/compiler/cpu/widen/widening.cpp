@@ -47,7 +47,7 @@ Values Widening::parts(Value* value) {
 
 Value* Widening::base(Value* value, unsigned row) const {
   const auto found = values_.find(value);
-  if (found == values_.end()) return value;  // A constant, an argument or a variable.
+  if (found == values_.end()) return value;  // A constant, an argument or an alloca.
   const Values& bases = found->second.bases;
   return bases[bases.size() == 1 ? 0 : row];
 }

@@ -1,5 +1,5 @@
-// What the files of `widen` share. widen.cpp handles control flow, and calls the functions below for the
-// rest.
+// The interface between the files of the `widen` pass. widen.cpp handles control flow, and calls the
+// functions below for everything else.
 #pragma once
 
 #include "compiler/cpu/widen/gang_builder.h"
@@ -8,13 +8,14 @@
 
 namespace weft {
 
-/// One value of the work-item's function, for the whole gang. Its shape decides which members are set.
+/// The widened form of one value. The value's shape decides which members are set.
 struct Wide {
-  /// Unless the shape is exact: a vector for each part.
+  /// Unless the shape is exact: one vector for each part (ir/parts.h).
   Values parts;
-  /// Unless the shape is varying: the first lane of each row, or one for all rows.
+  /// Unless the shape is varying: the value in the first lane of each row, or a single value for all rows.
   Values bases;
-  /// With bases that are not exact: an i1 that tells whether they and the stride give every active lane.
+  /// If there are bases but the shape is not exact: an i1 that is true if the stride holds in every active
+  /// lane.
   llvm::Value* holds = nullptr;
 };
 
@@ -31,23 +32,23 @@ class Widening {
   bool may_be_ignored(const llvm::Instruction& value) const { return ignored_.contains(&value); }
   void define(const llvm::Value* value, Wide wide) { values_[value] = std::move(wide); }
 
-  /// These work for any shape, and emit code if the value is kept as its bases.
+  /// These return vectors for a value of any shape. They emit code if only the value's bases are stored.
   Values parts(llvm::Value* value);
   llvm::Value* vector(llvm::Value* scalar) { return parts(scalar).front(); }
 
   /// These need a shape that is not varying.
   llvm::Value* base(llvm::Value* value, unsigned row = 0) const;
   llvm::Value* holds(llvm::Value* value) const;
-  /// The value in lane `lane` of a row.
+  /// Emits the value of one lane in a row, from its base and stride.
   llvm::Value* in_lane(llvm::Value* value, unsigned row, unsigned lane);
 
-  /// How many bases a value of this shape has.
+  /// Returns the number of bases that a value of this shape has.
   unsigned base_count(const Shape& shape) const { return shape.per_row ? builder.gang().rows : 1; }
 
   GangBuilder& builder;
   const VectorUnit& unit;
   Remarks& remarks;
-  llvm::Value* mask = nullptr;  ///< Of the current block.
+  llvm::Value* mask = nullptr;  ///< The current block's mask.
 
  private:
   const Divergence& divergence_;
@@ -55,25 +56,27 @@ class Widening {
   llvm::DenseMap<const llvm::Value*, Wide> values_;
 };
 
-/// The bases of an instruction whose shape is not varying, and the test that they hold. In widen_bases.cpp.
+/// Emits the bases of an instruction whose shape is not varying, and the test of its stride. In
+/// widen_bases.cpp.
 Wide widen_bases(Widening& widening, llvm::Instruction& instruction);
 
-/// The vectors of an instruction whose shape is not exact. In widen_operations.cpp.
+/// Emits the vectors of an instruction whose shape is not exact. In widen_operations.cpp.
 Values widen_operation(Widening& widening, llvm::Instruction& instruction);
 
-/// Integer quotients and remainders. In widen_division.cpp.
+/// Widens an integer division or remainder. In widen_division.cpp.
 llvm::Value* widen_division(Widening& widening, llvm::BinaryOperator& operation);
 
-/// Runs an instruction as it is, once for each active work-item. That is right for any instruction.
+/// The fallback for any instruction: runs it unchanged, once for each active lane.
 Values widen_lane_by_lane(Widening& widening, llvm::Instruction& instruction);
 
-/// Loads and stores that are not uniform. In widen_memory.cpp.
+/// Widens a load or store that is not uniform. In widen_memory.cpp.
 Values widen_access(Widening& widening, llvm::Instruction& access);
 
-/// Atomic read-modify-write operations. In widen_atomics.cpp.
+/// Widens an atomic read-modify-write. In widen_atomics.cpp.
 Values widen_update(Widening& widening, llvm::AtomicRMWInst& update);
 
-/// The primitives that see the gang, such as ballots and shuffles. Empty for others. In widen_primitives.cpp.
+/// Widens a primitive that depends on the gang, such as a ballot. Returns nothing for other calls. In
+/// widen_primitives.cpp.
 std::optional<Wide> widen_primitive(Widening& widening, llvm::CallInst& call);
 
 }  // namespace weft

@@ -8,13 +8,13 @@
 namespace weft {
 namespace {
 
-/// Clang has no hook in name lookup, so this watches the tokens, each of which is read before it is looked
-/// up.
+/// Clang has no hook in name lookup, so this watches the token stream: every identifier is lexed before it is
+/// looked up.
 ///
-/// At a name that the program has given a function, it adds the built-ins to the file's scope. If the name is
-/// itself at file scope, it removes them again at the next `)`. By then a call has been looked up, and a
-/// declarator has not. So the program may declare a function that would conflict with a built-in, such as a
-/// static one.
+/// When it sees the name of one of the program's functions, it adds the built-ins with that name to the file
+/// scope. If the identifier itself is at file scope, it removes them again at the next `)`. By then a call
+/// has been looked up, but a declarator has not. So the program can still declare a function that would
+/// conflict with a built-in, such as a static one.
 class BuiltinOverloads : public clang::SemaConsumer {
  public:
   explicit BuiltinOverloads(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
@@ -43,7 +43,8 @@ class BuiltinOverloads : public clang::SemaConsumer {
     }
   }
 
-  /// Those that are visible at file scope, with templates and those of a `using` or an inline namespace.
+  /// Returns the program's functions with this name that are visible at file scope. That includes templates,
+  /// using-declarations and inline namespaces.
   Functions own_functions(clang::IdentifierInfo* identifier) const {
     Functions own;
     const auto consider = [&](clang::NamedDecl* declaration) {
@@ -68,7 +69,8 @@ class BuiltinOverloads : public clang::SemaConsumer {
     return builtins;
   }
 
-  /// Returns whether the name belongs to both the program's functions and built-ins.
+  /// Brings the built-ins with this name into scope if the program also uses the name. Returns true if both
+  /// use it.
   bool add_builtins(clang::IdentifierInfo* identifier, clang::SourceLocation place) {
     auto known = names_.find(identifier);
     if (known != names_.end() && (known->second.in_scope || known->second.builtins.empty()))
@@ -87,7 +89,7 @@ class BuiltinOverloads : public clang::SemaConsumer {
       if (!llvm::all_of(own, is_overload)) continue;
       sema_->getASTContext().getTranslationUnitDecl()->addDecl(builtin);
       sema_->TUScope->AddDecl(builtin);
-      // This puts it behind any local variable of that name.
+      // Unlike AddDecl, this does not hide a local variable with the same name.
       sema_->IdResolver.tryAddTopLevelDecl(builtin, identifier);
       name.in_scope->push_back(builtin);
     }

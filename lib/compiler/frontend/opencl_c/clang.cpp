@@ -33,20 +33,21 @@ constexpr const char* fixed_arguments[] = {
     "-finclude-default-header",
     "-fdeclare-opencl-builtins",
     "-fno-builtin",
-    // With this macro, Clang 19's header claims features that the device lacks. The prelude puts it back.
+    // If __SPIR__ is defined, Clang 19's header claims features that the device lacks. The prelude defines it
+    // again.
     "-U__SPIR__",
-    "-mlong-double-64",  // OpenCL reserves the type, but a constant such as 1.0L has it.
+    "-mlong-double-64",  // `long double` is reserved in OpenCL C, but constants such as 1.0L have that type.
     "-O2",
     "-cl-kernel-arg-info",
     "-ferror-limit",
     "20",
-    // Real kernels pun types and pass uninitialised values, and older compilers let them.
+    // Real kernels pun types and pass uninitialised values, which older compilers tolerate.
     "-relaxed-aliasing",
     "-no-enable-noundef-analysis",
     "-Wno-error=incompatible-pointer-types",
     "-Wno-error=int-conversion",
     "-Wno-error=implicit-int",
-    // Clang warns of a pragma for any extension that does not need one.
+    // Clang would warn about a pragma that enables any extension which needs no pragma.
     "-Wno-ignored-pragmas",
 };
 
@@ -69,7 +70,7 @@ std::vector<std::string> clang_arguments(const CompileRequest& request, const ll
   if (options.is_cpp) arguments[1] = "clcpp";
   if (version == 310) arguments.emplace_back("-D__weft_opencl_c_3_1");
 
-  // Clang defines macros only for the extensions and features that it has heard of.
+  // Clang defines macros only for the extensions and features that it knows, so define them all here.
   std::string supported = "-cl-ext=-all";
   for (const LanguageName& extension : language_extensions(language.features)) {
     supported += concat(",+", extension.name);
@@ -89,8 +90,8 @@ std::vector<std::string> clang_arguments(const CompileRequest& request, const ll
   return arguments;
 }
 
-/// Clang leaves out an `inline` kernel that nothing calls, and an `inline` function that is `noinline` too.
-/// It counts on another definition of each.
+/// Makes Clang emit two kinds of definition that it would omit, expecting another elsewhere: an `inline`
+/// kernel that nothing calls, and a function that is both `inline` and `noinline`.
 class DefinitionKeeper : public clang::ASTConsumer {
  public:
   bool HandleTopLevelDecl(clang::DeclGroupRef declarations) override {
@@ -108,7 +109,7 @@ class DefinitionKeeper : public clang::ASTConsumer {
   }
 };
 
-/// Clang's own actions also set up a back end and a pass pipeline, even when there is nothing to run.
+/// Generates IR and nothing else. Clang's own actions would also set up a target and a pass pipeline.
 class EmitPortableIr : public clang::ASTFrontendAction {
  public:
   EmitPortableIr(llvm::LLVMContext& context, bool& cacheable) : context_(context), cacheable_(cacheable) {}
@@ -138,7 +139,8 @@ class EmitPortableIr : public clang::ASTFrontendAction {
   std::unique_ptr<llvm::Module> module_;
 };
 
-/// In C99 a function that is merely `inline` needs an external definition too. Kernels never have one.
+/// In C99, a plain `inline` function also needs an external definition. OpenCL programs never provide one, so
+/// keep the inline definition.
 void keep_inline_definitions(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);

@@ -11,8 +11,8 @@ class Module;
 
 namespace weft {
 
-/// Translates OpenCL C into portable IR: what Clang emits for an optimising build, before any of LLVM's
-/// passes. Fills in the reply's log, dependencies and `cacheable`. Returns null if the program has errors.
+/// Translates OpenCL C into portable IR, which is what Clang emits at -O2 before any LLVM pass runs. Fills in
+/// the reply's log, dependencies and `cacheable`. Returns null if the program has errors.
 std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
                                         Reply& reply);
 

@@ -25,11 +25,12 @@ std::string to_utf8(std::string_view text) {
   return "#error this is UTF-16 that is damaged, or was cut short at its first zero byte. Save it as UTF-8\n";
 }
 
-std::string refusal_of_size() {
+std::string too_large_error() {
   return concat("#error this file is past the limit of ", limits::source_bytes >> 20, " MiB\n");
 }
 
-/// A file that has been read already, so that Clang sees the very bytes that were recorded.
+/// A file whose contents were already read, so that Clang sees exactly the bytes that were recorded as a
+/// dependency.
 class ReadFile : public vfs::File {
  public:
   ReadFile(vfs::Status status, std::unique_ptr<llvm::MemoryBuffer> content)
@@ -57,8 +58,8 @@ class RecordingDisk : public vfs::ProxyFileSystem {
   explicit RecordingDisk(std::vector<Dependency>& dependencies)
       : ProxyFileSystem(vfs::createPhysicalFileSystem().release()), dependencies_(dependencies) {}
 
-  /// Clang looks for no file in a folder that is missing, so those misses would go unrecorded. Here every
-  /// folder exists.
+  /// Pretends that every folder exists. Clang looks for no file in a missing folder, so the cache would not
+  /// learn that it depends on the absence of such a file.
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
     if (auto found = ProxyFileSystem::status(path)) return found;
     return vfs::Status(path, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0,
@@ -71,8 +72,8 @@ class RecordingDisk : public vfs::ProxyFileSystem {
       record(path, std::nullopt);
       return std::make_error_code(std::errc::no_such_file_or_directory);
     }
-    // The compilation fails, so there is nothing to record.
-    if (found->getSize() > limits::source_bytes) return file_of(*found, refusal_of_size());
+    // This compilation fails and is not cached, so no dependency needs recording.
+    if (found->getSize() > limits::source_bytes) return file_of(*found, too_large_error());
     auto content = getUnderlyingFS().getBufferForFile(path, -1, true, /*IsVolatile=*/true);
     if (!content) {
       record(path, std::nullopt);
@@ -102,11 +103,12 @@ class RecordingDisk : public vfs::ProxyFileSystem {
   llvm::StringSet<> recorded_;
 };
 
-/// Joins a source's strings as UTF-8. Each may have been a file, with a byte-order mark and a final NUL.
+/// Joins a source's strings into UTF-8 text. Each string may be a whole file, with a byte-order mark and a
+/// final NUL.
 std::string join_source(const Source& source) {
   std::string text;
   for (const std::string& part : source) text += to_utf8(part);
-  if (text.size() > limits::source_bytes) return refusal_of_size();
+  if (text.size() > limits::source_bytes) return too_large_error();
   const std::string_view mark = "\xEF\xBB\xBF";
   for (size_t at = 0; (at = text.find(mark, at)) != std::string::npos;) {
     if (at == 0 || text[at - 1] == '\n' || text[at - 1] == '\0') {
@@ -119,7 +121,7 @@ std::string join_source(const Source& source) {
   return text;
 }
 
-/// A #line directive, so that the log names a file as its author does.
+/// Returns a #line directive, so that the build log shows the file under its own name.
 std::string name_as(const std::string& name) {
   std::string directive = "#line 1 \"";
   llvm::raw_string_ostream(directive).write_escaped(name) << "\"\n";
@@ -134,12 +136,13 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
   const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
       llvm::makeIntrusiveRefCnt<RecordingDisk>(dependencies));
   files->pushOverlay(memory);
-  // A folder that has gone must not leave relative paths to mean this process's own folder.
+  // If the application's working folder no longer exists, relative paths must not resolve in this process's
+  // own.
   if (!request.working_folder.empty() && files->setCurrentWorkingDirectory(request.working_folder)) {
     std::ignore = files->setCurrentWorkingDirectory("/");
   }
 
-  // The files come second, because on Windows their paths take the drive of the working folder.
+  // Add the files only now, because on Windows their paths take the drive of the working folder.
   const auto add = [&](const llvm::Twine& path, const std::string& name, const Source& text) {
     memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(name_as(name) + join_source(text), path));
   };
@@ -147,7 +150,7 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(const CompileRequest& req
                   llvm::MemoryBuffer::getMemBuffer(embedded_base_header()));
   memory->addFile(prelude_in(*files), 0, llvm::MemoryBuffer::getMemBuffer(embedded_prelude()));
   add(program_path, request.source_path, request.source);
-  // Of headers with one name, the first stays.
+  // If several headers have the same name, the first wins.
   for (const auto& [name, text] : request.headers) {
     add(llvm::sys::path::is_absolute(name) ? name : program_folder + ("/" + name), name, text);
   }

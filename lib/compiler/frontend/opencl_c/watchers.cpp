@@ -21,7 +21,7 @@ class ClockWatcher : public clang::PPCallbacks {
   bool& cacheable_;
 };
 
-/// A few lines of macros can stand for more text than any machine holds.
+/// Limits macro expansion, since a few lines of macros can expand to more text than fits in memory.
 class ExpansionWatcher : public clang::PPCallbacks {
  public:
   explicit ExpansionWatcher(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
@@ -34,7 +34,7 @@ class ExpansionWatcher : public clang::PPCallbacks {
                        diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Fatal,
                                                    "macros expand the source past the limit of %0 tokens"))
         << static_cast<unsigned>(limits::expanded_tokens);
-    preprocessor_.SetMacroExpansionOnlyInDirectives();  // Clang reads on even after a fatal error.
+    preprocessor_.SetMacroExpansionOnlyInDirectives();  // Clang keeps lexing even after a fatal error.
   }
 
  private:
@@ -42,8 +42,8 @@ class ExpansionWatcher : public clang::PPCallbacks {
   uint64_t expansions_ = 0;
 };
 
-/// Warns of a pragma that enables an extension that the device lacks. The specification wants an error, but
-/// many kernels enable other vendors' extensions without asking, and never use them.
+/// Warns about a pragma that enables an extension which the device lacks. The specification asks for an
+/// error, but many kernels enable other vendors' extensions unconditionally and never use them.
 class ExtensionWatcher : public clang::PPCallbacks {
  public:
   explicit ExtensionWatcher(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}

@@ -1,4 +1,4 @@
-// Arithmetic, logic, comparisons and operations on bits.
+// SPIR-V's arithmetic, logical, comparison and bit instructions.
 #include "compiler/frontend/spirv/reader.h"
 
 namespace weft::spirv {
@@ -67,7 +67,7 @@ constexpr std::pair<Op, const char*> classifications[] = {
     {Op::OpIsNormal, "isnormal"}, {Op::OpSignBitSet, "signbit"},
 };
 
-/// Adds what the statement's decorations allow.
+/// Sets the instruction flags that the statement's decorations allow.
 Value* decorated(const Reader& reader, const Statement& statement, Value* result) {
   auto* instruction = llvm::dyn_cast<Instruction>(result);
   if (instruction == nullptr) return result;
@@ -93,7 +93,8 @@ Rule binary_rule(Instruction::BinaryOps operation) {
   return [operation](Reader& reader, const Statement& statement) {
     Value* left = reader.value(statement[0]);
     Value* right = reader.value(statement[1]);
-    // Too long a shift has an undefined result, which is milder than LLVM's poison.
+    // Mask the shift count. In SPIR-V too large a count gives an undefined value, but in LLVM it gives
+    // poison.
     if (Instruction::isShift(operation)) {
       right = reader.builder.CreateAnd(reader.builder.CreateZExtOrTrunc(right, left->getType()),
                                        left->getType()->getScalarSizeInBits() - 1);
@@ -109,7 +110,7 @@ Value* float_remainder(Reader& reader, const Statement& statement) {
   return reader.call_builtin("fmod", reader.type(statement.type), operands);
 }
 
-/// A remainder with the sign of the divisor.
+/// Emits a remainder that has the sign of the divisor.
 Value* modulus(Reader& reader, const Statement& statement) {
   auto& builder = reader.builder;
   Value* divisor = reader.value(statement[1]);
@@ -184,7 +185,7 @@ Rule integer_dot_rule(Sign left, Sign right, bool accumulates) {
   };
 }
 
-/// The offset and the count, which come last, may be of any width.
+/// The last two operands, the offset and the count, may be integers of any width.
 Rule bit_field_rule(const char* name) {
   return [name](Reader& reader, const Statement& statement) {
     Operands operands = reader.operands(statement);

@@ -71,7 +71,7 @@ Value* memory_scope(Reader& reader, Id scope) {
   return reader.builder.getInt32(static_cast<uint32_t>(scope_of(reader, scope)));
 }
 
-/// Floats are moved as their bits.
+/// Returns the integer type in which a float is accessed atomically.
 llvm::Type* bits_type(Reader& reader, llvm::Type* type) {
   return reader.builder.getIntNTy(type->getScalarSizeInBits());
 }
@@ -118,7 +118,7 @@ Value* compare_exchange(Reader& reader, const Statement& statement) {
 Value* control_barrier(Reader& reader, const Statement& statement) {
   const bool is_sub_group = names_sub_group(reader, statement[0]);
   Operands operands{fence_flags(reader, statement[2])};
-  // Without a scope, each built-in has that of its own group.
+  // The scope operand is omitted if it equals the built-in's default.
   if (scope_of(reader, statement[1]) != (is_sub_group ? MemoryScope::sub_group : MemoryScope::work_group))
     operands.push_back(memory_scope(reader, statement[1]));
   return reader.call_builtin(is_sub_group ? "sub_group_barrier" : "work_group_barrier",

@@ -14,7 +14,7 @@
 namespace weft::spirv {
 namespace {
 
-/// OpenCL's own environments stop at SPIR-V 1.2, and know none of the extensions.
+/// The validator's OpenCL environments stop at SPIR-V 1.2 and accept no extensions, so use the universal one.
 constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_4;
 
 [[noreturn]] void refuse_module(const std::string& reason) {
@@ -37,8 +37,8 @@ std::vector<uint32_t> words_of(ByteView bytes) {
   return words;
 }
 
-/// What the validator finds first.
-std::optional<std::string> fault_in(const std::vector<uint32_t>& words) {
+/// Returns the validator's first error, if any.
+std::optional<std::string> validation_error(const std::vector<uint32_t>& words) {
   spvtools::SpirvTools tools(environment);
   std::string reason;
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
@@ -47,7 +47,7 @@ std::optional<std::string> fault_in(const std::vector<uint32_t>& words) {
   return tools.Validate(words) ? std::nullopt : std::optional(reason);
 }
 
-/// Such as "OpCapability Shader", for a statement that has no result.
+/// Disassembles a statement that has no result, such as "OpCapability Shader".
 std::string spelled(const Statement& statement, Words header) {
   std::vector<uint32_t> words = header.take_front(header_words);
   words.insert(words.end(), statement.operands.begin() - 1, statement.operands.end());
@@ -66,12 +66,12 @@ uint32_t Statement::operator[](size_t index) const {
 std::string Statement::name() const { return concat("Op", spvOpcodeString(static_cast<uint32_t>(opcode))); }
 
 Binary::Binary(ByteView bytes, const Language& language) : words_(words_of(bytes)) {
-  std::optional<std::string> fault = fault_in(words_);
+  std::optional<std::string> fault = validation_error(words_);
   if (fault) {
     words_ = repaired(words_);
-    fault = fault_in(words_);
+    fault = validation_error(words_);
   }
-  // These two have the clearer reasons.
+  // These two give clearer messages than the validator, so their errors take precedence.
   parse();
   check_needs(language);
   if (fault) refuse_module("is invalid: " + *fault);

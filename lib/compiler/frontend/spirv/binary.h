@@ -1,4 +1,4 @@
-// A module's instructions and annotations, as SPIRV-Tools has checked and parsed them.
+// A module's instructions and annotations, validated and parsed by SPIRV-Tools.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
@@ -16,39 +16,40 @@ using Words = llvm::ArrayRef<uint32_t>;
 using spv::Decoration;
 using spv::Op;
 
-/// The string that the words start with.
+/// Returns the literal string at the start of the words.
 inline llvm::StringRef string_at(Words words) { return reinterpret_cast<const char*>(words.data()); }
 inline Words after_string(Words words) { return words.drop_front(string_at(words).size() / 4 + 1); }
 
-/// One of SPIR-V's instructions. LLVM's have the shorter name.
+/// One SPIR-V instruction. It is called a statement to avoid confusion with llvm::Instruction.
 struct Statement {
   Op opcode = Op::OpNop;
-  Id type = 0;    ///< Zero if it has none.
-  Id result = 0;  ///< The same.
+  Id type = 0;    ///< The result type's id, or zero.
+  Id result = 0;  ///< The result id, or zero.
   Words operands;
 
-  /// Throws if there are too few, which the validator does not always notice.
+  /// Returns an operand. Throws ProgramError if there are too few, which the validator does not always check.
   uint32_t operator[](size_t index) const;
   size_t size() const { return operands.size(); }
-  /// Such as "OpLoad".
+  /// Returns the opcode's name, such as "OpLoad".
   std::string name() const;
 };
 
 class Binary {
  public:
-  /// Throws ProgramError if the module is invalid, or needs something that the language lacks.
+  /// Throws ProgramError if the module is invalid, or needs a capability or an extension that the device
+  /// lacks.
   Binary(ByteView bytes, const Language& language);
   Binary(const Binary&) = delete;
 
   const std::vector<Statement>& statements() const { return statements_; }
   const Statement& definition(Id id) const;
-  /// Empty if it has none.
+  /// Returns the id's OpName, or an empty string.
   llvm::StringRef name(Id id) const { return names_.lookup(id); }
 
-  /// The operands of each such decoration.
+  /// Returns the operands of each decoration of this kind on the id.
   llvm::SmallVector<Words, 1> decorations(Id id, Decoration kind) const;
   bool has(Id id, Decoration kind) const { return !decorations(id, kind).empty(); }
-  /// The first operand of a decoration.
+  /// Returns the first operand of the id's decoration of this kind, if it has one.
   std::optional<uint32_t> decoration(Id id, Decoration kind) const;
 
  private:
@@ -60,7 +61,7 @@ class Binary {
   std::vector<Statement> statements_;
   llvm::DenseMap<Id, const Statement*> definitions_;
   llvm::DenseMap<Id, llvm::StringRef> names_;
-  llvm::DenseMap<Id, llvm::SmallVector<Words, 1>> decorations_;  ///< Each starts with its kind.
+  llvm::DenseMap<Id, llvm::SmallVector<Words, 1>> decorations_;  ///< The first word is the kind.
 };
 
 }  // namespace weft::spirv

@@ -1,5 +1,5 @@
-// Calls of the built-in library. An overload is found by comparing its parameters, as the demangler spells
-// them, with the operands. So nothing here need know which are const, volatile or unsigned.
+// Emits calls to the built-in library. An overload is found by comparing its demangled parameter types with
+// the operands' types, so the rules need not know which parameters are const, volatile or unsigned.
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 
@@ -48,7 +48,7 @@ std::vector<Parameter> demangled_parameters(llvm::StringRef symbol) {
   return parameters;
 }
 
-/// Of the overloads with such types, the one in which most signs are right. Empty if there is none.
+/// Returns the symbol of the overload with these types whose signedness matches best, or an empty string.
 std::string best_overload(const llvm::Module& module, const std::string& name,
                           const std::vector<Parameter>& wanted) {
   std::pair<int, llvm::StringRef> best{-1, ""};

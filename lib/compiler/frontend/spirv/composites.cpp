@@ -1,4 +1,4 @@
-// Making vectors, arrays and structs, and taking them apart.
+// SPIR-V's instructions that construct vectors, arrays and structs, and extract from them.
 #include "compiler/frontend/spirv/reader.h"
 
 namespace weft::spirv {
@@ -21,7 +21,7 @@ Value* insert(Reader& reader, Value* whole, Value* part, Words path) {
   return reader.builder.CreateInsertValue(whole, part, path.front());
 }
 
-/// A vector may be made from shorter ones.
+/// A vector's constituents may themselves be shorter vectors.
 Value* construct(Reader& reader, const Statement& statement) {
   Value* whole = llvm::PoisonValue::get(reader.type(statement.type));
   uint32_t next = 0;
@@ -34,7 +34,7 @@ Value* construct(Reader& reader, const Statement& statement) {
   return whole;
 }
 
-/// LLVM wants the two vectors to be of one length.
+/// LLVM's shufflevector needs both operands to have the same length.
 Value* shuffle(Reader& reader, const Statement& statement) {
   Value* left = reader.value(statement[0]);
   Value* right = reader.value(statement[1]);
@@ -53,7 +53,7 @@ Value* shuffle(Reader& reader, const Statement& statement) {
   return result;
 }
 
-/// The two types differ at most in whether their structs are packed.
+/// Copies a value member by member into a type that differs at most in whether its structs are packed.
 Value* copy_as(Reader& reader, Value* source, llvm::Type* type) {
   if (source->getType() == type) return source;
   Value* copy = llvm::PoisonValue::get(type);

@@ -5,7 +5,7 @@ namespace {
 
 using llvm::Constant;
 
-/// What the application set a constant to, or else its default.
+/// Returns the value that the application set for a specialisation constant, or else its default.
 uint64_t specialized_bits(const Reader& reader, const Statement& constant, uint64_t default_bits) {
   const std::optional<uint32_t> id = reader.binary.decoration(constant.result, Decoration::SpecId);
   const auto given = std::ranges::find(reader.specialized, id, &SpecConstant::id);
@@ -38,7 +38,7 @@ llvm::Value* composite_constant(Reader& reader, const Statement& constant) {
   return llvm::ConstantArray::get(array, parts);
 }
 
-/// The builder folds the operation's usual rule.
+/// Evaluates OpSpecConstantOp by running the operation's usual rule, which IRBuilder folds.
 llvm::Value* computed_constant(Reader& reader, const Statement& constant) {
   const Statement operation{Op{constant[0]}, constant.type, constant.result, constant.operands.drop_front()};
   llvm::Value* result = reader.read(operation);
@@ -59,7 +59,7 @@ void add_constant_rules(Rules& rules) {
     return Constant::getNullValue(r.type(s.type));
   };
   rules[Op::OpUndef] = [](Reader& r, const Statement& s) { return llvm::UndefValue::get(r.type(s.type)); };
-  // Each function that uses it makes its own.
+  // Reader::value emits the sampler in each function that uses it.
   rules[Op::OpConstantSampler] = [](Reader&, const Statement&) { return nullptr; };
 }
 

@@ -52,7 +52,7 @@ Value* reinterpret(Reader& reader, const Statement& statement) {
   return builder.CreateBitCast(source, type);
 }
 
-/// Null if the pointer is into another address space.
+/// Casts a generic pointer to a named address space. The result is null if it points into another one.
 Value* checked_cast(Reader& reader, Value* pointer, unsigned space) {
   const char* name = space == global_space  ? "__to_global"
                      : space == local_space ? "__to_local"

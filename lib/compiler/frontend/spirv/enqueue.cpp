@@ -1,4 +1,4 @@
-// Device-side enqueue. kernel/enqueue/ has the functions that are called here.
+// SPIR-V's instructions for device-side enqueue, as calls into kernel/enqueue/.
 #include "compiler/frontend/spirv/reader.h"
 
 namespace weft::spirv {
@@ -20,7 +20,8 @@ Value* no_block(Reader& reader) {
   return llvm::Constant::getNullValue(reader.builder.getPtrTy(generic_space));
 }
 
-/// The specification has a struct, and some front ends pass a pointer to one.
+/// Returns the address of an ndrange_t. The specification passes the struct by value, but some front ends
+/// pass a pointer.
 Value* range_address(Reader& reader, Id id) {
   Value* range = reader.value(id);
   if (range->getType()->isPointerTy())
@@ -46,7 +47,8 @@ Value* build_range(Reader& reader, const Statement& statement) {
   return builder.CreateLoad(reader.type(statement.type), range);
 }
 
-/// The same holds for each size of local memory.
+/// Returns an array with the sizes of a block's local memory arguments. Each may be passed by value or by
+/// pointer.
 Value* local_sizes(Reader& reader, Words ids) {
   auto& builder = reader.builder;
   Value* sizes = reader.allocate(llvm::ArrayType::get(reader.size_type(), ids.size()));
@@ -71,7 +73,7 @@ Value* enqueue_kernel(Reader& reader, const Statement& statement) {
        reader.builder.getInt32(sizes.size()), local_sizes(reader, sizes)});
 }
 
-/// No answer depends on the block.
+/// The results of these queries are the same for every block, so null is passed for it.
 Rule block_query_rule(const char* symbol, bool has_range) {
   return [=](Reader& r, const Statement& s) {
     Operands operands{no_block(r), no_block(r)};

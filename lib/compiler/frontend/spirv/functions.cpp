@@ -25,7 +25,7 @@ void describe_parameter(Reader& reader, const Statement& parameter, llvm::Argume
                                                      reader.module.getDataLayout().getABITypeAlign(type)));
 }
 
-/// A function starts with a block of ours, for its variables and the values that Reader::value makes.
+/// Starts a function with an extra entry block, for its allocas and for the values that Reader::value emits.
 Value* begin_function(Reader& reader, const Statement& statement) {
   auto* function = llvm::cast<llvm::Function>(reader.value(statement.result));
   if (!is_imported(reader.binary, statement.result)) reader.begin_function(*function);
@@ -57,7 +57,7 @@ Value* call(Reader& reader, const Statement& statement) {
   return made;
 }
 
-/// LLVM wants an entry for each edge, and SPIR-V has one for each block.
+/// An LLVM phi has an entry for each edge, and a SPIR-V phi one for each predecessor.
 Value* phi(Reader& reader, const Statement& statement) {
   llvm::PHINode* node = reader.builder.CreatePHI(reader.type(statement.type), statement.size() / 2);
   reader.at_function_end.emplace_back([&reader, &statement, node] {
@@ -82,7 +82,7 @@ Value* select_case(Reader& reader, const Statement& statement) {
   return choice;
 }
 
-/// Keeps what `#pragma unroll` and `#pragma nounroll` leave.
+/// Translates the loop controls from `#pragma unroll` and `#pragma nounroll` into metadata.
 Value* loop_merge(Reader& reader, const Statement& statement) {
   const auto has = [&](spv::LoopControlMask bit) { return (statement[2] & static_cast<uint32_t>(bit)) != 0; };
   if (!has(spv::LoopControlMask::Unroll) && !has(spv::LoopControlMask::DontUnroll)) return nullptr;
@@ -111,7 +111,7 @@ bool has_attribute(const Binary& binary, Id parameter, spv::FunctionParameterAtt
 
 void apply_linkage(const Binary& binary, Id id, llvm::GlobalValue& value) {
   const std::optional<spv::LinkageType> linkage = linkage_of(binary, id);
-  // The suffix keeps a mere name from standing for a built-in, or from displacing a linked one.
+  // The suffix keeps a debug name from colliding with a built-in or with a linked symbol.
   if (!linkage)
     return value.setName(binary.name(id).drop_while([](char c) { return c == '_'; }) + "_" + llvm::Twine(id));
   value.setName(string_at(binary.decorations(id, Decoration::LinkageAttributes).front()));

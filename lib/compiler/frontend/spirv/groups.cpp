@@ -1,4 +1,4 @@
-// What work-groups and sub-groups do together.
+// SPIR-V's work-group and sub-group instructions.
 #include "compiler/frontend/spirv/reader.h"
 
 namespace weft::spirv {
@@ -50,7 +50,7 @@ constexpr Collective non_uniform_reductions[] = {
     {Op::OpGroupNonUniformLogicalXor, "logical_xor"},
 };
 
-/// Their operands after the scope are those of the function whose name is "sub_group_" and this.
+/// Instructions that map to the built-in "sub_group_" + name, with the same operands except for the scope.
 constexpr Collective sub_group_functions[] = {
     {Op::OpGroupNonUniformElect, "elect"},
     {Op::OpGroupNonUniformAll, "non_uniform_all"},
@@ -82,7 +82,8 @@ Rule reduction_rule(const Collective& collective, bool is_uniform) {
     const bool is_clustered = spv::GroupOperation{statement[1]} == spv::GroupOperation::ClusteredReduce;
     const char* kind =
         std::array{"reduce_", "scan_inclusive_", "scan_exclusive_", "clustered_reduce_"}.at(statement[1]);
-    // Of a sub-group's uniform functions, OpenCL C has only sums and extremes. The others serve for the rest.
+    // OpenCL C has uniform sub-group functions only for add, min and max. Other operations use the
+    // non-uniform ones.
     const bool keeps_name =
         is_uniform && (!names_sub_group(reader, statement[0]) || statement.opcode <= Op::OpGroupSMax);
     return call_with_ints_for_bools(

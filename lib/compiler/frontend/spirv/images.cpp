@@ -5,11 +5,11 @@ namespace {
 
 using llvm::Value;
 
-/// SPIR-V counts channel orders and types from zero, and OpenCL from these.
+/// SPIR-V numbers channel orders and types from zero. OpenCL's enumerations start at these values.
 constexpr uint32_t first_channel_order = 0x10B0;
 constexpr uint32_t first_channel_type = 0x10D0;
 
-/// The built-ins take the sign of an integer channel from the image's format, whichever is called.
+/// Integer images always use "ui": the built-ins take the signedness from the image's format.
 const char* colour_suffix(const llvm::Type* colour) {
   const llvm::Type* channel = colour->getScalarType();
   return channel->isIntegerTy() ? "ui" : channel->isHalfTy() ? "h" : "f";
@@ -26,7 +26,8 @@ Value* read_colour(Reader& reader, llvm::Type* result, const Operands& operands)
   return is_spread ? reader.builder.CreateVectorSplat(width_of(result), colour) : colour;
 }
 
-/// A sampled image is just its image. It is never chosen at run time, so its sampler can be looked up.
+/// A sampled image is represented by its image alone. It cannot be selected at run time, so its sampler is
+/// found from its definition.
 Value* sample(Reader& reader, const Statement& statement) {
   const Statement* source = &reader.binary.definition(statement[0]);
   while (source->opcode == Op::OpCopyObject) source = &reader.binary.definition((*source)[0]);
@@ -72,7 +73,7 @@ Rule format_rule(const char* name, uint32_t first) {
 }  // namespace
 
 Value* emit_constant_sampler(Reader& reader, const Statement& sampler) {
-  const uint32_t flags = sampler[0] << 1 | sampler[1] | (sampler[2] + 1) << 4;  // As CLK_*.
+  const uint32_t flags = sampler[0] << 1 | sampler[1] | (sampler[2] + 1) << 4;  // The CLK_* encoding.
   return reader.call_symbol("__translate_sampler_initializer", reader.type(sampler.type),
                             {reader.builder.getInt32(flags)});
 }

@@ -54,7 +54,7 @@ void describe_arguments(const Reader& reader, Id function, llvm::Function& kerne
   }
 }
 
-/// The other modes permit or hint at something that changes nothing here.
+/// Applies an execution mode. Those not handled here are permissions or hints that Weft does not use.
 void apply_mode(Reader& reader, const Statement& mode, llvm::Function& kernel) {
   const char* attribute = nullptr;
   switch (spv::ExecutionMode{mode[1]}) {

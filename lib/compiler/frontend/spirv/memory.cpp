@@ -16,7 +16,7 @@ llvm::MaybeAlign checked_alignment(uint64_t bytes) {
   return llvm::MaybeAlign(bytes);
 }
 
-/// Takes one set of memory operands off the front. There may be none.
+/// Consumes one set of memory operands from the front of `words`, if there is one.
 MemoryAccess take_access(Words& words) {
   if (words.empty()) return {};
   const auto has = [mask = words.front()](spv::MemoryAccessMask bit) {
@@ -31,7 +31,7 @@ MemoryAccess take_access(Words& words) {
 
 Value* variable(Reader& reader, const Statement& statement) {
   const Binary& binary = reader.binary;
-  if (binary.has(statement.result, Decoration::BuiltIn)) return nullptr;  // Each function makes its own copy.
+  if (binary.has(statement.result, Decoration::BuiltIn)) return nullptr;  // Reader::value emits it.
   llvm::Type* type = reader.pointee(statement.type);
   const llvm::Align alignment = std::max(
       reader.module.getDataLayout().getABITypeAlign(type),

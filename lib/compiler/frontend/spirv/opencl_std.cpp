@@ -1,4 +1,4 @@
-// The extended instruction set OpenCL.std, whose instructions are OpenCL C's built-ins.
+// The extended instruction set OpenCL.std, whose instructions correspond to OpenCL C's built-ins.
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "compiler/frontend/spirv/reader.h"
@@ -9,7 +9,7 @@ namespace {
 using llvm::Value;
 using Std = OpenCLLIB::Entrypoints;
 
-/// The maths, common and geometric functions, by their numbers.
+/// The maths, common and geometric functions, indexed by instruction number.
 constexpr const char* floating_functions[] = {
     "acos",           "acosh",        "acospi",        "asin",          "asinh",
     "asinpi",         "atan",         "atan2",         "atanh",         "atanpi",
@@ -69,7 +69,7 @@ constexpr IntegerFunction integer_functions[] = {
     {"upsample", Std::S_Upsample, Std::U_Upsample},
 };
 
-/// A load may end with its width as a literal, and a store with its rounding mode.
+/// The last operand of a vector load may be its width, and that of a store its rounding mode.
 struct VectorAccess {
   Std instruction;
   llvm::StringLiteral name;
@@ -109,7 +109,7 @@ Value* call_printf(Reader& reader, const Statement& call) {
 }
 
 Value* extended_instruction(Reader& reader, const Statement& statement) {
-  // The other sets are for debuggers.
+  // The only other accepted sets hold debug information, which is dropped.
   if (string_at(reader.binary.definition(statement[0]).operands) != "OpenCL.std") return nullptr;
   const uint32_t number = statement[1];
   const Statement call{statement.opcode, statement.type, statement.result, statement.operands.drop_front(2)};
@@ -120,7 +120,7 @@ Value* extended_instruction(Reader& reader, const Statement& statement) {
   }
   for (const auto& [instruction, name] : vector_accesses)
     if (number == instruction) return access_vector(reader, call, name);
-  return number == Std::Printf ? call_printf(reader, call) : nullptr;  // What is left is prefetch, a hint.
+  return number == Std::Printf ? call_printf(reader, call) : nullptr;  // Prefetch is ignored.
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The instructions for pipes have the operands of the functions that Clang calls.
+// The pipe instructions have the same operands as the functions that Clang calls.
 #include "compiler/frontend/spirv/reader.h"
 
 namespace weft::spirv {

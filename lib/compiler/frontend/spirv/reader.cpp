@@ -9,7 +9,7 @@ namespace weft {
 namespace spirv {
 namespace {
 
-/// Binary and define_kernels have dealt with the first of these. The others are hints.
+/// Statements that emit no code: the declarations that Binary and define_kernels handle, and hints.
 constexpr Op without_code[] = {
     Op::OpCapability,
     Op::OpExtension,

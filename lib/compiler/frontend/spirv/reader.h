@@ -13,7 +13,7 @@
 
 namespace weft::spirv {
 
-/// SPIR-V's integers have none, and each instruction says how it takes them.
+/// SPIR-V's integer types have no signedness. Each instruction says how it interprets them.
 enum class Sign : bool { is_unsigned, is_signed };
 
 /// A value, with what is needed to choose among a built-in's overloads.
@@ -27,7 +27,7 @@ using Operands = llvm::SmallVector<Operand, 4>;
 
 class Reader;
 
-/// Returns the statement's result, or null if that is not a value.
+/// Emits the IR for one kind of statement. Returns the result, or null if the statement yields no value.
 using Rule = std::function<llvm::Value*(Reader&, const Statement&)>;
 using Rules = std::map<Op, Rule>;
 
@@ -43,27 +43,27 @@ class Reader {
     return statement.type != 0 ? type(statement.type) : builder.getVoidTy();
   }
   void define_type(Id id, llvm::Type* type) { types_[id] = type; }
-  /// What a pointer type points to.
+  /// Returns the type that a pointer type points to.
   llvm::Type* pointee(Id pointer_type) const { return type(binary.definition(pointer_type)[1]); }
-  /// What a pointer points to.
+  /// Returns the type that a pointer value points to.
   llvm::Type* target_of(Id pointer) const { return pointee(binary.definition(pointer).type); }
 
-  /// A function or a label may be asked for before it has been read.
+  /// Returns an id's value. Functions and labels may be referred to before their definitions.
   llvm::Value* value(Id id);
   void define_value(Id id, llvm::Value* value) { values_[id] = value; }
   llvm::BasicBlock* block(Id label) { return llvm::cast<llvm::BasicBlock>(value(label)); }
   llvm::Constant* constant(Id id);
   uint64_t number(Id id);
-  /// From the one at `first` on.
+  /// Returns the statement's operands from index `first` on.
   Operands operands(const Statement& statement, size_t first = 0);
 
-  /// Calls the overload of one of OpenCL C's built-ins that takes such operands.
+  /// Calls the overload of an OpenCL C built-in that matches the operands.
   llvm::Value* call_builtin(const llvm::Twine& name, llvm::Type* result, const Operands& operands,
                             Sign sign = Sign::is_unsigned);
-  /// Calls a function of the library by its symbol.
+  /// Calls a function of the built-in library by its symbol.
   llvm::Value* call_symbol(const llvm::Twine& symbol, llvm::Type* result, const Operands& operands);
 
-  /// A private variable of the current function.
+  /// Adds an alloca to the current function.
   llvm::AllocaInst* allocate(llvm::Type* type);
   void begin_function(llvm::Function& function);
   llvm::Function& function() const { return *builder.GetInsertBlock()->getParent(); }
@@ -73,16 +73,16 @@ class Reader {
   llvm::Module& module;
   std::span<const SpecConstant> specialized;
   llvm::IRBuilder<llvm::TargetFolder> builder;
-  std::vector<std::function<void()>> at_function_end;  ///< For what needs all of its blocks.
+  std::vector<std::function<void()>> at_function_end;  ///< Work that needs all of the function's blocks.
 
  private:
   llvm::DenseMap<Id, llvm::Type*> types_;
   llvm::DenseMap<Id, llvm::Value*> values_;
-  llvm::DenseMap<Id, llvm::Value*> prologue_values_;  ///< Those of the module that take code to make.
-  std::map<std::string, std::string> overloads_;      ///< The symbol for each call that has been resolved.
+  llvm::DenseMap<Id, llvm::Value*> prologue_values_;  ///< Module-scope values that each function must emit.
+  std::map<std::string, std::string> overloads_;      ///< Caches the symbol for each resolved call.
 };
 
-// Each is in the file of its name.
+// Each of these is defined in the file of its name.
 void add_arithmetic_rules(Rules& rules);
 void add_atomic_rules(Rules& rules);
 void add_composite_rules(Rules& rules);
@@ -97,7 +97,7 @@ void add_opencl_std_rules(Rules& rules);
 void add_pipe_rules(Rules& rules);
 void add_type_rules(Rules& rules);
 
-/// A rule that passes the operands from `first` on to a built-in. Booleans travel as ints.
+/// Returns a rule that passes the operands from index `first` on to a built-in. Booleans are passed as ints.
 Rule builtin_rule(std::string name, Sign sign = Sign::is_unsigned, size_t first = 0);
 llvm::Value* call_with_ints_for_bools(Reader& reader, const llvm::Twine& name, llvm::Type* result,
                                       Operands operands, Sign sign);
@@ -108,22 +108,22 @@ bool has_attribute(const Binary& binary, Id parameter, spv::FunctionParameterAtt
 /// Gives a function or a variable its name and linkage.
 void apply_linkage(const Binary& binary, Id id, llvm::GlobalValue& value);
 bool is_imported(const Binary& binary, Id id);
-/// A private copy of a built-in variable, such as GlobalInvocationId.
+/// Emits a private copy of a built-in variable, such as GlobalInvocationId.
 llvm::Value* emit_builtin_variable(Reader& reader, const Statement& variable);
 llvm::Value* emit_constant_sampler(Reader& reader, const Statement& sampler);
 
-/// A kernel that calls a function. It takes the name from whatever has it.
+/// Creates a kernel that calls `function`. Any other value with that name is renamed.
 llvm::Function* wrap_as_kernel(Reader& reader, Id function, const llvm::Twine& name);
 void define_kernels(Reader& reader);
 
-/// Otherwise the scope is the work-group. Throws if it is neither.
+/// True for the sub-group scope, and false for the work-group scope. Throws ProgramError for any other.
 bool names_sub_group(Reader& reader, Id scope);
-/// "sub_group_" or "work_group_".
+/// Returns "sub_group_" or "work_group_".
 const char* group_prefix(Reader& reader, Id scope);
 
-/// Such as "uint4" and "image2d_t". For scalars, vectors and opaque types.
+/// Returns the OpenCL C name of a scalar, vector or opaque type, such as "uint4" or "image2d_t".
 std::string opencl_name(llvm::Type* type, Sign sign);
-/// "_rte" and so on.
+/// Returns the suffix for a rounding mode, such as "_rte".
 const char* rounding_suffix(uint32_t mode);
 
 inline unsigned width_of(const llvm::Type* type) {

@@ -1,4 +1,5 @@
-// This works on plain words, since SPIRV-Tools cannot parse a switch that stands before its selector.
+// The repairs work on raw words, since SPIRV-Tools cannot parse an OpSwitch that precedes its selector's
+// definition.
 #include "compiler/frontend/spirv/repairs.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -17,10 +18,10 @@ Op opcode_in(Words statement) { return Op{statement[0] & spv::OpCodeMask}; }
 uint32_t first_word(Op opcode, size_t length) {
   return length << spv::WordCountShift | static_cast<uint32_t>(opcode);
 }
-/// Zero, which is no id, beyond the statement's end.
+/// Returns one word of a statement, or zero, which is never an id, if the statement is too short.
 uint32_t word_at(Words statement, size_t index) { return index < statement.size() ? statement[index] : 0; }
 
-/// Empty if the lengths do not add up.
+/// Splits words into statements. Returns nothing if the statements' lengths are inconsistent.
 std::vector<Words> raw_statements(Words words) {
   std::vector<Words> statements;
   while (!words.empty()) {
@@ -32,7 +33,7 @@ std::vector<Words> raw_statements(Words words) {
   return statements;
 }
 
-/// A function's blocks.
+/// Sorts a function's blocks so that each follows its dominators.
 class BlockOrder {
  public:
   explicit BlockOrder(RawStatements body) {
@@ -45,7 +46,7 @@ class BlockOrder {
     }
   }
 
-  /// In reverse post-order, and then those that nothing reaches.
+  /// Returns the blocks in reverse post-order, followed by the unreachable ones.
   std::vector<RawStatements> sorted() const {
     std::vector<RawStatements> order;
     std::vector<bool> seen(blocks_.size());
@@ -68,7 +69,8 @@ class BlockOrder {
   }
 
  private:
-  /// Empty unless every `step`th word from `first` to the last is a label.
+  /// Returns the blocks named by every `step`th word from `first` on, or nothing if one of those words is not
+  /// a label.
   llvm::SmallVector<size_t> labels_in(Words statement, size_t first, size_t step) const {
     llvm::SmallVector<size_t> found;
     for (size_t index = first; index + 1 < statement.size() + step; index += step) {
@@ -84,7 +86,7 @@ class BlockOrder {
       if (opcode_in(statement) == Op::OpBranch) return labels_in(statement, 1, 1);
       if (opcode_in(statement) == Op::OpBranchConditional) return labels_in(statement.take_front(4), 2, 1);
       if (opcode_in(statement) != Op::OpSwitch) continue;
-      // A case's value has one word or two.
+      // An OpSwitch case's literal has one or two words.
       const auto narrow = labels_in(statement, 2, 2);
       return narrow.empty() ? labels_in(statement, 2, 3) : narrow;
     }
@@ -95,7 +97,8 @@ class BlockOrder {
   std::map<Id, size_t> numbers_;
 };
 
-/// LLVM's has a value for each edge, and SPIR-V's for each parent.
+/// Appends a phi without its duplicate predecessors. LLVM's phis have an entry for each edge, but SPIR-V's
+/// must not.
 void append_phi(std::vector<uint32_t>& words, Words phi) {
   const size_t start = words.size();
   llvm::append_range(words, phi.take_front(3));
@@ -135,7 +138,7 @@ std::set<Id> interface_variables(RawStatements statements, uint32_t version) {
 }
 
 void append_entry_point(std::vector<uint32_t>& words, Words entry, const std::set<Id>& variables) {
-  // The name starts in the fourth word, and ends in the first whose last byte is zero.
+  // The entry point's name starts in the fourth word, and ends in the first word whose last byte is zero.
   size_t name_end = 3;
   while (word_at(entry, name_end) >> 24 != 0) ++name_end;
   const size_t length = name_end + 1 + variables.size();

@@ -12,7 +12,7 @@ class Module;
 
 namespace weft {
 
-/// Checks that the device takes the module, and lists its specialisation constants.
+/// Checks that the device supports the module, and lists its specialisation constants.
 std::vector<SpecConstant> inspect_spirv(const SpirvRequest& request);
 
 std::unique_ptr<llvm::Module> read_spirv(const SpirvRequest& request, llvm::LLVMContext& context);

@@ -35,7 +35,7 @@ Type* struct_type(Reader& reader, const Statement& type) {
                                reader.binary.has(type.result, Decoration::CPacked));
 }
 
-/// Clang's types have the same parameters as SPIR-V's.
+/// Clang's image types have the same parameters as SPIR-V's.
 Type* image_type(Reader& reader, const Statement& type) {
   const spv::Dim dimensions{type[1]};
   const bool is_known = dimensions == spv::Dim::Dim1D || dimensions == spv::Dim::Dim2D ||
