@@ -93,10 +93,10 @@ PURE bool __weft_scans_by_sub_groups(void);
 PURE bool __weft_has_aligned_pixels(void);
 
 #define DECLARE_ESTIMATE(type) PURE type __weft_rsqrt_estimate_##type(type x);
-#define DECLARE_ESTIMATES(type)                                                                           \
-  DECLARE_ESTIMATE(type)                                                                                  \
-  DECLARE_ESTIMATE(type##2) DECLARE_ESTIMATE(type##3) DECLARE_ESTIMATE(type##4) DECLARE_ESTIMATE(type##8) \
-      DECLARE_ESTIMATE(type##16)
+#define DECLARE_ESTIMATES(type) \
+  DECLARE_ESTIMATE(type)        \
+  DECLARE_ESTIMATE(type##2)     \
+  DECLARE_ESTIMATE(type##3) DECLARE_ESTIMATE(type##4) DECLARE_ESTIMATE(type##8) DECLARE_ESTIMATE(type##16)
 DECLARE_ESTIMATES(float)
 DECLARE_ESTIMATES(double)
 #undef DECLARE_ESTIMATES

@@ -49,7 +49,9 @@ Capabilities nvptx_capabilities(const Target& target) {
 
 }  // namespace
 
-Language Capabilities::language() const { return {target.address_bits(), features, settings().opencl_version}; }
+Language Capabilities::language() const {
+  return {target.address_bits(), features, settings().opencl_version};
+}
 
 Capabilities capabilities_of(const Target& target) {
   switch (target.isa) {

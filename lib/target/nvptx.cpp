@@ -20,8 +20,8 @@ constexpr Architecture architectures[] = {{90, 11080, 78}, {80, 11000, 70}, {75,
 std::optional<Target> target_for(int capability, int cuda_release) {
   for (const Architecture& known : architectures) {
     if (known.capability <= capability && known.cuda_release <= cuda_release)
-      return Target{Isa::nvptx, Os::none,
-                    {concat("sm_", known.capability), concat("ptx", known.ptx_version)}};
+      return Target{
+          Isa::nvptx, Os::none, {concat("sm_", known.capability), concat("ptx", known.ptx_version)}};
   }
   return std::nullopt;
 }
