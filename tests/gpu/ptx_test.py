@@ -14,7 +14,7 @@ from pathlib import Path
 BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
 WORKLOADS = Path(__file__).resolve().parents[2] / "bench" / "workloads"
 # Matches the sources to skip: they include temporary headers, need a CPU-only feature, or are meant to be rejected.
-SKIPPED_SOURCES = re.compile(r"#\s*include|intel_req|too_wide")
+SKIPPED_SOURCES = re.compile(r"#\s*include|intel_req|too_wide|#ifndef \w+\n#error")
 CALLS_EVERY_BUILTIN = "kernel void k100("
 
 
