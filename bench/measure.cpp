@@ -231,7 +231,8 @@ class Workload {
         std::memcpy(&a, &got[count * sizeof a], sizeof a);
         std::memcpy(&b, &want[count * sizeof a], sizeof a);
         const double allowed = check.tolerance * std::max(1.0, std::abs(double(b)));
-        outliers += a != b && !(allowed > 0 && std::abs(double(a) - double(b)) <= allowed);
+        const bool is_close = allowed > 0 && std::abs(double(a) - double(b)) <= allowed;
+        outliers += a != b && !is_close;
       }
     });
     return outliers <= check.outlier_share * count;
