@@ -11,6 +11,9 @@
 #define __OPENCL_C_VERSION__ 310
 #endif
 
+// `__attribute__((weft_gang_width(8)))` on a kernel. The front end reads the annotation.
+#define weft_gang_width(width) annotate("weft.gang_width", (unsigned long)(width))
+
 #define __WEFT_BUILTIN __attribute__((overloadable, convergent))
 #define __WEFT_PURE_BUILTIN __attribute__((overloadable, const))
 

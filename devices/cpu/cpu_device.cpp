@@ -90,6 +90,7 @@ Ref<Device> make_cpu_device() {
       .vector_bytes = processor.target.vector_unit().bits / 8,
       .preferred_group_multiple = size_t{2} * capabilities.sub_groups.usual,
       .specializes_on_buffer_sizes = true,
+      .takes_advice = true,
   };
   return new CpuDevice(properties, std::move(capabilities), topology.units());
 }

@@ -1,11 +1,13 @@
 #include "cpu/launch.h"
 
 #include "cpu/cpu_kernel.h"
+#include "cpu/duel.h"
 #include "cpu/fault.h"
 #include "cpu/start_workers.h"
 #include "cpu/workspace.h"
 #include "protocol/printf.h"
 #include "runtime/device/output.h"
+#include "runtime/programs/background.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"
 #include "support/float_mode.h"
@@ -34,10 +36,7 @@ uint64_t address_bits_of(const void* address) { return reinterpret_cast<uintptr_
 class Run {
  public:
   Run(const Launch& launch, Workers& workers, size_t max_workers)
-      : launch_(launch),
-        entry_(static_cast<const CpuKernel&>(launch.variant->loaded()).entry()),
-        workers_(workers),
-        max_workers_(max_workers) {}
+      : launch_(launch), workers_(workers), max_workers_(max_workers) {}
 
   void run() {
     Allocation output;
@@ -45,6 +44,10 @@ class Run {
       output = Allocation(launch_.printf_bytes, printf_alignment);
       reset_printf_buffer({output.data(), output.size()});
     }
+    Contest& contest = launch_.variant->contest();
+    const std::optional<double> expected = launch_.variant->expected_nanoseconds(item_count(launch_.range));
+    const bool is_tuned = !expected || *expected >= hand_off_nanoseconds || waits_for_every_variant();
+    pair_ = is_tuned ? contest.begin_launch() : Contest::Pair{&contest.champion()};
     CheckRecord checks{.argument_sizes = address_bits_of(launch_.argument_sizes.data())};
     for_each_box(launch_.range, [&](LaunchRecord& record) {
       record.check_record = address_bits_of(&checks);
@@ -53,10 +56,14 @@ class Run {
       record.printf_buffer = address_bits_of(output.data());
       record.child_queue = address_bits_of(launch_.child_queue);
       record.local_bytes = launch_.local_bytes;
-      record.scratch_bytes = launch_.variant->code().scratch_bytes(record.local_size);
+      record.scratch_bytes = pair_.champion->code.scratch_bytes(record.local_size);
+      if (pair_.challenger != nullptr)
+        record.scratch_bytes =
+            std::max(record.scratch_bytes, pair_.challenger->code.scratch_bytes(record.local_size));
       run_box(record);
     });
     launch_.variant->record(item_count(launch_.range), nanoseconds_);
+    if (is_tuned) contest.end_launch(pair_, nanoseconds_, scores_[0], scores_[1]);
     if (launch_.printf_bytes != 0) print_kernel_output({output.data(), output.size()});
     if (checks.has_fault != 0) report_fault(launch_, checks);
   }
@@ -69,7 +76,7 @@ class Run {
         static_cast<double>(record.local_size[0] * record.local_size[1] * record.local_size[2]);
     std::optional<double> each = launch_.variant->expected_nanoseconds(group_items);
     if (each && *each * static_cast<double>(groups.end) < hand_off_nanoseconds &&
-        !launch_.variant->code().may_wait) {
+        !launch_.variant->code().may_wait && pair_.challenger == nullptr) {
       groups.first = run_while_quick(record, groups.end);
       if (groups.first == groups.end) return;
       each.reset();
@@ -78,16 +85,22 @@ class Run {
     const size_t workers = std::min(max_workers_, groups.end - groups.first);
     const double least_piece = each ? least_piece_nanoseconds / std::max(*each, 1.0) : 1;
     Pieces pieces(groups, workers, launch_.variant->code().may_wait ? 1 : static_cast<size_t>(least_piece));
+    Duel duel(pair_, record, each);
     const auto run_pieces = [&](size_t worker) {
       std::optional<IndexRange> piece = pieces.next(worker);
       if (!piece) return;
       const Workspace space(record.local_bytes, record.scratch_bytes);
-      const DefaultFloatMode mode;
+      const DefaultFloatMode mode(launch_.variant->code().flushes_denormals);
       const uint64_t start = now();
-      for (; piece; piece = pieces.next(worker))
-        entry_(&record, space.local_memory(), space.scratch(), piece->first, piece->end);
+      for (; piece; piece = pieces.next(worker)) duel.run(*piece, space.local_memory(), space.scratch());
       nanoseconds_ += now() - start;
     };
+    run_on_workers(workers, run_pieces);
+    scores_[0] += duel.score(false);
+    scores_[1] += duel.score(true);
+  }
+
+  void run_on_workers(size_t workers, const std::function<void(size_t)>& run_pieces) {
     const uint64_t stack_bytes = launch_.variant->code().stack_bytes;
     if (stack_bytes <= small_stack_bytes) return workers_.run(workers, run_pieces);
 
@@ -104,12 +117,13 @@ class Run {
   /// there if that was slow: a kernel that was short last time may have more work now.
   size_t run_while_quick(const LaunchRecord& record, size_t count) {
     const Workspace space(record.local_bytes, record.scratch_bytes);
-    const DefaultFloatMode mode;
+    const DefaultFloatMode mode(launch_.variant->code().flushes_denormals);
+    const KernelEntry entry = static_cast<const CpuKernel&>(*pair_.champion->loaded).entry();
     const uint64_t start = now();
     size_t done = count / 16 + 1;
-    entry_(&record, space.local_memory(), space.scratch(), 0, done);
+    entry(&record, space.local_memory(), space.scratch(), 0, done);
     if (done < count && static_cast<double>(now() - start) < hand_off_nanoseconds) {
-      entry_(&record, space.local_memory(), space.scratch(), done, count);
+      entry(&record, space.local_memory(), space.scratch(), done, count);
       done = count;
     }
     nanoseconds_ += now() - start;
@@ -117,7 +131,8 @@ class Run {
   }
 
   const Launch& launch_;
-  KernelEntry entry_;
+  Contest::Pair pair_;
+  std::array<Score, 2> scores_;
   Workers& workers_;
   size_t max_workers_;
   std::atomic<uint64_t> nanoseconds_ = 0;  ///< Summed over the threads.

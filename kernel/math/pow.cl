@@ -19,10 +19,16 @@ INLINE gentype power(gentype x, Pair y, bool has_low) {
   return times_exp(K(1), (Pair){clamped(product.high, -EXP_LIMIT, EXP_LIMIT), usable_low});
 }
 
+/// Returns x^n for n of 2, 3 or 4.
+INLINE gentype small_power(gentype x, gentype n) {
+  const gentype square = x * x;
+  return square * (n == K(2) ? K(1) : n == K(3) ? x : square);
+}
+
 OVERLOAD gentype powr(gentype x, gentype y) { return power(x, (Pair){y, K(0)}, false); }
 
 OVERLOAD gentype pow(gentype x, gentype y) {
-  if (!ANY(y != K(2))) return x * x;
+  if (!ANY((y != K(2)) & (y != K(3)) & (y != K(4)))) return small_power(x, y);
   gentype result = power(magnitude(x), (Pair){y, K(0)}, false);
   if (UNLIKELY_ANY(!(x > K(0)) | is_nan(result))) {
     result = (y == K(0)) | (x == K(1)) | ((x == K(-1)) & is_infinite(y)) ? K(1) : result;
@@ -41,7 +47,7 @@ INLINE Pair to_exact_pair(intn n) {
 }
 
 OVERLOAD gentype pown(gentype x, intn exponent) {
-  if (!ANY(exponent != 2)) return x * x;
+  if (!ANY((exponent < 2) | (exponent > 4))) return small_power(x, CONVERT(gentype, exponent));
   const igentype n = CONVERT(igentype, exponent);
   const gentype result =
       flip_sign(power(magnitude(x), to_exact_pair(exponent), BITS(TYPE) == 32), sign_of(x) & sign_if_odd(n));

@@ -5,37 +5,6 @@ find_path(WEFT_SPIRV_HEADERS spirv-tools/libspirv.hpp REQUIRED)
 # All the parts together, for the tests of passes.
 add_library(weft_compiler_parts INTERFACE)
 
-# Gives a target the options that all of the compiler's sources share.
-function(compile_as_compiler target)
-  target_link_libraries(${target} PUBLIC weft_protocol weft_llvm)
-  # Nearly all of a kernel's compile time is spent inside LLVM, so optimising this code further gains nothing.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-  # Each unity batch pays again for LLVM's headers, so a part is a single batch.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT precompiles)
-    return()
-  endif()
-  # ccache caches the use of a precompiled header only with these two settings.
-  target_compile_options(${target} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
-  if(CMAKE_CXX_COMPILER_LAUNCHER)
-    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
-                 "${CMAKE_COMMAND}" -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CMAKE_CXX_COMPILER_LAUNCHER})
-  endif()
-endfunction()
-
-# The parts share a precompiled header of LLVM's commonest headers. A build without unity batches does not use
-# it, and so shows when a file lacks an include.
-if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(precompiles TRUE)
-  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-  add_library(weft_precompiled_llvm OBJECT "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
-  compile_as_compiler(weft_precompiled_llvm)
-  target_precompile_headers(weft_precompiled_llvm PRIVATE
-    <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ScalarEvolution.h> <llvm/Analysis/ValueTracking.h>
-    <llvm/IR/DebugInfoMetadata.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h>
-    <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h> <map> <set> <variant>)
-endif()
-
 # compiler_part(NAME [FOLDER folder] [USES part...] [LIBRARIES library...])
 #
 # Makes the files in one folder, without its subfolders, the static library weft_compiler_NAME, where slashes
@@ -56,11 +25,11 @@ function(compiler_part name)
   if(sources)
     add_library(${target} STATIC ${sources})
     target_include_directories(${target} PUBLIC "${include_folder}")
-    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
-    compile_as_compiler(${target})
-    if(precompiles)
-      target_precompile_headers(${target} REUSE_FROM weft_precompiled_llvm)
-    endif()
+    target_link_libraries(${target} PUBLIC weft_protocol weft_llvm PRIVATE ${arg_LIBRARIES})
+    # Nearly all of a kernel's compile time is spent inside LLVM, so optimising this code further gains nothing.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    # Each unity batch pays again for LLVM's headers, so a part is a single batch.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   else()
     add_library(${target} INTERFACE)
     target_include_directories(${target} INTERFACE "${include_folder}")
@@ -91,12 +60,14 @@ compiler_part(codegen USES ir)
 
 compiler_part(cpu/analysis USES ir)
 compiler_part(cpu/plan USES ir cpu/analysis)
+compiler_part(cpu/tile USES ir cpu/analysis)
 compiler_part(cpu/widen USES ir cpu/analysis)
 compiler_part(cpu/groups USES ir cpu/analysis)
 compiler_part(cpu/tune USES ir cpu/analysis)
 compiler_part(cpu/link USES ir builtins)
 compiler_part(cpu/isa USES ir codegen cpu/link)
-compiler_part(cpu USES ir program debug_info backend item cpu/analysis cpu/plan cpu/widen cpu/groups cpu/tune cpu/isa)
+compiler_part(cpu USES ir program debug_info backend item cpu/analysis cpu/plan cpu/tile cpu/widen cpu/groups cpu/tune
+                       cpu/isa)
 
 compiler_part(simt USES ir debug_info backend item)
 compiler_part(nvptx USES ir builtins program debug_info backend item codegen simt)
@@ -118,6 +89,5 @@ foreach(bits IN LISTS WEFT_ADDRESS_BITS)
   list(APPEND embedded_paths "WEFT_BUILTINS_${bits}=\"${archive}\"")
 endforeach()
 set_source_files_properties(builtins/embedded.cpp PROPERTIES OBJECT_DEPENDS "${embedded_files}"
-                                                             COMPILE_DEFINITIONS "${embedded_paths}"
-                                                             SKIP_PRECOMPILE_HEADERS ON)
+                                                             COMPILE_DEFINITIONS "${embedded_paths}")
 add_dependencies(weft_compiler_builtins weft_builtins)

@@ -42,13 +42,15 @@ struct BackendTraits {
   uint32_t fixed_sub_group_size = 0;
   /// True if the back end supports -g, checked launches and remarks. Otherwise they are ignored.
   bool supports_debugging = false;
+  /// True if subroutines (ir/subroutine.h) and the code for printf may stay calls.
+  bool keeps_calls = false;
 };
 
 /// The result of the first stage.
 struct WorkItem {
   /// Does all the work of one work-item. It takes the kernel's arguments, and calls only LLVM intrinsics,
-  /// primitives and the built-in library's RARE functions. It is not optimised yet. Its barriers, fences and
-  /// atomic operations have scopes, as ir/memory_scopes.h describes.
+  /// primitives, the built-in library's RARE functions and what `keeps_calls` allows. It is not optimised
+  /// yet. Its barriers, fences and atomic operations have scopes, as ir/memory_scopes.h describes.
   llvm::Function* function = nullptr;
   KernelSignature signature;
   const llvm::DILocation* first_line = nullptr;  ///< The kernel's position, if the module has line tables.

@@ -92,6 +92,7 @@ struct GenerateRequest {
   std::string kernel;
   Target target;
   Specialization specialization;
+  Tuning tuning = {};
   uint32_t gang_width = 0;  ///< Zero lets the compiler choose.
   std::string dump_folder;  ///< If not empty, the IR after each stage and the assembly are written there.
   bool wants_assembly = false;
@@ -99,8 +100,8 @@ struct GenerateRequest {
   Effort effort = Effort::full;
   bool verifies_stages = false;  ///< Verify the IR after every stage, not only after the last.
 
-  WEFT_FIELDS(bitcode, kernel, target, specialization, gang_width, dump_folder, wants_assembly, wants_remarks,
-              effort, verifies_stages)
+  WEFT_FIELDS(bitcode, kernel, target, specialization, tuning, gang_width, dump_folder, wants_assembly,
+              wants_remarks, effort, verifies_stages)
 };
 
 using Request = std::variant<CompileRequest, LinkRequest, GenerateRequest, SpirvRequest>;

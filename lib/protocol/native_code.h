@@ -1,6 +1,9 @@
 // A *variant* is a kernel's native code together with the facts about a launch that the code relies on.
 #pragma once
 
+#include <bit>
+#include <optional>
+
 #include "protocol/signature.h"
 
 namespace weft {
@@ -19,6 +22,39 @@ inline constexpr uint64_t small_buffer_limit = uint64_t{1} << 31;
 /// The alignment that lets a GPU merge adjacent loads and stores.
 inline constexpr unsigned pointer_alignment = 16;
 
+/// A way to run a launch's work-items in another order, which the kernel cannot observe. If several apply,
+/// the first is taken.
+enum class Rearrangement : uint8_t {
+  merge_groups,   ///< See Specialization::merged_size.
+  lanes_along_y,  ///< See Specialization::lane_dimension.
+  lanes_along_z,
+  tall_tiles,  ///< See Tile.
+  wide_tiles,
+};
+
+struct Rearrangements {
+  uint8_t bits = 0;
+
+  void add(Rearrangement one, bool condition = true) {
+    if (condition) bits |= 1U << static_cast<unsigned>(one);
+  }
+  std::optional<Rearrangement> first_shared_with(Rearrangements others) const {
+    const unsigned shared = bits & others.bits;
+    return shared == 0 ? std::nullopt : std::optional(static_cast<Rearrangement>(std::countr_zero(shared)));
+  }
+
+  bool operator==(const Rearrangements&) const = default;
+  WEFT_FIELDS(bits)
+};
+
+/// A *tile* is a large work-group whose gangs take turns in a long loop, so that they share the cache. Only a
+/// kernel that cannot observe its work-groups runs in tiles.
+enum class Tile : uint8_t {
+  none,
+  tall,  ///< Many rows, which share the loads that do not depend on y, as in a matrix product.
+  wide,  ///< One long row, so that a loop down the columns of a matrix reads memory in long runs.
+};
+
 /// The facts that hold in every launch that a variant serves. The default values promise nothing.
 struct Specialization {
   std::array<uint32_t, 3> local_size{};  ///< Zeros if the variant serves any local size.
@@ -26,14 +62,19 @@ struct Specialization {
   bool zero_offset = false;
   bool small_ids = false;  ///< In each dimension, the offset plus the global size is below small_id_limit.
   bool small_buffers = false;  ///< Each pointer argument's buffer is smaller than small_buffer_limit.
-  /// The kernel was enqueued with work-groups of one work-item, which the runtime has merged into larger
-  /// groups.
-  bool merged_groups = false;
+  /// Nonzero if the kernel was enqueued with work-groups of this size, which it only queries, and the runtime
+  /// has replaced them with other groups. It is in the kernel's dimensions, whatever `lane_dimension` is.
+  std::array<uint32_t, 3> merged_size{};
   bool aligned_pointers = false;  ///< Every pointer argument is a multiple of pointer_alignment.
   uint32_t sub_group_size = 0;    ///< A power of two up to 128. Required if the kernel uses sub-groups.
   /// The kernel's dimension that is exchanged with dimension 0, here and in the launch record. Lanes and
   /// consecutive work-groups always lie along the launch record's dimension 0.
   uint32_t lane_dimension = 0;
+  Tile tile = Tile::none;
+  /// The last tile in x or y extends past the global size. Its surplus work-items must do nothing.
+  bool padded = false;
+  /// The rearrangements that the launch permits. If the compiler advises one of them, it generates no code.
+  Rearrangements permitted = {};
   /// Pointer arguments whose memory the kernel cannot reach through any other argument.
   std::vector<uint32_t> disjoint_arguments;
   // The next two are only hints.
@@ -42,10 +83,12 @@ struct Specialization {
   std::vector<KnownArgument> known_arguments;
   bool checked = false;  ///< Check accesses and barriers. The launch must have a CheckRecord.
 
+  bool has_merged_groups() const { return merged_size[0] != 0; }
+
   bool operator==(const Specialization&) const = default;
-  WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, small_buffers, merged_groups,
-              aligned_pointers, sub_group_size, lane_dimension, disjoint_arguments, large_arguments,
-              exceeds_cache, known_arguments, checked)
+  WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, small_buffers, merged_size,
+              aligned_pointers, sub_group_size, lane_dimension, tile, padded, permitted, disjoint_arguments,
+              large_arguments, exceeds_cache, known_arguments, checked)
 };
 
 /// Returns the facts that hold in most launches: uniform groups, no offset, and disjoint buffers.
@@ -62,6 +105,26 @@ struct Remark {
   WEFT_FIELDS(file, line, text)
 };
 
+/// Overrides the planner's choices for a variant. Every tuning gives the same results, bit for bit.
+struct Tuning {
+  uint32_t lanes = 0;  ///< The gang's lanes in x. Zero lets the planner choose the gang.
+  uint32_t rows = 1;
+  bool uses_gathers = true;  ///< False replaces gather and scatter instructions with an access for each lane.
+  bool cuts_loops = true;    ///< False leaves the loops of a Tile whole.
+  bool combines_atomics = true;
+
+  bool operator==(const Tuning&) const = default;
+  WEFT_FIELDS(lanes, rows, uses_gathers, cuts_loops, combines_atomics)
+};
+
+/// Another way to compile a variant, which only a measurement can rank.
+struct Rival {
+  Tuning tuning;
+  bool is_promising = false;  ///< It may be several times faster, not just somewhat.
+
+  WEFT_FIELDS(tuning, is_promising)
+};
+
 /// The compiled code of one variant.
 struct NativeCode {
   Bytes library;         ///< A shared object that imports nothing, or for a GPU the text of a PTX module.
@@ -75,16 +138,16 @@ struct NativeCode {
   uint64_t scratch_bytes_per_gang = 0;
   /// The integer arguments that would give better code as `known_arguments`.
   std::vector<uint32_t> arguments_worth_knowing;
-  /// If not zero, the code would be much faster with this Specialization::lane_dimension.
-  uint32_t better_lane_dimension = 0;
-  /// The code is scalar only because its groups have one work-item. See Specialization::merged_groups.
-  bool wants_larger_groups = false;
-
+  /// The rearrangements that would make the kernel much faster. If the request permitted one of them, then
+  /// `library` is empty.
+  Rearrangements advice = {};
+  std::vector<Rival> rivals;  ///< Those that have not been measured yet, in the order in which to try them.
   /// A proved bound on the IR instructions that one work-item executes, if there is one.
   std::optional<uint64_t> most_instructions;
   /// The optional transformations that changed the kernel, for the log.
   std::vector<std::string> transformations;
 
+  bool flushes_denormals = false;  ///< A CPU should run it in flush-to-zero mode.
   bool has_debug_info = false;
   // For checked code: the position and description of each check, and the name of each object.
   std::vector<Remark> check_sites;
@@ -97,8 +160,8 @@ struct NativeCode {
   }
 
   WEFT_FIELDS(library, entry, assembly, remarks, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
-              scratch_bytes_per_gang, arguments_worth_knowing, better_lane_dimension, wants_larger_groups,
-              most_instructions, transformations, has_debug_info, check_sites, checked_objects)
+              scratch_bytes_per_gang, arguments_worth_knowing, advice, rivals, most_instructions,
+              transformations, flushes_denormals, has_debug_info, check_sites, checked_objects)
 };
 
 }  // namespace weft

@@ -21,7 +21,7 @@ constexpr Switch switches[] = {
     {"-cl-single-precision-constant", compiling, "-cl-single-precision-constant"},
     {"-cl-fp32-correctly-rounded-divide-sqrt", compiling, "-cl-fp32-correctly-rounded-divide-sqrt",
      &BuildOptions::exact_roots},
-    {"-cl-denorms-are-zero", compiling | linking},
+    {"-cl-denorms-are-zero", compiling | linking, {}, &BuildOptions::flushes_denormals},
     {"-cl-opt-disable", compiling, {}, &BuildOptions::opt_disable},
     {"-cl-strict-aliasing", compiling},
     {"-cl-uniform-work-group-size", compiling, "-cl-uniform-work-group-size", &BuildOptions::uniform_groups},

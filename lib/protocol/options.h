@@ -26,14 +26,15 @@ struct BuildOptions {
   bool debug = false;
   bool relaxed_math = false;
   bool exact_roots = false;  ///< -cl-fp32-correctly-rounded-divide-sqrt
+  bool flushes_denormals = false;
   bool uniform_groups = false;
   bool argument_info = false;
   bool create_library = false;
   bool enable_link_options = false;
 
   WEFT_FIELDS(clang_arguments, include_folders, language_version, language_for_clang, is_cpp, opt_disable,
-              debug, relaxed_math, exact_roots, uniform_groups, argument_info, create_library,
-              enable_link_options)
+              debug, relaxed_math, exact_roots, flushes_denormals, uniform_groups, argument_info,
+              create_library, enable_link_options)
 };
 
 /// Both throw InvalidOptions. White space separates options, unless it is in quotes or follows a backslash.

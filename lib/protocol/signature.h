@@ -50,6 +50,7 @@ struct KernelSignature {
   std::array<uint32_t, 3> required_local_size{};  ///< Zeros if the kernel requires none.
   uint32_t required_sub_group_size = 0;           ///< Zero if the kernel requires none.
   uint32_t required_sub_group_count = 0;          ///< Zero if it requires none. Only SPIR-V can require one.
+  uint32_t gang_width = 0;                        ///< From its weft_gang_width attribute, or else zero.
   uint64_t local_bytes = 0;          ///< The size of its `local` variables, which come first in local memory.
   uint64_t private_bytes = 0;        ///< For one work-item, before optimisation.
   bool needs_uniform_groups = true;  ///< The global size must be a multiple of the local size.
@@ -64,8 +65,9 @@ struct KernelSignature {
   bool needs_trial_compilation = false;
 
   WEFT_FIELDS(name, arguments, argument_block_bytes, attributes, required_local_size, required_sub_group_size,
-              required_sub_group_count, local_bytes, private_bytes, needs_uniform_groups, observes_groups,
-              cooperates, uses_sub_groups, uses_printf, enqueues, features, needs_trial_compilation)
+              required_sub_group_count, gang_width, local_bytes, private_bytes, needs_uniform_groups,
+              observes_groups, cooperates, uses_sub_groups, uses_printf, enqueues, features,
+              needs_trial_compilation)
 };
 
 /// A kernel without arguments that exists in every program with `variable_bytes`, but is not listed in

@@ -4,11 +4,11 @@
 
 namespace weft {
 
-/// Sets the thread's default floating-point mode (round to nearest, subnormals kept, no traps), and restores
-/// the application's mode when destroyed.
+/// Sets the thread's default floating-point mode (round to nearest, no traps, and subnormals kept unless
+/// `flush_to_zero`), and restores the application's mode when destroyed.
 class DefaultFloatMode {
  public:
-  DefaultFloatMode();
+  explicit DefaultFloatMode(bool flush_to_zero = false);
   DefaultFloatMode(const DefaultFloatMode&) = delete;
   ~DefaultFloatMode();
 

@@ -10,8 +10,6 @@
 namespace weft {
 namespace {
 
-constexpr uint64_t max_gang_width = 64;
-
 // Each `parse` returns false if the text is not a valid value.
 
 bool parse(std::string_view text, uint64_t& number) {

@@ -8,6 +8,9 @@ namespace weft {
 
 enum class LogLevel : uint8_t { off, error, info };
 
+/// The widest gang that a user may ask for.
+inline constexpr uint64_t max_gang_width = 64;
+
 /// The WEFT_* environment variables. docs/settings.md describes each.
 struct Settings {
   LogLevel log = LogLevel::off;

@@ -28,6 +28,7 @@ struct DeviceProperties {
   // Facts about a launch that give this device better code. Any other would only make more variants.
   bool specializes_on_buffer_sizes = false;
   bool specializes_on_alignment = false;
+  bool takes_advice = false;  ///< Its compiler may advise a Rearrangement.
 };
 
 /// One variant of a kernel, ready to run on the device that loaded it and on its sub-devices.

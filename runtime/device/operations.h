@@ -64,9 +64,10 @@ struct NDRange {
   Size3 offset{};
   Size3 global{1, 1, 1};
   Size3 local{1, 1, 1};
+  bool is_padded = false;  ///< See Specialization::padded. All groups are then whole.
 
   bool is_uniform() const {
-    return global[0] % local[0] == 0 && global[1] % local[1] == 0 && global[2] % local[2] == 0;
+    return is_padded || (global[0] % local[0] == 0 && global[1] % local[1] == 0 && global[2] % local[2] == 0);
   }
 };
 

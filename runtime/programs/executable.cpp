@@ -4,30 +4,10 @@
 #include <cstring>
 
 #include "abi/launch_record.h"
-#include "client/cache.h"
-#include "client/compiler.h"
 #include "runtime/programs/nd_range.h"
-#include "runtime/schedule/trace.h"
-#include "support/log.h"
 
 namespace weft {
 namespace {
-
-const NativeVariant* find_stored(const ProgramBinary& binary, const NativeVariant& wanted) {
-  const auto found = std::ranges::find_if(binary.variants,
-                                          [&](const NativeVariant& stored) { return stored.serves(wanted); });
-  return found == binary.variants.end() ? nullptr : &*found;
-}
-
-GenerateRequest request_for(const ProgramBinary& binary, const NativeVariant& wanted) {
-  return {.bitcode = binary.module.bitcode,
-          .kernel = wanted.kernel,
-          .target = wanted.target,
-          .specialization = wanted.specialization,
-          .gang_width = static_cast<uint32_t>(settings().gang_width),
-          .dump_folder = settings().dump_folder.string(),
-          .verifies_stages = settings().strict};
-}
 
 /// False if a variant of the kernel depends on something that cannot be guessed: an image format, a sampler
 /// or a sub-group size.
@@ -38,46 +18,13 @@ bool can_be_guessed(const KernelSignature& kernel) {
          });
 }
 
-std::string failure_of(const NativeVariant& wanted, const Reply& reply) {
-  return concat("cannot make code for the kernel '", wanted.kernel, "':\n", reply.log);
-}
-
-/// After an internal error in the compiler, retries with fewer optimisations, down to the effort `least`.
-Reply generate(const ProgramBinary& binary, const NativeVariant& wanted, Effort least) {
-  GenerateRequest request = request_for(binary, wanted);
-  Reply reply = ask_compiler(request);
-  for (const auto& [effort, kind] : {std::pair(Effort::scalar, "scalar"), {Effort::none, "unoptimised"}}) {
-    if (reply.outcome != Outcome::internal_error || effort > least || settings().strict) break;
-    log(LogLevel::error, failure_of(wanted, reply), "Trying ", kind, " code for it instead.");
-    request.effort = effort;
-    reply = ask_compiler(request);
-  }
-  return reply;
-}
-
-/// Takes the code from the program's binary if it is there, and otherwise compiles it.
-NativeCode code_for(const ProgramBinary& binary, const NativeVariant& wanted, Effort least) {
-  if (const NativeVariant* stored = find_stored(binary, wanted)) return stored->code;
-  Reply reply = generate(binary, wanted, least);
-  if (!reply.code) fail(CL_OUT_OF_RESOURCES, failure_of(wanted, reply));
-  return std::move(*reply.code);
-}
-
 }  // namespace
 
 Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> binary)
     : device_(device), binary_(std::move(binary)) {
   for (size_t i = 0; i < signature().kernels.size() + signature().blocks.size(); ++i) {
-    const KernelSignature& kernel = signature_of(i);
-    const auto compile = [program = binary_, &kernel, target = device.capabilities().target,
-                          name = device.properties().name](const Specialization& facts, Effort least) {
-      const TracedBuild traced(kernel.name, name);
-      return code_for(*program, {kernel.name, target, facts}, least);
-    };
-    const auto is_stored = [this, &kernel](const Specialization& facts) {
-      return find_stored(*binary_, {kernel.name, device_->capabilities().target, facts}) != nullptr;
-    };
-    kernels_.emplace_back(kernel, device, compile, is_stored);
+    kernels_.emplace_back(signature_of(i), device,
+                          std::make_shared<KernelSource>(source_of(signature_of(i).name)));
   }
 }
 
@@ -86,10 +33,9 @@ std::optional<std::string> Executable::trial_compile() const {
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const KernelSignature& kernel = signature_of(i);
     if (!kernel.needs_trial_compilation) continue;
-    NativeVariant wanted{kernel.name, device.target};
-    if (kernel.uses_sub_groups) wanted.specialization.sub_group_size = sub_group_size_on(device, kernel);
-    const Reply reply = generate(*binary_, wanted, Effort::none);
-    if (!reply.code) return failure_of(wanted, reply);
+    const Specialization facts{.sub_group_size =
+                                   kernel.uses_sub_groups ? sub_group_size_on(device, kernel) : 0};
+    if (std::optional<std::string> error = source_of(kernel.name).try_to_compile(facts)) return error;
   }
   return std::nullopt;
 }
@@ -97,10 +43,11 @@ std::optional<std::string> Executable::trial_compile() const {
 ProgramBinary Executable::binary() const {
   ProgramBinary binary = *binary_;
   for (size_t i = 0; i < kernels_.size(); ++i) {
+    const KernelSource source = source_of(signature_of(i).name);
     kernels_[i].for_each([&](const Variant& variant) {
-      NativeVariant native{signature_of(i).name, device_->capabilities().target, variant.specialization(),
-                           variant.code()};
-      if (find_stored(*binary_, native) == nullptr) binary.variants.push_back(std::move(native));
+      if (source.is_stored(variant.specialization())) return;
+      binary.variants.push_back({signature_of(i).name, device_->capabilities().target,
+                                 variant.specialization(), variant.contest().standings()});
     });
   }
   return binary;
@@ -119,18 +66,15 @@ void Executable::choose_variant(Launch& launch, size_t kernel, const Device& dev
   if (signature.uses_printf) launch.printf_bytes = device.limits().printf_bytes;
   initialize_variables();
   Variants& variants = kernels_[kernel];
-  const auto choose = [&](Grouping grouping) -> const NativeCode& {
+  for (Grouping grouping = grouping_of(signature);;) {
     launch.range = arrange(signature, grouping, range, device, facts);
     if (variants.is_empty()) speculate_on_other_kernels(kernel, range, facts);
     launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
-    return launch.variant->code();
-  };
-  const Grouping grouping = grouping_of(signature);
-  if (choose(grouping).may_wait && grouping == Grouping::free) {
     // A work-item that spins may be waiting for another of its group, so the groups matter after all.
-    choose(Grouping::observed);
-  } else {
-    while (rearrange(signature, range, device, launch.variant->code(), facts)) choose(grouping);
+    if (launch.variant->code().may_wait && grouping == Grouping::free)
+      grouping = Grouping::observed;
+    else if (!rearrange(launch.variant->code(), facts))
+      break;
   }
   launch.variant->log_once(signature.name);
 }
@@ -144,9 +88,8 @@ void Executable::speculate_on_other_kernels(size_t kernel, const NDRange& range,
     const size_t other = (kernel + i) % kernels_.size();
     if (kernels_[other].awaits_first_launch() && can_be_guessed(signature_of(other))) others.push_back(other);
   }
-  const NativeVariant first{signature_of(kernel).name, device_->capabilities().target, facts};
   if (others.empty() || !facts.large_arguments.empty() || !binary_->variants.empty() ||
-      CacheEntry(request_for(*binary_, first)).load())
+      source_of(signature_of(kernel).name).find(facts))
     return;
 
   for (const size_t other : others) {
@@ -178,11 +121,10 @@ void Executable::initialize_variables() {
     host_variables_ = std::move(zeros);
     variables_address_ = reinterpret_cast<uintptr_t>(host_variables_.data());
   }
-  const NativeVariant wanted{std::string(variable_initializer_kernel),
-                             device_->capabilities().target,
-                             {.local_size = {1, 1, 1}, .uniform_groups = true}};
-  auto initializer =
-      std::make_unique<Variant>(wanted.specialization, code_for(*binary_, wanted, Effort::none), *device_);
+  const Specialization facts{.local_size = {1, 1, 1}, .uniform_groups = true};
+  auto initializer = std::make_unique<Variant>(
+      variable_initializer_kernel, facts,
+      source_of(std::string(variable_initializer_kernel)).generate(facts, {}, Effort::none), *device_);
   device_->run_now(device_->prepare(
       Launch{.executable = shared_from_this(),
              .variant = initializer.get(),

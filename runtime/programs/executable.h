@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "protocol/binary.h"
-#include "runtime/programs/variants.h"
+#include "runtime/programs/kernel_source.h"
 
 namespace weft {
 
@@ -36,6 +36,8 @@ class Executable : public std::enable_shared_from_this<Executable> {
   void speculate_on_other_kernels(size_t kernel, const NDRange& range, const Specialization& facts);
   /// Allocates and initialises the program-scope variables, unless that has been done.
   void initialize_variables();
+  KernelSource source_of(std::string kernel) const { return {binary_, std::move(kernel), *device_}; }
+
   Ref<Device> device_;
   std::shared_ptr<const ProgramBinary> binary_;
   std::deque<Variants> kernels_;

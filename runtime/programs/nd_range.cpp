@@ -8,18 +8,26 @@ namespace {
 
 std::string to_text(const Size3& size) { return concat(size[0], "x", size[1], "x", size[2]); }
 
+/// Returns the number of work-items that the groups have in one dimension, with any padding.
+size_t covered_size(const NDRange& range, size_t dimension) {
+  return range.is_padded ? round_up(range.global[dimension], range.local[dimension])
+                         : range.global[dimension];
+}
+
 size_t largest_divisor(size_t size, size_t limit) {
   size_t divisor = std::min(size, limit);
   while (size % divisor != 0) --divisor;
   return divisor;
 }
 
-/// Whether the launch may run with Specialization::merged_groups.
+/// Whether the launch may run with a Specialization::merged_size.
 bool may_merge_groups(const KernelSignature& kernel, const NDRange& range, const DeviceProperties& device) {
   // With fewer groups than this, each is probably a long task, and merging them would leave cores idle.
   constexpr double least_items_per_unit = 64;
   const Size3 local = required_local_size(kernel) != Size3{} ? required_local_size(kernel) : range.local;
-  return local == Size3{1, 1, 1} && !kernel.cooperates &&
+  // Other kernels' groups are the device's to choose anyway.
+  const bool is_fixed = kernel.observes_groups || required_local_size(kernel) != Size3{};
+  return (local == Size3{1, 1, 1} || is_fixed) && !kernel.cooperates &&
          item_count(range) >= least_items_per_unit * device.compute_units;
 }
 
@@ -29,7 +37,54 @@ bool may_exchange(const KernelSignature& kernel, const NDRange& range, unsigned 
   // If the device chooses a local size that the kernel can observe, it must stay the one that
   // clGetKernelSuggestedLocalWorkSize reports.
   const bool is_chosen = range.local == Size3{} && required_local_size(kernel) == Size3{};
-  return dimension != 0 && range.global[dimension] >= least_lanes && !(kernel.observes_groups && is_chosen);
+  return range.global[dimension] >= least_lanes && !(kernel.observes_groups && is_chosen);
+}
+
+// A tile with fewer rows or columns than these gains nothing.
+constexpr size_t least_tall_side = 16;
+constexpr size_t least_wide_row = 256;
+
+/// Returns a tile's local size. Its sides are powers of two, so that few variants serve all global sizes.
+Size3 tile_size(Tile tile, const Size3& global, const DeviceProperties& device) {
+  const bool is_tall = tile == Tile::tall;
+  // A tall tile is four vectors of floats wide.
+  Size3 local = is_tall ? Size3{device.vector_bytes, 256, 1} : Size3{2048, 1, 1};
+  size_t groups = global[2];
+  for (size_t i = 0; i < 2; ++i) {
+    local[i] = std::min(local[i], std::bit_ceil(global[i]));
+    groups *= round_up(global[i], local[i]) / local[i];
+  }
+  // Smaller tiles balance the load better. A wide one loses more by being small.
+  size_t& side = local[is_tall ? 1 : 0];
+  for (; groups < (is_tall ? 4 : 2) * size_t{device.compute_units} &&
+         side > (is_tall ? least_tall_side : least_wide_row);
+       groups *= 2)
+    side /= 2;
+  return local;
+}
+
+/// Each rearrangement is made at most once, and in the order of the enumeration.
+Rearrangements permitted_rearrangements(const KernelSignature& kernel, Grouping grouping,
+                                        const NDRange& range, const DeviceProperties& device,
+                                        const Specialization& facts) {
+  using enum Rearrangement;
+  Rearrangements permitted;
+  if (facts.tile != Tile::none || !device.takes_advice) return permitted;
+  if (facts.lane_dimension == 0) {
+    permitted.add(merge_groups, !facts.has_merged_groups() && facts.uniform_groups &&
+                                    may_merge_groups(kernel, range, device));
+    permitted.add(lanes_along_y, may_exchange(kernel, range, 1));
+    permitted.add(lanes_along_z, may_exchange(kernel, range, 2));
+  }
+  const bool is_free =
+      facts.has_merged_groups() || (grouping == Grouping::free && required_local_size(kernel) == Size3{});
+  if (is_free && facts.small_ids) {
+    Size3 global = range.global;
+    std::swap(global[0], global[facts.lane_dimension]);
+    permitted.add(tall_tiles, global[0] >= least_tall_side && global[1] >= least_tall_side);
+    permitted.add(wide_tiles, global[0] >= least_wide_row);
+  }
+  return permitted;
 }
 
 }  // namespace
@@ -67,45 +122,53 @@ size_t choose_side(size_t size, size_t limit, size_t least, bool must_divide) {
   return must_divide ? largest_divisor(size, limit) : std::min(size, std::bit_floor(limit));
 }
 
-NDRange arrange(const KernelSignature& kernel, Grouping grouping, NDRange range, const Device& device,
-                Specialization& facts) {
-  const bool is_required = required_local_size(kernel) != Size3{} && !facts.merged_groups;
+NDRange arrange(const KernelSignature& kernel, Grouping grouping, const NDRange& enqueued,
+                const Device& device, Specialization& facts) {
+  NDRange range = enqueued;
+  const bool is_required = required_local_size(kernel) != Size3{} && !facts.has_merged_groups();
   if (is_required) range.local = required_local_size(kernel);
-  const bool is_free = range.local == Size3{} || grouping == Grouping::free || facts.merged_groups;
+  const bool is_free = range.local == Size3{} || grouping == Grouping::free || facts.has_merged_groups();
   for (Size3* sizes : {&range.offset, &range.global, &range.local})
     std::swap((*sizes)[0], (*sizes)[facts.lane_dimension]);
-  if (is_free && !is_required)
+  if (facts.tile != Tile::none) {
+    range.local = tile_size(facts.tile, range.global, device.properties());
+    facts.padded = range.is_padded = !range.is_uniform();
+  } else if (is_free && !is_required) {
     range.local =
         device.choose_local_size(range, kernel.needs_uniform_groups && grouping == Grouping::observed);
+  }
 
   facts.uniform_groups = range.is_uniform();
   facts.zero_offset = range.offset == Size3{};
   facts.small_ids = true;
   for (size_t i = 0; i < 3; ++i) {
     facts.local_size[i] = facts.uniform_groups ? range.local[i] : 0;
-    facts.small_ids &= range.offset[i] + range.global[i] < small_id_limit;
+    const size_t size = covered_size(range, i);
+    facts.small_ids &= range.offset[i] + size < small_id_limit;
   }
+  facts.permitted = permitted_rearrangements(kernel, grouping, enqueued, device.properties(), facts);
   return range;
 }
 
-bool rearrange(const KernelSignature& kernel, const NDRange& range, const Device& device,
-               const NativeCode& code, Specialization& facts) {
-  if (facts.lane_dimension != 0) return false;
-  if (!facts.merged_groups && code.wants_larger_groups &&
-      may_merge_groups(kernel, range, device.properties())) {
-    facts.merged_groups = true;
-    return true;
+bool rearrange(const NativeCode& code, Specialization& facts) {
+  const std::optional<Rearrangement> advised = code.advice.first_shared_with(facts.permitted);
+  if (!advised) return false;
+  switch (*advised) {
+    case Rearrangement::merge_groups: facts.merged_size = facts.local_size; break;
+    case Rearrangement::lanes_along_y: facts.lane_dimension = 1; break;
+    case Rearrangement::lanes_along_z: facts.lane_dimension = 2; break;
+    case Rearrangement::tall_tiles: facts.tile = Tile::tall; break;
+    case Rearrangement::wide_tiles: facts.tile = Tile::wide; break;
   }
-  if (!may_exchange(kernel, range, code.better_lane_dimension)) return false;
-  facts.lane_dimension = code.better_lane_dimension;
   return true;
 }
 
 LaunchRecord record_for_box(const NDRange& range, unsigned box) {
   LaunchRecord record{.work_dim = range.dimensions};
   for (unsigned i = 0; i < 3; ++i) {
-    const size_t whole = range.global[i] / range.local[i];
-    const size_t rest = range.global[i] % range.local[i];
+    const size_t covered = covered_size(range, i);
+    const size_t whole = covered / range.local[i];
+    const size_t rest = covered % range.local[i];
     const size_t short_groups = rest != 0 ? 1 : 0;
     const bool is_short = (box >> i & 1) != 0;
     record.global_offset[i] = range.offset[i];

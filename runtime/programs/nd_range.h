@@ -22,15 +22,13 @@ inline Grouping grouping_of(const KernelSignature& kernel) {
   return kernel.observes_groups ? Grouping::observed : Grouping::free;
 }
 
-/// Returns the sizes that a non-empty launch runs with, after applying the lane dimension and the merging of
-/// groups in `facts`. Adds to `facts` what the compiler may assume about those sizes.
-NDRange arrange(const KernelSignature& kernel, Grouping grouping, NDRange range, const Device& device,
-                Specialization& facts);
+/// Returns the sizes that a non-empty launch runs with, after the rearrangements in `facts`. Adds to `facts`
+/// what the compiler may assume about those sizes, and which further rearrangements it may advise.
+NDRange arrange(const KernelSignature& kernel, Grouping grouping, const NDRange& enqueued,
+                const Device& device, Specialization& facts);
 
-/// A variant's code can report that another arrangement of the work-items would be much faster. If the launch
-/// allows that arrangement, this puts it into `facts` and returns true.
-bool rearrange(const KernelSignature& kernel, const NDRange& range, const Device& device,
-               const NativeCode& code, Specialization& facts);
+/// If the code advises a rearrangement that `facts` permits, puts that into `facts` and returns true.
+bool rearrange(const NativeCode& code, Specialization& facts);
 
 /// A non-uniform launch is split into up to eight boxes, in each of which all work-groups have one size. Box
 /// 0 has the full groups. Bit `i` of another box's number says that it has the partial groups of dimension

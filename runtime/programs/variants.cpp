@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/programs/background.h"
 #include "support/log.h"
 #include "support/threads.h"
 
@@ -15,21 +16,49 @@ constexpr size_t max_background_variants = 32;
 constexpr size_t max_requests = 32;
 /// A shorter launch is mostly fixed overhead, which a hot variant would not reduce.
 constexpr double least_nanoseconds = 5e3;
-constexpr size_t compiling_stack_bytes = 256 << 10;
-
-double hot_nanoseconds() { return 1e6 * static_cast<double>(settings().hot_milliseconds); }
+/// A search of the cache is too slow to repeat for arguments that change with every launch.
+constexpr size_t max_cache_searches = 4;
 
 /// The Specialization of the generic variant. It keeps only the facts that seldom differ between launches of
 /// a kernel.
 Specialization generic_for(const Specialization& facts) {
   return {.small_ids = facts.small_ids,
-          .merged_groups = facts.merged_groups,
+          .merged_size = facts.merged_size,
           .sub_group_size = facts.sub_group_size,
           .lane_dimension = facts.lane_dimension,
+          .padded = facts.padded,
           .checked = facts.checked};
 }
 
+Contender load(NativeCode code, const Specialization& facts, Device& device) {
+  std::unique_ptr<LoadedKernel> loaded =
+      code.advice.first_shared_with(facts.permitted) ? nullptr : device.load(code);
+  return {std::move(code), std::move(loaded)};
+}
+
+Contest::Services services_for(const std::shared_ptr<const CodeSource>& source, const Specialization& facts) {
+  return {[=](const Tuning& tuning) { return source->generate(facts, tuning, Effort::full); },
+          [=](const NativeCode& code) { source->remember(facts, code); }};
+}
+
+/// A hot variant has already paid for its first rival. One that a hot variant may soon replace waits for
+/// that.
+double head_start_of(const NativeCode& code, bool is_hot) {
+  return is_hot ? hot_nanoseconds() : code.arguments_worth_knowing.empty() ? 0 : -3 * hot_nanoseconds();
+}
+
 }  // namespace
+
+Variant::Variant(std::string_view kernel, Specialization specialization, NativeCode code, Device& device,
+                 const std::shared_ptr<const CodeSource>& source, bool is_hot)
+    : specialization_(std::move(specialization)),
+      contest_([&] {
+        if (!source) code.rivals.clear();
+        const double head_start = head_start_of(code, is_hot);
+        return Contest(kernel, load(std::move(code), specialization_, device), device,
+                       services_for(source, specialization_), head_start);
+      }()),
+      is_hot_(is_hot) {}
 
 void Variant::log_once(std::string_view kernel) {
   if (settings().log < LogLevel::info || is_logged_.exchange(true)) return;
@@ -39,11 +68,12 @@ void Variant::log_once(std::string_view kernel) {
   };
   mention("hot variant", is_hot_);
   mention("known arguments", !specialization_.known_arguments.empty());
-  mention("merged groups", specialization_.merged_groups);
+  mention("merged groups", specialization_.has_merged_groups());
   mention("exchanged dimensions", specialization_.lane_dimension != 0);
-  for (const std::string& name : code_.transformations) mention(name, true);
+  mention("padded tiles", specialization_.padded);
+  for (const std::string& name : code().transformations) mention(name, true);
   const auto [x, y, z] = specialization_.local_size;
-  write_log(concat(kernel, ": gangs of ", code_.gang_width, ", for groups of ",
+  write_log(concat(kernel, ": gangs of ", code().gang_width, ", for groups of ",
                    x == 0 ? "any size" : concat(x, "x", y, "x", z),
                    ", with: ", names.empty() ? "nothing" : names));
 }
@@ -53,16 +83,20 @@ Variant& Variants::choose(const Specialization& facts, ByteView arguments, doubl
   has_variants_.store(true, std::memory_order_relaxed);
   adopt_finished(facts, lock);
   Variant& usable = usable_now(facts, lock);
+  if (usable.code().advice.first_shared_with(facts.permitted)) return usable;  // It will not run.
   const std::optional<double> nanoseconds = usable.expected_nanoseconds(items);
-  const bool waits_for_hot = settings().hot_milliseconds == 0;
-  if (!nanoseconds || (*nanoseconds < least_nanoseconds && !waits_for_hot)) return usable;
+  if (nanoseconds && *nanoseconds < least_nanoseconds && !waits_for_every_variant()) return usable;
 
   Specialization best = with_values(facts, usable.code(), arguments);
+  if (best == usable.specialization()) return usable;
+  best.permitted = {};  // The launch has already followed any advice.
   if (Variant* made = find(best)) return *made;
   if (find_pending(best) != nullptr) return usable;
-  if (waits_for_hot && background_compilations_ < max_background_variants) {
+  if (Variant* loaded = load_from_earlier_process(best, lock)) return *loaded;
+  if (!nanoseconds) return usable;
+  if (waits_for_every_variant() && background_compilations_ < max_background_variants) {
     ++background_compilations_;
-    return add(best, /*is_hot=*/true, [&] { return generate_(best, Effort::none); }, lock);
+    return add(best, /*is_hot=*/true, [&] { return source_->generate(best, {}, Effort::none); }, lock);
   }
   request_variant(std::move(best), *nanoseconds);
   return usable;
@@ -101,7 +135,7 @@ Variant& Variants::add(Specialization specialization, bool is_hot, const std::fu
   std::list<Variant> made;
   std::exception_ptr failure;
   try {
-    made.emplace_back(std::move(specialization), code(), device_, is_hot);
+    made.emplace_back(kernel_.name, std::move(specialization), code(), device_, source_, is_hot);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -118,13 +152,16 @@ Variant& Variants::usable_now(const Specialization& facts, Lock& lock) {
     if (Variant* exact = find(facts)) return *exact;
     const Specialization generic = generic_for(facts);
     if (Variant* loaded = find(generic)) return *loaded;
-    const bool is_exact = find_pending(facts) != nullptr || is_stored_(facts) ||
-                          (blocking_compilations_ < eager_variants && !is_stored_(generic));
+    const bool is_exact = find_pending(facts) != nullptr || source_->is_stored(facts) ||
+                          (blocking_compilations_ < eager_variants && !source_->is_stored(generic));
     const Specialization& chosen = is_exact ? facts : generic;
     const Pending* pending = find_pending(chosen);
     if (pending == nullptr) {
       ++blocking_compilations_;
-      return add(chosen, /*is_hot=*/false, [&] { return generate_(chosen, Effort::none); }, lock);
+      Variant& added =
+          add(chosen, /*is_hot=*/false, [&] { return source_->generate(chosen, {}, Effort::none); }, lock);
+      if (added.is_only_advice()) --blocking_compilations_;
+      return added;
     }
     const std::shared_future<void> ended = pending->ended;
     lock.unlock();
@@ -141,6 +178,13 @@ Specialization Variants::with_values(Specialization facts, const NativeCode& cod
     std::memcpy(&known.bits, &arguments[argument.offset], argument.size);
   }
   return facts;
+}
+
+Variant* Variants::load_from_earlier_process(const Specialization& hot, Lock& lock) {
+  if (searched_.size() == max_cache_searches || std::ranges::count(searched_, hot) != 0) return nullptr;
+  searched_.push_back(hot);
+  std::optional<NativeCode> code = source_->find(hot);
+  return code ? &add(hot, /*is_hot=*/true, [&] { return std::move(*code); }, lock) : nullptr;
 }
 
 void Variants::request_variant(Specialization specialization, double nanoseconds) {
@@ -165,22 +209,16 @@ void Variants::start_in_background(Specialization specialization, bool is_hot) {
   background_facts_ = std::move(specialization);
   is_background_hot_ = is_hot;
   // No fallback to less effort: a background variant is only useful if it is fully optimised.
-  const auto job = std::make_shared<std::packaged_task<NativeCode()>>(
-      std::bind_front(generate_, background_facts_, Effort::full));
-  background_code_ = job->get_future();
+  background_code_ = compile_in_background(
+      [source = source_, facts = background_facts_] { return source->generate(facts, {}, Effort::full); });
   started_in_ = fork_generation();
-  try {
-    start_thread([job] { (*job)(); }, compiling_stack_bytes);
-  } catch (const std::exception&) {
-    background_code_ = {};
-  }
 }
 
 void Variants::adopt_finished(const Specialization& needed, Lock& lock) {
   if (!background_code_.valid()) return;
   // A forked child must not wait, since the compiling thread does not exist in the child.
   const bool waits = variants_.empty() && background_facts_ == needed && started_in_ == fork_generation();
-  if (!waits && background_code_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  if (!waits && !is_ready(background_code_)) return;
   std::future<NativeCode> code = std::move(background_code_);
   if (find(background_facts_) != nullptr) return;
   try {

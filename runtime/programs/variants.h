@@ -3,7 +3,8 @@
 // The first three Specializations that a kernel is launched with each get their own variant at once. Later
 // ones share a generic variant, and so do not wait for the compiler. Once launches with one Specialization
 // have run for about as long as a compilation takes, a "hot" variant is compiled for them in the background.
-// It also has the values of the arguments that the compiler asked for, such as loop bounds.
+// It also has the values of the arguments that the compiler asked for, such as loop bounds. A hot variant
+// that an earlier process left in the cache is used from the first launch on.
 #pragma once
 
 #include <future>
@@ -11,21 +12,41 @@
 
 #include "protocol/messages.h"
 #include "runtime/device/device.h"
+#include "runtime/programs/contest.h"
 
 namespace weft {
+
+/// Where the code of one kernel's variants comes from. Background threads share it, and may outlive the
+/// program.
+class CodeSource {
+ public:
+  virtual ~CodeSource() = default;
+
+  /// Takes code from the program's binary or the cache, or else compiles it. If the compiler fails, it
+  /// retries with less effort, down to `least`.
+  virtual NativeCode generate(const Specialization& facts, const Tuning& tuning, Effort least) const = 0;
+  /// True if the program's binary has the code.
+  virtual bool is_stored(const Specialization&) const { return false; }
+  /// Returns the code if the program's binary or the cache has it.
+  virtual std::optional<NativeCode> find(const Specialization&) const { return std::nullopt; }
+  /// Replaces the cached code, so that later processes start with this.
+  virtual void remember(const Specialization&, const NativeCode&) const {}
+};
 
 /// A kernel's native code for the launches that fit a Specialization.
 class Variant {
  public:
-  Variant(Specialization specialization, NativeCode code, Device& device, bool is_hot = false)
-      : specialization_(std::move(specialization)),
-        code_(std::move(code)),
-        loaded_(device.load(code_)),
-        is_hot_(is_hot) {}
+  /// Without a `source`, the variant never tries its rivals.
+  Variant(std::string_view kernel, Specialization specialization, NativeCode code, Device& device,
+          const std::shared_ptr<const CodeSource>& source = nullptr, bool is_hot = false);
 
   const Specialization& specialization() const { return specialization_; }
-  const NativeCode& code() const { return code_; }
-  const LoadedKernel& loaded() const { return *loaded_; }
+  const NativeCode& code() const { return contest_.first().code; }
+  const LoadedKernel& loaded() const { return *contest_.first().loaded; }
+  /// True if the compiler advised a rearrangement instead of generating code.
+  bool is_only_advice() const { return contest_.first().loaded == nullptr; }
+  Contest& contest() { return contest_; }
+  const Contest& contest() const { return contest_; }
 
   /// Logs the variant's local size and its transformations. Only the first call does so.
   void log_once(std::string_view kernel);
@@ -42,8 +63,7 @@ class Variant {
 
  private:
   Specialization specialization_;
-  NativeCode code_;
-  std::unique_ptr<LoadedKernel> loaded_;
+  Contest contest_;
   bool is_hot_;
   std::atomic<bool> is_logged_ = false;
   std::atomic<float> nanoseconds_per_item_ = -1;
@@ -52,16 +72,8 @@ class Variant {
 /// The variants of one kernel on one device.
 class Variants {
  public:
-  /// Compiles a variant, retrying with less effort down to `least` if the compiler fails. It may be called on
-  /// another thread, even after the Variants object is destroyed.
-  using Generate = std::function<NativeCode(const Specialization&, Effort least)>;
-  /// True if the program's binary already has the code for a Specialization.
-  using IsStored = std::function<bool(const Specialization&)>;
-
-  Variants(
-      const KernelSignature& kernel, Device& device, Generate generate,
-      IsStored is_stored = [](const Specialization&) { return false; })
-      : kernel_(kernel), device_(device), generate_(std::move(generate)), is_stored_(std::move(is_stored)) {}
+  Variants(const KernelSignature& kernel, Device& device, std::shared_ptr<const CodeSource> source)
+      : kernel_(kernel), device_(device), source_(std::move(source)) {}
 
   /// Returns a variant that suits a launch with these facts, compiling one if need be. The variant lives as
   /// long as this object.
@@ -99,6 +111,7 @@ class Variants {
                Lock& lock);
   Variant& usable_now(const Specialization& facts, Lock& lock);
   Specialization with_values(Specialization facts, const NativeCode& code, ByteView arguments) const;
+  Variant* load_from_earlier_process(const Specialization& hot, Lock& lock);
   void request_variant(Specialization specialization, double nanoseconds);
   void start_in_background(Specialization specialization, bool is_hot);
   /// Adds the variant from the background, if it is finished. If there is no variant yet and that one is the
@@ -107,8 +120,7 @@ class Variants {
 
   const KernelSignature& kernel_;
   Device& device_;
-  Generate generate_;
-  IsStored is_stored_;
+  std::shared_ptr<const CodeSource> source_;
 
   std::atomic<bool> is_expected_ = false;
   std::atomic<bool> has_variants_ = false;  ///< Also true while the first is being compiled.
@@ -119,6 +131,7 @@ class Variants {
   size_t blocking_compilations_ = 0;    ///< Those that a launch had to wait for.
   size_t background_compilations_ = 0;  ///< Only one runs at a time.
   std::vector<VariantRequest> requests_;
+  std::vector<Specialization> searched_;  ///< The hot variants that the cache was searched for.
   Specialization background_facts_;
   bool is_background_hot_ = false;
   std::future<NativeCode> background_code_;

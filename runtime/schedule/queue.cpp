@@ -100,6 +100,9 @@ void Queue::add_to_graph(Event& event, const Command& command) {
     // The previous such command waits for everything before it, so only later commands need an edge.
     for (auto earlier = unfinished_.lower_bound(join_); earlier != unfinished_.end(); ++earlier)
       event.depend_on(*earlier->second, false);
+  } else if (!unfinished_.empty() &&
+             unfinished_.rbegin()->first == barrier_) {  // The usual case needs no search.
+    event.depend_on(*unfinished_.rbegin()->second, false);
   } else if (const auto barrier = unfinished_.find(barrier_); barrier != unfinished_.end()) {
     event.depend_on(*barrier->second, false);
   }

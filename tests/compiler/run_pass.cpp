@@ -99,7 +99,10 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"guard_divisions", guard_divisions},
       {"isolate_kernel", [&](Function& f) { isolate_kernel(f, o.specialization); }},
       {"inline_calls",
-       [&](Function& f) { inline_calls(f, {.has_fma = true}, o.specialization.sub_group_size, optimizer); }},
+       [&](Function& f) {
+         inline_calls(f, {.library = {.has_fma = true}, .keeps_calls = true}, o.specialization.sub_group_size,
+                      optimizer);
+       }},
       {"record_scopes", record_scopes},
       {"flatten_sync_scopes", flatten_sync_scopes},
       {"specialize_queries", [&](Function& f) { specialize_queries(f, o.specialization); }},

@@ -34,6 +34,17 @@ TEST_P(Options, EveryStandardOptionIsAccepted) {
       3);
 }
 
+TEST_P(Options, SubnormalsAreFlushedOnlyOnRequest) {
+  const std::string is_kept = "({ volatile float x = FLT_MIN; as_int(x * 0.5f) != 0; })";
+#if defined(__x86_64__) || defined(__i386__)
+  if (__builtin_cpu_supports("fma") == 0 || std::getenv("WEFT_MAX_ISA")) GTEST_SKIP() << "flushing needs FMA";
+#elif defined(__arm__)
+  GTEST_SKIP() << "NEON always flushes";
+#endif
+  EXPECT_EQ(value_of(is_kept, "-cl-denorms-are-zero"), 0);
+  EXPECT_EQ(value_of(is_kept), 1);
+}
+
 TEST_P(Options, AnyWhiteSpaceSeparatesOptions) {
   EXPECT_EQ(value_of("A + B + C + D", "\t-DA=1\n-D B=20\r\n  -D\tC=300 -D D "), 322);
 }

@@ -7,7 +7,7 @@ add_executable(random_kernels
                write/accesses.cpp write/atomics.cpp write/collectives.cpp write/conditions.cpp write/control_flow.cpp
                write/expressions.cpp write/floats.cpp write/indices.cpp write/integers.cpp write/kernel.cpp
                write/parameters.cpp write/pointers.cpp write/profile.cpp write/state_machines.cpp
-               write/statements.cpp write/walks.cpp write/wrapping.cpp
+               write/statements.cpp write/subroutines.cpp write/walks.cpp write/wrapping.cpp
                evaluate/arrays.cpp evaluate/evaluator.cpp evaluate/reals.cpp
                run/check.cpp run/coverage.cpp run/guarded_memory.cpp run/main.cpp run/trial.cpp)
 set_source_files_properties(run/guarded_memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # windows.h defines macros.

@@ -3,8 +3,9 @@ weft_test(kernels SAVES_PROGRAMS SOURCES helpers_test.cpp image_formats_test.cpp
                           work_group_test.cpp)
 
 # These tests have their own executable, because they turn on the driver's log for the whole process.
-weft_test(arrangements SAVES_PROGRAMS SOURCES arrangement_test.cpp)
-weft_test_as_spirv(arrangements -O0 *)
+weft_test(arrangements SAVES_PROGRAMS SOURCES arrangement_test.cpp subroutines_test.cpp tiles_test.cpp)
+# The filter excludes the tests that need attributes of OpenCL C.
+weft_test_as_spirv(arrangements -O0 -*AnAttributeFixes*:Subroutines.Pointers*:Subroutines.Structs*:Subroutines.Inactive*)
 
 add_custom_command(OUTPUT host_types.inc DEPENDS generate_types.py
                    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/generate_types.py" 1 80 host_types.inc)

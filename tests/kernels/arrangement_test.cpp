@@ -3,8 +3,7 @@
 // transformation.
 #include <numeric>
 
-#include "harness/every_device.h"
-#include "harness/programs.h"
+#include "logged_runs.h"
 
 namespace weft::test {
 namespace {
@@ -28,26 +27,8 @@ bool has_streaming_stores() {
 #endif
 }
 
-class Arrangements : public EveryDevice {
+class Arrangements : public LoggedRuns {
  protected:
-  /// Like run(), but also appends the driver's log output to log_.
-  template <class... Arguments>
-  void run_logged(cl_kernel kernel, const Range& range, const Arguments&... arguments) {
-    set_arguments(kernel, arguments...);
-    testing::internal::CaptureStderr();
-    const cl_int status = try_run(kernel, range);
-    log_ += testing::internal::GetCapturedStderr();
-    explain(status, "running a kernel");
-  }
-
-  /// Expects the log of the variants that were first used since the last call to satisfy `matcher`.
-  void expect_variants(const testing::Matcher<std::string>& matcher) {
-    const std::string log = std::exchange(log_, {});
-    if (is_nvidia()) return;
-    EXPECT_THAT(log, HasSubstr("with: "));
-    EXPECT_THAT(log, matcher);
-  }
-
   /// Checks the results of the work-item functions (ids and sizes) in every work-item. The kernel stores them
   /// contiguously along dimension `fastest`.
   void check_queries(const Range& range, unsigned fastest) {
@@ -98,9 +79,6 @@ class Arrangements : public EveryDevice {
       EXPECT_TRUE(read<int>(out) == expected) << shift;
     }
   }
-
- private:
-  std::string log_;
 };
 WEFT_ON_EVERY_DEVICE(Arrangements);
 
@@ -165,9 +143,76 @@ TEST_P(Arrangements, StreamingStoresWriteALargeBufferAtAnyAlignment) {
   expect_variants(HasSubstr(has_streaming_stores() ? "streaming stores" : "versioned guards"));
 }
 
-TEST_P(Arrangements, LongStridesThroughALargeBufferArePrefetched) {
+TEST_P(Arrangements, LongStridesThroughALargeBufferAreTiledOrPrefetched) {
   check_large_buffers("for (int i = get_global_id(0); i < n - shift; i += get_global_size(0))", 1 << 16);
+  expect_variants(HasSubstr("loop strips"));
+  // A kernel with a barrier cannot run in tiles.
+  check_large_buffers(
+      "barrier(CLK_GLOBAL_MEM_FENCE); for (int i = get_global_id(0); i < n - shift; i += get_global_size(0))",
+      1 << 16);
   expect_variants(HasSubstr("prefetches"));
+}
+
+TEST_P(Arrangements, GroupsAreSkippedOnlyIfAllTheirItemsFailABoundsCheck) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void k(global int* x, uint shift, int limit) {
+      if ((int)((uint)get_global_id(0) + shift) < limit) x[get_global_id(0)] = 1;
+    })");
+  // With the last shift, the sum wraps in the middle of a group.
+  for (const cl_uint shift : {0U, 300U, 0x7ffffe80U}) {
+    for (const int limit : {0, 256, 257, 700}) {
+      std::vector<int> expected(1024);
+      for (cl_uint i = 0; i < expected.size(); ++i) expected[i] = static_cast<int>(i + shift) < limit ? 1 : 0;
+      const Memory out = buffer<int>(expected.size());
+      run_logged(kernel, {{expected.size()}, {256}}, out, shift, limit);
+      EXPECT_EQ(read<int>(out), expected) << shift << " " << limit;
+    }
+  }
+  expect_variants(HasSubstr("skipped groups"));
+}
+
+TEST_P(Arrangements, CombinedAtomicsCountEveryUpdate) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void k(global uint* bins, global int* least, uint count) {
+      uint i = get_global_id(0);
+      atomic_sub(bins + i * 7 % count, i);
+      if (i % 3 == 2) atomic_min(least, 5 - (int)i);
+    })");
+  // The table has fewer slots than the last count.
+  for (const cl_uint count : {1, 100, 5000}) {
+    std::vector<cl_uint> expected(count);
+    for (cl_uint i = 0; i < 30'000; ++i) expected[i * 7 % count] -= i;
+    const Memory bins = buffer<cl_uint>(count);
+    const Memory least = buffer<int>(1);
+    run_logged(kernel, {{30'000}}, bins, least, count);
+    EXPECT_EQ(read<cl_uint>(bins), expected);
+    EXPECT_EQ(read<int>(least)[0], 5 - 29'999);
+  }
+  expect_variants(HasSubstr("combined atomics"));
+}
+
+TEST_P(Arrangements, AtomicsThatTheKernelCanObserveAreNotCombined) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void k(global uint* sum, global uint* done, global uint* out) {
+      atomic_add(sum, 2);
+      mem_fence(CLK_GLOBAL_MEM_FENCE);
+      if (atomic_inc(done) == get_global_size(0) - 1) *out = atomic_add(sum, 0);
+    })");
+  const Memory out = buffer<cl_uint>(1);
+  run_logged(kernel, {{4096}}, buffer<cl_uint>(1), buffer<cl_uint>(1), out);
+  EXPECT_EQ(read<cl_uint>(out)[0], 2 * 4096U);
+  expect_variants(Not(HasSubstr("combined atomics")));
+}
+
+TEST_P(Arrangements, AnAttributeFixesTheGangWidth) {
+  for (const std::string width : {"1", "4"}) {
+    const Memory out = buffer<int>(256);
+    run_logged(kernel_of("__attribute__((weft_gang_width(" + width +
+                         "))) kernel void k(global int* x) { x[get_global_id(0)] = 7; }"),
+               {{256}, {64}}, out);
+    EXPECT_THAT(read<int>(out), Each(7));
+    expect_variants(HasSubstr("gangs of " + width + ","));
+  }
 }
 
 }  // namespace

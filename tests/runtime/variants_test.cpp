@@ -6,6 +6,8 @@
 
 #include <thread>
 
+#include "fake_device.h"
+
 namespace weft {
 
 const void* dispatch_table() { return nullptr; }
@@ -15,15 +17,24 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-class FakeDevice : public Device {
+class FakeSource : public CodeSource {
  public:
-  FakeDevice() : Device({}, {}) {}
+  explicit FakeSource(std::function<NativeCode(const Specialization&)> compile)
+      : compile_(std::move(compile)) {}
 
-  std::unique_ptr<LoadedKernel> load(const NativeCode&) override { return std::make_unique<LoadedKernel>(); }
-  Size3 choose_local_size(const NDRange&, bool) const override { return {}; }
-  Task task_for(Copy) override { return {}; }
-  Task task_for(Fill) override { return {}; }
-  Task task_for(Launch) override { return {}; }
+  NativeCode generate(const Specialization& facts, const Tuning&, Effort) const override {
+    return compile_(facts);
+  }
+  std::optional<NativeCode> find(const Specialization& facts) const override {
+    ++searches;
+    return facts == cached ? std::optional(NativeCode{}) : std::nullopt;
+  }
+
+  std::optional<Specialization> cached;
+  mutable int searches = 0;
+
+ private:
+  std::function<NativeCode(const Specialization&)> compile_;
 };
 
 class VariantChoice : public testing::Test {
@@ -48,14 +59,15 @@ class VariantChoice : public testing::Test {
   int blocking_compilations_ = 0;
   std::atomic<int> background_compilations_ = 0;
   bool background_fails_ = false;
-  Variants variants_{kernel_, *device_,
-                     [this, caller = std::this_thread::get_id()](const Specialization&, Effort) {
-                       const bool is_background = std::this_thread::get_id() != caller;
-                       const bool fails = is_background && background_fails_;
-                       is_background ? ++background_compilations_ : ++blocking_compilations_;
-                       require(!fails, CL_OUT_OF_RESOURCES, "the compiler crashed");
-                       return NativeCode{.arguments_worth_knowing = {1}};
-                     }};
+  std::shared_ptr<FakeSource> source_ =
+      std::make_shared<FakeSource>([this, caller = std::this_thread::get_id()](const Specialization&) {
+        const bool is_background = std::this_thread::get_id() != caller;
+        const bool fails = is_background && background_fails_;
+        is_background ? ++background_compilations_ : ++blocking_compilations_;
+        require(!fails, CL_OUT_OF_RESOURCES, "the compiler crashed");
+        return NativeCode{.arguments_worth_knowing = {1}};
+      });
+  Variants variants_{kernel_, *device_, source_};
 };
 
 TEST_F(VariantChoice, FiftyNewLocalSizesBlockOnOnlyThreeCompilations) {
@@ -104,14 +116,14 @@ TEST_F(VariantChoice, ALaunchWithAVariantDoesNotWaitForAnotherCompilation) {
   std::promise<void> started;
   std::promise<void> may_finish;
   std::atomic<int> compilations = 0;
-  Variants variants(kernel_, *device_, [&](const Specialization& wanted, Effort) {
-    ++compilations;
-    if (wanted.local_size[0] == 2) {
-      started.set_value();
-      may_finish.get_future().wait();
-    }
-    return NativeCode{};
-  });
+  Variants variants(kernel_, *device_, std::make_shared<FakeSource>([&](const Specialization& wanted) {
+                      ++compilations;
+                      if (wanted.local_size[0] == 2) {
+                        started.set_value();
+                        may_finish.get_future().wait();
+                      }
+                      return NativeCode{};
+                    }));
   const auto choose = [&](uint32_t size) { return &variants.choose({.local_size = {size, 1, 1}}, {}, 1); };
   const Variant* first = choose(1);
   auto slow = std::async(std::launch::async, choose, 2);
@@ -121,6 +133,17 @@ TEST_F(VariantChoice, ALaunchWithAVariantDoesNotWaitForAnotherCompilation) {
   may_finish.set_value();
   EXPECT_EQ(slow.get(), alike.get());
   EXPECT_EQ(compilations, 2);
+}
+
+TEST_F(VariantChoice, AFirstLaunchUsesAHotVariantFromTheCache) {
+  source_->cached = Specialization{.local_size = {64, 1, 1}, .known_arguments = {{1, 12}}};
+  EXPECT_EQ(launch(64, 12, millisecond), source_->cached);
+  EXPECT_EQ(background_compilations_, 0);
+}
+
+TEST_F(VariantChoice, TheCacheIsNotSearchedForEveryNewLoopBound) {
+  for (uint32_t bound = 0; bound < 1000; ++bound) launch(64, bound, millisecond);
+  EXPECT_LT(source_->searches, 10);
 }
 
 TEST_F(VariantChoice, AFailureInTheBackgroundFailsNoLaunch) {

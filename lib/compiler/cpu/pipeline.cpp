@@ -4,14 +4,18 @@
 
 #include "abi/launch_record.h"
 #include "compiler/cpu/analysis/most_instructions.h"
+#include "compiler/cpu/analysis/serial_region.h"
 #include "compiler/cpu/groups/passes.h"
 #include "compiler/cpu/isa/cpu_target.h"
 #include "compiler/cpu/isa/distrust_alignment.h"
 #include "compiler/cpu/plan/passes.h"
+#include "compiler/cpu/tile/passes.h"
 #include "compiler/cpu/tune/passes.h"
 #include "compiler/cpu/widen/passes.h"
 #include "compiler/ir/control_flow.h"
+#include "compiler/ir/editing.h"
 #include "compiler/ir/memory_scopes.h"
+#include "compiler/ir/subroutine.h"
 #include "compiler/item/arguments_worth_knowing.h"
 #include "compiler/item/passes.h"
 #include "compiler/program/module_flags.h"
@@ -23,14 +27,6 @@ using namespace llvm;
 
 namespace {
 
-// The pipelines of LLVM's passes. No pass here may duplicate a barrier, or widen an induction variable's type
-// before the function is vectorised.
-constexpr StringLiteral simplify_item =
-    "lower-expect,infer-named-spaces,sroa,instcombine<no-verify-fixpoint>,"
-    "simplifycfg<bonus-inst-threshold=4>";
-constexpr StringLiteral unroll_item =
-    "loop(loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,sccp,dse,adce,"
-    "simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm)";
 constexpr StringLiteral tidy_gang = "adce,early-cse,simplifycfg<no-speculate-blocks>";
 constexpr StringLiteral optimize_group =
     "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(indvars,loop-"
@@ -39,6 +35,19 @@ constexpr StringLiteral optimize_group =
 
 // For functions with thousands of blocks, where the loop passes and SimplifyCFG would take too long.
 constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
+
+/// Some kernels end a reduction through `volatile local` memory with no barriers. Their results depend on the
+/// gang.
+bool relies_on_lockstep(Function& item) {
+  return any_of(instructions(item), [](const Instruction& access) {
+    return isa<StoreInst>(access) && access.isVolatile() && getLoadStoreAddressSpace(&access) == local_space;
+  });
+}
+
+bool has_many_gangs(const Tiling& tiling) {
+  const auto [x, y, z] = tiling.local_size;
+  return x == 0 || x * y * z >= 4 * tiling.gang.width();
+}
 
 class CpuBackend final : public Backend {
  public:
@@ -52,14 +61,17 @@ class CpuBackend final : public Backend {
         debug_(has_flag(module_, debug_flag)),
         optimize_(!has_flag(module_, opt_disable_flag) && !debug_ && request_.effort != Effort::none),
         tune_(optimize_ && request_.effort == Effort::full),
-        unit_(request_.target.vector_unit()) {}
+        unit_(request_.target.vector_unit()) {
+    if (!request_.tuning.uses_gathers) unit_.gathers = unit_.scatters = false;
+  }
 
   BackendTraits traits() const override {
     const FloatUnit& floats = request_.target.level().floats;
     return {.library = {.has_fma = floats.fma,
                         .has_rounding = floats.rounding,
                         .has_fine_estimates = floats.fine_estimates},
-            .supports_debugging = true};
+            .supports_debugging = true,
+            .keeps_calls = tune_ && !request_.specialization.checked};
   }
 
   Optimizer& prepare_for_inlining() override {
@@ -75,7 +87,23 @@ class CpuBackend final : public Backend {
     code_.may_wait = waiting != Waiting::never;
     yields_ = note("yields", waiting == Waiting::yields);
     if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
-    const Tiling tiling = make_gang(function);
+    const RequiredWidth required = required_width(function);
+    if (required.is_open) for_each(module_, fix_float_semantics);
+    if (required.width != 1) scalarize(function, optimizer_);
+    canonicalize(function, optimizer_);
+    dumps_.check("canonical", module_);
+    code_.advice = advise(function, required);
+    if (code_.advice.first_shared_with(request_.specialization.permitted)) return;
+
+    code_.most_instructions = most_instructions(function, optimizer_);
+    if (tune_ && request_.tuning.combines_atomics)
+      combines_ = note("combined atomics", mark_deferrable_atomics(function, request_.specialization));
+    const Tiling tiling = choose_tiling(function, required);
+    if (required.is_open && request_.tuning == Tuning{} && !relies_on_lockstep(function))
+      list_rivals(function, tiling.gang);
+    report(tiling, required);
+    if (tune_ && has_many_gangs(tiling)) idle_test_ = make_idle_test(function, tiling);
+    tiling.gang.width() == 1 ? keep_scalar(function) : make_gang(function, tiling);
     if (request_.wants_remarks) code_.remarks = remarks_.list();
     if (!debug_) StripDebugInfo(module_);
     make_groups(function, tiling);
@@ -94,13 +122,9 @@ class CpuBackend final : public Backend {
 
   void optimize_work_item(Function& item) {
     flatten_sync_scopes(item);
-    distrust_alignment(item);
-    if (optimize_) {
-      optimizer_.run(item, simplify_item);
-      optimizer_.run(item, has_many_loops(item) ? "loop-mssa(licm)" : "loop-mssa(loop-rotate,licm)");
-      hint_unrolling(item, optimizer_);
-      optimizer_.run(item, unroll_item);
-    }
+    for_each(module_, distrust_alignment);
+    note("subroutines", !subroutines_in(module_).empty());
+    if (optimize_) simplify_item(item, optimizer_);
     note("irreducible loops", make_reducible(item));
     if (debug_) item_.variables.mark_addresses(item, !item_.signature.uses_sub_groups);
     place_local_variables(item, arena_margin);
@@ -111,6 +135,7 @@ class CpuBackend final : public Backend {
     unsigned width = 0;  ///< Zero lets the planner choose.
     const char* reason = "which is estimated to be fastest";
     bool lacks_items = false;
+    bool is_open = false;  ///< The width is a guess, which measurements may overturn.
   };
 
   RequiredWidth required_width(Function& item) const {
@@ -123,23 +148,70 @@ class CpuBackend final : public Backend {
     if (yields_) return {1, "since it has a loop that may wait for other work-items"};
     if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
 
-    if (is_written_in_wide_vectors(item, unit_)) return {1, "since its own vector types fill the registers"};
+    if (const uint32_t width = item_.signature.gang_width)
+      return {width, "as its weft_gang_width attribute asks"};
     if (request_.specialization.local_size == std::array{1U, 1U, 1U})
-      return {1, "since its groups have one work-item", true};
-    return {};
+      return {1, "since its groups have one work-item", !is_written_in_wide_vectors(item, unit_)};
+    if (const Tuning& tuning = request_.tuning; tuning.lanes != 0)
+      return {
+          .width = tuning.lanes * tuning.rows, .reason = "which was measured to be fastest", .is_open = true};
+    if (is_written_in_wide_vectors(item, unit_))
+      return {.width = 1, .reason = "since its own vector types fill the registers", .is_open = true};
+    return {.is_open = true};
   }
 
-  /// Reduces gathers and scatters: suggests a better lane dimension, and merges accesses into short vectors.
-  void improve_accesses(Function& item, const PlanRequest& request) {
+  PlanRequest plan_request(const RequiredWidth& required) const {
+    return {unit_, request_.specialization.local_size, required.width, item_.signature.uses_sub_groups};
+  }
+
+  Rearrangements advise(Function& item, const RequiredWidth& required) {
     const Specialization& facts = request_.specialization;
-    if (!item_.signature.uses_sub_groups && facts.lane_dimension == 0) {
-      const bool keeps_groups = !facts.merged_groups && (item_.signature.observes_groups ||
-                                                         item_.signature.required_local_size[0] != 0);
-      code_.better_lane_dimension = better_lane_dimension(item, request, keeps_groups);
+    Rearrangements advice;
+    advice.add(Rearrangement::merge_groups, required.lacks_items && !code_.may_wait);
+    if (required.width == 1 || request_.tuning != Tuning{} || !tune_ || item_.signature.uses_sub_groups ||
+        facts.tile != Tile::none)
+      return advice;
+
+    const bool keeps_groups = !facts.has_merged_groups() && (item_.signature.observes_groups ||
+                                                             item_.signature.required_local_size[0] != 0);
+    if (!keeps_groups && !code_.may_wait) advice = advise_tiles(item, facts, optimizer_);
+    if (keeps_groups && !code_.may_wait && !item_.signature.cooperates && only_rebuilds_global_ids(item))
+      advice.add(Rearrangement::merge_groups, advise_tiles(item, facts, optimizer_) != Rearrangements{});
+    if (facts.lane_dimension == 0) {
+      const unsigned dimension = better_lane_dimension(item, plan_request(required), keeps_groups);
+      advice.add(Rearrangement::lanes_along_y, dimension == 1);
+      advice.add(Rearrangement::lanes_along_z, dimension == 2);
     }
+    return advice;
+  }
+
+  /// Chooses the gang, after the rewrites that affect that choice.
+  Tiling choose_tiling(Function& item, const RequiredWidth& required) {
+    const Specialization& facts = request_.specialization;
+    if (required.width == 1 || request_.effort != Effort::full) return plan(item, plan_request(required));
+
+    std::optional<Gang> register_tile;
+    if (facts.tile == Tile::tall && required.width == 0 && request_.tuning.cuts_loops)
+      register_tile = choose_register_tile(item, facts, unit_, optimizer_);
+    if (facts.tile != Tile::none && request_.tuning.cuts_loops)
+      tiled_ = note(facts.tile == Tile::tall ? "packed panels" : "loop strips",
+                    tile_loops(item, facts, optimizer_));
+    if (register_tile) return {*register_tile, facts.local_size};
+
+    if (!item_.signature.uses_sub_groups) note("serial retry loops", serialize_retry_loops(item, optimizer_));
     const Gang typical{.lanes = unit_.bits / 32};
     note("row walks", unroll_row_walks(item, typical, facts.small_buffers, optimizer_));
     note("joined accesses", join_accesses(item, typical, optimizer_));
+    return request_.tuning.lanes != 0 ? tiling_for(request_.tuning, plan_request(required))
+                                      : plan(item, plan_request(required));
+  }
+
+  void list_rivals(Function& item, const Gang& chosen) {
+    if (!tiled_ || request_.specialization.tile == Tile::wide)
+      code_.rivals = find_rivals(item, plan_request({}), chosen);
+    // Strips and panels pay only if the loops are long, which the compiler seldom knows.
+    if (tiled_) code_.rivals.push_back({{.cuts_loops = false}});
+    if (combines_) code_.rivals.push_back({{.combines_atomics = false}});
   }
 
   void report(const Tiling& tiling, const RequiredWidth& required) {
@@ -155,26 +227,15 @@ class CpuBackend final : public Backend {
                  weft::concat("'", request_.kernel, "' runs ", shape, rows, along, ", ", required.reason));
   }
 
-  /// Plans a tiling, and turns the function for one work-item into one for a gang.
-  Tiling make_gang(Function& item) {
-    const RequiredWidth required = required_width(item);
-    code_.wants_larger_groups = required.lacks_items && !code_.may_wait;
-    if (required.width != 1) scalarize(item, optimizer_);
+  void keep_scalar(Function& item) {
+    inline_serial_regions(item);
+    if (tune_ && !yields_) note("vectorised loops", vectorize_own_loops(item, optimizer_));
     canonicalize(item, optimizer_);
-    dumps_.check("canonical", module_);
-    code_.most_instructions = most_instructions(item, optimizer_);
-    const PlanRequest request{unit_, request_.specialization.local_size, required.width,
-                              item_.signature.uses_sub_groups};
-    if (required.width != 1 && request_.effort == Effort::full) improve_accesses(item, request);
-    const Tiling tiling = plan(item, request);
-    report(tiling, required);
-    if (tiling.gang.width() == 1) {
-      if (tune_ && !yields_) note("vectorised loops", vectorize_own_loops(item, optimizer_));
-      canonicalize(item, optimizer_);
-      dumps_.check("scalar", module_);
-      return tiling;
-    }
+    dumps_.check("scalar", module_);
+  }
 
+  /// Turns the function for one work-item into one for a gang.
+  void make_gang(Function& item, const Tiling& tiling) {
     if (request_.effort == Effort::full && unit_.masked_memory)
       streams_ = note("streaming stores",
                       mark_streaming_stores(item, tiling.gang, request_.specialization, optimizer_));
@@ -186,12 +247,29 @@ class CpuBackend final : public Backend {
       note("versioned guards", version_guards(item, tiling.gang, optimizer_));
     dumps_.after("prepared", module_);
 
+    widen_subroutines({.lanes = tiling.gang.width()});
     widen(item, tiling.gang, unit_, remarks_);
     dumps_.after("widened", module_);
+    inline_serial_regions(item);
     optimizer_.run(item, tidy_gang);
     canonicalize(item, optimizer_);
     dumps_.check("tidied", module_);
-    return tiling;
+  }
+
+  void widen_subroutines(const Gang& gang) {
+    SmallVector<Function*> framed;
+    for (Function* subroutine : subroutines_in(module_))
+      framed.push_back(&frame_subroutine(*subroutine, gang.width()));
+    for (Function* function : framed) {
+      optimizer_.run(*function, "instsimplify");  // Takes the result's struct apart.
+      scalarize(*function, optimizer_);
+      canonicalize(*function, optimizer_);
+      lay_out_private_memory(*function, gang);
+      canonicalize(*function, optimizer_);
+      widen(*function, gang, unit_, remarks_);
+      optimizer_.run(*function, optimize_huge_group);
+      promote_masks(*function, unit_);
+    }
   }
 
   /// Turns the function for one gang into one for a range of work-groups.
@@ -199,15 +277,18 @@ class CpuBackend final : public Backend {
     const Regions regions = split_barriers(function);
     dumps_.after("split", module_);
     loop_over_gangs(function, regions, tiling);
+    if (note("skipped groups", idle_test_ != nullptr)) skip_idle_groups(function, *idle_test_);
     relax_local_atomics(function);
     loop_over_groups(function);
+    if (combines_) combine_atomics(function);
     dumps_.after("looped", module_);
     if (optimize_)
       optimizer_.run(function, function.size() > huge_block_count ? optimize_huge_group : optimize_group);
     dumps_.check("group optimized", module_);
     if (tune_ && tiling.gang.width() == 1) note("shortened chains", shorten_chains(function));
     if (streams_) fence_streaming_stores(function);
-    if (tune_) note("prefetches", prefetch_far_walks(function, request_.specialization, optimizer_));
+    if (tune_ && !tiled_)
+      note("prefetches", prefetch_far_walks(function, request_.specialization, optimizer_));
     if (tiling.gang.width() > 1) promote_masks(function, unit_);
     dumps_.check("masks promoted", module_);
   }
@@ -226,6 +307,8 @@ class CpuBackend final : public Backend {
     if (request_.wants_assembly) code_.assembly = std::move(assembly);
     code_.library = std::move(output.library);
     code_.has_debug_info = debug_;
+    // Without the instruction, the library's fma splits its operands into parts that may be subnormal.
+    code_.flushes_denormals = has_flag(module_, flush_denormals_flag) && request_.target.level().floats.fma;
     code_.gang_width = tiling.gang.width();
     code_.stack_bytes = output.stack_bytes;
     code_.scratch_fixed_bytes = scratch.fixed_bytes;
@@ -243,7 +326,10 @@ class CpuBackend final : public Backend {
   bool tune_;  ///< Whether to run the passes beyond LLVM's scalar optimisations.
   VectorUnit unit_;
   WorkItem item_;
+  Function* idle_test_ = nullptr;
   bool yields_ = false;
+  bool tiled_ = false;
+  bool combines_ = false;
   bool streams_ = false;
   Remarks remarks_;
 };

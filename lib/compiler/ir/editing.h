@@ -15,6 +15,13 @@ llvm::SmallVector<Kind*> find_all(llvm::Function& function) {
   return found;
 }
 
+/// Returns the function that the instruction calls, if that has a body. Otherwise returns null.
+inline llvm::Function* defined_callee(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
+}
+
 inline void replace(llvm::Instruction& old, llvm::Value* replacement) {
   old.replaceAllUsesWith(replacement);
   old.eraseFromParent();

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutine.h"
 #include "compiler/item/passes.h"
 
 namespace weft {
@@ -27,12 +28,20 @@ bool depends_on_induction(const Value* value, const Loop& loop, unsigned depth =
   });
 }
 
+/// A function that is to become a subroutine gets its callers' private arrays through pointers.
+bool is_small_private_array(const Value* object) {
+  if (const auto* array = dyn_cast<AllocaInst>(object))
+    return *array->getAllocationSize(array->getDataLayout()) <= register_array_bytes;
+  const auto* parameter = dyn_cast<Argument>(object);
+  return parameter && parameter->getParent()->hasFnAttribute(subroutine_attribute) &&
+         is_contained({private_space, generic_space}, parameter->getType()->getPointerAddressSpace());
+}
+
 bool walks_private_array(const Loop& loop) {
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& instruction : *block) {
       const Value* address = getLoadStorePointerOperand(&instruction);
-      const auto* array = address ? dyn_cast<AllocaInst>(getUnderlyingObject(address)) : nullptr;
-      if (array && *array->getAllocationSize(block->getDataLayout()) <= register_array_bytes &&
+      if (address && is_small_private_array(getUnderlyingObject(address)) &&
           depends_on_induction(address, loop))
         return true;
     }

@@ -1,10 +1,7 @@
-#include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-
 #include "compiler/ir/editing.h"
-#include "compiler/ir/error.h"
 #include "compiler/ir/estimates.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/item/inliner.h"
 #include "compiler/item/passes.h"
 #include "compiler/program/module_flags.h"
 #include "compiler/program/opaque_types.h"
@@ -22,42 +19,17 @@ void answer(Module& module, StringRef question, uint32_t value) {
     replace(*cast<CallInst>(call), ConstantInt::get(call->getType(), value));
 }
 
-/// See RARE in kernel/include/primitives.h.
-bool is_rare(const Function& function) {
-  return function.hasFnAttribute(Attribute::Cold) && function.hasFnAttribute(Attribute::NoInline);
-}
-
 void prepare(Function& function, Optimizer& optimizer) {
   // Drop `restrict`. It holds within one work-item, but would let a load move across a barrier.
   for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
   if (!find_all<AllocaInst>(function).empty()) optimizer.run(function, "sroa");
 }
 
-void inline_from_the_top(Function& item) {
-  SmallVector<WeakVH> calls;
-  append_range(calls, find_all<CallInst>(item));
-  // Inline the last call first, so that each block split moves few instructions.
-  while (!calls.empty()) {
-    auto* call = cast_or_null<CallInst>(calls.pop_back_val());
-    const Function* callee = call ? call->getCalledFunction() : nullptr;
-    if (!callee || callee->isDeclaration() || is_rare(*callee)) continue;
-    InlineFunctionInfo inlined;
-    if (const InlineResult result = InlineFunction(*call, inlined); !result.isSuccess())
-      throw InternalError("cannot inline " + callee->getName().str() + ": " + result.getFailureReason());
-
-    const size_t first_new = calls.size();
-    append_range(calls, inlined.InlinedCallSites);
-    for (Value* site : drop_begin(calls, first_new)) {
-      Value* folded = site ? fold_opaque_query(*cast<CallInst>(site)) : nullptr;
-      if (folded) replaceAndRecursivelySimplify(cast<CallInst>(site), folded);
-    }
-  }
-}
-
 }  // namespace
 
-void inline_calls(Function& item, const LibraryTraits& traits, uint32_t sub_group_size,
+void inline_calls(Function& item, const BackendTraits& backend, uint32_t sub_group_size,
                   Optimizer& optimizer) {
+  const LibraryTraits& traits = backend.library;
   Module& module = *item.getParent();
   answer(module, "__weft_has_fma", traits.has_fma);
   answer(module, "__weft_has_rounding", traits.has_rounding);
@@ -73,7 +45,7 @@ void inline_calls(Function& item, const LibraryTraits& traits, uint32_t sub_grou
   for (Function& function : module)
     if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);
 
-  inline_from_the_top(item);
+  Inliner(backend.keeps_calls, optimizer).inline_into(item);
   lower_opaque_types(item);
   keep_only(item);
 

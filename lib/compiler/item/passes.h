@@ -12,14 +12,15 @@ namespace weft {
 
 // The passes of the first stage, in the order in which work_item.cpp runs them.
 
-/// Replaces each call to printf with code that appends a record to __weft_printf_buffer().
-void lower_printf(llvm::Module& module);
-
 /// Adds a function for one work-item, which calls `kernel`, and deletes everything that it does not reach.
 ///
 /// The new function's parameters have plain types: a pointer for an image or a struct, and flags for a
 /// sampler. Known arguments become constants, and disjoint arguments get `disjoint_attribute`.
 llvm::Function& isolate_kernel(llvm::Function& kernel, const Specialization& specialization);
+
+/// Replaces each call to printf with code that appends a record to __weft_printf_buffer(). With `as_calls`,
+/// that code is in one RARE function for each list of types.
+void lower_printf(llvm::Module& module, bool as_calls);
 
 /// Gives every integer division a divisor that cannot trap, since OpenCL allows `x / 0` and `INT_MIN / -1`.
 ///
@@ -34,11 +35,12 @@ void guard_divisions(llvm::Function& function);
 /// without truncating it. Must run before any optimisation.
 void freeze_conversions(llvm::Function& function);
 
-/// Inlines every call except those to the library's RARE functions, and deletes the functions left unused.
+/// Inlines every call except those to the library's RARE functions and to subroutines, and deletes the
+/// functions left unused.
 ///
 /// Callers are inlined before their callees, so that constants (traits, the sub-group size, image formats,
 /// samplers) prune each callee as it is cloned. Images, samplers and events become pointers.
-void inline_calls(llvm::Function& item, const LibraryTraits& traits, uint32_t sub_group_size,
+void inline_calls(llvm::Function& item, const BackendTraits& backend, uint32_t sub_group_size,
                   Optimizer& optimizer);
 
 /// Moves the scopes and fence flags that the built-in library passes to its primitives into the form that
@@ -50,11 +52,14 @@ void record_scopes(llvm::Function& item);
 ///     get_global_id(0)   =>   group_id * 64 + local_id, below 2^30
 ///
 /// The ranges let the casts in `int i = get_global_id(0)` fold away. The pass also applies the
-/// specialisation's `lane_dimension` and `merged_groups`. With a sub-group size of 1, ballots and shuffles
-/// become their operands. Needs every call inlined.
+/// specialisation's `lane_dimension`, `merged_size` and `padded`. With a sub-group size of 1, ballots and
+/// shuffles become their operands. Needs every call inlined.
 void specialize_queries(llvm::Function& item, const Specialization& specialization);
 
 // The passes that a back end runs later, at a point of its choosing.
+
+/// Runs LLVM's scalar optimisations, and unrolls loops as hint_unrolling advises.
+void simplify_item(llvm::Function& item, Optimizer& optimizer);
 
 /// Adds unrolling hints. A loop that indexes a small private array is to be unrolled fully, so that the array
 /// can live in registers. A loop with a barrier is not to be unrolled, since each copy would add a region. In

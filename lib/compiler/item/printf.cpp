@@ -1,8 +1,11 @@
 #include "protocol/printf.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/ir/editing.h"
 #include "compiler/item/passes.h"
 #include "compiler/program/primitive_call.h"
 
@@ -17,41 +20,10 @@ struct Item {
   llvm::Value* data;   ///< The address of a string, or else the value itself.
 };
 
-/// Replaces one call to printf with code that appends its record.
-class RecordWriter {
+/// Finds the items of one call to printf, and emits the code that converts and measures them.
+class ItemFinder {
  public:
-  explicit RecordWriter(llvm::CallInst& call) : call_(call), builder_(&call) {}
-
-  void replace_call() {
-    const std::vector<Item> items = collect_items();
-    llvm::Value* size = builder_.getInt64(0);
-    for (const Item& item : items) size = builder_.CreateAdd(size, size_of(item));
-
-    llvm::Value* buffer = call_address_primitive(builder_, "__weft_printf_buffer");
-    llvm::Value* capacity = advance(buffer, builder_.getInt64(offsetof(PrintfHeader, capacity)));
-    llvm::Value* start = update(llvm::AtomicRMWInst::Add, buffer, size);
-    llvm::LoadInst* limit = builder_.CreateAlignedLoad(builder_.getInt64Ty(), capacity, alignment);
-    limit->setAtomic(llvm::AtomicOrdering::Monotonic);
-    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size), limit);
-    call_.replaceAllUsesWith(builder_.CreateSExt(builder_.CreateNot(fits), call_.getType()));
-
-    llvm::Instruction* if_it_fits = nullptr;
-    llvm::Instruction* otherwise = nullptr;
-    llvm::SplitBlockAndInsertIfThenElse(fits, call_.getIterator(), &if_it_fits, &otherwise);
-    builder_.SetInsertPoint(otherwise);
-    update(llvm::AtomicRMWInst::UMin, capacity, start);
-
-    builder_.SetInsertPoint(if_it_fits);
-    llvm::Value* address = advance(advance(buffer, builder_.getInt64(sizeof(PrintfHeader))), start);
-    for (const Item& item : items) {
-      write(item, address);
-      address = advance(address, size_of(item));
-    }
-    call_.eraseFromParent();
-  }
-
- private:
-  static constexpr llvm::Align alignment = llvm::Align::Constant<printf_alignment>();
+  explicit ItemFinder(llvm::CallInst& call) : call_(call), builder_(&call) {}
 
   std::vector<Item> collect_items() {
     llvm::StringRef format;
@@ -71,6 +43,7 @@ class RecordWriter {
     return items;
   }
 
+ private:
   Item text_item(PrintfKind kind, llvm::Value* text) { return {kind, 1, length_of(text), text}; }
 
   Item number_item(llvm::Value* value) {
@@ -105,7 +78,7 @@ class RecordWriter {
     llvm::PHINode* index = builder_.CreatePHI(builder_.getInt32Ty(), 2);
     index->addIncoming(builder_.getInt32(0), before);
     index->addIncoming(builder_.CreateAdd(index, builder_.getInt32(1)), loop);
-    llvm::Value* letter = builder_.CreateLoad(builder_.getInt8Ty(), advance(text, index));
+    llvm::Value* letter = builder_.CreateLoad(builder_.getInt8Ty(), builder_.CreatePtrAdd(text, index));
     builder_.CreateCondBr(builder_.CreateIsNull(letter), after, loop);
 
     builder_.SetInsertPoint(&call_);
@@ -114,6 +87,51 @@ class RecordWriter {
     length->addIncoming(index, loop);
     return length;
   }
+
+  llvm::CallInst& call_;
+  llvm::IRBuilder<> builder_;
+};
+
+/// Defines a function that appends a record to the buffer, and returns printf's result. Its parameters are
+/// the buffer, and each item's count and data.
+class RecordWriter {
+ public:
+  explicit RecordWriter(llvm::Function& function) : function_(function), builder_(function.getContext()) {}
+
+  void define(std::vector<Item> items) {
+    builder_.SetInsertPoint(llvm::BasicBlock::Create(function_.getContext(), "entry", &function_));
+    llvm::Value* buffer = function_.getArg(0);
+    llvm::Value* size = builder_.getInt64(0);
+    for (auto [index, item] : llvm::enumerate(items)) {
+      item.count = function_.getArg(2 * index + 1);
+      item.data = function_.getArg(2 * index + 2);
+      size = builder_.CreateAdd(size, size_of(item));
+    }
+
+    llvm::Value* capacity = advance(buffer, builder_.getInt64(offsetof(PrintfHeader, capacity)));
+    llvm::Value* start = update(llvm::AtomicRMWInst::Add, buffer, size);
+    llvm::LoadInst* limit = builder_.CreateAlignedLoad(builder_.getInt64Ty(), capacity, alignment);
+    limit->setAtomic(llvm::AtomicOrdering::Monotonic);
+    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size), limit);
+    llvm::Instruction* end =
+        builder_.CreateRet(builder_.CreateSExt(builder_.CreateNot(fits), function_.getReturnType()));
+
+    llvm::Instruction* if_it_fits = nullptr;
+    llvm::Instruction* otherwise = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(fits, end->getIterator(), &if_it_fits, &otherwise);
+    builder_.SetInsertPoint(otherwise);
+    update(llvm::AtomicRMWInst::UMin, capacity, start);
+
+    builder_.SetInsertPoint(if_it_fits);
+    llvm::Value* address = advance(advance(buffer, builder_.getInt64(sizeof(PrintfHeader))), start);
+    for (const Item& item : items) {
+      write(item, address);
+      address = advance(address, size_of(item));
+    }
+  }
+
+ private:
+  static constexpr llvm::Align alignment = llvm::Align::Constant<printf_alignment>();
 
   llvm::Value* size_of(const Item& item) {
     llvm::Value* count = builder_.CreateZExt(item.count, builder_.getInt64Ty());
@@ -144,16 +162,41 @@ class RecordWriter {
     return builder_.CreateAtomicRMW(operation, address, value, alignment, llvm::AtomicOrdering::Monotonic);
   }
 
-  llvm::CallInst& call_;
+  llvm::Function& function_;
   llvm::IRBuilder<> builder_;
 };
 
+void replace_call(llvm::CallInst& call, bool stays_a_call) {
+  const std::vector<Item> items = ItemFinder(call).collect_items();
+  llvm::IRBuilder<> builder(&call);
+  llvm::SmallVector<llvm::Value*> arguments{call_address_primitive(builder, "__weft_printf_buffer")};
+  std::string name = "weft.print";
+  for (const Item& item : items) {
+    arguments.append({item.count, item.data});
+    llvm::raw_string_ostream(name) << '.' << static_cast<int>(item.kind) << '.' << *item.data->getType();
+  }
+  std::ranges::replace_if(name, std::not_fn(llvm::isAlnum), '.');
+
+  llvm::Function* writer = call.getModule()->getFunction(name);
+  if (writer == nullptr) {
+    const auto types = llvm::map_to_vector(arguments, std::mem_fn(&llvm::Value::getType));
+    writer = llvm::Function::Create(llvm::FunctionType::get(call.getType(), types, false),
+                                    llvm::GlobalValue::InternalLinkage, name, call.getModule());
+    writer->setOnlyAccessesArgMemory();
+    writer->setWillReturn();
+    writer->addFnAttr(llvm::Attribute::Cold);
+    if (stays_a_call) writer->addFnAttr(llvm::Attribute::NoInline);
+    RecordWriter(*writer).define(items);
+  }
+  replace(call, builder.CreateCall(writer, arguments));
+}
+
 }  // namespace
 
-void lower_printf(llvm::Module& module) {
+void lower_printf(llvm::Module& module, bool as_calls) {
   llvm::Function* printf = module.getFunction("printf");
   if (printf == nullptr || !printf->isDeclaration()) return;
-  while (!printf->use_empty()) RecordWriter(*llvm::cast<llvm::CallInst>(printf->user_back())).replace_call();
+  while (!printf->use_empty()) replace_call(*llvm::cast<llvm::CallInst>(printf->user_back()), as_calls);
   printf->eraseFromParent();
 }
 

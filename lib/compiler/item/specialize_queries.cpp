@@ -1,4 +1,5 @@
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <map>
 
@@ -13,6 +14,11 @@ using namespace llvm;
 
 namespace {
 
+/// Maps a dimension of the kernel to the launch record's, or back.
+unsigned exchanged(unsigned dimension, unsigned lane_dimension) {
+  return dimension == 0 ? lane_dimension : dimension == lane_dimension ? 0 : dimension;
+}
+
 /// Emits the value of each query once, in the entry block.
 class Answers {
  public:
@@ -25,22 +31,42 @@ class Answers {
     return answer;
   }
 
-  /// Returns the value that the kernel must see. With merged groups, each work-item appears to be a group of
-  /// its own.
+  /// Returns the value that the kernel must see. With merged groups, it follows from the global id.
   Value* for_kernel(Primitive query, unsigned dimension) {
-    if (!facts_.merged_groups) return get(query, dimension);
+    if (!facts_.has_merged_groups()) return get(query, dimension);
+    Value* extent = size(facts_.merged_size[exchanged(dimension, facts_.lane_dimension)]);
+    const auto position = [&] {
+      Value* id = get(Primitive::global_id, dimension);
+      return builder_.CreateSub(id, get(Primitive::global_offset, dimension), "", true, facts_.small_ids);
+    };
     switch (query) {
-      case Primitive::local_id: return size(0);
+      case Primitive::local_id: return builder_.CreateURem(position(), extent);
+      case Primitive::group_id: return builder_.CreateUDiv(position(), extent);
       case Primitive::local_size:
-      case Primitive::enqueued_local_size: return size(1);
-      case Primitive::group_count: return get(Primitive::global_size, dimension);
-      case Primitive::group_start: return get(Primitive::global_id, dimension);
-      case Primitive::group_id: {
+      case Primitive::enqueued_local_size: return extent;
+      case Primitive::group_count: return builder_.CreateUDiv(get(Primitive::global_size, dimension), extent);
+      case Primitive::group_start: {
         Value* id = get(Primitive::global_id, dimension);
-        return builder_.CreateSub(id, get(Primitive::global_offset, dimension), "", true, facts_.small_ids);
+        return builder_.CreateSub(id, for_kernel(Primitive::local_id, dimension));
       }
       default: return get(query, dimension);
     }
+  }
+
+  /// Emits the test that a work-item of a padded launch is within the global size.
+  Value* is_within_range() {
+    Value* within = builder_.getTrue();
+    for (unsigned d = 0; d < 2; ++d) {
+      // A launch is padded only if its ids fit 31 bits.
+      const auto narrow = [&](Primitive query) {
+        return builder_.CreateTrunc(get(query, d), builder_.getInt32Ty(), "", true, true);
+      };
+      Value* id = narrow(Primitive::global_id);
+      Value* offset = narrow(Primitive::global_offset);
+      Value* end = builder_.CreateNSWAdd(offset, narrow(Primitive::global_size));
+      within = builder_.CreateAnd(builder_.CreateICmpSLT(id, end), within);
+    }
+    return within;
   }
 
   Value* points_into(CallInst& call, Primitive start, Primitive bytes) {
@@ -106,13 +132,9 @@ class Answers {
   std::map<std::pair<Primitive, unsigned>, Value*> answers_;
 };
 
-/// Maps the dimension that the kernel asks about to the launch record's, where 0 and `lane_dimension` are
-/// exchanged.
 unsigned launch_dimension(const CallInst& query, unsigned lane_dimension) {
   const unsigned asked = dimension_of(&query);
-  if (!has_dimension(primitive_of(&query))) return asked;
-  if (asked == 0) return lane_dimension;
-  return asked == lane_dimension ? 0 : asked;
+  return has_dimension(primitive_of(&query)) ? exchanged(asked, lane_dimension) : asked;
 }
 
 /// Lowers a sub-group primitive for sub-groups of one work-item. Such code is never widened, which is where
@@ -132,18 +154,24 @@ void lower_for_single_lane(CallInst& call, Primitive primitive) {
 
 void specialize_queries(Function& item, const Specialization& specialization) {
   const SmallVector<CallInst*> calls = find_all<CallInst>(item);
-  split_off_allocas(item);
+  BasicBlock* body = split_off_allocas(item);
   Answers answers(item, specialization);
   for (CallInst* call : calls) {
     const Primitive primitive = primitive_of(call);
     if (is_query(primitive))
       replace(*call, answers.for_kernel(primitive, launch_dimension(*call, specialization.lane_dimension)));
-    if (primitive == Primitive::barrier && specialization.merged_groups) call->eraseFromParent();
+    if (primitive == Primitive::barrier && specialization.has_merged_groups()) call->eraseFromParent();
     if (specialization.sub_group_size == 1) lower_for_single_lane(*call, primitive);
     if (primitive == Primitive::is_local)
       replace(*call, answers.points_into(*call, Primitive::local_memory, Primitive::local_bytes));
     if (primitive == Primitive::is_private)
       replace(*call, answers.points_into(*call, Primitive::scratch, Primitive::scratch_bytes));
+  }
+  if (specialization.padded) {
+    BasicBlock* padding = BasicBlock::Create(item.getContext(), "padding", &item);
+    ReturnInst::Create(item.getContext(), padding);
+    Value* within = answers.is_within_range();
+    ReplaceInstWithInst(item.getEntryBlock().getTerminator(), BranchInst::Create(body, padding, within));
   }
 }
 

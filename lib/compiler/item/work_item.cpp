@@ -57,10 +57,10 @@ WorkItem make_work_item(Compilation& compilation, Backend& backend) {
   if (DISubprogram* source = kernel.getSubprogram())
     item.first_line = DILocation::get(kernel.getContext(), source->getLine(), 0, source);
   const Specialization facts = specialization_for(request, item.signature, traits);
-  lower_printf(module);
   lower_maths_intrinsics(module);
 
   Function& isolated = isolate_kernel(kernel, facts);
+  lower_printf(module, traits.keeps_calls);
   if (debug) item.variables.pin(isolated);
   for_each(module, guard_divisions);
   backend.replace_builtins();
@@ -68,7 +68,7 @@ WorkItem make_work_item(Compilation& compilation, Backend& backend) {
   for_each(module, freeze_conversions);
   dumps.check("linked", module);
 
-  inline_calls(isolated, traits.library, facts.sub_group_size, backend.prepare_for_inlining());
+  inline_calls(isolated, traits, facts.sub_group_size, backend.prepare_for_inlining());
   record_scopes(isolated);
   Function& function = backend.adapt_inlined(isolated);
   if (checked) {

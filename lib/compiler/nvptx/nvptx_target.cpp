@@ -6,6 +6,7 @@
 #include "compiler/codegen/machine.h"
 #include "compiler/ir/error.h"
 #include "compiler/ir/llvm_compat.h"
+#include "compiler/program/module_flags.h"
 
 namespace weft {
 
@@ -30,6 +31,8 @@ void NvptxTarget::retarget(llvm::Module& module) const {
     if (function.isDeclaration()) continue;
     function.removeFnAttr("frame-pointer");
     function.addFnAttr("no-builtins");
+    if (has_flag(module, flush_denormals_flag))
+      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   }
 }
 

@@ -16,12 +16,18 @@ inline constexpr const char* debug_flag = "weft.debug";
 inline constexpr const char* relaxed_math_flag = "weft.relaxed-math";
 /// Set if no object was built with -cl-fp32-correctly-rounded-divide-sqrt.
 inline constexpr const char* inexact_roots_flag = "weft.inexact-roots";
+/// Set if every object was built with -cl-denorms-are-zero.
+inline constexpr const char* flush_denormals_flag = "weft.flush-denormals";
+
+/// A kernel's function attribute, whose value is the argument of `weft_gang_width`.
+inline constexpr const char* gang_width_attribute = "weft.gang_width";
 
 inline void record_options(llvm::Module& module, const BuildOptions& options) {
   module.addModuleFlag(llvm::Module::Max, opt_disable_flag, options.opt_disable ? 1U : 0U);
   if (options.debug) module.addModuleFlag(llvm::Module::Max, debug_flag, 1U);
   module.addModuleFlag(llvm::Module::Min, relaxed_math_flag, options.relaxed_math ? 1U : 0U);
   module.addModuleFlag(llvm::Module::Min, inexact_roots_flag, options.exact_roots ? 0U : 1U);
+  module.addModuleFlag(llvm::Module::Min, flush_denormals_flag, options.flushes_denormals ? 1U : 0U);
 }
 
 inline bool has_flag(const llvm::Module& module, const char* flag) {

@@ -14,6 +14,7 @@
 #include "compiler/program/indirect_code.h"
 #include "compiler/program/limits.h"
 #include "compiler/program/local_variables.h"
+#include "compiler/program/module_flags.h"
 #include "compiler/program/ordinary_code.h"
 #include "compiler/program/program_variables.h"
 
@@ -129,6 +130,7 @@ void describe_attributes(const llvm::Function& kernel, KernelSignature& signatur
     }
     signature.required_sub_group_size = size;
   }
+  signature.gang_width = kernel.getFnAttributeAsParsedInteger(gang_width_attribute);
   signature.needs_uniform_groups =
       kernel.getFnAttribute("uniform-work-group-size").getValueAsString() != "false";
 }

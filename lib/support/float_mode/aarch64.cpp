@@ -3,6 +3,8 @@
 namespace weft {
 namespace {
 
+constexpr uint32_t flush_to_zero_bit = 1 << 24;
+
 /// Reads FPCR. A value of zero means round to nearest, keep subnormals and trap nothing.
 uintptr_t read_float_mode() {
   uintptr_t mode = 0;
@@ -14,8 +16,9 @@ void write_float_mode(uintptr_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode
 }  // namespace
 
 // Writing FPCR is slow, so it is skipped if the value would not change.
-DefaultFloatMode::DefaultFloatMode() : previous_(read_float_mode()) {
-  if (previous_ != 0) write_float_mode(0);
+DefaultFloatMode::DefaultFloatMode(bool flush_to_zero) : previous_(read_float_mode()) {
+  const uint32_t wanted = flush_to_zero ? flush_to_zero_bit : 0;
+  if (previous_ != wanted) write_float_mode(wanted);
 }
 
 DefaultFloatMode::~DefaultFloatMode() {

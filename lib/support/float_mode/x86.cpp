@@ -23,8 +23,11 @@ void set_x87_mode(uint16_t mode) { asm volatile("fnclex; fldcw %0" : : "m"(mode)
 
 // `previous_` holds the x87 control word in its upper 16 bits and MXCSR in its lower. Writing either register
 // is slow, so it is skipped if the mode would not change.
-DefaultFloatMode::DefaultFloatMode() : previous_(uint32_t{x87_mode()} << 16 | (_mm_getcsr() & 0xFFFF)) {
-  if ((previous_ & 0xFFFF & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
+DefaultFloatMode::DefaultFloatMode(bool flush_to_zero)
+    : previous_(uint32_t{x87_mode()} << 16 | (_mm_getcsr() & 0xFFFF)) {
+  constexpr uint32_t denormals_are_zero = 0x40;
+  const uint32_t wanted = _MM_MASK_MASK | (flush_to_zero ? _MM_FLUSH_ZERO_ON | denormals_are_zero : 0);
+  if ((previous_ & 0xFFFF & ~_MM_EXCEPT_MASK) != wanted) _mm_setcsr(wanted);
   if (const uint16_t mode = previous_ >> 16; mode != default_x87_mode(mode))
     set_x87_mode(default_x87_mode(mode));
 }

@@ -9,13 +9,22 @@ define <16 x float> @two_registers(<16 x float> %x) {
   ret <16 x float> %r
 }
 
+; A scalar gets the same estimate as a lane of a vector.
 ; CHECK-LABEL: @scalar(
-; CHECK-NEXT: [[ROOT:%.*]] = call float @llvm.sqrt.f32(float %x)
-; CHECK-NEXT: fdiv float 1.000000e+00, [[ROOT]]
+; CHECK: call <4 x float> @llvm.x86.sse.rsqrt.ps
 define float @scalar(float %x) {
   %r = call float @__weft_rsqrt_estimate_float(float %x)
   ret float %r
 }
 
+; CHECK-LABEL: @without_instruction(
+; CHECK-NEXT: [[ROOT:%.*]] = call double @llvm.sqrt.f64(double %x)
+; CHECK-NEXT: fdiv double 1.000000e+00, [[ROOT]]
+define double @without_instruction(double %x) {
+  %r = call double @__weft_rsqrt_estimate_double(double %x)
+  ret double %r
+}
+
+declare double @__weft_rsqrt_estimate_double(double)
 declare float @__weft_rsqrt_estimate_float(float)
 declare <16 x float> @__weft_rsqrt_estimate_float16(<16 x float>)

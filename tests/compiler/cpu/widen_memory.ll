@@ -59,7 +59,8 @@ define void @indirect(ptr addrspace(1) %in, ptr addrspace(1) %out) {
 ; CHECK: store <4 x i32> [[NEW]], ptr addrspace(3)
 ; CHECK: @llvm.masked.store.v4i32.p1
 ; MASKS-LABEL: @masked_stores(
-; MASKS: @llvm.masked.store.v4i32.p3
+; MASKS: store <4 x i32> {{.*}}, ptr addrspace(3)
+; MASKS: @llvm.masked.store.v4i32.p1
 define void @masked_stores(ptr addrspace(3) %local, ptr addrspace(1) %global, i64 %n) {
   %x = call i64 @__weft_local_id_0()
   %inside = icmp ult i64 %x, %n

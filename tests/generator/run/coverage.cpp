@@ -19,20 +19,14 @@ struct Requirement {
 };
 
 constexpr Requirement requirements[] = {
-    {"hot variant", 100},
-    {"known arguments", 100},
-    {"interleaved private memory", 100},
-    {"irreducible loops", 100},
-    {"versioned guards", 100},
-    {"joined accesses", 150},
-    {"streaming stores", 150},
-    {"yields", 150},
-    {"merged groups", 400},
-    {"exchanged dimensions", 300},
-    {"row walks", 300},
-    {"shortened chains", 400},
-    {"prefetches", 1000},
-    {"vectorised loops", 1000},
+    {"hot variant", 100},         {"known arguments", 100},      {"interleaved private memory", 100},
+    {"irreducible loops", 100},   {"versioned guards", 100},     {"rivals", 100},
+    {"joined accesses", 150},     {"streaming stores", 150},     {"yields", 150},
+    {"merged groups", 400},       {"exchanged dimensions", 300}, {"row walks", 300},
+    {"shortened chains", 400},    {"packed panels", 600},        {"padded tiles", 600},
+    {"serial retry loops", 1000}, {"loop strips", 1000},         {"prefetches", 1000},
+    {"vectorised loops", 1000},   {"subroutines", 200},          {"combined atomics", 1000},
+    {"skipped groups", 200},
 };
 
 bool is_possible(std::string_view transformation) {
@@ -56,6 +50,7 @@ void Coverage::add(const std::string& output, bool should_be_vectorized) {
       names.insert(one->str());
   }
   names.erase("nothing");
+  if (output.find("generated: a rival in gangs") != std::string::npos) names.insert("rivals");
   for (const std::string& transformation : names) ++kernels_with_[transformation];
   ++kernels_;
   // `widths` is empty if no launch ran: a device that flushes subnormals skips launches that involve one.

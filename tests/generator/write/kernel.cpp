@@ -165,18 +165,38 @@ void prepare_shared_arrays(const Scope& scope) {
   if (scope.features().local_memory) scope.optionally([&] { write_barrier(scope); });
 }
 
+/// Writes the early return with which most real kernels start.
+void write_bounds_check(const Scope& scope) {
+  Random& random = scope.random();
+  const int dimension = random.between(0, scope.geometry().dimensions - 1);
+  const bool is_signed = random.percent(50);
+  const bool is_upper = random.percent(70);
+  const int shift = random.pick({0, 0, 1, -20, INT32_MAX - 40});
+  const int limit = random.pick({0, 10, 100, 300});
+  scope.optionally([&] {
+    scope.line(format("if (({0})((uint)get_global_id({1}) + ({2})) {3} ({0})(argument0 + {4})) return;",
+                      is_signed ? "int" : "uint", dimension, shift, is_upper ? ">=" : "<", limit),
+               [=](WorkItem& item) {
+                 const int64_t value =
+                     (is_signed ? int_type : uint_type).wrap(item.global_id(dimension) + shift);
+                 if ((value >= argument(0).scalar(item) + limit) == is_upper) item.leave_function();
+               });
+  });
+}
+
 void write_kernel_body(Scope scope, Type private_element) {
   Random& random = scope.random();
   const Features& features = scope.features();
+  if (!features.barriers && !features.waiting && random.percent(25)) write_bounds_check(scope);
   prepare_shared_arrays(scope);
   for (int i = random.between(features.casts ? 1 : 0, 2); i > 0; --i)
     declare_private_array(scope, random.percent(70) ? private_element : any_scalar_type(random));
-  if (!scope.helpers.empty()) declare_private_array(scope, private_element);
+  if (!scope.helpers.empty() || scope.mixer) declare_private_array(scope, private_element);
   if (!scope.privates.empty() && random.percent(30))
     declare_pointer(scope, scope.privates, helper_array_length);
   if (random.percent(50)) declare_pointer(scope, scope.inputs, scope.inputs.back().length / 2);
   // Some optimisations apply only to short kernels.
-  const bool is_short = scope.geometry().min_items > 1000 || random.percent(45);
+  const bool is_short = scope.geometry().min_items > 1000 || scope.geometry().is_matrix || random.percent(45);
   declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
   scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);
@@ -185,11 +205,13 @@ void write_kernel_body(Scope scope, Type private_element) {
   const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
   scope.return_target = {0, needs_everyone || random.percent(85) ? scope.team : Team::item};
   write_block(scope, is_short ? random.between(1, 3) : random.between(2, 5));
+  if (scope.geometry().is_matrix) scope.optionally([&] { write_product(scope); });
   if (features.walks) scope.optionally([&] { write_walk(scope); });
   scope.team = Team::item;
   scope.return_target = {0, Team::item};
   write_block(scope, 1);
 
+  for (int i = 0; scope.mixer && i < 2; ++i) scope.optionally([&] { write_mixer_call(scope); });
   hash_variables(scope);
   scope.optionally([&] { add_to_hash(scope, any_load(scope)); });
   if (features.large_buffers) {
@@ -230,6 +252,7 @@ void write_program(Scope scope) {
   scope.line(format("#define PARAMETERS {}int argument0, int argument1", helper_parameters));
 
   const Type private_element = any_scalar_type(random);
+  if (random.percent(8)) scope.mixer = write_mixer(scope, private_element);
   for (int i = random.pick({0, 0, 0, 0, 0, 1, 1, 2}); i > 0; --i)
     scope.helpers.push_back(write_helper(scope, private_element));
 

@@ -34,13 +34,25 @@ void draw_sizes(Random& random, const Geometry& geometry, Launch& launch) {
   }
 }
 
+void draw_matrix_sizes(Random& random, Launch& launch) {
+  for (int d = 0; d < 2; ++d) {
+    launch.local[d] = random.pick({1, 2, 4, 8, 16});
+    launch.global[d] =
+        random.percent(40) ? 32 : 16 + launch.local[d] * random.between(0, 24 / launch.local[d]);
+  }
+  // Some launches need several tiles.
+  if (const int d = random.between(0, 3); d < 2) launch.global[d] += 48;
+}
+
 std::array<int32_t, 2> draw_arguments(Random& random) {
   return {random.between(0, largest_argument), random.between(0, 5)};
 }
 
 Launch draw_launch(Random& random, const Geometry& geometry) {
   Launch launch{.dimensions = geometry.dimensions};
-  if (geometry.max_items < min_merged_items)
+  if (geometry.is_matrix)
+    draw_matrix_sizes(random, launch);
+  else if (geometry.max_items < min_merged_items)
     launch.global[0] = random.between(1, geometry.max_items);
   else
     draw_sizes(random, geometry, launch);
@@ -79,7 +91,16 @@ Geometry draw_geometry(Random& random) {
                                           : Geometry::huge;
   geometry.non_uniform_groups = random.percent(40);
 
-  if (geometry.grouping == Geometry::chosen) {
+  if (random.percent(6)) {
+    geometry.is_matrix = true;
+    geometry.dimensions = 2;
+    geometry.fastest = random.between(0, 1);
+    geometry.grouping = Geometry::unobserved;
+    geometry.min_items = 16 * 16;
+    geometry.max_items = 88 * 40;
+  } else if (random.percent(4)) {
+    geometry = {.grouping = Geometry::unobserved, .is_long_row = true, .min_items = 1100, .max_items = 4096};
+  } else if (geometry.grouping == Geometry::chosen) {
     geometry.max_items = geometry.max_group_items = geometry.max_groups = 256;
   } else if (random.percent(6)) {
     geometry.min_items = 2000;
@@ -116,7 +137,7 @@ Features draw_features(Random& random, const Geometry& geometry, bool for_spirv)
   features.waiting = features.atomics && random.percent(35);
   features.overlaps = random.percent(20);
   features.restrict_pointers = !features.overlaps && random.percent(20);
-  features.large_buffers = random.percent(features.atomics ? 5 : 30);
+  features.large_buffers = geometry.is_long_row || random.percent(features.atomics ? 5 : 30);
   features.repeated_launches = random.percent(20);
   features.walks = random.percent(features.large_buffers || features.repeated_launches ? 90 : 45);
 

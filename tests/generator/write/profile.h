@@ -28,6 +28,8 @@ struct Geometry {
   Offsets offsets = none;
   bool non_uniform_groups = false;  ///< The last work-group of a dimension may be smaller.
   std::optional<std::array<uint64_t, 3>> required_local_size;
+  bool is_matrix = false;    ///< The first two dimensions are large enough for the driver's tall tiles.
+  bool is_long_row = false;  ///< The launches are large enough for the driver's wide tiles.
   int min_items = 1;
   int max_items = 512;
   int max_group_items = 128;

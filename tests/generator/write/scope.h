@@ -126,6 +126,12 @@ struct Helper {
   Variable result;
 };
 
+/// A generated function `uint mixer(element* r, const element* a, uint v)`, for private arrays.
+struct Mixer {
+  Type element;
+  std::function<uint32_t(WorkItem&, Address r, Address a, uint32_t v)> run;
+};
+
 /// The generator's state for a whole program, shared by all its scopes.
 struct Context {
   Random random;
@@ -158,6 +164,7 @@ struct Scope {
   Pointer locked;  ///< For each lock, a counter that it protects.
   std::vector<Pointer> mailboxes;
   std::vector<Helper> helpers;
+  std::optional<Mixer> mixer;
 
   std::optional<Target> break_target;
   std::optional<Target> continue_target;
@@ -225,6 +232,7 @@ void advance_phase(const Scope& scope, const PhaseCounter& phase);
 
 // walks.cpp.
 void write_walk(const Scope& outer);
+void write_product(const Scope& outer);
 void write_neighbours(const Scope& scope);
 
 // expressions.cpp.
@@ -316,6 +324,10 @@ Action jump_if(const Expression& test, bool outcome, Label label);
 /// conditions must be uniform.
 Scope enter(const Scope& outer);
 void write_block(const Scope& scope, int statements);
+
+// subroutines.cpp.
+Mixer write_mixer(const Scope& scope, Type element);
+void write_mixer_call(const Scope& scope);
 
 // state_machines.cpp.
 void write_state_machine(const Scope& outer);

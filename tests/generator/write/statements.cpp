@@ -83,6 +83,7 @@ void add_to_hash(const Scope& scope, const Expression& value) {
 void write_simple_statement(const Scope& scope) {
   Random& random = scope.random();
   const Features& features = scope.features();
+  if (scope.mixer && random.percent(25)) return write_mixer_call(scope);
   if (features.walks && random.percent(10)) return write_walk(scope);
   if (features.volatiles && random.percent(8)) return write_volatile_rounding(scope);
   if (features.floats && random.percent(5)) return write_half_round_trip(scope);

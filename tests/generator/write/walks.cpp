@@ -160,8 +160,8 @@ Expression any_trip_count(const Scope& scope, const Row& row) {
 void write_counted_loop(const Scope& outer, const Expression& count,
                         const std::function<void(const Scope&, const Expression&)>& body) {
   Random& random = outer.random();
-  const Type type =
-      random.pick({int_type, int_type, int_type, uint_type, ulong_type, Type{8, false}, Type{16}});
+  const Type narrow{count.high < 128 ? 8 : 16, false};
+  const Type type = random.pick({int_type, int_type, int_type, uint_type, ulong_type, narrow, Type{16}});
   const Variable counter = outer.new_variable("k", type);
   const Variable limit = outer.new_variable("n", type);
   const Label top = outer.new_label();
@@ -238,6 +238,45 @@ void write_walk(const Scope& outer) {
     });
     for (const Stream& source : sources) advance_stream(scope, source);
     if (target) advance_stream(scope, *target);
+  });
+  add_to_hash(outer, total.type.is_float ? without_negative_zero(total.read()) : total.read());
+}
+
+// Writes a loop like a matrix product's: each load depends on the loop counter and on only one of the two
+// ids.
+void write_product(const Scope& outer) {
+  Random& random = outer.random();
+  const Variable total = outer.new_variable("total", random.pick(outer.inputs).element);
+  assign(outer, total, any_value(outer, total.type, 0), true);
+  const char* id_pattern = random.percent(60)
+                               ? "(int)(get_global_id({0}) - get_global_offset({0}))"
+                               : "(int)(get_group_id({0}) * get_{1}local_size({0}) + get_local_id({0}))";
+  // The longest loops have several strips.
+  const Expression count = combine(argument(0), '*', number(random.pick({1, 1, 3, 15})));
+  write_counted_loop(outer, count, [&](const Scope& scope, const Expression& iteration) {
+    for (int i = 0, loads = random.between(2, 3); i < loads; ++i) {
+      scope.optionally([&] {
+        const Pointer& input = random.pick(scope.inputs);
+        const Expression id =
+            index(format(fmt::runtime(id_pattern), i % 2, scope.features().opencl_3 ? "enqueued_" : ""), 0,
+                  87, [d = i % 2](WorkItem& item) { return item.global_id(d) - item.launch.offset[d]; });
+        const Expression stride = random.pick({argument(0), number(64), number(100)});
+        const Expression position = random.percent(60) ? combine(combine(iteration, '*', stride), '+', id)
+                                                       : combine(combine(id, '*', stride), '+', iteration);
+        const Expression cell =
+            random.percent(85) ? position : wrap_into(scope, position, 1 << random.between(3, 12));
+        const Expression value =
+            convert(random,
+                    {input.element, format("{}[{}]", input.name, cell.text),
+                     [=](WorkItem& item) {
+                       return item.load(address_of(item, input, cell.scalar(item)), input.element);
+                     }},
+                    total.type);
+        assign(scope, total,
+               total.type.is_float ? accumulate_real(random, total.read(), value)
+                                   : accumulate_integer(scope, total.read(), value));
+      });
+    }
   });
   add_to_hash(outer, total.type.is_float ? without_negative_zero(total.read()) : total.read());
 }

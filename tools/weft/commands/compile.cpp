@@ -92,8 +92,11 @@ NativeVariant make_variant(const PortableModule& module, const KernelSignature& 
   Specialization& specialization = request.specialization;
   if (kernel.uses_sub_groups) specialization.sub_group_size = sub_group_size_on(device, kernel);
   NativeCode code = *ask(request, options).code;
-  if (options.report && code.better_lane_dimension != 0) {
-    specialization.lane_dimension = code.better_lane_dimension;
+  Rearrangements exchanges;
+  exchanges.add(Rearrangement::lanes_along_y);
+  exchanges.add(Rearrangement::lanes_along_z);
+  if (const auto advised = code.advice.first_shared_with(exchanges); advised && options.report) {
+    specialization.lane_dimension = advised == Rearrangement::lanes_along_y ? 1 : 2;
     std::swap(specialization.local_size[0], specialization.local_size[specialization.lane_dimension]);
     code = *ask(request, options).code;
   }

@@ -21,7 +21,9 @@ BasicBlock* BlockOrder::find_anchor(BasicBlock* block) const {
   return anchor;
 }
 
-// Orders the blocks by a pre-order walk of the tree of anchors, with siblings in reverse post-order.
+// Orders the blocks by a pre-order walk of the tree of anchors, with siblings in reverse post-order. A side
+// of a branch that is a single block goes before the other side. Otherwise a series of early returns would
+// all wait, each with its mask, until the end.
 void BlockOrder::arrange(Function& function) {
   DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>> children_backwards;
   for (BasicBlock* block : post_order(&function))
@@ -33,7 +35,16 @@ void BlockOrder::arrange(Function& function) {
     positions_[block] = blocks_.size();
     blocks_.push_back(block);
     anchors_.push_back(position(find_anchor(block)));
-    append_range(stack, children_backwards[block]);
+    SmallVector<BasicBlock*, 2>& children = children_backwards[block];
+    auto* const short_side = find_if(children, [&](const BasicBlock* child) {
+      return child->getSinglePredecessor() == block && dominators_.getNode(child)->isLeaf();
+    });
+    const auto is_long_side = [&](const BasicBlock* child) {
+      return child->getSinglePredecessor() == block && !dominators_.getNode(child)->isLeaf();
+    };
+    if (short_side != children.end() && any_of(children, is_long_side))
+      std::rotate(short_side, std::next(short_side), children.end());
+    append_range(stack, children);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/ir/editing.h"
+
 namespace weft {
 
 using namespace llvm;
@@ -20,9 +22,8 @@ uint64_t bound_instruction(const Instruction& instruction, FunctionAnalysisManag
     const auto* bytes = dyn_cast<ConstantInt>(copy->getLength());
     return bytes ? bytes->getZExtValue() : unbounded;
   }
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  Function* callee = call ? call->getCalledFunction() : nullptr;
-  return callee && !callee->isDeclaration() ? bound_function(*callee, analyses) : 1;
+  Function* callee = defined_callee(instruction);
+  return callee ? bound_function(*callee, analyses) : 1;
 }
 
 uint64_t bound_function(Function& function, FunctionAnalysisManager& analyses) {

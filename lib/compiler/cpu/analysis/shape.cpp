@@ -149,6 +149,17 @@ class Inference {
     return with_stride(stride(value));
   }
 
+  /// The rule for an `or` or `xor`, as in a butterfly's partner `id ^ distance`. Guesses that it changes only
+  /// bits that are the same in the whole row.
+  Shape with_high_bits_changed() {
+    const unsigned value = stride(0) != 0 ? 0 : 1;
+    const auto* known = dyn_cast<ConstantInt>(instruction_.getOperand(1 - value));
+    const unsigned moving_bits = Log2_64_Ceil(std::abs(stride(value)) * (gang_.lanes - 1) + 1);
+    if (stride(1 - value) != 0 || (known && known->getValue().countr_zero() < moving_bits))
+      return Shape::of_varying();
+    return guessed(stride(value));
+  }
+
   /// The rule for a choice between two values. Guesses that the strided one is chosen, as within a clamp's
   /// range.
   Shape chosen(int64_t first, int64_t second) {
@@ -192,10 +203,10 @@ class Inference {
       case Instruction::Shl: return scaled(stride(0), shift_factor());
       case Instruction::Trunc: return arithmetic(stride(0));
       case Instruction::Or:
-        if (!cast<PossiblyDisjointInst>(instruction_).isDisjoint()) return Shape::of_varying();
+        if (!cast<PossiblyDisjointInst>(instruction_).isDisjoint()) return with_high_bits_changed();
         return with_stride(stride(0) + stride(1), true, true);
       case Instruction::Xor:
-        return constant(1) == -1 ? with_stride(-stride(0), true, true) : Shape::of_varying();
+        return constant(1) == -1 ? with_stride(-stride(0), true, true) : with_high_bits_changed();
       case Instruction::And: return masked();
       case Instruction::SExt:
       case Instruction::ZExt: return unless_wrapping(stride(0));

@@ -1,3 +1,4 @@
+#include "compiler/cpu/analysis/marks.h"
 #include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
@@ -65,6 +66,10 @@ void loop_over_groups(Function& function) {
     Position position{};
     for (Value*& coordinate : position) coordinate = builder.CreatePHI(first->getType(), 2);
     answer_group_queries(function, builder, position);
+    for (AllocaInst* variable : find_all<AllocaInst>(function))
+      if (variable->hasMetadata(marks::zeroed))
+        builder.CreateMemSet(variable, builder.getInt8(0),
+                             *variable->getAllocationSize(function.getDataLayout()), variable->getAlign());
     builder.CreateBr(body);
 
     builder.SetInsertPoint(add_block(builder, "group.next"));

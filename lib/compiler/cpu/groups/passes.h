@@ -52,6 +52,14 @@ Regions split_barriers(llvm::Function& gang);
 /// stopped, until all are done. With more than one region, each gang gets its own copy of every alloca.
 void loop_over_gangs(llvm::Function& function, const Regions& regions, const Tiling& tiling);
 
+/// If the work-item's function starts with bounds checks on its ids, returns a function with the same
+/// parameters that is true if they fail for the whole work-group. Otherwise returns null. Needs canonical
+/// form, before widening.
+llvm::Function* make_idle_test(llvm::Function& item, const Tiling& tiling);
+
+/// Makes a work-group's function return at once if that test is true. Needs the result of loop_over_gangs.
+void skip_idle_groups(llvm::Function& group, llvm::Function& test);
+
 /// Turns atomic operations on local memory into plain ones, since one thread runs the whole work-group. Needs
 /// the result of loop_over_gangs.
 void relax_local_atomics(llvm::Function& group);

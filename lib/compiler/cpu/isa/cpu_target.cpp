@@ -10,6 +10,7 @@
 #include "compiler/codegen/machine.h"
 #include "compiler/cpu/isa/estimates.h"
 #include "compiler/cpu/isa/neon.h"
+#include "compiler/cpu/isa/quadratic_time.h"
 #include "compiler/cpu/isa/workarounds.h"
 #include "compiler/cpu/isa/x86_zero_extensions.h"
 #include "compiler/cpu/link/helpers.h"
@@ -140,16 +141,18 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     lower_estimates_exactly(function);
   }
   const PassFactory repair = target_.isa == Isa::x86_64 ? create_x86_zero_extension_repair : nullptr;
-  if (assembly != nullptr) {
-    *assembly = text_of(
-        run_back_end(*machine_, *llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile, repair));
-  }
+  const auto compile = [&](llvm::Module& part, llvm::CodeGenFileType kind) {
+    for_each(part, avoid_quadratic_time);
+    return run_back_end(*machine_, part, kind, repair);
+  };
+  if (assembly != nullptr)
+    *assembly = text_of(compile(*llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
 
   Output output;
   std::vector<Bytes> objects;
   const auto add_object = [&](llvm::Module& part) {
     const FrameCounter counter(part, output.stack_bytes);
-    objects.push_back(run_back_end(*machine_, part, llvm::CodeGenFileType::ObjectFile, repair));
+    objects.push_back(compile(part, llvm::CodeGenFileType::ObjectFile));
   };
   add_object(module);
   // Add the run-time helpers that the code calls, and repeat for those that the helpers call.

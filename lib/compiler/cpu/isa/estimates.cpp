@@ -26,26 +26,34 @@ constexpr EstimateInstruction estimators[] = {
     {true, 64, 4, Intrinsic::x86_avx512_rsqrt14_pd_256},  {false, 32, 8, Intrinsic::x86_avx_rsqrt_ps_256},
     {false, 32, 4, Intrinsic::x86_sse_rsqrt_ps}};
 
-/// Returns null if no instruction suits the type of `x`.
+/// Returns null if the level has no instruction for the elements of `x`.
 Value* estimate(IRBuilderBase& builder, Value* x, const IsaLevel& level) {
   const auto* type = dyn_cast<FixedVectorType>(x->getType());
   const unsigned count = type ? type->getNumElements() : 1;
   const EstimateInstruction* estimator = find_if(estimators, [&](const EstimateInstruction& candidate) {
     return candidate.is_fine == level.floats.fine_estimates &&
            candidate.element_bits == x->getType()->getScalarSizeInBits() &&
-           candidate.lanes * candidate.element_bits <= level.vectors.bits && count % candidate.lanes == 0;
+           candidate.lanes * candidate.element_bits <= level.vectors.bits &&
+           (count % candidate.lanes == 0 || candidate.lanes == 4);
   });
   if (estimator == std::end(estimators)) return nullptr;
 
+  Value* vector = type ? x : builder.CreateVectorSplat(1, x);
   Value* all_lanes = Constant::getAllOnesValue(builder.getIntNTy(std::max(estimator->lanes, 8U)));
   SmallVector<Value*> pieces;
   for (unsigned first = 0; first < count; first += estimator->lanes) {
-    Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, estimator->lanes, 0));
+    SmallVector<int> lanes;  // The last piece repeats the last lane if it is short.
+    for (unsigned i = 0; i < estimator->lanes; ++i)
+      lanes.push_back(static_cast<int>(std::min(first + i, count - 1)));
+    Value* piece = builder.CreateShuffleVector(vector, lanes);
     SmallVector<Value*> arguments{piece};
     if (estimator->is_fine) arguments.append({piece, all_lanes});
     pieces.push_back(builder.CreateIntrinsic(piece->getType(), estimator->id, arguments));
   }
-  return pieces.size() == 1 ? pieces.front() : concatenateVectors(builder, pieces);
+  Value* all = pieces.size() == 1 ? pieces.front() : concatenateVectors(builder, pieces);
+  if (!type) return builder.CreateExtractElement(all, uint64_t{0});
+  return count % estimator->lanes == 0 ? all
+                                       : builder.CreateShuffleVector(all, createSequentialMask(0, count, 0));
 }
 
 }  // namespace

@@ -6,8 +6,9 @@
 
 namespace weft {
 
-/// Replaces estimates of `1 / sqrt(x)` with the instructions of an x86 level. Scalars, and vectors that do
-/// not fill a register, are left for lower_estimates_exactly.
+/// Replaces estimates of `1 / sqrt(x)` with the instructions of an x86 level. Scalars use the same
+/// instructions as vectors, so that the result does not depend on the gang. Doubles are left for
+/// lower_estimates_exactly unless the level has AVX-512.
 ///
 ///     estimate(<32 x float> x)   =>   two vrsqrt14ps
 ///

@@ -6,9 +6,11 @@
 #include <cmath>
 
 #include "compiler/cpu/analysis/divergence.h"
+#include "compiler/ir/cache_line.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/parts.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/subroutine.h"
 
 namespace weft {
 
@@ -39,6 +41,8 @@ constexpr double cache_ways = 12;
 constexpr double divergent_loop_penalty = 0.12;
 /// The share of work-items that are assumed to run each side of a data-dependent branch.
 constexpr double taken_share = 0.7;
+
+constexpr int least_multiway_cases = 24;
 
 bool is_slow(const Instruction& instruction) {
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
@@ -97,8 +101,12 @@ class Estimator {
                       spills(block);
       for (const Instruction& instruction : block) {
         cycles += throughput(instruction);
+        cost.is_irregular |= is_irregular(instruction);
+        const Value* address = getLoadStorePointerOperand(&instruction);
+        cost.gathers |= address && divergence_.shape(address).varying;
         cost.instructions += is_vector(&instruction) ? std::max(registers(instruction.getType()), 1.0) : 1;
       }
+      cost.is_multiway |= is_multiway_join(index);
       cost.cycles_per_item += cycles * weight(block, order.loops()) *
                               (gang_.width() > 1 ? divergent_loop_factor(block) : chance(block)) /
                               gang_.width();
@@ -113,6 +121,27 @@ class Estimator {
            divergence_.shape(block.getTerminator()->getOperand(0)).varying;
   }
 
+  bool is_irregular(const Instruction& instruction) const {
+    if (instruction.isTerminator()) {
+      const BasicBlock* block = instruction.getParent();
+      return divergence_.branch_diverges(block) && divergence_.order().loops().getLoopFor(block) != nullptr;
+    }
+    if (const Value* address = getLoadStorePointerOperand(&instruction)) {
+      const Shape shape = divergence_.shape(address);
+      return shape.varying || std::abs(shape.stride) > static_cast<int64_t>(cache_line_bytes / 4);
+    }
+    return instruction.mayReadOrWriteMemory() && divergence_.shape(&instruction).varying;
+  }
+
+  bool is_multiway_join(unsigned index) const {
+    const BlockOrder& order = divergence_.order();
+    const auto diverges = [&](const BasicBlock* from) {
+      return divergence_.joins_waiting(order.position(from), index);
+    };
+    return order.loops().getLoopFor(order.block(index)) != nullptr &&
+           count_if(predecessors(order.block(index)), diverges) >= least_multiway_cases;
+  }
+
   bool is_vector(const Value* value) const { return gang_.width() > 1 && !divergence_.shape(value).exact(); }
 
   double registers(Type* type, unsigned lanes) const {
@@ -125,6 +154,7 @@ class Estimator {
     return count;
   }
   double registers(Type* type) const { return registers(type, gang_.width()); }
+  double word_registers(const Value& any) const { return registers(Type::getInt32Ty(any.getContext())); }
   /// Returns the cycles for one vector instruction. Cores have fewer execution units for 512-bit vectors.
   double vector_operation() const { return unit_.bits > 256 ? 0.8 : 0.5; }
 
@@ -161,6 +191,9 @@ class Estimator {
 
   double throughput(const Instruction& instruction) const {
     if (is_free(instruction)) return 0;
+    if (const Function* subroutine = called_subroutine(instruction))
+      return subroutine->getInstructionCount() *
+             (is_vector(&instruction) ? word_registers(instruction) * vector_operation() : scalar_operation);
     if (gang_.width() == 1) return scalar_throughput(instruction);
     if (isa<LoadInst, StoreInst>(instruction)) return access_throughput(instruction);
     if (instruction.isTerminator())

@@ -10,6 +10,13 @@ namespace weft {
 struct Cost {
   double cycles_per_item = 0;
   double instructions = 0;  ///< The estimated size of the machine code, which predicts compile time.
+  /// The gang's speed depends on the data: it gathers, scatters, runs something lane by lane, or diverges in
+  /// a loop.
+  bool is_irregular = false;
+  bool gathers = false;  ///< It gathers or scatters.
+  /// A loop's lanes choose among dozens of cases, as in an interpreter. If they choose differently, the gang
+  /// runs a case for each, and tests all the others.
+  bool is_multiway = false;
 };
 
 /// Estimates the cost of running the function in gangs of this shape. A gang of one means scalar code. Needs

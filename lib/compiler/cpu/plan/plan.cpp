@@ -1,5 +1,6 @@
 #include <llvm/IR/Dominators.h>
 
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -24,6 +25,9 @@ constexpr double instruction_budget = 3000;
 /// choosing a gang.
 constexpr double least_scalar_gain = 1.25;
 constexpr double most_scalar_instructions = 80;
+// A gang is a rival if its estimate is at most this many times the chosen one's.
+constexpr double most_rival_ratio = 1.5;
+constexpr double most_promising_ratio = 8;
 /// The gain that another lane dimension must promise, since it costs a second compilation.
 constexpr double least_exchange_gain = 1.7;
 /// A latency-bound loop on wide vector types is still scalarised and widened if it has at most this many
@@ -93,6 +97,7 @@ unsigned most_registers(Function& item) {
 Tiling choose_tiling(Function& item, const PlanRequest& request) {
   const unsigned floats = request.unit.bits / 32;
   Candidate best = best_of_width(item, floats / 2, request);
+  if (best.cost.is_multiway) return tilings_of(1, request).front();
   for (unsigned width = floats, widest = most_registers(item) * floats; width <= widest; width *= 2) {
     const Candidate wider = best_of_width(item, width, request);
     if (width > floats && wider.cost.instructions > instruction_budget) break;
@@ -152,6 +157,35 @@ unsigned better_lane_dimension(Function& item, const PlanRequest& request, bool 
     if (cycles < least) std::tie(best, least) = std::pair(dimension, cycles);
   }
   return best;
+}
+
+std::vector<Rival> find_rivals(Function& item, const PlanRequest& request, const Gang& chosen) {
+  const unsigned floats = request.unit.bits / 32;
+  const Cost own = estimate_cost(item, chosen, request.unit);
+  std::multimap<double, Rival> by_cost;
+  for (unsigned width = 1; width <= 4 * floats; width = std::max(2 * width, floats / 2)) {
+    if (width == chosen.width()) continue;
+    const auto [tiling, cost] = best_of_width(item, width, request);
+    const double ratio = cost.cycles_per_item / own.cycles_per_item;
+    // The model is furthest off when it compares scalar code with a gang.
+    const bool changes_kind = (width == 1) != (chosen.width() == 1);
+    const bool is_promising = changes_kind && (width == 1 ? own.is_irregular : width == floats);
+    if (ratio > (is_promising ? most_promising_ratio : most_rival_ratio) ||
+        (width > floats && cost.instructions > 2 * instruction_budget))
+      continue;
+    by_cost.emplace(is_promising ? 0 : ratio, Rival{{tiling.gang.lanes, tiling.gang.rows}, is_promising});
+  }
+  // On some processors, and with some microcode, a gather is slower than a load for each lane.
+  if (own.gathers && request.unit.gathers && chosen.width() > 1)
+    by_cost.emplace(0, Rival{{.lanes = chosen.lanes, .rows = chosen.rows, .uses_gathers = false}, true});
+  const auto rivals = make_second_range(by_cost);
+  return {rivals.begin(), rivals.end()};
+}
+
+Tiling tiling_for(const Tuning& tuning, const PlanRequest& request) {
+  const SmallVector<Tiling> tilings = tilings_of(tuning.lanes * tuning.rows, request);
+  const auto* found = find_if(tilings, [&](const Tiling& tiling) { return tiling.gang.rows == tuning.rows; });
+  return found != tilings.end() ? *found : tilings.front();
 }
 
 Tiling plan(Function& item, const PlanRequest& request) {

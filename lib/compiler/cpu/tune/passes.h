@@ -10,6 +10,11 @@
 
 namespace weft {
 
+/// Marks the atomic updates that a thread may hold back until it has run its work-groups, as in a histogram.
+/// They are relaxed, their results are unused, and the kernel does nothing else with their buffers. All of
+/// the kernel's atomic operations outside local memory must be such updates.
+bool mark_deferrable_atomics(llvm::Function& item, const Specialization& facts);
+
 /// Runs LLVM's loop vectoriser on a kernel that stays scalar, such as a single work-item that loops over all
 /// the data.
 bool vectorize_own_loops(llvm::Function& item, Optimizer& optimizer);
@@ -18,6 +23,11 @@ bool vectorize_own_loops(llvm::Function& item, Optimizer& optimizer);
 /// lines, widening then makes it non-temporal. Needs canonical form.
 bool mark_streaming_stores(llvm::Function& item, const Gang& gang, const Specialization& facts,
                            Optimizer& optimizer);
+
+/// Combines the marked updates of each address in a small private table, and makes one atomic update when the
+/// address leaves the table or the function returns. Needs the result of loop_over_groups. Both are in
+/// combine_atomics.cpp.
+void combine_atomics(llvm::Function& range);
 
 /// Reassociates sums of integer vectors, and xors of scalars, so that the operand that is ready last is added
 /// last. This shortens the critical path of hashes and ciphers. Must run after InstCombine, which would move

@@ -128,9 +128,10 @@ class Block {
 
   Values under_mask(Value* mask, Value* value) {
     const VectorUnit& unit = widening_.unit;
+    // Even where masked accesses exist, a load cannot take its value from a pending masked store.
+    if (owns_block() && builder_.gang().rows == 1) return blended(mask, value);
     if (unit.masked_bytes) return masked(mask, value);
     if (owns_block()) {
-      if (builder_.gang().rows == 1) return blended(mask, value);
       return builder_.choose(
           builder_.any(mask), [&] { return blended(mask, value); }, [&] { return no_access(); });
     }

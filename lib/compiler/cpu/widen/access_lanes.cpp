@@ -162,13 +162,6 @@ Values access_all_lanes(GangBuilder& builder, const GangAccess& access,
   });
 }
 
-/// Gives the inactive lanes the index of an active lane, so that every lane can load safely. A basic block
-/// with a load never runs without an active lane.
-Value* with_safe_lanes(GangBuilder& builder, Value* index, Value* mask) {
-  Value* first_active = builder.CreateBinaryIntrinsic(Intrinsic::cttz, builder.bits(mask), builder.getTrue());
-  return builder.CreateSelect(mask, index, builder.splat(builder.CreateExtractElement(index, first_active)));
-}
-
 Values use_instructions(Widening& widening, const GangAccess& access, const Addresses& addresses) {
   GangBuilder& builder = widening.builder;
   Values parts;
@@ -229,8 +222,9 @@ Values access_scattered(Widening& widening, const GangAccess& access, bool rare)
       access.count > 1 && (access.is_store() || (!rare && access.count * access.element_bytes > 8));
   if (has_instruction && !whole_lanes_are_better) return use_instructions(widening, access, addresses);
 
-  if (!rare && (!widening.mask || (!access.is_store() && access.count > 1))) {
-    Value* index = widening.mask ? with_safe_lanes(builder, addresses.index, widening.mask) : addresses.index;
+  if (!rare && (!widening.mask || !access.is_store())) {
+    // A basic block with a load never runs without an active lane.
+    Value* index = builder.with_safe_lanes(addresses.index, widening.mask);
     return access_all_lanes(builder, access, [&](unsigned lane) {
       return addresses.at(builder, builder.CreateExtractElement(index, lane));
     });

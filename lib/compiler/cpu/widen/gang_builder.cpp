@@ -9,16 +9,11 @@ namespace weft {
 
 using namespace llvm;
 
-namespace {
-
-/// Rounds an integer type up to whole bytes. Vectors of types such as i1 are bit-packed in memory.
 Type* addressable(Type* element) {
   if (!element->isIntegerTy()) return element;
   return IntegerType::get(element->getContext(),
                           std::max<uint64_t>(8, PowerOf2Ceil(element->getIntegerBitWidth())));
 }
-
-}  // namespace
 
 Value* GangBuilder::as_vector(Value* mask) {
   return mask ? mask : Constant::getAllOnesValue(wide(getInt1Ty()));
@@ -30,6 +25,12 @@ Value* GangBuilder::mask_and(Value* mask, Value* condition) {
 
 Value* GangBuilder::bits(Value* mask) {
   return CreateZExt(CreateBitCast(mask, getIntNTy(length(mask))), getIntNTy(std::max(32U, length(mask))));
+}
+
+Value* GangBuilder::with_safe_lanes(Value* vector, Value* mask) {
+  if (!mask) return vector;
+  Value* first_active = CreateBinaryIntrinsic(Intrinsic::cttz, bits(mask), getTrue());
+  return CreateSelect(mask, vector, splat(CreateExtractElement(vector, first_active)));
 }
 
 Value* GangBuilder::row(Value* vector, unsigned index) {

@@ -13,6 +13,9 @@ inline unsigned length(const llvm::Value* vector) {
   return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
 }
 
+/// Rounds an integer type up to whole bytes. Vectors of types such as i1 are bit-packed in memory.
+llvm::Type* addressable(llvm::Type* element);
+
 /// An IRBuilder for vectors that have one lane for each work-item of a gang. It always appends to its block.
 ///
 /// A *mask* is a vector of i1, or null when all lanes are known to be active. In any other vector, the
@@ -34,6 +37,9 @@ class GangBuilder : public llvm::IRBuilder<> {
   /// Returns the mask as an integer with one bit for each lane.
   llvm::Value* bits(llvm::Value* mask);
 
+  /// Gives the inactive lanes the value of an active lane. There must be one.
+  llvm::Value* with_safe_lanes(llvm::Value* vector, llvm::Value* mask);
+
   /// Extracts one of the gang's rows from a vector. Returns null for a null mask.
   llvm::Value* row(llvm::Value* vector, unsigned index);
   /// Concatenates vectors of the same type.
@@ -54,11 +60,10 @@ class GangBuilder : public llvm::IRBuilder<> {
   std::function<llvm::Value*(unsigned lane)> through_memory(llvm::Value* vector);
   /// Emits a loop that runs `body` for each active lane in order.
   Values for_active_lanes(llvm::Value* mask, llvm::ArrayRef<llvm::Value*> inputs, LaneBody body);
-
- private:
-  /// Returns an alloca for one vector. It is reused by the next through_memory or for_active_lanes.
+  /// Returns an alloca that holds nothing from one widened instruction to the next, and is reused.
   llvm::Value* temporary(unsigned index, llvm::Type* vector);
 
+ private:
   Gang gang_;
   std::map<std::pair<unsigned, llvm::Type*>, llvm::AllocaInst*> temporaries_;
 };

@@ -200,6 +200,7 @@ bool lay_out_private_memory(Function& item, const Gang& gang) {
 
   bool interleaved = false;
   for (AllocaInst* variable : variables) {
+    if (variable->hasMetadata(marks::shared)) continue;
     builder.SetInsertPoint(lane->getNextNode());
     uint64_t bytes = alignTo(*variable->getAllocationSize(item.getDataLayout()), variable->getAlign());
     const std::optional<VariableUses> uses = find_uses(*variable);

@@ -33,6 +33,11 @@ bool lay_out_private_memory(llvm::Function& item, const Gang& gang);
 ///     if (id < n) body   =>   if (agree(id < n)) { if (agreed(id < n)) body' } else if (id < n) body
 bool version_guards(llvm::Function& item, const Gang& gang, Optimizer& optimizer);
 
+/// Returns a new function that runs a subroutine (ir/subroutine.h) on one lane of some vectors in memory.
+/// Once it has been widened, it serves the calls of that subroutine from gangs of this width. In
+/// widen_subroutines.cpp.
+llvm::Function& frame_subroutine(llvm::Function& subroutine, unsigned width);
+
 /// Turns a function for one work-item into one for a gang: values become vectors, and divergent branches
 /// become masks. Needs canonical form.
 ///
@@ -42,7 +47,8 @@ bool version_guards(llvm::Function& item, const Gang& gang, Optimizer& optimizer
 void widen(llvm::Function& item, const Gang& gang, const VectorUnit& unit, Remarks& remarks);
 
 /// Turns masks into vectors of 32-bit integers, on processors without mask registers. LLVM's back ends would
-/// otherwise pack a mask into bytes between basic blocks. Must run last, since InstCombine undoes it.
+/// otherwise pack a mask into bytes between basic blocks. With mask registers, turns splats of a condition
+/// into integers, which LLVM would otherwise join bit by bit. Must run last, since InstCombine undoes it.
 void promote_masks(llvm::Function& function, const VectorUnit& unit);
 
 }  // namespace weft

@@ -123,11 +123,21 @@ class Promotion {
   SmallVector<WeakTrackingVH> leftovers_;
 };
 
+void splat_through_integers(Function& function) {
+  for (ShuffleVectorInst* shuffle : find_all<ShuffleVectorInst>(function)) {
+    Value* condition = is_mask(shuffle) ? getSplatValue(shuffle) : nullptr;
+    if (!condition || length(shuffle) < 8) continue;
+    IRBuilder<> builder(shuffle);
+    Value* bits = builder.CreateSExt(builder.CreateFreeze(condition), builder.getIntNTy(length(shuffle)));
+    replace(*shuffle, builder.CreateBitCast(bits, shuffle->getType()));
+  }
+}
+
 }  // namespace
 
 void promote_masks(Function& function, const VectorUnit& unit) {
   removeUnreachableBlocks(function);
-  if (!unit.mask_registers) Promotion(function, unit).run();
+  unit.mask_registers ? splat_through_integers(function) : Promotion(function, unit).run();
 }
 
 }  // namespace weft

@@ -51,16 +51,19 @@ void expand(MemIntrinsic& call) {
   call.eraseFromParent();
 }
 
-/// Returns the integer type as which a tiny vector such as uchar4 is loaded and stored, or null. Shifts split
-/// it faster than byte shuffles do.
-IntegerType* as_one_integer(Type* type) {
+/// Returns the type as which a vector of narrow elements, such as uchar4, is loaded and stored, or null.
+/// Shifts split words faster than byte shuffles do.
+Type* as_words(Type* type) {
   const uint64_t bits = type->isVectorTy() ? type->getPrimitiveSizeInBits().getFixedValue() : 0;
-  return bits == 16 || bits == 32 ? IntegerType::get(type->getContext(), bits) : nullptr;
+  if (bits == 16 || bits == 32) return IntegerType::get(type->getContext(), bits);
+  return bits != 0 && bits % 32 == 0 && type->getScalarSizeInBits() < 32
+             ? FixedVectorType::get(Type::getInt32Ty(type->getContext()), bits / 32)
+             : nullptr;
 }
 
-void move_tiny_vectors_as_integers(Function& item) {
+void move_narrow_vectors_as_words(Function& item) {
   for (LoadInst* load : find_all<LoadInst>(item)) {
-    IntegerType* integer = as_one_integer(load->getType());
+    Type* integer = as_words(load->getType());
     if (!integer) continue;
     IRBuilder<> builder(load);
     replace(*load, builder.CreateBitCast(builder.CreateAlignedLoad(integer, load->getPointerOperand(),
@@ -68,7 +71,7 @@ void move_tiny_vectors_as_integers(Function& item) {
                                          load->getType()));
   }
   for (StoreInst* store : find_all<StoreInst>(item))
-    if (IntegerType* integer = as_one_integer(store->getValueOperand()->getType()))
+    if (Type* integer = as_words(store->getValueOperand()->getType()))
       // IRBuilder would fold the cast of a constant here, before freeze_packed_elements can freeze its
       // operand.
       store->setOperand(0, new BitCastInst(store->getValueOperand(), integer, "", store->getIterator()));
@@ -114,7 +117,7 @@ void scalarize(Function& item, Optimizer& optimizer) {
   for (IntrinsicInst* call : find_all<IntrinsicInst>(item)) expand_integer_reduction(*call);
   for (CallInst* call : find_all<CallInst>(item))
     if (is_estimate(call) && call->getType()->isVectorTy()) split_estimate(*call);
-  move_tiny_vectors_as_integers(item);
+  move_narrow_vectors_as_words(item);
   freeze_packed_elements(item);
   optimizer.run(item, "scalarizer,early-cse,adce");
 }

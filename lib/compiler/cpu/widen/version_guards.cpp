@@ -37,7 +37,8 @@ std::optional<size_t> cost_of_copy(ArrayRef<BasicBlock*> blocks) {
   for (const BasicBlock* block : blocks) {
     size += block->size();
     for (const Instruction& instruction : *block) {
-      if (is_collective(primitive_of(&instruction))) return std::nullopt;
+      const Primitive primitive = primitive_of(&instruction);
+      if (is_collective(primitive) && primitive != Primitive::yield) return std::nullopt;
       touches_memory |= instruction.mayReadOrWriteMemory();
     }
   }

@@ -8,6 +8,7 @@
 #include "compiler/cpu/widen/widening.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/parts.h"
+#include "compiler/ir/subroutine.h"
 
 namespace weft {
 
@@ -127,6 +128,8 @@ class Widener {
       wide.parts = widen_access(widening_, instruction);
     else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
       wide.parts = widen_update(widening_, *update);
+    else if (called_subroutine(instruction))
+      wide.parts = widen_subroutine_call(widening_, cast<CallInst>(instruction));
     else
       wide.parts = widen_operation(widening_, instruction);
     return wide;

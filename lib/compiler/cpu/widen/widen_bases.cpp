@@ -2,6 +2,7 @@
 // operands' bases. If shape.cpp could not prove a stride, a test on the row's first and last lanes tells
 // whether it holds.
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cpu/widen/widening.h"
 
@@ -36,6 +37,8 @@ class Row {
       case Instruction::ZExt: return operands_do_not_wrap();
       case Instruction::Select: return picks_strided_value();
       case Instruction::And: return both(mask_treats_lanes_alike(), ends_are_a_stride_apart(base));
+      case Instruction::Or:
+      case Instruction::Xor: return is_arithmetic() ? valid : changes_only_high_bits();
       case Instruction::ICmp:
         if (cast<ICmpInst>(instruction_).isEquality())
           return both(operands_do_not_wrap(), ends_compare_alike());
@@ -137,6 +140,23 @@ class Row {
     Value* kept = builder_.CreateAnd(operand(1 - strided), moving);
     return widening_.shape(&instruction_).stride == 0 ? builder_.CreateIsNull(kept)
                                                       : builder_.CreateICmpEQ(kept, moving);
+  }
+
+  /// True for an `or` that is a sum, and an `xor` that is a negation.
+  bool is_arithmetic() const {
+    using namespace PatternMatch;
+    return match(&instruction_,
+                 m_CombineOr(m_DisjointOr(m_Value(), m_Value()), m_Xor(m_Value(), m_AllOnes())));
+  }
+
+  /// Tests that the other operand's lowest set bit is above all the bits that change within the row.
+  Value* changes_only_high_bits() {
+    const unsigned strided = operand_stride(0) != 0 ? 0 : 1;
+    Value* bits = operand(1 - strided);
+    Value* below = builder_.CreateAdd(bits, Constant::getAllOnesValue(bits->getType()));
+    below = builder_.CreateAnd(below, builder_.CreateNot(bits));
+    Value* first = operand(strided);
+    return builder_.CreateICmpULE(builder_.CreateXor(first, operand(strided, last_lane_)), below);
   }
 
   Value* picks_strided_value() {

@@ -1,4 +1,5 @@
 // The vector half of widening, for instructions that do not access memory.
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -20,10 +21,36 @@ Value* with_flags_of(const Instruction& original, Value* widened) {
   return widened;
 }
 
+bool is_product_of_longs(const BinaryOperator& operation) {
+  return operation.getOpcode() == Instruction::Mul && operation.getType()->isIntegerTy(128) &&
+         all_of(operation.operand_values(), [&](const Value* factor) {
+           return computeKnownBits(factor, operation.getDataLayout()).countMaxActiveBits() <= 64;
+         });
+}
+
+/// Vector units multiply 32 by 32 bits at most. LLVM would extract each lane for a scalar multiplication.
+Value* multiply_longs(GangBuilder& builder, Value* left, Value* right) {
+  Type* longs = builder.wide(builder.getInt64Ty());
+  const auto low = [&](Value* x) { return builder.CreateAnd(x, UINT32_MAX); };
+  const auto high = [&](Value* x) { return builder.CreateLShr(x, 32); };
+  Value* x = builder.CreateTrunc(left, longs);
+  Value* y = builder.CreateTrunc(right, longs);
+  const std::array halves{low(x), high(x), low(y), high(y)};
+  const auto add_product = [&](Value* sum, unsigned a, unsigned b) {
+    return builder.CreateAdd(builder.CreateMul(halves[a], halves[b]), sum);
+  };
+  Value* first = add_product(high(builder.CreateMul(halves[0], halves[2])), 1, 2);
+  Value* second = add_product(low(first), 0, 3);
+  Value* upper = add_product(high(first), 1, 3);
+  upper = builder.CreateShl(builder.CreateZExt(builder.CreateAdd(upper, high(second)), left->getType()), 64);
+  return builder.CreateOr(upper, builder.CreateZExt(builder.CreateMul(x, y), left->getType()));
+}
+
 Value* widen_binary(Widening& widening, BinaryOperator& operation) {
   if (operation.isIntDivRem()) return widen_division(widening, operation);
   Value* left = widening.vector(operation.getOperand(0));
   Value* right = widening.vector(operation.getOperand(1));
+  if (is_product_of_longs(operation)) return multiply_longs(widening.builder, left, right);
   return with_flags_of(operation, widening.builder.CreateBinOp(operation.getOpcode(), left, right));
 }
 
@@ -126,7 +153,8 @@ const char* describe_for_remark(const Instruction& instruction) {
   if (instruction.isVolatile()) return "a volatile access";
   if (isa<MemIntrinsic>(instruction)) return "a copy of unknown length";
   if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction))
-    return "a built-in's path for rare arguments";
+    return instruction.mayWriteToMemory() ? "code with side effects, such as printf or a retry loop,"
+                                          : "a built-in's path for rare arguments";
   return instruction.mayReadOrWriteMemory() ? "an access of an odd size" : "an operation with no vector form";
 }
 

@@ -75,6 +75,9 @@ Values widen_access(Widening& widening, llvm::Instruction& access);
 /// Widens an atomic read-modify-write. In widen_atomics.cpp.
 Values widen_update(Widening& widening, llvm::AtomicRMWInst& update);
 
+/// Calls the function that frame_subroutine made. In widen_subroutines.cpp.
+Values widen_subroutine_call(Widening& widening, llvm::CallInst& call);
+
 /// Widens a primitive that depends on the gang, such as a ballot. Returns nothing for other calls. In
 /// widen_primitives.cpp.
 std::optional<Wide> widen_primitive(Widening& widening, llvm::CallInst& call);

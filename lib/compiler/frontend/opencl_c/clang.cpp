@@ -5,15 +5,19 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/frontend/opencl_c/builtin_overloads.h"
 #include "compiler/frontend/opencl_c/clang_compat.h"
 #include "compiler/frontend/opencl_c/source_files.h"
 #include "compiler/frontend/opencl_c/watchers.h"
+#include "compiler/ir/error.h"
 #include "compiler/program/indirect_code.h"
 #include "compiler/program/limits.h"
 #include "compiler/program/module_flags.h"
 #include "compiler/program/opaque_types.h"
+#include "support/settings.h"
 #include "support/text.h"
 
 namespace weft {
@@ -101,8 +105,9 @@ class DefinitionKeeper : public clang::ASTConsumer {
 
  private:
   static void keep(clang::Decl* declaration) {
-    declaration->dropAttr<clang::NoInlineAttr>();
-    if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration); function && is_kernel(*function))
+    auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    if (function && function->isInlined()) function->dropAttr<clang::NoInlineAttr>();
+    if (function && is_kernel(*function))
       for (clang::FunctionDecl* each : function->redecls()) each->setInlineSpecified(false);
     if (llvm::isa<clang::LinkageSpecDecl, clang::NamespaceDecl>(declaration))
       llvm::for_each(llvm::cast<clang::DeclContext>(declaration)->decls(), keep);
@@ -147,6 +152,30 @@ void keep_inline_definitions(llvm::Module& module) {
   }
 }
 
+/// Turns each `weft_gang_width` annotation into a function attribute, and drops all annotations of globals.
+void read_annotations(llvm::Module& module) {
+  llvm::GlobalVariable* list = module.getNamedGlobal("llvm.global.annotations");
+  if (list == nullptr) return;
+  // An entry has the global, the annotation's text, a file, a line and a pointer to the arguments.
+  for (llvm::Value* entry : list->getInitializer()->operand_values()) {
+    const auto field = [&](unsigned index) {
+      return llvm::cast<llvm::User>(entry)->getOperand(index)->stripPointerCasts();
+    };
+    auto* function = llvm::dyn_cast<llvm::Function>(field(0));
+    const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(4));
+    llvm::StringRef text;
+    if (function == nullptr || arguments == nullptr || !llvm::getConstantStringInfo(field(1), text) ||
+        text != gang_width_attribute)
+      continue;
+    const auto* width =
+        llvm::dyn_cast_or_null<llvm::ConstantInt>(arguments->getInitializer()->getAggregateElement(0U));
+    if (width == nullptr || !width->getValue().isPowerOf2() || width->getValue().ugt(max_gang_width))
+      throw ProgramError(concat("weft_gang_width needs a power of two up to ", max_gang_width));
+    function->addFnAttr(gang_width_attribute, llvm::utostr(width->getZExtValue()));
+  }
+  list->eraseFromParent();
+}
+
 }  // namespace
 
 std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
@@ -161,6 +190,7 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
   if (!compiler->ExecuteAction(action)) return nullptr;
   std::unique_ptr<llvm::Module> module = action.take_module();
   keep_inline_definitions(*module);
+  read_annotations(*module);
   compare_opaque_values_as_addresses(*module);
   mark_constructors(*module);
   record_options(*module, request.options);
