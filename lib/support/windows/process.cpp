@@ -25,29 +25,36 @@ std::wstring command_line_of(const ProcessStart& start) {
   return line;
 }
 
-/// The attribute list that limits which handles a new process inherits. Without it, the process would get
-/// every inheritable handle of the application.
-class InheritedHandles {
+/// The attributes of a new process: the only handles that it inherits, and its job, if any.
+///
+/// The process is in the job from its creation. If it joined later, it would stay suspended for ever when the
+/// application exits while another thread is starting it.
+class Attributes {
  public:
-  explicit InheritedHandles(const std::array<HANDLE, 3>& streams) {
+  Attributes(const std::array<HANDLE, 3>& streams, HANDLE job) : job_(job) {
     for (HANDLE stream : streams) {
       SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
       if (std::ranges::count(handles_, stream) == 0) handles_.push_back(stream);
     }
     SIZE_T size = 0;
-    InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+    InitializeProcThreadAttributeList(nullptr, 2, 0, &size);
     list_.resize(size);
-    if (!InitializeProcThreadAttributeList(list(), 1, 0, &size) ||
-        !UpdateProcThreadAttribute(list(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(),
-                                   handles_.size() * sizeof(HANDLE), nullptr, nullptr))
-      throw_last_error("cannot set the handles that a new process inherits");
+    const auto add = [&](DWORD_PTR attribute, HANDLE* values, size_t count) {
+      return UpdateProcThreadAttribute(list(), 0, attribute, values, count * sizeof(HANDLE), nullptr,
+                                       nullptr);
+    };
+    if (!InitializeProcThreadAttributeList(list(), 2, 0, &size) ||
+        !add(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(), handles_.size()) ||
+        (job != nullptr && !add(PROC_THREAD_ATTRIBUTE_JOB_LIST, &job_, 1)))
+      throw_last_error("cannot set the attributes of a new process");
   }
-  InheritedHandles(const InheritedHandles&) = delete;
-  ~InheritedHandles() { DeleteProcThreadAttributeList(list()); }
+  Attributes(const Attributes&) = delete;
+  ~Attributes() { DeleteProcThreadAttributeList(list()); }
 
   LPPROC_THREAD_ATTRIBUTE_LIST list() { return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list_.data()); }
 
  private:
+  HANDLE job_;
   std::vector<HANDLE> handles_;
   Bytes list_;
 };
@@ -65,28 +72,35 @@ SystemHandle new_job() {
 
 Process::Process(ProcessStart start) : job_(start.isolated ? new_job() : SystemHandle()) {
   start.program.make_preferred();
-  InheritedHandles inherited(start.streams);
-  STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
-                                         .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
-                                         .hStdInput = start.streams[0],
-                                         .hStdOutput = start.streams[1],
-                                         .hStdError = start.streams[2]},
-                         .lpAttributeList = inherited.list()};
-  const DWORD flags = (start.isolated ? DETACHED_PROCESS : 0) | CREATE_SUSPENDED |
-                      CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
+  const DWORD flags =
+      (start.isolated ? DETACHED_PROCESS : 0) | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
   const std::string error_message = "cannot start " + start.program.string();
-  std::wstring line = command_line_of(start);
   PROCESS_INFORMATION created{};
-  if (!CreateProcessW(start.program.c_str(), line.data(), nullptr, nullptr, /*bInheritHandles=*/TRUE, flags,
-                      start.environment.empty() ? nullptr : start.environment.data(),
-                      start.working_folder.empty() ? nullptr : start.working_folder.c_str(),
-                      &startup.StartupInfo, &created))
+  DWORD error = 0;
+  const auto create_in = [&](HANDLE job) {
+    Attributes attributes(start.streams, job);
+    STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
+                                           .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
+                                           .hStdInput = start.streams[0],
+                                           .hStdOutput = start.streams[1],
+                                           .hStdError = start.streams[2]},
+                           .lpAttributeList = attributes.list()};
+    std::wstring line = command_line_of(start);
+    const bool is_created =
+        CreateProcessW(start.program.c_str(), line.data(), nullptr, nullptr, /*bInheritHandles=*/TRUE, flags,
+                       start.environment.empty() ? nullptr : start.environment.data(),
+                       start.working_folder.empty() ? nullptr : start.working_folder.c_str(),
+                       &startup.StartupInfo, &created) != 0;
+    error = GetLastError();
+    return is_created;
+  };
+  // Some sandboxes forbid nested jobs, and the process works without one.
+  if ((!job_ || !create_in(job_.get())) && !create_in(nullptr)) {
+    SetLastError(error);
     throw_last_error(error_message);
+  }
   process_ = SystemHandle(created.hProcess);
-  const SystemHandle thread(created.hThread);
-  // Failure is ignored: some sandboxes forbid nested jobs, and the process works without one.
-  if (job_) AssignProcessToJobObject(job_.get(), handle());
-  ResumeThread(thread.get());
+  CloseHandle(created.hThread);
 }
 
 void Process::stop() const {
