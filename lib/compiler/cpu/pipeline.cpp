@@ -40,7 +40,8 @@ constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-ver
 /// gang.
 bool relies_on_lockstep(Function& item) {
   return any_of(instructions(item), [](const Instruction& access) {
-    return isa<StoreInst>(access) && access.isVolatile() && getLoadStoreAddressSpace(&access) == local_space;
+    const auto* store = dyn_cast<StoreInst>(&access);
+    return store && store->isVolatile() && store->getPointerAddressSpace() == local_space;
   });
 }
 

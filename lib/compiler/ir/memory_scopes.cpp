@@ -1,5 +1,6 @@
 #include "compiler/ir/memory_scopes.h"
 
+#include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -32,12 +33,17 @@ SyncScope::ID sync_scope(LLVMContext& context, MemoryScope scope) {
   return SyncScope::System;
 }
 
+void set_sync_scope(Instruction& atomic, SyncScope::ID scope) {
+  TypeSwitch<Instruction*>(&atomic).Case<LoadInst, StoreInst, FenceInst, AtomicRMWInst, AtomicCmpXchgInst>(
+      [&](auto* access) { access->setSyncScopeID(scope); });
+}
+
 void flatten_sync_scopes(Function& item) {
   for (Instruction& instruction : instructions(item)) {
     if (!instruction.isAtomic()) continue;
     const auto* fence = dyn_cast<FenceInst>(&instruction);
-    setAtomicSyncScopeID(
-        &instruction, fence && stays_within_work_group(*fence) ? SyncScope::SingleThread : SyncScope::System);
+    set_sync_scope(instruction,
+                   fence && stays_within_work_group(*fence) ? SyncScope::SingleThread : SyncScope::System);
   }
 }
 

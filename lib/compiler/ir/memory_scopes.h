@@ -29,6 +29,9 @@ inline constexpr llvm::StringLiteral fence_flags_metadata = "weft.fence_flags";
 /// Returns "singlethread", "subgroup", "workgroup", "device", or for all devices LLVM's system scope.
 llvm::SyncScope::ID sync_scope(llvm::LLVMContext& context, MemoryScope scope);
 
+/// Sets the scope of a fence or an atomic access.
+void set_sync_scope(llvm::Instruction& atomic, llvm::SyncScope::ID scope);
+
 /// For back ends that do not exploit scopes. Gives every atomic operation the system scope. A fence gets the
 /// system scope if it concerns other work-groups, and "singlethread" if it concerns only its own.
 void flatten_sync_scopes(llvm::Function& item);

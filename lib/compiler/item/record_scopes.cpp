@@ -52,7 +52,7 @@ void replace_with_fence(CallInst& call) {
 void move_scope_to_atomics(CallInst& pointer) {
   const SyncScope::ID scope = sync_scope(pointer.getContext(), scope_in(pointer.getArgOperand(1)));
   for (User* user : pointer.users())
-    if (auto* access = cast<Instruction>(user); access->isAtomic()) setAtomicSyncScopeID(access, scope);
+    if (auto* access = cast<Instruction>(user); access->isAtomic()) set_sync_scope(*access, scope);
   replace(pointer, pointer.getArgOperand(0));
 }
 
