@@ -53,8 +53,7 @@ Workspace::Workspace(size_t local_bytes, size_t scratch_bytes)
       block_(per_process<Pool>().take()) {
   const size_t size = scratch_offset_ + scratch_bytes + arena_margin;
   if (block_.size() < size) block_ = Allocation(std::max(size, least_bytes), arena_margin);
-  // A masked access whose inactive lanes reach an absent page takes a hundred times as long, and never maps
-  // it.
+  // A masked access whose inactive lanes reach an absent page takes a microcode assist, and never maps it.
   for (const size_t margin : {size_t{0}, scratch_offset_ - arena_margin, size - arena_margin})
     block_.data()[margin] = block_.data()[margin + arena_margin - 1] = 0;
 }

@@ -44,9 +44,8 @@ FaultExit::FaultExit(Function& item, std::vector<Remark>& sites)
 void FaultExit::take_if(Value* condition, Instruction& place, std::string what,
                         std::optional<Access> access) {
   BasicBlock* before = place.getParent();
-  BasicBlock* after = before->splitBasicBlock(&place, "checked");
-  before->getTerminator()->eraseFromParent();
-  IRBuilder<> builder(before);
+  IRBuilder<> builder(place.getContext());
+  BasicBlock* after = open_gap_before(builder, place, "checked");
   builder.CreateCondBr(condition, block_, after);
 
   Value* zero = builder.getInt64(0);

@@ -5,6 +5,7 @@
 #include "abi/launch_record.h"
 #include "compiler/cpu/analysis/most_instructions.h"
 #include "compiler/cpu/analysis/serial_region.h"
+#include "compiler/cpu/choices.h"
 #include "compiler/cpu/groups/passes.h"
 #include "compiler/cpu/isa/cpu_target.h"
 #include "compiler/cpu/isa/distrust_alignment.h"
@@ -88,12 +89,12 @@ class CpuBackend final : public Backend {
     code_.may_wait = waiting != Waiting::never;
     yields_ = note("yields", waiting == Waiting::yields);
     if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
-    const RequiredWidth required = required_width(function);
+    const RequiredWidth required = required_width(request_, item_, unit_, optimize_, yields_);
     if (required.is_open) for_each(module_, fix_float_semantics);
     if (required.width != 1) scalarize(function, optimizer_);
     canonicalize(function, optimizer_);
     dumps_.check("canonical", module_);
-    code_.advice = advise(function, required);
+    code_.advice = advise(required);
     if (code_.advice.first_shared_with(request_.specialization.permitted)) return;
 
     code_.most_instructions = most_instructions(function, optimizer_);
@@ -132,57 +133,17 @@ class CpuBackend final : public Backend {
     dumps_.after("optimized", module_);
   }
 
-  struct RequiredWidth {
-    unsigned width = 0;  ///< Zero lets the planner choose.
-    const char* reason = "which is estimated to be fastest";
-    bool lacks_items = false;
-    bool is_open = false;  ///< The width is a guess, which measurements may overturn.
-  };
-
-  RequiredWidth required_width(Function& item) const {
-    if (item_.signature.uses_sub_groups)
-      return {request_.specialization.sub_group_size, "which is its sub-group size"};
-    if (request_.effort != Effort::full) return {1, "since the compiler failed on its vector code"};
-    if (!optimize_) return {1, "since it was built with -g or -cl-opt-disable"};
-    if (request_.specialization.checked) return {1, "since it is checked"};
-    // The lanes of a gang run in lockstep, so one that waited for another would never stop.
-    if (yields_) return {1, "since it has a loop that may wait for other work-items"};
-    if (request_.gang_width != 0) return {request_.gang_width, "as WEFT_GANG_WIDTH asks"};
-
-    if (const uint32_t width = item_.signature.gang_width)
-      return {width, "as its weft_gang_width attribute asks"};
-    if (request_.specialization.local_size == std::array{1U, 1U, 1U})
-      return {1, "since its groups have one work-item", !is_written_in_wide_vectors(item, unit_)};
-    if (const Tuning& tuning = request_.tuning; tuning.lanes != 0)
-      return {
-          .width = tuning.lanes * tuning.rows, .reason = "which was measured to be fastest", .is_open = true};
-    if (is_written_in_wide_vectors(item, unit_))
-      return {.width = 1, .reason = "since its own vector types fill the registers", .is_open = true};
-    return {.is_open = true};
-  }
-
   PlanRequest plan_request(const RequiredWidth& required) const {
     return {unit_, request_.specialization.local_size, required.width, item_.signature.uses_sub_groups};
   }
 
-  Rearrangements advise(Function& item, const RequiredWidth& required) {
+  Rearrangements advise(const RequiredWidth& required) {
     const Specialization& facts = request_.specialization;
+    if (required.width != 1 && request_.tuning == Tuning{} && tune_ && !item_.signature.uses_sub_groups &&
+        facts.tile == Tile::none)
+      return advise_arrangement(item_, facts, plan_request(required), code_.may_wait, optimizer_);
     Rearrangements advice;
     advice.add(Rearrangement::merge_groups, required.lacks_items && !code_.may_wait);
-    if (required.width == 1 || request_.tuning != Tuning{} || !tune_ || item_.signature.uses_sub_groups ||
-        facts.tile != Tile::none)
-      return advice;
-
-    const bool keeps_groups = !facts.has_merged_groups() && (item_.signature.observes_groups ||
-                                                             item_.signature.required_local_size[0] != 0);
-    if (!keeps_groups && !code_.may_wait) advice = advise_tiles(item, facts, optimizer_);
-    if (keeps_groups && !code_.may_wait && !item_.signature.cooperates && only_rebuilds_global_ids(item))
-      advice.add(Rearrangement::merge_groups, advise_tiles(item, facts, optimizer_) != Rearrangements{});
-    if (facts.lane_dimension == 0) {
-      const unsigned dimension = better_lane_dimension(item, plan_request(required), keeps_groups);
-      advice.add(Rearrangement::lanes_along_y, dimension == 1);
-      advice.add(Rearrangement::lanes_along_z, dimension == 2);
-    }
     return advice;
   }
 

@@ -1,7 +1,9 @@
 #include "compiler/ir/editing.h"
 
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
@@ -10,6 +12,27 @@
 namespace weft {
 
 using namespace llvm;
+
+const Value* address_written(const Instruction& access) {
+  if (const auto* store = dyn_cast<StoreInst>(&access)) return store->getPointerOperand();
+  return isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
+}
+
+SmallVector<CallBase*, 8> inline_call(CallBase& call) {
+  const StringRef name = call.getCalledFunction()->getName();
+  InlineFunctionInfo inlined;
+  if (const InlineResult result = InlineFunction(call, inlined); !result.isSuccess())
+    throw InternalError("cannot inline " + name.str() + ": " + result.getFailureReason());
+  return inlined.InlinedCallSites;
+}
+
+BasicBlock* open_gap_before(IRBuilderBase& builder, Instruction& place, const Twine& name) {
+  BasicBlock* before = place.getParent();
+  BasicBlock* after = before->splitBasicBlock(&place, name);
+  before->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(before);
+  return after;
+}
 
 namespace {
 

@@ -22,6 +22,12 @@ inline llvm::Function* defined_callee(const llvm::Instruction& instruction) {
   return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
 }
 
+/// Returns the address that the instruction writes, or null.
+const llvm::Value* address_written(const llvm::Instruction& access);
+
+/// Inlines the call, or throws an InternalError. Returns the calls that it copied.
+llvm::SmallVector<llvm::CallBase*, 8> inline_call(llvm::CallBase& call);
+
 inline void replace(llvm::Instruction& old, llvm::Value* replacement) {
   old.replaceAllUsesWith(replacement);
   old.eraseFromParent();
@@ -33,6 +39,11 @@ void keep_only(llvm::Function& root);
 
 /// Splits the entry block so that it holds all the allocas and nothing else. Returns the new block.
 llvm::BasicBlock* split_off_allocas(llvm::Function& function);
+
+/// Splits the block before `place`, and leaves the builder at the end of the first half, which has no
+/// terminator. Returns the second half.
+llvm::BasicBlock* open_gap_before(llvm::IRBuilderBase& builder, llvm::Instruction& place,
+                                  const llvm::Twine& name = "");
 
 /// Adds an alloca of `bytes` bytes to the function's entry block.
 llvm::AllocaInst* allocate_bytes(llvm::Function& function, uint64_t bytes, llvm::Align alignment,

@@ -2,7 +2,6 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/address_spaces.h"
 #include "compiler/ir/editing.h"
@@ -21,13 +20,6 @@ SmallVector<const Value*> objects_behind(const Value* pointer) {
   return objects;
 }
 
-/// Returns the address that the instruction writes, or null.
-const Value* written_by(const Instruction& instruction) {
-  if (const auto* store = dyn_cast<StoreInst>(&instruction)) return store->getPointerOperand();
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction)) return instruction.getOperand(0);
-  return nullptr;
-}
-
 }  // namespace
 
 ReadOnlyArguments::ReadOnlyArguments(Function& item) {
@@ -35,7 +27,7 @@ ReadOnlyArguments::ReadOnlyArguments(Function& item) {
   bool writes_anywhere = false;
   for (const Instruction& instruction : instructions(item)) {
     writes_anywhere |= defined_callee(instruction) != nullptr && instruction.mayWriteToMemory();
-    const Value* pointer = written_by(instruction);
+    const Value* pointer = address_written(instruction);
     if (!pointer || pointer->getType()->getPointerAddressSpace() == local_space) continue;
     for (const Value* object : objects_behind(pointer)) {
       written.insert(object);

@@ -1,7 +1,6 @@
 #include "compiler/item/by_value.h"
 
-#include <llvm/Transforms/Utils/Cloning.h>
-
+#include "compiler/ir/editing.h"
 #include "compiler/ir/parts.h"
 #include "compiler/ir/subroutine.h"
 #include "compiler/item/passes.h"
@@ -128,8 +127,7 @@ Function* ByValue::define(const Leaders& leaders, Optimizer& optimizer) const {
   ArrayRef<Value*> remaining = outputs;
   builder.CreateRet(put_together(builder, subroutine->getReturnType(), remaining));
 
-  InlineFunctionInfo unused;
-  InlineFunction(*call, unused);
+  inline_call(*call);
   optimizer.run(*subroutine, "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
   return find_footprints(*subroutine) ? subroutine : nullptr;
 }

@@ -49,14 +49,9 @@ bool decides_branch(const Value& value, unsigned depth = 4) {
 }
 
 /// Adds the calls that it copies to `calls`.
-void inline_call(CallInst& call, SmallVectorImpl<WeakVH>& calls) {
-  const StringRef name = call.getCalledFunction()->getName();
-  InlineFunctionInfo inlined;
-  if (const InlineResult result = InlineFunction(call, inlined); !result.isSuccess())
-    throw InternalError("cannot inline " + name.str() + ": " + result.getFailureReason());
-
+void inline_and_fold(CallInst& call, SmallVectorImpl<WeakVH>& calls) {
   const size_t first_new = calls.size();
-  append_range(calls, inlined.InlinedCallSites);
+  append_range(calls, inline_call(call));
   for (Value* site : drop_begin(calls, first_new)) {
     Value* folded = site ? fold_opaque_query(*cast<CallInst>(site)) : nullptr;
     if (folded) replaceAndRecursivelySimplify(cast<CallInst>(site), folded);
@@ -129,7 +124,7 @@ bool Inliner::inline_into(Function& function, double sites) {
       if (makes_subroutines_ && may_be_subroutine(describe(*callee)))
         waiting[callee].emplace_back(call);
       else
-        inline_call(*call, calls);
+        inline_and_fold(*call, calls);
     }
     if (waiting.empty()) return true;
 
@@ -150,7 +145,7 @@ bool Inliner::inline_into(Function& function, double sites) {
         if (known.subroutines->replace_call(*call, optimizer_)) continue;
         if (sites != 0) return false;
       }
-      inline_call(*call, calls);
+      inline_and_fold(*call, calls);
     }
   }
 }

@@ -205,7 +205,8 @@ void write_kernel_body(Scope scope, Type private_element) {
   const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
   scope.return_target = {0, needs_everyone || random.percent(85) ? scope.team : Team::item};
   write_block(scope, is_short ? random.between(1, 3) : random.between(2, 5));
-  if (scope.geometry().is_matrix) scope.optionally([&] { write_product(scope); });
+  if (scope.geometry().is_matrix || (scope.geometry().is_long_row && random.percent(60)))
+    scope.optionally([&] { write_product(scope); });
   if (features.walks) scope.optionally([&] { write_walk(scope); });
   scope.team = Team::item;
   scope.return_target = {0, Team::item};

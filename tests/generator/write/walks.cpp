@@ -253,16 +253,20 @@ void write_product(const Scope& outer) {
                                : "(int)(get_group_id({0}) * get_{1}local_size({0}) + get_local_id({0}))";
   // The longest loops have several strips.
   const Expression count = combine(argument(0), '*', number(random.pick({1, 1, 3, 15})));
+  const bool is_row = outer.geometry().is_long_row;
   write_counted_loop(outer, count, [&](const Scope& scope, const Expression& iteration) {
     for (int i = 0, loads = random.between(2, 3); i < loads; ++i) {
       scope.optionally([&] {
         const Pointer& input = random.pick(scope.inputs);
+        const int d = is_row ? 0 : i % 2;
         const Expression id =
-            index(format(fmt::runtime(id_pattern), i % 2, scope.features().opencl_3 ? "enqueued_" : ""), 0,
-                  87, [d = i % 2](WorkItem& item) { return item.global_id(d) - item.launch.offset[d]; });
-        const Expression stride = random.pick({argument(0), number(64), number(100)});
-        const Expression position = random.percent(60) ? combine(combine(iteration, '*', stride), '+', id)
-                                                       : combine(combine(id, '*', stride), '+', iteration);
+            index(format(fmt::runtime(id_pattern), d, scope.features().opencl_3 ? "enqueued_" : ""), 0,
+                  is_row ? scope.geometry().max_items - 1 : 87,
+                  [d](WorkItem& item) { return item.global_id(d) - item.launch.offset[d]; });
+        const Expression stride = random.pick({argument(0), number(64), number(is_row ? 260 : 100)});
+        const Expression position = is_row || random.percent(60)
+                                        ? combine(combine(iteration, '*', stride), '+', id)
+                                        : combine(combine(id, '*', stride), '+', iteration);
         const Expression cell =
             random.percent(85) ? position : wrap_into(scope, position, 1 << random.between(3, 12));
         const Expression value =

@@ -1,6 +1,5 @@
 #include "compiler/cpu/analysis/serial_region.h"
 
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
 #include "compiler/ir/editing.h"
@@ -51,8 +50,7 @@ CallInst* return_outputs_by_value(CallInst& call, unsigned output_count) {
                          : inner,
         i);
   builder.CreateRet(all);
-  InlineFunctionInfo unused;
-  InlineFunction(*inner, unused);
+  inline_call(*inner);
   promote(*wrapper, find_all<AllocaInst>(*wrapper));
 
   builder.SetInsertPoint(&call);
@@ -90,8 +88,7 @@ CallInst* make_serial_region(ArrayRef<BasicBlock*> blocks) {
 void inline_serial_regions(Function& gang) {
   for (CallInst* call : find_all<CallInst>(gang)) {
     const Function* region = defined_callee(*call);
-    InlineFunctionInfo unused;
-    if (region && region->hasFnAttribute(serial_attribute)) InlineFunction(*call, unused);
+    if (region && region->hasFnAttribute(serial_attribute)) inline_call(*call);
   }
 }
 

@@ -2,7 +2,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/cpu/analysis/group_extent.h"
 #include "compiler/cpu/groups/passes.h"
@@ -155,8 +154,7 @@ void skip_idle_groups(Function& group, Function& test) {
       IRBuilder<>(start).CreateCall(&test, SmallVector<Value*>(make_pointer_range(group.args())));
   ReplaceInstWithInst(SplitBlockAndInsertIfThen(is_idle, start, /*Unreachable=*/true),
                       ReturnInst::Create(group.getContext()));
-  InlineFunctionInfo unused;
-  InlineFunction(*is_idle, unused);
+  inline_call(*is_idle);
   test.eraseFromParent();
 }
 

@@ -9,6 +9,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/address_spaces.h"
+#include "compiler/ir/editing.h"
 
 namespace weft {
 
@@ -21,12 +22,6 @@ namespace {
 const Value* address_read(const Instruction& access) {
   if (const auto* copy = dyn_cast<MemTransferInst>(&access)) return copy->getRawSource();
   return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
-}
-
-/// Returns the address that the instruction writes, or null.
-const Value* address_written(const Instruction& access) {
-  if (const auto* store = dyn_cast<StoreInst>(&access)) return store->getPointerOperand();
-  return isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
 }
 
 bool may_share_object(const Value* a, const Value* b, AAResults& aliases) {

@@ -120,10 +120,7 @@ class Table {
 
  private:
   void insert_blocks_before(Instruction& place, function_ref<void()> emit) {
-    BasicBlock* before = place.getParent();
-    BasicBlock* after = before->splitBasicBlock(&place);
-    before->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(before);
+    BasicBlock* after = open_gap_before(builder_, place);
     emit();
     builder_.CreateBr(after);
   }

@@ -25,10 +25,8 @@ void expand(MemIntrinsic& call) {
   Align piece = std::min(commonAlignment(call.getDestAlign().valueOrOne(), length->getZExtValue()), Align(4));
   if (copy) piece = std::min(piece, copy->getSourceAlign().valueOrOne());
 
-  BasicBlock* before = call.getParent();
-  BasicBlock* after = before->splitBasicBlock(&call);
-  before->getTerminator()->eraseFromParent();
-  IRBuilder<> builder(before);
+  IRBuilder<> builder(call.getContext());
+  BasicBlock* after = open_gap_before(builder, call);
   IntegerType* type = builder.getIntNTy(8 * piece.value());
   const auto move_piece = [&](Value* index) {
     Value* value = nullptr;

@@ -1,11 +1,11 @@
 // A subroutine's version for a gang takes one pointer, to a *frame* with a vector for each parameter and then
 // for each part of the result. So it needs no calling convention for vectors.
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/cpu/analysis/marks.h"
 #include "compiler/cpu/widen/passes.h"
 #include "compiler/cpu/widen/widening.h"
 #include "compiler/ir/cache_line.h"
+#include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/subroutine.h"
 
@@ -69,8 +69,7 @@ Function& frame_subroutine(Function& subroutine, unsigned width) {
   CallInst* call = builder.CreateCall(&subroutine, arguments);
   for (Value* part : take_apart(builder, call)) frame.store(part);
   builder.CreateRetVoid();
-  InlineFunctionInfo unused;
-  InlineFunction(*call, unused);
+  inline_call(*call);
   return framed;
 }
 
