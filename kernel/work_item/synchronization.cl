@@ -22,9 +22,10 @@ OVERLOAD void work_group_barrier(cl_mem_fence_flags flags) { __weft_barrier(flag
 
 /// The barrier itself orders memory only within the work-group, so a wider scope also needs fences.
 OVERLOAD void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
-  const bool reaches_other_groups = (flags & ~CLK_LOCAL_MEM_FENCE) != 0 &&
-                                    (scope == memory_scope_device || scope == memory_scope_all_svm_devices);
-  if (reaches_other_groups) __weft_fence(flags, memory_order_release, scope);
+  const cl_mem_fence_flags shared = flags & ~CLK_LOCAL_MEM_FENCE;
+  const bool reaches_other_groups =
+      shared != 0 && (scope == memory_scope_device || scope == memory_scope_all_svm_devices);
+  if (reaches_other_groups) __weft_fence(shared, memory_order_release, scope);
   __weft_barrier(flags, scope);
-  if (reaches_other_groups) __weft_fence(flags, memory_order_acquire, scope);
+  if (reaches_other_groups) __weft_fence(shared, memory_order_acquire, scope);
 }

@@ -10,14 +10,19 @@ namespace weft {
 struct RequiredWidth {
   unsigned width = 0;  ///< Zero lets the planner choose.
   const char* reason = "which is estimated to be fastest";
+  bool is_linear = false;  ///< Each gang must consist of consecutive linear local ids.
   bool lacks_items = false;
   bool is_open = false;  ///< The width is a guess, which measurements may overturn.
 };
 
-/// `optimizes` is false for -g and -cl-opt-disable. `yields` is true if a loop of the kernel yields to other
-/// gangs.
+struct WidthConstraints {
+  bool optimizes;  ///< False for -g and -cl-opt-disable.
+  bool yields;     ///< A loop may wait for other work-items, and yields to them.
+  bool needs_lockstep;
+};
+
 RequiredWidth required_width(const GenerateRequest& request, const WorkItem& item, const VectorUnit& unit,
-                             bool optimizes, bool yields);
+                             WidthConstraints constraints);
 
 /// Returns the arrangements in which a vectorised kernel would run much faster. Needs canonical form.
 Rearrangements advise_arrangement(const WorkItem& item, const Specialization& facts, const PlanRequest& plan,

@@ -37,15 +37,6 @@ constexpr StringLiteral optimize_group =
 // For functions with thousands of blocks, where the loop passes and SimplifyCFG would take too long.
 constexpr StringLiteral optimize_huge_group = "sroa,early-cse,instcombine<no-verify-fixpoint>,adce";
 
-/// Some kernels end a reduction through `volatile local` memory with no barriers. Their results depend on the
-/// gang.
-bool relies_on_lockstep(Function& item) {
-  return any_of(instructions(item), [](const Instruction& access) {
-    const auto* store = dyn_cast<StoreInst>(&access);
-    return store && store->isVolatile() && store->getPointerAddressSpace() == local_space;
-  });
-}
-
 bool has_many_gangs(const Tiling& tiling) {
   const auto [x, y, z] = tiling.local_size;
   return x == 0 || x * y * z >= 4 * tiling.gang.width();
@@ -85,11 +76,8 @@ class CpuBackend final : public Backend {
     item_ = std::move(item);
     Function& function = *item_.function;
     optimize_work_item(function);
-    const Waiting waiting = yield_in_waiting_loops(function, optimizer_);
-    code_.may_wait = waiting != Waiting::never;
-    yields_ = note("yields", waiting == Waiting::yields);
+    const RequiredWidth required = order_work_items(function);
     if (optimize_) code_.arguments_worth_knowing = arguments_worth_knowing(function);
-    const RequiredWidth required = required_width(request_, item_, unit_, optimize_, yields_);
     if (required.is_open) for_each(module_, fix_float_semantics);
     if (required.width != 1) scalarize(function, optimizer_);
     canonicalize(function, optimizer_);
@@ -101,8 +89,7 @@ class CpuBackend final : public Backend {
     if (tune_ && request_.tuning.combines_atomics)
       combines_ = note("combined atomics", mark_deferrable_atomics(function, request_.specialization));
     const Tiling tiling = choose_tiling(function, required);
-    if (required.is_open && request_.tuning == Tuning{} && !relies_on_lockstep(function))
-      list_rivals(function, tiling.gang);
+    if (required.is_open && request_.tuning == Tuning{}) list_rivals(function, tiling.gang);
     report(tiling, required);
     if (tune_ && has_many_gangs(tiling)) idle_test_ = make_idle_test(function, tiling);
     tiling.gang.width() == 1 ? keep_scalar(function) : make_gang(function, tiling);
@@ -128,18 +115,35 @@ class CpuBackend final : public Backend {
     note("subroutines", !subroutines_in(module_).empty());
     if (optimize_) simplify_item(item, optimizer_);
     note("irreducible loops", make_reducible(item));
-    if (debug_) item_.variables.mark_addresses(item, !item_.signature.uses_sub_groups);
+    needs_lockstep_ = note("lock-step", item_.signature.cooperates && relies_on_lockstep(item));
+    if (debug_) item_.variables.mark_addresses(item, !item_.signature.uses_sub_groups && !needs_lockstep_);
     place_local_variables(item, arena_margin);
     dumps_.after("optimized", module_);
   }
 
+  /// Provides for work-items that wait for each other, or that expect to run in lock-step.
+  RequiredWidth order_work_items(Function& item) {
+    const Waiting waiting = yield_in_waiting_loops(item, optimizer_);
+    code_.may_wait = waiting != Waiting::never;
+    yields_ = note("yields", waiting == Waiting::yields);
+    const RequiredWidth required =
+        required_width(request_, item_, unit_, {optimize_, yields_, needs_lockstep_});
+    const uint32_t promised = item_.signature.required_sub_group_size;
+    const bool is_too_narrow = !required.is_linear || (item_.signature.uses_sub_groups && promised == 0);
+    if (note("turns", needs_lockstep_ && is_too_narrow)) {
+      take_turns(item);
+      yields_ = true;
+    }
+    return required;
+  }
+
   PlanRequest plan_request(const RequiredWidth& required) const {
-    return {unit_, request_.specialization.local_size, required.width, item_.signature.uses_sub_groups};
+    return {unit_, request_.specialization.local_size, required.width, required.is_linear};
   }
 
   Rearrangements advise(const RequiredWidth& required) {
     const Specialization& facts = request_.specialization;
-    if (required.width != 1 && request_.tuning == Tuning{} && tune_ && !item_.signature.uses_sub_groups &&
+    if (required.width != 1 && request_.tuning == Tuning{} && tune_ && !required.is_linear &&
         facts.tile == Tile::none)
       return advise_arrangement(item_, facts, plan_request(required), code_.may_wait, optimizer_);
     Rearrangements advice;
@@ -160,7 +164,7 @@ class CpuBackend final : public Backend {
                     tile_loops(item, facts, optimizer_));
     if (register_tile) return {*register_tile, facts.local_size};
 
-    if (!item_.signature.uses_sub_groups) note("serial retry loops", serialize_retry_loops(item, optimizer_));
+    if (!required.is_linear) note("serial retry loops", serialize_retry_loops(item, optimizer_));
     const Gang typical{.lanes = unit_.bits / 32};
     note("row walks", unroll_row_walks(item, typical, facts.small_buffers, optimizer_));
     note("joined accesses", join_accesses(item, typical, optimizer_));
@@ -289,6 +293,7 @@ class CpuBackend final : public Backend {
   VectorUnit unit_;
   WorkItem item_;
   Function* idle_test_ = nullptr;
+  bool needs_lockstep_ = false;
   bool yields_ = false;
   bool tiled_ = false;
   bool combines_ = false;

@@ -12,15 +12,18 @@ using namespace llvm;
 namespace {
 
 bool stays_within_work_group(const FenceInst& fence) {
-  const MDNode* flags = fence.getMetadata(fence_flags_metadata);
-  if (flags && (mdconst::extract<ConstantInt>(flags->getOperand(0))->getZExtValue() & ~local_fence_flag) == 0)
-    return true;
+  if ((fence_flags(fence) & ~local_fence_flag) == 0) return true;
   return std::ranges::any_of(
       std::array{MemoryScope::work_item, MemoryScope::sub_group, MemoryScope::work_group},
       [&](MemoryScope scope) { return fence.getSyncScopeID() == sync_scope(fence.getContext(), scope); });
 }
 
 }  // namespace
+
+uint32_t fence_flags(const FenceInst& fence) {
+  const MDNode* flags = fence.getMetadata(fence_flags_metadata);
+  return flags ? mdconst::extract<ConstantInt>(flags->getOperand(0))->getZExtValue() : all_fence_flags;
+}
 
 SyncScope::ID sync_scope(LLVMContext& context, MemoryScope scope) {
   switch (scope) {

@@ -10,7 +10,7 @@
 // A scope or flags that are not constant in the source count as the widest.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
 
 namespace weft {
 
@@ -25,6 +25,8 @@ inline constexpr uint32_t all_fence_flags = local_fence_flag | global_fence_flag
 
 /// The kind of a metadata node whose only operand is a fence's flags.
 inline constexpr llvm::StringLiteral fence_flags_metadata = "weft.fence_flags";
+
+uint32_t fence_flags(const llvm::FenceInst& fence);
 
 /// Returns "singlethread", "subgroup", "workgroup", "device", or for all devices LLVM's system scope.
 llvm::SyncScope::ID sync_scope(llvm::LLVMContext& context, MemoryScope scope);

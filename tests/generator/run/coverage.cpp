@@ -19,14 +19,30 @@ struct Requirement {
 };
 
 constexpr Requirement requirements[] = {
-    {"hot variant", 100},         {"known arguments", 100},      {"interleaved private memory", 100},
-    {"irreducible loops", 100},   {"versioned guards", 100},     {"rivals", 100},
-    {"joined accesses", 150},     {"streaming stores", 150},     {"yields", 150},
-    {"merged groups", 400},       {"exchanged dimensions", 300}, {"row walks", 300},
-    {"shortened chains", 400},    {"packed panels", 600},        {"padded tiles", 600},
-    {"serial retry loops", 1000}, {"loop strips", 1000},         {"prefetches", 1000},
-    {"vectorised loops", 1000},   {"subroutines", 200},          {"combined atomics", 1000},
+    {"hot variant", 100},
+    {"known arguments", 100},
+    {"interleaved private memory", 100},
+    {"irreducible loops", 100},
+    {"versioned guards", 100},
+    {"rivals", 100},
+    {"joined accesses", 150},
+    {"streaming stores", 150},
+    {"yields", 150},
+    {"merged groups", 400},
+    {"exchanged dimensions", 300},
+    {"row walks", 300},
+    {"shortened chains", 400},
+    {"packed panels", 600},
+    {"padded tiles", 600},
+    {"serial retry loops", 1000},
+    {"loop strips", 1000},
+    {"prefetches", 1000},
+    {"vectorised loops", 1000},
+    {"subroutines", 200},
+    {"combined atomics", 1000},
     {"skipped groups", 200},
+    {"lock-step", 300},
+    {"turns", 1000},
 };
 
 bool is_possible(std::string_view transformation) {

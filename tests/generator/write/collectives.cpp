@@ -192,6 +192,31 @@ void write_collective(const Scope& scope) {
   scope.place(end, "}");
 }
 
+// Writes exchanges through volatile local memory that have no barrier, as code for a GPU's warps does. It
+// must be at the start of the kernel.
+void write_warp_exchanges(const Scope& scope) {
+  Random& random = scope.random();
+  const bool is_volatile = random.percent(70);
+  scope.line(
+      format("{}local uint warp[{}];", is_volatile ? "volatile " : "", scope.geometry().max_group_items));
+  const char* fence = is_volatile ? "" : "mem_fence(CLK_LOCAL_MEM_FENCE); ";
+  for (int i = random.between(1, 3); i > 0; --i) {
+    const int distance = random.between(1, 31);
+    const Expression value = any_value(scope, uint_type, 1);
+    const Variable result = scope.new_variable("neighbour", uint_type);
+    const std::string text = format(
+        "uint {0}; {{ uint size = get_local_size(0) * get_local_size(1) * get_local_size(2), self = "
+        "(get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0); "
+        "warp[self] = {1}; {2}{0} = warp[min(self ^ {3}, size - 1)]; {2}}}",
+        result.name, value.text, fence, distance);
+    write_collective_step(scope, Team::group, text, value, result,
+                          [=](WorkItem&, const Contributions& all, int self) {
+                            return all[std::min<size_t>(self ^ distance, all.size() - 1)];
+                          });
+    add_to_hash(scope, result.read());
+  }
+}
+
 // Writes an asynchronous copy from an input to local memory. In the evaluator, the first work-item does the
 // whole copy.
 void write_async_copy(const Scope& scope) {

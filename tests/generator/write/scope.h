@@ -309,6 +309,7 @@ void write_collective_step(const Scope& scope, Team team, const std::string& tex
                            const Variable& result,
                            const std::function<Value(WorkItem&, const std::vector<Value>&, int)>& combine);
 void write_collective(const Scope& scope);
+void write_warp_exchanges(const Scope& scope);
 void write_async_copy(const Scope& scope);
 
 // statements.cpp.

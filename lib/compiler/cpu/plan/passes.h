@@ -40,7 +40,7 @@ struct PlanRequest {
   VectorUnit unit;
   std::array<uint32_t, 3> local_size{};  ///< Zeros if it is known only at run time.
   unsigned width = 0;                    ///< The required gang width, or zero for any.
-  bool sub_groups = false;               ///< Each gang must consist of consecutive linear local ids.
+  bool is_linear = false;                ///< Each gang must consist of consecutive linear local ids.
 };
 
 /// Chooses the gang with the lowest estimated cost. Needs canonical form.

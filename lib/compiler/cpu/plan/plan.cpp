@@ -48,8 +48,7 @@ SmallVector<Tiling> tilings_of(unsigned width, const PlanRequest& request) {
   const auto [x, y, z] = request.local_size;
   const Tiling one_row{.gang = {.lanes = width}, .local_size = request.local_size};
   if (width == 1) return {one_row};  // Scalar code skips map_ids, so it cannot be flat.
-  if (request.sub_groups)
-    return {{one_row.gang, request.local_size, x == 0 || (x % width != 0 && y * z > 1)}};
+  if (request.is_linear) return {{one_row.gang, request.local_size, x == 0 || (x % width != 0 && y * z > 1)}};
   if (x == 0) return {one_row};
 
   SmallVector<Tiling> tilings;
