@@ -251,10 +251,11 @@ class Workload {
     const bool bytes = w.at(2) == "uchar";
     const cl_image_format format{CL_RGBA, cl_channel_type(bytes ? CL_UNORM_INT8 : CL_FLOAT)};
     cl_image_desc shape{};
-    shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+    shape.image_type = w.size() > 5 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D;
+    shape.image_depth = w.size() > 5 ? std::stoull(w[5]) : 1;
     shape.image_width = std::stoull(w.at(3));
     shape.image_height = std::stoull(w.at(4));
-    m.initial = generate(w[2], 4 * shape.image_width * shape.image_height,
+    m.initial = generate(w[2], 4 * shape.image_width * shape.image_height * shape.image_depth,
                          {"uniform", "0", bytes ? "256" : "1"}, memory_.size());
     m.handle = make("clCreateImage", clCreateImage, device_.context, cl_mem_flags(CL_MEM_COPY_HOST_PTR),
                     &format, &shape, (void*)m.initial.data());

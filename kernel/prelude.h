@@ -1,6 +1,8 @@
 // Included before every program, after Clang's opencl-c-base.h. It adds what Clang does not declare, and
 // replaces what Clang declares wrongly.
 
+#pragma clang system_header
+
 #ifndef __SPIR__
 #define __SPIR__ 1
 #endif
@@ -11,6 +13,15 @@
 #define __OPENCL_C_VERSION__ 310
 #endif
 
+// For lib/compiler/frontend/opencl_c/dialect.h.
+#ifdef __weft_bit_fields
+#pragma OPENCL EXTENSION __cl_clang_bitfields : enable
+#endif
+#ifdef __weft_older_version
+#undef __OPENCL_C_VERSION__
+#define __OPENCL_C_VERSION__ __weft_older_version
+#endif
+
 // `__attribute__((weft_gang_width(8)))` on a kernel. The front end reads the annotation.
 #define weft_gang_width(width) annotate("weft.gang_width", (unsigned long)(width))
 
@@ -19,7 +30,7 @@
 
 // Each keeps the declarations in its argument only if the device has the type.
 #ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable  // It stays enabled, since other platforms need no pragma.
 #define __WEFT_IF_HALF(declarations) declarations
 #else
 #define __WEFT_IF_HALF(declarations)
@@ -70,33 +81,60 @@ __WEFT_SCANS(int, logical_and) __WEFT_SCANS(int, logical_or) __WEFT_SCANS(int, l
 // clang-format on
 #endif
 
-#ifdef cl_intel_subgroups
+// cl_intel_subgroups and its relatives. They take long to parse, so only a program that names one gets them.
+#if defined(cl_intel_subgroups) && defined(__weft_intel_functions)
 #define __WEFT_SHUFFLES(type)                                         \
   __WEFT_BUILTIN type intel_sub_group_shuffle(type, uint);            \
   __WEFT_BUILTIN type intel_sub_group_shuffle_xor(type, uint);        \
   __WEFT_BUILTIN type intel_sub_group_shuffle_down(type, type, uint); \
   __WEFT_BUILTIN type intel_sub_group_shuffle_up(type, type, uint);
-#define __WEFT_WIDE_SHUFFLES(n) __WEFT_SHUFFLES(int##n) __WEFT_SHUFFLES(uint##n) __WEFT_SHUFFLES(float##n)
+#define __WEFT_SIGNED_SHUFFLES(type) __WEFT_SHUFFLES(type) __WEFT_SHUFFLES(u##type)
+#define __WEFT_WIDE_SHUFFLES(n)    \
+  __WEFT_SIGNED_SHUFFLES(char##n)  \
+  __WEFT_SIGNED_SHUFFLES(short##n) \
+  __WEFT_SIGNED_SHUFFLES(int##n) __WEFT_SIGNED_SHUFFLES(long##n) __WEFT_SHUFFLES(float##n)
 #ifdef __opencl_c_read_write_images
-#define __WEFT_READ_WRITE_BLOCKS(n)                                                   \
-  __WEFT_BUILTIN uint##n intel_sub_group_block_read##n(__read_write image2d_t, int2); \
-  __WEFT_BUILTIN void intel_sub_group_block_write##n(__read_write image2d_t, int2, uint##n);
+#define __WEFT_READ_WRITE_BLOCKS(type, suffix)                                          \
+  __WEFT_BUILTIN type intel_sub_group_block_read##suffix(__read_write image2d_t, int2); \
+  __WEFT_BUILTIN void intel_sub_group_block_write##suffix(__read_write image2d_t, int2, type);
 #else
-#define __WEFT_READ_WRITE_BLOCKS(n)
+#define __WEFT_READ_WRITE_BLOCKS(type, suffix)
 #endif
-#define __WEFT_BLOCKS(n)                                                                     \
-  __WEFT_BUILTIN uint##n intel_sub_group_block_read##n(const __global uint*);                \
-  __WEFT_BUILTIN uint##n intel_sub_group_block_read##n(__read_only image2d_t, int2);         \
-  __WEFT_BUILTIN void intel_sub_group_block_write##n(__global uint*, uint##n);               \
-  __WEFT_BUILTIN void intel_sub_group_block_write##n(__write_only image2d_t, int2, uint##n); \
-  __WEFT_READ_WRITE_BLOCKS(n)
+#define __WEFT_BLOCKS(word, suffix, n)                                                               \
+  __WEFT_BUILTIN word##n intel_sub_group_block_read##suffix##n(const __global word*);                \
+  __WEFT_BUILTIN word##n intel_sub_group_block_read##suffix##n(const __local word*);                 \
+  __WEFT_BUILTIN word##n intel_sub_group_block_read##suffix##n(__read_only image2d_t, int2);         \
+  __WEFT_BUILTIN void intel_sub_group_block_write##suffix##n(__global word*, word##n);               \
+  __WEFT_BUILTIN void intel_sub_group_block_write##suffix##n(__local word*, word##n);                \
+  __WEFT_BUILTIN void intel_sub_group_block_write##suffix##n(__write_only image2d_t, int2, word##n); \
+  __WEFT_READ_WRITE_BLOCKS(word##n, suffix##n)
+#define __WEFT_ALL_BLOCKS(n)   \
+  __WEFT_BLOCKS(uchar, _uc, n) \
+  __WEFT_BLOCKS(ushort, _us, n) __WEFT_BLOCKS(uint, , n) __WEFT_BLOCKS(ulong, _ul, n)
     // clang-format off
 __WEFT_WIDE_SHUFFLES() __WEFT_WIDE_SHUFFLES(2) __WEFT_WIDE_SHUFFLES(3) __WEFT_WIDE_SHUFFLES(4)
 __WEFT_WIDE_SHUFFLES(8) __WEFT_WIDE_SHUFFLES(16)
-__WEFT_SHUFFLES(long) __WEFT_SHUFFLES(ulong)
 __WEFT_IF_HALF(__WEFT_SHUFFLES(half)) __WEFT_IF_DOUBLE(__WEFT_SHUFFLES(double))
-__WEFT_BLOCKS() __WEFT_BLOCKS(2) __WEFT_BLOCKS(4) __WEFT_BLOCKS(8)
+__WEFT_ALL_BLOCKS() __WEFT_ALL_BLOCKS(2) __WEFT_ALL_BLOCKS(4) __WEFT_ALL_BLOCKS(8) __WEFT_ALL_BLOCKS(16)
 // clang-format on
+#define intel_sub_group_block_read_ui intel_sub_group_block_read
+#define intel_sub_group_block_read_ui2 intel_sub_group_block_read2
+#define intel_sub_group_block_read_ui4 intel_sub_group_block_read4
+#define intel_sub_group_block_read_ui8 intel_sub_group_block_read8
+#define intel_sub_group_block_write_ui intel_sub_group_block_write
+#define intel_sub_group_block_write_ui2 intel_sub_group_block_write2
+#define intel_sub_group_block_write_ui4 intel_sub_group_block_write4
+#define intel_sub_group_block_write_ui8 intel_sub_group_block_write8
+#define intel_sub_group_broadcast sub_group_broadcast
+#define intel_sub_group_reduce_add sub_group_reduce_add
+#define intel_sub_group_reduce_min sub_group_reduce_min
+#define intel_sub_group_reduce_max sub_group_reduce_max
+#define intel_sub_group_scan_inclusive_add sub_group_scan_inclusive_add
+#define intel_sub_group_scan_inclusive_min sub_group_scan_inclusive_min
+#define intel_sub_group_scan_inclusive_max sub_group_scan_inclusive_max
+#define intel_sub_group_scan_exclusive_add sub_group_scan_exclusive_add
+#define intel_sub_group_scan_exclusive_min sub_group_scan_exclusive_min
+#define intel_sub_group_scan_exclusive_max sub_group_scan_exclusive_max
 #endif
 
 // cl_khr_extended_bit_ops
@@ -116,6 +154,22 @@ __WEFT_WIDE_BIT_FIELDS(8) __WEFT_WIDE_BIT_FIELDS(16)
 // clang-format on
 #endif
 
-#ifdef cl_khr_fp16
-#pragma OPENCL EXTENSION cl_khr_fp16 : disable
+// An older program that needs generic pointers may pass them to the older atomic functions.
+#ifdef __weft_older_version
+#define __WEFT_UPDATE(type, name) __WEFT_BUILTIN type name(volatile __generic type*, type);
+#define __WEFT_ATOMICS(type, prefix)                                                           \
+  __WEFT_UPDATE(type, prefix##add)                                                             \
+  __WEFT_UPDATE(type, prefix##sub)                                                             \
+  __WEFT_UPDATE(type, prefix##min)                                                             \
+  __WEFT_UPDATE(type, prefix##max)                                                             \
+  __WEFT_UPDATE(type, prefix##and)                                                             \
+  __WEFT_UPDATE(type, prefix## or)                                                             \
+  __WEFT_UPDATE(type, prefix## xor)                                                            \
+  __WEFT_UPDATE(type, prefix##xchg) __WEFT_BUILTIN type prefix##inc(volatile __generic type*); \
+  __WEFT_BUILTIN type prefix##dec(volatile __generic type*);                                   \
+  __WEFT_BUILTIN type prefix##cmpxchg(volatile __generic type*, type, type);
+    // clang-format off
+__WEFT_ATOMICS(int, atomic_) __WEFT_ATOMICS(uint, atomic_) __WEFT_UPDATE(float, atomic_xchg)
+__WEFT_ATOMICS(int, atom_) __WEFT_ATOMICS(uint, atom_) __WEFT_ATOMICS(long, atom_) __WEFT_ATOMICS(ulong, atom_)
+// clang-format on
 #endif

@@ -16,6 +16,7 @@ enum class Result : int {
 };
 
 using Address = uint64_t;
+using Array = struct OpaqueArray*;
 using Context = struct OpaqueContext*;
 using Event = struct OpaqueEvent*;
 using Function = struct OpaqueFunction*;
@@ -33,14 +34,25 @@ enum class DeviceAttribute : int {
   block_y = 3,
   block_z = 4,
   shared_bytes = 8,
+  warp_size = 10,
+  registers_per_block = 12,
   kilohertz = 13,
+  overlaps_copies = 15,
   multiprocessors = 16,
+  has_watchdog = 17,
+  is_integrated = 18,
+  compute_mode = 20,
   corrects_errors = 32,
+  pci_bus = 33,
+  pci_device = 34,
   level_2_bytes = 38,
   threads_per_multiprocessor = 39,
+  copy_engines = 40,
   unified_addressing = 41,
+  pci_domain = 50,
   capability_major = 75,
   capability_minor = 76,
+  concurrent_managed_access = 89,
   optional_shared_bytes = 97,
 };
 
@@ -48,13 +60,20 @@ enum class FunctionAttribute : int {
   threads_per_block = 0,
   static_shared_bytes = 1,
   local_bytes = 3,
+  registers = 4,
   max_dynamic_shared_bytes = 8,
 };
 
 enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
 
 inline constexpr int ptx_input = 1;                    ///< CU_JIT_INPUT_PTX
-inline constexpr int pointer_memory_type = 2;          ///< CU_POINTER_ATTRIBUTE_MEMORY_TYPE
+inline constexpr int pointer_is_managed = 8;           ///< CU_POINTER_ATTRIBUTE_IS_MANAGED
+inline constexpr int default_compute_mode = 0;         ///< CU_COMPUTEMODE_DEFAULT
+inline constexpr int host_device = -1;                 ///< CU_DEVICE_CPU
+inline constexpr int array_memory = 3;                 ///< CU_MEMORYTYPE_ARRAY
+inline constexpr unsigned attach_to_all = 1;           ///< CU_MEM_ATTACH_GLOBAL
+inline constexpr unsigned layered_array = 1;           ///< CUDA_ARRAY3D_LAYERED
+inline constexpr unsigned normalized_coordinates = 2;  ///< CU_TRSF_NORMALIZED_COORDINATES
 inline constexpr int relaxed_capture = 2;              ///< CU_STREAM_CAPTURE_MODE_RELAXED
 inline constexpr unsigned non_blocking_stream = 1;     ///< CU_STREAM_NON_BLOCKING
 inline constexpr unsigned sleeping_event = 1;          ///< CU_EVENT_BLOCKING_SYNC
@@ -71,7 +90,7 @@ struct RectangleSide {
   int memory_type = 4;  ///< CU_MEMORYTYPE_UNIFIED: a host or a device address.
   void* host = nullptr;
   Address address = 0;
-  void* array = nullptr;
+  Array array = nullptr;
   void* reserved = nullptr;
   size_t row_pitch = 0;
   size_t rows_per_slice = 0;
@@ -82,6 +101,38 @@ struct RectangleCopy {
   RectangleSide from;
   RectangleSide to;
   size_t size[3];
+};
+
+enum class ChannelFormat : int { uint8 = 1, uint16 = 2, int8 = 8, int16 = 9, half = 0x10, single = 0x20 };
+
+/// CUDA_ARRAY3D_DESCRIPTOR
+struct ArrayShape {
+  size_t size[3];  ///< The depth is zero for a plane.
+  ChannelFormat format;
+  unsigned channels;
+  unsigned flags;
+};
+
+/// CUDA_RESOURCE_DESC, with the members of its two kinds that Weft uses.
+struct TextureSource {
+  enum class Kind : int { array = 0, rows = 3 } kind;
+  uint64_t array_or_address;
+  ChannelFormat format{};
+  unsigned channels = 0;
+  size_t width = 0;
+  size_t height = 0;
+  size_t row_pitch = 0;
+  uint64_t reserved[12]{};
+};
+
+enum class AddressMode : int { wrap, clamp, mirror, border };
+
+/// CUDA_TEXTURE_DESC
+struct TextureSampler {
+  AddressMode modes[3];
+  int filter = 1;  ///< CU_TR_FILTER_MODE_LINEAR
+  unsigned flags = 0;
+  uint32_t unused[21]{};
 };
 
 // FUNCTION(name in Weft, symbol in the driver, parameters)
@@ -96,9 +147,18 @@ struct RectangleCopy {
   FUNCTION(device_bytes, cuDeviceTotalMem_v2, (size_t*, int device))                                        \
   FUNCTION(device_attribute, cuDeviceGetAttribute, (int*, DeviceAttribute, int device))                     \
   FUNCTION(retain_context, cuDevicePrimaryCtxRetain, (Context*, int device))                                \
+  FUNCTION(release_context, cuDevicePrimaryCtxRelease_v2, (int device))                                     \
   FUNCTION(push_context, cuCtxPushCurrent_v2, (Context))                                                    \
   FUNCTION(pop_context, cuCtxPopCurrent_v2, (Context*))                                                     \
   FUNCTION(allocate, cuMemAlloc_v2, (Address*, size_t))                                                     \
+  FUNCTION(allocate_managed, cuMemAllocManaged, (Address*, size_t, unsigned flags))                         \
+  FUNCTION(memory_info, cuMemGetInfo_v2, (size_t* free, size_t* total))                                     \
+  FUNCTION(prefetch, cuMemPrefetchAsync, (Address, size_t, int device, Stream))                             \
+  FUNCTION(create_array, cuArray3DCreate_v2, (Array*, const ArrayShape*))                                   \
+  FUNCTION(destroy_array, cuArrayDestroy, (Array))                                                          \
+  FUNCTION(create_texture, cuTexObjectCreate,                                                               \
+           (uint64_t*, const TextureSource*, const TextureSampler*, const void* view))                      \
+  FUNCTION(destroy_texture, cuTexObjectDestroy, (uint64_t))                                                 \
   FUNCTION(free, cuMemFree_v2, (Address))                                                                   \
   FUNCTION(allocate_pinned, cuMemHostAlloc, (void**, size_t, unsigned flags))                               \
   FUNCTION(free_pinned, cuMemFreeHost, (void*))                                                             \

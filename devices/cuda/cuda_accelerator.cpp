@@ -2,6 +2,7 @@
 
 #include "cuda/graph.h"
 #include "cuda/module.h"
+#include "cuda/texture.h"
 
 namespace weft {
 
@@ -18,13 +19,12 @@ class PinnedBlock : public DeviceMemory::Block {
  public:
   PinnedBlock(Gpu& gpu, size_t size) : gpu_(gpu) {
     const Gpu::Current current(gpu);
-    const cuda::Result result = driver().allocate_pinned(&block_, size, cuda::portable_mapped_memory);
-    require(result != cuda::Result::out_of_memory, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate ", size,
-            " bytes of pinned host memory");
-    check(result, "allocate pinned memory");
-    address_ = reinterpret_cast<uintptr_t>(block_);
+    if (driver().allocate_pinned(&block_, size, cuda::portable_mapped_memory) == cuda::Result::success)
+      address_ = reinterpret_cast<uintptr_t>(block_);
   }
-  ~PinnedBlock() override { gpu_.destroy(driver().free_pinned, block_); }
+  ~PinnedBlock() override {
+    if (address_ != 0) gpu_.destroy(driver().free_pinned, block_);
+  }
 
  private:
   Gpu& gpu_;
@@ -61,14 +61,39 @@ void CudaAccelerator::free(uintptr_t address) noexcept {
 }
 
 std::unique_ptr<DeviceMemory::Block> CudaAccelerator::allocate_pinned(size_t size) {
-  return std::make_unique<PinnedBlock>(gpu_, size);
+  auto block = std::make_unique<PinnedBlock>(gpu_, size);
+  return block->address() != 0 ? std::move(block) : nullptr;
 }
 
-bool CudaAccelerator::is_pinned(const void* address) {
+uint64_t CudaAccelerator::room_for_managed() {
+  // Otherwise, as on Windows, the host would crash if it touched any managed page while any kernel ran.
+  if (gpu_.attribute(DeviceAttribute::concurrent_managed_access) == 0) return 0;
   const Gpu::Current current(gpu_);
-  unsigned type = 0;  // The query fails for memory that CUDA does not know.
-  return driver().pointer_attribute(&type, cuda::pointer_memory_type, cuda::address_of(address)) ==
-         cuda::Result::success;
+  size_t free = 0;
+  size_t total = 0;
+  check(driver().memory_info(&free, &total), "query the free memory");
+  return free;
+}
+
+std::optional<uintptr_t> CudaAccelerator::allocate_managed(size_t size) {
+  const Gpu::Current current(gpu_);
+  cuda::Address address = 0;
+  if (driver().allocate_managed(&address, size, cuda::attach_to_all) != cuda::Result::success)
+    return std::nullopt;
+  return static_cast<uintptr_t>(address);
+}
+
+HostMemory CudaAccelerator::kind_of(const void* address) {
+  const Gpu::Current current(gpu_);
+  unsigned is_managed = 0;  // The query fails for memory that CUDA does not know.
+  if (driver().pointer_attribute(&is_managed, cuda::pointer_is_managed, cuda::address_of(address)) !=
+      cuda::Result::success)
+    return HostMemory::pageable;
+  return is_managed != 0 ? HostMemory::managed : HostMemory::pinned;
+}
+
+std::unique_ptr<Texture> CudaAccelerator::create_texture(const ImageDescriptor& image, Texture::Shape shape) {
+  return create_cuda_texture(gpu_, image, shape);
 }
 
 Issue CudaAccelerator::capture(const Issue& issue) { return capture_graph(gpu_, issue); }

@@ -12,12 +12,17 @@ class CudaAccelerator : public Accelerator {
 
   const Gpu& gpu() const { return gpu_; }
 
+  bool is_available() const override { return gpu_.is_available(); }
+  void start() override { gpu_.start(); }
   AcceleratorLimits limits() const override;
   std::unique_ptr<AcceleratorKernel> load(const NativeCode& code) override;
   std::optional<uintptr_t> allocate(size_t size) override;
   void free(uintptr_t address) noexcept override;
   std::unique_ptr<DeviceMemory::Block> allocate_pinned(size_t size) override;
-  bool is_pinned(const void* address) override;
+  uint64_t room_for_managed() override;
+  std::optional<uintptr_t> allocate_managed(size_t size) override;
+  HostMemory kind_of(const void* address) override;
+  std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, Texture::Shape shape) override;
   std::unique_ptr<CommandStream> open_stream() override { return std::make_unique<QueueStream>(gpu_); }
   CommandStream& transfer_stream() override { return thread_streams_; }
   Issue capture(const Issue& issue) override;

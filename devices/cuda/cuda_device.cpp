@@ -20,6 +20,22 @@ cl_uint number(const Gpu& gpu, DeviceAttribute attribute) {
   return static_cast<cl_uint>(gpu.attribute(attribute));
 }
 
+/// For cl_nv_device_attribute_query. NVIDIA's driver also answers the last four, which have no Khronos names.
+std::map<cl_device_info, cl_uint> nvidia_answers(const Gpu& gpu) {
+  using enum DeviceAttribute;
+  return {{CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, number(gpu, capability_major)},
+          {CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, number(gpu, capability_minor)},
+          {CL_DEVICE_REGISTERS_PER_BLOCK_NV, number(gpu, registers_per_block)},
+          {CL_DEVICE_WARP_SIZE_NV, number(gpu, warp_size)},
+          {CL_DEVICE_GPU_OVERLAP_NV, number(gpu, overlaps_copies)},
+          {CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, number(gpu, has_watchdog)},
+          {CL_DEVICE_INTEGRATED_MEMORY_NV, number(gpu, is_integrated)},
+          {0x4007, number(gpu, copy_engines)},
+          {0x4008, number(gpu, pci_bus)},
+          {0x4009, number(gpu, pci_device) << 3},  // The low bits are the function.
+          {0x400a, number(gpu, pci_domain)}};
+}
+
 DeviceProperties properties_of(const Gpu& gpu) {
   char name[256]{};
   check(driver().device_name(name, sizeof name - 1, gpu.handle()), "query a GPU");
@@ -29,6 +45,9 @@ DeviceProperties properties_of(const Gpu& gpu) {
           .name = name,
           .vendor_id = nvidia_vendor_id,
           .uuid = uuid,
+          .pci_address = {number(gpu, DeviceAttribute::pci_domain), number(gpu, DeviceAttribute::pci_bus),
+                          number(gpu, DeviceAttribute::pci_device), 0},
+          .vendor_answers = nvidia_answers(gpu),
           .compute_units = number(gpu, DeviceAttribute::multiprocessors),
           .megahertz = number(gpu, DeviceAttribute::kilohertz) / 1000,
           .corrects_errors = number(gpu, DeviceAttribute::corrects_errors) != 0,
@@ -44,6 +63,7 @@ Capabilities capabilities_of(const Gpu& gpu) {
   if (!target || gpu.attribute(DeviceAttribute::unified_addressing) == 0)
     throw std::runtime_error(concat("the ", properties_of(gpu).name, " is too old"));
   Capabilities capabilities = capabilities_of(*target);
+  capabilities.memory.is_integrated = number(gpu, DeviceAttribute::is_integrated) != 0;
   capabilities.limits.global_bytes = gpu.memory_bytes();
   capabilities.limits.local_bytes = max_shared_bytes(gpu) - nvptx::reserved_local_bytes;
   capabilities.limits.work_item_sizes = {number(gpu, DeviceAttribute::block_x),

@@ -38,6 +38,9 @@ void start_driver() {
 #undef WEFT_FIND
   functions.write_word =
       reinterpret_cast<decltype(functions.write_word)>(library.find("cuStreamWriteValue32_v2"));
+  // Since CUDA 11.4. The older function gives all the instances of a partitioned GPU one UUID.
+  if (library.find("cuDeviceGetUuid_v2") != nullptr)
+    find(library, "cuDeviceGetUuid_v2", functions.device_uuid);
   check(functions.initialize(0), "start CUDA");
 }
 

@@ -1,5 +1,6 @@
 #include "cuda/gpu.h"
 
+#include "runtime/objects/error.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -40,6 +41,21 @@ cuda::Context Gpu::context() {
   cuda::Context made = context_;
   if (made == nullptr) check(driver().retain_context(&made, device_), "create a CUDA context");
   return context_ = made;
+}
+
+bool Gpu::is_available() const {
+  if (context_ != nullptr) return true;
+  if (!was_refused_ && attribute(cuda::DeviceAttribute::compute_mode) == cuda::default_compute_mode)
+    return true;
+  // The GPU may be prohibited, full, or taken by another process. Only trying tells.
+  cuda::Context trial = nullptr;
+  return driver().retain_context(&trial, device_) == cuda::Result::success &&
+         driver().release_context(device_) == cuda::Result::success;
+}
+
+void Gpu::start() try { context(); } catch (const Error& error) {
+  was_refused_ = true;
+  fail(CL_DEVICE_NOT_AVAILABLE, error.what());
 }
 
 uint64_t Gpu::time_of(cuda::Event event) {

@@ -19,6 +19,10 @@ class Gpu {
   uint64_t memory_bytes() const;
   Doorbell& doorbell() { return doorbell_; }
 
+  // See Device.
+  bool is_available() const;
+  void start();
+
   /// The time at which the GPU reached a timed event, on the clock of now(). The context must be current.
   uint64_t time_of(cuda::Event event);
 
@@ -46,6 +50,7 @@ class Gpu {
 
   int device_ = 0;
   Doorbell doorbell_;
+  std::atomic<bool> was_refused_ = false;
   std::mutex mutex_;  ///< Guards the members below. No other lock is taken while it is held.
   std::atomic<cuda::Context> context_ = nullptr;
   // An event, and when it was reached on the clock of now(). Other events are timed against it.

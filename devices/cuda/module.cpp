@@ -65,11 +65,16 @@ void CudaKernel::read_attributes(const NativeCode& code) {
     return value;
   };
   max_group_items = attribute(cuda::FunctionAttribute::threads_per_block);
+  registers_ = attribute(cuda::FunctionAttribute::registers);
   private_bytes = attribute(cuda::FunctionAttribute::local_bytes);
   max_local_bytes = max_shared_bytes(gpu_) - attribute(cuda::FunctionAttribute::static_shared_bytes);
   check(driver().set_function_attribute(function_, cuda::FunctionAttribute::max_dynamic_shared_bytes,
                                         static_cast<int>(max_local_bytes)),
         "raise a kernel's limit on shared memory");
+}
+
+std::string CudaKernel::resources() const {
+  return concat(registers_, " registers, ", private_bytes, " bytes of private memory");
 }
 
 size_t max_shared_bytes(const Gpu& gpu) {

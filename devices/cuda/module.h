@@ -14,6 +14,7 @@ class CudaKernel : public AcceleratorKernel {
   ~CudaKernel() override;
 
   cuda::Function function() const { return function_; }
+  std::string resources() const override;
 
  private:
   void read_attributes(const NativeCode& code);
@@ -21,6 +22,7 @@ class CudaKernel : public AcceleratorKernel {
   Gpu& gpu_;
   cuda::Module module_ = nullptr;
   cuda::Function function_ = nullptr;
+  size_t registers_ = 0;
 };
 
 /// The most shared memory that a CUDA block can opt in to.

@@ -124,6 +124,12 @@ void CudaStream::dispatch(const Launch& launch, const LaunchRecord& record) {
         "launch a kernel");
 }
 
+void CudaStream::prefetch(const void* address, size_t bytes, bool to_host) {
+  const Gpu::Current current(gpu_);
+  // If this fails, the pages still move when they are accessed.
+  driver().prefetch(cuda::address_of(address), bytes, to_host ? cuda::host_device : gpu_.handle(), stream_);
+}
+
 QueueStream::QueueStream(Gpu& gpu) : CudaStream(gpu, nullptr) {
   const Gpu::Current current(gpu);
   check(driver().create_stream(&stream_, cuda::non_blocking_stream), "create a stream");
@@ -135,6 +141,9 @@ void QueueStream::drain() {
   const Gpu::Current current(gpu_);
   if (is_done(driver().query_stream(stream_))) return;
   if (const std::optional<Doorbell::Signal> signal = gpu_.doorbell().signal_after(stream_)) {
+#ifdef _WIN32
+    driver().query_stream(stream_);  // Windows's driver holds commands back until something asks for them.
+#endif
     for (const uint64_t start = now(); now() - start < doorbell_nanoseconds;)
       if (signal->has_arrived()) return;
   }

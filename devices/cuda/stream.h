@@ -21,6 +21,7 @@ class CudaStream : public CommandStream {
   void fill_bytes(uintptr_t to, uint8_t value, size_t count) override;
   void fill_words(uintptr_t to, uint32_t value, size_t count) override;
   void dispatch(const Launch& launch, const LaunchRecord& record) override;
+  void prefetch(const void* address, size_t bytes, bool to_host) override;
 
  protected:
   Gpu& gpu_;

@@ -32,6 +32,8 @@ class CommandStream : public Stream {
   /// Runs the work-groups that the record describes. It copies the record and the launch's arguments, which
   /// may be gone when the kernel starts.
   virtual void dispatch(const Launch& launch, const LaunchRecord& record) = 0;
+  /// Only for an accelerator with managed memory.
+  virtual void prefetch(const void* /*address*/, size_t /*bytes*/, bool /*to_host*/) {}
 
   /// True while Accelerator::capture records the commands. The stream can then make no markers.
   virtual bool is_capturing() const { return false; }
@@ -54,10 +56,17 @@ struct AcceleratorLimits {
   uint64_t resident_items = 1;
 };
 
+/// What an accelerator knows of a host address.
+enum class HostMemory : uint8_t { pageable, pinned, managed };
+
 /// A device with its own memory, which works through streams of commands.
 class Accelerator {
  public:
   virtual ~Accelerator() = default;
+
+  // See Device.
+  virtual bool is_available() const { return true; }
+  virtual void start() {}
 
   virtual AcceleratorLimits limits() const = 0;
   virtual std::unique_ptr<AcceleratorKernel> load(const NativeCode& code) = 0;
@@ -67,7 +76,13 @@ class Accelerator {
   virtual void free(uintptr_t address) noexcept = 0;
   /// See DeviceMemory::allocate_pinned.
   virtual std::unique_ptr<DeviceMemory::Block> allocate_pinned(size_t size) = 0;
-  virtual bool is_pinned(const void* address) = 0;
+  /// The device memory that managed allocations could use now. Zero if it cannot manage memory.
+  virtual uint64_t room_for_managed() { return 0; }
+  /// Like `allocate`, for DeviceMemory::allocate_managed.
+  virtual std::optional<uintptr_t> allocate_managed(size_t /*size*/) { return std::nullopt; }
+  virtual HostMemory kind_of(const void* address) = 0;
+  /// See DeviceMemory::create_texture.
+  virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor&, Texture::Shape) { return nullptr; }
 
   virtual std::unique_ptr<CommandStream> open_stream() = 0;
   /// A stream for copies outside any queue, which several threads may use at once.

@@ -29,6 +29,11 @@ void dispatch_in_parts(CommandStream& stream, const Launch& launch, LaunchRecord
 
 void issue_launch(CommandStream& stream, const Launch& launch, const AcceleratorLimits& limits,
                   uintptr_t printf_buffer) {
+  for (const auto& [image, texture] : launch.textures) {
+    // An image's version misses the writes of the same command buffer, and of this kernel through a parent.
+    const bool is_tracked = !launch.is_recorded && image->parent() == nullptr;
+    texture->refresh(stream, is_tracked ? std::optional(image->version()) : std::nullopt);
+  }
   const auto dispatch_all = [&] {
     for_each_box(launch.range, [&](LaunchRecord& record) {
       record.program_variables = launch.executable->variables();

@@ -22,20 +22,35 @@ Size3 OffloadDevice::choose_local_size(const NDRange& range, bool must_divide) c
   return choose_simt_local_size(range, must_divide, *this);
 }
 
-// A transfer without a memory object is on shared virtual memory. That is the host's, so the CPU does it.
+bool OffloadDevice::is_on_host(const Location& place) const {
+  return !place.memory && accelerator_->kind_of(place.host_address()) != HostMemory::managed;
+}
 
 Task OffloadDevice::task_for(Copy copy) {
-  if (!copy.from.memory && !copy.to.memory) return host_device().prepare(std::move(copy));
+  if (!copy.to.memory && is_on_host(copy.from) && is_on_host(copy.to))
+    return host_device().prepare(std::move(copy));
   return prepare_offload_copy(copy, {*accelerator_, accelerator_limits_, memory_, staging_});
 }
 
 Task OffloadDevice::task_for(Fill fill) {
-  if (!fill.to.memory) return host_device().prepare(std::move(fill));
+  if (is_on_host(fill.to)) return host_device().prepare(std::move(fill));
   return prepare_offload_fill(fill, {*accelerator_, accelerator_limits_, memory_, staging_});
 }
 
 Task OffloadDevice::task_for(Launch launch) {
   return prepare_offload_launch(std::move(launch), accelerator_limits_, memory_);
+}
+
+Task OffloadDevice::prefetch_task(Prefetch prefetch) {
+  std::erase_if(prefetch.ranges, [&](const auto& range) {
+    return range.second == 0 || is_on_host(host_location(range.first));
+  });
+  if (prefetch.ranges.empty()) return {};
+  // A driver may move the pages in the call that asks for it.
+  return {.placement = Placement::any_thread, .issue = [prefetch = std::move(prefetch)](Stream& stream) {
+            for (const auto& [address, size] : prefetch.ranges)
+              CommandStream::from(stream).prefetch(address, size, prefetch.to_host);
+          }};
 }
 
 }  // namespace weft

@@ -11,6 +11,8 @@ class OffloadDevice : public Device {
   OffloadDevice(DeviceProperties properties, Capabilities capabilities,
                 std::unique_ptr<Accelerator> accelerator);
 
+  bool is_available() const override { return accelerator_->is_available(); }
+  void start() override { accelerator_->start(); }
   std::unique_ptr<LoadedKernel> load(const NativeCode& code) override { return accelerator_->load(code); }
   Size3 choose_local_size(const NDRange& range, bool must_divide) const override;
   DeviceMemory* memory() override { return &memory_; }
@@ -21,6 +23,8 @@ class OffloadDevice : public Device {
   Task task_for(Copy copy) override;
   Task task_for(Fill fill) override;
   Task task_for(Launch launch) override;
+  Task prefetch_task(Prefetch prefetch) override;
+  bool is_on_host(const Location& place) const;
 
   std::unique_ptr<Accelerator> accelerator_;
   AcceleratorLimits accelerator_limits_;

@@ -17,9 +17,7 @@ size_t piece_size(size_t size) {
 }  // namespace
 
 void Staging::upload(CommandStream& stream, uintptr_t to, const uint8_t* from, size_t size) {
-  if (size < least_staged_bytes || accelerator_.is_pinned(from))
-    return stream.copy_row({to}, Endpoint::on_host(from), size);
-  with_buffers([&](std::array<Buffer, 2>& buffers) {
+  const bool is_staged = with_buffers(from, size, [&](std::array<Buffer, 2>& buffers) {
     const size_t piece = piece_size(size);
     for (size_t at = 0; at < size; at += piece) {
       Buffer& buffer = buffers[at / piece % 2];
@@ -30,12 +28,11 @@ void Staging::upload(CommandStream& stream, uintptr_t to, const uint8_t* from, s
       buffer.busy_until = stream.record_marker(/*timed=*/false);
     }
   });
+  if (!is_staged) stream.copy_row({to}, Endpoint::on_host(from), size);
 }
 
 void Staging::download(CommandStream& stream, uint8_t* to, uintptr_t from, size_t size) {
-  if (size < least_staged_bytes || accelerator_.is_pinned(to))
-    return stream.copy_row(Endpoint::on_host(to), {from}, size);
-  with_buffers([&](std::array<Buffer, 2>& buffers) {
+  const bool is_staged = with_buffers(to, size, [&](std::array<Buffer, 2>& buffers) {
     const size_t piece = piece_size(size);
     const auto fetch = [&](size_t at) {
       Buffer& buffer = buffers[at / piece % 2];
@@ -51,6 +48,7 @@ void Staging::download(CommandStream& stream, uint8_t* to, uintptr_t from, size_
       copy_on_host(to + at, buffer.bytes, std::min(piece, size - at));
     }
   });
+  if (!is_staged) stream.copy_row(Endpoint::on_host(to), {from}, size);
 }
 
 Staging::Pair Staging::take_pair() {
@@ -60,13 +58,17 @@ Staging::Pair Staging::take_pair() {
     return pair;
   }
   Pair pair{accelerator_.allocate_pinned(2 * buffer_bytes)};
+  if (!pair.block) return pair;
   pair.buffers[0].bytes = reinterpret_cast<uint8_t*>(pair.block->address());
   pair.buffers[1].bytes = pair.buffers[0].bytes + buffer_bytes;
   return pair;
 }
 
-void Staging::with_buffers(const std::function<void(std::array<Buffer, 2>&)>& work) {
+template <class Work>
+bool Staging::with_buffers(const void* host, size_t size, const Work& work) {
+  if (size < least_staged_bytes || accelerator_.kind_of(host) != HostMemory::pageable) return false;
   Pair pair = take_pair();
+  if (!pair.block) return false;
   const auto put_back = [&] {
     const std::scoped_lock lock(mutex_);
     idle_.push_back(std::move(pair));
@@ -78,6 +80,7 @@ void Staging::with_buffers(const std::function<void(std::array<Buffer, 2>&)>& wo
     throw;
   }
   put_back();
+  return true;
 }
 
 void Staging::copy_on_host(uint8_t* to, const uint8_t* from, size_t size) {

@@ -26,8 +26,10 @@ class Staging {
     std::array<Buffer, 2> buffers;
   };
 
-  /// Lends `work` an idle pair of buffers, or a new one. Pairs are never freed.
-  void with_buffers(const std::function<void(std::array<Buffer, 2>&)>& work);
+  /// Calls `work` with a pair of buffers. Returns false if the copy gains nothing from them, or there are
+  /// none.
+  template <class Work>
+  bool with_buffers(const void* host, size_t size, const Work& work);
   Pair take_pair();
   void copy_on_host(uint8_t* to, const uint8_t* from, size_t size);
 

@@ -6,9 +6,12 @@
 namespace weft {
 namespace {
 
-Endpoint endpoint_of(const Location& place, DeviceMemory& memory) {
-  return {place.address_in(&memory), !place.memory || !place.memory->migrates(), place.row_pitch,
-          place.slice_pitch};
+/// Managed memory counts as the device's, unless it is copied to or from a memory object.
+Endpoint endpoint_of(const Location& place, const Location& other, const TransferResources& device) {
+  const bool is_host_memory =
+      place.memory ? !place.memory->migrates()
+                   : other.memory || device.accelerator.kind_of(place.host_address()) != HostMemory::managed;
+  return {place.address_in(&device.memory), is_host_memory, place.row_pitch, place.slice_pitch};
 }
 
 /// The same region, started `count` bytes, rows or slices later.
@@ -99,23 +102,26 @@ bool is_slow_to_issue(const Copy& copy, const Endpoint& from, const Endpoint& to
   if (!fits_one_command(from, copy.size, device.limits) || !fits_one_command(to, copy.size, device.limits))
     return true;
   const bool is_inline = is_one_row(copy.size) && copy.size[0] <= device.limits.inline_bytes;
-  if (copy.to.memory && (copy.from.memory || is_inline)) return false;
-  return !device.accelerator.is_pinned((copy.to.memory ? copy.from : copy.to).host_address());
+  if (!to.is_host_memory && is_inline) return false;
+  const auto is_pageable = [&](const Location& place, const Endpoint& side) {
+    return side.is_host_memory && device.accelerator.kind_of(place.host_address()) == HostMemory::pageable;
+  };
+  return is_pageable(copy.from, from) || is_pageable(copy.to, to);
 }
 
 }  // namespace
 
 Task prepare_offload_copy(const Copy& copy, const TransferResources& device) {
   if (product(copy.size) == 0) return {};
-  const Endpoint from = endpoint_of(copy.from, device.memory);
-  const Endpoint to = endpoint_of(copy.to, device.memory);
+  const Endpoint from = endpoint_of(copy.from, copy.to, device);
+  const Endpoint to = endpoint_of(copy.to, copy.from, device);
   const auto issue = [copy, from, to, device](Stream& queue_stream) {
     CommandStream& stream = CommandStream::from(queue_stream);
     // A buffer over shared virtual memory may be read into the very memory that it uses.
     if (from.address == to.address && from.is_host_memory == to.is_host_memory) return;
-    if (is_one_row(copy.size) && !copy.from.memory && !to.is_host_memory)
+    if (is_one_row(copy.size) && from.is_host_memory && !to.is_host_memory)
       device.staging.upload(stream, to.address, copy.from.host_address(), copy.size[0]);
-    else if (is_one_row(copy.size) && !copy.to.memory && !from.is_host_memory)
+    else if (is_one_row(copy.size) && to.is_host_memory && !from.is_host_memory)
       device.staging.download(stream, copy.to.host_address(), from.address, copy.size[0]);
     else
       copy_region(stream, to, from, copy.size, device.limits);
@@ -128,7 +134,7 @@ Task prepare_offload_copy(const Copy& copy, const TransferResources& device) {
 
 Task prepare_offload_fill(const Fill& fill, const TransferResources& device) {
   if (product(fill.size) == 0) return {};
-  const Endpoint region = endpoint_of(fill.to, device.memory);
+  const Endpoint region = endpoint_of(fill.to, {}, device);
   FillSeed seed(fill.pattern, region.address, fill.size[0], device.limits.inline_bytes);
   const bool reads_host_memory = seed.kind == FillSeed::Kind::copy;
   return {
@@ -137,7 +143,7 @@ Task prepare_offload_fill(const Fill& fill, const TransferResources& device) {
       .issue = [kept_alive = fill.to.memory, region, size = fill.size, seed = std::move(seed),
                 &limits = device.limits](
                    Stream& stream) { fill_region(CommandStream::from(stream), region, size, seed, limits); },
-      .can_be_captured = !reads_host_memory};
+      .can_be_captured = fill.to.memory && !reads_host_memory};
 }
 
 }  // namespace weft

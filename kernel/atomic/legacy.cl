@@ -35,17 +35,20 @@
 
 DEFINE_ATOMICS(atom_, global)
 DEFINE_ATOMICS(atom_, local)
+DEFINE_ATOMICS(atom_, generic)
 
 #if BITS(TYPE) == 32
 DEFINE_ATOMICS(atomic_, global)
 DEFINE_ATOMICS(atomic_, local)
+DEFINE_ATOMICS(atomic_, generic)
 #endif
 
 #if BITS(TYPE) == 32 && IS_SIGNED(TYPE)
-OVERLOAD float atomic_xchg(volatile global float* object, float value) {
-  return as_float(atomic_xchg((volatile global int*)object, as_int(value)));
-}
-OVERLOAD float atomic_xchg(volatile local float* object, float value) {
-  return as_float(atomic_xchg((volatile local int*)object, as_int(value)));
-}
+#define DEFINE_FLOAT_EXCHANGE(space)                                          \
+  OVERLOAD float atomic_xchg(volatile space float* object, float value) {     \
+    return as_float(atomic_xchg((volatile space int*)object, as_int(value))); \
+  }
+DEFINE_FLOAT_EXCHANGE(global)
+DEFINE_FLOAT_EXCHANGE(local)
+DEFINE_FLOAT_EXCHANGE(generic)
 #endif

@@ -1,6 +1,6 @@
-// The shuffles of cl_intel_subgroups.
+// The shuffles of cl_intel_subgroups and its relatives. SPIR-V allows them on every type.
 //
-// For each TYPE in: int uint long ulong half float double
+// For each TYPE in: char uchar short ushort int uint long ulong half float double
 #include "shuffle.h"
 
 // shuffle_down and shuffle_up treat their two values as one sub-group of twice the size.
@@ -27,6 +27,4 @@ DEFINE_SHUFFLES(TYPE)
   }                                                                                      \
   DEFINE_SHUFFLES(PASTE(TYPE, width))
 
-#if BITS(TYPE) == 32
 FOR_EACH_VECTOR_WIDTH(DEFINE_VECTOR_SHUFFLES)
-#endif

@@ -44,8 +44,10 @@ static OVERLOAD float4 read_float(Image image, uint format, uint sampler, IntCoo
 }
 
 static OVERLOAD float4 read_float(Image image, uint format, uint sampler, FloatCoordinates at) {
-  return __image_interpolate(image, format, sampler, DIMENSIONS, POINT(float3, at),
-                             nearest_layer(image, LAYER(at)));
+  const int layer = nearest_layer(image, LAYER(at));
+  if (__weft_has_textures() && __image_has_texture(format, sampler))
+    return __image_filter(image, format, sampler, DIMENSIONS, IS_ARRAY, POINT(float3, at), layer);
+  return __image_interpolate(image, format, sampler, DIMENSIONS, POINT(float3, at), layer);
 }
 
 static OVERLOAD uint4 read_integer(Image image, uint format, uint sampler, IntCoordinates at) {

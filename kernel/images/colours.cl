@@ -83,12 +83,16 @@ static uint4 channels_for(uint format, float4 values) {
   return as_uint4(scaled + 0x1.8p23f);
 }
 
+PRUNED float4 __image_order_channels(uint format, float4 channels) {
+  return as_float4(to_rgba(format, as_uint4(channels), as_uint(1.0f)));
+}
+
 PRUNED float4 __image_decode_float(uint format, Texel texel) {
   float4 values = channel_values(format, unpack(format, texel));
   if (channel_order_in(format) == CLK_sRGBA || channel_order_in(format) == CLK_sBGRA) {
     values.xyz = (float3)(from_srgb(values.x), from_srgb(values.y), from_srgb(values.z));
   }
-  return as_float4(to_rgba(format, as_uint4(values), as_uint(1.0f)));
+  return __image_order_channels(format, values);
 }
 
 PRUNED uint4 __image_decode_integer(uint format, Texel texel) {

@@ -19,6 +19,8 @@ PRUNED void __image_store(Image image, uint format, int3 position, Texel texel);
 
 // In colours.cl. These convert between texels and colours. Signed integer colours are passed as uint4.
 PRUNED float4 __image_decode_float(uint format, Texel texel);
+/// For channels that are already floats, in memory order.
+PRUNED float4 __image_order_channels(uint format, float4 channels);
 PRUNED uint4 __image_decode_integer(uint format, Texel texel);
 PRUNED Texel __image_encode_float(uint format, float4 colour);
 PRUNED Texel __image_encode_integer(uint format, uint4 colour);
@@ -30,3 +32,15 @@ PRUNED Texel __image_texel_near(Image image, uint format, uint sampler, int dime
                                 int layer);
 PRUNED float4 __image_interpolate(Image image, uint format, uint sampler, int dimensions, float3 point,
                                   int layer);
+
+// In textures.cl. Linear filtering by a GPU's texture units.
+PRUNED bool __image_has_texture(uint format, uint sampler);
+PRUNED float4 __image_filter(Image image, uint format, uint sampler, int dimensions, bool is_array,
+                             float3 point, int layer);
+
+static inline uint addressing(uint sampler) {
+  return sampler &
+         (CLK_ADDRESS_CLAMP_TO_EDGE | CLK_ADDRESS_CLAMP | CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT);
+}
+
+static inline int3 size_of(Image image) { return (int3)(image->width, image->height, image->depth); }

@@ -3,13 +3,6 @@
 // have.
 #include "image.h"
 
-static uint addressing(uint sampler) {
-  return sampler &
-         (CLK_ADDRESS_CLAMP_TO_EDGE | CLK_ADDRESS_CLAMP | CLK_ADDRESS_REPEAT | CLK_ADDRESS_MIRRORED_REPEAT);
-}
-
-static int3 size_of(Image image) { return (int3)(image->width, image->height, image->depth); }
-
 /// Converts a sampler's coordinates to pixel units. The repeating modes are wrapped into the image.
 static float3 to_pixels(Image image, uint sampler, float3 point) {
   const float3 size = __builtin_convertvector(size_of(image), float3);

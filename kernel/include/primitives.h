@@ -31,6 +31,9 @@ DECLARE_QUERY(group_count)
 #undef DECLARE_QUERY
 PURE uint __weft_work_dim(void);
 
+/// Ends the work-item, as a return from the kernel would.
+void __weft_exit(void);
+
 // Synchronisation. lib/compiler/ir/memory_scopes.h says how the flags and scopes appear in the IR.
 
 /// Waits for the whole work-group, and orders memory within it. It does nothing more for a wider scope.
@@ -91,6 +94,13 @@ PURE bool __weft_has_independent_lanes(void);
 PURE bool __weft_scans_by_sub_groups(void);
 /// Each pixel of an image is aligned to the size of a pixel.
 PURE bool __weft_has_aligned_pixels(void);
+/// If this is false, the next three functions must not be reached.
+PURE bool __weft_has_textures(void);
+
+// Each returns the channels of a filtered texture, in memory order. `handle` is from an ImageDescriptor.
+PURE float4 __weft_filter_plane(ulong handle, float x, float y);
+PURE float4 __weft_filter_layer(ulong handle, uint layer, float x, float y);
+PURE float4 __weft_filter_volume(ulong handle, float x, float y, float z);
 
 #define DECLARE_ESTIMATE(type) PURE type __weft_rsqrt_estimate_##type(type x);
 #define DECLARE_ESTIMATES(type) \

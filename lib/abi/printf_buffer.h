@@ -13,8 +13,10 @@ struct PrintfHeader {
   uint64_t reserved;  ///< The bytes that all calls have tried to append, which may exceed `capacity`.
   /// The number of bytes after the header. The first call that does not fit lowers it to its own offset.
   uint64_t capacity;
+  uint32_t has_failed_assertion;
+  uint32_t unused;
 };
-WEFT_ABI_SIZE(PrintfHeader, 16);
+WEFT_ABI_SIZE(PrintfHeader, 24);
 
 #ifdef __cplusplus
 enum class PrintfKind : uint16_t {

@@ -34,6 +34,7 @@ struct LibraryTraits {
   bool has_independent_lanes = false;
   bool scans_by_sub_groups = false;
   bool has_aligned_pixels = false;
+  bool has_textures = false;
 };
 
 struct BackendTraits {

@@ -13,5 +13,5 @@ add_custom_command(
   VERBATIM)
 
 weft_library(protocol SOURCES binary.cpp build_id.cpp digest.cpp native_code.cpp options.cpp printf.cpp signature.cpp
-                              wire.cpp
+                              vendor_options.cpp wire.cpp
              USES weft_target)

@@ -69,8 +69,9 @@ struct SpirvRequest {
   BuildOptions options;
   std::vector<SpecConstant> constants;  ///< The constants that the application has set.
   std::optional<ModuleKind> result;     ///< If empty, only check the module and list its constants.
+  bool keeps_lines = false;             ///< Keep the module's line numbers in the IR, for remarks and checks.
 
-  WEFT_FIELDS(language, module, options, constants, result)
+  WEFT_FIELDS(language, module, options, constants, result, keeps_lines)
 };
 
 struct LinkRequest {

@@ -138,6 +138,7 @@ struct NativeCode {
   uint64_t scratch_bytes_per_gang = 0;
   /// The integer arguments that would give better code as `known_arguments`.
   std::vector<uint32_t> arguments_worth_knowing;
+  std::vector<uint32_t> filtered_images;  ///< The arguments whose textures it may read.
   /// The rearrangements that would make the kernel much faster. If the request permitted one of them, then
   /// `library` is empty.
   Rearrangements advice = {};
@@ -160,8 +161,9 @@ struct NativeCode {
   }
 
   WEFT_FIELDS(library, entry, assembly, remarks, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
-              scratch_bytes_per_gang, arguments_worth_knowing, advice, rivals, most_instructions,
-              transformations, flushes_denormals, has_debug_info, check_sites, checked_objects)
+              scratch_bytes_per_gang, arguments_worth_knowing, filtered_images, advice, rivals,
+              most_instructions, transformations, flushes_denormals, has_debug_info, check_sites,
+              checked_objects)
 };
 
 }  // namespace weft

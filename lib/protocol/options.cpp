@@ -4,6 +4,8 @@
 #include <cctype>
 #include <utility>
 
+#include "protocol/vendor_options.h"
+
 namespace weft {
 namespace {
 
@@ -105,37 +107,52 @@ void apply_switch(const std::string& word, Step step, BuildOptions& options) {
   if (found->flag != nullptr) options.*found->flag = true;
 }
 
-}  // namespace
+/// Returns the number of words that the first option took.
+size_t apply_compile_option(std::span<const std::string> words, BuildOptions& options) {
+  const std::string& word = words.front();
+  const std::string prefix = word.substr(0, 2);
+  if (std::ranges::count(options_with_values, prefix) == 0) {
+    if (const size_t taken = apply_vendor_option(words, options)) return taken;
+    apply_standard_option(word, options);
+    return 1;
+  }
+  const bool joined = word != prefix;
+  if (!joined && words.size() < 2) throw InvalidOptions("the option '" + word + "' needs a value");
+  const std::string value = joined ? word.substr(prefix.size()) : words[1];
+  if (prefix == "-I")
+    options.include_folders.push_back(value);
+  else
+    options.clang_arguments.insert(options.clang_arguments.end(), {prefix, value});
+  return joined ? 1 : 2;
+}
 
-BuildOptions parse_compile_options(std::string_view text) {
+size_t apply_link_option(std::span<const std::string> words, BuildOptions& options) {
+  if (const size_t taken = apply_vendor_option(words, options)) return taken;
+  apply_switch(words.front(), linking, options);
+  return 1;
+}
+
+BuildOptions parse(std::string_view text, size_t (*apply)(std::span<const std::string>, BuildOptions&)) {
   BuildOptions options;
   const std::vector<std::string> words = split(text);
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    const std::string prefix = word.substr(0, 2);
-    const auto* version = std::ranges::find(language_versions, word, &LanguageOption::name);
-    if (version != std::end(language_versions)) {
-      options.language_version = version->version;
-      options.language_for_clang = version->for_clang;
-      options.is_cpp = word.starts_with("-cl-std=CLC++");
-    } else if (std::ranges::count(options_with_values, prefix) != 0) {
-      const bool joined = word != prefix;
-      if (!joined && ++i == words.size()) throw InvalidOptions("the option '" + word + "' needs a value");
-      const std::string value = joined ? word.substr(prefix.size()) : words[i];
-      if (prefix == "-I")
-        options.include_folders.push_back(value);
-      else
-        options.clang_arguments.insert(options.clang_arguments.end(), {prefix, value});
-    } else {
-      apply_switch(word, compiling, options);
-    }
-  }
+  for (std::span rest(words); !rest.empty();) rest = rest.subspan(apply(rest, options));
   return options;
 }
 
+}  // namespace
+
+void apply_standard_option(const std::string& word, BuildOptions& options) {
+  const auto* version = std::ranges::find(language_versions, word, &LanguageOption::name);
+  if (version == std::end(language_versions)) return apply_switch(word, compiling, options);
+  options.language_version = version->version;
+  options.language_for_clang = version->for_clang;
+  options.is_cpp = word.starts_with("-cl-std=CLC++");
+}
+
+BuildOptions parse_compile_options(std::string_view text) { return parse(text, apply_compile_option); }
+
 BuildOptions parse_link_options(std::string_view text) {
-  BuildOptions options;
-  for (const std::string& word : split(text)) apply_switch(word, linking, options);
+  BuildOptions options = parse(text, apply_link_option);
   if (options.enable_link_options && !options.create_library) {
     throw InvalidOptions("the option '-enable-link-options' needs '-create-library'");
   }

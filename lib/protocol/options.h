@@ -10,7 +10,7 @@
 
 namespace weft {
 
-/// An option that OpenCL does not define, or does not allow in this call. The message names the option.
+/// An option that is unknown, or not allowed in this call. The message names the option.
 struct InvalidOptions : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -29,16 +29,22 @@ struct BuildOptions {
   bool flushes_denormals = false;
   bool uniform_groups = false;
   bool argument_info = false;
+  bool is_strict = false;        ///< Reject the source that only other platforms accept.
+  bool lists_resources = false;  ///< Log what NVIDIA's compiler says each kernel needs.
+  uint32_t max_registers = 0;    ///< Of one work-item on an NVIDIA GPU. Zero for no limit.
   bool create_library = false;
   bool enable_link_options = false;
 
   WEFT_FIELDS(clang_arguments, include_folders, language_version, language_for_clang, is_cpp, opt_disable,
-              debug, relaxed_math, exact_roots, flushes_denormals, uniform_groups, argument_info,
-              create_library, enable_link_options)
+              debug, relaxed_math, exact_roots, flushes_denormals, uniform_groups, argument_info, is_strict,
+              lists_resources, max_registers, create_library, enable_link_options)
 };
 
 /// Both throw InvalidOptions. White space separates options, unless it is in quotes or follows a backslash.
 BuildOptions parse_compile_options(std::string_view text);
 BuildOptions parse_link_options(std::string_view text);
+
+/// Applies one of OpenCL's compile options that has no separate value, or throws InvalidOptions.
+void apply_standard_option(const std::string& word, BuildOptions& options);
 
 }  // namespace weft

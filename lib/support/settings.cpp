@@ -68,6 +68,7 @@ Settings read_settings() {
   read("WEFT_LOG", values.log);
   read("WEFT_CPU", values.use_cpu);
   read("WEFT_GPU", values.use_gpus);
+  read("WEFT_TEXTURES", values.use_textures);
   read("WEFT_CACHE", values.cache);
   read("WEFT_CACHE_DIR", values.cache_folder);
   read("WEFT_CACHE_MB", values.cache_megabytes);

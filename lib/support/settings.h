@@ -16,6 +16,7 @@ struct Settings {
   LogLevel log = LogLevel::off;
   bool use_cpu = true;
   bool use_gpus = true;
+  bool use_textures = true;
   bool cache = true;
   std::filesystem::path cache_folder;  ///< Empty if the user has no cache folder.
   uint64_t cache_megabytes = 1024;

@@ -37,14 +37,16 @@ Capabilities cpu_capabilities(const Target& target) {
 /// sub-groups: programs for those count on choosing the size, and a warp has only one.
 Capabilities nvptx_capabilities(const Target& target) {
   return {.target = target,
-          .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::kernel_clock},
+          .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::kernel_clock,
+                       Feature::pci_address, Feature::nvidia_dialect},
           .limits = {.parameter_bytes = nvptx::parameter_bytes,
                      .work_group_size = nvptx::work_group_size,
                      .work_item_sizes = {nvptx::work_group_size, nvptx::work_group_size, 64}},
           .sub_groups = {.usual = nvptx::warp_size, .offered = {nvptx::warp_size}},
           .memory = {.has_local_memory = true,
                      .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
-                     .usm = MemoryModel::Usm::exclusive}};
+                     .usm = MemoryModel::Usm::exclusive},
+          .images = {.has_textures = settings().use_textures}};
 }
 
 }  // namespace

@@ -36,7 +36,8 @@ struct MemoryModel {
     system,     ///< Both at once, with atomics, and any of the host's memory will do.
   };
 
-  bool is_host_memory = false;    ///< Global memory is the host's, so nothing migrates.
+  bool is_host_memory = false;  ///< Global memory is the host's, so nothing migrates.
+  bool is_integrated = false;   ///< Global memory is carved from the host's, so pinned memory needs no copy.
   bool has_local_memory = false;  ///< Local memory is hardware of its own, not a part of global memory.
   cl_device_svm_capabilities svm = 0;
   Usm usm = Usm::none;
@@ -54,6 +55,7 @@ struct ImageLimits {
   size_t side_3d = 2048;
   size_t layers = 2048;
   size_t buffer_pixels = size_t{1} << 27;
+  bool has_textures = false;  ///< Its hardware filters some formats.
   std::vector<ImageFormat> formats = software_image_formats();
 };
 

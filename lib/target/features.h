@@ -16,10 +16,12 @@ enum class Feature : uint8_t {
   images,
   pipes,
   device_enqueue,
-  intel_sub_groups,  ///< Intel's shuffles and block accesses, and a choice of sub-group size.
+  intel_sub_groups,  ///< cl_intel_subgroups, whose users count on a choice of sub-group sizes.
   kernel_clock,      ///< A counter that one work-group can compare readings of.
   device_clock,      ///< A counter that is the same for the whole device.
   native_kernels,
+  pci_address,
+  nvidia_dialect,  ///< Inline PTX, and NVIDIA's extensions.
 };
 
 class Features {
@@ -32,6 +34,7 @@ class Features {
   constexpr bool has(Feature feature) const { return (bits_ & bit_of(feature)) != 0; }
   constexpr bool has_all(Features others) const { return (others.bits_ & ~bits_) == 0; }
   constexpr void add(Feature feature) { bits_ |= bit_of(feature); }
+  constexpr void remove(Features others) { bits_ &= ~others.bits_; }
   constexpr void add(Features others) { bits_ |= others.bits_; }
 
   bool operator==(const Features&) const = default;

@@ -11,8 +11,13 @@ using enum Feature;
 constexpr LanguageName extensions[] = {
     {"cl_ext_cxx_for_opencl"},
     {"cl_ext_float_atomics"},
-    {"cl_intel_required_subgroup_size", {intel_sub_groups}},
+    {"cl_intel_devicelib_assert"},
+    {"cl_intel_required_subgroup_size"},
+    {"cl_intel_subgroup_local_block_io", {intel_sub_groups}},
     {"cl_intel_subgroups", {intel_sub_groups}},
+    {"cl_intel_subgroups_char", {intel_sub_groups}},
+    {"cl_intel_subgroups_long", {intel_sub_groups}},
+    {"cl_intel_subgroups_short", {intel_sub_groups}},
     {"cl_khr_3d_image_writes", {images}},
     {"cl_khr_byte_addressable_store"},
     {"cl_khr_create_command_queue"},
@@ -43,6 +48,8 @@ constexpr LanguageName extensions[] = {
     {"cl_khr_subgroup_shuffle_relative"},
     {"cl_khr_subgroups"},
     {"cl_khr_work_group_uniform_arithmetic"},
+    {"cl_nv_compiler_options", {nvidia_dialect}},
+    {"cl_nv_pragma_unroll", {nvidia_dialect}},
 };
 
 constexpr bool of_extension = true;
@@ -85,9 +92,9 @@ constexpr std::pair<Feature, const char*> main_names[] = {
     {images, "__opencl_c_images"},
     {pipes, "__opencl_c_pipes"},
     {device_enqueue, "__opencl_c_device_enqueue"},
-    {intel_sub_groups, "cl_intel_subgroups"},
     {kernel_clock, "cl_khr_kernel_clock"},
     {device_clock, "__opencl_c_kernel_clock_scope_device"},
+    {nvidia_dialect, "inline assembly (NVIDIA's PTX)"},
 };
 
 std::vector<LanguageName> names_for(Features features, std::span<const LanguageName> table) {

@@ -12,6 +12,7 @@ namespace weft::nvptx {
 
 inline constexpr uint32_t warp_size = 32;
 inline constexpr uint32_t work_group_size = 1024;
+inline constexpr uint32_t registers_per_group = 64 << 10;
 /// CUDA allows 4096 bytes, which must also hold the launch record and the padding between arguments.
 inline constexpr size_t parameter_bytes = 2048;
 /// The part of a work-group's shared memory that the compiler may use for itself.

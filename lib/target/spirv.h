@@ -7,7 +7,7 @@
 namespace weft {
 
 /// Every version from 1.0 to 1.N is accepted.
-inline constexpr uint32_t last_spirv_minor_version = 4;
+inline constexpr uint32_t last_spirv_minor_version = 6;
 
 inline constexpr const char* spirv_instruction_sets[] = {"OpenCL.std", "OpenCL.DebugInfo.100"};
 

@@ -1,6 +1,8 @@
 // The interface between the runtime and a device.
 #pragma once
 
+#include <CL/cl_ext.h>
+
 #include "abi/launch_record.h"
 #include "protocol/messages.h"
 #include "runtime/device/operations.h"
@@ -13,7 +15,9 @@ struct DeviceProperties {
   cl_device_type type = CL_DEVICE_TYPE_CPU;
   std::string name;
   cl_uint vendor_id = 0;
-  std::array<uint8_t, 16> uuid{};  ///< Zeros if the hardware has none.
+  std::array<uint8_t, 16> uuid{};                    ///< Zeros if the hardware has none.
+  cl_device_pci_bus_info_khr pci_address{};          ///< Only with Feature::pci_address.
+  std::map<cl_device_info, cl_uint> vendor_answers;  ///< To the queries of its vendor's extensions.
   cl_uint compute_units = 1;
   cl_uint megahertz = 0;
   bool corrects_errors = false;
@@ -35,6 +39,8 @@ struct DeviceProperties {
 class LoadedKernel {
  public:
   virtual ~LoadedKernel() = default;
+  /// What the vendor's compiler says that the code needs, such as "32 registers". Empty if there is none.
+  virtual std::string resources() const { return {}; }
 };
 
 class Device : public Object {
@@ -51,6 +57,11 @@ class Device : public Object {
   const std::vector<cl_device_partition_property>& partition() const { return partition_; }
   /// True if this is `other`, or a sub-device of it at any depth.
   bool is_within(const Device& other) const;
+
+  /// False if `start` is known to fail. It is cheap, and leaves nothing running.
+  virtual bool is_available() const { return true; }
+  /// Prepares the device for a context. Throws CL_DEVICE_NOT_AVAILABLE if its driver refuses.
+  virtual void start() {}
 
   virtual std::unique_ptr<LoadedKernel> load(const NativeCode& code) = 0;
   /// Chooses a local size. `range.local` is zeros if the application gave none, and otherwise only a hint.
@@ -70,6 +81,7 @@ class Device : public Object {
   Task prepare(Copy copy);
   Task prepare(Fill fill);
   Task prepare(Launch launch);
+  Task prepare(Prefetch prefetch) { return prefetch_task(std::move(prefetch)); }
   /// Runs a task outside any queue, and waits for it.
   void run_now(const Task& task);
 
@@ -91,6 +103,7 @@ class Device : public Object {
   virtual Task task_for(Copy copy) = 0;
   virtual Task task_for(Fill fill) = 0;
   virtual Task task_for(Launch launch) = 0;
+  virtual Task prefetch_task(Prefetch) { return {}; }
 
   DeviceProperties properties_;
   Capabilities capabilities_;

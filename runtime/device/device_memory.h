@@ -1,10 +1,27 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+
+#include "abi/image_descriptor.h"
+#include "runtime/device/stream.h"
 
 namespace weft {
+
+/// An image as a GPU's texture units read it. They may need a copy in a layout of their own.
+class Texture {
+ public:
+  enum class Shape : uint8_t { plane, layers, volume };
+
+  virtual ~Texture() = default;
+  /// Brings that copy up to date for the stream's next commands. An empty `version` is always a new one.
+  virtual void refresh(Stream& stream, std::optional<uint64_t> version) = 0;
+
+  std::array<uint64_t, texture_modes> handles{};  ///< For ImageDescriptor::textures.
+};
 
 /// The memory of a device that does not use the host's. An allocation that fails throws an Error.
 class DeviceMemory {
@@ -24,8 +41,13 @@ class DeviceMemory {
   /// Allocates device memory, aligned to memory_alignment.
   virtual std::unique_ptr<Block> allocate(size_t size) = 0;
   /// Allocates pinned host memory with that alignment. The device copies it at full speed, and kernels can
-  /// access it.
+  /// access it. Null if the system will not pin that much.
   virtual std::unique_ptr<Block> allocate_pinned(size_t size) = 0;
+  /// Allocates memory with that alignment which has one address for the host and the device, and whose pages
+  /// move to whichever accesses them. Null if the device has none, or too little.
+  virtual std::unique_ptr<Block> allocate_managed(size_t size) = 0;
+  /// Returns a texture for an image in this memory. Null if its format or size has none, or memory is short.
+  virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, Texture::Shape shape) = 0;
 
   // Blocking copies, which are not ordered with any queue's commands.
   virtual void upload(uintptr_t to, const void* from, size_t size) = 0;

@@ -37,8 +37,11 @@ Devices root_devices(cl_device_type types) {
   for (const DeviceKind::Description& kind : DeviceKind::all()) {
     const bool is_wanted = (types & kind.type) != 0;
     if (is_hidden(kind.type) || !(is_wanted || wants_default)) continue;
-    for (const Ref<Device>& device : kind.devices())
-      if (std::exchange(wants_default, false) || is_wanted) chosen.push_back(device);
+    for (const Ref<Device>& device : kind.devices()) {
+      const bool is_default = wants_default && device->is_available();
+      wants_default &= !is_default;
+      if (is_default || is_wanted) chosen.push_back(device);
+    }
   }
   return chosen;
 }

@@ -58,6 +58,12 @@ struct Fill {
   Bytes pattern;
 };
 
+/// A hint to move managed memory now, and not page by page as it is accessed.
+struct Prefetch {
+  std::vector<std::pair<const void*, size_t>> ranges = {};  ///< Addresses and sizes, in any kind of memory.
+  bool to_host = false;  ///< Otherwise it goes to the device that runs the command.
+};
+
 /// The sizes of a launch. Unused dimensions have sizes of 1.
 struct NDRange {
   cl_uint dimensions = 1;
@@ -90,6 +96,11 @@ inline MemoryAccess access_to_region(const Location& place, const Size3& size, I
   return {place.memory, place.offset, place.offset + span, intent, where};
 }
 
+struct TextureUse {
+  const Memory* image;  ///< Owns the texture. The launch's accesses keep it alive.
+  Texture* texture;
+};
+
 /// A kernel launch whose arguments are bound and whose code is chosen.
 struct Launch {
   std::shared_ptr<Executable> executable;
@@ -102,6 +113,8 @@ struct Launch {
   size_t printf_bytes = 0;  ///< The size of its printf buffer. Zero if it cannot print.
   std::vector<uint64_t> argument_sizes;  ///< For bounds checks. Empty unless the variant has them.
   std::vector<MemoryAccess> accesses;    ///< To the memory objects that the kernel can reach.
+  std::vector<TextureUse> textures;
+  bool is_recorded = false;  ///< It is in a command buffer, whose memory is acquired once for all commands.
   // These two are for a kernel that uses device-side enqueue.
   bool has_default_queue = false;
   ChildQueue* child_queue = nullptr;

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "protocol/printf.h"
+#include "runtime/objects/error.h"
 #include "support/log.h"
 #include "support/threads.h"
 
@@ -25,6 +26,9 @@ void print_kernel_output(ByteView printf_buffer) {
   if (!is_whole)
     log(LogLevel::error, "a launch overflowed its printf buffer of ", printf_buffer.size() >> 20,
         " MiB, so the rest of its output is lost");
+  require(decode<uint32_t>(
+              printf_buffer.subspan(offsetof(PrintfHeader, has_failed_assertion), sizeof(uint32_t))) == 0,
+          CL_OUT_OF_RESOURCES, "an assertion failed in the kernel");
 }
 
 }  // namespace weft

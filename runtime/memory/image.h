@@ -37,9 +37,15 @@ class Image : public Memory {
   cl_mem_object_type type() const override { return shape_.type; }
   const ImageShape& shape() const { return shape_; }
   uint32_t packed_format() const { return descriptor_.format; }
+  /// The format for the compiler. It has has_textures_flag unless `texture_in` is known to fail for the
+  /// device.
+  uint32_t format_on(Device& device);
   /// The address of the ImageDescriptor that kernels get for this image, in a device's memory. Null stands
   /// for the host's.
   uintptr_t descriptor_in(DeviceMemory* memory);
+  /// Creates the image's texture at the first call, and adds it to that descriptor. Null if there can be
+  /// none.
+  Texture* texture_in(DeviceMemory& memory);
 
   Location location_of(const Size3& pixel) {
     return {this, pixel[0] * shape_.pixel_bytes + pixel[1] * shape_.row_pitch + pixel[2] * shape_.slice_pitch,
@@ -47,6 +53,14 @@ class Image : public Memory {
   }
 
  private:
+  /// What a device's kernels read the image through.
+  struct View {
+    std::unique_ptr<DeviceMemory::Block> descriptor;
+    std::optional<std::unique_ptr<Texture>> texture;  ///< Empty until a kernel needs one.
+  };
+
+  ImageDescriptor descriptor_for(DeviceMemory& memory) const;
+
   ImageShape shape_;
   ImageDescriptor descriptor_{
       .pixels = reinterpret_cast<uintptr_t>(data()),
@@ -57,8 +71,8 @@ class Image : public Memory {
       .depth = static_cast<uint32_t>(shape_.size[2]),
       .format = pack_image_format(shape_.format.image_channel_order, shape_.format.image_channel_data_type)};
 
-  std::mutex descriptors_mutex_;  ///< Guards `descriptors_`. It is locked before a Residency's.
-  std::map<DeviceMemory*, std::unique_ptr<DeviceMemory::Block>> descriptors_;
+  std::mutex views_mutex_;  ///< Guards `views_`. It is locked before a Residency's.
+  std::map<DeviceMemory*, View> views_;
 };
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "abi/launch_record.h"
+#include "runtime/device/device.h"
 
 namespace weft {
 namespace {
@@ -11,13 +12,25 @@ namespace {
 /// flag or a counter.
 constexpr size_t most_cleared_bytes = 4096;
 
-HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) {
-  try {
-    if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) return context.allocate_pinned(size, memory_alignment);
-    return {size, memory_alignment, nullptr};
-  } catch (const std::bad_alloc&) {
-    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate ", size, " bytes of host memory");
+/// The host's copy of a larger buffer takes no memory until it is used, since a GPU may have more than the
+/// host.
+constexpr size_t most_committed_bytes = 64 << 20;
+
+HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) try {
+  if (context.device_memories().empty()) return {size, memory_alignment};
+  if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) {
+    if (auto pinned = context.device_memories().front()->allocate_pinned(size + memory_alignment))
+      return {size, memory_alignment, std::move(pinned)};
   }
+  return size > most_committed_bytes ? HostBlock::reserve(size) : HostBlock(size, memory_alignment);
+} catch (const std::bad_alloc&) {
+  fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate ", size, " bytes of host memory");
+}
+
+bool has_one_physical_memory(const Context& context) {
+  return std::ranges::all_of(context.devices(), [](const Ref<Device>& device) {
+    return device->capabilities().memory.is_host_memory || device->capabilities().memory.is_integrated;
+  });
 }
 
 }  // namespace
@@ -33,8 +46,9 @@ Memory::Memory(Context& context, MemoryRequest request, size_t size)
     data_ = allocation_.data();
     if (is_cleared) std::fill_n(data_, size, 0);
   }
-  if (context.device_memories().empty() || context.shared_bytes_from(data_) != 0) return;
-  residency_.emplace(data_, size, context.device_memories());
+  if (context.device_memories().empty() || context.shared_memory().bytes_from(data_) != 0) return;
+  if (allocation_.kind() == HostBlock::Kind::shared && has_one_physical_memory(context)) return;
+  residency_.emplace(data_, size, allocation_.kind() == HostBlock::Kind::reserved, context.device_memories());
   if (borrows || is_cleared) residency_->acquire(nullptr, 0, size, Intent::overwrite);
 }
 

@@ -47,7 +47,8 @@ class Memory : public Object {
   uint8_t* data() const { return data_; }
   size_t size() const { return size_; }
 
-  /// True if some device keeps a separate copy of the data. Shared virtual memory never migrates.
+  /// True if some device keeps a separate copy of the data. Shared virtual memory never migrates, nor does
+  /// pinned memory on an integrated GPU.
   bool migrates() const { return root_->residency_.has_value(); }
   // These three are like Residency's, with offsets from the start of this object.
   uintptr_t address_in(DeviceMemory* memory) const;
@@ -56,6 +57,8 @@ class Memory : public Object {
     const size_t start = data_ - root_->data_;
     return migrates() ? root_->residency_->bytes_missing(memory, start + first, start + end) : 0;
   }
+  /// Changes whenever a command that may write the data starts. Only for an object that migrates.
+  uint64_t version() const { return root_->residency_->version(); }
 
   void add_mapping(const Mapping& mapping);
   /// Forgets a mapping that starts at this address, and returns what must be written back. Empty if there is

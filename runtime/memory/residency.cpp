@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/pages.h"
+
 namespace weft {
 namespace {
 
@@ -10,8 +12,8 @@ constexpr uint64_t host_bit = 1;
 
 }  // namespace
 
-Residency::Residency(uint8_t* host, size_t size, std::span<DeviceMemory* const> memories)
-    : host_(host), size_(size), ranges_{{0, 0}, {size, 0}} {
+Residency::Residency(uint8_t* host, size_t size, bool is_reserved, std::span<DeviceMemory* const> memories)
+    : host_(host), size_(size), is_reserved_(is_reserved), ranges_{{0, 0}, {size, 0}} {
   for (DeviceMemory* memory : memories) replicas_.push_back({memory});
 }
 
@@ -25,11 +27,13 @@ void Residency::acquire(DeviceMemory* memory, size_t first, size_t end, Intent i
   if (first == end) return;
   const Holders own = bit_of(memory);
   const std::scoped_lock lock(mutex_);
+  if (intent != Intent::read) version_.store(version() + 1, std::memory_order_relaxed);
   if (ranges_.size() == 2 && ranges_.begin()->second == own)
     return;  // The usual case: only this copy is valid.
   auto range = split_at(first);
   for (const auto last = split_at(end); range != last; ++range) {
     Holders& holders = range->second;
+    if (own == host_bit) commit(range);
     if (intent != Intent::overwrite && holders != 0 && (holders & own) == 0) fetch(range, own);
     if (intent != Intent::read) holders &= intent == Intent::mirror ? host_bit : 0;
     holders |= own;
@@ -68,11 +72,17 @@ Residency::Ranges::iterator Residency::split_at(size_t offset) {
   return ranges_.try_emplace(holder, offset, holder->second);
 }
 
+void Residency::commit(Ranges::iterator range) {
+  if (is_reserved_ && (range->second & host_bit) == 0)
+    commit_pages(host_ + range->first, std::next(range)->first - range->first);
+}
+
 /// Copies a range to the wanted holder. A copy between two devices goes through the host's.
 void Residency::fetch(Ranges::iterator range, Holders wanted) {
   auto& [first, holders] = *range;
   const size_t size = std::next(range)->first - first;
   if ((holders & host_bit) == 0) {
+    commit(range);
     const Replica& source = replica_of(holders);
     source.memory->download(host_ + first, source.block->address() + first, size);
     holders |= host_bit;

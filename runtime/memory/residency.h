@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <span>
@@ -24,7 +25,8 @@ enum class Intent : uint8_t {
 class Residency {
  public:
   /// No copy is up to date at first, so bytes that were never written are never transferred.
-  Residency(uint8_t* host, size_t size, std::span<DeviceMemory* const> memories);
+  /// With `is_reserved`, the host's pages are committed as they are needed.
+  Residency(uint8_t* host, size_t size, bool is_reserved, std::span<DeviceMemory* const> memories);
 
   /// The address of the copy in this memory. A device's copy is allocated at the first call.
   uintptr_t address_in(DeviceMemory* memory);
@@ -33,6 +35,8 @@ class Residency {
   void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent);
   /// The number of bytes in [first, end) that a read would have to fetch from another copy.
   size_t bytes_missing(DeviceMemory* memory, size_t first, size_t end);
+  /// Counts the calls of `acquire` for writing.
+  uint64_t version() const { return version_.load(std::memory_order_relaxed); }
 
  private:
   using Holders =
@@ -47,10 +51,13 @@ class Residency {
   Holders bit_of(const DeviceMemory* memory) const;
   Replica& replica_of(Holders holders);
   Ranges::iterator split_at(size_t offset);
+  void commit(Ranges::iterator range);
   void fetch(Ranges::iterator range, Holders wanted);
 
   uint8_t* host_;
   size_t size_;
+  bool is_reserved_;
+  std::atomic<uint64_t> version_ = 0;
   std::mutex mutex_;  ///< Guards the members below. It is held during transfers.
   std::vector<Replica> replicas_;
   Ranges ranges_;  ///< By start offset. Each ends where the next starts, and a sentinel starts at `size_`.

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
-#include "runtime/memory/host_block.h"
+#include "runtime/memory/shared_memory.h"
 #include "runtime/objects/destructor_callbacks.h"
 #include "runtime/schedule/queue_list.h"
 #include "target/capabilities.h"
@@ -33,19 +32,15 @@ class Context : public Object {
   QueueList& queues() { return queues_; }
   /// The memories of the devices that do not use the host's.
   const std::vector<DeviceMemory*>& device_memories() const { return device_memories_; }
-  /// Allocates host memory that every device in the context can access at the same address.
-  HostBlock allocate_pinned(size_t size, size_t alignment) const;
+  /// The only one of those, or null if there are none or several.
+  DeviceMemory* only_device_memory() const {
+    return device_memories_.size() == 1 ? device_memories_[0] : nullptr;
+  }
+  SharedMemory& shared_memory() const { return shared_memory_; }
 
   /// Passes the reason for an error to the callback that was given to clCreateContext, if any.
   void notify(const std::string& reason) const;
   void on_destruction(std::function<void()> callback) { destructor_callbacks_.add(std::move(callback)); }
-
-  /// Allocates shared virtual memory.
-  void* allocate_shared(size_t size, size_t alignment);
-  /// Does nothing for an address that allocate_shared did not return.
-  void free_shared(const void* address);
-  /// The number of bytes from an address to the end of its SVM allocation. Zero if it is in none.
-  size_t shared_bytes_from(const void* address) const;
 
  private:
   DestructorCallbacks destructor_callbacks_;
@@ -54,9 +49,7 @@ class Context : public Object {
   std::vector<cl_context_properties> properties_;
   Notify notify_;
   QueueList queues_;
-
-  mutable std::mutex mutex_;                                 ///< Guards `shared_`.
-  std::map<const void*, HostBlock, std::greater<>> shared_;  ///< The SVM allocations, by start address.
+  mutable SharedMemory shared_memory_;
 };
 
 /// Writes "WHAT: REASON" to the log, and passes it to the context's callback unless `context` is null.

@@ -28,16 +28,21 @@ Executable::Executable(Device& device, std::shared_ptr<const ProgramBinary> bina
   }
 }
 
-std::optional<std::string> Executable::trial_compile() const {
+std::string Executable::trial_compile(bool lists_resources) const {
   const Capabilities& device = device_->capabilities();
+  lists_resources &= device.has(Feature::nvidia_dialect);
+  std::string lines;
   for (size_t i = 0; i < kernels_.size(); ++i) {
     const KernelSignature& kernel = signature_of(i);
-    if (!kernel.needs_trial_compilation) continue;
+    if (!kernel.needs_trial_compilation && !lists_resources) continue;
     const Specialization facts{.sub_group_size =
                                    kernel.uses_sub_groups ? sub_group_size_on(device, kernel) : 0};
-    if (std::optional<std::string> error = source_of(kernel.name).try_to_compile(facts)) return error;
+    const auto loaded = device_->load(source_of(kernel.name).generate(facts, {}, Effort::none));
+    if (lists_resources)
+      lines += concat("kernel '", kernel.name, "': ", loaded->resources(), ", ", kernel.local_bytes,
+                      " bytes of local memory\n");
   }
-  return std::nullopt;
+  return lines;
 }
 
 ProgramBinary Executable::binary() const {

@@ -14,9 +14,10 @@ class Executable : public std::enable_shared_from_this<Executable> {
   Executable(Device& device, std::shared_ptr<const ProgramBinary> binary);
 
   const ProgramSignature& signature() const { return binary_->module.signature; }
-  /// Compiles the kernels that a back end may reject, so that the build fails and not a later launch. Returns
-  /// the first error.
-  std::optional<std::string> trial_compile() const;
+  /// Compiles and loads the kernels that a back end may reject, so that the build fails and not a later
+  /// launch. Throws an Error for the first that fails. With `lists_resources`, tries all, and returns a line
+  /// for each.
+  std::string trial_compile(bool lists_resources) const;
   /// The program's binary, including every variant that has been compiled so far.
   ProgramBinary binary() const;
 

@@ -208,7 +208,7 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
       } else {
         auto& image = static_cast<Image&>(*memory);
         write_slot(launch.arguments, argument, image.descriptor_in(where));
-        facts.known_arguments.push_back({i, image.packed_format()});
+        facts.known_arguments.push_back({i, image.format_on(device)});
       }
     }
   }
@@ -219,6 +219,18 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
   facts.disjoint_arguments = disjoint_arguments(ranges);
   if (device.properties().specializes_on_buffer_sizes)
     add_facts_of_sizes(ranges, device.properties().cache_bytes, facts);
+}
+
+bool Kernel::bind_textures(Device& device, Launch& launch) const {
+  if (launch.variant == nullptr || !device.capabilities().images.has_textures) return true;
+  for (const uint32_t index : launch.variant->code().filtered_images) {
+    auto& image = static_cast<Image&>(*Object::find(arguments_.at(index).memory, ObjectKind::memory));
+    if ((image.format_on(device) & has_textures_flag) == 0) continue;
+    Texture* texture = image.texture_in(*device.memory());
+    if (texture == nullptr) return false;
+    launch.textures.push_back({&image, texture});
+  }
+  return true;
 }
 
 void Kernel::prepare_checks(Launch& launch) const {
@@ -250,7 +262,8 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
       device.properties().specializes_on_alignment && has_aligned_pointers(kernel, launch.arguments);
   if (kernel.enqueues) launch.has_default_queue = !!context().queues().default_on(device);
   if (item_count(range) != 0) executable->choose_variant(launch, index, device, range, std::move(facts));
-  return launch;
+  // Without a texture, the image has another format for the compiler.
+  return bind_textures(device, launch) ? std::move(launch) : prepare(device, range);
 }
 
 }  // namespace weft

@@ -68,6 +68,8 @@ class Kernel : public Object {
   std::pair<std::shared_ptr<Executable>, size_t> code_on(const Device& device) const;
   void bind_arguments(const KernelSignature& kernel, Device& device, Launch& launch,
                       Specialization& facts) const;
+  /// Adds the textures that the launch's variant reads. Returns false if one cannot be created.
+  bool bind_textures(Device& device, Launch& launch) const;
   /// Adds what bounds and barrier checks need to a launch whose arguments are bound.
   void prepare_checks(Launch& launch) const;
 

@@ -25,11 +25,6 @@ void KernelSource::remember(const Specialization& facts, const NativeCode& code)
   CacheEntry(request_for(facts)).store({.outcome = Outcome::success, .code = code});
 }
 
-std::optional<std::string> KernelSource::try_to_compile(const Specialization& facts) const {
-  const Reply reply = ask_with_fallback(request_for(facts), Effort::none);
-  return reply.code ? std::nullopt : std::optional(failure_of(reply));
-}
-
 const NativeCode* KernelSource::stored(const Specialization& facts) const {
   if (binary_->variants.empty()) return nullptr;
   const NativeVariant wanted{kernel_, target_, facts};

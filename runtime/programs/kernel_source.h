@@ -19,9 +19,6 @@ class KernelSource final : public CodeSource {
   std::optional<NativeCode> find(const Specialization& facts) const override;
   void remember(const Specialization& facts, const NativeCode& code) const override;
 
-  /// Compiles the kernel, and returns the error if that fails.
-  std::optional<std::string> try_to_compile(const Specialization& facts) const;
-
  private:
   const NativeCode* stored(const Specialization& facts) const;
   GenerateRequest request_for(const Specialization& facts, const Tuning& tuning = {}) const;

@@ -13,21 +13,21 @@ namespace {
 
 /// Stores a new binary in a build, and marks the build as successful. Returns false and logs why if the
 /// device cannot run one of the kernels.
-bool install_binary(ProgramBinary made, Device& device, Build& build) {
+bool install_binary(ProgramBinary made, Device& device, const BuildOptions& options, Build& build) try {
   const auto binary = std::make_shared<ProgramBinary>(std::move(made));
   if (binary->module.kind == ModuleKind::executable) {
+    if (const auto need = unmet_requirement(binary->module.signature, device.capabilities()))
+      fail(CL_BUILD_PROGRAM_FAILURE, *need);
     const auto executable = std::make_shared<Executable>(device, binary);
-    std::optional<std::string> failure = unmet_requirement(binary->module.signature, device.capabilities());
-    if (!failure) failure = executable->trial_compile();
-    if (failure) {
-      build.log += concat("error: ", *failure, "\n");
-      return false;
-    }
+    build.log += executable->trial_compile(options.lists_resources);
     build.executable = executable;
   }
   build.status = CL_BUILD_SUCCESS;
   build.binary = binary;
   return true;
+} catch (const Error& error) {
+  build.log += concat("error: ", error.what(), "\n");
+  return false;
 }
 
 bool have_same_arguments(const KernelSignature& a, const KernelSignature& b) {
@@ -171,8 +171,12 @@ Program::Result Program::compile_source(const Device& device, CompileRequest req
 Program::Result Program::read_spirv(const Device& device, const BuildOptions& options,
                                     ModuleKind kind) const {
   std::unique_lock lock(mutex_);
-  const SpirvRequest request{device.capabilities().language(), intermediate_.value().spirv, options,
-                             specialized_, kind};
+  const SpirvRequest request{device.capabilities().language(),
+                             intermediate_.value().spirv,
+                             options,
+                             specialized_,
+                             kind,
+                             settings().check};
   lock.unlock();
   return {ask_compiler(request)};
 }
@@ -192,7 +196,7 @@ Outcome Program::run_step_on(Device& device, const std::string& options, ParseOp
   // A program that was created from a binary cannot be built again without it, so a failure keeps the binary.
   Build next{CL_BUILD_ERROR, options, parsed.argument_info, std::move(reply.log),
              can_be_compiled() ? nullptr : build.binary};
-  if (reply.module && !install_binary({std::move(*reply.module), std::move(variants)}, device, next))
+  if (reply.module && !install_binary({std::move(*reply.module), std::move(variants)}, device, parsed, next))
     reply.outcome = Outcome::failure;
   build = std::move(next);
   return reply.outcome;

@@ -28,6 +28,7 @@ bool CommandBuffer::is_executable() const {
 CommandBuffer::Recorded CommandBuffer::prepared(RecordedLaunch launch) const {
   if (!launch.kernel->has_all_arguments()) return {nullptr, std::move(launch)};
   Launch ready = launch.kernel->prepare(queue_->device(), launch.range);
+  ready.is_recorded = true;
   const Variant* variant = ready.variant;
   return {std::make_shared<const Task>(queue_->device().prepare(std::move(ready))), std::move(launch),
           variant};

@@ -38,8 +38,7 @@ WEFT_ON_EVERY(GPU, NvidiaGpus);
 const auto types_and_images = words_of(R"(
   cl_khr_fp16 cl_khr_fp64 __opencl_c_fp64 __opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images
   cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer cl_intel_unified_shared_memory)");
-const auto only_on_cpus =
-    words_of("cl_intel_required_subgroup_size cl_intel_subgroups __opencl_c_pipes __opencl_c_device_enqueue");
+const auto only_on_cpus = words_of("cl_intel_subgroups __opencl_c_pipes __opencl_c_device_enqueue");
 constexpr cl_bitfield buffer_svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
 
 TEST_P(Cpus, HaveEveryOptionalFeature) {

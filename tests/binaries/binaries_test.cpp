@@ -125,8 +125,7 @@ TEST_P(StoredBinaries, ACpuBinaryIsRefusedOnlyIfItNeedsAMissingFeature) {
       {"cl_khr_fp64",
        "float f(float x) { return sqrt((double)x); } kernel void k(global float* x) { *x = f(*x); }"},
       {"cl_khr_fp16",
-       "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half2* x) { *x += *x; }"},
-      {"cl_intel_subgroups", "kernel void k(global int* x) { *x = intel_sub_group_shuffle(*x, 0); }"}};
+       "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half2* x) { *x += *x; }"}};
   if (sizeof(void*) == 8) {
     uses.emplace_back("cl_khr_kernel_clock",
                       "kernel void k(global ulong* x) { *x = clock_read_sub_group(); }");

@@ -50,10 +50,13 @@ std::vector<Declaration> declarations_in(const std::string& header) {
   // Skip functions that take device-side enqueue types, which cannot be loaded from a buffer.
   // extensions/enqueue_test.cpp calls those functions.
   static const std::regex enqueue_types("ndrange_t|clk_event_t|queue_t");
+  // The header wrongly declares some of Intel's block writes for read-only images.
+  static const std::regex misdeclared(R"(block_write\w*\( *(__)?read_only)");
   std::vector<Declaration> declarations;
   std::istringstream statements(header);
   for (std::string statement; std::getline(statements, statement, ';');) {
-    if (statement.find("__ovld") == std::string::npos || std::regex_search(statement, enqueue_types))
+    if (statement.find("__ovld") == std::string::npos || std::regex_search(statement, enqueue_types) ||
+        std::regex_search(statement, misdeclared))
       continue;
     const size_t open = statement.rfind('(');
     const size_t start = statement.find_last_of(" \t\n)", open) + 1;

@@ -74,7 +74,7 @@ TEST_F(EffectsTable, HasTheEffectOfEveryPrimitiveThatABuiltinReaches) {
       expect({"__weft_child_queue"}, effects.enqueues && effects.needs.has(Feature::device_enqueue));
       // Only some overloads of Intel's block functions take an image. The kernel's argument shows that need.
       expect({"__weft_image_"},
-             effects.needs.has(Feature::images) || effects.needs.has(Feature::intel_sub_groups));
+             effects.needs.has(Feature::images) || symbol.contains("intel_sub_group_block"));
       expect({"__weft_recast_from_read_end", "__weft_recast_from_write_end"},
              effects.needs.has(Feature::pipes));
       expect({"llvm.readcyclecounter"},

@@ -68,7 +68,7 @@ void print_plan(Function& function, const Options& options) {
   const Tiling tiling = plan(function, {.unit = options.unit,
                                         .local_size = options.tiling.local_size,
                                         .width = options.specialization.sub_group_size,
-                                        .sub_groups = options.sub_groups});
+                                        .is_linear = options.sub_groups});
   outs() << "; plan of " << function.getName() << ": " << tiling.gang.lanes << "x" << tiling.gang.rows
          << (tiling.flat ? " flat" : "")
          << (is_written_in_wide_vectors(function, options.unit) ? " wide" : "") << ".\n";

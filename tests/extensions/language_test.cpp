@@ -113,6 +113,30 @@ TEST_P(Language, IntelSubGroupShufflesAndBlockAccessesWork) {
   EXPECT_THAT(read<int>(data), ElementsAre(1, 2, 3, 4, 3, 4, 5, 6, 7, 6, 5, 4, 2, 2, 2, 2));
 }
 
+TEST_P(Language, IntelSubGroupFunctionsTakeCharsShortsAndLongs) {
+  WEFT_NEEDS(has("cl_intel_subgroups_char") && has("cl_intel_subgroups_short") &&
+             has("cl_intel_subgroups_long"));
+  const Memory out = buffer<int>(4 * 5);
+  run(kernel_of(
+          R"(__attribute__((intel_reqd_sub_group_size(4))) kernel void k(global uchar* x, global int* out) {
+      local ulong shared[8];
+      const uchar16 bytes = intel_sub_group_block_read_uc16(x);
+      const ushort2 shorts = intel_sub_group_block_read_us2((global ushort*)x);
+      intel_sub_group_block_write_ul2(shared, convert_ulong2(bytes.s01) << 40);
+      sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+      out += 5 * get_global_id(0);
+      out[0] = intel_sub_group_shuffle_xor(bytes, 1).sf;
+      out[1] = intel_sub_group_shuffle(shorts, 3).y;
+      out[2] = intel_sub_group_block_read_ul(shared + 4) >> 40;
+      out[3] = intel_sub_group_scan_inclusive_add((char)bytes.s0);
+      out[4] = intel_sub_group_block_read_ui((global uint*)x) >> 24;
+    })",
+          "-cl-std=CL3.0"),
+      {{4}, {4}}, buffer_of(counting<uint8_t>(64)), out);
+  const std::vector<int> all = read<int>(out);
+  EXPECT_THAT(std::vector(&all[10], &all[15]), ElementsAre(63, 0x0f0e, 6, 3, 11));
+}
+
 TEST_P(Language, IntelImageBlockAccessesClampReadsAndDropWritesOutOfBounds) {
   WEFT_NEEDS(has("cl_intel_subgroups"));
   std::vector<uint8_t> pixels = counting<uint8_t>(12);

@@ -48,7 +48,7 @@ TEST_P(Queries, SpirvCapabilitiesMatchTheDevicesFeatures) {
             static_cast<int>(device_info<cl_bool>(CL_DEVICE_PIPE_SUPPORT)));
   EXPECT_STREQ(info_list<const char*>(clGetDeviceInfo, device(), 0x12B9).at(0), "OpenCL.std");
   EXPECT_EQ(info_text(clGetDeviceInfo, device(), CL_DEVICE_IL_VERSION),
-            "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4");
+            "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4 SPIR-V_1.5 SPIR-V_1.6");
 }
 
 TEST_P(Queries, AQueueReportsItsPriorityAndThrottleHints) {

@@ -49,6 +49,34 @@ TEST_P(Spirv, HarmlessViolationsFromLlvmSpirvAreAccepted) {
   EXPECT_THAT(scaled_by(built(program_from(module("disordered")))), ElementsAre(10, 20, -6));
 }
 
+TEST_P(Spirv, EveryVersionFrom14To16Loads) {
+  for (const char minor : {4, 5, 6}) {
+    std::string bytes = module("scale");
+    bytes[5] = minor;
+    EXPECT_THAT(scaled_by(built(program_from(bytes))), ElementsAre(4, 8, -12));
+  }
+}
+
+TEST_P(Spirv, HintsAreIgnoredAndAFailedAssertionEndsItsWorkItem) {
+  const Kernel twice = kernel(built(program_from(module("sycl"))), "twice");
+  const Memory data = buffer_of({1, 21});
+  run(twice, {{1}}, data);
+  EXPECT_THAT(read<int>(data), ElementsAre(1, 42));
+
+  write(data, std::vector{INT_MIN});  // The access after the assertion would crash.
+  testing::internal::CaptureStdout();
+  const cl_int status = try_run(twice, {{1}});
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            "x:2: x: global id: [7,7,7], local id: [7,7,7] Assertion `x` failed.\n");
+  EXPECT_EQ(status, CL_OUT_OF_RESOURCES);
+}
+
+TEST_P(Spirv, AnUnknownExtensionIsNamed) {
+  std::string bytes = module("sycl");
+  bytes.replace(bytes.find("optnone"), 7, "unheard");
+  EXPECT_THAT(rejection_reason(bytes), HasSubstr("SPV_INTEL_unheard"));
+}
+
 TEST_P(Spirv, ADecorationOfAnUndefinedIdIsRefused) {
   EXPECT_THAT(rejection_reason(module("stray_decoration")), HasSubstr("have not been defined"));
 }
@@ -128,8 +156,8 @@ TEST_P(Spirv, ARefusalNamesItsCause) {
   EXPECT_THAT(rejection_reason(module("mipmaps")), HasSubstr("OpCapability ImageMipmap"));
   EXPECT_THAT(rejection_reason(module("invalid")), testing::AllOf(HasSubstr("invalid"), HasSubstr("IAdd")));
   std::string newer = module("scale");
-  newer[5] = 6;
-  EXPECT_THAT(rejection_reason(newer), HasSubstr("version 1.6"));
+  newer[5] = 7;
+  EXPECT_THAT(rejection_reason(newer), HasSubstr("version 1.7"));
 }
 
 TEST_P(Spirv, EveryTruncationIsRefused) {

@@ -6,8 +6,14 @@
 // It is as strict as the real driver is allowed to be: the host cannot dereference device addresses, work
 // runs only when something waits for it or polls it, and calls need a current context.
 //
-// FAKE_CUDA=old simulates a driver that is too old, FAKE_CUDA=empty a driver with no GPU, and
-// FAKE_CUDA=graphless a driver that fails to instantiate graphs.
+// FAKE_CUDA chooses a peculiarity:
+//
+//     old         the driver is too old          refused     no context can be created
+//     empty       there is no GPU                unpinnable  no host memory can be pinned
+//     graphless   graphs cannot be instantiated  large       the GPU has a terabyte of memory
+//     integrated  the GPU shares the host's memory, and cannot manage it
+#include <sys/mman.h>
+
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -29,14 +35,12 @@ namespace {
 
 /// Set in every device address, so that dereferencing one on the host crashes.
 constexpr Address gpu_bit = Address{1} << 62;
-constexpr size_t memory_bytes = size_t{1} << 30;
 constexpr auto invalid_context = static_cast<Result>(201);
 constexpr auto illegal_address = static_cast<Result>(700);
 constexpr auto too_many_resources = static_cast<Result>(701);
 constexpr auto cannot_be_captured = static_cast<Result>(900);
 
 bool broken = false;
-int graph_launches = 0;
 char refused_function;
 
 /// The operations that are pending in one stream. `done` counts the operations that have run.
@@ -51,9 +55,13 @@ struct WorkQueue {
   uint64_t end() const { return done + work.size(); }
 };
 
+using Ranges = std::map<Address, size_t, std::greater<>>;
+
 struct State {
   std::mutex mutex;  ///< Guards the members below and every WorkQueue. It is the only lock.
-  std::map<Address, size_t, std::greater<>> pinned;
+  Ranges pinned;
+  Ranges managed;                         ///< As in CUDA, their size has no limit.
+  std::map<std::string, int64_t> counts;  ///< Of what tests look for.
   std::map<const char*, size_t> allocated;
   size_t allocated_bytes = 0;
 };
@@ -68,9 +76,20 @@ bool simulates(const std::string& what) {
 
 char* bytes_at(Address address) { return reinterpret_cast<char*>(address & ~gpu_bit); }
 
+size_t memory_bytes() { return size_t{1} << (simulates("large") ? 40 : 30); }
+
+bool is_in(const Ranges& ranges, Address address) {
+  const auto below = ranges.lower_bound(address);
+  return below != ranges.end() && address - below->first < below->second;
+}
+
 bool is_pageable(Address address) {
-  const auto below = state.pinned.lower_bound(address);
-  return (address & gpu_bit) == 0 && (below == state.pinned.end() || address - below->first >= below->second);
+  return (address & gpu_bit) == 0 && !is_in(state.pinned, address) && !is_in(state.managed, address);
+}
+
+Result count(const char* what, int64_t amount = 1) {
+  state.counts[what] += amount;
+  return Result::success;
 }
 
 template <class Body>
@@ -156,9 +175,13 @@ Result cuGetErrorString(Result result, const char** text) {
 
 Result cuDeviceGetCount(int* count) { return answer(count, 1); }
 Result cuDeviceGet(int* device, int index) { return answer(device, index); }
-Result cuDeviceTotalMem_v2(size_t* bytes, int) { return answer(bytes, memory_bytes); }
+Result cuDeviceTotalMem_v2(size_t* bytes, int) { return answer(bytes, memory_bytes()); }
 Result cuDeviceGetUuid(uint8_t* uuid, int device) {
   std::memset(uuid, device + 1, 16);
+  return Result::success;
+}
+Result cuDeviceGetUuid_v2(uint8_t* uuid, int device) {
+  std::memset(uuid, device + 2, 16);
   return Result::success;
 }
 Result cuDeviceGetName(char* name, int capacity, int) {
@@ -173,33 +196,64 @@ Result cuDeviceGetAttribute(int* value, DeviceAttribute name, int) {
     case DeviceAttribute::capability_minor:
     case DeviceAttribute::multiprocessors: return answer(value, 6);
     case DeviceAttribute::shared_bytes: return answer(value, 48 << 10);
+    case DeviceAttribute::warp_size: return answer(value, 32);
+    case DeviceAttribute::compute_mode: return answer(value, simulates("refused") ? 2 : 0);
+    case DeviceAttribute::is_integrated: return answer(value, simulates("integrated"));
+    case DeviceAttribute::concurrent_managed_access: return answer(value, !simulates("integrated"));
     default: return answer(value, 1024);
   }
 }
 
 Result cuDevicePrimaryCtxRetain(Context* context, int) {
-  return answer(context, reinterpret_cast<Context>(&state));
+  return simulates("refused") ? invalid_context : answer(context, reinterpret_cast<Context>(&state));
 }
+Result cuDevicePrimaryCtxRelease_v2(int) { return Result::success; }
 Result cuCtxPushCurrent_v2(Context) { return answer(&current_contexts, current_contexts + 1); }
 Result cuCtxPopCurrent_v2(Context*) { return answer(&current_contexts, current_contexts - 1); }
 
 Result cuMemAlloc_v2(Address* address, size_t size) {
   return in_context([&] {
-    if (state.allocated_bytes + size > memory_bytes) return Result::out_of_memory;
-    *address = reinterpret_cast<Address>(std::aligned_alloc(512, size)) | gpu_bit;
+    if (state.allocated_bytes + size > memory_bytes()) return Result::out_of_memory;
+    *address = address_of(mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) |
+               gpu_bit;
     std::memset(bytes_at(*address), 0xcd, std::min<size_t>(size, 1 << 20));
     state.allocated_bytes += state.allocated[bytes_at(*address)] = size;
     return Result::success;
   });
 }
+Result cuMemAllocManaged(Address* address, size_t size, unsigned) {
+  return in_context([&] {
+    state.managed[*address = address_of(std::malloc(size))] = size;
+    return count("managed blocks");
+  });
+}
+Result cuMemGetInfo_v2(size_t* free, size_t* total) {
+  return in_context([&] { return answer(free, (*total = memory_bytes()) - state.allocated_bytes); });
+}
+Result cuMemPrefetchAsync(Address address, size_t size, int device, Stream stream) {
+  return in_context([&] {
+    if (!is_in(state.managed, address) || !is_in(state.managed, address + size - 1))
+      return Result::invalid_value;
+    return submit(stream, [=] {
+      count(device == host_device ? "bytes to the host" : "bytes to the GPU", static_cast<int64_t>(size));
+    });
+  });
+}
 Result cuMemFree_v2(Address address) {
   return in_context([&] {
-    state.allocated_bytes -= state.allocated.extract(bytes_at(address)).mapped();
-    std::free(bytes_at(address));
+    if (state.managed.erase(address) != 0) {
+      std::free(bytes_at(address));
+      return count("managed blocks", -1);
+    }
+    const size_t size = state.allocated.extract(bytes_at(address)).mapped();
+    state.allocated_bytes -= size;
+    munmap(bytes_at(address), size);
     return Result::success;
   });
 }
 Result cuMemHostAlloc(void** block, size_t size, unsigned) {
+  if (simulates("unpinnable")) return Result::out_of_memory;
   return in_context(
       [&] { return answer(&state.pinned[reinterpret_cast<Address>(*block = std::malloc(size))], size); });
 }
@@ -210,8 +264,28 @@ Result cuMemFreeHost(void* block) {
     return Result::success;
   });
 }
-Result cuPointerGetAttribute(void*, int, Address address) {
-  return in_context([&] { return is_pageable(address) ? Result::invalid_value : Result::success; });
+Result cuPointerGetAttribute(void* is_managed, int, Address address) {
+  return in_context([&] {
+    return is_pageable(address) ? Result::invalid_value
+                                : answer(static_cast<unsigned*>(is_managed), is_in(state.managed, address));
+  });
+}
+
+// Arrays and textures hold no data.
+Result cuArray3DCreate_v2(Array* array, const ArrayShape*) {
+  *array = reinterpret_cast<Array>(&state);
+  return in_context([&] { return count("arrays"); });
+}
+Result cuArrayDestroy(Array) {
+  return in_context([&] { return count("arrays", -1); });
+}
+Result cuTexObjectCreate(uint64_t* handle, const TextureSource* source, const TextureSampler*, const void*) {
+  if (source->row_pitch % 32 != 0) return Result::invalid_value;
+  *handle = 1;
+  return in_context([&] { return count("textures"); });
+}
+Result cuTexObjectDestroy(uint64_t) {
+  return in_context([&] { return count("textures", -1); });
 }
 
 Result cuMemcpyAsync(Address to, Address from, size_t size, Stream stream) {
@@ -224,6 +298,8 @@ Result cuMemcpyAsync(Address to, Address from, size_t size, Stream stream) {
   });
 }
 Result cuMemcpy3DAsync_v2(const RectangleCopy* given, Stream stream) {
+  if (given->to.array != nullptr)
+    return in_context([&] { return submit(stream, [] { count("copies to arrays"); }); });
   for (const RectangleSide& side : {given->from, given->to}) {
     if (side.row_pitch < given->size[0] || side.row_pitch > INT32_MAX || side.rows_per_slice < given->size[1])
       return Result::invalid_value;
@@ -296,7 +372,7 @@ Result cuGraphLaunch(GraphExec graph, Stream stream) {
   return in_context([&] {
     if (is_shared) return Result::invalid_value;
     for (const auto& step : graph->work) submit(stream, step);
-    return answer(&graph_launches, graph_launches + 1);
+    return count("graph launches");
   });
 }
 Result cuGraphExecDestroy(GraphExec graph) {
@@ -304,9 +380,9 @@ Result cuGraphExecDestroy(GraphExec graph) {
   return Result::success;
 }
 int fake_peek(Address address) { return *reinterpret_cast<int*>(bytes_at(address)); }
-int fake_graph_launches() {
+int64_t fake_count(const char* what) {
   const std::scoped_lock lock(state.mutex);
-  return graph_launches;
+  return state.counts[what];
 }
 
 Result cuEventCreate(Event* event, unsigned) {

@@ -2,7 +2,7 @@
 #include <future>
 
 #include "../extensions/command_buffers.h"
-#include "support/library.h"
+#include "fake_driver.h"
 
 namespace weft::test::recording {
 namespace {
@@ -11,10 +11,8 @@ class Graphs : public CommandBuffers {
  protected:
   /// Records a kernel launch and two copies, and replays them five times. Returns the number of CUDA graph
   /// launches.
-  int graph_launches_in_five_replays() {
-    const Library driver = Library::open_system("libcuda.so.1").value();
-    const auto launches = reinterpret_cast<int (*)()>(driver.symbol("fake_graph_launches"));
-    const int before = launches();
+  int64_t graph_launches_in_five_replays() {
+    const int64_t before = fake_count("graph launches");
     const Memory data = buffer_of({1, 2, 3});
     record(kernel_of("kernel void k() {}"), 1);
     check(record_copy(commands_, nullptr, nullptr, data, data, 4, 8, 4, 0, nullptr, nullptr, nullptr));
@@ -25,7 +23,7 @@ class Graphs : public CommandBuffers {
       check(enqueue());
     }
     EXPECT_THAT(read<int>(data), ElementsAre(40, 40, 30));
-    return launches() - before;
+    return fake_count("graph launches") - before;
   }
 };
 WEFT_ON_EVERY_DEVICE(Graphs);

@@ -1,6 +1,6 @@
 """Compiles kernels to PTX, and checks that NVIDIA's ptxas assembles it. This needs no GPU.
 
-The kernels come from bench/workloads and from the programs that other tests have saved (see SAVES_PROGRAMS in
+The kernels come from bench and from the programs that other tests have saved (see SAVES_PROGRAMS in
 tests/CMakeLists.txt). One of those programs calls every built-in.
 """
 
@@ -12,9 +12,9 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["WEFT_BUILD_FOLDER"])
-WORKLOADS = Path(__file__).resolve().parents[2] / "bench" / "workloads"
+BENCH = Path(__file__).resolve().parents[2] / "bench"
 # Matches the sources to skip: they include temporary headers, need a CPU-only feature, or are meant to be rejected.
-SKIPPED_SOURCES = re.compile(r"#\s*include|intel_req|too_wide|#ifndef \w+\n#error")
+SKIPPED_SOURCES = re.compile(r"#\s*include|intel_req|intel_sub_group|too_wide|#ifndef \w+\n#error")
 CALLS_EVERY_BUILTIN = "kernel void k100("
 
 
@@ -45,11 +45,20 @@ class Ptx(unittest.TestCase):
         return len(modules)
 
     def test_workloads(self):
-        files = sorted(WORKLOADS.glob("*.cl"))
-        self.assertGreaterEqual(len(files), 22)
+        files = sorted([*BENCH.glob("workloads/*.cl"), *BENCH.glob("images/*.cl")])
+        self.assertGreaterEqual(len(files), 25)
         for file in files:
             with self.subTest(file.name):
                 self.assertGreater(self.assemble(file.read_text()), 0)
+
+    def test_inline_ptx(self):
+        source = """kernel void k(global float* x, local int* y) {
+            float r;
+            asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(r) : "l"(x), "f"(1.0f) : "memory");
+            asm volatile("st.shared.f32 [%0], %1; st.shared.f32 [%2], %1;" :: "l"(y), "f"(r), "r"(y + 1));
+        }"""
+        self.assertEqual(self.assemble(source, "-cl-nv-maxrregcount=40"), 1)
+        self.assertIn(".maxnreg 40", (self.folder / "k.ptx").read_text())
 
     def test_kernels_of_other_tests(self):
         kernels = 0

@@ -120,7 +120,62 @@ TEST_P(ImageSampling, EveryImageTypeMatchesTheReferenceInEverySamplerMode) {
               (static_cast<int>(random() % 200) * 2 - 99) / (mode.normalized == CL_TRUE ? 128.F : 32.F);
         expected.push_back(sample(shape, mode, point));
       }
-      EXPECT_THAT(samples_at(points, shape, mode), testing::Pointwise(testing::FloatNear(1e-4), expected));
+      // A texture unit's weights have eight bits.
+      const float tolerance = is_nvidia() && mode.filter == CL_FILTER_LINEAR ? 60.F / 256 : 1e-4F;
+      EXPECT_THAT(samples_at(points, shape, mode),
+                  testing::Pointwise(testing::FloatNear(tolerance), expected));
+    }
+  }
+}
+
+TEST_P(ImageSampling, AFilterSeesEveryWrite) {
+  const Kernel writer =
+      kernel_of("kernel void k(write_only image3d_t image, float x) { write_imagef(image, (int4)0, x); }",
+                "-cl-std=CL3.0");
+  const Kernel reader = kernel_of(R"(kernel void k(read_only image3d_t image, global float* out) {
+      const sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+      *out = read_imagef(image, smooth, (float4)(1, 0.5f, 0.5f, 0)).x;
+    })");
+  const Memory image = counting_image(shapes[4]);
+  const Memory out = buffer<float>(1);
+  const auto filtered = [&] {
+    run(reader, {{1}}, image, out);
+    return read<float>(out)[0];
+  };
+  EXPECT_EQ(filtered(), 1.5F);
+  run(writer, {{1}}, image, 8.F);
+  EXPECT_EQ(filtered(), 5);
+
+  const size_t origin[3]{};
+  const size_t region[]{1, 1, 1};
+  size_t pitches[2];
+  auto* pixel = static_cast<float*>(create(clEnqueueMapImage, queue(), image, CL_TRUE, CL_MAP_WRITE, origin,
+                                           region, &pitches[0], &pitches[1], 0, nullptr, nullptr));
+  *pixel = 20;
+  check(clEnqueueUnmapMemObject(queue(), image, pixel, 0, nullptr, nullptr));
+  EXPECT_EQ(filtered(), 11);
+}
+
+TEST_P(ImageSampling, AFilterKeepsEachFormatsChannels) {
+  const Kernel kernel = kernel_of(R"(kernel void k(read_only image2d_t image, global float4* out) {
+      const sampler_t smooth = CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, sharp = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+      const int x = get_global_id(0) - 1;
+      out[x + 1] = read_imagef(image, smooth, (float2)(x + 1, 1.5f)) -
+                   (read_imagef(image, sharp, (int2)(x, 1)) + read_imagef(image, sharp, (int2)(x + 1, 1))) / 2;
+    })");
+  std::mt19937 random(1);
+  std::vector<uint8_t> bytes(32 * 2 * 16);
+  std::ranges::generate(bytes, [&] { return random() & 0xbb; });  // As reals, these are all below 2.
+  const Memory differences = buffer<float>(4 * 33);
+  for (const cl_channel_order order : {CL_R, CL_A, CL_RG, CL_RGBA, CL_BGRA, CL_LUMINANCE}) {
+    for (const cl_channel_type type :
+         {CL_UNORM_INT8, CL_SNORM_INT8, CL_UNORM_INT16, CL_SNORM_INT16, CL_HALF_FLOAT, CL_FLOAT}) {
+      if (order == CL_BGRA && type != CL_UNORM_INT8) continue;
+      for (const size_t width : {31, 32}) {
+        run(kernel, {{33}}, image_of({order, type}, {CL_MEM_OBJECT_IMAGE2D, width, 2}, bytes), differences);
+        EXPECT_THAT(read<float>(differences), testing::Each(testing::FloatNear(0, 2e-3)))
+            << std::hex << order << " " << type << " " << width;
+      }
     }
   }
 }

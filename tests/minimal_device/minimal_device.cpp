@@ -53,7 +53,7 @@ class MinimalAccelerator : public Accelerator {
   std::unique_ptr<DeviceMemory::Block> allocate_pinned(size_t size) override {
     return std::make_unique<HostMemoryBlock>(size);
   }
-  bool is_pinned(const void*) override { return false; }
+  HostMemory kind_of(const void*) override { return HostMemory::pageable; }
 
   std::unique_ptr<CommandStream> open_stream() override { return std::make_unique<ThreadedStream>(); }
   CommandStream& transfer_stream() override { return transfers_; }

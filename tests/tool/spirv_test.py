@@ -12,6 +12,11 @@ class Spirv(ToolTest):
         self.use_own_cache()
         self.assertRegex(self.weft("run", MODULES / "scale.spv", "x=1,2,-3")[0], r"\Ax = 4 8 -12\n")
 
+    def test_checks_and_reports_name_the_modules_lines(self):
+        self.use_own_cache()
+        self.assertRegex(self.weft("run", "--check", MODULES / "sycl.spv", "x=2,0", code=1)[1], r"twice\.cpp:12: .*offset 8")
+        self.assertIn("twice.cpp:11:", self.weft("compile", "--report", MODULES / "sycl.spv")[0])
+
     def test_compile_makes_code_for_a_gpu(self):
         self.assertIn(".entry", self.weft("compile", "--target=nvptx", "--emit=asm", MODULES / "scale.spv")[0])
 

@@ -54,10 +54,9 @@ constexpr Row rows[] = {
     {sub_group_function, "sub_group_clustered_reduce_ sub_group_non_uniform_reduce_", all_operations},
     {sub_group_function, "sub_group_non_uniform_scan_inclusive_ sub_group_non_uniform_scan_exclusive_",
      all_operations},
-    {needing(Feature::intel_sub_groups, sub_group_function), "intel_sub_group_",
-     "shuffle shuffle_down shuffle_up shuffle_xor"},
-    {needing(Feature::intel_sub_groups, sub_group_function), "intel_sub_group_block_",
-     "read read2 read4 read8 write write2 write4 write8"},
+    {sub_group_function, "intel_sub_group_", "shuffle shuffle_down shuffle_up shuffle_xor"},
+    {sub_group_function, "intel_sub_group_block_read intel_sub_group_block_write",
+     " 2 4 8 16 _uc _uc2 _uc4 _uc8 _uc16 _us _us2 _us4 _us8 _us16 _ul _ul2 _ul4 _ul8 _ul16"},
 
     // Readings of these clocks can be compared only within the scope that they name.
     {needing(Feature::device_clock), "clock_read_ clock_read_hilo_", "device"},
@@ -87,7 +86,7 @@ constexpr Row rows[] = {
      "work_group_size_impl preferred_work_group_size_multiple_impl max_sub_group_size_for_ndrange_impl "
      "sub_group_count_for_ndrange_impl max_sub_groups size_for_sub_groups"},
 
-    {{.prints = true}, "printf"},
+    {{.prints = true}, "printf __stop_at_assertion"},
 };
 
 StringMap<BuiltinEffects> expand_rows() {

@@ -12,6 +12,7 @@
 #include "compiler/builtins/library.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
+#include "compiler/ir/optimizer.h"
 #include "compiler/program/indirect_code.h"
 #include "compiler/program/limits.h"
 #include "compiler/program/opaque_types.h"
@@ -63,11 +64,11 @@ class CallChecker {
 
  private:
   void check(llvm::CallBase& call) {
+    if (call.isInlineAsm()) return;  // The kernel's signature says which devices can run it.
     const llvm::Function& caller = *call.getFunction();
     auto* callee = llvm::dyn_cast<llvm::Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
     if (callee == nullptr) {
-      errors_.insert(quoted_name(caller) +
-                     (call.isInlineAsm() ? " has inline assembly" : " calls through a pointer or a block"));
+      errors_.insert(quoted_name(caller) + " calls through a pointer or a block");
       return;
     }
     if (callee->isDeclaration() && !is_lowered(*callee) && !is_builtin(*callee)) {
@@ -96,6 +97,17 @@ class CallChecker {
   std::set<std::string> errors_;
 };
 
+/// OpenCL C forbids recursion, but other platforms accept it where their optimisers turn it into a loop.
+void turn_recursion_into_loops(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    const auto is_own_call = [&](const llvm::User* user) {
+      return llvm::isa<llvm::CallInst>(user) && llvm::cast<llvm::CallInst>(user)->getFunction() == &function;
+    };
+    if (llvm::any_of(function.users(), is_own_call))
+      Optimizer(nullptr).run(function, "sroa,instcombine<no-verify-fixpoint>,simplifycfg,tailcallelim");
+  }
+}
+
 void drop_unreached_functions(llvm::Module& module, const CallChecker& checker) {
   for (llvm::Function& function : module) {
     if (!checker.reached(function)) function.deleteBody();
@@ -118,6 +130,7 @@ void call_kernels_as_functions(llvm::Module& module) {
 void finish_executable(llvm::Module& module) {
   number_blocks(module);
   number_labels(module);
+  turn_recursion_into_loops(module);
   CallChecker checker;
   for (llvm::Function& function : module) {
     if (is_constructor(function) ||

@@ -75,7 +75,7 @@ void compile(const SpirvRequest& request, llvm::LLVMContext& context, Reply& rep
     return;
   }
   BuildOptions options = request.options;
-  options.debug = false;  // The SPIR-V reader drops debug information.
+  options.debug = false;  // The SPIR-V reader keeps no variables for a debugger.
   const std::unique_ptr<llvm::Module> module = read_spirv(request, context);
   record_options(*module, options);
   if (!options.exact_roots) allow_inexact_division(*module);

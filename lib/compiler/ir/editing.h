@@ -22,6 +22,11 @@ inline llvm::Function* defined_callee(const llvm::Instruction& instruction) {
   return callee != nullptr && !callee->isDeclaration() ? callee : nullptr;
 }
 
+inline bool is_assembly(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr && call->isInlineAsm();
+}
+
 /// Returns the address that the instruction writes, or null.
 const llvm::Value* address_written(const llvm::Instruction& access);
 

@@ -30,14 +30,15 @@ std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& t
       target->createTargetMachine(as_parameter(triple), cpu, all_features, {}, llvm::Reloc::PIC_));
 }
 
-void set_launch_bound(llvm::Function& kernel, unsigned max_group_items) {
+void set_ptx_limit(llvm::Function& kernel, llvm::StringRef name, unsigned value) {
 #if LLVM_VERSION_MAJOR >= 22
-  kernel.addFnAttr("nvvm.maxntid", std::to_string(max_group_items));
+  kernel.addFnAttr("nvvm." + name.str(), std::to_string(value));
 #else
   llvm::LLVMContext& context = kernel.getContext();
   llvm::Metadata* fields[] = {
-      llvm::ValueAsMetadata::get(&kernel), llvm::MDString::get(context, "maxntidx"),
-      llvm::ValueAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), max_group_items))};
+      llvm::ValueAsMetadata::get(&kernel),
+      llvm::MDString::get(context, name == "maxntid" ? "maxntidx" : name),
+      llvm::ValueAsMetadata::get(llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), value))};
   kernel.getParent()
       ->getOrInsertNamedMetadata("nvvm.annotations")
       ->addOperand(llvm::MDNode::get(context, fields));

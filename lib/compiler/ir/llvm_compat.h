@@ -28,8 +28,8 @@ namespace weft {
 std::unique_ptr<llvm::TargetMachine> create_target_machine(const llvm::Triple& triple, const std::string& cpu,
                                                            const std::string& features);
 
-/// Tells the NVPTX back end the largest work-group that a kernel is launched with.
-void set_launch_bound(llvm::Function& kernel, unsigned max_group_items);
+/// Sets one of the NVPTX back end's limits for a kernel: "maxntid" or "maxnreg".
+void set_ptx_limit(llvm::Function& kernel, llvm::StringRef name, unsigned value);
 
 /// Sets an option that LLVM exposes only on its command line. Does nothing if this release lacks the option.
 void set_llvm_switch(llvm::StringRef name, llvm::StringRef value);

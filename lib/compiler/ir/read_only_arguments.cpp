@@ -27,6 +27,7 @@ ReadOnlyArguments::ReadOnlyArguments(Function& item) {
   bool writes_anywhere = false;
   for (const Instruction& instruction : instructions(item)) {
     writes_anywhere |= defined_callee(instruction) != nullptr && instruction.mayWriteToMemory();
+    writes_anywhere |= instruction.hasMetadata(program_assembly) && instruction.mayWriteToMemory();
     const Value* pointer = address_written(instruction);
     if (!pointer || pointer->getType()->getPointerAddressSpace() == local_space) continue;
     for (const Value* object : objects_behind(pointer)) {

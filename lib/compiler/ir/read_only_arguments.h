@@ -5,6 +5,10 @@
 
 namespace weft {
 
+/// The kind of the metadata that marks the program's inline assembly, which may write anywhere. A back end's
+/// own writes no argument.
+inline constexpr llvm::StringLiteral program_assembly = "weft.program_assembly";
+
 /// The pointer arguments of a work-item's function whose memory is not written while the kernel runs.
 class ReadOnlyArguments {
  public:

@@ -19,6 +19,17 @@ void answer(Module& module, StringRef question, uint32_t value) {
     replace(*cast<CallInst>(call), ConstantInt::get(call->getType(), value));
 }
 
+void lower_exits(Function& item) {
+  const Function* exit = item.getParent()->getFunction("__weft_exit");
+  for (CallInst* call : exit ? find_all<CallInst>(item) : SmallVector<CallInst*>{}) {
+    if (call->getCalledFunction() != exit) continue;
+    IRBuilder<> builder(call);
+    open_gap_before(builder, *call);
+    builder.CreateRetVoid();
+    call->eraseFromParent();
+  }
+}
+
 void prepare(Function& function, Optimizer& optimizer) {
   // Drop `restrict`. It holds within one work-item, but would let a load move across a barrier.
   for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
@@ -40,12 +51,14 @@ void inline_calls(Function& item, const BackendTraits& backend, uint32_t sub_gro
   answer(module, "__weft_has_independent_lanes", traits.has_independent_lanes);
   answer(module, "__weft_scans_by_sub_groups", traits.scans_by_sub_groups);
   answer(module, "__weft_has_aligned_pixels", traits.has_aligned_pixels);
+  answer(module, "__weft_has_textures", traits.has_textures);
   answer(module, "__weft_sub_group_size", sub_group_size);
   redeclare_estimates(module);
   for (Function& function : module)
     if (&function != &item && !function.isDeclaration()) prepare(function, optimizer);
 
   Inliner(backend.keeps_calls, optimizer).inline_into(item);
+  lower_exits(item);
   lower_opaque_types(item);
   keep_only(item);
 

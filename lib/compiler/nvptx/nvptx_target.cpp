@@ -7,6 +7,7 @@
 #include "compiler/ir/error.h"
 #include "compiler/ir/llvm_compat.h"
 #include "compiler/program/module_flags.h"
+#include "target/nvptx.h"
 
 namespace weft {
 
@@ -38,7 +39,12 @@ void NvptxTarget::retarget(llvm::Module& module) const {
 
 void NvptxTarget::make_kernel(llvm::Function& function, unsigned max_group_items) {
   function.setCallingConv(llvm::CallingConv::PTX_Kernel);
-  set_launch_bound(function, max_group_items);
+  set_ptx_limit(function, "maxntid", max_group_items);
+  // A limit that would not let a work-group fit is no limit, and ptxas has a least one.
+  const uint64_t wanted = flag_value(*function.getParent(), max_registers_flag);
+  const uint64_t threads = llvm::alignTo(max_group_items, 4 * nvptx::warp_size);
+  if (wanted != 0 && wanted < 256 && llvm::alignTo(wanted, 8) * threads <= nvptx::registers_per_group)
+    set_ptx_limit(function, "maxnreg", std::max<uint64_t>(wanted, 24));
 }
 
 Bytes NvptxTarget::emit(llvm::Module& module, bool optimize) const {

@@ -13,6 +13,10 @@ namespace weft {
 /// spaces as SPIR does.
 inline constexpr unsigned nvptx_generic_space = 0;
 
+/// Gives the program's inline assembly PTX's constraints, and passes it pointers as integers of the width
+/// that it asks for. Must run before any other pass emits assembly.
+void adapt_inline_ptx(llvm::Function& function);
+
 /// Replaces calls to maths built-ins with PTX's approximate instructions, where those meet OpenCL's accuracy
 /// under the program's build options. Must run before link_builtins.
 void use_hardware_maths(llvm::Module& module);
@@ -23,6 +27,9 @@ void lower_address_space_tests(llvm::Function& item);
 /// Replaces id queries with reads of special registers, and barriers, ballots and shuffles with PTX
 /// instructions. Only the queries that the launch record answers remain.
 void lower_nvptx_primitives(llvm::Function& item);
+
+/// Replaces the `filter` primitives with `tex`. Returns the arguments whose textures they may read.
+std::vector<uint32_t> lower_texture_reads(llvm::Function& item, const KernelSignature& signature);
 
 /// Places `local` variables in dynamic shared memory, and returns the variable for that memory.
 llvm::GlobalVariable& place_in_shared_memory(llvm::Function& item);

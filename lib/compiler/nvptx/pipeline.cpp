@@ -33,11 +33,15 @@ class NvptxBackend final : public Backend {
                         .has_relaxed_legacy_exchanges = true,
                         .has_independent_lanes = true,
                         .scans_by_sub_groups = true,
-                        .has_aligned_pixels = true},
+                        .has_aligned_pixels = true,
+                        .has_textures = true},
             .fixed_sub_group_size = nvptx::warp_size};
   }
 
-  void replace_builtins() override { use_hardware_maths(module_); }
+  void replace_builtins() override {
+    for_each(module_, adapt_inline_ptx);
+    use_hardware_maths(module_);
+  }
 
   Optimizer& prepare_for_inlining() override { return spir_optimizer_; }
 
@@ -69,6 +73,7 @@ class NvptxBackend final : public Backend {
 
  private:
   Function& make_kernel(Function& item, const KernelSignature& signature) {
+    code_.filtered_images = lower_texture_reads(item, signature);
     GlobalVariable& shared_memory = place_in_shared_memory(item);
     if (optimize_) optimizer_.run(item, "infer-alignment");
     lower_nvptx_atomics(item, target_.architecture());

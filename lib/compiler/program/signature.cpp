@@ -9,6 +9,7 @@
 
 #include "compiler/builtins/effects.h"
 #include "compiler/ir/address_spaces.h"
+#include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
 #include "compiler/ir/reach.h"
 #include "compiler/program/indirect_code.h"
@@ -172,6 +173,15 @@ Features floating_point_features(const llvm::Function& function) {
   return features;
 }
 
+/// Inline PTX can read a thread's ids, and share data with other threads.
+constexpr BuiltinEffects assembly_effects{
+    .observes_groups = true, .cooperates = true, .needs = {Feature::nvidia_dialect}};
+
+bool has_assembly(const llvm::Function& function) {
+  return !function.getParent()->getModuleInlineAsm().empty() ||
+         llvm::any_of(llvm::instructions(function), is_assembly);
+}
+
 void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
   signature.local_bytes = lay_out_local_variables(kernel).bytes;
   signature.cooperates = signature.observes_groups =
@@ -184,6 +194,7 @@ void describe_body(const llvm::Function& kernel, KernelSignature& signature) {
     } else {
       signature.private_bytes += private_bytes_of(*function);
       signature.features.add(floating_point_features(*function));
+      if (has_assembly(*function)) add_effects(assembly_effects, signature);
     }
   }
   for (const KernelArgument& argument : signature.arguments) {
@@ -219,7 +230,8 @@ ProgramSignature describe_program(const llvm::Module& module) {
     } else if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration()) {
       KernelSignature& kernel =
           (is_block(function) ? signature.blocks : signature.kernels).emplace_back(describe_kernel(function));
-      kernel.needs_trial_compilation = !has_only_ordinary_code(function);
+      kernel.needs_trial_compilation =
+          kernel.features.has(Feature::nvidia_dialect) || !has_only_ordinary_code(function);
     }
   }
   return signature;

@@ -52,6 +52,9 @@ Reply answer(const Request& request) {
     dispatch(request, context, reply);
   } catch (const ProgramError& error) {
     errors += std::string("error: ") + error.what() + "\n";
+  } catch (const InvalidOptions& error) {
+    reply.outcome = Outcome::invalid_options;
+    errors += std::string("error: ") + error.what() + "\n";
   } catch (const std::exception& error) {
     reply.outcome = Outcome::internal_error;
     errors +=

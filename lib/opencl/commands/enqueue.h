@@ -28,7 +28,7 @@ class Enqueue {
   /// Checks that `size` bytes at `offset` lie within a buffer, and returns their location.
   Location range(cl_mem given, size_t offset, size_t size) const;
 
-  /// Enqueues a Copy, a Fill or a Launch.
+  /// Enqueues a Copy, a Fill, a Prefetch or a Launch.
   template <class Operation>
   void submit(cl_command_type type, Operation operation, cl_bool blocking = CL_FALSE) {
     submit(type, device().prepare(std::move(operation)), blocking);

@@ -16,6 +16,8 @@ std::span<const Extension> all_extensions() {
       integer_dot_product_extension(),
       kernel_clock_extension(),
       mutable_dispatch_extension(),
+      nv_device_attribute_query_extension(),
+      pci_bus_info_extension(),
       priority_hints_extension(),
       spirv_queries_extension(),
       subgroups_extension(),

@@ -44,6 +44,8 @@ Extension il_program_extension();
 Extension integer_dot_product_extension();
 Extension kernel_clock_extension();
 Extension mutable_dispatch_extension();
+Extension nv_device_attribute_query_extension();
+Extension pci_bus_info_extension();
 Extension priority_hints_extension();
 Extension spirv_queries_extension();
 Extension subgroups_extension();

@@ -1,5 +1,6 @@
 // cl_intel_unified_shared_memory. Each allocation is backed by a hidden buffer. A device allocation on a
-// device with its own memory is in that memory. All others are shared virtual memory, and so never migrate.
+// device with its own memory is in that memory. All others are shared virtual memory, which is managed
+// memory for a shared allocation.
 #include "opencl/commands/enqueue.h"
 #include "opencl/extensions/addresses.h"
 #include "opencl/extensions/extension.h"
@@ -60,10 +61,14 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
   // One extra byte is allocated, so that a pointer just past the end is never the start of another
   // allocation.
   DeviceMemory* where = type == CL_MEM_TYPE_DEVICE_INTEL ? home->memory() : nullptr;
-  void* shared = where == nullptr ? owner.allocate_shared(size + 1, memory_alignment) : nullptr;
+  DeviceMemory* manager = type != CL_MEM_TYPE_SHARED_INTEL ? nullptr
+                          : home != nullptr                ? home->memory()
+                                                           : owner.only_device_memory();
+  void* shared =
+      where == nullptr ? owner.shared_memory().allocate(size + 1, memory_alignment, manager) : nullptr;
   const auto buffer = make<Memory>(
       owner, MemoryRequest{shared != nullptr ? CL_MEM_USE_HOST_PTR : cl_mem_flags{}, shared}, size + 1);
-  buffer->on_destruction([&owner, shared] { owner.free_shared(shared); });
+  buffer->on_destruction([&owner, shared] { owner.shared_memory().free(shared); });
   buffer->make_findable();
   const uintptr_t start = buffer->address_in(where);
   UnifiedAllocations::get().add(start, {buffer, size, type, home, flags});
@@ -200,7 +205,8 @@ cl_int CL_API_CALL enqueue_migrate_mem(cl_command_queue queue, const void* point
         Enqueue enqueue(checked(queue), wait_count, waits, event);
         unified_location(enqueue, pointer, size);
         check_migration_flags(flags);
-        enqueue.submit(CL_COMMAND_MIGRATEMEM_INTEL);
+        enqueue.submit(CL_COMMAND_MIGRATEMEM_INTEL,
+                       Prefetch{{{pointer, size}}, (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0});
       },
       "clEnqueueMigrateMemINTEL");
 }

@@ -9,7 +9,8 @@ HandleTo<Memory> create_buffer(cl_context context, const cl_mem_properties* prop
   MemoryRequest request = read_memory_request(properties, flags, host_pointer, /*is_buffer=*/true);
   require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_BUFFER_SIZE,
           "the size must be from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
-  const size_t shared = (flags & CL_MEM_USE_HOST_PTR) != 0 ? owner.shared_bytes_from(host_pointer) : 0;
+  const size_t shared =
+      (flags & CL_MEM_USE_HOST_PTR) != 0 ? owner.shared_memory().bytes_from(host_pointer) : 0;
   require(shared == 0 || size <= shared, CL_INVALID_BUFFER_SIZE,
           "the buffer is larger than its SVM allocation");
   const Ref<Memory> buffer = make<Memory>(owner, std::move(request), size);

@@ -23,7 +23,8 @@ void memory_info(Memory& memory, cl_mem_info name, InfoReply reply) {
     case CL_MEM_OFFSET: return reply.as<size_t>(memory.offset());
     case CL_MEM_PROPERTIES: return reply.list<cl_mem_properties>(memory.properties());
     case CL_MEM_USES_SVM_POINTER:
-      return reply.as<cl_bool>(memory.is_buffer() && memory.context().shared_bytes_from(borrowed) != 0);
+      return reply.as<cl_bool>(memory.is_buffer() &&
+                               memory.context().shared_memory().bytes_from(borrowed) != 0);
     default:
       if (!ask_extensions(&Extension::memory_info, memory, name, reply)) InfoReply::unknown(name);
   }

@@ -1,5 +1,5 @@
-// Shared virtual memory. It is always host memory, pinned if the context has a GPU. So maps and migrations
-// move nothing, and only order commands.
+// Shared virtual memory. With a GPU, a coarse-grained allocation is managed memory, which maps and migrations
+// move ahead of its use. A fine-grained one is pinned host memory.
 #include "opencl/commands/transfers.h"
 
 namespace weft {
@@ -15,7 +15,7 @@ void check_address(const void* address) {
 /// unknown.
 void check_range(const Context& context, const void* address, size_t size) {
   check_address(address);
-  const size_t capacity = context.shared_bytes_from(address);
+  const size_t capacity = context.shared_memory().bytes_from(address);
   require(capacity == 0 || size <= capacity, CL_INVALID_VALUE, "the size is ", size, " bytes, but only ",
           capacity, " remain in the SVM allocation");
 }
@@ -67,12 +67,14 @@ void* CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
     require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_VALUE,
             "the size must be from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");
-    return owner.allocate_shared(size, std::max<size_t>(alignment, memory_alignment));
+    return owner.shared_memory().allocate(
+        size, std::max<size_t>(alignment, memory_alignment),
+        (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0 ? owner.only_device_memory() : nullptr);
   });
 }
 
 void CL_API_CALL clSVMFree(cl_context context, void* address) {
-  guarded([&] { checked(context).free_shared(address); });
+  guarded([&] { checked(context).shared_memory().free(address); });
 }
 
 cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** addresses,
@@ -85,7 +87,7 @@ cl_int CL_API_CALL clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void*
     const auto free_all = [=, &context = enqueue.context(),
                            list = std::vector(given.begin(), given.end())]() mutable {
       if (callback != nullptr) return callback(queue, count, list.data(), user_data);
-      for (const void* address : list) context.free_shared(address);
+      for (const void* address : list) context.shared_memory().free(address);
     };
     enqueue.submit(
         CL_COMMAND_SVM_FREE,
@@ -120,7 +122,10 @@ cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
     check_address(address);
     check_map_flags(flags);
     require(size != 0, CL_INVALID_VALUE, "the size to map is zero");
-    enqueue.submit(CL_COMMAND_SVM_MAP, Task{}, blocking);
+    SharedMemory& memory = enqueue.context().shared_memory();
+    size = std::min(size, memory.bytes_from(address));
+    if (size != 0) memory.note_map(address, size);
+    enqueue.submit(CL_COMMAND_SVM_MAP, Prefetch{{{address, size}}, /*to_host=*/true}, blocking);
   });
 }
 
@@ -130,7 +135,8 @@ cl_int CL_API_CALL clEnqueueSVMUnmap(cl_command_queue queue, void* address, cl_u
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require_svm(enqueue.device());
     check_address(address);
-    enqueue.submit(CL_COMMAND_SVM_UNMAP);
+    enqueue.submit(CL_COMMAND_SVM_UNMAP,
+                   Prefetch{{{address, enqueue.context().shared_memory().note_unmap(address)}}});
   });
 }
 
@@ -142,12 +148,15 @@ cl_int CL_API_CALL clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
     require_svm(enqueue.device());
     require(count != 0 && addresses != nullptr, CL_INVALID_VALUE, "svm_pointers is null or empty");
     check_migration_flags(flags);
+    Prefetch prefetch{.to_host = (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0};
     for (cl_uint i = 0; i < count; ++i) {
       check_address(addresses[i]);
-      const size_t capacity = enqueue.context().shared_bytes_from(addresses[i]);
+      const size_t capacity = enqueue.context().shared_memory().bytes_from(addresses[i]);
       require(sizes == nullptr || capacity == 0 || sizes[i] <= capacity, CL_INVALID_VALUE, "range ", i,
               " extends past the end of its SVM allocation");
+      prefetch.ranges.emplace_back(
+          addresses[i], sizes == nullptr || sizes[i] == 0 ? capacity : std::min(sizes[i], capacity));
     }
-    enqueue.submit(CL_COMMAND_SVM_MIGRATE_MEM);
+    enqueue.submit(CL_COMMAND_SVM_MIGRATE_MEM, std::move(prefetch));
   });
 }

@@ -28,6 +28,20 @@ Context::Notify notifier(ErrorCallback callback, void* user_data) {
   return [=](const char* reason) { callback(reason, nullptr, 0, user_data); };
 }
 
+/// Returns the devices that start. If none does, throws the last one's error.
+Devices start_available(const Devices& devices) {
+  Devices started;
+  for (const Ref<Device>& device : devices) {
+    try {
+      device->start();
+      started.push_back(device);
+    } catch (const Error&) {
+      if (started.empty() && device == devices.back()) throw;
+    }
+  }
+  return started;
+}
+
 void context_info(const Context& context, cl_context_info name, InfoReply reply) {
   switch (name) {
     case CL_CONTEXT_REFERENCE_COUNT: return reply.as<cl_uint>(context.application_references());
@@ -55,6 +69,7 @@ cl_context CL_API_CALL clCreateContext(const cl_context_properties* properties, 
       const Ref<Device> device = checked(given);
       if (std::ranges::count(distinct, device) == 0) distinct.push_back(device);
     }
+    for (const Ref<Device>& device : distinct) device->start();
     return publish(make<Context>(std::move(distinct), std::move(list), notifier(callback, user_data)));
   });
 }
@@ -64,7 +79,8 @@ cl_context CL_API_CALL clCreateContextFromType(const cl_context_properties* prop
   return guarded(status, [&] {
     auto list = read_context_properties(properties);
     Context::Notify notify = notifier(callback, user_data);
-    return publish(make<Context>(Platform::devices_of_type(type), std::move(list), std::move(notify)));
+    return publish(
+        make<Context>(start_available(Platform::devices_of_type(type)), std::move(list), std::move(notify)));
   });
 }
 

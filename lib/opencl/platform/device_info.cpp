@@ -62,7 +62,8 @@ void memory_info(const Device& device, cl_device_info name, InfoReply reply) {
     case CL_DEVICE_ADDRESS_BITS: return reply.as<cl_uint>(device.capabilities().target.address_bits());
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
       return reply.as<cl_bool>(device.properties().corrects_errors ? CL_TRUE : CL_FALSE);
-    case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply.as<cl_bool>(memory.is_host_memory ? CL_TRUE : CL_FALSE);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY:
+      return reply.as<cl_bool>(memory.is_host_memory || memory.is_integrated ? CL_TRUE : CL_FALSE);
     case CL_DEVICE_ENDIAN_LITTLE:
     case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return reply.as<cl_bool>(CL_TRUE);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return reply.as<cl_ulong>(limits.global_bytes);
@@ -143,7 +144,6 @@ void execution_info(const Device& device, cl_device_info name, InfoReply reply) 
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
       return reply.as<cl_uint>(limits.work_group_size / sub_group_sizes.front());
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
-      if (!device.has(Feature::intel_sub_groups)) InfoReply::unknown(name);
       return reply.list<size_t>(std::vector<size_t>(sub_group_sizes.begin(), sub_group_sizes.end()));
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
@@ -217,7 +217,7 @@ void identity_info(const Device& device, cl_device_info name, InfoReply reply) {
     // Weft is not certified. This string has the format that the specification requires, and names no real
     // version.
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return reply.text("v0000-01-01-00");
-    case CL_DEVICE_AVAILABLE:
+    case CL_DEVICE_AVAILABLE: return reply.as<cl_bool>(device.is_available() ? CL_TRUE : CL_FALSE);
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE: return reply.as<cl_bool>(CL_TRUE);
     default: return execution_info(device, name, reply);

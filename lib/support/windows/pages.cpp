@@ -15,6 +15,16 @@ void* map_pages(size_t bytes) {
   return pages;
 }
 
+void* reserve_pages(size_t bytes) {
+  void* pages = VirtualAlloc(nullptr, bytes, MEM_RESERVE, PAGE_NOACCESS);
+  if (pages == nullptr) throw std::bad_alloc();
+  return pages;
+}
+
+void commit_pages(void* first, size_t bytes) {
+  if (VirtualAlloc(first, bytes, MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::bad_alloc();
+}
+
 void unmap_pages(void* pages, size_t /*bytes*/) { VirtualFree(pages, 0, MEM_RELEASE); }
 
 void mark_pages_reclaimable(void* pages, size_t bytes) {

@@ -108,8 +108,8 @@ Request request_for(const Capabilities& device, const CompileOptions& options) {
   const BuildOptions build_options = parsed_options(options);
   const std::string content = read_text(from_utf8(options.file));
   if (is_spirv(bytes_of(content)))
-    return SpirvRequest{
-        language, {content.begin(), content.end()}, build_options, {}, ModuleKind::executable};
+    return SpirvRequest{language, {content.begin(), content.end()}, build_options,
+                        {},       ModuleKind::executable,           options.report};
   return CompileRequest{.language = language,
                         .source = {content},
                         .options = build_options,

@@ -17,11 +17,15 @@ namespace {
 /// conflict with a built-in, such as a static one.
 class BuiltinOverloads : public clang::SemaConsumer {
  public:
-  explicit BuiltinOverloads(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+  BuiltinOverloads(clang::Preprocessor& preprocessor, TokenWatcher next_watcher)
+      : preprocessor_(preprocessor), next_watcher_(std::move(next_watcher)) {}
 
   void InitializeSema(clang::Sema& sema) override {
     sema_ = &sema;
-    preprocessor_.setTokenWatcher([this](const clang::Token& token) { see(token); });
+    preprocessor_.setTokenWatcher([this](const clang::Token& token) {
+      see(token);
+      next_watcher_(token);
+    });
   }
   void ForgetSema() override { preprocessor_.setTokenWatcher(nullptr); }
 
@@ -106,6 +110,7 @@ class BuiltinOverloads : public clang::SemaConsumer {
   }
 
   clang::Preprocessor& preprocessor_;
+  TokenWatcher next_watcher_;
   clang::Sema* sema_ = nullptr;
   llvm::DenseMap<clang::IdentifierInfo*, Name> names_;
   llvm::SmallVector<clang::IdentifierInfo*> at_file_scope_;
@@ -113,8 +118,9 @@ class BuiltinOverloads : public clang::SemaConsumer {
 
 }  // namespace
 
-std::unique_ptr<clang::ASTConsumer> keep_builtins_visible(clang::CompilerInstance& compiler) {
-  return std::make_unique<BuiltinOverloads>(compiler.getPreprocessor());
+std::unique_ptr<clang::ASTConsumer> keep_builtins_visible(clang::CompilerInstance& compiler,
+                                                          TokenWatcher next_watcher) {
+  return std::make_unique<BuiltinOverloads>(compiler.getPreprocessor(), std::move(next_watcher));
 }
 
 }  // namespace weft

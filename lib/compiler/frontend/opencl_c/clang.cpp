@@ -10,6 +10,7 @@
 
 #include "compiler/frontend/opencl_c/builtin_overloads.h"
 #include "compiler/frontend/opencl_c/clang_compat.h"
+#include "compiler/frontend/opencl_c/dialect.h"
 #include "compiler/frontend/opencl_c/source_files.h"
 #include "compiler/frontend/opencl_c/watchers.h"
 #include "compiler/ir/error.h"
@@ -53,7 +54,41 @@ constexpr const char* fixed_arguments[] = {
     "-Wno-error=implicit-int",
     // Clang would warn about a pragma that enables any extension which needs no pragma.
     "-Wno-ignored-pragmas",
+    "-Wno-unknown-warning-option",  // check_warning_names has seen to those.
 };
+
+/// As in GCC, an unknown warning may be turned off, since it may be a newer compiler's.
+void check_warning_names(const BuildOptions& options) {
+  llvm::StringRef previous;
+  for (const std::string& argument : options.clang_arguments) {
+    llvm::StringRef name = argument;
+    const bool is_value = llvm::is_contained({"-D", "-U", "-include"}, std::exchange(previous, argument));
+    if (is_value || !name.consume_front("-W") || name.starts_with("no-")) continue;
+    name.consume_front("error=");
+    if (!llvm::is_contained({"", "error", "everything", "fatal-errors", "system-headers"}, name) &&
+        !clang::DiagnosticIDs().getGroupForWarningOption(name))
+      throw InvalidOptions("unknown build option '" + argument + "'");
+  }
+}
+
+/// Returns the request with the changes that a dialect needs.
+CompileRequest in_mode(CompileRequest request, const Dialect::Mode& mode) {
+  BuildOptions& options = request.options;
+  options.clang_arguments.insert(options.clang_arguments.end(), {"-ferror-limit", "500"});  // Saves attempts.
+  if (mode.has_asm_keyword) options.clang_arguments.emplace_back("-Dasm=__asm__");
+  if (mode.has_intel_functions) options.clang_arguments.emplace_back("-D__weft_intel_functions");
+  if (mode.has_bit_fields)
+    options.clang_arguments.insert(options.clang_arguments.end(),
+                                   {"-cl-ext=+__cl_clang_bitfields", "-D__weft_bit_fields"});
+  if (mode.as_opencl_3 && options.language_version < 200) {
+    options.clang_arguments.push_back(concat("-D__weft_older_version=", options.language_version));
+    apply_standard_option("-cl-std=CL3.0", options);
+    apply_standard_option("-cl-uniform-work-group-size", options);
+    request.language.features.remove(
+        {Feature::pipes, Feature::device_enqueue});  // They reserve common names.
+  }
+  return request;
+}
 
 std::vector<std::string> debug_arguments(const CompileRequest& request) {
   if (request.options.debug)
@@ -117,7 +152,8 @@ class DefinitionKeeper : public clang::ASTConsumer {
 /// Generates IR and nothing else. Clang's own actions would also set up a target and a pass pipeline.
 class EmitPortableIr : public clang::ASTFrontendAction {
  public:
-  EmitPortableIr(llvm::LLVMContext& context, bool& cacheable) : context_(context), cacheable_(cacheable) {}
+  EmitPortableIr(llvm::LLVMContext& context, Dialect& dialect, bool& cacheable)
+      : context_(context), dialect_(dialect), cacheable_(cacheable) {}
 
   std::unique_ptr<llvm::Module> take_module() { return std::move(module_); }
 
@@ -129,7 +165,8 @@ class EmitPortableIr : public clang::ASTFrontendAction {
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<DefinitionKeeper>());
-    consumers.push_back(keep_builtins_visible(compiler));
+    consumers.push_back(keep_builtins_visible(
+        compiler, [&](const clang::Token& token) { dialect_.see(token, compiler.getPreprocessor()); }));
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
@@ -139,6 +176,7 @@ class EmitPortableIr : public clang::ASTFrontendAction {
   }
 
   llvm::LLVMContext& context_;
+  Dialect& dialect_;
   bool& cacheable_;
   clang::CodeGenerator* generator_ = nullptr;
   std::unique_ptr<llvm::Module> module_;
@@ -176,19 +214,30 @@ void read_annotations(llvm::Module& module) {
   list->eraseFromParent();
 }
 
-}  // namespace
-
-std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
-                                        Reply& reply) {
+/// Runs Clang once. Returns null if the source has an error.
+std::unique_ptr<llvm::Module> attempt(const CompileRequest& request, Dialect& dialect,
+                                      llvm::LLVMContext& context, Reply& reply) {
+  reply = {};
   llvm::raw_string_ostream log(reply.log);
   const auto files = source_files(request, reply.dependencies);
   const std::unique_ptr<clang::CompilerInstance> compiler =
       create_compiler(clang_arguments(request, *files), files, log);
   compiler->getLangOpts().BracketDepth = limits::bracket_depth;
+  dialect.watch(*compiler);
+  EmitPortableIr action(context, dialect, reply.cacheable);
+  return compiler->ExecuteAction(action) ? action.take_module() : nullptr;
+}
 
-  EmitPortableIr action(context, reply.cacheable);
-  if (!compiler->ExecuteAction(action)) return nullptr;
-  std::unique_ptr<llvm::Module> module = action.take_module();
+}  // namespace
+
+std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLVMContext& context,
+                                        Reply& reply) {
+  check_warning_names(request.options);
+  Dialect dialect(request.options.is_strict);
+  std::unique_ptr<llvm::Module> module = attempt(request, dialect, context, reply);
+  while (!module && dialect.prepare_retry())
+    module = attempt(in_mode(request, dialect.mode()), dialect, context, reply);
+  if (!module) return nullptr;
   keep_inline_definitions(*module);
   read_annotations(*module);
   compare_opaque_values_as_addresses(*module);

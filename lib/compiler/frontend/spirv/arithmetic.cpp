@@ -83,6 +83,8 @@ Value* decorated(const Reader& reader, const Statement& statement, Value* result
     flags.setNoInfs(allows(spv::FPFastMathModeShift::NotInf));
     flags.setNoSignedZeros(allows(spv::FPFastMathModeShift::NSZ));
     flags.setAllowReciprocal(allows(spv::FPFastMathModeShift::AllowRecip));
+    flags.setAllowContract(allows(spv::FPFastMathModeShift::AllowContractFastINTEL));
+    flags.setAllowReassoc(allows(spv::FPFastMathModeShift::AllowReassocINTEL));
     if (allows(spv::FPFastMathModeShift::Fast)) flags.setFast();
     if (llvm::isa<llvm::FPMathOperator>(instruction)) instruction->setFastMathFlags(flags);
   }

@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "compiler/frontend/spirv/raw.h"
 #include "compiler/frontend/spirv/repairs.h"
 #include "compiler/ir/error.h"
 #include "support/text.h"
@@ -15,7 +16,7 @@ namespace weft::spirv {
 namespace {
 
 /// The validator's OpenCL environments stop at SPIR-V 1.2 and accept no extensions, so use the universal one.
-constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_4;
+constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_6;
 
 [[noreturn]] void refuse_module(const std::string& reason) {
   throw ProgramError("the SPIR-V module " + reason);
@@ -47,6 +48,19 @@ std::optional<std::string> validation_error(const std::vector<uint32_t>& words) 
   return tools.Validate(words) ? std::nullopt : std::optional(reason);
 }
 
+/// Works on raw words, since the parser fails at the capabilities of an extension that it does not know.
+void check_extensions(Words words, const Language& language) {
+  const std::vector<const char*> offered = spirv_extensions(language.features);
+  for (const Words statement : raw_statements(words.drop_front(header_words))) {
+    if (opcode_in(statement) == Op::OpCapability &&
+        spv::Capability{word_at(statement, 1)} == spv::Capability::Shader)
+      refuse_module("has the capability Shader, so it is for Vulkan or OpenGL and not for OpenCL");
+    if (opcode_in(statement) == Op::OpExtension && !llvm::is_contained(offered, text_at(statement, 1)))
+      refuse_module(
+          concat("needs the extension ", text_at(statement, 1).str(), ", which the device does not support"));
+  }
+}
+
 /// Disassembles a statement that has no result, such as "OpCapability Shader".
 std::string spelled(const Statement& statement, Words header) {
   std::vector<uint32_t> words = header.take_front(header_words);
@@ -65,13 +79,14 @@ uint32_t Statement::operator[](size_t index) const {
 
 std::string Statement::name() const { return concat("Op", spvOpcodeString(static_cast<uint32_t>(opcode))); }
 
-Binary::Binary(ByteView bytes, const Language& language) : words_(words_of(bytes)) {
+Binary::Binary(ByteView bytes, const Language& language) : words_(without_hints(words_of(bytes))) {
   std::optional<std::string> fault = validation_error(words_);
   if (fault) {
     words_ = repaired(words_);
     fault = validation_error(words_);
   }
-  // These two give clearer messages than the validator, so their errors take precedence.
+  // These give clearer messages than the validator, so their errors take precedence.
+  check_extensions(words_, language);
   parse();
   check_needs(language);
   if (fault) refuse_module("is invalid: " + *fault);
@@ -99,13 +114,11 @@ void Binary::parse() {
 
 void Binary::check_needs(const Language& language) const {
   const std::vector<uint32_t> capabilities = spirv_capabilities(language.features);
-  const std::vector<const char*> extensions = spirv_extensions(language.features);
   const auto addressing =
       language.address_bits == 32 ? spv::AddressingModel::Physical32 : spv::AddressingModel::Physical64;
   const auto is_met = [&](const Statement& need) {
     switch (need.opcode) {
       case Op::OpCapability: return llvm::is_contained(capabilities, need[0]);
-      case Op::OpExtension: return llvm::is_contained(extensions, string_at(need.operands));
       case Op::OpMemoryModel:
         return spv::AddressingModel{need[0]} == addressing &&
                spv::MemoryModel{need[1]} == spv::MemoryModel::OpenCL;
@@ -113,8 +126,6 @@ void Binary::check_needs(const Language& language) const {
     }
   };
   for (const Statement& statement : statements_) {
-    if (statement.opcode == Op::OpCapability && spv::Capability{statement[0]} == spv::Capability::Shader)
-      refuse_module("has the capability Shader, so it is for Vulkan or OpenGL and not for OpenCL");
     if (!is_met(statement))
       refuse_module(concat("has '", spelled(statement, words_), "', which the device does not support"));
     if (statement.opcode != Op::OpExtInstImport) continue;

@@ -128,7 +128,10 @@ Value* block_access(Reader& reader, const Statement& statement) {
   const bool reads = statement.type != 0;
   const Operands operands = reader.operands(statement);
   llvm::Type* data = reads ? reader.type(statement.type) : operands.back().value->getType();
-  return reader.call_builtin(llvm::Twine("intel_sub_group_block_") + (reads ? "read" : "write") +
+  if (!data->isIntOrIntVectorTy() || data->isIntOrIntVectorTy(1))
+    throw ProgramError(statement.name() + " needs integers");
+  const char* word = std::array{"_uc", "_us", "", "_ul"}.at(llvm::Log2_32(data->getScalarSizeInBits() / 8));
+  return reader.call_builtin(llvm::Twine("intel_sub_group_block_") + (reads ? "read" : "write") + word +
                                  (data->isVectorTy() ? std::to_string(width_of(data)) : ""),
                              reads ? data : reader.builder.getVoidTy(), operands);
 }

@@ -1,4 +1,5 @@
 // The extended instruction set OpenCL.std, whose instructions correspond to OpenCL C's built-ins.
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "compiler/frontend/spirv/reader.h"
@@ -100,16 +101,11 @@ Value* access_vector(Reader& reader, Statement call, llvm::StringRef name) {
 }
 
 Value* call_printf(Reader& reader, const Statement& call) {
-  auto& builder = reader.builder;
-  llvm::SmallVector<Value*> arguments;
-  for (const Id id : call.operands) arguments.push_back(reader.value(id));
-  auto* type = llvm::FunctionType::get(builder.getInt32Ty(), builder.getPtrTy(constant_space), true);
-  arguments.front() = builder.CreateAddrSpaceCast(arguments.front(), type->getParamType(0));
-  return builder.CreateCall(reader.module.getOrInsertFunction("printf", type), arguments);
+  return emit_printf(reader, llvm::map_to_vector(call.operands, [&](Id id) { return reader.value(id); }));
 }
 
 Value* extended_instruction(Reader& reader, const Statement& statement) {
-  // The only other accepted sets hold debug information, which is dropped.
+  // The only other accepted sets are non-semantic.
   if (string_at(reader.binary.definition(statement[0]).operands) != "OpenCL.std") return nullptr;
   const uint32_t number = statement[1];
   const Statement call{statement.opcode, statement.type, statement.result, statement.operands.drop_front(2)};
@@ -124,6 +120,13 @@ Value* extended_instruction(Reader& reader, const Statement& statement) {
 }
 
 }  // namespace
+
+Value* emit_printf(Reader& reader, llvm::SmallVector<Value*> arguments) {
+  auto& builder = reader.builder;
+  auto* type = llvm::FunctionType::get(builder.getInt32Ty(), builder.getPtrTy(constant_space), true);
+  arguments.front() = builder.CreateAddrSpaceCast(arguments.front(), type->getParamType(0));
+  return builder.CreateCall(reader.module.getOrInsertFunction("printf", type), arguments);
+}
 
 void add_opencl_std_rules(Rules& rules) { rules[Op::OpExtInst] = extended_instruction; }
 

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Verifier.h>
 
+#include "compiler/frontend/spirv/lines.h"
 #include "compiler/frontend/spirv/spirv.h"
 #include "compiler/ir/llvm_compat.h"
 
@@ -149,8 +150,15 @@ std::unique_ptr<llvm::Module> read_spirv(const SpirvRequest& request, llvm::LLVM
   auto module = std::make_unique<llvm::Module>("program", context);
   set_spir_target(*module, request.language.address_bits);
   spirv::Reader reader(binary, *module, request.constants);
-  for (const spirv::Statement& statement : binary.statements()) reader.read(statement);
+  std::optional<spirv::Lines> lines;
+  if (request.keeps_lines) lines.emplace(reader);
+  for (const spirv::Statement& statement : binary.statements()) {
+    if (lines) lines->see(statement);
+    reader.read(statement);
+  }
+  define_assertion_handler(reader);
   define_kernels(reader);
+  if (lines) lines->finish();
 
   std::string faults;
   llvm::raw_string_ostream stream(faults);

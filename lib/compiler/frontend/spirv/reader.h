@@ -115,6 +115,9 @@ llvm::Value* emit_constant_sampler(Reader& reader, const Statement& sampler);
 /// Creates a kernel that calls `function`. Any other value with that name is renamed.
 llvm::Function* wrap_as_kernel(Reader& reader, Id function, const llvm::Twine& name);
 void define_kernels(Reader& reader);
+void define_assertion_handler(Reader& reader);
+/// The first argument is the format.
+llvm::Value* emit_printf(Reader& reader, llvm::SmallVector<llvm::Value*> arguments);
 
 /// True for the sub-group scope, and false for the work-group scope. Throws ProgramError for any other.
 bool names_sub_group(Reader& reader, Id scope);

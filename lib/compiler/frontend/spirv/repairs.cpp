@@ -1,5 +1,3 @@
-// The repairs work on raw words, since SPIRV-Tools cannot parse an OpSwitch that precedes its selector's
-// definition.
 #include "compiler/frontend/spirv/repairs.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -7,31 +5,10 @@
 #include <map>
 #include <set>
 
-#include "compiler/frontend/spirv/binary.h"
+#include "compiler/frontend/spirv/raw.h"
 
 namespace weft::spirv {
 namespace {
-
-using RawStatements = llvm::ArrayRef<Words>;
-
-Op opcode_in(Words statement) { return Op{statement[0] & spv::OpCodeMask}; }
-uint32_t first_word(Op opcode, size_t length) {
-  return length << spv::WordCountShift | static_cast<uint32_t>(opcode);
-}
-/// Returns one word of a statement, or zero, which is never an id, if the statement is too short.
-uint32_t word_at(Words statement, size_t index) { return index < statement.size() ? statement[index] : 0; }
-
-/// Splits words into statements. Returns nothing if the statements' lengths are inconsistent.
-std::vector<Words> raw_statements(Words words) {
-  std::vector<Words> statements;
-  while (!words.empty()) {
-    const size_t length = words[0] >> spv::WordCountShift;
-    if (length == 0 || length > words.size()) return {};
-    statements.push_back(words.take_front(length));
-    words = words.drop_front(length);
-  }
-  return statements;
-}
 
 /// Sorts a function's blocks so that each follows its dominators.
 class BlockOrder {
