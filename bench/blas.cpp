@@ -1,5 +1,5 @@
-// Times CLBlast's GEMM, GEMV and AXPY on the first CPU device, checks each against the host, and prints a
-// line of `name GFLOPS` for each. bench/clients builds and runs it.
+// Times CLBlast's GEMM, GEMV and AXPY on the first `cpu` or `gpu` device, checks each against the host, and
+// prints a line of `name GFLOPS` for each. bench/clients builds and runs it.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clblast_c.h>
 
@@ -28,11 +28,11 @@ struct Array {
 
 class Bench {
  public:
-  Bench() {
+  explicit Bench(cl_device_type type) {
     cl_platform_id platform{};
     cl_device_id device{};
     ok(clGetPlatformIDs(1, &platform, nullptr), "clGetPlatformIDs");
-    ok(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr), "clGetDeviceIDs");
+    ok(clGetDeviceIDs(platform, type, 1, &device, nullptr), "clGetDeviceIDs");
     context_ = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
     queue_ = clCreateCommandQueue(context_, device, 0, nullptr);
   }
@@ -110,8 +110,10 @@ class Bench {
 
 }  // namespace
 
-int main() try {
-  Bench bench;
+int main(int count, char** arguments) try {
+  const bool on_gpu = count > 1 && arguments[1] == std::string("gpu");
+  Bench bench(on_gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+  if (on_gpu) bench.gemm(4096);
   for (const size_t n : {256, 1024}) bench.gemm(n);
   for (const bool transposed : {false, true}) bench.gemv(4096, transposed);
   for (const size_t n : {1 << 16, 1 << 24}) bench.axpy(n);

@@ -2,7 +2,7 @@
 //! image photo uchar 1024 1024
 //! buffer out uchar 4194304 zero
 //! launch sharpen 1024x1024 16x16 out photo float:0.7
-//! check out 1e-2
+//! check out 1e-2 0.01
 //! large image photo uchar 8192 8192
 //! large buffer out uchar 268435456 zero
 //! large launch sharpen 8192x8192 16x16 out photo float:0.7

@@ -130,7 +130,7 @@ enum class AddressMode : int { wrap, clamp, mirror, border };
 /// CUDA_TEXTURE_DESC
 struct TextureSampler {
   AddressMode modes[3];
-  int filter = 1;  ///< CU_TR_FILTER_MODE_LINEAR
+  int is_linear = 0;
   unsigned flags = 0;
   uint32_t unused[21]{};
 };
@@ -179,6 +179,7 @@ struct TextureSampler {
   FUNCTION(destroy_graph_exec, cuGraphExecDestroy, (GraphExec))                                             \
   FUNCTION(create_event, cuEventCreate, (Event*, unsigned flags))                                           \
   FUNCTION(destroy_event, cuEventDestroy_v2, (Event))                                                       \
+  FUNCTION(follow_event, cuStreamWaitEvent, (Stream, Event, unsigned))                                      \
   FUNCTION(record_event, cuEventRecord, (Event, Stream))                                                    \
   FUNCTION(query_event, cuEventQuery, (Event))                                                              \
   FUNCTION(await_event, cuEventSynchronize, (Event))                                                        \

@@ -92,8 +92,9 @@ HostMemory CudaAccelerator::kind_of(const void* address) {
   return is_managed != 0 ? HostMemory::managed : HostMemory::pinned;
 }
 
-std::unique_ptr<Texture> CudaAccelerator::create_texture(const ImageDescriptor& image, Texture::Shape shape) {
-  return create_cuda_texture(gpu_, image, shape);
+std::unique_ptr<Texture> CudaAccelerator::create_texture(const ImageDescriptor& image, uintptr_t descriptor,
+                                                         Texture::Shape shape) {
+  return create_cuda_texture(gpu_, image, descriptor, shape);
 }
 
 Issue CudaAccelerator::capture(const Issue& issue) { return capture_graph(gpu_, issue); }

@@ -22,7 +22,8 @@ class CudaAccelerator : public Accelerator {
   uint64_t room_for_managed() override;
   std::optional<uintptr_t> allocate_managed(size_t size) override;
   HostMemory kind_of(const void* address) override;
-  std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, Texture::Shape shape) override;
+  std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, uintptr_t descriptor,
+                                          Texture::Shape shape) override;
   std::unique_ptr<CommandStream> open_stream() override { return std::make_unique<QueueStream>(gpu_); }
   CommandStream& transfer_stream() override { return thread_streams_; }
   Issue capture(const Issue& issue) override;

@@ -32,7 +32,7 @@ std::map<cl_device_info, cl_uint> nvidia_answers(const Gpu& gpu) {
           {CL_DEVICE_INTEGRATED_MEMORY_NV, number(gpu, is_integrated)},
           {0x4007, number(gpu, copy_engines)},
           {0x4008, number(gpu, pci_bus)},
-          {0x4009, number(gpu, pci_device) << 3},  // The low bits are the function.
+          {0x4009, number(gpu, pci_device)},
           {0x400a, number(gpu, pci_domain)}};
 }
 
@@ -43,6 +43,7 @@ DeviceProperties properties_of(const Gpu& gpu) {
   check(driver().device_uuid(uuid.data(), gpu.handle()), "query a GPU");
   return {.type = CL_DEVICE_TYPE_GPU,
           .name = name,
+          .vendor = "NVIDIA Corporation",
           .vendor_id = nvidia_vendor_id,
           .uuid = uuid,
           .pci_address = {number(gpu, DeviceAttribute::pci_domain), number(gpu, DeviceAttribute::pci_bus),
@@ -55,7 +56,9 @@ DeviceProperties properties_of(const Gpu& gpu) {
           .cache_line_bytes = 128,
           .vector_bytes = 4,
           .preferred_group_multiple = nvptx::warp_size,
-          .specializes_on_alignment = true};
+          .specializes_on_alignment = true,
+          .resident_items = uint64_t{number(gpu, DeviceAttribute::multiprocessors)} *
+                            number(gpu, DeviceAttribute::threads_per_multiprocessor)};
 }
 
 Capabilities capabilities_of(const Gpu& gpu) {

@@ -39,10 +39,11 @@ Issue capture_graph(Gpu& gpu, const Issue& issue) {
   const std::shared_ptr<cuda::OpaqueGraphExec> graph(
       handle, [&gpu](cuda::GraphExec unused) { gpu.destroy(driver().destroy_graph_exec, unused); });
   // CUDA's graph objects are not thread-safe, and several queues may replay one command buffer.
-  return [&gpu, graph, mutex = std::make_shared<std::mutex>()](Stream& stream) {
+  return [graph, mutex = std::make_shared<std::mutex>()](Stream& stream) {
     const std::scoped_lock lock(*mutex);
-    const Gpu::Current launching(gpu);
-    check(driver().launch_graph(graph.get(), static_cast<CudaStream&>(stream).handle()), "launch a graph");
+    auto& target = static_cast<CudaStream&>(stream);
+    const CudaStream::Issuing issuing(target);
+    check(driver().launch_graph(graph.get(), target.handle()), "launch a graph");
   };
 }
 

@@ -44,6 +44,8 @@ class CudaMarker : public Stream::Marker {
   CudaMarker(const CudaMarker&) = delete;
   ~CudaMarker() override { gpu_.destroy(driver().destroy_event, event_); }
 
+  cuda::Event handle() const { return event_; }
+
   bool is_reached() override {
     const Gpu::Current current(gpu_);
     return is_done(driver().query_event(event_));
@@ -88,44 +90,50 @@ std::unique_ptr<Stream::Marker> CudaStream::record_marker(bool timed) {
   return std::make_unique<CudaMarker>(gpu_, stream_, timed);
 }
 
+void CudaStream::follow(const std::shared_ptr<Marker>& marker) {
+  const Issuing issuing(*this);
+  check(driver().follow_event(stream_, static_cast<CudaMarker&>(*marker).handle(), 0),
+        "wait for another queue");
+}
+
 void CudaStream::drain() {
   const Gpu::Current current(gpu_);
   check(driver().await_stream(stream_), finishing);
 }
 
 void CudaStream::copy_row(const Endpoint& to, const Endpoint& from, size_t bytes) {
-  const Gpu::Current current(gpu_);
+  const Issuing issuing(*this);
   check(driver().copy(to.address, from.address, bytes, stream_), "copy memory");
 }
 
 void CudaStream::copy_rectangle(const Endpoint& to, const Endpoint& from, const Size3& size) {
-  const Gpu::Current current(gpu_);
+  const Issuing issuing(*this);
   const cuda::RectangleCopy copy{side_of(from, size), side_of(to, size), {size[0], size[1], size[2]}};
   check(driver().copy_rectangle(&copy, stream_), "copy a rectangle");
 }
 
 void CudaStream::fill_bytes(uintptr_t to, uint8_t value, size_t count) {
-  const Gpu::Current current(gpu_);
+  const Issuing issuing(*this);
   check(driver().fill_bytes(to, value, count, stream_), "fill memory");
 }
 
 void CudaStream::fill_words(uintptr_t to, uint32_t value, size_t count) {
-  const Gpu::Current current(gpu_);
+  const Issuing issuing(*this);
   check(driver().fill_words(to, value, count, stream_), "fill memory");
 }
 
-void CudaStream::dispatch(const Launch& launch, const LaunchRecord& record) {
-  const Gpu::Current current(gpu_);
+void CudaStream::dispatch(const Launch& launch, const LaunchRecord& record, const Grid& grid) {
+  const Issuing issuing(*this);
   const auto& kernel = static_cast<const CudaKernel&>(launch.variant->loaded());
   void* parameters[] = {const_cast<LaunchRecord*>(&record), const_cast<uint8_t*>(launch.arguments.data())};
-  check(driver().launch(kernel.function(), record.box_groups[0], record.box_groups[1], record.box_groups[2],
-                        record.local_size[0], record.local_size[1], record.local_size[2], launch.local_bytes,
+  check(driver().launch(kernel.function(), grid.blocks[0], grid.blocks[1], grid.blocks[2],
+                        record.local_size[0], record.local_size[1], record.local_size[2], grid.local_bytes,
                         stream_, parameters, nullptr),
         "launch a kernel");
 }
 
 void CudaStream::prefetch(const void* address, size_t bytes, bool to_host) {
-  const Gpu::Current current(gpu_);
+  const Issuing issuing(*this);
   // If this fails, the pages still move when they are accessed.
   driver().prefetch(cuda::address_of(address), bytes, to_host ? cuda::host_device : gpu_.handle(), stream_);
 }
@@ -138,8 +146,14 @@ QueueStream::QueueStream(Gpu& gpu) : CudaStream(gpu, nullptr) {
 QueueStream::~QueueStream() { gpu_.destroy(driver().destroy_stream, stream_); }
 
 void QueueStream::drain() {
+  const uint64_t goal = issued_;
+  if (drained_ == goal) return;  // Asking the driver would take longer than a microsecond.
+  wait();
+  drained_ = goal;
+}
+
+void QueueStream::wait() {
   const Gpu::Current current(gpu_);
-  if (is_done(driver().query_stream(stream_))) return;
   if (const std::optional<Doorbell::Signal> signal = gpu_.doorbell().signal_after(stream_)) {
 #ifdef _WIN32
     driver().query_stream(stream_);  // Windows's driver holds commands back until something asks for them.

@@ -16,6 +16,12 @@ struct Endpoint {
   static Endpoint on_host(const void* address) { return {reinterpret_cast<uintptr_t>(address), true}; }
 };
 
+/// The blocks of threads that run a record's work-groups.
+struct Grid {
+  std::array<uint64_t, 3> blocks{};
+  size_t local_bytes = 0;  ///< Of one block.
+};
+
 /// A stream, with the commands that every transfer and launch is built from. Each only issues its work.
 class CommandStream : public Stream {
  public:
@@ -31,7 +37,7 @@ class CommandStream : public Stream {
   virtual void fill_words(uintptr_t to, uint32_t value, size_t count) = 0;
   /// Runs the work-groups that the record describes. It copies the record and the launch's arguments, which
   /// may be gone when the kernel starts.
-  virtual void dispatch(const Launch& launch, const LaunchRecord& record) = 0;
+  virtual void dispatch(const Launch& launch, const LaunchRecord& record, const Grid& grid) = 0;
   /// Only for an accelerator with managed memory.
   virtual void prefetch(const void* /*address*/, size_t /*bytes*/, bool /*to_host*/) {}
 
@@ -82,7 +88,10 @@ class Accelerator {
   virtual std::optional<uintptr_t> allocate_managed(size_t /*size*/) { return std::nullopt; }
   virtual HostMemory kind_of(const void* address) = 0;
   /// See DeviceMemory::create_texture.
-  virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor&, Texture::Shape) { return nullptr; }
+  virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor&, uintptr_t /*descriptor*/,
+                                                  Texture::Shape) {
+    return nullptr;
+  }
 
   virtual std::unique_ptr<CommandStream> open_stream() = 0;
   /// A stream for copies outside any queue, which several threads may use at once.

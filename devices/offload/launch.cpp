@@ -12,6 +12,15 @@ const AcceleratorKernel& kernel_of(const Launch& launch) {
   return static_cast<const AcceleratorKernel&>(launch.variant->loaded());
 }
 
+Grid grid_for(const Launch& launch, const LaunchRecord& record) {
+  Grid grid{std::to_array(record.box_groups), launch.local_bytes};
+  const auto [count, dimension] = launch.variant->code().fusion;
+  if (count == 1) return grid;
+  grid.blocks[dimension] = grid.blocks[dimension] / count + grid.blocks[dimension] % count;
+  grid.local_bytes = count * round_up(launch.local_bytes, memory_alignment);
+  return grid;
+}
+
 /// Splits the record's work-groups into grids that are within the hardware's limit.
 void dispatch_in_parts(CommandStream& stream, const Launch& launch, LaunchRecord& record,
                        const AcceleratorLimits& limits) {
@@ -24,7 +33,7 @@ void dispatch_in_parts(CommandStream& stream, const Launch& launch, LaunchRecord
       record.box_groups[i] -= limits.groups[i];
     }
   }
-  stream.dispatch(launch, record);
+  stream.dispatch(launch, record, grid_for(launch, record));
 }
 
 void issue_launch(CommandStream& stream, const Launch& launch, const AcceleratorLimits& limits,

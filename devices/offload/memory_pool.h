@@ -20,8 +20,9 @@ class MemoryPool : public DeviceMemory {
   std::unique_ptr<Block> allocate(size_t size) override;
   std::unique_ptr<Block> allocate_pinned(size_t size) override { return accelerator_.allocate_pinned(size); }
   std::unique_ptr<Block> allocate_managed(size_t size) override;
-  std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, Texture::Shape shape) override {
-    return accelerator_.create_texture(image, shape);
+  std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, uintptr_t descriptor,
+                                          Texture::Shape shape) override {
+    return accelerator_.create_texture(image, descriptor, shape);
   }
   void upload(uintptr_t to, const void* from, size_t size) override;
   void download(void* to, uintptr_t from, size_t size) override;

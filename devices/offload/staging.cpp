@@ -51,6 +51,22 @@ void Staging::download(CommandStream& stream, uint8_t* to, uintptr_t from, size_
   if (!is_staged) stream.copy_row(Endpoint::on_host(to), {from}, size);
 }
 
+void Staging::download_now(CommandStream& stream, uint8_t* to, uintptr_t from, size_t size) {
+  std::unique_ptr<DeviceMemory::Block> block;
+  if (const std::scoped_lock lock(mutex_); !idle_small_.empty()) {
+    block = std::move(idle_small_.back());
+    idle_small_.pop_back();
+  }
+  if (!block) block = accelerator_.allocate_pinned(most_small_bytes);
+  if (!block) return stream.copy_row(Endpoint::on_host(to), {from}, size);
+  const auto* bytes = reinterpret_cast<const uint8_t*>(block->address());
+  stream.copy_row(Endpoint::on_host(bytes), {from}, size);
+  stream.drain();
+  std::copy_n(bytes, size, to);
+  const std::scoped_lock lock(mutex_);
+  idle_small_.push_back(std::move(block));
+}
+
 Staging::Pair Staging::take_pair() {
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     Pair pair = std::move(idle_.back());

@@ -15,6 +15,11 @@ class Staging {
   // Each copy is complete when the stream has passed it.
   void upload(CommandStream& stream, uintptr_t to, const uint8_t* from, size_t size);
   void download(CommandStream& stream, uint8_t* to, uintptr_t from, size_t size);
+  /// For a few kibibytes of pageable memory. Waits for the stream, which is quicker than the driver's own
+  /// wait.
+  void download_now(CommandStream& stream, uint8_t* to, uintptr_t from, size_t size);
+
+  static constexpr size_t most_small_bytes = 32 << 10;
 
  private:
   struct Buffer {
@@ -35,8 +40,9 @@ class Staging {
 
   Accelerator& accelerator_;
   Device& host_;
-  std::mutex mutex_;  ///< Guards `idle_`. No other lock is taken while it is held.
+  std::mutex mutex_;  ///< Guards the members below. No other lock is taken while it is held.
   std::vector<Pair> idle_;
+  std::vector<std::unique_ptr<DeviceMemory::Block>> idle_small_;
 };
 
 }  // namespace weft

@@ -115,21 +115,24 @@ Task prepare_offload_copy(const Copy& copy, const TransferResources& device) {
   if (product(copy.size) == 0) return {};
   const Endpoint from = endpoint_of(copy.from, copy.to, device);
   const Endpoint to = endpoint_of(copy.to, copy.from, device);
-  const auto issue = [copy, from, to, device](Stream& queue_stream) {
+  const bool is_slow = is_slow_to_issue(copy, from, to, device);
+  const auto issue = [copy, from, to, is_slow, device](Stream& queue_stream) {
     CommandStream& stream = CommandStream::from(queue_stream);
     // A buffer over shared virtual memory may be read into the very memory that it uses.
     if (from.address == to.address && from.is_host_memory == to.is_host_memory) return;
     if (is_one_row(copy.size) && from.is_host_memory && !to.is_host_memory)
       device.staging.upload(stream, to.address, copy.from.host_address(), copy.size[0]);
+    else if (is_one_row(copy.size) && is_slow && !from.is_host_memory &&
+             copy.size[0] <= Staging::most_small_bytes)
+      device.staging.download_now(stream, copy.to.host_address(), from.address, copy.size[0]);
     else if (is_one_row(copy.size) && to.is_host_memory && !from.is_host_memory)
       device.staging.download(stream, copy.to.host_address(), from.address, copy.size[0]);
     else
       copy_region(stream, to, from, copy.size, device.limits);
   };
-  return {
-      .placement = is_slow_to_issue(copy, from, to, device) ? Placement::any_thread : Placement::in_enqueue,
-      .issue = issue,
-      .can_be_captured = copy.from.memory && copy.to.memory};
+  return {.placement = is_slow ? Placement::any_thread : Placement::in_enqueue,
+          .issue = issue,
+          .can_be_captured = copy.from.memory && copy.to.memory};
 }
 
 Task prepare_offload_fill(const Fill& fill, const TransferResources& device) {

@@ -38,15 +38,24 @@ static OVERLOAD Texel texel_at(Image image, uint format, uint sampler, IntCoordi
                           nearest_layer(image, LAYER(at)));
 }
 
+/// Another shape would need a copy for the texture units after each write.
+static bool can_fetch(uint format, uint sampler) {
+  return __weft_has_textures() && DIMENSIONS == 2 && !IS_ARRAY && __image_can_fetch(format, sampler);
+}
+
 // Every read is done as float4 or as uint4, and then converted to the built-in's result type.
 static OVERLOAD float4 read_float(Image image, uint format, uint sampler, IntCoordinates at) {
+  if (can_fetch(format, sampler))
+    return __image_fetch(image, format, sampler, convert_float3(POINT(int3, at)).xy);
   return __image_decode_float(format, texel_at(image, format, sampler, at));
 }
 
 static OVERLOAD float4 read_float(Image image, uint format, uint sampler, FloatCoordinates at) {
   const int layer = nearest_layer(image, LAYER(at));
-  if (__weft_has_textures() && __image_has_texture(format, sampler))
+  if (__weft_has_textures() && __image_can_filter(format, sampler))
     return __image_filter(image, format, sampler, DIMENSIONS, IS_ARRAY, POINT(float3, at), layer);
+  if (can_fetch(format, sampler) && !(sampler & CLK_NORMALIZED_COORDS_TRUE))
+    return __image_fetch(image, format, sampler, floor(POINT(float3, at).xy));
   return __image_interpolate(image, format, sampler, DIMENSIONS, POINT(float3, at), layer);
 }
 
@@ -64,11 +73,16 @@ static void store(Image image, uint format, IntCoordinates at, Texel texel) {
   __image_store(image, format, POINT(int3, at) + (int3)(0, 0, LAYER(at)), texel);
 }
 
+// The texture units do not see a kernel's own writes.
+#define read_only_format_bits ~0
+#define read_write_format_bits ~has_textures_flag
+
 // `family` is float or integer. `to_colour` and `from_colour` convert between `Colour` and that family's
 // type.
-#define DEFINE_READ(name, Colour, family, to_colour, access)                                       \
-  OVERLOAD Colour name(access IMAGE image, IntCoordinates at) {                                    \
-    return to_colour(read_##family(descriptor_of(image), format_of(image), CLK_ADDRESS_NONE, at)); \
+#define DEFINE_READ(name, Colour, family, to_colour, access)                                                 \
+  OVERLOAD Colour name(access IMAGE image, IntCoordinates at) {                                              \
+    return to_colour(                                                                                        \
+        read_##family(descriptor_of(image), format_of(image) & access##_format_bits, CLK_ADDRESS_NONE, at)); \
   }
 
 #if IS_SAMPLED

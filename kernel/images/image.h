@@ -33,8 +33,10 @@ PRUNED Texel __image_texel_near(Image image, uint format, uint sampler, int dime
 PRUNED float4 __image_interpolate(Image image, uint format, uint sampler, int dimensions, float3 point,
                                   int layer);
 
-// In textures.cl. Linear filtering by a GPU's texture units.
-PRUNED bool __image_has_texture(uint format, uint sampler);
+// In textures.cl. Reads by a GPU's texture units, each with a test that it applies.
+PRUNED bool __image_can_fetch(uint format, uint sampler);
+PRUNED float4 __image_fetch(Image image, uint format, uint sampler, float2 pixel);
+PRUNED bool __image_can_filter(uint format, uint sampler);
 PRUNED float4 __image_filter(Image image, uint format, uint sampler, int dimensions, bool is_array,
                              float3 point, int layer);
 

@@ -1,7 +1,20 @@
-// Linear filtering by a GPU's texture units. Other reads are faster as plain loads.
-#include "image.h"
+// Reads by a GPU's texture units. They serve linear filtering, and the pixels that cost more to convert than
+// to load.
+#include "format.h"
 
-PRUNED bool __image_has_texture(uint format, uint sampler) {
+PRUNED bool __image_can_fetch(uint format, uint sampler) {
+  return (format & has_textures_flag) != 0 && addressing(sampler) <= CLK_ADDRESS_CLAMP &&
+         channel_count(format) > 1 && channel_type_in(format) != CLK_FLOAT;
+}
+
+/// `pixel` holds whole numbers, since the hardware's rounding of others has no documented accuracy.
+PRUNED float4 __image_fetch(Image image, uint format, uint sampler, float2 pixel) {
+  const ulong handle =
+      image->textures[addressing(sampler) == CLK_ADDRESS_CLAMP_TO_EDGE ? texel_to_edge : texel_with_border];
+  return __image_order_channels(format, __weft_filter_plane(handle, pixel.x + 0.5f, pixel.y + 0.5f));
+}
+
+PRUNED bool __image_can_filter(uint format, uint sampler) {
   return (format & has_textures_flag) != 0 && (sampler & CLK_FILTER_LINEAR) != 0;
 }
 

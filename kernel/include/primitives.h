@@ -97,7 +97,7 @@ PURE bool __weft_has_aligned_pixels(void);
 /// If this is false, the next three functions must not be reached.
 PURE bool __weft_has_textures(void);
 
-// Each returns the channels of a filtered texture, in memory order. `handle` is from an ImageDescriptor.
+// Each returns the channels of a sample from a texture, in memory order. `handle` is from an ImageDescriptor.
 PURE float4 __weft_filter_plane(ulong handle, float x, float y);
 PURE float4 __weft_filter_layer(ulong handle, uint layer, float x, float y);
 PURE float4 __weft_filter_volume(ulong handle, float x, float y, float z);

@@ -5,8 +5,17 @@
 
 WEFT_ABI_BEGIN
 
-/// The ways in which a texture is filtered. The last two take normalised coordinates.
-enum TextureMode { texture_to_edge, texture_with_border, texture_repeated, texture_mirrored, texture_modes };
+/// The ways in which a texture is sampled. All but the first two filter linearly, and the last two take
+/// normalised coordinates.
+enum TextureMode {
+  texel_to_edge,
+  texel_with_border,
+  texture_to_edge,
+  texture_with_border,
+  texture_repeated,
+  texture_mirrored,
+  texture_modes
+};
 
 /// Is set in a packed format if the descriptor's `textures` are valid.
 enum { has_textures_flag = 0x8000 };
@@ -19,9 +28,9 @@ struct ImageDescriptor {
   uint32_t height;  ///< 1 for 1D images and their arrays.
   uint32_t depth;   ///< The number of slices of a 3D image or layers of an array, and otherwise 1.
   uint32_t format;  ///< The result of pack_image_format.
-  uint64_t textures[texture_modes];  ///< A GPU's handles for linear filtering.
+  uint64_t textures[texture_modes];  ///< A GPU's handles.
 };
-WEFT_ABI_SIZE(ImageDescriptor, 72);
+WEFT_ABI_SIZE(ImageDescriptor, 88);
 
 static inline uint32_t pack_image_format(uint32_t channel_order, uint32_t channel_type) {
   return channel_order << 16 | channel_type;

@@ -55,6 +55,25 @@ enum class Tile : uint8_t {
   wide,  ///< One long row, so that a loop down the columns of a matrix reads memory in long runs.
 };
 
+/// Lets a GPU's compiler give each thread the work of several work-groups, since the launch has plenty.
+struct FusionOffer {
+  uint32_t most = 1;                 ///< The most groups for a thread.
+  std::array<bool, 3> dimensions{};  ///< Those along which there are enough groups.
+  uint32_t local_bytes = 0;          ///< Of one group, as a multiple of memory_alignment.
+
+  bool operator==(const FusionOffer&) const = default;
+  WEFT_FIELDS(most, dimensions, local_bytes)
+};
+
+/// A box of n groups along `dimension` is launched as n / count blocks that each run `count` groups, and then
+/// n % count blocks that run one. Each block has the local memory of `count` groups.
+struct GroupFusion {
+  uint32_t count = 1;
+  uint32_t dimension = 0;
+
+  WEFT_FIELDS(count, dimension)
+};
+
 /// The facts that hold in every launch that a variant serves. The default values promise nothing.
 struct Specialization {
   std::array<uint32_t, 3> local_size{};  ///< Zeros if the variant serves any local size.
@@ -75,6 +94,7 @@ struct Specialization {
   bool padded = false;
   /// The rearrangements that the launch permits. If the compiler advises one of them, it generates no code.
   Rearrangements permitted = {};
+  FusionOffer fusion = {};
   /// Pointer arguments whose memory the kernel cannot reach through any other argument.
   std::vector<uint32_t> disjoint_arguments;
   // The next two are only hints.
@@ -87,8 +107,8 @@ struct Specialization {
 
   bool operator==(const Specialization&) const = default;
   WEFT_FIELDS(local_size, uniform_groups, zero_offset, small_ids, small_buffers, merged_size,
-              aligned_pointers, sub_group_size, lane_dimension, tile, padded, permitted, disjoint_arguments,
-              large_arguments, exceeds_cache, known_arguments, checked)
+              aligned_pointers, sub_group_size, lane_dimension, tile, padded, permitted, fusion,
+              disjoint_arguments, large_arguments, exceeds_cache, known_arguments, checked)
 };
 
 /// Returns the facts that hold in most launches: uniform groups, no offset, and disjoint buffers.
@@ -132,6 +152,7 @@ struct NativeCode {
   std::string assembly;  ///< Set if the request had `wants_assembly`.
   std::vector<Remark> remarks;  ///< Set if the request had `wants_remarks`.
   uint32_t gang_width = 1;
+  GroupFusion fusion = {};
   bool may_wait = false;     ///< The kernel has a loop that may wait for another work-item or for the host.
   uint64_t stack_bytes = 0;  ///< Only for spilled registers, since private variables live in scratch memory.
   uint64_t scratch_fixed_bytes = 0;
@@ -160,9 +181,9 @@ struct NativeCode {
     return scratch_fixed_bytes + scratch_bytes_per_gang * gangs_per_row * local_size[1] * local_size[2];
   }
 
-  WEFT_FIELDS(library, entry, assembly, remarks, gang_width, may_wait, stack_bytes, scratch_fixed_bytes,
-              scratch_bytes_per_gang, arguments_worth_knowing, filtered_images, advice, rivals,
-              most_instructions, transformations, flushes_denormals, has_debug_info, check_sites,
+  WEFT_FIELDS(library, entry, assembly, remarks, gang_width, fusion, may_wait, stack_bytes,
+              scratch_fixed_bytes, scratch_bytes_per_gang, arguments_worth_knowing, filtered_images, advice,
+              rivals, most_instructions, transformations, flushes_denormals, has_debug_info, check_sites,
               checked_objects)
 };
 

@@ -146,6 +146,7 @@ void apply_standard_option(const std::string& word, BuildOptions& options) {
   if (version == std::end(language_versions)) return apply_switch(word, compiling, options);
   options.language_version = version->version;
   options.language_for_clang = version->for_clang;
+  options.has_chosen_language = true;
   options.is_cpp = word.starts_with("-cl-std=CLC++");
 }
 

@@ -21,6 +21,7 @@ struct BuildOptions {
   std::vector<std::string> include_folders;
   uint32_t language_version = 120;  ///< The value of __OPENCL_C_VERSION__.
   std::string language_for_clang = "-cl-std=CL1.2";
+  bool has_chosen_language = false;
   bool is_cpp = false;  ///< C++ for OpenCL, based on `language_version`.
   bool opt_disable = false;
   bool debug = false;
@@ -35,9 +36,9 @@ struct BuildOptions {
   bool create_library = false;
   bool enable_link_options = false;
 
-  WEFT_FIELDS(clang_arguments, include_folders, language_version, language_for_clang, is_cpp, opt_disable,
-              debug, relaxed_math, exact_roots, flushes_denormals, uniform_groups, argument_info, is_strict,
-              lists_resources, max_registers, create_library, enable_link_options)
+  WEFT_FIELDS(clang_arguments, include_folders, language_version, language_for_clang, has_chosen_language,
+              is_cpp, opt_disable, debug, relaxed_math, exact_roots, flushes_denormals, uniform_groups,
+              argument_info, is_strict, lists_resources, max_registers, create_library, enable_link_options)
 };
 
 /// Both throw InvalidOptions. White space separates options, unless it is in quotes or follows a backslash.

@@ -49,6 +49,7 @@ constexpr LanguageName extensions[] = {
     {"cl_khr_subgroups"},
     {"cl_khr_work_group_uniform_arithmetic"},
     {"cl_nv_compiler_options", {nvidia_dialect}},
+    {"cl_nv_device_attribute_query", {nvidia_dialect}},
     {"cl_nv_pragma_unroll", {nvidia_dialect}},
 };
 

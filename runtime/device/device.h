@@ -14,6 +14,8 @@ namespace weft {
 struct DeviceProperties {
   cl_device_type type = CL_DEVICE_TYPE_CPU;
   std::string name;
+  /// Programs choose their code for a GPU by its maker's name. Null for Weft's own name.
+  const char* vendor = nullptr;
   cl_uint vendor_id = 0;
   std::array<uint8_t, 16> uuid{};                    ///< Zeros if the hardware has none.
   cl_device_pci_bus_info_khr pci_address{};          ///< Only with Feature::pci_address.
@@ -32,7 +34,8 @@ struct DeviceProperties {
   // Facts about a launch that give this device better code. Any other would only make more variants.
   bool specializes_on_buffer_sizes = false;
   bool specializes_on_alignment = false;
-  bool takes_advice = false;  ///< Its compiler may advise a Rearrangement.
+  uint64_t resident_items = 0;  ///< The work-items that a GPU runs at once. Zero if it cannot fuse groups.
+  bool takes_advice = false;    ///< Its compiler may advise a Rearrangement.
 };
 
 /// One variant of a kernel, ready to run on the device that loaded it and on its sub-devices.

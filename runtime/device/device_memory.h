@@ -47,7 +47,9 @@ class DeviceMemory {
   /// move to whichever accesses them. Null if the device has none, or too little.
   virtual std::unique_ptr<Block> allocate_managed(size_t size) = 0;
   /// Returns a texture for an image in this memory. Null if its format or size has none, or memory is short.
-  virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, Texture::Shape shape) = 0;
+  /// `descriptor` is the address of the kernels' copy of `image`, whose handles `refresh` may replace.
+  virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, uintptr_t descriptor,
+                                                  Texture::Shape shape) = 0;
 
   // Blocking copies, which are not ordered with any queue's commands.
   virtual void upload(uintptr_t to, const void* from, size_t size) = 0;

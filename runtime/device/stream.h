@@ -27,6 +27,8 @@ class Stream {
   virtual ~Stream() = default;
   /// A marker after all the commands issued so far.
   virtual std::unique_ptr<Marker> record_marker(bool timed) = 0;
+  /// Holds later commands back until the device reaches a marker of another of its streams. Does not block.
+  virtual void follow(const std::shared_ptr<Marker>& marker) = 0;
   /// Blocks until all the commands issued so far have finished. It is cheaper than waiting for a new marker.
   virtual void drain() = 0;
 };

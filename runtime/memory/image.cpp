@@ -39,11 +39,11 @@ Texture* Image::texture_in(DeviceMemory& memory) {
   using enum Texture::Shape;
   ImageDescriptor descriptor = descriptor_for(memory);
   // The host can write an image that does not migrate at any time.
-  std::unique_ptr<Texture> texture = migrates()
-                                         ? memory.create_texture(descriptor, shape_.is_array()     ? layers
-                                                                             : shape_.has_slices() ? volume
-                                                                                                   : plane)
-                                         : nullptr;
+  std::unique_ptr<Texture> texture = migrates() ? memory.create_texture(descriptor, address,
+                                                                        shape_.is_array()     ? layers
+                                                                        : shape_.has_slices() ? volume
+                                                                                              : plane)
+                                                : nullptr;
   if (texture) {
     descriptor.format |= has_textures_flag;
     std::ranges::copy(texture->handles, descriptor.textures);

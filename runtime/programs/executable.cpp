@@ -73,6 +73,7 @@ void Executable::choose_variant(Launch& launch, size_t kernel, const Device& dev
   Variants& variants = kernels_[kernel];
   for (Grouping grouping = grouping_of(signature);;) {
     launch.range = arrange(signature, grouping, range, device, facts);
+    facts.fusion = offer_fusion(launch, facts, device.properties());
     if (variants.is_empty()) speculate_on_other_kernels(kernel, range, facts);
     launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
     // A work-item that spins may be waiting for another of its group, so the groups matter after all.
@@ -93,8 +94,8 @@ void Executable::speculate_on_other_kernels(size_t kernel, const NDRange& range,
     const size_t other = (kernel + i) % kernels_.size();
     if (kernels_[other].awaits_first_launch() && can_be_guessed(signature_of(other))) others.push_back(other);
   }
-  if (others.empty() || !facts.large_arguments.empty() || !binary_->variants.empty() ||
-      source_of(signature_of(kernel).name).find(facts))
+  if (others.empty() || !facts.large_arguments.empty() || facts.fusion.most > 1 ||
+      !binary_->variants.empty() || source_of(signature_of(kernel).name).find(facts))
     return;
 
   for (const size_t other : others) {

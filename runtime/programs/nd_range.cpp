@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "runtime/programs/background.h"
+
 namespace weft {
 namespace {
 
@@ -134,8 +136,8 @@ NDRange arrange(const KernelSignature& kernel, Grouping grouping, const NDRange&
     range.local = tile_size(facts.tile, range.global, device.properties());
     facts.padded = range.is_padded = !range.is_uniform();
   } else if (is_free && !is_required) {
-    range.local =
-        device.choose_local_size(range, kernel.needs_uniform_groups && grouping == Grouping::observed);
+    // A smaller last group would be legal since OpenCL 2.0, but kernels compute ids from get_local_size.
+    range.local = device.choose_local_size(range, /*must_divide=*/grouping == Grouping::observed);
   }
 
   facts.uniform_groups = range.is_uniform();
@@ -180,6 +182,27 @@ LaunchRecord record_for_box(const NDRange& range, unsigned box) {
     record.box_groups[i] = is_short ? short_groups : whole;
   }
   return record;
+}
+
+FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, const DeviceProperties& device) {
+  constexpr size_t most_groups = 4;
+  constexpr size_t most_local_bytes_per_item = 48;  // More would keep fewer threads resident.
+  // Tests set WEFT_HOT_MS to zero, to reach with small launches what large ones get.
+  const bool is_eager = waits_for_every_variant();
+  const NDRange& range = launch.range;
+  if (device.resident_items == 0 || !facts.small_ids ||
+      (!is_eager && item_count(range) < static_cast<double>(2 * most_groups * device.resident_items)))
+    return {};
+  FusionOffer offer{.local_bytes = static_cast<uint32_t>(round_up(launch.local_bytes, memory_alignment))};
+  size_t longest = 0;
+  for (size_t i = 0; i < 3; ++i) {
+    const size_t groups = range.global[i] / range.local[i];
+    offer.dimensions[i] = groups >= (is_eager ? 2 : 4 * most_groups);
+    longest = std::max(longest, groups);
+  }
+  const size_t room = most_local_bytes_per_item * product(range.local) / std::max(offer.local_bytes, 1U);
+  offer.most = std::bit_floor(std::min({most_groups, longest, room}));
+  return offer.most > 1 ? offer : FusionOffer{};
 }
 
 }  // namespace weft

@@ -46,6 +46,9 @@ void for_each_box(const NDRange& range, const Visit& visit) {
   }
 }
 
+/// Returns how far the compiler may fuse the work-groups of an arranged launch.
+FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, const DeviceProperties& device);
+
 /// The number of work-items, as a double because it can overflow a size_t.
 inline double item_count(const NDRange& range) {
   return static_cast<double>(range.global[0]) * static_cast<double>(range.global[1]) *

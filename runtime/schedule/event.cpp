@@ -148,15 +148,28 @@ bool Event::set_user_status(cl_int status) {
   return true;
 }
 
+bool Event::follows_on_device(const Event& earlier) const {
+  if (!streamed_ || !earlier.streamed_) return false;
+  if (queue_ == earlier.queue_) return true;
+  // The times of two streams agree only roughly, so a profiled command could seem to start too early. In an
+  // out-of-order queue, the wait would hold up independent commands.
+  return &queue_->device() == &earlier.queue_->device() && !profiled_ && queue_->is_in_order();
+}
+
 void Event::depend_on(Event& earlier, bool inherit_failure) {
   const std::scoped_lock lock(earlier.mutex_);
-  if (earlier.has_ended() || (follows_in_stream(earlier) && earlier.ticket_ != 0)) {
+  const bool is_on_device = follows_on_device(earlier);
+  if (is_on_device && queue_ != earlier.queue_ && !earlier.has_ended()) {
+    in_other_streams_.emplace_back(earlier);
+    earlier.dependants_.push_back({.event = this, .only_ends_later = true});
+  }
+  if (earlier.has_ended() || (is_on_device && earlier.ticket_ != 0)) {
     if (inherit_failure && (earlier.status_ < 0 || earlier.must_fail_)) must_fail_ = true;
     return;
   }
   earlier.dependants_.push_back({this, inherit_failure});
   ++blockers_;
-  if (!follows_in_stream(earlier)) earlier.mark_awaited();
+  if (!is_on_device) earlier.mark_awaited();
 }
 
 template <class Work>
@@ -189,6 +202,8 @@ void Event::run() {
 /// in order.
 void Event::issue() {
   InFlight& in_flight = *queue_->in_flight_;
+  for (const Ref<Event>& earlier : in_other_streams_)
+    if (!in_flight.follow(*earlier)) must_fail_ = true;
   std::unique_ptr<Stream::Marker> start;
   const cl_int status = attempt([&] {
     if (profiled_) {
@@ -205,7 +220,9 @@ void Event::issue() {
 }
 
 void Event::release_followers(uint64_t ticket, cl_int status) {
-  const auto follows = [&](const Dependant& later) { return later.event->follows_in_stream(*this); };
+  const auto follows = [&](const Dependant& later) {
+    return !later.only_ends_later && later.event->follows_on_device(*this);
+  };
   std::unique_lock lock(mutex_);
   ticket_ = ticket;
   if (is_awaited_) queue_->in_flight_->expedite(ticket);
@@ -238,9 +255,12 @@ void Event::end(cl_int status) {
 }
 
 void Event::release(const std::list<Dependant>& dependants, cl_int status) {
-  for (const auto& [event, inherits_failure] : dependants) {
+  for (const auto& [event, inherits_failure, only_ends_later] : dependants) {
     if (status < 0 && inherits_failure) event->must_fail_ = true;
-    if (event->unblock()) event->queue_->make_ready(*event);
+    if (only_ends_later)
+      event->queue_->in_flight_->resume();
+    else if (event->unblock())
+      event->queue_->make_ready(*event);
   }
 }
 

@@ -67,8 +67,10 @@ class Event : public Object {
 
   struct Dependant {
     Ref<Event> event;
-    bool inherits_failure;  ///< True if it has this event in its wait list, and false if it only follows it
-                            ///< in a queue.
+    /// True if it has this event in its wait list, and false if it only follows it in a queue.
+    bool inherits_failure = false;
+    /// It is no longer blocked by this event, and waits for it only in order to end later.
+    bool only_ends_later = false;
   };
 
   struct PendingCallback {
@@ -85,11 +87,9 @@ class Event : public Object {
     status_seen = 4,     ///< The application has read the final status, or a callback will get it.
   };
 
-  /// True if both commands go into the same stream. This one then need only wait until the earlier one has
-  /// been issued, not until it has ended.
-  bool follows_in_stream(const Event& earlier) const {
-    return streamed_ && earlier.streamed_ && queue_ == earlier.queue_;
-  }
+  /// True if the device itself keeps the commands in order. This one then need only wait until the earlier
+  /// one has been issued, not until it has ended.
+  bool follows_on_device(const Event& earlier) const;
   void depend_on(Event& earlier, bool inherit_failure);
   /// Counts down `blockers_`. Returns true if the command is now ready.
   bool unblock() { return --blockers_ == 0; }
@@ -111,7 +111,7 @@ class Event : public Object {
   /// due.
   void advance(cl_int status);
   static void release(const std::list<Dependant>& dependants, cl_int status);
-  /// Once this command is in the stream, releases the dependants that go into the same stream.
+  /// Once this command is in the stream, releases the dependants that follow it on the device.
   void release_followers(uint64_t ticket, cl_int status);
   /// Has the command ended as soon as the device finishes it. `mutex_` must be held.
   void mark_awaited();
@@ -131,6 +131,8 @@ class Event : public Object {
   std::atomic<bool> must_fail_ = false;  ///< An event in its wait list has failed, or it could not be issued.
   std::atomic<uint64_t> ticket_ = 0;     ///< See InFlight. Zero until the command has been issued.
   std::atomic<cl_int> status_;
+  /// The commands of other queues that it follows on the device. InFlight takes them when it is issued.
+  std::vector<Ref<Event>> in_other_streams_;
   // The event's links in its queue's ReadyList.
   Ref<Event> next_ready_;
   Ref<Event>* ready_link_ = nullptr;  ///< The link that points here. Null if it is not in the list.

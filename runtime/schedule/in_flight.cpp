@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/schedule/queue.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -19,7 +20,10 @@ bool succeeds(const Work& work) try {
 
 std::optional<uint64_t> InFlight::add(Event& event, cl_int status, std::unique_ptr<Stream::Marker> start,
                                       bool wants_marker) {
-  Entry entry{.event = event, .status = status, .start = std::move(start)};
+  Entry entry{.event = event,
+              .status = status,
+              .start = std::move(start),
+              .in_other_streams = std::move(event.in_other_streams_)};
   Lock lock(mutex_);
   // An error is ignored here: if the device has failed, the next wait for the stream reports that.
   if (wants_marker || entry.start)
@@ -51,9 +55,36 @@ bool InFlight::join(uint64_t ticket, Task& task) {
 
 bool InFlight::wait_for(std::optional<uint64_t> ticket) {
   Lock lock(mutex_);
-  if (ticket.value_or(issued_) <= finished_) return false;
-  advance_to(lock, ticket.value_or(issued_), Waiter::application);
+  const uint64_t goal = ticket.value_or(issued_);
+  if (goal <= finished_) return false;
+  advance_to(lock, goal, Waiter::application);
+  // The pool would end these too, but later.
+  while (Ref<Event> earlier = holding_back(goal)) {
+    lock.unlock();
+    std::exchange(earlier, {})->wait();
+    lock.lock();
+  }
   return true;
+}
+
+bool InFlight::follow(const Event& earlier) {
+  return succeeds([&] {
+    if (const auto marker = earlier.queue_->in_flight_->marker_after(earlier.ticket_))
+      stream_->follow(marker);
+  });
+}
+
+/// Returns null if the command with this ticket has finished.
+std::shared_ptr<Stream::Marker> InFlight::marker_after(uint64_t ticket) {
+  const std::scoped_lock lock(mutex_);
+  if (ticket <= finished_) return nullptr;
+  const Entry& entry = entries_[static_cast<size_t>(ticket - entries_.front().ticket)];
+  return entry.end ? entry.end : stream_->record_marker(/*timed=*/false);
+}
+
+void InFlight::resume() {
+  Lock lock(mutex_);
+  if (retiring_thread_ == std::thread::id()) end_finished(lock);  // Or else that thread looks again.
 }
 
 void InFlight::expedite(uint64_t ticket) {
@@ -127,11 +158,20 @@ bool InFlight::advance_to(Lock& lock, uint64_t ticket, Waiter waiter) {
   return true;
 }
 
+/// Returns a command of another stream that must end before the first entry can, if that is up to `ticket`.
+Ref<Event> InFlight::holding_back(uint64_t ticket) const {
+  if (entries_.empty() || entries_.front().ticket > ticket) return {};
+  for (const Ref<Event>& earlier : entries_.front().in_other_streams)
+    if (!earlier->has_ended()) return earlier;
+  return {};
+}
+
 void InFlight::end_finished(Lock& lock) {
   // The same thread may enter again, when a callback waits for a later command.
   if (retiring_thread_ != std::thread::id() && retiring_thread_ != std::this_thread::get_id()) return;
   const std::thread::id outer = std::exchange(retiring_thread_, std::this_thread::get_id());
-  while (!entries_.empty() && entries_.front().ticket <= finished_) {
+  Ref<Event> earlier;
+  while (!entries_.empty() && entries_.front().ticket <= finished_ && !(earlier = holding_back(finished_))) {
     Entry entry = std::move(entries_.front());
     entries_.pop_front();
     lock.unlock();
@@ -139,6 +179,11 @@ void InFlight::end_finished(Lock& lock) {
     lock.lock();
   }
   retiring_thread_ = outer;
+  if (!earlier) return;
+  lock.unlock();
+  earlier->queue_->in_flight_->expedite(earlier->ticket_);  // Its end resumes this queue.
+  earlier = {};
+  lock.lock();
 }
 
 void InFlight::end(Entry entry) {
@@ -157,6 +202,9 @@ void InFlight::end(Entry entry) {
     }
   }
   entry.joined.clear();
+  for (const Ref<Event>& earlier : std::exchange(entry.in_other_streams, {}))
+    if (earlier->status_ < 0 && entry.status >= 0)
+      entry.status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   entry.event->end(entry.status);
 }
 

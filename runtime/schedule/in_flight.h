@@ -13,7 +13,8 @@ namespace weft {
 ///
 /// Markers cost time, so a command gets one only if it is profiled or the application has its event. Commands
 /// are ended in order, by a thread that waits for one, or else by the thread pool: at once if something
-/// depends on them, and otherwise within a few of the pool's ticks.
+/// depends on them, and otherwise within a few of the pool's ticks. A command that follows one in another
+/// stream is not ended before that one.
 class InFlight : public std::enable_shared_from_this<InFlight> {
  public:
   explicit InFlight(std::unique_ptr<Stream> stream) : stream_(std::move(stream)) {}
@@ -33,6 +34,10 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
   bool wait_for(std::optional<uint64_t> ticket);
   /// Has the thread pool end the commands up to this one as soon as it can.
   void expedite(uint64_t ticket);
+  /// Has the stream wait for a command that was issued to another stream. Returns false if the device fails.
+  bool follow(const Event& earlier);
+  /// Ends the finished commands that were held back by a command of another stream.
+  void resume();
   /// Destroys the stream, which must be idle. The thread pool may keep this object alive for one more tick.
   void close();
 
@@ -44,6 +49,7 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
     std::unique_ptr<Stream::Marker> start;
     std::shared_ptr<Stream::Marker> end;
     std::vector<Task> joined;  ///< Launches added by `join`, kept so that their code and memory stay alive.
+    std::vector<Ref<Event>> in_other_streams;  ///< See Event.
   };
   enum class Waiter : uint8_t { application, pool, poll };
   using Lock = std::unique_lock<std::mutex>;
@@ -51,6 +57,8 @@ class InFlight : public std::enable_shared_from_this<InFlight> {
   bool end_urgent();
   void poll();
   bool advance_to(Lock& lock, uint64_t ticket, Waiter waiter);
+  std::shared_ptr<Stream::Marker> marker_after(uint64_t ticket);
+  Ref<Event> holding_back(uint64_t ticket) const;
   void end_finished(Lock& lock);
   void end(Entry entry);
 

@@ -46,6 +46,7 @@ class Queue : public Object {
 
  private:
   friend class Event;
+  friend class InFlight;
 
   /// The commands that are ready, which the thread pool runs one at a time. It is a separate object so that
   /// the pool can keep it alive without keeping the queue alive.

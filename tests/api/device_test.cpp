@@ -153,7 +153,7 @@ TEST_P(Devices, HaveNamesThatKnownApplicationsAccept) {
   // release.
   EXPECT_THAT(text(CL_DRIVER_VERSION), MatchesPattern("[0-9.]+\\+[0-9a-f]{16}"));
   // hashcat chooses driver workarounds by the vendor's name, so that must not be another vendor's.
-  EXPECT_THAT(text(CL_DEVICE_VENDOR), HasSubstr("Weft"));
+  EXPECT_THAT(text(CL_DEVICE_VENDOR), HasSubstr(is_nvidia() ? "NVIDIA" : "Weft"));
 
   // darktable rejects a device whose version string contains any of these words.
   std::string version = text(CL_DEVICE_VERSION);

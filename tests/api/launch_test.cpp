@@ -87,6 +87,17 @@ TEST_P(Launches, NeedUniformGroupsUnlessTheLanguageAllowsOthers) {
   }
 }
 
+TEST_P(Launches, ChooseALocalSizeThatDividesEvenWhereTheLanguageAllowsOthers) {
+  const Kernel kernel = kernel_of(
+      "kernel void k(global int* x) { x[get_group_id(0) * get_local_size(0) + get_local_id(0)] += 1; }",
+      "-cl-std=CL3.0");
+  for (const size_t count : {67, 1031, 3 * 4099}) {
+    const Memory visits = buffer_of(std::vector<int>(count));
+    run(kernel, {{count}}, visits);
+    EXPECT_EQ(std::ranges::count(read<int>(visits), 1), count);
+  }
+}
+
 TEST_P(Launches, EnforceReqdWorkGroupSize) {
   const Kernel kernel = visit_counter("", "__attribute__((reqd_work_group_size(4, 2, 1)))");
   expect_each_item_once(kernel, {{8, 4}, {4, 2}});

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <numeric>
 
 #include "fixture.h"
 
@@ -164,6 +165,29 @@ TEST_P(Queues, CommandsRunWithoutAWaitAfterTheirObjectsAreReleased) {
   complete(gate);
   ASSERT_TRUE(eventually([&] { return status_now(done) == CL_COMPLETE; }));
   EXPECT_EQ(std::ranges::count(host, 7), std::ssize(host));
+}
+
+TEST_P(Queues, ACommandRunsAndEndsAfterThoseOfOtherQueuesThatItWaitsFor) {
+  constexpr size_t count = 1 << 18, length = 600;
+  const std::array queues = {new_queue(), new_queue(), new_queue()};
+  const std::array buffers = {buffer<int>(count), buffer<int>(count)};
+  constexpr size_t bytes = count * sizeof(int);
+  const Memory log = buffer<int>(length);
+  std::vector<int> turns(length);
+  std::iota(turns.begin(), turns.end(), 0);
+  std::vector<Event> events(2 * length);
+  // Each turn fills a large buffer in one queue, and copies the last element in another.
+  for (size_t turn = 0; turn < length; ++turn) {
+    const Memory& data = buffers[turn % 2];
+    check(clEnqueueFillBuffer(queues[turn % 3], data, &turns[turn], sizeof(int), 0, bytes, turn > 0 ? 1 : 0,
+                              turn > 0 ? events[2 * turn - 1].address() : nullptr, events[2 * turn].out()));
+    check(clEnqueueCopyBuffer(queues[(turn + 2) % 3], data, log, bytes - sizeof(int), turn * sizeof(int),
+                              sizeof(int), 1, events[2 * turn].address(), events[2 * turn + 1].out()));
+    if (turn % 50 != 49) continue;
+    ASSERT_EQ(wait(events[2 * turn + 1]), CL_COMPLETE);
+    for (size_t i = 2 * turn; i > 2 * turn - 98; --i) ASSERT_EQ(status_now(events[i]), CL_COMPLETE) << i;
+  }
+  EXPECT_EQ(read<int>(log), turns);
 }
 
 TEST_P(Queues, ALongChainAcrossTwoQueuesKeepsItsOrder) {

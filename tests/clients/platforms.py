@@ -28,6 +28,14 @@ class Session:
         self.environment = os.environ | dict.fromkeys(PRIVATE_FOLDERS, str(folder)) | environment
         self.environment["PYTHONPATH"] = str(UNPACKED / "usr/lib/python3/dist-packages")
 
+    def build(self, source, compiler, *options):
+        """Compiles a program unless it is up to date, and returns its path."""
+        program = BUILD / "clients/programs" / source.stem
+        if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
+            program.parent.mkdir(exist_ok=True)
+            subprocess.run([compiler, source, *options, "-o", program], check=True)
+        return program
+
     def run(self, *command, **environment):
         """Runs a command. Returns whether it succeeded, and its output."""
         done = subprocess.run(

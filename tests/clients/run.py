@@ -1,4 +1,4 @@
-"""Runs Debian's OpenCL applications, unmodified, on Weft, and counts their tests. docs/clients.md has the results."""
+"""Runs other people's OpenCL programs, unmodified, on Weft, and counts their tests. docs/clients.md has the results."""
 
 import argparse
 import json
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import darktable
 import ffmpeg
+import forge
 import hashcat
 import suites
 from platforms import BUILD, Peer, Weft
@@ -21,6 +22,14 @@ CLIENTS = {
     "opencv": suites.opencv,
     "ffmpeg": ffmpeg.parts,
     "darktable": darktable.parts,
+    "viennacl": suites.viennacl,
+    "boost": suites.boost,
+    "pyopencl-new": forge.pyopencl,
+    "silx": forge.silx,
+    "pyfai": forge.pyfai,
+    "loopy": forge.loopy,
+    "openmm": forge.openmm,
+    "sycl": forge.sycl,
 }
 
 
@@ -48,7 +57,7 @@ def run_client(platform, client, options):
     for _, verdict, count in tests:
         counts[verdict] += count
     cells = "".join(f"{counts[verdict]:>9}" for verdict in ("passed", "failed", "skipped"))
-    print(f"{client:12}{platform.name:8}{cells}", flush=True)
+    print(f"{client:14}{platform.name:6}{cells}", flush=True)
     return {name: verdict for name, verdict, count in tests if count > 0}
 
 
@@ -72,7 +81,7 @@ def main():
             f"{client}: {name} {ours.get(name, 'did not run')}"
             for name in ours | theirs
             if (ours.get(name) == "failed" and theirs.get(name) != "failed" and name not in suites.EXCUSED)
-            or (client == "pyopencl" and theirs.get(name) == "passed" and ours.get(name) != "passed")
+            or (client != "clblast" and theirs.get(name) == "passed" and ours.get(name) != "passed")
         ]
         if "passed" not in ours.values():
             faults.append(f"{client}: no test passed")

@@ -1,7 +1,6 @@
-"""The clients that run as separate test programs: PyOpenCL, CLBlast and OpenCV."""
+"""The clients from Debian that run as test programs: PyOpenCL, CLBlast, OpenCV, ViennaCL and Boost.Compute."""
 
 import re
-import shutil
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -16,12 +15,13 @@ PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
 EXCUSED = {f"{routine} (failed)" for routine in ("iHAMAX", "HAXPYBATCHED", "HGEMMBATCHED")}
 
 
-def run_pytest(file, session):
-    shutil.copytree(PYOPENCL_TESTS, session.folder / "tests")
+def run_pytest(python, path, session, **settings):
+    file = path.name
     if file == "test_enqueue_copy.py":
         session.work = "transfer"
     report = session.folder / "report.xml"
-    session.run(PYTHON, "-m", "pytest", "-q", f"--junit-xml={report}", f"tests/{file}", PYOPENCL_TEST="0")
+    options = ["-q", "-p", "no:cacheprovider", f"--junit-xml={report}"]
+    session.run(python, "-B", "-m", "pytest", *options, path, PYOPENCL_TEST="0", **settings)
     if not report.exists():
         return verdict(file, False)
     tests = []
@@ -34,7 +34,27 @@ def run_pytest(file, session):
 
 
 def pyopencl():
-    return {file.stem: partial(run_pytest, file.name) for file in sorted(PYOPENCL_TESTS.glob("test_*.py"))}
+    return {file.stem: partial(run_pytest, PYTHON, file) for file in sorted(PYOPENCL_TESTS.glob("test_*.py"))}
+
+
+def run_cases(command, session, **settings):
+    """Runs a client of our own, which prints `passed NAME` or `failed NAME` for each case."""
+    succeeded, output = session.run(*command, **settings)
+    cases = [(name, outcome, 1) for outcome, name in re.findall(r"(?m)^(passed|failed) (.+)$", output)]
+    return cases if succeeded else cases + verdict("the end", False)
+
+
+def run_library_client(name, session):
+    source = Path(__file__).with_name(f"{name}_client.cpp")
+    return run_cases([session.build(source, "c++", "-std=c++17", "-w", "-lOpenCL")], session)
+
+
+def viennacl():
+    return {"all": partial(run_library_client, "viennacl")}
+
+
+def boost():
+    return {"all": partial(run_library_client, "boost")}
 
 
 def run_clblast(program, session):

@@ -152,6 +152,9 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
          expand_id_queries(f, o.specialization.small_ids, o.specialization.sub_group_size);
        }},
       {"mark_read_only_loads", mark_read_only_loads},
+      {"hoist_read_only_loads", hoist_read_only_loads},
+      {"fuse_groups",
+       [&](Function& f) { fuse_groups(f, {2, {true, true, true}, 384}, {.local_bytes = 128}, optimizer); }},
       {"lower_nvptx_atomics", [](Function& f) { lower_nvptx_atomics(f, 90); }},
       {"lower_nvptx_division", lower_nvptx_division},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},

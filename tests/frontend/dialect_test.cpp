@@ -73,10 +73,15 @@ TEST_P(Dialect, AWiderScalarIsConvertedForAVector) {
 TEST_P(Dialect, APlainPointerMayPointAnywhere) {
   expect_accepted("void bump(int* p) { atomic_add(p, 2); ++*p; }",
                   "local int x; x = 4; bump(&x); bump(out); *out *= x;", 21);
-  expect_accepted(
-      "",
-      "int own = 5, ndrange_t = 1; int* p = *out ? out : &own; *out = *p * ndrange_t + __OPENCL_C_VERSION__;",
-      125);
+  expect_accepted("",
+                  "int own = 5, ndrange_t = 1; int* p = &own; if (*out) p = out; *out = *p * ndrange_t + "
+                  "__OPENCL_C_VERSION__;",
+                  125);
+}
+
+TEST_P(Dialect, AProgramThatChoosesNoVersionMayUseNewerFunctions) {
+  expect_accepted("", "*out = ctz(8 + (int)get_global_linear_id());", 3);
+  EXPECT_THAT(failure_log(kernel_storing("ctz(8)"), "-cl-std=CL1.2"), HasSubstr("ctz"));
 }
 
 TEST_P(Dialect, ALenientProgramStillNeedsUniformGroups) {

@@ -57,7 +57,8 @@ TEST_P(Source, EachExtensionAndFeatureOfTheLanguageHasItsMacro) {
                                                      "cl_khr_priority_hints",
                                                      "cl_khr_spirv_queries",
                                                      "cl_khr_suggested_local_work_size",
-                                                     "cl_khr_throttle_hints"};
+                                                     "cl_khr_throttle_hints",
+                                                     "cl_khr_pci_bus_info"};
   std::string source;
   const auto require = [&](const std::string& name) {
     source += "#if " + name + " != 1\n#error " + name + "\n#endif\n";

@@ -89,8 +89,12 @@ struct Program {
   }
 };
 
-/// Generates the program for `seed`. With `for_spirv`, it avoids what llvm-spirv 15 cannot translate. Defined
-/// in write/kernel.cpp.
-Program generate(uint64_t seed, int launch_count, bool for_spirv);
+struct Audience {
+  bool for_spirv = false;  ///< Avoids what llvm-spirv 15 cannot translate.
+  bool for_gpu = false;    ///< Avoids what only the CPU device allows.
+};
+
+/// Generates the program for `seed`. Defined in write/kernel.cpp.
+Program generate(uint64_t seed, int launch_count, Audience audience);
 
 }  // namespace weft::generator

@@ -32,7 +32,7 @@ foreach(name IN ITEMS api arrangements binaries builtins cuda event_graphs exten
     test_on_gpu(${name})
   endif()
 endforeach()
-test_on_fake_gpu(api "NvidiaGpus.*:*Transfers.*/gpu*:*StartAsZeros/gpu*:Events.Profiles*/gpu*:Events.EachCallback*/gpu*-*.AMappingShows*")
+test_on_fake_gpu(api "NvidiaGpus.*:*Transfers.*/gpu*:*StartAsZeros/gpu*:Events.Profiles*/gpu*:Events.EachCallback*/gpu*:Queues.*OtherQueues*/gpu*-*.AMappingShows*")
 test_on_fake_gpu(binaries "*IsRefused*/gpu*")
 test_on_fake_gpu(cuda "CpuAndGpu.*:NvidiaDialect.Queries*:NvidiaDialect.TheVerbose*:GpuLaunches.ThatShareAnEvent*")
 test_on_fake_gpu(event_graphs "*/gpu*")

@@ -400,6 +400,10 @@ Result cuEventRecord(Event event, Stream stream) {
     return submit(stream, [time = event->time] { *time = weft::now(); });
   });
 }
+Result cuStreamWaitEvent(Stream stream, Event event, unsigned) {
+  return in_context(
+      [&] { return submit(stream, [queue = event->queue, end = event->position] { queue->run_to(end); }); });
+}
 Result cuEventQuery(Event event) {
   return in_context([&] { return query(*event->queue, event->position); });
 }

@@ -42,6 +42,24 @@ TEST_P(GpuLaunches, ThatShareAnEventReleaseTheirBuffersAndKeepTheQueueInOrder) {
   EXPECT_THAT(read<int>(kept), ElementsAre(49));
 }
 
+TEST_P(GpuLaunches, LargeEnoughForFusionKeepEachGroupsLocalMemoryApart) {
+  const Kernel kernel = kernel_of(R"(
+    kernel void reverse(global uint* x) {
+      local uint held[64];
+      held[get_local_id(0)] = get_global_id(0);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      x[get_global_id(0)] = held[63 - get_local_id(0)];
+    })");
+  constexpr uint32_t items = 64 * 65'537;  // No number of fused groups divides the groups.
+  std::vector<uint32_t> reversed(items);
+  for (uint32_t i = 0; i < items; ++i) reversed[i] = i ^ 63;
+  for (int round = 0; round < 20; ++round) {  // The specialised variant arrives after a few launches.
+    const Memory data = buffer<cl_uint>(items);
+    run(kernel, {{items}, {64}}, data);
+    ASSERT_TRUE(read<cl_uint>(data) == reversed) << round;
+  }
+}
+
 TEST_P(GpuLaunches, KeepIdsBeyond32Bits) {
   const Kernel kernel =
       kernel_of("kernel void k(global ulong* x) { x[get_local_id(0)] = get_global_id(0); }");

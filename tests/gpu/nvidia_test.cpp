@@ -18,6 +18,7 @@ WEFT_ON_EVERY(GPU, NvidiaDialect);
 TEST_P(NvidiaDialect, QueriesDescribeTheGpu) {
   const auto number = [&](cl_device_info name) { return info<cl_uint>(clGetDeviceInfo, device(), name); };
   EXPECT_GE(number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV), 5U);
+  EXPECT_EQ(info_text(clGetDeviceInfo, device(), CL_DEVICE_VENDOR), "NVIDIA Corporation");
   EXPECT_EQ(number(CL_DEVICE_WARP_SIZE_NV), 32U);
   EXPECT_EQ(info<cl_device_pci_bus_info_khr>(clGetDeviceInfo, device(), CL_DEVICE_PCI_BUS_INFO_KHR).pci_bus,
             number(0x4008));

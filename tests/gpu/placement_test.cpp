@@ -88,8 +88,10 @@ TEST_P(Placement, OnlyAnImageThatIsFilteredHasTextures) {
   const Memory filtered = image(plane_);
   EXPECT_EQ(fake_count("textures"), 0);
   run(sampling("image2d_t", "xy", "LINEAR"), {{1}}, other, filtered, out_);
-  EXPECT_EQ(fake_count("textures"), 4);
+  EXPECT_EQ(fake_count("textures"), 6);
   EXPECT_EQ(fake_count("arrays"), 0);
+  for (int i = 0; i < 3; ++i) run(sampling("image2d_t", "xy", "LINEAR"), {{1}}, other, filtered, out_);
+  EXPECT_EQ(fake_count("arrays"), 1);
 }
 
 TEST_P(Placement, AVolumeIsCopiedToItsTextureOnlyAfterAWrite) {
@@ -99,10 +101,11 @@ TEST_P(Placement, AVolumeIsCopiedToItsTextureOnlyAfterAWrite) {
   const size_t origin[3]{};
   const size_t region[]{1, 1, 1};
   const float colour[4]{};
+  const int64_t before = fake_count("copies to arrays");
   for (int round = 1; round <= 2; ++round) {
     check(clEnqueueFillImage(queue(), volume, colour, origin, region, 0, nullptr, nullptr));
     for (int i = 0; i < 3; ++i) run(kernel, {{1}}, other, volume, out_);
-    EXPECT_EQ(fake_count("copies to arrays"), round);
+    EXPECT_EQ(fake_count("copies to arrays"), before + round);
   }
 }
 

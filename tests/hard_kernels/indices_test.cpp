@@ -1,4 +1,6 @@
 // Tests indices and offsets that wrap, overflow or are otherwise not affine.
+#include <bit>
+
 #include "ways.h"
 
 namespace weft::test {
@@ -110,6 +112,16 @@ TEST_P(Indices, MayAddressPrivateMemoryThroughAPunnedGlobalPointer) {
     union { private uint* own; global uint* other; } pun = {a};
     o[i] = pun.other[o[i] & 3];)",
               [](uint32_t i) { return i + i % 4; });
+}
+
+TEST_P(Indices, MayAddressAPartOfAWordThatIsStoredFromAFloatsBits) {
+  const auto bits = [](uint32_t i) { return std::bit_cast<uint32_t>(static_cast<float>(i * i) * 1.37F); };
+  expect_each("((global ushort*)o)[2 * i] = as_uint(data[i] * 1.37f);",
+              [&](uint32_t i) { return bits(i) & 0xffff; });
+  expect_each("((global uchar*)o)[4 * i] = as_uint(data[i] * 1.37f);",
+              [&](uint32_t i) { return bits(i) & 0xff; });
+  expect_each("o[i] = as_ulong(data[i] * 1.37);",
+              [](uint32_t i) { return static_cast<uint32_t>(std::bit_cast<uint64_t>(i * i * 1.37)); });
 }
 
 WEFT_ON_EVERY_DEVICE(Indices);

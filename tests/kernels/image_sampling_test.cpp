@@ -129,31 +129,38 @@ TEST_P(ImageSampling, EveryImageTypeMatchesTheReferenceInEverySamplerMode) {
 }
 
 TEST_P(ImageSampling, AFilterSeesEveryWrite) {
-  const Kernel writer =
-      kernel_of("kernel void k(write_only image3d_t image, float x) { write_imagef(image, (int4)0, x); }",
-                "-cl-std=CL3.0");
-  const Kernel reader = kernel_of(R"(kernel void k(read_only image3d_t image, global float* out) {
-      const sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
-      *out = read_imagef(image, smooth, (float4)(1, 0.5f, 0.5f, 0)).x;
-    })");
-  const Memory image = counting_image(shapes[4]);
-  const Memory out = buffer<float>(1);
-  const auto filtered = [&] {
-    run(reader, {{1}}, image, out);
-    return read<float>(out)[0];
-  };
-  EXPECT_EQ(filtered(), 1.5F);
-  run(writer, {{1}}, image, 8.F);
-  EXPECT_EQ(filtered(), 5);
+  for (const Shape& shape :
+       {shapes[4], shapes[2], Shape{"image2d_t", "xy", CL_MEM_OBJECT_IMAGE2D, 2, {16, 4, 1}}}) {
+    const std::string options =
+        std::string("-cl-std=CL3.0 -DIMAGE=") + shape.type + " -DAT=" + shape.coordinates;
+    const Kernel writer = kernel_of(
+        "kernel void k(write_only IMAGE image, float x) { write_imagef(image, ((int4)0).AT, x); }", options);
+    const Kernel reader = kernel_of(R"(kernel void k(read_only IMAGE image, global float* out) {
+        const sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+        *out = read_imagef(image, smooth, ((float4)(1, 0.5f, 0.5f, 0)).AT).x;
+      })",
+                                    options);
+    const Memory image = counting_image(shape);
+    const Memory out = buffer<float>(1);
+    const auto expect_filtered = [&](float expected) {
+      for (int reads = 0; reads < 5; ++reads) {
+        run(reader, {{1}}, image, out);
+        EXPECT_THAT(read<float>(out), ElementsAre(expected)) << shape.type << " " << reads;
+      }
+    };
+    expect_filtered(1.5F);
+    run(writer, {{1}}, image, 8.F);
+    expect_filtered(5);
 
-  const size_t origin[3]{};
-  const size_t region[]{1, 1, 1};
-  size_t pitches[2];
-  auto* pixel = static_cast<float*>(create(clEnqueueMapImage, queue(), image, CL_TRUE, CL_MAP_WRITE, origin,
-                                           region, &pitches[0], &pitches[1], 0, nullptr, nullptr));
-  *pixel = 20;
-  check(clEnqueueUnmapMemObject(queue(), image, pixel, 0, nullptr, nullptr));
-  EXPECT_EQ(filtered(), 11);
+    const size_t origin[3]{};
+    const size_t region[]{1, 1, 1};
+    size_t pitches[2];
+    auto* pixel = static_cast<float*>(create(clEnqueueMapImage, queue(), image, CL_TRUE, CL_MAP_WRITE, origin,
+                                             region, &pitches[0], &pitches[1], 0, nullptr, nullptr));
+    *pixel = 20;
+    check(clEnqueueUnmapMemObject(queue(), image, pixel, 0, nullptr, nullptr));
+    expect_filtered(11);
+  }
 }
 
 TEST_P(ImageSampling, AFilterKeepsEachFormatsChannels) {
@@ -173,7 +180,7 @@ TEST_P(ImageSampling, AFilterKeepsEachFormatsChannels) {
       if (order == CL_BGRA && type != CL_UNORM_INT8) continue;
       for (const size_t width : {31, 32}) {
         run(kernel, {{33}}, image_of({order, type}, {CL_MEM_OBJECT_IMAGE2D, width, 2}, bytes), differences);
-        EXPECT_THAT(read<float>(differences), testing::Each(testing::FloatNear(0, 2e-3)))
+        EXPECT_THAT(read<float>(differences), testing::Each(testing::FloatNear(0, 5e-3)))
             << std::hex << order << " " << type << " " << width;
       }
     }

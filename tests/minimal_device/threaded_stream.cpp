@@ -56,7 +56,7 @@ void ThreadedStream::fill_words(uintptr_t to, uint32_t value, size_t count) {
   push([=] { std::fill_n(reinterpret_cast<uint32_t*>(to), count, value); });
 }
 
-void ThreadedStream::dispatch(const Launch& launch, const LaunchRecord& record) {
+void ThreadedStream::dispatch(const Launch& launch, const LaunchRecord& record, const Grid&) {
   LaunchRecord own = record;
   own.local_bytes = launch.local_bytes;
   own.scratch_bytes = launch.variant->code().scratch_bytes(record.local_size);

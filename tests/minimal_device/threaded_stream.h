@@ -22,6 +22,9 @@ class ThreadedStream : public CommandStream {
   ~ThreadedStream() override;
 
   std::unique_ptr<Marker> record_marker(bool timed) override;
+  void follow(const std::shared_ptr<Marker>& marker) override {
+    push([marker] { marker->wait(); });
+  }
   void drain() override { record_marker(/*timed=*/false)->wait(); }
 
   void copy_row(const Endpoint& to, const Endpoint& from, size_t bytes) override {
@@ -30,7 +33,7 @@ class ThreadedStream : public CommandStream {
   void copy_rectangle(const Endpoint& to, const Endpoint& from, const Size3& size) override;
   void fill_bytes(uintptr_t to, uint8_t value, size_t count) override;
   void fill_words(uintptr_t to, uint32_t value, size_t count) override;
-  void dispatch(const Launch& launch, const LaunchRecord& record) override;
+  void dispatch(const Launch& launch, const LaunchRecord& record, const Grid&) override;
 
  private:
   void push(std::function<void()> command);

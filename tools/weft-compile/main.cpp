@@ -19,11 +19,12 @@ namespace {
 constexpr const char* usage = R"(usage: weft-compile --serve BUILD_ID
        weft-compile --replay FILE
        weft-compile FILE.cl [KERNEL] [--local XxYxZ] [--gang WIDTH] [--sub-group SIZE] [--dump FOLDER]
-                    [--options TEXT] [--target TARGET]
+                    [--options TEXT] [--target TARGET] [--fuse LOCAL_BYTES]
 
 The first form answers libweft. The second repeats a request that libweft saved when this build of the compiler
 failed on it. The third compiles one kernel, or all, as for a launch with uniform groups, no offset, small ids
-and disjoint buffers. --dump writes the IR after each stage, and the assembly.
+and disjoint buffers. --dump writes the IR after each stage, and the assembly. --fuse lets a GPU's back end fuse
+work-groups that have that much local memory.
 )";
 
 struct Job {
@@ -48,6 +49,8 @@ void apply_option(const std::string& name, const std::string& value, Job& job) {
     job.generate.gang_width = std::stoul(value);
   } else if (name == "--sub-group") {
     specialization.sub_group_size = std::stoul(value);
+  } else if (name == "--fuse") {
+    specialization.fusion = {4, {true, true, true}, static_cast<uint32_t>(std::stoul(value))};
   } else if (name == "--dump") {
     job.generate.dump_folder = value;
   } else if (name == "--options") {
@@ -105,6 +108,7 @@ void generate_kernel(GenerateRequest request, const KernelSignature& kernel) {
   request.kernel = kernel.name;
   const Specialization given =
       std::exchange(request.specialization, usual_launch(kernel, request.specialization.local_size));
+  request.specialization.fusion = given.fusion;
   if (kernel.uses_sub_groups) request.specialization.sub_group_size = given.sub_group_size;
   const NativeCode code = *answer_or_throw(request).code;
   std::printf("%s: gangs of %u, %zu bytes\n", kernel.name.c_str(), code.gang_width, code.library.size());

@@ -56,9 +56,10 @@ void add_hint(Loop& loop, StringRef hint) {
 }
 
 /// Adds hints to a loop and its inner loops. Returns the loop's size after unrolling.
-uint64_t hint(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution, bool among_many) {
+uint64_t hint(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution, bool among_many,
+              bool keeps_barrier_loops) {
   uint64_t size = 0;
-  for (Loop* inner : loop) size += hint(*inner, loops, evolution, among_many);
+  for (Loop* inner : loop) size += hint(*inner, loops, evolution, among_many, keeps_barrier_loops);
   for (const BasicBlock* block : loop.blocks())
     if (loops.getLoopFor(block) == &loop) size += block->size();
 
@@ -68,19 +69,20 @@ uint64_t hint(Loop& loop, const LoopInfo& loops, ScalarEvolution& evolution, boo
     add_hint(loop, "llvm.loop.unroll.full");
     return unrolled_size;
   }
-  if (has_barrier(loop) || (among_many && !walks_array)) add_hint(loop, "llvm.loop.unroll.disable");
+  if ((keeps_barrier_loops && has_barrier(loop)) || (among_many && !walks_array))
+    add_hint(loop, "llvm.loop.unroll.disable");
   return size;
 }
 
 }  // namespace
 
-void hint_unrolling(Function& item, Optimizer& optimizer) {
+void hint_unrolling(Function& item, Optimizer& optimizer, bool keeps_barrier_loops) {
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
     if (loops.empty()) return;
     ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
     const bool among_many = has_many_loops(item);
-    for (Loop* loop : loops) hint(*loop, loops, evolution, among_many);
+    for (Loop* loop : loops) hint(*loop, loops, evolution, among_many, keeps_barrier_loops);
   });
 }
 

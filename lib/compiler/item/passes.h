@@ -62,9 +62,10 @@ void specialize_queries(llvm::Function& item, const Specialization& specializati
 void simplify_item(llvm::Function& item, Optimizer& optimizer);
 
 /// Adds unrolling hints. A loop that indexes a small private array is to be unrolled fully, so that the array
-/// can live in registers. A loop with a barrier is not to be unrolled, since each copy would add a region. In
-/// a function with hundreds of loops, only loops that index such an array may be unrolled.
-void hint_unrolling(llvm::Function& item, Optimizer& optimizer);
+/// can live in registers. With `keeps_barrier_loops`, a loop with a barrier is not to be unrolled: on a CPU,
+/// each copy would add a region. In a function with hundreds of loops, only loops that index such an array
+/// may be unrolled.
+void hint_unrolling(llvm::Function& item, Optimizer& optimizer, bool keeps_barrier_loops = true);
 
 /// Replaces `local` variables with offsets into the work-group's local memory. Throws ProgramError if one
 /// needs a stricter alignment than `alignment`.

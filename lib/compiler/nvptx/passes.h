@@ -45,4 +45,11 @@ void lower_nvptx_division(llvm::Function& item);
 llvm::Function& build_nvptx_entry(llvm::Function& item, const KernelSignature& signature,
                                   llvm::GlobalVariable& shared_memory);
 
+/// Copies the source of each store that is narrower than its register to a new register first. If a
+/// floating-point instruction wrote that register, ptxas would otherwise convert its value, and not truncate
+/// its bits.
+///
+///     mul.f32 %r1, ...; st.b16 [a], %r1;   =>   ... { .reg .b32 t; mov.b32 t, %r1; st.b16 [a], t; }
+Bytes protect_narrow_stores(ByteView ptx);
+
 }  // namespace weft

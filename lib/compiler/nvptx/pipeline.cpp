@@ -62,16 +62,25 @@ class NvptxBackend final : public Backend {
       simplify_for_simt(item, optimizer_);
       code_.arguments_worth_knowing = arguments_worth_knowing(item);
     }
+    if (optimize_ && request_.specialization.fusion.most > 1) fuse(item, work_item.signature);
     lower_nvptx_primitives(item);
     dumps_.check("simplified", module_);
     if (optimize_) {
       optimize_for_simt(item, optimizer_);
+      unroll_for_simt(item, optimizer_);
       dumps_.after("optimized", module_);
     }
     emit(make_kernel(item, work_item.signature));
   }
 
  private:
+  void fuse(Function& item, const KernelSignature& signature) {
+    optimize_for_simt(item, optimizer_);
+    code_.fusion = fuse_groups(item, request_.specialization.fusion, signature, optimizer_);
+    if (code_.fusion.count > 1) code_.transformations.emplace_back("fused groups");
+    dumps_.after("fused", module_);
+  }
+
   Function& make_kernel(Function& item, const KernelSignature& signature) {
     code_.filtered_images = lower_texture_reads(item, signature);
     GlobalVariable& shared_memory = place_in_shared_memory(item);
@@ -92,7 +101,7 @@ class NvptxBackend final : public Backend {
 
   void emit(const Function& entry) {
     code_.entry = entry.getName();
-    code_.library = target_.emit(module_, optimize_);
+    code_.library = protect_narrow_stores(target_.emit(module_, optimize_));
     code_.gang_width = nvptx::warp_size;
     dumps_.write(".s", text_of(code_.library));
     if (request_.wants_assembly) code_.assembly = text_of(code_.library);

@@ -23,12 +23,16 @@ constexpr StringLiteral unroll_partly =
 void simplify_for_simt(Function& item, Optimizer& optimizer) { optimizer.run(item, simplify); }
 
 void optimize_for_simt(Function& item, Optimizer& optimizer) {
-  hint_unrolling(item, optimizer);
+  hint_unrolling(item, optimizer, /*keeps_barrier_loops=*/false);
   optimizer.run(item, unroll_fully);
   mark_read_only_loads(item);
   optimizer.run(item, optimize_memory);
+}
+
+void unroll_for_simt(Function& item, Optimizer& optimizer) {
   choose_unroll_counts(item, optimizer);
   optimizer.run(item, unroll_partly);
+  hoist_read_only_loads(item);
 }
 
 }  // namespace weft

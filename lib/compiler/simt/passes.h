@@ -6,7 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/optimizer.h"
-#include "protocol/signature.h"
+#include "protocol/native_code.h"
 
 namespace weft {
 
@@ -27,13 +27,30 @@ void expand_id_queries(llvm::Function& item, bool small_ids, uint32_t sub_group_
 /// Runs LLVM's basic clean-up passes. The primitives should not be lowered yet, so that they fold.
 void simplify_for_simt(llvm::Function& item, Optimizer& optimizer);
 
-/// Unrolls loops and optimises memory accesses, with LLVM's passes and the next two. Register allocation and
-/// scheduling are left to the GPU driver's compiler.
+/// Unrolls short loops fully, and optimises memory accesses.
 void optimize_for_simt(llvm::Function& item, Optimizer& optimizer);
+
+/// Makes each thread do the work of the same work-item in several neighbouring work-groups, so that their
+/// loads overlap, and their barriers and common values are shared. Returns a count of 1 if it changed
+/// nothing.
+///
+///     s[t] = a[g * n + t]; barrier();   =>   s0[t] = a[2 * g * n + t]; s1[t] = a[(2 * g + 1) * n + t];
+///     barrier();
+///
+/// Needs optimised code whose primitives are not lowered yet.
+GroupFusion fuse_groups(llvm::Function& item, const FusionOffer& offer, const KernelSignature& signature,
+                        Optimizer& optimizer);
+
+/// Unrolls the other loops partly. Register allocation and scheduling are left to the GPU driver's compiler.
+void unroll_for_simt(llvm::Function& item, Optimizer& optimizer);
 
 /// Marks loads as invariant if they read a disjoint argument that the kernel never writes. They can then move
 /// across stores and barriers, and use a read-only cache.
 void mark_read_only_loads(llvm::Function& item);
+
+/// Moves a few invariant loads up over the branches that precede them, such as that to a built-in's rare
+/// case. The GPU driver's compiler starts a load early only within its block.
+void hoist_read_only_loads(llvm::Function& item);
 
 /// Sets an unroll count on each innermost loop that has no unrolling pragma. A GPU issues a thread's
 /// instructions in order, so only unrolling lets one iteration's loads overlap another's arithmetic.

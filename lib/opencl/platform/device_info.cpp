@@ -192,7 +192,8 @@ void identity_info(const Device& device, cl_device_info name, InfoReply reply) {
   switch (name) {
     case CL_DEVICE_TYPE: return reply.as<cl_device_type>(device.properties().type);
     case CL_DEVICE_NAME: return reply.text(device.properties().name);
-    case CL_DEVICE_VENDOR: return reply.text(vendor_name);
+    case CL_DEVICE_VENDOR:
+      return reply.text(device.properties().vendor != nullptr ? device.properties().vendor : vendor_name);
     case CL_DEVICE_VENDOR_ID: return reply.as<cl_uint>(device.properties().vendor_id);
     case CL_DEVICE_PLATFORM: return reply.as<cl_platform_id>(handle(Platform::get()));
     case CL_DEVICE_PROFILE: return reply.text("FULL_PROFILE");

@@ -1,10 +1,14 @@
 #include "coverage.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <regex>
 #include <set>
+#include <utility>
+
+#include "recipe.h"
 
 namespace weft::generator {
 namespace {
@@ -54,12 +58,12 @@ bool is_possible(std::string_view transformation) {
 
 }  // namespace
 
-void Coverage::add(const std::string& output, bool should_be_vectorized) {
+void Coverage::add(uint64_t seed, const std::string& output, bool should_be_vectorized) {
   static const std::regex variant("generated: gangs of ([0-9]+)(?:[^\n]*with: ([^\n]*))?");
   static const std::regex name("[^, ][^,]*");
   const std::sregex_iterator end;
   std::set<std::string> names;
-  std::set<int> widths;
+  std::multiset<int> widths;
   for (std::sregex_iterator line(output.begin(), output.end(), variant); line != end; ++line) {
     widths.insert(std::stoi((*line)[1]));
     for (std::sregex_iterator one((*line)[2].first, (*line)[2].second, name); one != end; ++one)
@@ -72,11 +76,15 @@ void Coverage::add(const std::string& output, bool should_be_vectorized) {
   // `widths` is empty if no launch ran: a device that flushes subnormals skips launches that involve one.
   if (!should_be_vectorized || widths.empty()) return;
   ++candidates_;
-  vectorized_ += widths.contains(1) ? 0 : 1;
+  // A rival without vectors is only tried against the vectorised variant.
+  static const std::regex scalar_rival("a rival in gangs of 1 ");
+  const auto rivals = std::distance(std::sregex_iterator(output.begin(), output.end(), scalar_rival), end);
+  if (std::cmp_greater(widths.count(1), rivals)) scalar_seeds_.push_back(seed);
 }
 
 void Coverage::print() const {
-  fmt::print("{} of {} vectorisable kernels were vectorised.\n", vectorized_, candidates_);
+  fmt::print("{} of {} vectorisable kernels were vectorised.\n", candidates_ - std::ssize(scalar_seeds_),
+             candidates_);
   fmt::print("Number of kernels, by transformation:\n");
   // scripts/trials parses these lines.
   for (const auto& [transformation, count] : kernels_with_)
@@ -84,9 +92,12 @@ void Coverage::print() const {
 }
 
 bool Coverage::is_enough() const {
-  bool enough = candidates_ < min_candidates || 100 * vectorized_ >= min_vectorized_percent * candidates_;
+  if (runs_on_gpu()) return kernels_ < min_candidates || kernels_with_.contains("fused groups");
+  bool enough = candidates_ < min_candidates ||
+                100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;
   if (!enough)
-    fmt::print("Fewer than {}% of the vectorisable kernels were vectorised.\n", min_vectorized_percent);
+    fmt::print("Fewer than {}% of the vectorisable kernels were vectorised. These seeds were not: {}\n",
+               min_vectorized_percent, fmt::join(scalar_seeds_, " "));
   // Fixing the gang width or the instruction set rules out some transformations, so none is required then.
   if (std::getenv("WEFT_GANG_WIDTH") || std::getenv("WEFT_MAX_ISA")) return enough;
   for (const auto& [transformation, within_kernels] : requirements) {

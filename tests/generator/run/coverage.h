@@ -2,15 +2,17 @@
 // log.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace weft::generator {
 
 class Coverage {
  public:
   /// Records the log output of one kernel that passed.
-  void add(const std::string& output, bool should_be_vectorized);
+  void add(uint64_t seed, const std::string& output, bool should_be_vectorized);
   void print() const;
   /// True if the run exercised every transformation expected for its number of kernels. Prints the missing
   /// ones.
@@ -18,8 +20,9 @@ class Coverage {
 
  private:
   int kernels_ = 0;
-  int candidates_ = 0;  ///< The number of kernels that should be vectorised.
-  int vectorized_ = 0;  ///< The number of candidates whose variants were all vectorised.
+  int candidates_ = 0;                  ///< The number of kernels that should be vectorised.
+  std::vector<uint64_t> scalar_seeds_;  ///< Those of the candidates that were not vectorised.  ///< The
+                                        ///< number of candidates whose variants were all vectorised.
   std::map<std::string, int> kernels_with_;
 };
 

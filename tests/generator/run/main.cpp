@@ -81,7 +81,7 @@ int run(const Options& options) {
     if (options.print) fmt::print("{}", trial.output);
     if (trial.verdict == Verdict::correct) {
       ++passed;
-      coverage.add(trial.output, !program.may_be_scalar && settings.gang_width != "1");
+      coverage.add(recipe.seed, trial.output, !program.may_be_scalar && settings.gang_width != "1");
     } else {
       untranslatable += trial.verdict == Verdict::untranslatable ? 1 : 0;
       report(recipe, trial, options);

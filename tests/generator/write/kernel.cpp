@@ -274,11 +274,11 @@ void write_program(Scope scope) {
 
 }  // namespace
 
-Program generate(uint64_t seed, int launch_count, bool for_spirv) {
+Program generate(uint64_t seed, int launch_count, Audience audience) {
   Context context{.random = Random(seed)};
   const Geometry& geometry = context.geometry = draw_geometry(context.random);
-  const Features& features = context.features = draw_features(context.random, geometry, for_spirv);
-  if (for_spirv) context.program.steps.push_back({.text = translator_workarounds});
+  const Features& features = context.features = draw_features(context.random, geometry, audience);
+  if (audience.for_spirv) context.program.steps.push_back({.text = translator_workarounds});
   write_program({.context = &context, .team = features.barriers ? Team::group : Team::item});
 
   Program& program = context.program;

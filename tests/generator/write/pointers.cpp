@@ -62,9 +62,10 @@ Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform) {
   // The specification requires aligned accesses, but real programs read private arrays at any byte offset,
   // and Weft allows it.
   const int bytes = pointer.length * pointer.element.bytes();
+  const bool is_lax = is_private && scope.features().flat_memory;
   Type element = any_scalar_type(random);
-  element.bits = std::min(element.bits, is_private && bytes >= 16 ? 64 : pointer.element.bits);
-  const int unit = is_private && random.percent(60) ? 1 : std::min(element.bytes(), pointer.element.bytes());
+  element.bits = std::min(element.bits, is_lax && bytes >= 16 ? 64 : pointer.element.bits);
+  const int unit = is_lax && random.percent(60) ? 1 : std::min(element.bytes(), pointer.element.bytes());
   const Expression first =
       random.percent(30)
           ? number(0)
@@ -74,7 +75,7 @@ Pointer any_view(const Scope& scope, const Pointer& pointer, bool uniform) {
   if (route < 3) {
     address = "(size_t)" + address;
     // Real programs cast private addresses to global pointers, which works in the CPU's flat address space.
-    if (is_private && route == 0) base.space = "global";
+    if (is_lax && route == 0) base.space = "global";
   } else if (route == 3) {
     address = format("({0} uchar* private[]){{{1}, {1}}}[argument1 & 1]", base.space, address);
   }

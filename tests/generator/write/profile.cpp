@@ -121,17 +121,18 @@ Geometry draw_geometry(Random& random) {
   return geometry;
 }
 
-Features draw_features(Random& random, const Geometry& geometry, bool for_spirv) {
+Features draw_features(Random& random, const Geometry& geometry, Audience audience) {
   Features features;
   features.opencl_3 = geometry.non_uniform_groups || random.percent(50);
-  features.newer_extensions = features.opencl_3 && !for_spirv;
+  features.newer_extensions = features.opencl_3 && !audience.for_spirv;
   features.relaxed_math = random.percent(10);
   features.floats = !features.relaxed_math && random.percent(40);
   features.volatiles = random.percent(features.relaxed_math ? 80 : 10);
   features.state_machines = random.percent(25);
   features.unoptimized = random.percent(features.state_machines ? 15 : 3);
-  features.debug_info = random.percent(2) && !for_spirv;
+  features.debug_info = random.percent(2) && !audience.for_spirv;
   features.casts = random.percent(35);
+  features.flat_memory = !audience.for_gpu;
   features.generic_pointers = features.opencl_3 && random.percent(30);
   features.atomics = random.percent(40);
   features.waiting = features.atomics && random.percent(35);
@@ -147,7 +148,8 @@ Features draw_features(Random& random, const Geometry& geometry, bool for_spirv)
   features.local_memory = random.percent(percent);
   features.group_functions = features.opencl_3 && random.percent(percent / 4);
   features.sub_groups = features.opencl_3 && random.percent(percent / 2);
-  if (features.sub_groups && random.percent(65)) features.required_sub_group_size = 1 << random.between(0, 5);
+  if (features.sub_groups && random.percent(65))
+    features.required_sub_group_size = audience.for_gpu ? 32 : 1 << random.between(0, 5);
   return features;
 }
 

@@ -49,6 +49,7 @@ struct Features {
   bool walks = false;
   bool state_machines = false;
   bool casts = false;
+  bool flat_memory = true;  ///< Private arrays may be misaligned, and be reached through global pointers.
   bool generic_pointers = false;
   bool atomics = false;
   bool waiting = false;  ///< Compare-and-swap loops, locks and flags.
@@ -64,7 +65,7 @@ struct Features {
 };
 
 Geometry draw_geometry(Random& random);
-Features draw_features(Random& random, const Geometry& geometry, bool for_spirv);
+Features draw_features(Random& random, const Geometry& geometry, Audience audience);
 std::string build_options(const Features& features);
 /// Draws launches on `count` NDRanges. The first NDRange may be launched more than once.
 std::vector<Launch> draw_launches(Random& random, const Geometry& geometry, const Features& features,

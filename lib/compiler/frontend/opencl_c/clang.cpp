@@ -235,8 +235,17 @@ std::unique_ptr<llvm::Module> run_clang(const CompileRequest& request, llvm::LLV
   check_warning_names(request.options);
   Dialect dialect(request.options.is_strict);
   std::unique_ptr<llvm::Module> module = attempt(request, dialect, context, reply);
-  while (!module && dialect.prepare_retry())
-    module = attempt(in_mode(request, dialect.mode()), dialect, context, reply);
+  const auto retry = [&](bool is_ready, Reply& into) {
+    for (; is_ready; is_ready = !module && dialect.prepare_retry())
+      module = attempt(in_mode(request, dialect.mode()), dialect, context, into);
+  };
+  retry(!module && dialect.prepare_retry(), reply);
+  // On some platforms the default is OpenCL C 3.0, so programs use its functions without asking for it.
+  if (!module && !request.options.has_chosen_language) {
+    Reply newer;
+    retry(dialect.prepare_last_resort(), newer);
+    if (module) reply = std::move(newer);
+  }
   if (!module) return nullptr;
   keep_inline_definitions(*module);
   read_annotations(*module);

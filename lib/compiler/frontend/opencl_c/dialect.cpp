@@ -52,8 +52,7 @@ class Dialect::Listener : public clang::DiagnosticConsumer {
 void Dialect::find_remedy(const clang::Diagnostic& error) {
   switch (error.getID()) {
     case diag::err_typecheck_incompatible_address_space:  // void f(int* p); ... f(global_pointer)
-    case diag::err_typecheck_op_on_nonoverlapping_address_space_pointers:
-    case diag::err_opencl_global_invalid_addr_space:  // static const int table[] = {...};
+    case diag::err_opencl_global_invalid_addr_space:      // static const int table[] = {...};
     case diag::err_static_function_scope:
     case diag::err_opencl_unknown_type_specifier:  // `static` and `extern` before OpenCL C 1.2.
       next_mode_.as_opencl_3 = true;
@@ -138,6 +137,11 @@ bool Dialect::prepare_retry() {
   insertions_.clear();  // In another mode, the tokens have other numbers.
   insertions_tried_ = 0;
   return true;
+}
+
+bool Dialect::prepare_last_resort() {
+  next_mode_.as_opencl_3 |= !is_strict_;
+  return prepare_retry();
 }
 
 }  // namespace weft

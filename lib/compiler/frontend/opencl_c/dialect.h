@@ -42,6 +42,8 @@ class Dialect {
   void see(const clang::Token& token, clang::Preprocessor& preprocessor);
   /// After a compilation has failed, returns true if another would have new remedies.
   bool prepare_retry();
+  /// Like prepare_retry, but tries OpenCL C 3.0 whatever the errors were.
+  bool prepare_last_resort();
 
  private:
   class Listener;
