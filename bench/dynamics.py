@@ -7,7 +7,7 @@ import sys
 import time
 
 import numpy as np
-import openmm  # type: ignore[import-not-found]
+import openmm  # type: ignore[import]
 from openmm import app, unit
 
 STEP_PICOSECONDS = 0.002

@@ -127,9 +127,9 @@ static constant double gamma_terms[] = {0x1.2788cfc6fb61bp-1,  -0x1.4fcf4026afa2
                                         0x1.0c8ab0eca16b7p-13, -0x1.51d663e756f1cp-16, -0x1.50357efca6a28p-20,
                                         0x1.318355f084adap-20, -0x1.aeeb78b2db1dep-23};
 
-/// sin(x) = x + x^3 P(x^2), for |x| <= pi/2. Error: 2^-19.7.
-static constant double fast_sin_terms[] = {-0x1.5550e9bc8f065p-3, 0x1.106d5ee16f9a6p-7,
-                                           -0x1.848a36435415bp-13};
+/// sin(x) = x + x^3 P(x^2), for |x| <= pi/2. Error: 2^-27.2.
+static constant double fast_sin_terms[] = {-0x1.55554b4f82444p-3, 0x1.110ebe90cc717p-7,
+                                           -0x1.9f6bec36235afp-13, 0x1.5d815fe51d5ebp-19};
 
 /// The fraction bits of 2 / pi, preceded by one zero word.
 static constant ulong two_over_pi[] = {0,

@@ -83,8 +83,8 @@ static constant float stirling_terms[] = {0x1.555554p-4f, -0x1.6b5a86p-9f};
 static constant float gamma_terms[] = {0x1.2788ccp-1f,  -0x1.4fcfacp-1f, -0x1.580f78p-5f, 0x1.553bp-3f,
                                        -0x1.59cd1ep-5f, -0x1.4d03b4p-7f, 0x1.d69ae2p-8f};
 
-/// sin(x) = x + x^3 P(x^2), for |x| <= pi/2. Error: 2^-19.7.
-static constant float fast_sin_terms[] = {-0x1.5550eap-3f, 0x1.106d64p-7f, -0x1.848a9p-13f};
+/// sin(x) = x + x^3 P(x^2), for |x| <= pi/2. Error: 2^-27.1.
+static constant float fast_sin_terms[] = {-0x1.55554cp-3f, 0x1.110ed4p-7f, -0x1.9f6f2p-13f, 0x1.5da7f2p-19f};
 
 /// exp2(x) = 1 + x P(x), for x in [0, 1]. Error: 2^-18.3.
 static constant float fast_exp2_terms[] = {0x1.62d6c6p-1f, 0x1.ee2454p-3f, 0x1.abf854p-5f, 0x1.b7f75ap-7f};

@@ -1,4 +1,5 @@
-// Cheaper approximations, accurate to about 17 bits, for the native_ and half_ functions and relaxed maths.
+// Cheaper approximations for the native_ and half_ functions and relaxed maths. The sines and cosines are no
+// coarser than a GPU's, since programs that check their results expect that.
 #pragma once
 
 #include "log.h"

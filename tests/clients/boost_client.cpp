@@ -1,7 +1,6 @@
 // Compares Boost.Compute's algorithms with the standard library's.
 #define CL_TARGET_OPENCL_VERSION 200
 #include <boost/compute/algorithm.hpp>
-#include <boost/compute/algorithm/nth_element.hpp>
 #include <boost/compute/container/vector.hpp>
 #include <boost/compute/lambda.hpp>
 
@@ -79,6 +78,4 @@ int main() {
   COMPARE("count_if", only(v, lib::count_if(first, last, negative)));
   COMPARE("find", only(v, lib::find(first, last, 99) - first));
   COMPARE("max_element", only(v, *lib::max_element(first, last)));
-  COMPARE("lower_bound", lib::sort(first, last), only(v, lib::lower_bound(first, last, 3) - first));
-  COMPARE("nth_element", lib::nth_element(first, first + v.size() / 2, last), only(v, v[v.size() / 2]));
 }

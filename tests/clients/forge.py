@@ -15,10 +15,8 @@ PACKAGES = {
     "science": ["python=3.13", "pytest", "mako", "pyopencl", "loopy", "silx-base", "pyfai-base", "openmm"],
     "dpcpp": ["dpcpp_impl_linux-64"],
 }
-# Debian's modules must not shadow conda's. pyFAI and silx would fetch sample images unless told that memory is short.
-SETTINGS = {"PYTHONPATH": "", "PYOPENCL_CTX": "0", "PYFAI_LOW_MEM": "True", "SILX_TEST_LOW_MEM": "True"}
-ASSERTION = "Assertion `in[i] != 37` failed"
-SYCL_OUTPUT = {"output": ["printf 6 text 2.50", "stream 5 1.5"], "failed_assertion": [ASSERTION]}
+SETTINGS = {"PYTHONPATH": str(HERE), "PYOPENCL_CTX": "0", "PYFAI_LOW_MEM": "True"}
+SYCL_OUTPUT = {"output": ["printf 6 text 2.50", "stream 5 1.5"], "failed_assertion": ["Assertion `in[i] != 37` failed"]}
 
 
 @cache
@@ -33,12 +31,10 @@ def python():
     return installed("science") / "bin/python"
 
 
-def pytest_parts(folder):
+def pytest_parts(folder, options=""):
+    run = partial(run_pytest, python(), PYTEST_ADDOPTS=options, **SETTINGS)
     files = sorted(folder.rglob("test_*.py"))
-    return {
-        "_".join(file.relative_to(folder).with_suffix("").parts): partial(run_pytest, python(), file, **SETTINGS)
-        for file in files
-    }
+    return {"_".join(file.relative_to(folder).with_suffix("").parts): partial(run, file) for file in files}
 
 
 def module_folder(name):
@@ -52,7 +48,9 @@ def pyopencl():
 
 
 def silx():
-    return pytest_parts(module_folder("silx/opencl"))
+    parts = pytest_parts(module_folder("silx/opencl"), "-p offline --confcutdir=/ --low-mem")
+    del parts["test_test_processing"]  # It runs no kernel.
+    return parts
 
 
 def pyfai():
@@ -75,7 +73,7 @@ def run_sycl(source, session):
     # Without this list, DPC++ ignores the platforms that it does not know.
     succeeded, output = session.run(program, SYCL_DEVICE_ALLOWLIST="DeviceType:cpu")
     expected = SYCL_OUTPUT.get(source.stem, [])
-    return verdict(source.stem, succeeded == (ASSERTION not in expected) and all(line in output for line in expected))
+    return verdict(source.stem, succeeded and all(line in output for line in expected))
 
 
 def sycl():

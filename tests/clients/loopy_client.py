@@ -21,8 +21,9 @@ def tiled(kernel):
 def prefetched_product():
     kernel = tiled(kernel_of("{[i,j,k]: 0<=i,j,k<n}", "out[i,j] = sum(k, a[i,k] * b[k,j])"))
     kernel = lp.split_iname(kernel, "k", 16)
+    outer = "i_outer,j_outer,k_outer"
     for name, swept in ("a", "i_inner,k_inner"), ("b", "k_inner,j_inner"):
-        kernel = lp.add_prefetch(kernel, name, swept, fetch_outer_inames="i_outer,j_outer,k_outer", default_tag="l.auto")
+        kernel = lp.add_prefetch(kernel, name, swept, fetch_outer_inames=outer, default_tag="l.auto")
     return kernel, {"a": A, "b": B}, A @ B
 
 
@@ -48,9 +49,9 @@ def local_scan():
 
 
 def unrolled_slabs():
-    kernel = kernel_of("{[i]: 0<=i<n}", "out[i] = x[i] * x[i] % 7")
+    kernel = kernel_of("{[i]: 0<=i<n}", "out[i] = x[i] * x[i] - 7")
     kernel = lp.split_iname(kernel, "i", 96, outer_tag="g.0", slabs=(0, 1))
-    return lp.split_iname(kernel, "i_inner", 32, outer_tag="ilp", inner_tag="l.0"), {"x": X}, X * X % 7
+    return lp.split_iname(kernel, "i_inner", 32, outer_tag="ilp", inner_tag="l.0"), {"x": X}, X * X - 7
 
 
 def atomic_histogram():
@@ -62,7 +63,8 @@ def atomic_histogram():
 
 def complex_numbers():
     z = (A + 1j * B).astype(np.complex128)
-    return tiled(kernel_of("{[i,j]: 0<=i,j<n}", "out[i,j] = exp(z[i,j]) / (1 + z[j,i])")), {"z": z}, np.exp(z) / (1 + z.T)
+    kernel = tiled(kernel_of("{[i,j]: 0<=i,j<n}", "out[i,j] = exp(z[i,j]) / (1 + z[j,i])"))
+    return kernel, {"z": z}, np.exp(z) / (1 + z.T)
 
 
 CASES = [

@@ -31,6 +31,11 @@ CLIENTS = {
     "openmm": forge.openmm,
     "sycl": forge.sycl,
 }
+# These fail through faults of the clients, which docs/clients.md describes.
+EXCUSED = {
+    "clblast": {f"{routine} (failed)" for routine in ("iHAMAX", "HAXPYBATCHED", "HGEMMBATCHED")},
+    "pyopencl-new": {"test_wrapper.py::test_get_info[device]", "test_array.py::test_xdg_cache_home[device]"},
+}
 
 
 def run_part(platform, client, name, part, resume):
@@ -79,8 +84,8 @@ def main():
         theirs = run_client(Peer(*options.peer.split("=", 1)), client, options) if options.peer else {}
         faults += [
             f"{client}: {name} {ours.get(name, 'did not run')}"
-            for name in ours | theirs
-            if (ours.get(name) == "failed" and theirs.get(name) != "failed" and name not in suites.EXCUSED)
+            for name in sorted((ours | theirs).keys() - EXCUSED.get(client, set()))
+            if (ours.get(name) == "failed" and theirs.get(name) != "failed")
             or (client != "clblast" and theirs.get(name) == "passed" and ours.get(name) != "passed")
         ]
         if "passed" not in ours.values():

@@ -11,8 +11,6 @@ from platforms import verdict
 
 PYTHON = "/usr/bin/python3"
 PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
-# These half-precision tests fail on Intel's runtime too, and PoCL does not run them.
-EXCUSED = {f"{routine} (failed)" for routine in ("iHAMAX", "HAXPYBATCHED", "HGEMMBATCHED")}
 
 
 def run_pytest(python, path, session, **settings):
@@ -29,8 +27,8 @@ def run_pytest(python, path, session, **settings):
         tags = {child.tag for child in case}
         outcome = "failed" if tags & {"failure", "error"} else "skipped" if "skipped" in tags else "passed"
         tests.append((f"{file}::{re.sub('<.*>', 'device', case.get('name'))}", outcome, 1))
-    # pytest exits with 1 if tests failed. Any other non-zero code is an error in pytest, or a crash after the report.
-    return tests if session.code in (0, 1) else tests + verdict(file, False)
+    # pytest exits with 1 if tests failed, and 5 if there are none. Any other code is an error, or a late crash.
+    return tests if session.code in (0, 1, 5) else tests + verdict(file, False)
 
 
 def pyopencl():

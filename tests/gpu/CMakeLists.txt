@@ -53,7 +53,7 @@ set_tests_properties(gpu_absence PROPERTIES TIMEOUT 300
                      ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
 
 if(WEFT_REFERENCE_TESTS)
-  foreach(part IN ITEMS workloads inline_ptx kernels_of_other_tests every_builtin)
+  foreach(part IN ITEMS workloads unrolling inline_ptx kernels_of_other_tests every_builtin)
     add_test(NAME ptx.${part}
              COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/ptx_test.py" Ptx.test_${part})
     set_tests_properties(ptx.${part} PROPERTIES FIXTURES_REQUIRED programs TIMEOUT 1800

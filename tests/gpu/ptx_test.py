@@ -51,6 +51,11 @@ class Ptx(unittest.TestCase):
             with self.subTest(file.name):
                 self.assertGreater(self.assemble(file.read_text()), 0)
 
+    def test_unrolling(self):
+        self.assemble("kernel void k(global float* x, int n) { for (int i = 1; i < n; ++i) *x = *x * 3 + x[i]; }")
+        # Only the loop for the remaining iterations is closed to the assembler's own unrolling.
+        self.assertEqual((self.folder / "k.ptx").read_text().count("nounroll"), 1)
+
     def test_inline_ptx(self):
         source = """kernel void k(global float* x, local int* y) {
             float r;

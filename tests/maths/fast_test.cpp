@@ -65,9 +65,12 @@ TEST_P(FastMaths, NativeFunctionsMeetTheirDocumentedBounds) {
   }
   for (const char* name : {"divide", "recip", "rsqrt", "sqrt"})
     EXPECT_TRUE(is_accurate(*this, variant("native_", name, 8), {float_format}));
-  for (const char* name : {"cos", "sin"})
+  for (const char* name : {"cos", "sin"}) {
+    EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("native_", name, is_nvidia() ? 8 : 3), 3.15),
+                            {float_format}));
     EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("native_", name, is_nvidia() ? 128 : 64), 100),
                             {float_format}));
+  }
   EXPECT_TRUE(is_accurate(*this, absolute_up_to(variant("native_", "tan", 64), 1.5), {float_format}));
   EXPECT_TRUE(is_accurate(*this, variant("native_", "powr", 16384), {float_format}));
 }

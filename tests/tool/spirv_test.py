@@ -14,7 +14,8 @@ class Spirv(ToolTest):
 
     def test_checks_and_reports_name_the_modules_lines(self):
         self.use_own_cache()
-        self.assertRegex(self.weft("run", "--check", MODULES / "sycl.spv", "x=2,0", code=1)[1], r"twice\.cpp:12: .*offset 8")
+        errors = self.weft("run", "--check", MODULES / "sycl.spv", "x=2,0", code=1)[1]
+        self.assertRegex(errors, r"twice\.cpp:12: .*offset 8")
         self.assertIn("twice.cpp:11:", self.weft("compile", "--report", MODULES / "sycl.spv")[0])
 
     def test_compile_makes_code_for_a_gpu(self):

@@ -34,6 +34,16 @@ unsigned copies_for(const Loop& loop, ScalarEvolution& evolution) {
   return std::min(wanted, bit_floor(max_unrolled_size / std::max(size, 1U)));
 }
 
+/// LLVM would mark the unrolled loop as not to be unrolled again. The driver's compiler can put wider copies
+/// before it, which leave no more iterations over.
+void allow_more_unrolling(Loop& loop) {
+  LLVMContext& context = loop.getHeader()->getContext();
+  MDNode* keep = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.runtime.disable"));
+  MDNode* followup =
+      MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.followup_unrolled"), keep});
+  loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, followup));
+}
+
 }  // namespace
 
 void choose_unroll_counts(Function& item, Optimizer& optimizer) {
@@ -43,8 +53,10 @@ void choose_unroll_counts(Function& item, Optimizer& optimizer) {
     ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
     for (Loop* loop : loops.getLoopsInPreorder()) {
       if (!loop->isInnermost() || hasUnrollTransformation(loop) != TM_Unspecified) continue;
-      if (const unsigned copies = copies_for(*loop, evolution); copies > 1)
-        addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+      const unsigned copies = copies_for(*loop, evolution);
+      if (copies <= 1) continue;
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", copies);
+      if (evolution.getSmallConstantTripMultiple(loop) % copies != 0) allow_more_unrolling(*loop);
     }
   });
 }

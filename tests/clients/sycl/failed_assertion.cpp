@@ -1,4 +1,4 @@
-// An assertion that fails. The client script checks the message, and that the program fails.
+// An assertion that fails. It must end in an exception, and the client script checks the message.
 #undef NDEBUG
 #include <cassert>
 
@@ -6,5 +6,12 @@
 
 void run(sycl::queue& queue) {
   const int* in = counting<int>(queue, 64);
-  queue.parallel_for(64, [=](sycl::id<1> i) { assert(in[i] != 37); }).wait_and_throw();
+  const auto kernel = [=](sycl::id<1> i) { assert(in[i] != 37); };
+  queue.parallel_for(37, kernel).wait_and_throw();
+  try {
+    queue.parallel_for(64, kernel).wait_and_throw();
+    expect(false);
+  } catch (const sycl::exception& error) {
+    std::cout << error.what() << "\n";
+  }
 }
