@@ -117,7 +117,7 @@ struct ArrayShape {
 struct TextureSource {
   enum class Kind : int { array = 0, rows = 3 } kind;
   uint64_t array_or_address;
-  ChannelFormat format{};
+  ChannelFormat format{};  // NOLINT(bugprone-invalid-enum-default-initialization): zero for an array.
   unsigned channels = 0;
   size_t width = 0;
   size_t height = 0;

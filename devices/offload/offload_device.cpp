@@ -41,7 +41,7 @@ Task OffloadDevice::task_for(Launch launch) {
   return prepare_offload_launch(std::move(launch), accelerator_limits_, memory_);
 }
 
-Task OffloadDevice::prefetch_task(Prefetch prefetch) {
+Task OffloadDevice::prefetch_task(Prefetch&& prefetch) {
   std::erase_if(prefetch.ranges, [&](const auto& range) {
     return range.second == 0 || is_on_host(host_location(range.first));
   });

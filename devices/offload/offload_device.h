@@ -23,7 +23,7 @@ class OffloadDevice : public Device {
   Task task_for(Copy copy) override;
   Task task_for(Fill fill) override;
   Task task_for(Launch launch) override;
-  Task prefetch_task(Prefetch prefetch) override;
+  Task prefetch_task(Prefetch&& prefetch) override;
   bool is_on_host(const Location& place) const;
 
   std::unique_ptr<Accelerator> accelerator_;

@@ -106,7 +106,7 @@ class Device : public Object {
   virtual Task task_for(Copy copy) = 0;
   virtual Task task_for(Fill fill) = 0;
   virtual Task task_for(Launch launch) = 0;
-  virtual Task prefetch_task(Prefetch) { return {}; }
+  virtual Task prefetch_task(Prefetch&&) { return {}; }
 
   DeviceProperties properties_;
   Capabilities capabilities_;

@@ -58,6 +58,7 @@ void Differences::add_region(Instruction& branch) {
       if (next != region.join) region.blocks.insert(next);
   };
   add_successors(head);
+  // NOLINTNEXTLINE(modernize-loop-convert): the loop adds blocks.
   for (size_t i = 0; i < region.blocks.size(); ++i) add_successors(region.blocks[i]);
   for (BasicBlock* block : region.blocks) {
     for (Instruction& instruction : *block) {
