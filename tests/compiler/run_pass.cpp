@@ -156,6 +156,7 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"fuse_groups",
        [&](Function& f) { fuse_groups(f, {2, {true, true, true}, 384}, {.local_bytes = 128}, optimizer); }},
       {"lower_nvptx_atomics", [](Function& f) { lower_nvptx_atomics(f, 90); }},
+      {"extract_index_bytes", extract_index_bytes},
       {"lower_nvptx_division", lower_nvptx_division},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},
   };

@@ -41,6 +41,13 @@ void lower_nvptx_atomics(llvm::Function& item, unsigned architecture);
 /// Uses PTX's faster float division wherever an error of 2.5 ulp is allowed.
 void lower_nvptx_division(llvm::Function& item);
 
+/// Extracts with one `prmt` each byte of a word that indexes a table, as in most ciphers and checksums. LLVM
+/// would merge the index's scaling into its shift and its mask, and the lookup would wait for three
+/// instructions in place of two. Must run after the last InstCombine. Returns true if it found any.
+///
+///     table[x >> 16 & 255]   =>   table[prmt(x, 0, 0x4442)]
+bool extract_index_bytes(llvm::Function& item);
+
 /// Replaces the function with a kernel that has the parameters described in target/nvptx.h.
 llvm::Function& build_nvptx_entry(llvm::Function& item, const KernelSignature& signature,
                                   llvm::GlobalVariable& shared_memory);

@@ -90,7 +90,10 @@ class NvptxBackend final : public Backend {
     lower_nvptx_division(item);
     dumps_.check("lowered", module_);
     Function& entry = build_nvptx_entry(item, signature, shared_memory);
-    if (optimize_) optimizer_.run(entry, "early-cse,instcombine<no-verify-fixpoint>");
+    if (optimize_) {
+      optimizer_.run(entry, "early-cse,instcombine<no-verify-fixpoint>");
+      if (extract_index_bytes(entry)) code_.transformations.emplace_back("byte lookups");
+    }
 
     const auto [x, y, z] = request_.specialization.local_size;
     target_.make_kernel(entry, x != 0 ? x * y * z : nvptx::work_group_size);

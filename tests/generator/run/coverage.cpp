@@ -92,7 +92,7 @@ void Coverage::print() const {
 }
 
 bool Coverage::is_enough() const {
-  if (runs_on_gpu()) return kernels_ < min_candidates || kernels_with_.contains("fused groups");
+  if (runs_on_gpu()) return kernels_ < min_candidates || (kernels_with_.contains("fused groups") && kernels_with_.contains("byte lookups"));
   bool enough = candidates_ < min_candidates ||
                 100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;
   if (!enough)

@@ -110,6 +110,14 @@ Expression uniform_leaf(const Scope& scope) {
   }
 }
 
+/// One byte of a word, as a cipher indexes its tables.
+Expression byte_of_data(const Scope& scope) {
+  const Expression word = convert(scope.random(), scope.random().pick(scope.data).read(), uint_type);
+  const int shift = 8 * scope.random().between(0, 3);
+  return index(format("(int)({} >> {} & 255)", word.text, shift), 0, 255,
+               [=](WorkItem& item) { return word.scalar(item) >> shift & 255; });
+}
+
 Expression index_leaf(const Scope& scope, bool uniform) {
   Random& random = scope.random();
   if (!uniform && random.percent(6)) {
@@ -301,6 +309,7 @@ Expression any_index(const Scope& scope, int depth, bool uniform) {
 
 Expression index_between(const Scope& scope, int low, int high, bool uniform) {
   if (low == high) return number(low);
+  if (!uniform && low == 0 && high >= 255 && scope.random().percent(6)) return byte_of_data(scope);
   return confine(scope.random(), any_index(scope, scope.random().pick({0, 1, 1, 2}), uniform), low, high);
 }
 
