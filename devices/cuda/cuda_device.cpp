@@ -5,6 +5,7 @@
 #include "runtime/device/discovery.h"
 #include "support/log.h"
 #include "target/nvptx.h"
+#include "support/settings.h"
 
 namespace weft {
 
@@ -77,11 +78,12 @@ Capabilities capabilities_of(const Gpu& gpu) {
 
 int count_gpus() {
   int count = 0;
+  if (!settings().use_cuda) return count;
   try {
     cuda::start_driver();
     check(driver().device_count(&count), "count the GPUs");
   } catch (const std::runtime_error& error) {
-    log(LogLevel::info, "no GPU: ", error.what());
+    log(LogLevel::info, "no GPU through CUDA: ", error.what());
   }
   return count;
 }
@@ -96,7 +98,7 @@ Devices make_cuda_devices() {
       devices.emplace_back(
           new OffloadDevice(properties_of(gpu), capabilities_of(gpu), std::move(accelerator)));
     } catch (const std::runtime_error& error) {
-      log(LogLevel::info, "leaving out GPU ", i, ": ", error.what());
+      log(LogLevel::info, "leaving out CUDA's GPU ", i, ": ", error.what());
     }
   }
   return devices;

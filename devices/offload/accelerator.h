@@ -82,6 +82,9 @@ class Accelerator {
   virtual void free(uintptr_t address) noexcept = 0;
   /// See DeviceMemory::allocate_pinned.
   virtual std::unique_ptr<DeviceMemory::Block> allocate_pinned(size_t size) = 0;
+  // See DeviceMemory.
+  virtual bool shares_addresses() const { return true; }
+  virtual std::unique_ptr<DeviceMemory::Block> allocate_mapped(size_t /*size*/) { return nullptr; }
   /// The device memory that managed allocations could use now. Zero if it cannot manage memory.
   virtual uint64_t room_for_managed() { return 0; }
   /// Like `allocate`, for DeviceMemory::allocate_managed.

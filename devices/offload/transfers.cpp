@@ -9,7 +9,7 @@ namespace {
 /// Managed memory counts as the device's, unless it is copied to or from a memory object.
 Endpoint endpoint_of(const Location& place, const Location& other, const TransferResources& device) {
   const bool is_host_memory =
-      place.memory ? !place.memory->migrates()
+      place.memory ? !place.memory->migrates() && !place.memory->is_mapped()
                    : other.memory || device.accelerator.kind_of(place.host_address()) != HostMemory::managed;
   return {place.address_in(&device.memory), is_host_memory, place.row_pitch, place.slice_pitch};
 }

@@ -77,6 +77,8 @@ CONVERGENT ulong __weft_shuffle_64(ulong value, uint lane);
 
 /// If this is false, llvm.fma must not be reached.
 PURE bool __weft_has_fma(void);
+/// If this is true, the built-ins for other types must not compute in double.
+PURE bool __weft_lacks_doubles(void);
 /// If this is false, llvm.floor, ceil, trunc and roundeven must not be reached.
 PURE bool __weft_has_rounding(void);
 /// RSQRT_ESTIMATE has 14 correct bits, and accepts subnormals.

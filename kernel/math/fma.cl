@@ -33,7 +33,18 @@ OVERLOAD floatn __weft_fma_in_wider_type(floatn a, floatn b, floatn c);
 
 OVERLOAD halfn fma(halfn a, halfn b, halfn c) { return __weft_fma_in_wider_type(a, b, c); }
 
-INLINE gentype software_fma(gentype a, gentype b, gentype c) { return __weft_fma_in_wider_type(a, b, c); }
+float __weft_fma_in_integers(float a, float b, float c);
+
+INLINE gentype software_fma(gentype a, gentype b, gentype c) {
+  if (!__weft_lacks_doubles()) return __weft_fma_in_wider_type(a, b, c);
+#if WIDTH == 1
+  return __weft_fma_in_integers(a, b, c);
+#else
+  gentype result = c;
+  for (int i = 0; i < WIDTH; ++i) result[i] = __weft_fma_in_integers(a[i], b[i], c[i]);
+  return result;
+#endif
+}
 
 #else
 

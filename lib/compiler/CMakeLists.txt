@@ -69,13 +69,18 @@ compiler_part(cpu/isa USES ir codegen cpu/link)
 compiler_part(cpu USES ir program debug_info backend item cpu/analysis cpu/plan cpu/tile cpu/widen cpu/groups cpu/tune
                        cpu/isa)
 
-compiler_part(simt USES ir debug_info backend item)
+compiler_part(simt USES ir builtins program debug_info backend item)
 compiler_part(nvptx USES ir builtins program debug_info backend item codegen simt)
+compiler_part(vulkan/lower USES ir builtins program debug_info backend item simt)
+compiler_part(vulkan/emit USES ir vulkan/lower LIBRARIES "${WEFT_SPIRV_TOOLS}")
+compiler_part(vulkan USES ir builtins program debug_info backend item simt vulkan/lower vulkan/emit)
 
-compiler_part(server USES ir frontend debug_info backend item cpu nvptx)
+compiler_part(server USES ir frontend debug_info backend item cpu nvptx vulkan)
 add_library(weft_compiler ALIAS weft_compiler_server)
 
-target_include_directories(weft_compiler_frontend_spirv SYSTEM PRIVATE "${WEFT_SPIRV_HEADERS}")
+foreach(part IN ITEMS frontend_spirv vulkan_lower vulkan_emit)
+  target_include_directories(weft_compiler_${part} SYSTEM PRIVATE "${WEFT_SPIRV_HEADERS}")
+endforeach()
 
 execute_process(COMMAND "${WEFT_CLANG}" -print-resource-dir
                 OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE)

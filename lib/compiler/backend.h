@@ -27,6 +27,7 @@ struct Compilation {
 /// under the same name with the prefix `__weft_`.
 struct LibraryTraits {
   bool has_fma = false;
+  bool lacks_doubles = false;
   bool has_rounding = false;
   bool has_fine_estimates = false;
   bool atomic_add_flushes_subnormals = false;

@@ -38,6 +38,13 @@ bool parse(std::string_view text, LogLevel& level) {
   return true;
 }
 
+bool parse(std::string_view text, VulkanDevices& devices) {
+  bool is_on = true;
+  if (text != "all" && !parse(text, is_on)) return false;
+  devices = text == "all" ? VulkanDevices::all : is_on ? VulkanDevices::others : VulkanDevices::none;
+  return true;
+}
+
 bool parse(std::string_view text, uint32_t& version) {
   if (text != "1.2" && text != "3.0" && text != "3.1") return false;
   version = (text[0] - '0') * 100 + (text[2] - '0') * 10;
@@ -68,6 +75,9 @@ Settings read_settings() {
   read("WEFT_LOG", values.log);
   read("WEFT_CPU", values.use_cpu);
   read("WEFT_GPU", values.use_gpus);
+  read("WEFT_CUDA", values.use_cuda);
+  read("WEFT_VULKAN", values.vulkan);
+  read("WEFT_MAPPED_MEMORY", values.maps_memory);
   read("WEFT_TEXTURES", values.use_textures);
   read("WEFT_CACHE", values.cache);
   read("WEFT_CACHE_DIR", values.cache_folder);

@@ -12,10 +12,19 @@ enum class LogLevel : uint8_t { off, error, info };
 inline constexpr uint64_t max_gang_width = 64;
 
 /// The WEFT_* environment variables. docs/settings.md describes each.
+enum class VulkanDevices : uint8_t {
+  none,
+  others,  ///< The GPUs that CUDA does not reach.
+  all,     ///< Software devices too.
+};
+
 struct Settings {
   LogLevel log = LogLevel::off;
   bool use_cpu = true;
   bool use_gpus = true;
+  bool use_cuda = true;
+  VulkanDevices vulkan = VulkanDevices::others;
+  bool maps_memory = true;
   bool use_textures = true;
   bool cache = true;
   std::filesystem::path cache_folder;  ///< Empty if the user has no cache folder.

@@ -2,7 +2,7 @@ find_path(WEFT_OPENCL_HEADERS CL/cl_icd.h REQUIRED)
 find_path(WEFT_SPIRV_GRAMMAR spirv/unified1/spirv.hpp11 REQUIRED)
 
 weft_library(target SOURCES capabilities.cpp host.cpp host_${WEFT_PROCESSOR}.cpp image_formats.cpp isa.cpp language.cpp
-                            named_targets.cpp nvptx.cpp spirv.cpp target.cpp
+                            named_targets.cpp nvptx.cpp spirv.cpp target.cpp vulkan.cpp
              USES weft_abi weft_support)
 target_include_directories(weft_target SYSTEM PUBLIC "${WEFT_OPENCL_HEADERS}" PRIVATE "${WEFT_SPIRV_GRAMMAR}")
 target_compile_definitions(weft_target PUBLIC CL_TARGET_OPENCL_VERSION=300)

@@ -3,6 +3,7 @@
 #include "abi/launch_record.h"
 #include "support/settings.h"
 #include "target/nvptx.h"
+#include "target/vulkan.h"
 
 namespace weft {
 namespace {
@@ -11,7 +12,7 @@ Capabilities cpu_capabilities(const Target& target) {
   Capabilities cpu{
       .target = target,
       .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::pipes, Feature::device_enqueue,
-                   Feature::intel_sub_groups, Feature::native_kernels},
+                   Feature::intel_sub_groups, Feature::native_kernels, Feature::int64_atomics},
       .float_denormals = target.level().floats.denormals,
       .limits = {.local_bytes = 256 << 10,
                  .parameter_bytes = 4096,
@@ -38,7 +39,7 @@ Capabilities cpu_capabilities(const Target& target) {
 Capabilities nvptx_capabilities(const Target& target) {
   return {.target = target,
           .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::kernel_clock,
-                       Feature::pci_address, Feature::nvidia_dialect},
+                       Feature::pci_address, Feature::nvidia_dialect, Feature::int64_atomics},
           .limits = {.parameter_bytes = nvptx::parameter_bytes,
                      .work_group_size = nvptx::work_group_size,
                      .work_item_sizes = {nvptx::work_group_size, nvptx::work_group_size, 64}},
@@ -47,6 +48,22 @@ Capabilities nvptx_capabilities(const Target& target) {
                      .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
                      .usm = MemoryModel::Usm::exclusive},
           .images = {.has_textures = settings().use_textures}};
+}
+
+/// Halves are emulated where the GPU lacks them. A buffer's address is not the host's, so there is no SVM.
+Capabilities vulkan_capabilities(const Target& target) {
+  const auto traits = vulkan::Traits::of(target);
+  Capabilities gpu{.target = target,
+                   .features = {Feature::fp16, Feature::images},
+                   .float_denormals = traits.float_denormal_mode,
+                   .limits = {.parameter_bytes = 4096,
+                              .work_group_size = vulkan::work_group_size,
+                              .work_item_sizes = {vulkan::work_group_size, vulkan::work_group_size, 64}},
+                   .sub_groups = {.usual = traits.sub_group_size, .offered = {traits.sub_group_size}},
+                   .memory = {.has_local_memory = true, .usm = MemoryModel::Usm::device_only}};
+  if (traits.doubles) gpu.features.add(Feature::fp64);
+  if (traits.long_atomics) gpu.features.add(Feature::int64_atomics);
+  return gpu;
 }
 
 }  // namespace
@@ -62,6 +79,7 @@ Capabilities capabilities_of(const Target& target) {
     case Isa::armv7:
     case Isa::aarch64: return cpu_capabilities(target);
     case Isa::nvptx: return nvptx_capabilities(target);
+    case Isa::vulkan: return vulkan_capabilities(target);
   }
   return {target};
 }

@@ -1,6 +1,7 @@
 // What a device can do, as data. Queries, argument checks, the front end and the checks of binaries read it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "target/image_formats.h"
@@ -11,6 +12,7 @@ namespace weft {
 
 struct Limits {
   uint64_t global_bytes = 0;
+  uint64_t most_block_bytes = UINT64_MAX;  ///< The driver's own limit for one allocation.
   uint64_t local_bytes = 32 << 10;
   uint64_t constant_bytes = 16 << 20;  ///< Of one constant buffer.
   uint32_t constant_arguments = 64;
@@ -20,7 +22,7 @@ struct Limits {
   size_t work_group_size = 256;
   std::array<size_t, 3> work_item_sizes{256, 256, 64};
 
-  uint64_t allocation_bytes() const { return global_bytes / 4 * 3; }
+  uint64_t allocation_bytes() const { return std::min(global_bytes / 4 * 3, most_block_bytes); }
 };
 
 struct SubGroupSizes {
@@ -32,6 +34,7 @@ struct MemoryModel {
   /// How far a device shares memory with the host through cl_intel_unified_shared_memory.
   enum class Usm : uint8_t {
     none,
+    device_only,  ///< Only device allocations, which the host cannot access.
     exclusive,  ///< The host and the device use an allocation in turn.
     system,     ///< Both at once, with atomics, and any of the host's memory will do.
   };

@@ -22,6 +22,7 @@ enum class Feature : uint8_t {
   native_kernels,
   pci_address,
   nvidia_dialect,  ///< Inline PTX, and NVIDIA's extensions.
+  int64_atomics,
 };
 
 class Features {

@@ -64,6 +64,7 @@ constexpr InstructionSet x86_64_set{"x86_64", "linux-gnu", "X86", "x86-64", 64, 
 constexpr InstructionSet armv7_set{"armv7", "linux-gnueabihf", "ARM", "generic", 32, 16, armv7_levels};
 constexpr InstructionSet aarch64_set{"aarch64", "linux-gnu", "AArch64", "generic", 64, 32, aarch64_levels};
 constexpr InstructionSet nvptx_set{"nvptx64", "nvidia-cuda", "NVPTX"};
+constexpr InstructionSet vulkan_set{"spirv", "unknown-vulkan"};
 
 }  // namespace
 
@@ -74,6 +75,7 @@ const InstructionSet& instruction_set(Isa isa) {
     case Isa::armv7: return armv7_set;
     case Isa::aarch64: return aarch64_set;
     case Isa::nvptx: return nvptx_set;
+    case Isa::vulkan: return vulkan_set;
   }
   throw std::invalid_argument("the target has an unknown instruction set");
 }

@@ -8,7 +8,7 @@
 
 namespace weft {
 
-enum class Isa : uint8_t { x86, x86_64, armv7, aarch64, nvptx };
+enum class Isa : uint8_t { x86, x86_64, armv7, aarch64, nvptx, vulkan };
 
 /// What the vectoriser must know of a processor.
 struct VectorUnit {
@@ -53,7 +53,7 @@ struct IsaLevel {
 struct InstructionSet {
   std::string_view architecture;  ///< The first part of a target triple.
   std::string_view environment;   ///< The rest of the triple. For a CPU, that on Linux.
-  std::string_view llvm_target;   ///< The name of LLVM's back end.
+  std::string_view llvm_target;   ///< The name of LLVM's back end, if Weft uses one.
   std::string_view baseline_cpu;  ///< LLVM's processor to which a target's features are added.
   uint32_t address_bits = 64;
   unsigned max_vector_registers = 32;  ///< Caps the number that a level has.

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 #include "target/nvptx.h"
+#include "target/vulkan.h"
 
 namespace weft {
 namespace {
@@ -16,6 +17,7 @@ std::vector<std::pair<std::string_view, Target>> named_targets() {
       {"win64", target_at_level(Isa::x86_64, Os::windows, "sse2")},
       {"win32", target_at_level(Isa::x86, Os::windows, "sse2")},
       {"nvptx", nvptx::newest_target()},
+      {"vulkan", vulkan::usual_traits().target()},
   };
 }
 

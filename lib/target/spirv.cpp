@@ -20,7 +20,7 @@ constexpr Offer<spv::Capability> capability_offers[] = {
     {spv::Capability::Float16, {Feature::fp16}},
     {spv::Capability::Float64, {Feature::fp64}},
     {spv::Capability::Int64},
-    {spv::Capability::Int64Atomics},
+    {spv::Capability::Int64Atomics, {Feature::int64_atomics}},
     {spv::Capability::ImageBasic, {Feature::images}},
     {spv::Capability::ImageReadWrite, {Feature::images}},
     {spv::Capability::Pipes, {Feature::pipes}},
@@ -48,7 +48,7 @@ constexpr Offer<spv::Capability> capability_offers[] = {
     {spv::Capability::SubgroupBufferBlockIOINTEL},
     {spv::Capability::SubgroupImageBlockIOINTEL, {Feature::images}},
     {spv::Capability::AtomicFloat32MinMaxEXT},
-    {spv::Capability::AtomicFloat64MinMaxEXT, {Feature::fp64}},
+    {spv::Capability::AtomicFloat64MinMaxEXT, {Feature::fp64, Feature::int64_atomics}},
     {spv::Capability::ExpectAssumeKHR},
     {spv::Capability::DotProductInput4x8Bit},
     {spv::Capability::DotProductInput4x8BitPacked},
@@ -57,7 +57,7 @@ constexpr Offer<spv::Capability> capability_offers[] = {
     {spv::Capability::BitInstructions},
     {spv::Capability::GroupNonUniformRotateKHR},
     {spv::Capability::AtomicFloat32AddEXT},
-    {spv::Capability::AtomicFloat64AddEXT, {Feature::fp64}},
+    {spv::Capability::AtomicFloat64AddEXT, {Feature::fp64, Feature::int64_atomics}},
     {spv::Capability::GroupUniformArithmeticKHR},
 };
 

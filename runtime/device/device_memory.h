@@ -32,17 +32,25 @@ class DeviceMemory {
     virtual ~Block() = default;
     uintptr_t address() const { return address_; }
 
+    /// Only for a block from allocate_mapped.
+    uintptr_t device_address() const { return device_address_; }
+
    protected:
     uintptr_t address_ = 0;
+    uintptr_t device_address_ = 0;
   };
 
   virtual ~DeviceMemory() = default;
 
   /// Allocates device memory, aligned to memory_alignment.
   virtual std::unique_ptr<Block> allocate(size_t size) = 0;
-  /// Allocates pinned host memory with that alignment. The device copies it at full speed, and kernels can
-  /// access it. Null if the system will not pin that much.
+  /// Allocates pinned host memory with that alignment. The device copies it at full speed. Null if the system will not pin that much.
   virtual std::unique_ptr<Block> allocate_pinned(size_t size) = 0;
+  /// True if kernels can access pinned memory, at the host's address.
+  virtual bool shares_addresses() const = 0;
+  /// Allocates memory with that alignment which both the host and kernels access at full speed, each at an
+  /// address of its own. Null if the device has none, or too little.
+  virtual std::unique_ptr<Block> allocate_mapped(size_t size) = 0;
   /// Allocates memory with that alignment which has one address for the host and the device, and whose pages
   /// move to whichever accesses them. Null if the device has none, or too little.
   virtual std::unique_ptr<Block> allocate_managed(size_t size) = 0;

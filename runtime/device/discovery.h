@@ -16,6 +16,8 @@ class DeviceKind {
     /// What every device of the kind has. It must not open a vendor's driver, since ICD loaders ask for the
     /// platform's extensions in every process.
     Capabilities (*least_capabilities)();
+    /// It can reach hardware that another kind drives better, and so is listed after the others of its type.
+    bool is_general = false;
   };
 
   explicit DeviceKind(const Description& description) noexcept;
@@ -36,6 +38,9 @@ const Devices& keep_as_root_devices(Devices devices);
 /// The root devices of these types that the settings do not hide. The first of all is the default device. No
 /// kind is looked for until its type is asked for.
 Devices root_devices(cl_device_type types);
+
+/// True if a kind that is not general lists the GPU with this UUID.
+bool has_native_driver(const std::array<uint8_t, 16>& uuid);
 
 /// The CPU, even if the settings hide it. Other devices leave it their work on the host's memory.
 Device& host_device();

@@ -31,6 +31,12 @@ class Stream {
   virtual void follow(const std::shared_ptr<Marker>& marker) = 0;
   /// Blocks until all the commands issued so far have finished. It is cheaper than waiting for a new marker.
   virtual void drain() = 0;
+
+  // A stream may gather commands into batches. It then starts them at the latest when something waits for them,
+  // polls a marker, or calls `flush`.
+  /// Follows the last part of each command. The stream may start its batch now.
+  virtual void end_command() noexcept {}
+  virtual void flush() {}
 };
 
 }  // namespace weft

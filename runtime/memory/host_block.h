@@ -14,6 +14,7 @@ class HostBlock {
     pageable,
     reserved,  ///< Only addresses. Each part needs commit_pages before its first use.
     shared,    ///< Pinned or managed, so that devices can access it too.
+    mapped,    ///< From DeviceMemory::allocate_mapped.
   };
 
   HostBlock() = default;
@@ -32,6 +33,13 @@ class HostBlock {
     return reserved;
   }
 
+  static HostBlock mapped(size_t size, std::unique_ptr<DeviceMemory::Block> block) {
+    HostBlock mapped(size, 1, std::move(block));
+    mapped.kind_ = Kind::mapped;
+    return mapped;
+  }
+
+  uintptr_t device_address() const { return block_->device_address(); }
   Kind kind() const { return kind_; }
   uint8_t* data() const { return data_; }
   size_t size() const { return size_; }

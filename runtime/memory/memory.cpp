@@ -18,6 +18,9 @@ constexpr size_t most_committed_bytes = 64 << 20;
 
 HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) try {
   if (context.device_memories().empty()) return {size, memory_alignment};
+  if (DeviceMemory* memory = context.only_device_memory()) {
+    if (auto mapped = memory->allocate_mapped(size)) return HostBlock::mapped(size, std::move(mapped));
+  }
   if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) {
     if (auto pinned = context.device_memories().front()->allocate_pinned(size + memory_alignment))
       return {size, memory_alignment, std::move(pinned)};
@@ -29,7 +32,7 @@ HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) try 
 
 bool has_one_physical_memory(const Context& context) {
   return std::ranges::all_of(context.devices(), [](const Ref<Device>& device) {
-    return device->capabilities().memory.is_host_memory || device->capabilities().memory.is_integrated;
+    return device->memory() == nullptr || (device->capabilities().memory.is_integrated && device->memory()->shares_addresses());
   });
 }
 
@@ -46,7 +49,7 @@ Memory::Memory(Context& context, MemoryRequest request, size_t size)
     data_ = allocation_.data();
     if (is_cleared) std::fill_n(data_, size, 0);
   }
-  if (context.device_memories().empty() || context.shared_memory().bytes_from(data_) != 0) return;
+  if (context.device_memories().empty() || is_mapped() || context.shared_memory().bytes_from(data_) != 0) return;
   if (allocation_.kind() == HostBlock::Kind::shared && has_one_physical_memory(context)) return;
   residency_.emplace(data_, size, allocation_.kind() == HostBlock::Kind::reserved, context.device_memories());
   if (borrows || is_cleared) residency_->acquire(nullptr, 0, size, Intent::overwrite);
@@ -62,6 +65,7 @@ Memory::Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size
       root_(parent.root_) {}
 
 uintptr_t Memory::address_in(DeviceMemory* memory) const {
+  if (memory != nullptr && is_mapped()) return root_->allocation_.device_address() + (data_ - root_->data_);
   if (!migrates()) return reinterpret_cast<uintptr_t>(data_);
   return root_->residency_->address_in(memory) + (data_ - root_->data_);
 }

@@ -48,8 +48,14 @@ class Memory : public Object {
   size_t size() const { return size_; }
 
   /// True if some device keeps a separate copy of the data. Shared virtual memory never migrates, nor does
-  /// pinned memory on an integrated GPU.
+  /// pinned or mapped memory on an integrated GPU.
   bool migrates() const { return root_->residency_.has_value(); }
+  /// True if the context's only GPU accesses the host's copy itself, at another address.
+  bool is_mapped() const { return root_->allocation_.kind() == HostBlock::Kind::mapped; }
+  /// False if kernels with this memory cannot access the object, since it is over shared virtual memory.
+  bool is_within_reach_of(const DeviceMemory* memory) const {
+    return memory == nullptr || migrates() || is_mapped() || memory->shares_addresses();
+  }
   // These three are like Residency's, with offsets from the start of this object.
   uintptr_t address_in(DeviceMemory* memory) const;
   void acquire(DeviceMemory* memory, size_t first, size_t end, Intent intent) const;

@@ -10,7 +10,7 @@ namespace weft {
 /// A context's shared virtual memory: allocations that have the same address on the host and on every device.
 class SharedMemory {
  public:
-  /// `pinner` is one of the context's device memories, or null if it has none.
+  /// `pinner` is one of the context's device memories that shares addresses, or null if it has none.
   explicit SharedMemory(DeviceMemory* pinner) : pinner_(pinner) {}
 
   /// The memory is managed by `home` if that is not null and has room. Otherwise it stays on the host, where

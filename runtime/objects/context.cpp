@@ -15,6 +15,11 @@ std::vector<DeviceMemory*> memories_of(const Devices& devices) {
   return memories;
 }
 
+DeviceMemory* pinner_among(const std::vector<DeviceMemory*>& memories) {
+  const auto found = std::ranges::find_if(memories, &DeviceMemory::shares_addresses);
+  return found == memories.end() ? nullptr : *found;
+}
+
 }  // namespace
 
 Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
@@ -24,7 +29,7 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
       device_memories_(memories_of(devices_)),
       properties_(std::move(properties)),
       notify_(std::move(notify)),
-      shared_memory_(device_memories_.empty() ? nullptr : device_memories_.front()) {}
+      shared_memory_(pinner_among(device_memories_)) {}
 
 bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const Ref<Device>& own) { return device.is_within(*own); });

@@ -73,7 +73,7 @@ void Executable::choose_variant(Launch& launch, size_t kernel, const Device& dev
   Variants& variants = kernels_[kernel];
   for (Grouping grouping = grouping_of(signature);;) {
     launch.range = arrange(signature, grouping, range, device, facts);
-    facts.fusion = offer_fusion(launch, facts, device.properties());
+    facts.fusion = offer_fusion(launch, facts, device);
     if (variants.is_empty()) speculate_on_other_kernels(kernel, range, facts);
     launch.variant = &variants.choose(facts, launch.arguments, item_count(range));
     // A work-item that spins may be waiting for another of its group, so the groups matter after all.

@@ -195,11 +195,15 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
       facts.known_arguments.push_back(
           {i, decode<uint32_t>(ByteView(block_).subspan(argument.offset, argument.size))});
     } else if (given.is_shared_pointer) {
+      require(where == nullptr || where->shares_addresses(), CL_INVALID_OPERATION, "argument ", i, " of '", kernel.name,
+              "' points to memory that the device cannot access");
       ranges.push_back({i, 0, UINTPTR_MAX});
     } else if (given.memory != nullptr) {
       auto* memory = static_cast<Memory*>(Object::find(given.memory, ObjectKind::memory));
       require(memory != nullptr && is_for(argument.kind, *memory), CL_INVALID_KERNEL_ARGS, "argument ", i,
               " of '", kernel.name, "' has been released");
+      require(memory->is_within_reach_of(where), CL_INVALID_OPERATION, "argument ", i, " of '", kernel.name,
+              "' is in shared virtual memory, which the device cannot access");
       launch.accesses.push_back({memory, 0, memory->size(), intent_of(argument, *memory), where});
       const auto first = reinterpret_cast<uintptr_t>(memory->data());
       ranges.push_back({i, first, first + memory->size()});

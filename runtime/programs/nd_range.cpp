@@ -184,14 +184,15 @@ LaunchRecord record_for_box(const NDRange& range, unsigned box) {
   return record;
 }
 
-FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, const DeviceProperties& device) {
+FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, const Device& device) {
+  const uint64_t resident_items = device.properties().resident_items;
   constexpr size_t most_groups = 4;
   constexpr size_t most_local_bytes_per_item = 48;  // More would keep fewer threads resident.
   // Tests set WEFT_HOT_MS to zero, to reach with small launches what large ones get.
   const bool is_eager = waits_for_every_variant();
   const NDRange& range = launch.range;
-  if (device.resident_items == 0 || !facts.small_ids ||
-      (!is_eager && item_count(range) < static_cast<double>(2 * most_groups * device.resident_items)))
+  if (resident_items == 0 || !facts.small_ids ||
+      (!is_eager && item_count(range) < static_cast<double>(2 * most_groups * resident_items)))
     return {};
   FusionOffer offer{.local_bytes = static_cast<uint32_t>(round_up(launch.local_bytes, memory_alignment))};
   size_t longest = 0;
@@ -200,7 +201,7 @@ FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, cons
     offer.dimensions[i] = groups >= (is_eager ? 2 : 4 * most_groups);
     longest = std::max(longest, groups);
   }
-  const size_t room = most_local_bytes_per_item * product(range.local) / std::max(offer.local_bytes, 1U);
+  const size_t room = std::min<uint64_t>(most_local_bytes_per_item * product(range.local), device.limits().local_bytes) / std::max(offer.local_bytes, 1U);
   offer.most = std::bit_floor(std::min({most_groups, longest, room}));
   return offer.most > 1 ? offer : FusionOffer{};
 }

@@ -47,7 +47,7 @@ void for_each_box(const NDRange& range, const Visit& visit) {
 }
 
 /// Returns how far the compiler may fuse the work-groups of an arranged launch.
-FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, const DeviceProperties& device);
+FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, const Device& device);
 
 /// The number of work-items, as a double because it can overflow a size_t.
 inline double item_count(const NDRange& range) {

@@ -29,6 +29,7 @@ std::optional<uint64_t> InFlight::add(Event& event, cl_int status, std::unique_p
   if (wants_marker || entry.start)
     succeeds([&] { entry.end = stream_->record_marker(entry.start != nullptr); });
   if (!entry.end) entry.start.reset();
+  stream_->end_command();
   const uint64_t ticket = entry.ticket = issued_ + 1;
   if (!succeeds([&] { entries_.push_back(std::move(entry)); })) {
     lock.unlock();
@@ -50,6 +51,7 @@ bool InFlight::join(uint64_t ticket, Task& task) {
   const Task& held = is_covered ? task : joined.emplace_back(std::move(task));
   held.acquire_memory();
   held.issue(*stream_);
+  stream_->end_command();
   return true;
 }
 

@@ -176,6 +176,10 @@ void Queue::list_unfinished(std::vector<Ref<Event>>& events) {
   for (const auto& [place, event] : unfinished_) events.push_back(event);
 }
 
+void Queue::flush() {
+  if (in_flight_) in_flight_->stream().flush();
+}
+
 void Queue::finish() { failure_.raise_up_to(wait_for_enqueued()); }
 
 uint64_t Queue::wait_for_enqueued() {

@@ -39,6 +39,8 @@ class Queue : public Object {
 
   /// Returns the command's event. It may be null for a command that is neither blocking nor observed.
   Ref<Event> enqueue(Command command);
+  /// Implements clFlush. Every ready command runs anyway, but a stream may hold a batch back.
+  void flush();
   /// Implements clFinish: waits for the commands enqueued so far and for their callbacks. Then throws the
   /// UnreportedFailure of one of those commands, if there is one.
   void finish();

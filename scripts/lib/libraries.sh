@@ -126,5 +126,8 @@ copy_licences() {
   for package in $(packages_of shipped) "$(libstdcxx_package)"; do
     cp -L "/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
   done
+  for package in $(packages_of vulkan-headers-unpacked); do
+    cp -L "$WEFT_SYSROOTS/vulkan-headers-unpacked/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
+  done
   cp /usr/share/common-licenses/{Apache-2.0,GPL-3} "$1" # Debian's notices refer to these.
 }

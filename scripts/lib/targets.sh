@@ -19,7 +19,8 @@ check_target() {
 
 # Downloads packages and unpacks them into a folder, unless it already has them. Dependencies are included, except those
 # that the dpkg status file lists as installed.
-# Usage: unpack_packages FOLDER ARCHITECTURE STATUS_FILE PACKAGE...
+# Usage: [release=SUITE] unpack_packages FOLDER ARCHITECTURE STATUS_FILE PACKAGE...
+# SUITE is another suite of the machine's Debian mirror to prefer, such as bookworm-backports.
 unpack_packages() {
   local root=$1 architecture=$2 status=$3 wanted=("${@:4}") state=$1/apt package link
   [[ -f $root/packages ]] && ! printf '%s\n' "${wanted[@]}" | grep -qvxFf <(tr ' ' '\n' <"$root/packages") && return
@@ -31,8 +32,13 @@ unpack_packages() {
   local apt=(apt-get -qq "-oAPT::Architecture=$architecture" "-oAPT::Architectures=$architecture"
     "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state"
     -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
+  if [[ -n ${release:-} ]]; then
+    # shellcheck disable=SC2016 # apt fills this in.
+    apt-get indextargets --format 'deb $(REPO_URI) '"$release main" 'Label: Debian' | sort -u >"$state/sources.list"
+    apt+=("-oDir::Etc::SourceList=$state/sources.list")
+  fi
   "${apt[@]}" update >&2 || true # An unreachable apt source is not fatal.
-  "${apt[@]}" install --download-only --reinstall -y --no-install-recommends "${wanted[@]}" >&2 || return
+  "${apt[@]}" install ${release:+-t "$release"} --download-only --reinstall -y --no-install-recommends "${wanted[@]}" >&2 || return
   for package in "$state"/archives/*.deb; do dpkg-deb -x "$package" "$root" || return; done
   rm -rf "$state"
   while IFS= read -r -d '' link; do
@@ -51,12 +57,24 @@ require_sysroot() {
 }
 
 # Unpacks a group of native packages into a folder named after the group.
+# Usage: require_unpacked GROUP [STATUS_FILE]
 require_unpacked() {
   local packages
   command -v apt-get >/dev/null || return
   mapfile -t packages < <(packages_of "$1")
-  unpack_packages "$WEFT_SYSROOTS/$1" "$(dpkg --print-architecture)" /var/lib/dpkg/status "${packages[@]}"
+  unpack_packages "$WEFT_SYSROOTS/$1" "$(dpkg --print-architecture)" "${2:-/var/lib/dpkg/status}" "${packages[@]}"
 }
+
+# Unpacks a group like require_unpacked, but on Debian 12 from a later suite.
+# Usage: require_newer GROUP SUITE [STATUS_FILE]
+require_newer() {
+  local release=
+  ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || release=$2
+  require_unpacked "$1" "${@:3}"
+}
+
+# Every target uses the same headers. Debian 12 lacks the Vulkan Memory Allocator.
+require_vulkan_headers() { require_newer vulkan-headers-unpacked trixie /dev/null; }
 
 # Unpacks the upstream tarball of a Debian source package into a folder, unless the folder exists. The machine's apt
 # configuration is not changed.

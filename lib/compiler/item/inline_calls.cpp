@@ -43,6 +43,7 @@ void inline_calls(Function& item, const BackendTraits& backend, uint32_t sub_gro
   const LibraryTraits& traits = backend.library;
   Module& module = *item.getParent();
   answer(module, "__weft_has_fma", traits.has_fma);
+  answer(module, "__weft_lacks_doubles", traits.lacks_doubles);
   answer(module, "__weft_has_rounding", traits.has_rounding);
   answer(module, "__weft_has_fine_estimates", traits.has_fine_estimates);
   answer(module, "__weft_relaxed_math", has_flag(module, relaxed_math_flag));

@@ -1,12 +1,7 @@
+#include "compiler/simt/hardware_maths.h"
 
-#include <numbers>
-
-#include "compiler/builtins/effects.h"
-#include "compiler/ir/editing.h"
 #include "compiler/nvptx/passes.h"
 #include "compiler/nvptx/ptx.h"
-#include "compiler/program/module_flags.h"
-#include "compiler/simt/emit.h"
 
 namespace weft {
 
@@ -14,22 +9,9 @@ using namespace llvm;
 
 namespace {
 
-/// Computes a built-in as `instruction(x * before) * after`.
-struct Formula {
-  StringLiteral builtin;
-  const char* needed_flag;
-  StringLiteral instruction;
-  double before = 1;
-  double after = 1;
-};
-
-constexpr double log2_e = std::numbers::log2e;
-constexpr double ln_2 = std::numbers::ln2;
-constexpr double log2_10 = std::numbers::ln10 / std::numbers::ln2;
-
 /// The formulas for floats. `lg2` has a small absolute error near 1, but not a small relative one. The same
 /// goes for `sin` and `cos` near their zeros. So the half_ functions cannot use those three.
-constexpr Formula formulas[] = {
+constexpr Formula<StringLiteral> formulas[] = {
     {"exp2", nullptr, "ex2.approx.f32"},
     {"rsqrt", nullptr, "rsqrt.approx.f32"},
     {"sqrt", inexact_roots_flag, "sqrt.approx.f32"},
@@ -62,30 +44,10 @@ constexpr Formula formulas[] = {
     {"native_sqrt", nullptr, "sqrt.approx.ftz.f32"},
 };
 
-constexpr Formula double_formulas[] = {{"rsqrt", nullptr, "rsqrt.approx.f64"}};
-
-const Formula* formula_for(const Function& builtin) {
-  const Type* element = builtin.getReturnType()->getScalarType();
-  if (!builtin.isDeclaration() || !(element->isFloatTy() || element->isDoubleTy())) return nullptr;
-  for (const Formula& formula :
-       element->isFloatTy() ? ArrayRef<Formula>(formulas) : ArrayRef<Formula>(double_formulas)) {
-    if (base_name(builtin.getName()) == formula.builtin &&
-        (!formula.needed_flag || has_flag(*builtin.getParent(), formula.needed_flag)))
-      return &formula;
-  }
-  return nullptr;
-}
-
-Value* times(IRBuilderBase& builder, Value* x, double factor) {
-  return factor == 1 ? x : builder.CreateFMul(x, ConstantFP::get(x->getType(), factor));
-}
+constexpr Formula<StringLiteral> double_formulas[] = {{"rsqrt", nullptr, "rsqrt.approx.f64"}};
 
 Value* divide(IRBuilderBase& builder, Value* x, Value* y) {
-  if (const auto* divisor = dyn_cast<ConstantFP>(y)) {
-    APFloat inverse(1.0F);
-    inverse.divide(divisor->getValue(), APFloat::rmNearestTiesToEven);
-    if (inverse.isNormal()) return builder.CreateFMul(x, ConstantFP::get(x->getType(), inverse));
-  }
+  if (Value* product = multiply_by_inverse(builder, x, y)) return product;
   const auto* dividend = dyn_cast<ConstantFP>(x);
   if (dividend && dividend->isExactlyValue(1)) return emit_pure_ptx(builder, "rcp.approx.f32", y);
   return emit_pure_ptx(builder, "div.full.f32", {x, y});
@@ -94,21 +56,8 @@ Value* divide(IRBuilderBase& builder, Value* x, Value* y) {
 }  // namespace
 
 void use_hardware_maths(Module& module) {
-  for (Function& builtin : make_early_inc_range(module)) {
-    const Formula* formula = formula_for(builtin);
-    if (!formula) continue;
-    while (!builtin.use_empty()) {
-      auto& call = cast<CallInst>(*builtin.user_back());
-      IRBuilder<> builder(&call);
-      SmallVector<Value*> operands(call.args());
-      operands[0] = times(builder, operands[0], formula->before);
-      Value* result = emit_for_elements(builder, operands, [&](ArrayRef<Value*> elements) {
-        return emit_pure_ptx(builder, formula->instruction, elements);
-      });
-      replace(call, times(builder, result, formula->after));
-    }
-    builtin.eraseFromParent();
-  }
+  apply_formulas(module, Type::getFloatTy(module.getContext()), formulas, emit_pure_ptx);
+  apply_formulas(module, Type::getDoubleTy(module.getContext()), double_formulas, emit_pure_ptx);
 }
 
 void lower_nvptx_division(Function& item) {

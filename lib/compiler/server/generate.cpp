@@ -6,6 +6,7 @@
 #include "compiler/ir/error.h"
 #include "compiler/item/work_item.h"
 #include "compiler/nvptx/pipeline.h"
+#include "compiler/vulkan/pipeline.h"
 
 namespace weft {
 
@@ -28,6 +29,7 @@ std::unique_ptr<Backend> create_backend(Compilation& compilation) {
     case Isa::armv7:
     case Isa::aarch64: return create_cpu_backend(compilation);
     case Isa::nvptx: return create_nvptx_backend(compilation);
+    case Isa::vulkan: return create_vulkan_backend(compilation);
   }
   throw InternalError("the request's target has an unknown instruction set");
 }

@@ -12,11 +12,13 @@ Value* emit_for_elements(IRBuilderBase& builder, ArrayRef<Value*> operands,
                          function_ref<Value*(ArrayRef<Value*>)> each) {
   auto* type = dyn_cast<FixedVectorType>(operands.front()->getType());
   if (!type) return each(operands);
-  Value* result = PoisonValue::get(type);
+  Value* result = nullptr;
   for (unsigned i = 0; i < type->getNumElements(); ++i) {
     SmallVector<Value*> elements;
     for (Value* operand : operands) elements.push_back(builder.CreateExtractElement(operand, i));
-    result = builder.CreateInsertElement(result, each(elements), i);
+    Value* element = each(elements);
+    if (i == 0) result = PoisonValue::get(type->getWithNewType(element->getType()));
+    result = builder.CreateInsertElement(result, element, i);
   }
   return result;
 }

@@ -14,14 +14,20 @@ Value* read(IRBuilderBase& builder, Value* block, uint64_t offset, Type* type) {
                                    commonAlignment(launch_block_alignment, offset));
 }
 
-Value* read_argument(IRBuilderBase& builder, Value* block, const KernelArgument& argument, Type* type,
-                     Value* local_memory) {
+Value* read_argument(IRBuilderBase& builder, Value* block, const KernelArgument& argument, const Argument& parameter, Value* local_memory) {
+  Type* type = parameter.getType();
   if (argument.kind == ArgumentKind::local_pointer)
     return builder.CreatePtrAdd(local_memory, read(builder, block, argument.offset, builder.getInt32Ty()));
-  // A struct argument is passed as its address in the argument block.
-  if (argument.kind == ArgumentKind::value && type->isPointerTy())
-    return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, argument.offset);
-  return read(builder, block, argument.offset, type);
+  if (argument.kind != ArgumentKind::value || !type->isPointerTy())
+    return read(builder, block, argument.offset, type);
+  // A struct argument is passed as its address in the argument block, or in a private copy.
+  Value* address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, argument.offset);
+  if (address->getType() == type) return address;
+  const Align alignment = parameter.getParamAlign().valueOrOne();
+  Value* copy = allocate_bytes(*builder.GetInsertBlock()->getParent(), argument.size, alignment, argument.name);
+  builder.CreateMemCpy(copy, alignment, address, commonAlignment(launch_block_alignment, argument.offset),
+                       argument.size);
+  return copy;
 }
 
 }  // namespace
@@ -34,7 +40,7 @@ void move_into_entry(Function& item, Function& entry, const KernelSignature& sig
   for (auto [parameter, argument] : zip(item.args(), signature.arguments)) {
     if (parameter.use_empty()) continue;
     parameter.replaceAllUsesWith(
-        read_argument(builder, inputs.arguments, argument, parameter.getType(), inputs.local_memory));
+        read_argument(builder, inputs.arguments, argument, parameter, inputs.local_memory));
   }
   for (CallInst* call : find_all<CallInst>(entry)) {
     if (primitive_of(call) == Primitive::none) continue;

@@ -48,9 +48,11 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
   Context& owner = checked(context);
   Device* home = device != nullptr || type == CL_MEM_TYPE_DEVICE_INTEL ? &checked(device) : nullptr;
   require(home == nullptr || owner.has(*home), CL_INVALID_DEVICE, "the device is not in the context");
-  const auto supports = [](const Ref<Device>& one) { return has_unified_memory(one->capabilities()); };
+  const auto supports = [&](const Ref<Device>& one) {
+    return one->capabilities().memory.usm >= (type == CL_MEM_TYPE_DEVICE_INTEL ? MemoryModel::Usm::device_only : MemoryModel::Usm::exclusive);
+  };
   require(home != nullptr ? supports(home) : std::ranges::any_of(owner.devices(), supports),
-          CL_INVALID_OPERATION, "the device does not support unified shared memory");
+          CL_INVALID_OPERATION, "the device does not support this kind of unified shared memory");
   const cl_mem_alloc_flags_intel flags = read_allocation_flags(properties, type == CL_MEM_TYPE_SHARED_INTEL);
   require(std::popcount(alignment) <= 1 && alignment <= memory_alignment, CL_INVALID_VALUE,
           "the alignment must be zero, or a power of two up to ", memory_alignment);
@@ -161,8 +163,8 @@ Location unified_location(const Enqueue& enqueue, const void* pointer, size_t si
   if (!found) return host_location(pointer);
   require(size <= found->entry.size - found->offset, CL_INVALID_VALUE, "the range of ", size,
           " bytes extends past the end of its USM allocation");
-  return found->entry.buffer->migrates() ? Location{found->entry.buffer, found->offset}
-                                         : host_location(pointer);
+  const Ref<Memory>& buffer = found->entry.buffer;
+  return buffer->migrates() || buffer->is_mapped() ? Location{buffer, found->offset} : host_location(pointer);
 }
 
 cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void* pattern,
@@ -256,8 +258,10 @@ bool unified_memory_info(const Device& device, cl_device_info name, InfoReply re
                                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
   if (name < CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL || name > CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL)
     return false;
-  const cl_bitfield exclusive = name == CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL ? 0 : alone;
-  reply.as<cl_bitfield>(device.capabilities().memory.usm == MemoryModel::Usm::system ? together : exclusive);
+  const MemoryModel::Usm usm = device.capabilities().memory.usm;
+  const bool is_offered = usm == MemoryModel::Usm::device_only ? name == CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL
+                                                               : name != CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL;
+  reply.as<cl_bitfield>(usm == MemoryModel::Usm::system ? together : is_offered ? alone : 0);
   return true;
 }
 

@@ -1,0 +1,79 @@
+// Vulkan's loader, which is opened at run time, and Weft's one instance.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <vector>
+
+#define WEFT_VULKAN_FUNCTIONS(FUNCTION) \
+  FUNCTION(vkAllocateCommandBuffers) \
+  FUNCTION(vkBeginCommandBuffer) \
+  FUNCTION(vkCmdBindPipeline) \
+  FUNCTION(vkCmdCopyBuffer) \
+  FUNCTION(vkCmdDispatch) \
+  FUNCTION(vkCmdFillBuffer) \
+  FUNCTION(vkCmdPipelineBarrier) \
+  FUNCTION(vkCmdPushConstants) \
+  FUNCTION(vkCmdResetQueryPool) \
+  FUNCTION(vkCmdWriteTimestamp) \
+  FUNCTION(vkCreateCommandPool) \
+  FUNCTION(vkCreateComputePipelines) \
+  FUNCTION(vkCreateDevice) \
+  FUNCTION(vkCreatePipelineCache) \
+  FUNCTION(vkCreatePipelineLayout) \
+  FUNCTION(vkCreateQueryPool) \
+  FUNCTION(vkCreateSemaphore) \
+  FUNCTION(vkCreateShaderModule) \
+  FUNCTION(vkDestroyCommandPool) \
+  FUNCTION(vkDestroyPipeline) \
+  FUNCTION(vkDestroyPipelineCache) \
+  FUNCTION(vkDestroySemaphore) \
+  FUNCTION(vkDestroyShaderModule) \
+  FUNCTION(vkEndCommandBuffer) \
+  FUNCTION(vkEnumerateDeviceExtensionProperties) \
+  FUNCTION(vkEnumeratePhysicalDevices) \
+  FUNCTION(vkGetBufferDeviceAddress) \
+  FUNCTION(vkGetDeviceProcAddr) \
+  FUNCTION(vkGetDeviceQueue) \
+  FUNCTION(vkGetPhysicalDeviceFeatures2) \
+  FUNCTION(vkGetPhysicalDeviceMemoryProperties) \
+  FUNCTION(vkGetPhysicalDeviceProperties) \
+  FUNCTION(vkGetPhysicalDeviceProperties2) \
+  FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties) \
+  FUNCTION(vkGetPipelineCacheData) \
+  FUNCTION(vkGetQueryPoolResults) \
+  FUNCTION(vkGetSemaphoreCounterValue) \
+  FUNCTION(vkQueueSubmit) \
+  FUNCTION(vkResetCommandPool) \
+  FUNCTION(vkWaitSemaphores)
+
+namespace weft::vulkan {
+
+struct Api {
+  VkInstance instance = nullptr;
+  PFN_vkGetInstanceProcAddr vkGetInstanceProcAddr = nullptr;
+#define WEFT_DECLARE(name) PFN_##name name = nullptr;
+  WEFT_VULKAN_FUNCTIONS(WEFT_DECLARE)
+#undef WEFT_DECLARE
+};
+
+/// Creates the instance, which is never destroyed. Throws std::runtime_error if there is no loader or no driver.
+void start_vulkan();
+/// Only valid after start_vulkan.
+const Api& api();
+
+/// Throws CL_OUT_OF_RESOURCES or CL_OUT_OF_HOST_MEMORY, with the reason "cannot ACTION: CAUSE", if `result` is an error.
+void check(VkResult result, const char* action);
+
+/// Calls `query(count, items)`, first for the count and then for the items.
+template <class Item, class Query>
+std::vector<Item> list_of(const Query& query) {
+  uint32_t count = 0;
+  query(&count, nullptr);
+  std::vector<Item> items(count);
+  query(&count, items.data());
+  items.resize(count);
+  return items;
+}
+
+}  // namespace weft::vulkan

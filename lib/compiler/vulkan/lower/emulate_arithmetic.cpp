@@ -1,0 +1,98 @@
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/vulkan/lower/passes.h"
+#include "compiler/vulkan/lower/native.h"
+#include "compiler/ir/editing.h"
+#include "compiler/simt/hardware_maths.h"
+
+namespace weft::vulkan {
+
+using namespace llvm;
+
+namespace {
+
+bool is_half(const Value* value) { return value->getType()->getScalarType()->isHalfTy(); }
+
+Type* with_element(const Value* value, Type* element) { return value->getType()->getWithNewType(element); }
+
+/// False for what only moves a half's bits, and for what the target does with halves itself.
+bool computes_with_halves(const Instruction& operation, const Traits& traits) {
+  if (!is_half(&operation) && none_of(operation.operand_values(), is_half)) return false;
+  if (const auto* call = dyn_cast<IntrinsicInst>(&operation))
+    return !is_contained({Intrinsic::fabs, Intrinsic::copysign, Intrinsic::is_fpclass}, call->getIntrinsicID());
+  if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul}, operation.getOpcode())) return !traits.halves;
+  return isa<BinaryOperator, FCmpInst, FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(operation);
+}
+
+/// A float has over twice a half's precision, so rounding to both in turn equals rounding once.
+void compute_in_float(Instruction& operation) {
+  IRBuilder<> builder(&operation);
+  const auto widened = [&](Value* x) { return is_half(x) ? builder.CreateFPExt(x, with_element(x, builder.getFloatTy())) : x; };
+  Type* type = is_half(&operation) ? with_element(&operation, builder.getFloatTy()) : operation.getType();
+  Value* result = nullptr;
+  if (auto* call = dyn_cast<IntrinsicInst>(&operation)) {
+    result = builder.CreateIntrinsic(type, call->getIntrinsicID(), to_vector(map_range(call->args(), widened)));
+  } else {
+    Instruction* copy = operation.clone();
+    copy->mutateType(type);
+    copy->setMetadata(LLVMContext::MD_fpmath, nullptr);
+    for (Use& operand : copy->operands()) operand.set(widened(operand));
+    result = builder.Insert(copy);
+  }
+  replace(operation, is_half(&operation) ? builder.CreateFPTrunc(result, operation.getType()) : result);
+}
+
+Value* widen_half(IRBuilderBase& builder, Value* x, const Traits& traits) {
+  if (traits.halves) return builder.CreateFPExt(x, with_element(x, builder.getFloatTy()));
+  Value* bits = builder.CreateZExt(builder.CreateBitCast(x, with_element(x, builder.getInt16Ty())),
+                                   with_element(x, builder.getInt32Ty()));
+  return call_emulation(builder, "widen_half", builder.getFloatTy(), bits);
+}
+
+Value* narrow_to_half(IRBuilderBase& builder, Value* x, const Traits& traits) {
+  if (x->getType()->getScalarType()->isDoubleTy()) x = call_emulation(builder, "round_to_odd_float", builder.getFloatTy(), x);
+  if (traits.halves) return builder.CreateFPTrunc(x, with_element(x, builder.getHalfTy()));
+  Value* bits = builder.CreateTrunc(call_emulation(builder, "narrow_to_half", builder.getInt32Ty(), x),
+                                    with_element(x, builder.getInt16Ty()));
+  return builder.CreateBitCast(bits, with_element(x, builder.getHalfTy()));
+}
+
+/// Returns the operation's replacement, or null if Vulkan's instruction will do.
+Value* emulate(IRBuilderBase& builder, Instruction& operation, const Traits& traits) {
+  Type* element = operation.getType()->getScalarType();
+  if (!element->isFloatingPointTy()) return nullptr;
+  if (isa<FPExtInst>(operation) && is_half(operation.getOperand(0)))
+    return builder.CreateFPExt(widen_half(builder, operation.getOperand(0), traits), operation.getType());
+  if (isa<FPTruncInst>(operation) && is_half(&operation)) return narrow_to_half(builder, operation.getOperand(0), traits);
+
+  const StringRef type = element->isFloatTy() ? "float" : "double";
+  if (const auto* call = dyn_cast<IntrinsicInst>(&operation); call && call->getIntrinsicID() == Intrinsic::sqrt)
+    return call_emulation(builder, "exact_sqrt_" + type, element, call->getArgOperand(0));
+  if (operation.getOpcode() != Instruction::FDiv) return nullptr;
+  const SmallVector<Value*> operands(operation.operand_values());
+  if (element->isFloatTy() && operation.hasAllowReciprocal()) return nullptr;
+  if (element->isDoubleTy() || cast<FPMathOperator>(operation).getFPAccuracy() < 2.5F)
+    return call_emulation(builder, "exact_divide_" + type, element, operands);
+  return emit_for_elements(builder, operands, [&](ArrayRef<Value*> scalars) {
+    Value* product = multiply_by_inverse(builder, scalars[0], scalars[1]);
+    return product ? product : call_emulation(builder, "quick_divide_float", element, scalars);
+  });
+}
+
+}  // namespace
+
+void emulate_arithmetic(Function& entry, const Traits& traits) {
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(entry)) {
+    if (call->getIntrinsicID() != Intrinsic::fmuladd || !is_half(call)) continue;
+    IRBuilder<> builder(call);  // In float, the result would be neither fused nor rounded twice.
+    replace(*call, builder.CreateFAdd(builder.CreateFMul(call->getArgOperand(0), call->getArgOperand(1)), call->getArgOperand(2)));
+  }
+  for (Instruction* operation : find_all<Instruction>(entry))
+    if (computes_with_halves(*operation, traits)) compute_in_float(*operation);
+  for (Instruction* operation : find_all<Instruction>(entry)) {
+    IRBuilder<> builder(operation);
+    if (Value* emulated = emulate(builder, *operation, traits)) replace(*operation, emulated);
+  }
+}
+
+}  // namespace weft::vulkan

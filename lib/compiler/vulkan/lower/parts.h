@@ -1,0 +1,26 @@
+// Values as lists of the scalars that SPIR-V has.
+#pragma once
+
+#include <llvm/Analysis/InstSimplifyFolder.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace weft::vulkan {
+
+/// A value's *parts* are its scalars in order. An integer of over 64 bits has a part for each 64, lowest first.
+using Parts = llvm::SmallVector<llvm::Value*, 4>;
+using PartsView = llvm::ArrayRef<llvm::Value*>;
+using FoldingBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
+
+inline bool is_wide(const llvm::Type* type) { return type->isIntOrIntVectorTy() && type->getScalarSizeInBits() > 64; }
+
+llvm::SmallVector<llvm::Type*, 4> part_types(llvm::Type* type);
+
+/// Joins the bits of `parts`, with zeros before and after them. Returns the parts of the value of `type` that
+/// starts `offset` bits into them.
+Parts reinterpret(FoldingBuilder& builder, PartsView parts, int64_t offset, llvm::Type* type);
+
+/// Emits one element of a binary operation, comparison or cast whose operands or result are wide. Throws
+/// ProgramError for division and for conversions to and from floating point.
+Parts emit_wide(FoldingBuilder& builder, const llvm::Instruction& operation, PartsView x, PartsView y);
+
+}  // namespace weft::vulkan

@@ -1,0 +1,86 @@
+// The passes that bring a kernel down to what SPIR-V for Vulkan can express, in the order in which
+// vulkan/pipeline.cpp runs them. Tests: tests/compiler/vulkan/.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/ir/optimizer.h"
+#include "protocol/signature.h"
+#include "protocol/vulkan_shader.h"
+#include "target/vulkan.h"
+
+namespace weft::vulkan {
+
+/// Replaces calls to maths built-ins with GLSL's functions, where Vulkan's bounds for those meet OpenCL's under
+/// the program's build options. Must run before link_builtins.
+void use_glsl_maths(llvm::Module& module);
+
+/// Replaces the primitives `is_local` and `is_private` with tests of the pointer's tag. Must run before
+/// specialize_queries.
+void test_tags(llvm::Function& item);
+
+/// True if the function depends on which work-items share a sub-group: it calls a sub-group primitive, or may
+/// pass data through volatile local memory.
+bool observes_sub_groups(llvm::Function& item);
+
+/// Replaces id queries with Vulkan's built-in variables. See Shader::has_flat_groups.
+void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_group_size);
+
+/// Replaces barriers, ballots and shuffles with SPIR-V's.
+void lower_collectives(llvm::Function& item, uint32_t sub_group_size);
+
+/// Replaces the function with one whose only parameter points to the shader's inputs. Local variables get places
+/// in one array, and constant variables move to Shader::constants.
+llvm::Function& build_entry(llvm::Function& item, const KernelSignature& signature, uint64_t group_scratch_bytes,
+                            Shader& shader);
+
+/// Replaces memcpy, memmove and memset with loads and stores.
+void expand_memory_intrinsics(llvm::Function& entry);
+
+/// Replaces loads from the inputs with `input_word` operations, and other uses of the parameter with the address
+/// of their copy.
+void read_inputs_by_word(llvm::Function& entry);
+
+/// Makes push constants of the input words that are left, as far as they fit. The others are loaded from the copy.
+void assign_push_constants(llvm::Function& entry, Shader& shader);
+
+/// Calls the functions of kernel/emulation for what Vulkan does not round as OpenCL requires: division, square
+/// roots, and without Traits::halves all arithmetic on halves. The caller links and inlines them.
+void emulate_arithmetic(llvm::Function& entry, const Traits& traits);
+
+/// Replaces LLVM's intrinsics and the estimates with native operations and plain instructions.
+void expand_intrinsics(llvm::Function& entry);
+
+/// Replaces each access through a generic pointer with a branch on the pointer's tag, and an access in each space
+/// that the function casts from.
+void resolve_generic_accesses(llvm::Function& entry);
+
+/// Leaves only atomic operations on integers that SPIR-V has, and additions of floats with Traits::float_atomics.
+/// The others become loops, or in private memory plain accesses.
+void expand_atomics(llvm::Function& entry, const Traits& traits);
+
+/// Replaces vectors, aggregates and integers of over 64 bits with scalars. Loads and stores are cut into the
+/// pieces that their space allows: integers, and vectors of up to four words. The only other instructions left
+/// on vectors and aggregates take those pieces, ballots and the results of `cmpxchg` apart, or build the pieces.
+void split_values(llvm::Function& entry, const Traits& traits);
+
+/// The variables that hold local and private memory.
+struct Memory {
+  struct Array {
+    unsigned space;
+    llvm::Type* element;
+    uint64_t count = 0;  ///< Zero in local memory, where every array spans all of it.
+  };
+
+  std::vector<Array> arrays;
+  uint64_t private_bytes = 0;
+};
+
+/// Replaces every pointer with an integer, as addresses.h describes. The address of each access is then an
+/// `address` or `element` operation.
+Memory lower_pointers(llvm::Function& entry, const Traits& traits);
+
+/// Gives each access its own copy of that operation, just before it, since SPIR-V has no phi for such pointers.
+void keep_pointers_at_accesses(llvm::Function& entry);
+
+}  // namespace weft::vulkan
