@@ -37,6 +37,7 @@ Capabilities capabilities_of(const PhysicalDevice& gpu, const Traits& traits) {
   constexpr uint64_t room_for_rounding = 4 << 20;  // The memory pool rounds sizes up.
   Capabilities capabilities = weft::capabilities_of(traits.target());
   if (gpu.has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) capabilities.features.add(Feature::pci_address);
+  if (gpu.is_software()) capabilities.features.remove({Feature::independent_sub_groups});
   capabilities.memory.is_integrated = gpu.is_integrated();
   Limits& limits = capabilities.limits;
   limits.global_bytes = gpu.memory_bytes();
@@ -99,8 +100,14 @@ const Devices& vulkan_devices() {
   return devices;
 }
 
+Capabilities least_capabilities() {
+  Capabilities least = weft::capabilities_of(Traits{}.target());
+  least.features.remove({Feature::independent_sub_groups});
+  return least;
+}
+
 const DeviceKind vulkan_kind({.type = CL_DEVICE_TYPE_GPU, .devices = vulkan_devices,
-                              .least_capabilities = [] { return weft::capabilities_of(Traits{}.target()); }, .is_general = true});
+                              .least_capabilities = least_capabilities, .is_general = true});
 
 }  // namespace
 

@@ -42,6 +42,8 @@ struct BackendTraits {
   LibraryTraits library = {};
   /// Nonzero if the hardware runs every kernel in sub-groups of this size, whatever the request asks for.
   uint32_t fixed_sub_group_size = 0;
+  /// Without 64-bit atomics, printf counts in the low words of its header.
+  bool has_long_atomics = true;
   /// True if the back end supports -g, checked launches and remarks. Otherwise they are ignored.
   bool supports_debugging = false;
   /// True if subroutines (ir/subroutine.h) and the code for printf may stay calls.

@@ -12,7 +12,7 @@ Capabilities cpu_capabilities(const Target& target) {
   Capabilities cpu{
       .target = target,
       .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::pipes, Feature::device_enqueue,
-                   Feature::intel_sub_groups, Feature::native_kernels, Feature::int64_atomics},
+                   Feature::intel_sub_groups, Feature::native_kernels, Feature::int64_atomics, Feature::independent_sub_groups},
       .float_denormals = target.level().floats.denormals,
       .limits = {.local_bytes = 256 << 10,
                  .parameter_bytes = 4096,
@@ -39,7 +39,7 @@ Capabilities cpu_capabilities(const Target& target) {
 Capabilities nvptx_capabilities(const Target& target) {
   return {.target = target,
           .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::kernel_clock,
-                       Feature::pci_address, Feature::nvidia_dialect, Feature::int64_atomics},
+                       Feature::pci_address, Feature::nvidia_dialect, Feature::int64_atomics, Feature::independent_sub_groups},
           .limits = {.parameter_bytes = nvptx::parameter_bytes,
                      .work_group_size = nvptx::work_group_size,
                      .work_item_sizes = {nvptx::work_group_size, nvptx::work_group_size, 64}},
@@ -54,7 +54,7 @@ Capabilities nvptx_capabilities(const Target& target) {
 Capabilities vulkan_capabilities(const Target& target) {
   const auto traits = vulkan::Traits::of(target);
   Capabilities gpu{.target = target,
-                   .features = {Feature::fp16, Feature::images},
+                   .features = {Feature::fp16, Feature::images, Feature::independent_sub_groups},
                    .float_denormals = traits.float_denormal_mode,
                    .limits = {.parameter_bytes = 4096,
                               .work_group_size = vulkan::work_group_size,

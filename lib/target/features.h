@@ -23,6 +23,7 @@ enum class Feature : uint8_t {
   pci_address,
   nvidia_dialect,  ///< Inline PTX, and NVIDIA's extensions.
   int64_atomics,
+  independent_sub_groups,  ///< A sub-group goes on while another of its work-group waits for it.
 };
 
 class Features {

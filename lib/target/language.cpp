@@ -46,7 +46,7 @@ constexpr LanguageName extensions[] = {
     {"cl_khr_subgroup_rotate"},
     {"cl_khr_subgroup_shuffle"},
     {"cl_khr_subgroup_shuffle_relative"},
-    {"cl_khr_subgroups"},
+    {"cl_khr_subgroups", {independent_sub_groups}},
     {"cl_khr_work_group_uniform_arithmetic"},
     {"cl_nv_compiler_options", {nvidia_dialect}},
     {"cl_nv_device_attribute_query", {nvidia_dialect}},

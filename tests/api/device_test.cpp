@@ -37,7 +37,8 @@ WEFT_ON_EVERY(GPU, NvidiaGpus);
 
 const auto types_and_images = words_of(R"(
   cl_khr_fp16 cl_khr_fp64 __opencl_c_fp64 __opencl_c_images __opencl_c_3d_image_writes __opencl_c_read_write_images
-  cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer cl_intel_unified_shared_memory)");
+  cl_khr_3d_image_writes cl_khr_depth_images cl_khr_image2d_from_buffer cl_intel_unified_shared_memory
+  cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups)");
 const auto only_on_cpus = words_of("cl_intel_subgroups __opencl_c_pipes __opencl_c_device_enqueue");
 constexpr cl_bitfield buffer_svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER;
 
@@ -68,8 +69,7 @@ TEST_P(Devices, AdvertiseTheirExtensions) {
   const auto wanted = words_of(R"(
     cl_khr_byte_addressable_store
     cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics
-    cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics
-    cl_khr_subgroups cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
+    cl_khr_local_int32_extended_atomics cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot
     cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative
     cl_khr_subgroup_rotate cl_khr_subgroup_clustered_reduce)");
   const auto listed = words_of(text(CL_DEVICE_EXTENSIONS));
@@ -90,8 +90,9 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
   for (const cl_device_info name :
        {CL_DEVICE_AVAILABLE, CL_DEVICE_COMPILER_AVAILABLE, CL_DEVICE_LINKER_AVAILABLE,
         CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
-        CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS})
+        CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT})
     EXPECT_TRUE(device_info<cl_bool>(name)) << std::hex << name;
+  EXPECT_EQ(device_info<cl_bool>(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS) == CL_TRUE, has("cl_khr_subgroups"));
 
   constexpr cl_bitfield atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                                   CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
@@ -165,12 +166,14 @@ TEST_P(Devices, ReportPlausibleLimits) {
   EXPECT_THAT(device_info<cl_device_type>(CL_DEVICE_TYPE),
               testing::AnyOf(CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR));
   EXPECT_EQ(device_info<cl_platform_id>(CL_DEVICE_PLATFORM), weft_platform());
-  EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY), 100U);
   EXPECT_TRUE(std::has_single_bit(device_info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE)));
   EXPECT_THAT(device_info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE),
               testing::AllOf(testing::Ge(32U << 10), testing::Le(1U << 20)));
   EXPECT_GE(alignment(), sizeof(cl_long16));
   const auto memory = static_cast<double>(device_info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE));
+  EXPECT_GE(device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), std::min(memory / 4, 1e9));
+  if (is_vulkan()) return;  // It tells no clock rate, and has its own limit for an allocation.
+  EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY), 100U);
   EXPECT_NEAR(static_cast<double>(device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)) / memory, 0.75, 0.01);
 }
 

@@ -8,6 +8,10 @@ namespace {
 
 class Atomics : public Builtins {
  protected:
+  bool has_atomics_for(const Scalar& type) const {
+    return type.bits < 64 || (has("cl_khr_int64_base_atomics") && (type.name() != "double" || has("cl_khr_fp64")));
+  }
+
   /// Checks that `call`, an expression in the pointer `p` and the operand `x`, is atomic. Every work-item
   /// calls it on one object. In whatever order they ran, each call must return the initial value or one that
   /// another call stored.
@@ -38,6 +42,7 @@ std::vector<Scalar> atomic_integers() {
 
 void Atomics::check_atomicity(const std::string& call, const std::string& object, const Scalar& type,
                               const Update& update) const {
+  if (!has_atomics_for(type)) return;
   const bool is_local = object.find("local") != std::string::npos;
   const size_t items = is_local ? 48 : sample_count - 512;
   const Column samples = type.as(Scalar::unsigned_integer).samples();
@@ -111,6 +116,7 @@ TEST_P(Atomics, C11FunctionsAreAtomicWithEveryOrderAndScope) {
 
 TEST_P(Atomics, CompareExchangeLoopsLoseNoUpdate) {
   for (const Scalar& type : {float_type, double_type}) {
+    if (!has_atomics_for(type)) continue;
     for (const char* form :
          {"strong(sum, &seen, seen + 2)",
           "weak_explicit(sum, &seen, seen + 2, memory_order_relaxed, memory_order_relaxed)"}) {
@@ -140,6 +146,7 @@ TEST_P(Atomics, AtomicFlagWorksAsALockAcrossWorkGroups) {
 }
 
 TEST_P(Atomics, InitLoadAndStoreTransferValues) {
+  WEFT_NEEDS(has("cl_khr_int64_base_atomics"));
   const Memory out = buffer<cl_long>(64);
   run(kernel_with_half(R"(
         kernel void k(global long* out) {

@@ -6,6 +6,7 @@ namespace {
 WEFT_ON_EVERY_DEVICE(CommandBuffers);
 
 TEST_P(CommandBuffers, TransfersRunInOrderAtEachReplay) {
+  WEFT_NEEDS(has_svm());
   const Memory data = buffer_of({1, 2, 3});
   const int nine = 9;
   int from = 5;

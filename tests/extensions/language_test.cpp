@@ -59,7 +59,7 @@ TEST_P(Language, FloatAtomicsKeepDenormals) {
 }
 
 TEST_P(Language, FloatAtomicsLoseNoUpdate) {
-  const Kernel kernel = kernel_of(R"(kernel void k(global atomic_float* x, global atomic_double* y) {
+  const Kernel kernel = kernel_of(R"(kernel void k(global atomic_float* x, global void* y) {
       local atomic_float part;
       const float i = get_global_id(0);
       atomic_init(&part, 0);
@@ -69,13 +69,16 @@ TEST_P(Language, FloatAtomicsLoseNoUpdate) {
       if (get_local_id(0) == 0) atomic_fetch_add(x, atomic_load(&part));
       atomic_fetch_min_explicit(x + 1, -i, memory_order_relaxed);
       atomic_fetch_max(x + 2, i == 9 ? NAN : i);
-      atomic_fetch_sub(y, (double)i);
+#ifdef __opencl_c_ext_fp64_global_atomic_add
+      atomic_fetch_sub((global atomic_double*)y, (double)i);
+#endif
     })",
                                   version_3);
   const Memory floats = buffer<float>(3);
   const Memory doubles = buffer<double>(1);
   run(kernel, {{4096}, {64}}, floats, doubles);
   EXPECT_THAT(read<float>(floats), ElementsAre(4096, -4095, 4095));
+  if (!has("__opencl_c_ext_fp64_global_atomic_add")) return;
   EXPECT_THAT(read<double>(doubles), ElementsAre(-4096.0 * 4095 / 2));
 }
 
@@ -92,6 +95,7 @@ TEST_P(Language, WorkGroupCollectivesSupportMulBitwiseAndLogicalOperations) {
 }
 
 TEST_P(Language, TheKernelClockAdvances) {
+  WEFT_NEEDS(has("cl_khr_kernel_clock"));
   if (device_info<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 32)
     GTEST_SKIP() << "a 32-bit device does not have cl_khr_kernel_clock";
   EXPECT_THAT(result_of("int", R"(const ulong start = clock_read_work_group();

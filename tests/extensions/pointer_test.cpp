@@ -30,12 +30,17 @@ class Pointers : public Api {
     for (void* allocation : allocations_) blocking_free(context(), allocation);
   }
 
-  /// Returns a host, a device and a shared allocation, each of `count` ints.
+  bool has_only_device_allocations() const {
+    return info<cl_bitfield>(clGetDeviceInfo, device(), CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL) == 0;
+  }
+  /// Returns a host, a device and a shared allocation of `count` ints each, or else three device allocations.
   std::array<int*, 3> allocate(size_t count) {
     const size_t size = count * sizeof(int);
-    const std::array all{static_cast<int*>(create(host_alloc, context(), nullptr, size, 0)),
-                         static_cast<int*>(create(device_alloc, context(), device(), nullptr, size, 0)),
-                         static_cast<int*>(create(shared_alloc, context(), device(), nullptr, size, 0))};
+    const auto on_device = [&] { return static_cast<int*>(create(device_alloc, context(), device(), nullptr, size, 0)); };
+    const std::array all = has_only_device_allocations()
+                               ? std::array{on_device(), on_device(), on_device()}
+                               : std::array{static_cast<int*>(create(host_alloc, context(), nullptr, size, 0)), on_device(),
+                                            static_cast<int*>(create(shared_alloc, context(), device(), nullptr, size, 0))};
     allocations_.insert(allocations_.end(), all.begin(), all.end());
     return all;
   }
@@ -121,6 +126,7 @@ TEST_P(Pointers, KernelsFollowAddressesThatAreNotArguments) {
 }
 
 TEST_P(Pointers, AnAllocationCanBeQueriedThroughAnInteriorPointer) {
+  WEFT_NEEDS(!has_only_device_allocations());
   cl_uint type = CL_MEM_TYPE_HOST_INTEL;
   for (int* items : allocate(4)) {
     EXPECT_EQ(info<cl_uint>(alloc_info, context(), items + 3, CL_MEM_ALLOC_TYPE_INTEL), type);
@@ -138,6 +144,7 @@ TEST_P(Pointers, AnAllocationCanBeQueriedThroughAnInteriorPointer) {
 }
 
 TEST_P(Pointers, InvalidAllocationRequestsAreRefused) {
+  WEFT_NEEDS(!has_only_device_allocations());
   const cl_properties placed[] = {CL_MEM_ALLOC_FLAGS_INTEL, CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL, 0};
   EXPECT_REFUSED(status_of(host_alloc, context(), nullptr, 0, 0), CL_INVALID_BUFFER_SIZE);
   EXPECT_REFUSED(status_of(host_alloc, context(), nullptr, SIZE_MAX, 0), CL_INVALID_BUFFER_SIZE);
@@ -146,7 +153,14 @@ TEST_P(Pointers, InvalidAllocationRequestsAreRefused) {
   EXPECT_REFUSED(status_of(device_alloc, context(), nullptr, nullptr, 4, 0), CL_INVALID_DEVICE);
 }
 
+TEST_P(Pointers, KindsOfAllocationThatTheDeviceLacksAreRefused) {
+  WEFT_NEEDS(has_only_device_allocations());
+  EXPECT_REFUSED(status_of(host_alloc, context(), nullptr, 4, 0), CL_INVALID_OPERATION);
+  EXPECT_REFUSED(status_of(shared_alloc, context(), device(), nullptr, 4, 0), CL_INVALID_OPERATION);
+}
+
 TEST_P(Pointers, ABlockingFreeWaitsForCommands) {
+  WEFT_NEEDS(!has_only_device_allocations());
   void* items = create(shared_alloc, context(), nullptr, nullptr, 4, 0);
   const Event gate = user_event();
   const int one = 1;

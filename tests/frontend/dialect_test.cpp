@@ -58,6 +58,7 @@ TEST_P(Dialect, HalfNeedsNoPragma) {
 }
 
 TEST_P(Dialect, AWiderScalarIsConvertedForAVector) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   const std::string four = "float4 v = (float4)(*out + 8);";
   expect_accepted("", four + "*out = (v * 0.25).y;", 2);
   expect_accepted("", four + "v /= 1.0 + 1.0; *out = (0.5 * v + 1.0 < 3.5).x * (v.x > 0 ? v : 1.0).z;", -4);

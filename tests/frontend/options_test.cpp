@@ -35,6 +35,7 @@ TEST_P(Options, EveryStandardOptionIsAccepted) {
 }
 
 TEST_P(Options, SubnormalsAreFlushedOnlyOnRequest) {
+  if (is_vulkan()) GTEST_SKIP() << "the option is only a hint there";
   const std::string is_kept = "({ volatile float x = FLT_MIN; as_int(x * 0.5f) != 0; })";
 #if defined(__x86_64__) || defined(__i386__)
   if (__builtin_cpu_supports("fma") == 0 || std::getenv("WEFT_MAX_ISA")) GTEST_SKIP() << "flushing needs FMA";
@@ -66,6 +67,7 @@ TEST_P(Options, TheDefaultLanguageIsOpenClC12) {
 }
 
 TEST_P(Options, MathsOptionsChangeLiteralsAndMacros) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   EXPECT_EQ(value_of("sizeof 1.0"), 8);
   EXPECT_EQ(value_of("sizeof 1.0", "-cl-single-precision-constant"), 4);
   EXPECT_EQ(value_of("__FAST_RELAXED_MATH__", "-cl-fast-relaxed-math"), 1);

@@ -13,6 +13,7 @@ using testing::HasSubstr;
 using UnusualCode = Frontend;
 
 TEST_P(UnusualCode, ClangsMathsBuiltinsGiveCorrectResults) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   const std::pair<std::string, double> cases[] = {{"sinf(x)", std::sin(0.5)},
                                                   {"cos(x)", std::cos(0.5)},
                                                   {"tanl(x)", std::tan(0.5)},
@@ -38,12 +39,14 @@ TEST_P(UnusualCode, ClangsMathsBuiltinsGiveCorrectResults) {
 }
 
 TEST_P(UnusualCode, AUserDefinedSinMayCallClangsBuiltin) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   EXPECT_EQ(result_of(build("float sin(float x) { return __builtin_sinf(x) + 1; }" +
                             kernel_storing("100 * sin(*out + 0.5f)"))),
             147);
 }
 
 TEST_P(UnusualCode, LongLongsDivideAndConvert) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   constexpr size_t count = 64;
   std::mt19937_64 random(1);
   std::vector<uint64_t> x(count);

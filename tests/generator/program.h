@@ -92,6 +92,11 @@ struct Program {
 struct Audience {
   bool for_spirv = false;  ///< Avoids what llvm-spirv 15 cannot translate.
   bool for_gpu = false;    ///< Avoids what only the CPU device allows.
+  // What the GPU has.
+  bool doubles = true;
+  bool long_atomics = true;
+  bool independent_sub_groups = true;
+  int sub_group_size = 32;
 };
 
 /// Generates the program for `seed`. Defined in write/kernel.cpp.

@@ -171,6 +171,7 @@ TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
 }
 
 TEST_P(HardKernels, ABarrierWorksInTheFirstIterationOfADivergentLoop) {
+  if (is_lavapipe()) GTEST_SKIP() << "lavapipe runs a short branch's barrier even where no work-item takes the branch";
   check_every_way(R"(
     kernel void k(global int* out) {
       local int slots[64];
@@ -245,6 +246,7 @@ TEST_P(PrivateArrays, ASmallArraySurvivesABarrierInTheLargestGroup) { check_arra
 TEST_P(PrivateArrays, ALargeArraySurvivesABarrierOrIsRefused) { check_array_of(8192, true); }
 
 TEST_P(HardKernels, StructsArePassedCorrectlyByValue) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   struct Doubles {
     cl_double a, b;
   };
@@ -399,6 +401,7 @@ TEST_P(HardKernels, ItemsCanShareASpinLockInOneBitOfAWord) {
 }
 
 TEST_P(HardKernels, ItemsCanSpinUntilAllHaveSetTheirFlags) {
+  WEFT_NEEDS(has("cl_khr_subgroups"));
   const char* source = R"(kernel void k(volatile global int* flags, int n) {
       atomic_xchg(flags + get_global_id(0), 1);
       for (int raised = 0; raised < n;) {

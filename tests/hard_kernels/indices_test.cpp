@@ -74,7 +74,7 @@ TEST_P(Indices, AnIndexConvertedFromAnOutOfRangeFloatFitsItsType) {
 // The remaining tests access private arrays through casts.
 
 TEST_P(Indices, MayAddressAMisalignedWordInAPrivateArray) {
-  if (is_nvidia()) GTEST_SKIP() << "an NVIDIA GPU faults on a misaligned 32-bit access";
+  if (is_gpu()) GTEST_SKIP() << "a GPU rounds down or faults on a misaligned 32-bit access";
   expect_each(R"(
     uint words[10];
     uchar* bytes = (uchar*)words;
@@ -90,7 +90,7 @@ TEST_P(Indices, MayAddressAMisalignedWordInAPrivateArray) {
 }
 
 TEST_P(Indices, MayAddressAMisalignedVectorInAPrivateArray) {
-  if (is_nvidia()) GTEST_SKIP() << "an NVIDIA GPU faults on a misaligned vector access";
+  if (is_gpu()) GTEST_SKIP() << "a GPU rounds down or faults on a misaligned vector access";
   expect_each(
       R"(
     uint words[20];
@@ -101,7 +101,7 @@ TEST_P(Indices, MayAddressAMisalignedVectorInAPrivateArray) {
 }
 
 TEST_P(Indices, MayAddressPrivateMemoryThroughAPunnedGlobalPointer) {
-  if (is_nvidia()) GTEST_SKIP() << "on an NVIDIA GPU, a global pointer cannot address private memory";
+  if (is_gpu()) GTEST_SKIP() << "on a GPU, a global pointer cannot address private memory";
   expect_each("uint a[4] = {i, i + 1, i + 2, i + 3}; o[i] = ((global uint*)(size_t)a)[o[i] & 3];",
               [](uint32_t i) { return i + i % 4; });
   expect_each(

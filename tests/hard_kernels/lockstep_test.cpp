@@ -9,6 +9,8 @@ using testing::Each;
 
 class Lockstep : public EveryDevice {
  protected:
+  void SetUp() override { WEFT_NEEDS(!is_gpu() || usual_sub_group_size() >= 32); }
+
   /// Runs four groups of `local` work-items. `body` has the linear local id `t`, and `s[t]` starts as t * t.
   std::vector<int> results(const std::string& body, const std::string& options = "",
                            const std::string& attribute = "", std::array<size_t, 2> local = {128, 1}) {

@@ -23,8 +23,12 @@ class Advertised {
   size_t usual_sub_group_size() const;
   bool has_sub_group_size(size_t size) const;
 
-  /// True for an NVIDIA GPU. Only for tests that depend on hardware behaviour which no query describes.
-  bool is_nvidia() const;
+  // These are only for tests that depend on behaviour which no query describes.
+  bool is_gpu() const;
+  /// True for a GPU that is reached through CUDA.
+  bool is_nvidia() const { return has("cl_nv_device_attribute_query"); }
+  bool is_vulkan() const;
+  bool is_lavapipe() const;
 
  private:
   cl_device_id queried_;

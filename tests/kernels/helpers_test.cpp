@@ -74,6 +74,7 @@ TEST_P(Helpers, HalvesConvertInUnoptimizedCode) {
 }
 
 TEST_P(Helpers, DoublesRoundToHalfOnceAndToEven) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   std::vector<double> inputs;
   std::vector<uint16_t> expected;
   for (uint16_t bits = 0; bits < half_infinity; ++bits) {
@@ -109,6 +110,7 @@ TEST_P(Helpers, LargeBlocksAreCopiedMovedAndFilled) {
 }
 
 TEST_P(Helpers, RoundingWorksWithoutRoundingInstructions) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   const Memory values = buffer_of<float>({-2.5F, -2.5F, -2.5F, -2.5F, 1e30F});
   run(kernel_of(R"(kernel void k(global float* x) {
         x[0] = __builtin_elementwise_floor(x[0]);
@@ -151,6 +153,7 @@ TEST_P(Helpers, AbsDiffAndMulHiAreCorrectWhenHighBitsAreKnown) {
 /// Register spills make this stack frame several pages large. On Windows, a stack probe must touch those
 /// pages in order.
 TEST_P(Helpers, AStackFrameMaySpanPages) {
+  if (is_lavapipe()) GTEST_SKIP() << "lavapipe takes minutes to compile it";
   constexpr size_t vectors = 300;
   std::vector<cl_uint> values(vectors * 16);
   std::iota(values.begin(), values.end(), 0);

@@ -21,7 +21,7 @@ class LoggedRuns : public EveryDevice {
   /// Expects the log of the variants that were first used since the last call to satisfy `matcher`.
   void expect_variants(const testing::Matcher<std::string>& matcher) {
     const std::string log = std::exchange(log_, {});
-    if (is_nvidia()) return;
+    if (is_gpu()) return;
     EXPECT_THAT(log, testing::HasSubstr("with: "));
     EXPECT_THAT(log, matcher);
   }

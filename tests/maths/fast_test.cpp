@@ -56,6 +56,7 @@ TEST_P(FastMaths, HalfFunctionsAreAccurateToTenBitsAndHandleSpecialCases) {
 
 // The specification sets no bounds for the native_ functions. These are the ones in docs/maths.md.
 TEST_P(FastMaths, NativeFunctionsMeetTheirDocumentedBounds) {
+  if (is_vulkan()) GTEST_SKIP() << "the bounds are the driver's";
   for (const char* name : {"exp", "exp2", "exp10"})
     EXPECT_TRUE(is_accurate(*this, variant("native_", name, 256), {float_format}));
   for (const char* name : {"log", "log2", "log10"}) {

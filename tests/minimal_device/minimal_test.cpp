@@ -17,7 +17,7 @@ TEST(MinimalPlatform, ListsBothDevicesBeforeTheCpu) {
 
 TEST(MinimalPlatform, HasOnlyTheExtensionsOfEveryDevice) {
   const auto extensions = words_of(info_text(clGetPlatformInfo, weft_platform(), CL_PLATFORM_EXTENSIONS));
-  EXPECT_THAT(extensions, Contains("cl_khr_subgroups"));
+  EXPECT_THAT(extensions, Contains("cl_khr_subgroup_ballot"));
   EXPECT_THAT(extensions, Not(Contains("cl_khr_fp64")));
 }
 

@@ -33,6 +33,7 @@ TEST_P(LaunchFacts, ASubBufferOverlapsItsParentAndItsSiblings) {
 }
 
 TEST_P(LaunchFacts, ABufferOverSvmAliasesSvmPointersAndOtherBuffers) {
+  WEFT_NEEDS(has_svm());
   const Kernel probe = alias_probe();
   auto* shared = static_cast<int*>(clSVMAlloc(context(), 0, 8, 0));
   {
@@ -79,6 +80,7 @@ TEST_P(LaunchFacts, AnSvmPointerMayPointToAVariableOfTheProgram) {
 }
 
 TEST_P(LaunchFacts, APointerNeedBeAlignedOnlyForItsType) {
+  WEFT_NEEDS(has_svm());
   const Kernel add = kernel_of(
       "kernel void k(global int* x) { x += 4 * get_global_id(0); for (int i = 0; i < 4; ++i) x[i] += i; }");
   auto* shared = static_cast<int*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 260 * sizeof(int), 0));

@@ -96,7 +96,7 @@ class ItemFinder {
 /// the buffer, and each item's count and data.
 class RecordWriter {
  public:
-  explicit RecordWriter(llvm::Function& function) : function_(function), builder_(function.getContext()) {}
+  RecordWriter(llvm::Function& function, unsigned counter_bits) : function_(function), builder_(function.getContext()), counter_(builder_.getIntNTy(counter_bits)) {}
 
   void define(std::vector<Item> items) {
     builder_.SetInsertPoint(llvm::BasicBlock::Create(function_.getContext(), "entry", &function_));
@@ -110,9 +110,9 @@ class RecordWriter {
 
     llvm::Value* capacity = advance(buffer, builder_.getInt64(offsetof(PrintfHeader, capacity)));
     llvm::Value* start = update(llvm::AtomicRMWInst::Add, buffer, size);
-    llvm::LoadInst* limit = builder_.CreateAlignedLoad(builder_.getInt64Ty(), capacity, alignment);
+    llvm::LoadInst* limit = builder_.CreateAlignedLoad(counter_, capacity, alignment);
     limit->setAtomic(llvm::AtomicOrdering::Monotonic);
-    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size), limit);
+    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size), builder_.CreateZExt(limit, builder_.getInt64Ty()));
     llvm::Instruction* end =
         builder_.CreateRet(builder_.CreateSExt(builder_.CreateNot(fits), function_.getReturnType()));
 
@@ -121,6 +121,8 @@ class RecordWriter {
     llvm::SplitBlockAndInsertIfThenElse(fits, end->getIterator(), &if_it_fits, &otherwise);
     builder_.SetInsertPoint(otherwise);
     update(llvm::AtomicRMWInst::UMin, capacity, start);
+    // A narrow counter is pulled back before it can wrap, to a value that is still beyond any capacity.
+    if (counter_->getBitWidth() < 64) update(llvm::AtomicRMWInst::UMin, buffer, builder_.getInt64(1 << 30));
 
     builder_.SetInsertPoint(if_it_fits);
     llvm::Value* address = advance(advance(buffer, builder_.getInt64(sizeof(PrintfHeader))), start);
@@ -159,14 +161,15 @@ class RecordWriter {
   }
 
   llvm::Value* update(llvm::AtomicRMWInst::BinOp operation, llvm::Value* address, llvm::Value* value) {
-    return builder_.CreateAtomicRMW(operation, address, value, alignment, llvm::AtomicOrdering::Monotonic);
+    return builder_.CreateZExt(builder_.CreateAtomicRMW(operation, address, builder_.CreateTrunc(value, counter_), alignment, llvm::AtomicOrdering::Monotonic), value->getType());
   }
 
   llvm::Function& function_;
   llvm::IRBuilder<> builder_;
+  llvm::IntegerType* counter_;
 };
 
-void replace_call(llvm::CallInst& call, bool stays_a_call) {
+void replace_call(llvm::CallInst& call, const BackendTraits& backend) {
   const std::vector<Item> items = ItemFinder(call).collect_items();
   llvm::IRBuilder<> builder(&call);
   llvm::SmallVector<llvm::Value*> arguments{call_address_primitive(builder, "__weft_printf_buffer")};
@@ -185,18 +188,18 @@ void replace_call(llvm::CallInst& call, bool stays_a_call) {
     writer->setOnlyAccessesArgMemory();
     writer->setWillReturn();
     writer->addFnAttr(llvm::Attribute::Cold);
-    if (stays_a_call) writer->addFnAttr(llvm::Attribute::NoInline);
-    RecordWriter(*writer).define(items);
+    if (backend.keeps_calls) writer->addFnAttr(llvm::Attribute::NoInline);
+    RecordWriter(*writer, backend.has_long_atomics ? 64 : 32).define(items);
   }
   replace(call, builder.CreateCall(writer, arguments));
 }
 
 }  // namespace
 
-void lower_printf(llvm::Module& module, bool as_calls) {
+void lower_printf(llvm::Module& module, const BackendTraits& backend) {
   llvm::Function* printf = module.getFunction("printf");
   if (printf == nullptr || !printf->isDeclaration()) return;
-  while (!printf->use_empty()) replace_call(*llvm::cast<llvm::CallInst>(printf->user_back()), as_calls);
+  while (!printf->use_empty()) replace_call(*llvm::cast<llvm::CallInst>(printf->user_back()), backend);
   printf->eraseFromParent();
 }
 

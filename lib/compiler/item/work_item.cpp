@@ -60,7 +60,7 @@ WorkItem make_work_item(Compilation& compilation, Backend& backend) {
   lower_maths_intrinsics(module);
 
   Function& isolated = isolate_kernel(kernel, facts);
-  lower_printf(module, traits.keeps_calls);
+  lower_printf(module, traits);
   if (debug) item.variables.pin(isolated);
   for_each(module, guard_divisions);
   backend.replace_builtins();

@@ -42,7 +42,8 @@ class VulkanBackend final : public Backend {
                         .has_independent_lanes = true,
                         .scans_by_sub_groups = gpu_.sub_group_size > 1,
                         .has_aligned_pixels = true},
-            .fixed_sub_group_size = gpu_.sub_group_size};
+            .fixed_sub_group_size = gpu_.sub_group_size,
+            .has_long_atomics = gpu_.long_atomics};
   }
 
   void replace_builtins() override { use_glsl_maths(module_); }
@@ -99,8 +100,9 @@ class VulkanBackend final : public Backend {
       unroll_for_simt(item, optimizer_);
     }
     inline_remaining_calls(item);
-    lower_collectives(item, gpu_.sub_group_size);
     if (optimize_) optimizer_.run(item, "infer-named-spaces,infer-alignment");
+    if (extend_waiting_loops(item, optimizer_)) code_.transformations.emplace_back("extended waits");
+    lower_collectives(item, gpu_.sub_group_size);
   }
 
   Function& make_entry(Function& item, const KernelSignature& signature) {
@@ -111,9 +113,10 @@ class VulkanBackend final : public Backend {
     expand_memory_intrinsics(entry);
     if (optimize_) optimizer_.run(entry, "sroa,infer-alignment,load-store-vectorizer");
     read_inputs_by_word(entry);
+    if (optimize_) optimizer_.run(entry, tidy);
+    // InstCombine must not run after this, since it would bring operations on halves back.
     emulate_arithmetic(entry, gpu_);
     link_emulation(entry);
-    if (optimize_) optimizer_.run(entry, tidy);
     expand_memory_intrinsics(entry);
     assign_push_constants(entry, shader_);
     return entry;
@@ -144,6 +147,7 @@ class VulkanBackend final : public Backend {
     if (optimize_) optimizer_.run(entry, "separate-const-offset-from-gep<lower-gep>,early-cse");
     resolve_generic_accesses(entry);
     expand_atomics(entry, gpu_);
+    expand_wide_arithmetic(entry);
     expand_intrinsics(entry);
     split_values(entry, gpu_);
     dumps_.check("split", module_);

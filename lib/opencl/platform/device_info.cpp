@@ -146,6 +146,7 @@ void execution_info(const Device& device, cl_device_info name, InfoReply reply) 
     case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
       return reply.list<size_t>(std::vector<size_t>(sub_group_sizes.begin(), sub_group_sizes.end()));
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return reply.as<cl_bool>(device.has(Feature::independent_sub_groups) ? CL_TRUE : CL_FALSE);
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
     case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return reply.as<cl_bool>(CL_TRUE);

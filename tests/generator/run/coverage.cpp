@@ -92,7 +92,10 @@ void Coverage::print() const {
 }
 
 bool Coverage::is_enough() const {
-  if (runs_on_gpu()) return kernels_ < min_candidates || (kernels_with_.contains("fused groups") && kernels_with_.contains("byte lookups"));
+  if (runs_on_gpu()) {
+    const char* of_back_end = tested_device().is_vulkan() ? "extended waits" : "byte lookups";
+    return kernels_ < min_candidates || (kernels_with_.contains("fused groups") && kernels_with_.contains(of_back_end));
+  }
   bool enough = candidates_ < min_candidates ||
                 100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;
   if (!enough)

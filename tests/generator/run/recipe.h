@@ -4,6 +4,8 @@
 #include <cstdlib>
 
 #include "program.h"
+#include "harness/advertised.h"
+#include "harness/session.h"
 
 namespace weft::generator {
 
@@ -12,15 +14,25 @@ inline bool runs_on_gpu() {
   return setting != nullptr && std::string_view(setting) == "1";
 }
 
+inline test::Advertised tested_device() { return test::Advertised(test::weft_devices().front()); }
+
+inline Audience find_audience() {
+  const bool for_spirv = std::getenv("WEFT_TEST_SPIRV") != nullptr;
+  if (!runs_on_gpu()) return {for_spirv};
+  const test::Advertised gpu = tested_device();
+  return {.for_spirv = for_spirv, .for_gpu = true, .doubles = gpu.has("cl_khr_fp64"), .long_atomics = gpu.has("cl_khr_int64_base_atomics"),
+          .independent_sub_groups = gpu.has("cl_khr_subgroups"), .sub_group_size = static_cast<int>(gpu.usual_sub_group_size())};
+}
+
 /// Everything needed to regenerate a program in another process, including what the shrinker has removed.
 struct Recipe {
   uint64_t seed = 1;
   int launches = 2;
-  Audience audience{std::getenv("WEFT_TEST_SPIRV") != nullptr, runs_on_gpu()};
   std::vector<size_t> launches_left_out;
   std::vector<size_t> parts_left_out;
 
   Program program() const {
+    static const Audience audience = find_audience();
     Program program = generate(seed, launches, audience);
     std::erase_if(program.launches, [&, first = program.launches.data()](const Launch& launch) {
       return std::ranges::count(launches_left_out, static_cast<size_t>(&launch - first)) != 0;

@@ -155,7 +155,7 @@ Type any_data_type(const Scope& scope) {
   Random& random = scope.random();
   const Type type = any_type(random);
   if (!scope.features().floats || random.percent(35)) return type;
-  return Type::floating(random.pick({16, 32, 32, 32, 64})).with_lanes(type.lanes);
+  return Type::floating(random.pick({16, 32, 32, 32, scope.features().widest_float})).with_lanes(type.lanes);
 }
 
 Expression literal(Type type, uint64_t bits) {

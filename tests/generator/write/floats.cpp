@@ -224,7 +224,7 @@ Expression accumulate_real(Random& random, const Expression& total, const Expres
 // two, but must not here, because the sum passes through volatile memory.
 void write_volatile_rounding(const Scope& scope) {
   Random& random = scope.random();
-  const int bits = random.pick({32, 32, 64});
+  const int bits = random.pick({32, 32, scope.features().widest_float});
   const Type type = Type::floating(bits).with_lanes(random.pick({1, 1, 1, 2, 4}));
   const Expression value = in_eighths(any_value(scope, int_type.with_lanes(type.lanes), 1), type);
   const char* large = bits == 32 ? "0x1.8p23f" : "0x1.8p52";
@@ -253,7 +253,7 @@ void write_half_round_trip(const Scope& scope) {
   if (shared.rule != SharedArray::owned || shared.pointer.element.bits < 16) return write_store(scope);
   const Place place = own_cell(scope, shared);
   const Type half = Type::floating(16).with_lanes(place.lanes);
-  const Type type = Type::floating(random.pick({32, 32, 64})).with_lanes(place.lanes);
+  const Type type = Type::floating(random.pick({32, 32, scope.features().widest_float})).with_lanes(place.lanes);
   const Expression value = apply_real(replacing_nan, any_value(scope, type, 1));
   const Rounding rounding = any_rounding(random, MPFR_RNDN);
   const Variable pointer = scope.new_variable("halves", half);

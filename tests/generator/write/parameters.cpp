@@ -49,7 +49,7 @@ void add_inputs(Scope& scope) {
   for (int i = 0; i < 2; ++i) {
     const bool is_float = features.floats && random.percent(i == 0 ? 90 : 30);
     const Type element =
-        is_float ? Type::floating(random.pick({16, 32, 32, 32, 64})) : any_scalar_type(random);
+        is_float ? Type::floating(random.pick({16, 32, 32, 32, scope.features().widest_float})) : any_scalar_type(random);
     scope.inputs.push_back(add_array(scope, "in", Array::input, element, length));
     Array& input = array_of(scope, scope.inputs.back());
     if (features.large_buffers && random.percent(60))

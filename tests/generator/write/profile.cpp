@@ -122,7 +122,7 @@ Geometry draw_geometry(Random& random) {
 }
 
 Features draw_features(Random& random, const Geometry& geometry, Audience audience) {
-  Features features;
+  Features features{audience, audience.doubles ? 64 : 32};
   features.opencl_3 = geometry.non_uniform_groups || random.percent(50);
   features.newer_extensions = features.opencl_3 && !audience.for_spirv;
   features.relaxed_math = random.percent(10);
@@ -149,7 +149,7 @@ Features draw_features(Random& random, const Geometry& geometry, Audience audien
   features.group_functions = features.opencl_3 && random.percent(percent / 4);
   features.sub_groups = features.opencl_3 && random.percent(percent / 2);
   if (features.sub_groups && random.percent(65))
-    features.required_sub_group_size = audience.for_gpu ? 32 : 1 << random.between(0, 5);
+    features.required_sub_group_size = audience.for_gpu ? audience.sub_group_size : 1 << random.between(0, 5);
   return features;
 }
 

@@ -37,6 +37,8 @@ struct Geometry {
 };
 
 struct Features {
+  Audience audience;
+  int widest_float = 64;
   bool opencl_3 = false;
   bool newer_extensions = false;  ///< Extensions that llvm-spirv 15 does not support.
   bool unoptimized = false;

@@ -2,7 +2,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/cpu/groups/passes.h"
-#include "compiler/cpu/groups/waiting.h"
+#include "compiler/ir/waiting.h"
 #include "compiler/ir/primitives.h"
 
 namespace weft {

@@ -45,6 +45,7 @@ CallInst* Native::emit(IRBuilderBase& builder, Type* result) const {
 CallInst* Native::emit_ordered(IRBuilderBase& builder, Type* result) const {
   CallInst* call = call_native(builder, *this, result, "ordered.");
   call->setConvergent();
+  call->setCannotDuplicate();
   return call;
 }
 

@@ -20,7 +20,7 @@ llvm::SmallVector<llvm::Type*, 4> part_types(llvm::Type* type);
 Parts reinterpret(FoldingBuilder& builder, PartsView parts, int64_t offset, llvm::Type* type);
 
 /// Emits one element of a binary operation, comparison or cast whose operands or result are wide. Throws
-/// ProgramError for division and for conversions to and from floating point.
+/// ProgramError for what expand_wide_arithmetic is for.
 Parts emit_wide(FoldingBuilder& builder, const llvm::Instruction& operation, PartsView x, PartsView y);
 
 }  // namespace weft::vulkan

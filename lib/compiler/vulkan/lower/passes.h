@@ -26,6 +26,13 @@ bool observes_sub_groups(llvm::Function& item);
 /// Replaces id queries with Vulkan's built-in variables. See Shader::has_flat_groups.
 void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_group_size);
 
+/// Makes the code between a loop that waits and the write that releases other work-items a part of that loop. On most
+/// GPUs, lanes that leave a loop stop until all have left it, so a lock's holder would never release it. Returns true if
+/// it changed anything.
+///
+///     while (!lock()) {} work(); unlock();   =>   for (;;) if (lock()) { work(); unlock(); break; }
+bool extend_waiting_loops(llvm::Function& item, Optimizer& optimizer);
+
 /// Replaces barriers, ballots and shuffles with SPIR-V's.
 void lower_collectives(llvm::Function& item, uint32_t sub_group_size);
 
@@ -47,6 +54,9 @@ void assign_push_constants(llvm::Function& entry, Shader& shader);
 /// Calls the functions of kernel/emulation for what Vulkan does not round as OpenCL requires: division, square
 /// roots, and without Traits::halves all arithmetic on halves. The caller links and inlines them.
 void emulate_arithmetic(llvm::Function& entry, const Traits& traits);
+
+/// Expands the divisions of integers of over 64 bits, such as `long long`, and their conversions to and from floating point.
+void expand_wide_arithmetic(llvm::Function& entry);
 
 /// Replaces LLVM's intrinsics and the estimates with native operations and plain instructions.
 void expand_intrinsics(llvm::Function& entry);

@@ -103,7 +103,7 @@ bool observes_sub_groups(Function& item) {
   return any_of(instructions(item), [](Instruction& instruction) {
     const Primitive primitive = primitive_of(&instruction);
     const Use* address = address_operand(instruction);
-    return primitive >= Primitive::sub_group_barrier ||
+    return primitive == Primitive::lane || primitive >= Primitive::sub_group_barrier ||
            (address && instruction.isVolatile() && !instruction.isAtomic() &&
             address->get()->getType()->getPointerAddressSpace() >= local_space);
   });

@@ -1,4 +1,4 @@
-#include "compiler/cpu/groups/waiting.h"
+#include "compiler/ir/waiting.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>

@@ -1,0 +1,95 @@
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/IR/Dominators.h>
+
+#include "compiler/vulkan/lower/passes.h"
+#include "compiler/vulkan/lower/native.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/ir/editing.h"
+#include "compiler/ir/control_flow.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/waiting.h"
+
+namespace weft::vulkan {
+
+using namespace llvm;
+
+namespace {
+
+bool polls(Instruction& access) {
+  const Use* address = address_operand(access);
+  return address && !isa<StoreInst>(access) && (access.isAtomic() || access.isVolatile()) &&
+         address->get()->getType()->getPointerAddressSpace() != private_space;
+}
+
+bool is_collective_call(const Instruction& instruction) { return is_collective(primitive_of(&instruction)); }
+
+/// Returns the writes after a loop that may end other work-items' waits in it, at most one from each block. The search
+/// ends where the work-items must meet again: at a collective, or at the next wait once they have released the others.
+SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<BasicBlock*, 4>& waiting_headers, FunctionAnalysisManager& analyses) {
+  Function& item = *loop.getHeader()->getParent();
+  SmallVector<MemoryLocation> polled;
+  for (BasicBlock* block : loop.blocks()) {
+    if (any_of(*block, is_collective_call)) return {};
+    for (Instruction& access : *block)
+      if (polls(access)) polled.push_back(MemoryLocation::getBeforeOrAfter(address_operand(access)->get()));
+  }
+  const auto releases = [&](const Instruction& access) {
+    const Value* address = address_written(access);
+    return address && any_of(polled, [&](const MemoryLocation& place) {
+             return !analyses.getResult<AAManager>(item).isNoAlias(place, MemoryLocation::getBeforeOrAfter(address));
+           });
+  };
+
+  const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
+  const DominatorTree& dominators = analyses.getResult<DominatorTreeAnalysis>(item);
+  SmallPtrSet<const BasicBlock*, 16> passed(loop.block_begin(), loop.block_end());
+  SmallVector<Instruction*> found;
+  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&item)) {
+    const auto is_open = [&](const BasicBlock* source) { return passed.contains(source) || dominators.dominates(block, source); };
+    if (loop.contains(block) || !dominators.dominates(loop.getHeader(), block) || !all_of(predecessors(block), is_open)) continue;
+    if (loop.getParentLoop() && !loop.getParentLoop()->contains(block)) continue;
+    if (waiting_headers.contains(block) && !found.empty()) continue;
+    if (loops.isLoopHeader(block) &&
+        any_of(loops.getLoopFor(block)->blocks(), [](const BasicBlock* inner) { return any_of(*inner, is_collective_call); }))
+      continue;
+    const auto end = find_if(*block, is_collective_call);
+    Instruction* last = nullptr;
+    for (Instruction& instruction : make_range(block->begin(), end))
+      if (releases(instruction)) last = &instruction;
+    if (last) found.push_back(last);
+    if (end == block->end()) passed.insert(block);
+  }
+  return found;
+}
+
+/// The edge is never taken, but LLVM cannot tell.
+void add_back_edge(Instruction& release, BasicBlock& header) {
+  IRBuilder<> builder(&release);
+  BasicBlock* rest = open_gap_before(builder, *release.getNextNode());
+  builder.CreateCondBr(instruction(spv::Op::OpCopyObject, builder.getTrue()).emit(builder, builder.getInt1Ty()), rest, &header);
+  for (PHINode& phi : header.phis()) phi.addIncoming(&phi, builder.GetInsertBlock());
+}
+
+}  // namespace
+
+bool extend_waiting_loops(Function& item, Optimizer& optimizer) {
+  if (none_of(instructions(item), polls)) return false;
+  make_reducible(item);
+  optimizer.run(item, "loop-simplify");
+  SmallVector<std::pair<Instruction*, BasicBlock*>> extensions;
+  optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
+    SmallSetVector<BasicBlock*, 4> headers;
+    const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
+    for (const Loop* loop : loops.getLoopsInPreorder())
+      if (loop->getLoopLatch() && may_wait(*loop, analyses)) headers.insert(loop->getHeader());
+    for (BasicBlock* header : headers) {
+      for (Instruction* release : releases_after(*loops.getLoopFor(header), headers, analyses)) extensions.emplace_back(release, header);
+    }
+  });
+  for (const auto& [release, header] : extensions) add_back_edge(*release, *header);
+  return !extensions.empty();
+}
+
+}  // namespace weft::vulkan
