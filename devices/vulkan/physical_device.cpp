@@ -126,6 +126,7 @@ Traits PhysicalDevice::claimed_traits() const {
           .long_atomics = explicit_layout && all(of_1_2.shaderBufferInt64Atomics, of_1_2.shaderSharedInt64Atomics),
           .float_atomics = all(float_atomics.shaderBufferFloat32AtomicAdd, float_atomics.shaderSharedFloat32AtomicAdd),
           .reconvergence = all(reconvergence.shaderMaximalReconvergence),
+          .flattens_branches = properties_1_2.driverID == VK_DRIVER_ID_MESA_LLVMPIPE,
           .half_denormal_mode = all(floats.shaderDenormPreserveFloat16),
           .float_denormal_mode = all(floats.shaderDenormPreserveFloat32),
           .double_denormal_mode = all(floats.shaderDenormPreserveFloat64)};

@@ -15,6 +15,7 @@ constexpr std::pair<const char*, bool Traits::*> trait_names[] = {
     {"long-atomics", &Traits::long_atomics},
     {"float-atomics", &Traits::float_atomics},
     {"reconvergence", &Traits::reconvergence},
+    {"flattens-branches", &Traits::flattens_branches},
     {"half-denormal-mode", &Traits::half_denormal_mode},
     {"float-denormal-mode", &Traits::float_denormal_mode},
     {"double-denormal-mode", &Traits::double_denormal_mode},

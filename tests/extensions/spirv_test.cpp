@@ -58,7 +58,6 @@ TEST_P(Spirv, EveryVersionFrom14To16Loads) {
 }
 
 TEST_P(Spirv, HintsAreIgnoredAndAFailedAssertionEndsItsWorkItem) {
-  if (is_lavapipe()) GTEST_SKIP() << "lavapipe runs a short branch's uniform load even where no work-item takes the branch";
   const Kernel twice = kernel(built(program_from(module("sycl"))), "twice");
   const Memory data = buffer_of({1, 21});
   run(twice, {{1}}, data);

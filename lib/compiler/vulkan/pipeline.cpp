@@ -67,6 +67,7 @@ class VulkanBackend final : public Backend {
     const Memory memory = lower(entry);
     dumps_.after("lowered", module_);
     const Constructs constructs = structurize(entry, optimizer_);
+    if (gpu_.flattens_branches) mask_short_arms(entry, constructs);
     dumps_.after("structured", module_);
 
     describe_launches(work_item.signature);

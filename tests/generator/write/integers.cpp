@@ -125,10 +125,11 @@ const std::vector<Operation> newer_operations = {
 
 #undef DOES
 
-Expression apply(const Operation& drawn, const Expression& a, const Expression& b, const Expression& c) {
+Expression apply(const Scope& scope, const Operation& drawn, const Expression& a, const Expression& b, const Expression& c) {
   const Type type = a.type;
+  const bool has_types = scope.features().audience.doubles || std::string_view(drawn.pattern).find("double") == std::string_view::npos;
   const Operation& operation =
-      type.bits >= drawn.min_bits && type.bits <= drawn.max_bits ? drawn : operations.front();
+      has_types && type.bits >= drawn.min_bits && type.bits <= drawn.max_bits ? drawn : operations.front();
   const Type unpromoted{type.lanes == 1 ? std::max(type.bits, 32) : type.bits, false, type.lanes};
   std::string text = format(
       fmt::runtime(operation.pattern), fmt::arg("a", a.text), fmt::arg("b", b.text), fmt::arg("c", c.text),
@@ -149,12 +150,12 @@ Expression apply(const Operation& drawn, const Expression& a, const Expression& 
 Expression any_integer_operation(const Scope& scope, const Expression& a, const Expression& b,
                                  const Expression& c) {
   const bool is_newer = scope.features().newer_extensions && scope.random().percent(10);
-  return apply(scope.random().pick(is_newer ? newer_operations : operations), a, b, c);
+  return apply(scope, scope.random().pick(is_newer ? newer_operations : operations), a, b, c);
 }
 
 Expression accumulate_integer(const Scope& scope, const Expression& total, const Expression& value) {
   if (scope.random().percent(20)) return any_integer_operation(scope, total, value, value);
-  return apply(operations[scope.random().between(0, reduction_count - 1)], total, value, value);
+  return apply(scope, operations[scope.random().between(0, reduction_count - 1)], total, value, value);
 }
 
 }  // namespace weft::generator

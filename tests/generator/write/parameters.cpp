@@ -64,7 +64,7 @@ void add_inputs(Scope& scope) {
 void add_synchronization(Scope& scope, std::vector<Pointer>& all) {
   const Features& features = scope.features();
   if (features.atomics) {
-    const Type counter{scope.random().pick({32, 32, 64}), scope.random().percent(50)};
+    const Type counter{scope.random().pick({32, 32, features.audience.long_atomics ? 64 : 32}), scope.random().percent(50)};
     scope.shared.push_back({.pointer = add_array(scope, "totals", Array::output, counter, 24),
                             .within_group = false,
                             .rule = SharedArray::atomic,

@@ -65,9 +65,10 @@ Id Emitter::resized(Id holder, unsigned from_bits, unsigned to_bits, bool is_sig
   return emit(is_signed ? Op::OpSConvert : Op::OpUConvert, holder_type(to_bits), {holder});
 }
 
-/// Unless it is told otherwise, a driver may fuse and reassociate operations.
-Id Emitter::rounded_as_written(Id result, const Instruction& operation) {
-  if (!isa<FPMathOperator>(operation) || !operation.hasAllowReassoc()) out_.decorate(result, spv::Decoration::NoContraction);
+/// Unless it is told otherwise, a driver may fuse and reassociate operations, even through a volatile variable. LLVM has
+/// already done what the build options allow.
+Id Emitter::rounded_as_written(Id result) {
+  out_.decorate(result, spv::Decoration::NoContraction);
   return result;
 }
 
@@ -77,7 +78,7 @@ Id Emitter::emit_binary(const BinaryOperator& operation) {
   const Value* x = operation.getOperand(0);
   const Value* y = operation.getOperand(1);
   const unsigned bits = x->getType()->getScalarSizeInBits();
-  if (x->getType()->isFloatingPointTy()) return rounded_as_written(emit(row->spirv, type_of(x->getType()), {id_of(x), id_of(y)}), operation);
+  if (x->getType()->isFloatingPointTy()) return rounded_as_written(emit(row->spirv, type_of(x->getType()), {id_of(x), id_of(y)}));
   if (bits == 1 && operation.isBitwiseLogicOp()) {
     const Op logical = row->opcode == Instruction::And ? Op::OpLogicalAnd : row->opcode == Instruction::Or ? Op::OpLogicalOr : Op::OpLogicalNotEqual;
     return emit(logical, bool_type(), {id_of(x), id_of(y)});
@@ -124,10 +125,10 @@ Id Emitter::emit_cast(const CastInst& cast) {
     case Instruction::Trunc: return truncated(resized(id_of(x), from, to, false), to);
     case Instruction::FPToUI: return truncated(emit(Op::OpConvertFToU, holder_type(to), {id_of(x)}), to);
     case Instruction::FPToSI: return truncated(emit(Op::OpConvertFToS, holder_type(to), {id_of(x)}), to);
-    case Instruction::UIToFP: return rounded_as_written(emit(Op::OpConvertUToF, type, {extended(x, false)}), cast);
-    case Instruction::SIToFP: return rounded_as_written(emit(Op::OpConvertSToF, type, {extended(x, true)}), cast);
+    case Instruction::UIToFP: return rounded_as_written(emit(Op::OpConvertUToF, type, {extended(x, false)}));
+    case Instruction::SIToFP: return rounded_as_written(emit(Op::OpConvertSToF, type, {extended(x, true)}));
     case Instruction::FPExt:
-    case Instruction::FPTrunc: return rounded_as_written(emit(Op::OpFConvert, type, {id_of(x)}), cast);
+    case Instruction::FPTrunc: return rounded_as_written(emit(Op::OpFConvert, type, {id_of(x)}));
     case Instruction::BitCast: return emit_bit_cast(cast);
     default: throw InternalError("a cast of a pointer was left");
   }

@@ -159,7 +159,7 @@ Id Emitter::emit_native(const Native& native, const Instruction& call) {
     return 0;
   }
   const Id result = emit(opcode, type_of(call.getType()), operands);
-  return call.getType()->isFloatingPointTy() ? rounded_as_written(result, call) : result;
+  return call.getType()->isFloatingPointTy() ? rounded_as_written(result) : result;
 }
 
 void emit_spirv(Function& entry, const Constructs& constructs, const Memory& memory, const Traits& traits, Shader& shader, std::string* assembly) {

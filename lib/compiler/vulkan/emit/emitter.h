@@ -45,7 +45,7 @@ class Emitter {
   /// Brings the low bits of a holder into the form for an integer or bool of that width.
   Id truncated(Id holder, unsigned bits);
   Id resized(Id holder, unsigned from_bits, unsigned to_bits, bool is_signed);
-  Id rounded_as_written(Id result, const llvm::Instruction& operation);
+  Id rounded_as_written(Id result);
   Id emit_binary(const llvm::BinaryOperator& operation);
   Id emit_comparison(const llvm::CmpInst& comparison);
   Id emit_cast(const llvm::CastInst& cast);

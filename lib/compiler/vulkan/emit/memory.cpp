@@ -103,10 +103,13 @@ Id Emitter::emit_pointer(const Instruction& access) {
 }
 
 Id Emitter::read_builtin(const Native& builtin) {
-  const Id type = out_.unique(Op::OpTypeVector, 0, {word_type(), 3});
+  const bool is_scalar = builtin.operands.empty();
+  if (builtin.number == Word(spv::BuiltIn::SubgroupLocalInvocationId).value) out_.require(spv::Capability::GroupNonUniform);
+  const Id type = is_scalar ? word_type() : out_.unique(Op::OpTypeVector, 0, {word_type(), 3});
   Id& variable = builtins_[builtin.number];
   if (variable == 0) out_.decorate(variable = add_global(spv::StorageClass::Input, type), spv::Decoration::BuiltIn, {builtin.number});
-  return emit(Op::OpCompositeExtract, word_type(), {emit(Op::OpLoad, type, {variable}), cast<ConstantInt>(builtin.operands[0])->getZExtValue()});
+  const Id value = emit(Op::OpLoad, type, {variable});
+  return is_scalar ? value : emit(Op::OpCompositeExtract, word_type(), {value, cast<ConstantInt>(builtin.operands[0])->getZExtValue()});
 }
 
 Id Emitter::read_pushed_word(uint32_t index) {

@@ -15,6 +15,20 @@ bool is_half(const Value* value) { return value->getType()->getScalarType()->isH
 
 Type* with_element(const Value* value, Type* element) { return value->getType()->getWithNewType(element); }
 
+/// Fuses a sum with one of its products, if both allow it.
+void contract(BinaryOperator& sum) {
+  const bool subtracts = sum.getOpcode() == Instruction::FSub;
+  if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return;
+  for (const unsigned side : {0, 1}) {
+    const auto* product = dyn_cast<BinaryOperator>(sum.getOperand(side));
+    if (!product || product->getOpcode() != Instruction::FMul || !product->hasAllowContract()) continue;
+    IRBuilder<> builder(&sum);
+    const auto with_sign = [&](Value* x, unsigned place) { return subtracts && place == 1 ? builder.CreateFNeg(x) : x; };
+    return replace(sum, builder.CreateIntrinsic(sum.getType(), Intrinsic::fmuladd,
+                                                {with_sign(product->getOperand(0), side), product->getOperand(1), with_sign(sum.getOperand(1 - side), 1 - side)}));
+  }
+}
+
 /// False for what only moves a half's bits, and for what the target does with halves itself.
 bool computes_with_halves(const Instruction& operation, const Traits& traits) {
   if (!is_half(&operation) && none_of(operation.operand_values(), is_half)) return false;
@@ -82,6 +96,7 @@ Value* emulate(IRBuilderBase& builder, Instruction& operation, const Traits& tra
 }  // namespace
 
 void emulate_arithmetic(Function& entry, const Traits& traits) {
+  for (BinaryOperator* sum : find_all<BinaryOperator>(entry)) contract(*sum);
   for (IntrinsicInst* call : find_all<IntrinsicInst>(entry)) {
     if (call->getIntrinsicID() != Intrinsic::fmuladd || !is_half(call)) continue;
     IRBuilder<> builder(call);  // In float, the result would be neither fused nor rounded twice.

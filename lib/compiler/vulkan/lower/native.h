@@ -13,7 +13,7 @@ struct Native {
   enum class Kind : uint8_t {
     instruction,     ///< An spv::Op whose operands are all ids.
     glsl,            ///< An instruction of GLSL.std.450.
-    builtin,         ///< An spv::BuiltIn of three words. The operand chooses one.
+    builtin,         ///< An spv::BuiltIn. If it has three words, the operand chooses one.
     specialization,  ///< A SpecializationId.
     input_word,      ///< An offset among the shader's inputs.
     pushed_word,     ///< An index among the push constants.

@@ -52,7 +52,8 @@ void read_inputs_by_word(llvm::Function& entry);
 void assign_push_constants(llvm::Function& entry, Shader& shader);
 
 /// Calls the functions of kernel/emulation for what Vulkan does not round as OpenCL requires: division, square
-/// roots, and without Traits::halves all arithmetic on halves. The caller links and inlines them.
+/// roots, and without Traits::halves all arithmetic on halves. The caller links and inlines them. Also fuses the
+/// multiplications and additions whose flags allow it.
 void emulate_arithmetic(llvm::Function& entry, const Traits& traits);
 
 /// Expands the divisions of integers of over 64 bits, such as `long long`, and their conversions to and from floating point.

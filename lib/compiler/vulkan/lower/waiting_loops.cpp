@@ -68,7 +68,7 @@ SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<
 void add_back_edge(Instruction& release, BasicBlock& header) {
   IRBuilder<> builder(&release);
   BasicBlock* rest = open_gap_before(builder, *release.getNextNode());
-  builder.CreateCondBr(instruction(spv::Op::OpCopyObject, builder.getTrue()).emit(builder, builder.getInt1Ty()), rest, &header);
+  builder.CreateCondBr(instruction(spv::Op::OpCopyObject, builder.getTrue()).emit_ordered(builder, builder.getInt1Ty()), rest, &header);
   for (PHINode& phi : header.phis()) phi.addIncoming(&phi, builder.GetInsertBlock());
 }
 
