@@ -103,6 +103,7 @@ add_subdirectory(process)
 # These folders need a native Linux build: they link the compiler's code, or run the host's own programs on the driver.
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(gpu)
+  add_subdirectory(vulkan)
   add_subdirectory(minimal_device)
   add_subdirectory(tool)
   if(NOT WEFT_HOST_COMPILER)

@@ -16,6 +16,8 @@ constexpr size_t most_running = 64;
 constexpr uint64_t gathering_nanoseconds = 100'000;
 /// A wait spins this long before it sleeps. Against that, waking up costs little.
 constexpr uint64_t spin_nanoseconds = 2'000'000;
+/// An exiting process waits this long for a thread that sleeps in the driver.
+constexpr uint64_t sleep_nanoseconds = 50'000'000;
 constexpr size_t scratch_bytes = 64 << 10;
 constexpr size_t scratch_alignment = 16;
 
@@ -174,7 +176,7 @@ void Batches::await(uint64_t batch) {
     if (read_counter() >= batch) return;
   const VkSemaphoreWaitInfo goal{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1, .pSemaphores = semaphore_.get(), .pValues = &batch};
   do {
-    check(api().vkWaitSemaphores(gpu_.device, &goal, UINT64_MAX), finishing);
+    check(api().vkWaitSemaphores(gpu_.device, &goal, sleep_nanoseconds), finishing);
   } while (read_counter() < batch);
 }
 

@@ -34,11 +34,11 @@ Buffers::Buffer::~Buffer() {
   owner_.by_device_address_.erase(device_address_);
   owner_.by_host_address_.erase(address_);
   lock.unlock();
-  vmaDestroyBuffer(owner_.allocator_, handle_, allocation_);
+  if (const Call call; call.is_allowed()) vmaDestroyBuffer(owner_.allocator_, handle_, allocation_);
 }
 
 Buffers::Buffers(const PhysicalDevice& physical, VkDevice device) : device_(device) {
-  const VmaVulkanFunctions functions{.vkGetInstanceProcAddr = api().vkGetInstanceProcAddr, .vkGetDeviceProcAddr = api().vkGetDeviceProcAddr};
+  const VmaVulkanFunctions functions{.vkGetInstanceProcAddr = api().vkGetInstanceProcAddr, .vkGetDeviceProcAddr = api().vkGetDeviceProcAddr.pointer};
   const VmaAllocatorCreateInfo request{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT, .physicalDevice = physical.handle, .device = device,
                                        .preferredLargeHeapBlockSize = block_bytes, .pVulkanFunctions = &functions, .instance = api().instance,
                                        .vulkanApiVersion = VK_API_VERSION_1_2};
@@ -54,7 +54,8 @@ std::unique_ptr<Buffers::Buffer> Buffers::try_allocate(size_t size, Kind kind) {
                                             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   const VmaAllocationCreateInfo memory = memory_for(kind);
   VmaAllocationInfo made{};
-  const VkResult result = vmaCreateBufferWithAlignment(allocator_, &request, &memory, memory_alignment, &buffer->handle_, &buffer->allocation_, &made);
+  const Call call;
+  const VkResult result = !call.is_allowed() ? VK_ERROR_DEVICE_LOST : vmaCreateBufferWithAlignment(allocator_, &request, &memory, memory_alignment, &buffer->handle_, &buffer->allocation_, &made);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) return nullptr;
   check(result, "allocate memory");
   const VkBufferDeviceAddressInfo question{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer->handle_};

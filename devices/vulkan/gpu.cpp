@@ -17,6 +17,7 @@ Gpu::Gpu(const PhysicalDevice& physical)
   const VkPushConstantRange words{VK_SHADER_STAGE_COMPUTE_BIT, 0, most_pushed_words * sizeof(uint32_t)};
   const VkPipelineLayoutCreateInfo request{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1, .pPushConstantRanges = &words};
   check(api().vkCreatePipelineLayout(device, &request, nullptr, &layout), "open the GPU");
+  Call::register_exit_handler();
 }
 
 }  // namespace weft::vulkan

@@ -8,13 +8,16 @@ namespace weft::vulkan {
 
 namespace {
 
+/// A launch of a kernel that needs more may be refused, and the driver must then not see it.
+constexpr uint64_t surely_enough_private_bytes = 4 << 10;
+
 constexpr const char* compiling = "compile a kernel";
 
 /// A handle that is destroyed at the end of its scope.
 template <class Handle>
 struct Scoped {
   VkDevice device;
-  void(VKAPI_PTR* destroy)(VkDevice, Handle, const VkAllocationCallbacks*);
+  Function<void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*)> destroy;
   Handle handle{};
 
   ~Scoped() { destroy(device, handle, nullptr); }
@@ -38,7 +41,7 @@ VulkanKernel::VulkanKernel(Gpu& gpu, const NativeCode& code, CommandStream& tran
   if (!shader_.constants.empty()) upload_constants(transfers);
   // A hot variant is loaded in the background, so its first launch then need not wait for the driver's compiler.
   const auto [x, y, z] = shader_.local_size;
-  if (x != 0 && x * y * z <= max_group_items && private_bytes <= most_private_bytes && shader_.local_bytes / code.fusion.count <= max_local_bytes)
+  if (x != 0 && x * y * z <= max_group_items && private_bytes <= surely_enough_private_bytes && shader_.local_bytes / code.fusion.count <= max_local_bytes)
     pipeline_for(shader_.local_size, shader_.local_bytes);
 }
 
@@ -97,6 +100,7 @@ VkPipeline VulkanKernel::create_pipeline(const Constants& constants) const {
       .layout = gpu_.layout};
   VkPipeline pipeline{};
   check(api().vkCreateComputePipelines(gpu_.device, cache.handle, 1, &request, nullptr, &pipeline), compiling);
+  Call::register_exit_handler();
   if (!stored) store(gpu_.device, cache.handle, entry);
   return pipeline;
 }

@@ -6,9 +6,6 @@
 
 namespace weft::vulkan {
 
-/// Drivers do not say how much private memory they can give, and some crash beyond it.
-inline constexpr uint64_t most_private_bytes = 64 << 10;
-
 /// A variant's shader, with a pipeline for each local size and amount of local memory that it is launched with.
 class VulkanKernel : public AcceleratorKernel {
  public:

@@ -1,12 +1,19 @@
 #include "vulkan/loader.h"
+
+#include <cstdlib>
+#include <thread>
+
 #include "runtime/objects/error.h"
 #include "support/library.h"
+#include "support/threads.h"
 
 namespace weft::vulkan {
 
 namespace {
 
 constinit Api functions;
+constinit std::atomic<uint32_t> calls_in_progress = 0;
+constinit std::atomic<bool> is_exiting = false;
 
 Library open_loader() {
   for (const char* name : {"libvulkan.so.1", "vulkan-1.dll"})
@@ -14,11 +21,11 @@ Library open_loader() {
   throw std::runtime_error("Vulkan's loader is not installed");
 }
 
-template <class Function>
-Function find(const char* name) {
+template <class Pointer>
+Pointer find(const char* name) {
   const PFN_vkVoidFunction function = functions.vkGetInstanceProcAddr(functions.instance, name);
   if (function == nullptr) throw std::runtime_error(concat("Vulkan's loader is too old: it lacks ", name));
-  return reinterpret_cast<Function>(function);
+  return reinterpret_cast<Pointer>(function);
 }
 
 const char* cause_of(VkResult result) {
@@ -34,13 +41,32 @@ const char* cause_of(VkResult result) {
 
 }  // namespace
 
+Call::Call() {
+  ++calls_in_progress;
+  is_allowed_ = !is_exiting;
+}
+
+Call::~Call() { --calls_in_progress; }
+
+void Call::register_exit_handler() {
+  constexpr unsigned most_handlers = 16;
+  static constinit std::atomic<unsigned> handlers = 0;
+  static const uint64_t process = process_id();
+  if (handlers++ >= most_handlers) return;
+  std::atexit([] {
+    is_exiting = true;
+    // In a forked child, and on Windows, the threads that were in a call no longer exist.
+    while (calls_in_progress != 0 && process_id() == process && !process_is_ending()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  });
+}
+
 void start_vulkan() {
   if (sizeof(void*) != sizeof(VkDeviceAddress)) throw std::runtime_error("Vulkan needs a 64-bit process");
   functions.vkGetInstanceProcAddr = reinterpret_cast<PFN_vkGetInstanceProcAddr>(open_loader().keep_loaded().symbol("vkGetInstanceProcAddr"));
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Weft", .apiVersion = VK_API_VERSION_1_2};
   const VkInstanceCreateInfo request{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
   check(find<PFN_vkCreateInstance>("vkCreateInstance")(&request, nullptr, &functions.instance), "start Vulkan");
-#define WEFT_FIND(name) functions.name = find<PFN_##name>(#name);
+#define WEFT_FIND(name) functions.name.pointer = find<PFN_##name>(#name);
   WEFT_VULKAN_FUNCTIONS(WEFT_FIND)
 #undef WEFT_FIND
 }
@@ -50,6 +76,7 @@ const Api& api() { return functions; }
 void check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) [[likely]]
     return;
+  require(!is_exiting, CL_OUT_OF_RESOURCES, "cannot ", action, ": the process is exiting");
   fail(result == VK_ERROR_OUT_OF_HOST_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_OUT_OF_RESOURCES, "cannot ", action, ": ", cause_of(result),
        " (Vulkan error ", static_cast<int>(result), ")");
 }

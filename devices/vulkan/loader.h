@@ -3,6 +3,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <type_traits>
 #include <vector>
 
 #define WEFT_VULKAN_FUNCTIONS(FUNCTION) \
@@ -37,7 +38,6 @@
   FUNCTION(vkGetDeviceQueue) \
   FUNCTION(vkGetPhysicalDeviceFeatures2) \
   FUNCTION(vkGetPhysicalDeviceMemoryProperties) \
-  FUNCTION(vkGetPhysicalDeviceProperties) \
   FUNCTION(vkGetPhysicalDeviceProperties2) \
   FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties) \
   FUNCTION(vkGetPipelineCacheData) \
@@ -49,10 +49,43 @@
 
 namespace weft::vulkan {
 
+/// Lasts for a call into Vulkan. Drivers and layers destroy their static objects when the process exits, while Weft's
+/// threads may still be at work. So an exit handler waits for the calls in progress, and later ones are refused.
+class Call {
+ public:
+  Call();
+  Call(const Call&) = delete;
+  ~Call();
+
+  bool is_allowed() const { return is_allowed_; }
+
+  /// Handlers run in reverse order, so this must follow whatever makes a driver construct its static objects.
+  static void register_exit_handler();
+
+ private:
+  bool is_allowed_;
+};
+
+/// One of Vulkan's functions. A refused call does nothing, as if the device were lost.
+template <class Pointer>
+struct Function;
+template <class Result, class... Parameters>
+struct Function<Result(VKAPI_PTR*)(Parameters...)> {
+  Result(VKAPI_PTR* pointer)(Parameters...) = nullptr;
+
+  Result operator()(Parameters... arguments) const {
+    if (const Call call; call.is_allowed()) return pointer(arguments...);
+    if constexpr (std::is_same_v<Result, VkResult>)
+      return VK_ERROR_DEVICE_LOST;
+    else
+      return Result();
+  }
+};
+
 struct Api {
   VkInstance instance = nullptr;
   PFN_vkGetInstanceProcAddr vkGetInstanceProcAddr = nullptr;
-#define WEFT_DECLARE(name) PFN_##name name = nullptr;
+#define WEFT_DECLARE(name) Function<PFN_##name> name;
   WEFT_VULKAN_FUNCTIONS(WEFT_DECLARE)
 #undef WEFT_DECLARE
 };

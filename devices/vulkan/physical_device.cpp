@@ -19,7 +19,7 @@ void link(Head& head, Structure& structure) {
 }  // namespace
 
 PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : handle(device) {
-  api().vkGetPhysicalDeviceProperties(handle, &properties.properties);
+  api().vkGetPhysicalDeviceProperties2(handle, &properties);
   if (properties.properties.apiVersion < VK_API_VERSION_1_2) throw std::runtime_error("its driver lacks Vulkan 1.2");
   for (const VkExtensionProperties& extension : list_of<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
          check(api().vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items), "query a GPU");

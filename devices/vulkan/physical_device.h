@@ -28,6 +28,9 @@ class PhysicalDevice {
   /// True if the GPU's own memory is also the host's cached memory.
   bool is_integrated() const;
   uint64_t memory_bytes() const;
+  /// NVIDIA's driver keeps the private memory of all the threads that can run at once in one allocation. This is their
+  /// number, or 1 for another GPU.
+  uint64_t nvidia_items() const { return std::max<uint64_t>(uint64_t{32} * nvidia_cores.shaderSMCount * nvidia_cores.shaderWarpsPerSM, 1); }
 
   /// Creates a device with every feature that claimed_traits relies on.
   VkDevice create_device(uint32_t queue_count) const;

@@ -6,6 +6,9 @@ namespace weft::vulkan {
 
 namespace {
 
+/// Drivers do not say how much private memory they can give, and some crash beyond it.
+constexpr uint64_t most_private_bytes = 64 << 10;
+
 /// Vulkan promises only 64 bytes of alignment for a mapping, though drivers give whole pages.
 std::unique_ptr<DeviceMemory::Block> aligned_on_host(std::unique_ptr<Buffers::Buffer> buffer) {
   return buffer && buffer->address() % memory_alignment == 0 ? std::move(buffer) : nullptr;
@@ -28,7 +31,8 @@ AcceleratorLimits VulkanAccelerator::limits() const {
   const uint32_t* groups = physical_.limits().maxComputeWorkGroupCount;
   // The compiler takes a group's number for a non-negative int.
   const auto side = [&](unsigned i) { return std::min<uint64_t>(groups[i], INT32_MAX); };
-  return {.groups = {side(0), side(1), side(2)}, .row_pitch = SIZE_MAX, .inline_bytes = 64 << 10, .private_bytes = most_private_bytes};
+  return {.groups = {side(0), side(1), side(2)}, .row_pitch = SIZE_MAX, .inline_bytes = 64 << 10, .private_bytes = most_private_bytes,
+          .resident_items = physical_.nvidia_items()};
 }
 
 std::unique_ptr<AcceleratorKernel> VulkanAccelerator::load(const NativeCode& code) {

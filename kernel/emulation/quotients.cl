@@ -92,7 +92,8 @@ float __weft_quick_divide_float(float x, float y) {
 float __weft_quick_sqrt_float(float x) {
   const float inverse = RSQRT_ESTIMATE(x), root = x * inverse;
   const float refined = mul_add(0.5f * root, mul_add(-root, inverse, 1.0f), root);
-  return x == 0.0f ? from_bits(sign_of(x)) : x == INF ? x : refined;
+  // A zero or an infinity is its own root. The sum flushes a subnormal that the estimate took for zero.
+  return inverse == 0.0f || is_infinite(inverse) ? x + x : refined;
 }
 
 #endif

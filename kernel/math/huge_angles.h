@@ -16,9 +16,11 @@ INLINE ulong window(uint position) {
 
 /// Returns the reduced angle, and stores the nearest multiple of pi/2, modulo 4, in `quadrant`. `x` must be
 /// finite and at least 1.
-INLINE double reduce_huge_angle(double x, private int* quadrant) {
-  const ulong mantissa = (as_ulong(x) & ((1UL << 52) - 1)) | 1UL << 52;
-  const int ulp_exponent = (int)(as_ulong(x) >> 52) - 1075;
+INLINE sgentype reduce_huge_angle(sgentype x, private int* quadrant) {
+  // Both are as a double has them.
+  const ulong bits = AS(UNSIGNED(TYPE), x);
+  const ulong mantissa = ((bits & (HIDDEN_BIT - 1)) | HIDDEN_BIT) << (52 - FRACTION_BITS);
+  const int ulp_exponent = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS - 52;
   const uint start = ulp_exponent + 62;
 
   // Compute x * 2/pi modulo 4 in fixed point, with 2 integer bits and 126 fraction bits.
@@ -33,7 +35,7 @@ INLINE double reduce_huge_angle(double x, private int* quadrant) {
   low = low << 2 ^ negative;
   const int zeros = __builtin_clzl(high);
   const ulong leading = high << zeros | low >> (64 - zeros);
-  const double unit = as_double(negative << 63 | (ulong)(1023 - 62 - zeros) << 52);
+  const sgentype unit = AS(sgentype, (UNSIGNED(TYPE))((negative & SIGN_BIT) | (ulong)(EXPONENT_BIAS - 62 - zeros) << FRACTION_BITS));
   return (long)(high_product(leading, quarter_pi_bits) >> 1) * unit;
 }
 

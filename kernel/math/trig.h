@@ -5,12 +5,19 @@
 
 #define ODD_POLYNOMIAL(x, terms) mul_add(POLYNOMIAL((x) * (x), terms), (x) * (x) * (x), x)
 
+OVERLOAD gentype fma(gentype a, gentype b, gentype c);
+
 /// Returns x - count * fraction * pi, almost exactly despite the cancellation (Cody-Waite reduction).
 /// `fraction` is 1 or 1/2.
 INLINE gentype subtract_pi_multiple(gentype x, gentype count, sgentype fraction) {
   if (__weft_has_fma()) {
 #pragma unroll
     for (int i = 0; i < COUNT(pi_pieces); ++i) x = fused(count, -fraction * pi_pieces[i], x);
+    return x;
+  }
+  if (BITS(TYPE) == 32 && __weft_lacks_doubles()) {
+#pragma nounroll
+    for (int i = 0; i < COUNT(pi_pieces); ++i) x = fma(count, (gentype)(-fraction * pi_pieces[i]), x);
     return x;
   }
   doublen rest = CONVERT(doublen, x);

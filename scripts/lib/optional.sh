@@ -40,6 +40,17 @@ unpack_for_tests() {
   ln -sfn "$WEFT_SYSROOTS/test-unpacked" build/tests/unpacked
 }
 
+# Gets two releases of lavapipe, Mesa's drivers for real GPUs, and the validation layer. See tests/vulkan/CMakeLists.txt.
+unpack_vulkan_drivers() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/weft-programs/vulkan
+  [[ -d $prefix/share/vulkan/icd.d ]] ||
+    micromamba create -y -q -p "$prefix" -c conda-forge 'mesa-lavapipe=26.2' vulkan-validation-layers libvulkan-loader >&2 || return
+  require_newer mesa-unpacked bookworm-backports || return
+  mkdir -p build/tests
+  ln -sfn "$prefix" build/tests/vulkan-current
+  ln -sfn "$WEFT_SYSROOTS/mesa-unpacked" build/tests/vulkan-mesa
+}
+
 can_package() {
   local library
   has_programs make xz dpkg-deb || return
@@ -50,6 +61,7 @@ prepare_native_tests() {
   install_available_packages test package
   unpack_for_tests || true
   needs 'ptxas, or micromamba to fetch it' '^ptx[.]' require_program ptxas cuda-nvcc-tools
+  needs "Mesa's Vulkan drivers, or micromamba to fetch them" '^vulkan[.]' unpack_vulkan_drivers
   needs 'PoCL and Mesa' '^tool_neighbours$' test -d build/tests/unpacked/etc/OpenCL/vendors
   needs PyOpenCL '^(client_programs|tool_(check|exec|neighbours))$' has_python_module pyopencl
   needs 'NumPy and Pillow' '^tool_run$' has_python_module 'numpy, PIL'

@@ -9,7 +9,7 @@ namespace {
 class Atomics : public Builtins {
  protected:
   bool has_atomics_for(const Scalar& type) const {
-    return type.bits < 64 || (has("cl_khr_int64_base_atomics") && (type.name() != "double" || has("cl_khr_fp64")));
+    return type.bits < 64 || (has("cl_khr_int64_base_atomics") && !offered({type}).empty());
   }
 
   /// Checks that `call`, an expression in the pointer `p` and the operand `x`, is atomic. Every work-item

@@ -39,6 +39,12 @@ struct Case {
 
 class Builtins : public EveryDevice {
  protected:
+  /// Returns those of the types that the device has.
+  std::vector<Scalar> offered(std::vector<Scalar> types) const {
+    std::erase_if(types, [&](const Scalar& type) { return type.name() == "double" && !has("cl_khr_fp64"); });
+    return types;
+  }
+
   /// Builds `source` as OpenCL C 3.0, with cl_khr_fp16 enabled.
   Kernel kernel_with_half(const std::string& source) const;
 

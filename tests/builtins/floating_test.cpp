@@ -37,7 +37,7 @@ Case relation(const std::string& expression, const Scalar& type, Result (*functi
   }
 
 TEST_P(Floating, ComparisonsFollowIeee754) {
-  for (const Scalar& type : floating_types()) {
+  for (const Scalar& type : offered(floating_types())) {
     const auto is_normal = [=](const Row& row) -> Bits {
       const double size = std::abs(type.real(row.a));
       return std::isfinite(size) && size >= std::ldexp(1, 1 - type.largest_exponent()) ? 1 : 0;
@@ -69,7 +69,7 @@ TEST_P(Floating, IsinfOfHalf8GivesMinusOneInInfiniteLanes) {
 bool has_clear_order(double a, double b) { return !std::isunordered(a, b) && (a != 0 || b != 0); }
 
 TEST_P(Floating, MinMaxClampStepAndSignAreExact) {
-  for (const Scalar& type : floating_types()) {
+  for (const Scalar& type : offered(floating_types())) {
     const std::string name = type.name();
     check_cases(
         {rounded("min(a, b)", IS(has_clear_order(a, b) ? Result(std::min(a, b)) : std::nullopt)),
@@ -89,7 +89,7 @@ TEST_P(Floating, MinMaxClampStepAndSignAreExact) {
 
 TEST_P(Floating, DegreesAndRadiansAreWithinTwoUlps) {
   using std::numbers::pi_v;
-  for (const Scalar& type : floating_types())
+  for (const Scalar& type : offered(floating_types()))
     check_cases({rounded("degrees(a)", IS(a * (180 / pi_v<long double>)), 2),
                  rounded("radians(a)", IS(a * (pi_v<long double> / 180)), 2)},
                 three_arguments_of(type));
@@ -97,7 +97,7 @@ TEST_P(Floating, DegreesAndRadiansAreWithinTwoUlps) {
 
 // The inputs are multiples of 1/16, so that only the last operation rounds.
 TEST_P(Floating, MixAndSmoothstepFollowTheirFormulas) {
-  for (const Scalar& type : floating_types()) {
+  for (const Scalar& type : offered(floating_types())) {
     std::vector<Argument> arguments(3, {type, {}});
     for (size_t i = 0; i < sample_count; ++i) {
       arguments[0].values.push_back(type.round(1.0 - i % 5));

@@ -84,7 +84,7 @@ class Geometry : public Builtins {
 WEFT_ON_EVERY_DEVICE(Geometry);
 
 TEST_P(Geometry, LengthAndNormalizeNeitherOverflowNorUnderflow) {
-  for (const Scalar& type : floating_types()) {
+  for (const Scalar& type : offered(floating_types())) {
     const int highest = type.largest_exponent();
     // If the device flushes subnormals, the inputs must stay normal, though their squares may still
     // underflow.
@@ -101,7 +101,7 @@ TEST_P(Geometry, FastLengthAndNormalizeAreAccurateToTenBits) {
 }
 
 TEST_P(Geometry, DotCrossAndDistanceMeetTheirErrorBounds) {
-  for (const Scalar& type : floating_types()) {
+  for (const Scalar& type : offered(floating_types())) {
     for (const int width : {1, 2, 3, 4}) {
       const std::vector<Vector> a = vectors(type, width, 0, 0, 1);
       const std::vector<Vector> b = vectors(type, width, 0, 0, 2);
@@ -130,7 +130,7 @@ TEST_P(Geometry, NormalizeHandlesZerosInfinitiesAndNans) {
   using testing::ElementsAre;
   const std::vector<Vector> inputs{
       {0, 0, 0, 0}, {5, -INFINITY, 0, 1}, {INFINITY, INFINITY, -INFINITY, INFINITY}, {1, NAN, INFINITY, 0}};
-  for (const Scalar& type : floating_types()) {
+  for (const Scalar& type : offered(floating_types())) {
     EXPECT_THAT(apply("normalize(a)", type, inputs, inputs),
                 ElementsAre(Each(0), ElementsAre(0, -1, 0, 0), ElementsAre(0.5, 0.5, -0.5, 0.5),
                             Each(testing::IsNan())));

@@ -87,7 +87,7 @@ TEST_P(Integers, MinMaxAndClampApplyScalarLimitsToEveryLane) {
 }
 
 TEST_P(Integers, SelectTestsAScalarForZeroAndALaneForItsTopBit) {
-  for (const Scalar& type : all_types()) {
+  for (const Scalar& type : offered(all_types())) {
     const auto selected = [=](const Row& row) {
       return (row.width == 1 ? row.c : row.c & type.top_bit()) != 0 ? row.b : row.a;
     };

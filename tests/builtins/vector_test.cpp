@@ -13,7 +13,7 @@ constexpr Bits untouched = 0x55;
 // Each vector is copied through constant, local, private and global memory, always misaligned by one element.
 TEST_P(Vectors, LoadsAndStoresTouchOnlyTheirElements) {
   size_t turn = 0;
-  for (const Scalar& type : all_types()) {
+  for (const Scalar& type : offered(all_types())) {
     for (const int width : {3, std::array{2, 4, 8, 16}[turn++ % 4]}) {
       const Column values = type.samples();
       const Column input(values.end() - items * 17, values.end());
@@ -67,7 +67,7 @@ TEST_P(Vectors, HalfLoadsAreExact) {
 TEST_P(Vectors, HalfStoresRoundOnceInEveryMode) {
   const std::vector<std::pair<std::string, mpfr_rnd_t>> modes{
       {"", MPFR_RNDN}, {"_rte", MPFR_RNDN}, {"_rtz", MPFR_RNDZ}, {"_rtp", MPFR_RNDU}, {"_rtn", MPFR_RNDD}};
-  for (const Scalar& type : {float_type, double_type}) {
+  for (const Scalar& type : offered({float_type, double_type})) {
     const Column values = type.samples();
     for (const auto& [infix, width, stride] : half_forms) {
       const size_t count = sample_count / stride;
@@ -98,7 +98,7 @@ TEST_P(Vectors, ShufflesUseOnlyTheLowBitsOfTheirMasks) {
   size_t turn = 0;
   for (const int from : {2, 4, 8, 16}) {
     for (const int to : {2, 4, 8, 16}) {
-      const Scalar type = all_types()[turn++ % all_types().size()];
+      const Scalar type = offered(all_types())[turn++ % offered(all_types()).size()];
       const Scalar mask_type = type.as(Scalar::unsigned_integer);
       Column values;
       Column masks;

@@ -19,7 +19,7 @@ function(test_on_fake_gpu name filter)
   string(JOIN _ test ${name} ${peculiarity} fake_gpu)
   add_test(NAME ${test} COMMAND test_${name} --gtest_filter=${filter})
   set_tests_properties(${test} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "${WEFT_TEST_ENVIRONMENT};WEFT_GPU=1;FAKE_CUDA=${peculiarity};LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/fake-cuda")
+    "${WEFT_TEST_ENVIRONMENT};WEFT_GPU=1;WEFT_VULKAN=0;FAKE_CUDA=${peculiarity};LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/fake-cuda")
 endfunction()
 
 weft_test_program(cuda SOURCES launch_test.cpp migration_test.cpp nvidia_test.cpp)
@@ -50,7 +50,7 @@ test_on_fake_gpu(random_transfers "*/gpu*")
 
 add_test(NAME gpu_absence COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/absence_test.py")
 set_tests_properties(gpu_absence PROPERTIES TIMEOUT 300
-                     ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
+                     ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};WEFT_VULKAN=0;WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
 
 if(WEFT_REFERENCE_TESTS)
   foreach(part IN ITEMS workloads unrolling inline_ptx kernels_of_other_tests every_builtin)

@@ -115,6 +115,7 @@ TEST_P(Indices, MayAddressPrivateMemoryThroughAPunnedGlobalPointer) {
 }
 
 TEST_P(Indices, MayAddressAPartOfAWordThatIsStoredFromAFloatsBits) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   const auto bits = [](uint32_t i) { return std::bit_cast<uint32_t>(static_cast<float>(i * i) * 1.37F); };
   expect_each("((global ushort*)o)[2 * i] = as_uint(data[i] * 1.37f);",
               [&](uint32_t i) { return bits(i) & 0xffff; });

@@ -50,6 +50,7 @@ class Layout : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(Layout);
 
 TEST_P(Layout, GeneratedTypesMatchTheHost) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   std::mt19937 random(1);
   for (const HostType& type : host_types) {
     std::vector<uint8_t> array(2 * type.size);

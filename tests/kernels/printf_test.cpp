@@ -36,6 +36,7 @@ TEST_P(Printf, FormatsIntegers) {
 }
 
 TEST_P(Printf, FormatsFloatingPointValues) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   EXPECT_EQ(
       output_of(R"(printf("%f|%8.2f|%.1e|%G|%a|%.17g|%f", 1.5f, -2.126, 1250.5f, 1e-10, 0.5f, 0.1, 0.25h);)"),
       "1.500000|   -2.13|1.3e+03|1E-10|0x1p-1|0.10000000000000001|0.250000");
@@ -43,6 +44,7 @@ TEST_P(Printf, FormatsFloatingPointValues) {
 }
 
 TEST_P(Printf, SeparatesTheElementsOfVectorsWithCommas) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   EXPECT_EQ(output_of(R"(printf("%v3hhd %#v2hx %2v4hlu %v2ld", (char3)(-1, 2, 3), (ushort2)(10, 11),
                                 (uint4)(1, 2, 3, 4), (long2)(-5, 6));)"),
             "-1,2,3 0xa,0xb  1, 2, 3, 4 -5,6");

@@ -83,6 +83,7 @@ class SameBits : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(SameBits);
 
 TEST_P(SameBits, ResultsMatchTheDigestsFromX8664) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   constexpr size_t count = 1 << 14;
   std::mt19937_64 random(1);
   const auto random_buffer = [&] {

@@ -26,6 +26,7 @@ class Maths : public EveryDevice {
 WEFT_ON_EVERY_DEVICE(Maths);
 
 TEST_P(Maths, DoublePowrAndRootnWorkAtEveryWidth) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   for (const int width : {1, 2, 3, 4, 8, 16}) {
     const Form form{double_format, width};
     EXPECT_THAT(evaluate(*this, maths_function("powr"), form, std::vector<Arguments>(48, {.x = 2, .y = 3})),
@@ -75,6 +76,7 @@ TEST_P(Maths, PointerResultsWorkInEveryAddressSpace) {
 }
 
 TEST_P(Maths, MadAndNanReturnTheSpecifiedValues) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   const Memory out = buffer<double>(4);
   run(kernel_of(R"(
     #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -120,6 +122,7 @@ TEST_P(Maths, FmaRoundsOnceWhereTwoRoundingsWouldDiffer) {
 }
 
 TEST_P(Maths, SineNeverExceedsOne) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   for (const Format& format : {float_format, double_format}) {
     std::vector<double> angles;
     for (int i = -2000; i < 2000; ++i)
@@ -129,6 +132,7 @@ TEST_P(Maths, SineNeverExceedsOne) {
 }
 
 TEST_P(Maths, CommonExactCasesHaveNoError) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   for (const Format& format : {float_format, double_format}) {
     EXPECT_THAT(values_of("cbrt", format, {8, 27, -125, 1e6}), ElementsAre(2, 3, -5, 100));
     EXPECT_THAT(values_of("exp2", format, {-3, 1, 10}), ElementsAre(0.125, 2, 1024));
@@ -140,6 +144,7 @@ TEST_P(Maths, CommonExactCasesHaveNoError) {
 }
 
 TEST_P(Maths, FunctionsWorkWithoutOptimisation) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   for (const char* name : {"floor", "fma", "fmod", "pow", "sin"})
     EXPECT_TRUE(is_accurate(*this, maths_function(name), {double_format, 1, "-cl-opt-disable"}));
 }

@@ -107,6 +107,7 @@ TEST_P(FastMaths, SinesOfHugeAnglesStayInRange) {
 }
 
 TEST_P(FastMaths, RelaxedMathsLeavesDoublesAccurate) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
   for (const char* name : {"exp", "pow", "sin"}) {
     Function function = maths_function(name);
     function.applies = [](const Arguments& in, double result) {

@@ -52,6 +52,7 @@ class VulkanBackend final : public Backend {
 
   Function& adapt_inlined(Function& item) override {
     module_.setDataLayout(spir_layout_ + gpu_layout.str());
+    if (!gpu_.float_denormal_mode) item.addFnAttr("denormal-fp-math-f32", "dynamic,dynamic");
     optimizer_.run(item, "infer-named-spaces");
     expand_id_queries(item, request_.specialization.small_ids, gpu_.sub_group_size);
     test_tags(item);
@@ -67,7 +68,7 @@ class VulkanBackend final : public Backend {
     const Memory memory = lower(entry);
     dumps_.after("lowered", module_);
     const Constructs constructs = structurize(entry, optimizer_);
-    if (gpu_.flattens_branches) mask_short_arms(entry, constructs);
+    if (gpu_.flattens_branches) mask_idle_accesses(entry, constructs);
     dumps_.after("structured", module_);
 
     describe_launches(work_item.signature);

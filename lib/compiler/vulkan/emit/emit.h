@@ -5,9 +5,9 @@
 
 namespace weft::vulkan {
 
-/// For Traits::flattens_branches. Makes the addresses in arms without control flow look divergent, so that the driver
-/// masks their accesses.
-void mask_short_arms(llvm::Function& entry, const Constructs& constructs);
+/// For Traits::flattens_branches. Makes the addresses look divergent where no invocation may be active, so that the driver
+/// masks their accesses: in arms without control flow, and in a loop after a break.
+void mask_idle_accesses(llvm::Function& entry, const Constructs& constructs);
 
 /// Sets Shader::spirv, from a function that has been through all of vulkan/lower and then structurize. Throws
 /// InternalError if SPIRV-Tools finds the module invalid. `assembly` receives its text, unless it is null.

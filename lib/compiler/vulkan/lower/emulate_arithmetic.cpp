@@ -63,9 +63,19 @@ Value* widen_half(IRBuilderBase& builder, Value* x, const Traits& traits) {
   return call_emulation(builder, "widen_half", builder.getFloatTy(), bits);
 }
 
+/// Vulkan lets a driver keep more precision than a type has, and NVIDIA's drops a narrowing that is widened again. It
+/// cannot once the bits have been through an integer operation.
+Value* narrow_for_certain(IRBuilderBase& builder, Value* x, Type* element) {
+  return emit_for_elements(builder, x, [&](ArrayRef<Value*> one) {
+    Type* integer = builder.getIntNTy(element->getScalarSizeInBits());
+    Value* bits = builder.CreateBitCast(builder.CreateFPTrunc(one[0], element), integer);
+    return builder.CreateBitCast(builder.CreateXor(bits, builder.CreateTrunc(emit_opaque_zero(builder), integer)), element);
+  });
+}
+
 Value* narrow_to_half(IRBuilderBase& builder, Value* x, const Traits& traits) {
   if (x->getType()->getScalarType()->isDoubleTy()) x = call_emulation(builder, "round_to_odd_float", builder.getFloatTy(), x);
-  if (traits.halves) return builder.CreateFPTrunc(x, with_element(x, builder.getHalfTy()));
+  if (traits.halves) return narrow_for_certain(builder, x, builder.getHalfTy());
   Value* bits = builder.CreateTrunc(call_emulation(builder, "narrow_to_half", builder.getInt32Ty(), x),
                                     with_element(x, builder.getInt16Ty()));
   return builder.CreateBitCast(bits, with_element(x, builder.getHalfTy()));
@@ -77,7 +87,9 @@ Value* emulate(IRBuilderBase& builder, Instruction& operation, const Traits& tra
   if (!element->isFloatingPointTy()) return nullptr;
   if (isa<FPExtInst>(operation) && is_half(operation.getOperand(0)))
     return builder.CreateFPExt(widen_half(builder, operation.getOperand(0), traits), operation.getType());
-  if (isa<FPTruncInst>(operation) && is_half(&operation)) return narrow_to_half(builder, operation.getOperand(0), traits);
+  if (isa<FPTruncInst>(operation)) {
+    return is_half(&operation) ? narrow_to_half(builder, operation.getOperand(0), traits) : narrow_for_certain(builder, operation.getOperand(0), element);
+  }
 
   const StringRef type = element->isFloatTy() ? "float" : "double";
   if (const auto* call = dyn_cast<IntrinsicInst>(&operation); call && call->getIntrinsicID() == Intrinsic::sqrt)

@@ -49,11 +49,7 @@ class PointerLowering {
       else if (isa<PtrToIntInst, ICmpInst>(original) && original->getOperand(0)->getType()->isPointerTy())
         lower_use(*original);
     }
-    for (const auto& [pointer, integer] : integers_) {
-      const auto* phi = dyn_cast<PHINode>(pointer);
-      for (unsigned i = 0; phi && i < phi->getNumOperands(); ++i)
-        cast<PHINode>(integer)->addIncoming(integer_of(phi->getOperand(i)), phi->getIncomingBlock(i));
-    }
+    phis_.finish([&](Value* old, size_t) { return integer_of(old); });
     for (const auto& [pointer, integer] : integers_) pointer->dropAllReferences();
     for (const auto& [pointer, integer] : integers_) pointer->eraseFromParent();
   }
@@ -86,7 +82,7 @@ class PointerLowering {
   Value* lower_pointer(Instruction& pointer) {
     IntegerType* type = integer_type(space_of(&pointer));
     if (const auto* variable = dyn_cast<AllocaInst>(&pointer)) return builder_.getInt32(private_.offset_of(*variable));
-    if (isa<PHINode>(pointer)) return builder_.CreatePHI(type, pointer.getNumOperands());
+    if (auto* phi = dyn_cast<PHINode>(&pointer)) return phis_.add(*phi, type);
     Value* first = pointer.getOperand(0);
     if (isa<FreezeInst>(pointer)) return builder_.CreateFreeze(integer_of(first));
     if (isa<IntToPtrInst>(pointer)) return builder_.CreateZExtOrTrunc(first, type);
@@ -197,6 +193,7 @@ class PointerLowering {
   Memory& memory_;
   PrivateArrays private_;
   FoldingBuilder builder_;
+  NewPhis phis_;
   MapVector<Instruction*, WeakTrackingVH> integers_;
 };
 

@@ -1,6 +1,7 @@
 #include "compiler/vulkan/lower/native.h"
 #include "compiler/simt/emit.h"
 #include "compiler/builtins/library.h"
+#include "protocol/vulkan_shader.h"
 
 namespace weft::vulkan {
 
@@ -47,6 +48,10 @@ CallInst* Native::emit_ordered(IRBuilderBase& builder, Type* result) const {
   call->setConvergent();
   call->setCannotDuplicate();
   return call;
+}
+
+Value* emit_opaque_zero(IRBuilderBase& builder) {
+  return Native{Native::Kind::input_word, offsetof(InputHeader, zero)}.emit(builder, builder.getInt32Ty());
 }
 
 Value* emit_glsl(IRBuilderBase& builder, GLSLstd450 function, ArrayRef<Value*> operands) {

@@ -36,6 +36,9 @@ inline Native instruction(spv::Op opcode, llvm::ArrayRef<llvm::Value*> operands)
   return {Native::Kind::instruction, static_cast<uint32_t>(opcode), llvm::to_vector<4>(operands)};
 }
 
+/// Reads InputHeader::zero. Must precede assign_push_constants.
+llvm::Value* emit_opaque_zero(llvm::IRBuilderBase& builder);
+
 /// Emits an instruction of GLSL.std.450 for scalars, or for each element of vectors.
 llvm::Value* emit_glsl(llvm::IRBuilderBase& builder, GLSLstd450 function, llvm::ArrayRef<llvm::Value*> operands);
 

@@ -1,5 +1,7 @@
 #include "compiler/vulkan/lower/parts.h"
 #include "compiler/ir/error.h"
+#include "compiler/vulkan/lower/native.h"
+#include "compiler/ir/editing.h"
 
 namespace weft::vulkan {
 
@@ -76,6 +78,23 @@ Value* compare(FoldingBuilder& builder, const ICmpInst& comparison, PartsView x,
 }
 
 }  // namespace
+
+Value* NewPhis::add(PHINode& original, Type* type) {
+  IRBuilder<> builder(original.getParent(), original.getParent()->getFirstInsertionPt());
+  return stand_ins_[&original].emplace_back(instruction(spv::Op::OpUndef, {}).emit_ordered(builder, type));
+}
+
+void NewPhis::finish(function_ref<Value*(Value*, size_t)> incoming) {
+  SmallVector<std::pair<Instruction*, PHINode*>> made;
+  for (const auto& [original, stand_ins] : stand_ins_) {
+    for (const auto [i, stand_in] : enumerate(stand_ins)) {
+      PHINode* phi = PHINode::Create(stand_in->getType(), original->getNumOperands(), "", original->getIterator());
+      for (const auto [block, value] : zip(original->blocks(), original->incoming_values())) phi->addIncoming(incoming(value, i), block);
+      made.emplace_back(stand_in, phi);
+    }
+  }
+  for (const auto& [stand_in, phi] : made) replace(*stand_in, phi);
+}
 
 SmallVector<Type*, 4> part_types(Type* type) {
   SmallVector<Type*, 4> types;

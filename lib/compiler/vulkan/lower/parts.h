@@ -1,6 +1,7 @@
 // Values as lists of the scalars that SPIR-V has.
 #pragma once
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -10,6 +11,19 @@ namespace weft::vulkan {
 using Parts = llvm::SmallVector<llvm::Value*, 4>;
 using PartsView = llvm::ArrayRef<llvm::Value*>;
 using FoldingBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
+
+/// A FoldingBuilder would draw conclusions from a phi that lacks its values. So a pass emits a stand-in, about which
+/// nothing is known, and makes the phi once it has them all.
+class NewPhis {
+ public:
+  /// Returns the stand-in for a new phi beside `original`.
+  llvm::Value* add(llvm::PHINode& original, llvm::Type* type);
+  /// `incoming(old, i)` gives the value for the original's `i`th new phi, where the original has `old`.
+  void finish(llvm::function_ref<llvm::Value*(llvm::Value* old, size_t i)> incoming);
+
+ private:
+  llvm::MapVector<llvm::PHINode*, llvm::SmallVector<llvm::Instruction*, 4>> stand_ins_;
+};
 
 inline bool is_wide(const llvm::Type* type) { return type->isIntOrIntVectorTy() && type->getScalarSizeInBits() > 64; }
 

@@ -27,10 +27,7 @@ class Splitter {
     SmallVector<Instruction*> originals;
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) append_range(originals, make_pointer_range(*block));
     for (Instruction* original : originals) visit(*original);
-    for (const auto& [phi, twins] : phis_) {
-      for (const auto [block, value] : zip(phi->blocks(), phi->incoming_values()))
-        for (const auto [twin, part] : zip(twins, parts_of(value))) twin->addIncoming(part, block);
-    }
+    phis_.finish([&](Value* old, size_t i) { return parts_of(old)[i]; });
     for (Instruction* old : replaced_) old->dropAllReferences();
     for (Instruction* old : replaced_) old->eraseFromParent();
   }
@@ -122,7 +119,7 @@ class Splitter {
     Type* type = original.getType();
     Parts result;
     if (auto* phi = dyn_cast<PHINode>(&original)) {
-      for (Type* part : part_types(type)) result.push_back(phis_[phi].emplace_back(builder_.CreatePHI(part, phi->getNumOperands())));
+      for (Type* part : part_types(type)) result.push_back(phis_.add(*phi, part));
       return result;
     }
     Value* first = original.getOperand(0);
@@ -236,7 +233,7 @@ class Splitter {
   const Traits& traits_;
   FoldingBuilder builder_;
   DenseMap<const Value*, Parts> parts_;
-  MapVector<PHINode*, SmallVector<PHINode*, 4>> phis_;
+  NewPhis phis_;
   SmallVector<Instruction*> replaced_;
 };
 

@@ -64,11 +64,11 @@ SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<
   return found;
 }
 
-/// The edge is never taken, but LLVM cannot tell.
-void add_back_edge(Instruction& release, BasicBlock& header) {
+/// The edge is never taken, but no compiler can tell. Each has its own `number`, so that one says nothing of another.
+void add_back_edge(Instruction& release, BasicBlock& header, uint32_t number) {
   IRBuilder<> builder(&release);
   BasicBlock* rest = open_gap_before(builder, *release.getNextNode());
-  builder.CreateCondBr(instruction(spv::Op::OpCopyObject, builder.getTrue()).emit_ordered(builder, builder.getInt1Ty()), rest, &header);
+  builder.CreateCondBr(builder.CreateICmpNE(emit_opaque_zero(builder), builder.getInt32(number)), rest, &header);
   for (PHINode& phi : header.phis()) phi.addIncoming(&phi, builder.GetInsertBlock());
 }
 
@@ -88,7 +88,7 @@ bool extend_waiting_loops(Function& item, Optimizer& optimizer) {
       for (Instruction* release : releases_after(*loops.getLoopFor(header), headers, analyses)) extensions.emplace_back(release, header);
     }
   });
-  for (const auto& [release, header] : extensions) add_back_edge(*release, *header);
+  for (uint32_t number = 0; const auto& [release, header] : extensions) add_back_edge(*release, *header, ++number);
   return !extensions.empty();
 }
 

@@ -1,3 +1,5 @@
+#include <llvm/ADT/SetOperations.h>
+
 #include "compiler/vulkan/emit/emit.h"
 #include "compiler/vulkan/lower/native.h"
 #include "compiler/vulkan/lower/addresses.h"
@@ -32,13 +34,22 @@ void make_divergent(Instruction& access) {
 
 }  // namespace
 
-void mask_short_arms(Function& entry, const Constructs& constructs) {
-  for (BasicBlock& header : entry) {
-    const Construct selection = constructs.lookup(&header);
-    if (!selection.merge || selection.latch) continue;
-    for (BasicBlock* first : successors(&header)) {
-      for (BasicBlock* block : straight_arm(first, selection.merge, constructs))
-        for (Instruction& access : *block) make_divergent(access);
+void mask_idle_accesses(Function& entry, const Constructs& constructs) {
+  struct OpenLoop {
+    const BasicBlock* merge;
+    bool may_be_idle;
+  };
+  SmallPtrSet<BasicBlock*, 16> short_arms;
+  SmallVector<OpenLoop> loops{{nullptr, false}};
+  for (BasicBlock& block : entry) {
+    if (&block == loops.back().merge) loops.pop_back();
+    if (loops.back().may_be_idle || short_arms.contains(&block))
+      for (Instruction& access : block) make_divergent(access);
+    const Construct construct = constructs.lookup(&block);
+    if (construct.latch) loops.push_back({construct.merge, loops.back().may_be_idle});
+    for (BasicBlock* next : successors(&block)) {
+      loops.back().may_be_idle |= next == loops.back().merge;
+      if (construct.merge && !construct.latch) set_union(short_arms, straight_arm(next, construct.merge, constructs));
     }
   }
 }

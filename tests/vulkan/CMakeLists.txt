@@ -1,0 +1,69 @@
+# scripts/test links these folders. `current` is conda-forge's lavapipe and validation layer, and `mesa` is Debian's
+# drivers. Its older lavapipe keeps the denormals of doubles, but has neither a fused fma nor an explicit layout.
+set(current "${PROJECT_BINARY_DIR}/tests/vulkan-current")
+set(mesa "${PROJECT_BINARY_DIR}/tests/vulkan-mesa/usr")
+set(altered "${PROJECT_BINARY_DIR}/tests/altered-vulkan")
+
+add_library(altered_vulkan SHARED altered_loader.cpp)
+set_target_properties(altered_vulkan PROPERTIES OUTPUT_NAME vulkan SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${altered}")
+target_include_directories(altered_vulkan SYSTEM PRIVATE "${WEFT_VULKAN_HEADERS}")
+target_link_libraries(altered_vulkan PRIVATE ${CMAKE_DL_LIBS})
+
+set(libraries "${mesa}/lib/${CMAKE_LIBRARY_ARCHITECTURE}:${current}/lib")
+set(validated ${WEFT_TEST_ENVIRONMENT} WEFT_GPU=1 WEFT_CUDA=0 WEFT_VULKAN=all VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+              "VK_LAYER_PATH=${current}/share/vulkan/explicit_layer.d" "LD_LIBRARY_PATH=${altered}:${libraries}"
+              "REAL_VULKAN_LOADER=${current}/lib/libvulkan.so.1" MESA_SHADER_CACHE_DISABLE=1
+              GALLIVM_PERF=nopt) # Lavapipe then compiles several times as fast.
+set(on_current ${validated} "VK_DRIVER_FILES=${current}/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json")
+# This one also stands for a GPU whose memory is not the host's.
+set(on_older ${validated} "VK_DRIVER_FILES=${mesa}/share/vulkan/icd.d/lvp_icd.json" WEFT_MAPPED_MEMORY=0)
+set(on_bare ${on_older} ALTERED_VULKAN=bare)
+
+# vulkan_test(NAME DEVICE [SETTINGS setting...] COMMAND word...)
+#
+# Adds the test vulkan.DEVICE.NAME. DEVICE is current, older or bare. Any message of the validation layer fails it.
+function(vulkan_test name device)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SETTINGS;COMMAND")
+  add_test(NAME vulkan.${device}.${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(vulkan.${device}.${name} PROPERTIES ENVIRONMENT "${on_${device}};${arg_SETTINGS}" TIMEOUT 900
+                                                           FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
+endfunction()
+
+# Runs the GPU's tests of each test_NAME.
+function(tests_on device)
+  foreach(name IN LISTS ARGN)
+    if(TARGET test_${name})
+      vulkan_test(${name} ${device} COMMAND test_${name} --gtest_filter=*/gpu*)
+    endif()
+  endforeach()
+endfunction()
+
+weft_test_program(vulkan SOURCES device_test.cpp USES weft_support)
+test_on_gpu(vulkan)
+tests_on(current api arrangements binaries builtins event_graphs extensions frontend hard_kernels kernels launch_facts limits
+                 queue_rules queue_threads random_transfers vulkan)
+tests_on(older api builtins event_graphs extensions frontend hard_kernels kernels random_transfers vulkan)
+tests_on(bare hard_kernels vulkan)
+# These sub-group tests need several lanes.
+vulkan_test(kernels bare COMMAND test_kernels --gtest_filter=*/gpu*-SubGroups.OfOne*:*.Clusters*:*.ShuffleAnd*:*.BallotsCount*)
+foreach(device IN ITEMS current older)
+  vulkan_test(migration ${device} COMMAND test_cuda --gtest_filter=CpuAndGpu.*)
+endforeach()
+
+if(WEFT_REFERENCE_TESTS)
+  vulkan_test(maths current SETTINGS WEFT_CPU=0 COMMAND test_maths)
+  vulkan_test(maths older SETTINGS WEFT_CPU=0 COMMAND test_maths --gtest_filter=-Accuracy.OfVectors/*)
+  vulkan_test(maths bare SETTINGS WEFT_CPU=0 COMMAND test_maths --gtest_filter=-Accuracy.OfVectors/*)
+  vulkan_test(random_kernels current COMMAND random_kernels --seed 1 --count 150 --launches 1 --no-shrink)
+  vulkan_test(random_kernels older COMMAND random_kernels --seed 201 --count 40 --launches 1 --no-shrink)
+  vulkan_test(random_kernels bare COMMAND random_kernels --seed 301 --count 40 --launches 1 --no-shrink)
+endif()
+
+weft_test_program(loss SOURCES loss_test.cpp)
+vulkan_test(loss current SETTINGS ALTERED_VULKAN=lossy COMMAND test_loss)
+vulkan_test(listing current SETTINGS WEFT_CUDA=1 "WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}"
+            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/listing_test.py")
+
+add_executable(compile_pipelines compile_pipelines.cpp)
+set_target_properties(compile_pipelines PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+target_link_libraries(compile_pipelines PRIVATE weft_vulkan weft_opencl)
