@@ -66,6 +66,19 @@ TEST_P(VulkanGpus, TellANullLocalPointerFromTheFirstVariable) {
   EXPECT_THAT(read<int>(out), ElementsAre(0, 7));
 }
 
+TEST_P(VulkanGpus, KeepTheAddressOfALocalVariableInMemory) {
+  const Memory out = buffer_of({0});
+  run(kernel_of(R"(kernel void k(global int* x) {
+        local int slot;
+        volatile struct { int* p; } holder = {&slot};
+        *holder.p = 9;
+        *x = slot;
+      })",
+                "-cl-std=CL3.0"),
+      {{1}}, out);
+  EXPECT_THAT(read<int>(out), ElementsAre(9));
+}
+
 TEST_P(VulkanGpus, KeepNeighbouringBytesThatOtherItemsWrite) {
   const Memory out = buffer<cl_uchar>(64);
   run(kernel_of(R"(kernel void k(global uchar* out) {

@@ -46,7 +46,10 @@ class VulkanBackend final : public Backend {
             .has_long_atomics = gpu_.long_atomics};
   }
 
-  void replace_builtins() override { use_glsl_maths(module_); }
+  void replace_builtins() override {
+    use_glsl_maths(module_);
+    if (!gpu_.float_denormal_mode) flush_maths_arguments(module_);
+  }
 
   Optimizer& prepare_for_inlining() override { return optimizer_; }
 

@@ -9,6 +9,11 @@ namespace {
 
 bool fills_holder(unsigned bits) { return bits == 32 || bits == 64; }
 
+/// True if the result has zeros above its width wherever its operands have.
+bool stays_in_range(const BinaryOperator& operation) {
+  return operation.isBitwiseLogicOp() || is_contained({Instruction::LShr, Instruction::UDiv, Instruction::URem}, operation.getOpcode());
+}
+
 struct BinaryRow {
   Instruction::BinaryOps opcode;
   spv::Op spirv;
@@ -89,7 +94,13 @@ Id Emitter::emit_binary(const BinaryOperator& operation) {
   Id result = emit(row->spirv, type, {a, b});
   // Vulkan leaves the remainder of negative operands undefined.
   if (row->opcode == Instruction::SRem) result = emit(Op::OpISub, type, {a, emit(Op::OpIMul, type, {result, b})});
-  return operation.isBitwiseLogicOp() ? result : truncated(result, bits);
+  if (bits != 1 && stays_in_range(operation)) return result;
+  // NVIDIA's compiler gives wrong results for a mask that includes bits which a shift has just cleared.
+  if (const auto* distance = dyn_cast<ConstantInt>(y); distance && row->opcode == Instruction::Shl && bits != 1 && !fills_holder(bits)) {
+    const uint64_t kept = maskTrailingOnes<uint64_t>(bits) & maskTrailingZeros<uint64_t>(distance->getLimitedValue(bits));
+    return emit(Op::OpBitwiseAnd, type, {result, number(bits, kept)});
+  }
+  return truncated(result, bits);
 }
 
 Id Emitter::emit_comparison(const CmpInst& comparison) {

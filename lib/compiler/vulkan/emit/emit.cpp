@@ -14,9 +14,8 @@ namespace {
 constexpr spv_target_env environment = SPV_ENV_VULKAN_1_2;
 
 bool synchronizes(const Instruction& instruction) {
-  const std::optional<Native> native = Native::of(&instruction);
-  return isStrongerThanMonotonic(order_of(instruction)) ||
-         (native && native->kind == Native::Kind::instruction && static_cast<spv::Op>(native->number) == spv::Op::OpControlBarrier);
+  // The only native operations without a result are barriers.
+  return isStrongerThanMonotonic(order_of(instruction)) || (Native::of(&instruction) && instruction.getType()->isVoidTy());
 }
 
 void validate(const std::vector<uint32_t>& spirv) {
@@ -153,7 +152,7 @@ Id Emitter::emit_native(const Native& native, const Instruction& call) {
   const Op opcode = native.kind == Native::Kind::glsl ? Op::OpExtInst : static_cast<Op>(native.number);
   if (opcode == Op::OpGroupNonUniformBallot) out_.require(spv::Capability::GroupNonUniformBallot);
   if (opcode == Op::OpGroupNonUniformShuffle) out_.require(spv::Capability::GroupNonUniformShuffle);
-  if (opcode == Op::OpControlBarrier) {
+  if (call.getType()->isVoidTy()) {  // A barrier.
     if (operands[0] == Word(word(spv::Scope::Subgroup))) out_.require(spv::Capability::GroupNonUniform);
     out_.add(SpirvWriter::code, opcode, operands);
     return 0;

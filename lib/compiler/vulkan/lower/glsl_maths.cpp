@@ -39,6 +39,9 @@ constexpr Formula<GLSLstd450> glsl_formulas[] = {
     {"native_sqrt", nullptr, GLSLstd450Sqrt},
 };
 
+/// These return an argument as it is in some cases, such as when it equals zero.
+constexpr StringLiteral passing_builtins[] = {"cbrt", "frexp", "ldexp", "maxmag", "minmag", "sqrt"};
+
 Value* native_quotient(IRBuilderBase& builder, ArrayRef<Value*> operands) {
   return instruction(spv::Op::OpFDiv, operands).emit(builder, builder.getFloatTy());
 }
@@ -58,6 +61,17 @@ constexpr Formula<Value* (*)(IRBuilderBase&, ArrayRef<Value*>)> other_formulas[]
 };
 
 }  // namespace
+
+void flush_maths_arguments(Module& module) {
+  for (Function& builtin : module) {
+    if (!builtin.isDeclaration() || !is_contained(passing_builtins, base_name(builtin.getName()))) continue;
+    for (User* user : builtin.users()) {
+      IRBuilder<> builder(cast<CallInst>(user));
+      for (Use& argument : cast<CallInst>(user)->args())
+        if (argument->getType()->getScalarType()->isFloatTy()) argument.set(emit_flushed(builder, argument));
+    }
+  }
+}
 
 void use_glsl_maths(Module& module) {
   Type* real = Type::getFloatTy(module.getContext());

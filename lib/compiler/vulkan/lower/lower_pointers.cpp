@@ -21,8 +21,10 @@ namespace {
 void expand_constant_expressions(Function& function) {
   SetVector<Constant*> expressions;
   for (Instruction& instruction : instructions(function)) {
-    for (Value* operand : instruction.operand_values())
-      if (auto* expression = dyn_cast<ConstantExpr>(operand)) expressions.insert(expression);
+    for (Value* operand : instruction.operand_values()) {
+      auto* constant = dyn_cast<Constant>(operand);
+      if (constant && (isa<ConstantExpr>(constant) || constant->containsConstantExpression())) expressions.insert(constant);
+    }
   }
   if (expressions.empty()) return;
   convertUsersOfConstantsToInstructions(expressions.getArrayRef(), &function, true, /*IncludeSelf=*/true);

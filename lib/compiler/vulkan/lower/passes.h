@@ -15,6 +15,10 @@ namespace weft::vulkan {
 /// the program's build options. Must run before link_builtins.
 void use_glsl_maths(llvm::Module& module);
 
+/// For a GPU that may flush float subnormals. Flushes the arguments of the built-ins that could otherwise take one for zero,
+/// and yet return it. Must run after use_glsl_maths and before link_builtins.
+void flush_maths_arguments(llvm::Module& module);
+
 /// Replaces the primitives `is_local` and `is_private` with tests of the pointer's tag. Must run before
 /// specialize_queries.
 void test_tags(llvm::Function& item);
@@ -33,7 +37,8 @@ void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_g
 ///     while (!lock()) {} work(); unlock();   =>   for (;;) if (lock()) { work(); unlock(); break; }
 bool extend_waiting_loops(llvm::Function& item, Optimizer& optimizer);
 
-/// Replaces barriers, ballots and shuffles with SPIR-V's.
+/// Replaces barriers, ballots and shuffles with SPIR-V's. Volatile stores to local memory get fences, since code that counts
+/// on lock-step needs them to stay in order with the loads of other addresses.
 void lower_collectives(llvm::Function& item, uint32_t sub_group_size);
 
 /// Replaces the function with one whose only parameter points to the shader's inputs. Local variables get places

@@ -67,10 +67,22 @@ bool reads_and_writes_buffers(Function& item) {
   return reads && writes;
 }
 
+/// A generic pointer may point to local memory too.
+bool is_volatile_and_local(Instruction& access) {
+  const Use* address = address_operand(access);
+  return address && access.isVolatile() && !access.isAtomic() &&
+         is_contained({local_space, generic_space}, address->get()->getType()->getPointerAddressSpace());
+}
+
+spv::MemorySemanticsMask local_semantics() {
+  using enum spv::MemorySemanticsMask;
+  return AcquireRelease | MakeAvailable | MakeVisible | WorkgroupMemory;
+}
+
 Value* emit_barrier(IRBuilderBase& builder, const CallInst& barrier, spv::Scope scope, bool orders_buffers) {
   using enum spv::MemorySemanticsMask;
   const uint64_t flags = cast<ConstantInt>(barrier.getArgOperand(0))->getZExtValue();
-  spv::MemorySemanticsMask semantics = AcquireRelease | MakeAvailable | MakeVisible | WorkgroupMemory;
+  spv::MemorySemanticsMask semantics = local_semantics();
   if (orders_buffers || (flags & ~local_fence_flag) != 0) semantics = semantics | UniformMemory;
   if (flags == 0 && scope == spv::Scope::Subgroup) semantics = MaskNone;
   return instruction(spv::Op::OpControlBarrier,
@@ -102,10 +114,7 @@ void test_tags(Function& item) {
 bool observes_sub_groups(Function& item) {
   return any_of(instructions(item), [](Instruction& instruction) {
     const Primitive primitive = primitive_of(&instruction);
-    const Use* address = address_operand(instruction);
-    return primitive == Primitive::lane || primitive >= Primitive::sub_group_barrier ||
-           (address && instruction.isVolatile() && !instruction.isAtomic() &&
-            address->get()->getType()->getPointerAddressSpace() >= local_space);
+    return primitive == Primitive::lane || primitive >= Primitive::sub_group_barrier || is_volatile_and_local(instruction);
   });
 }
 
@@ -119,6 +128,14 @@ void lower_id_queries(Function& item, bool has_flat_groups, uint32_t sub_group_s
 
 void lower_collectives(Function& item, uint32_t sub_group_size) {
   const bool orders_buffers = reads_and_writes_buffers(item);
+  for (StoreInst* store : find_all<StoreInst>(item)) {
+    if (sub_group_size == 1 || !is_volatile_and_local(*store)) continue;
+    for (Instruction* place : {static_cast<Instruction*>(store), store->getNextNode()}) {
+      IRBuilder<> builder(place);
+      instruction(spv::Op::OpMemoryBarrier, {enumerator(builder, spv::Scope::Subgroup), enumerator(builder, local_semantics())})
+          .emit_ordered(builder, builder.getVoidTy());
+    }
+  }
   for (CallInst* call : find_all<CallInst>(item)) {
     IRBuilder<> builder(call);
     switch (primitive_of(call)) {

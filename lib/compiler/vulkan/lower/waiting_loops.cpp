@@ -64,12 +64,22 @@ SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<
   return found;
 }
 
-/// The edge is never taken, but no compiler can tell. Each has its own `number`, so that one says nothing of another.
-void add_back_edge(Instruction& release, BasicBlock& header, uint32_t number) {
+/// Returns a value that is odd, and changes with each iteration.
+Instruction* count_iterations(const Loop& loop) {
+  BasicBlock* header = loop.getHeader();
+  IRBuilder<> builder(header, header->getFirstInsertionPt());
+  PHINode* count = PHINode::Create(builder.getInt32Ty(), 2, "iteration", header->begin());
+  Value* next = builder.CreateAdd(count, builder.getInt32(2));
+  for (BasicBlock* source : predecessors(header)) count->addIncoming(loop.contains(source) ? next : builder.getInt32(1), source);
+  return cast<Instruction>(next);
+}
+
+/// The edge is never taken, but no compiler can tell, or move the test out of the loop.
+void add_back_edge(Instruction& release, Instruction& iteration) {
   IRBuilder<> builder(&release);
   BasicBlock* rest = open_gap_before(builder, *release.getNextNode());
-  builder.CreateCondBr(builder.CreateICmpNE(emit_opaque_zero(builder), builder.getInt32(number)), rest, &header);
-  for (PHINode& phi : header.phis()) phi.addIncoming(&phi, builder.GetInsertBlock());
+  builder.CreateCondBr(builder.CreateICmpNE(emit_opaque_zero(builder), &iteration), rest, iteration.getParent());
+  for (PHINode& phi : iteration.getParent()->phis()) phi.addIncoming(&phi, builder.GetInsertBlock());
 }
 
 }  // namespace
@@ -78,17 +88,18 @@ bool extend_waiting_loops(Function& item, Optimizer& optimizer) {
   if (none_of(instructions(item), polls)) return false;
   make_reducible(item);
   optimizer.run(item, "loop-simplify");
-  SmallVector<std::pair<Instruction*, BasicBlock*>> extensions;
+  SmallVector<std::pair<Instruction*, Instruction*>> extensions;
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     SmallSetVector<BasicBlock*, 4> headers;
     const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
     for (const Loop* loop : loops.getLoopsInPreorder())
       if (loop->getLoopLatch() && may_wait(*loop, analyses)) headers.insert(loop->getHeader());
     for (BasicBlock* header : headers) {
-      for (Instruction* release : releases_after(*loops.getLoopFor(header), headers, analyses)) extensions.emplace_back(release, header);
+      const Loop& loop = *loops.getLoopFor(header);
+      for (Instruction* release : releases_after(loop, headers, analyses)) extensions.emplace_back(release, count_iterations(loop));
     }
   });
-  for (uint32_t number = 0; const auto& [release, header] : extensions) add_back_edge(*release, *header, ++number);
+  for (const auto& [release, iteration] : extensions) add_back_edge(*release, *iteration);
   return !extensions.empty();
 }
 
