@@ -25,8 +25,13 @@ static OVERLOAD gentype rounded(source x, Rounding rounding) {
 
 static OVERLOAD gentype rounded(source x, Rounding rounding) {
   const gentype nearest = CONVERT(gentype, x);
-  const source exact = __builtin_elementwise_abs(x),
-               got = __builtin_elementwise_abs(CONVERT(source, nearest));
+  const source exact = __builtin_elementwise_abs(x);
+  source got = __builtin_elementwise_abs(CONVERT(source, nearest));
+#if BITS(TYPE) == 32
+  // A GPU may narrow to a subnormal, and yet widen that to zero.
+  const intn steps = AS(intn, nearest) & INT_MAX;
+  got = CONVERT(VECTOR(long), steps < 0x800000) ? CONVERT(source, steps) * 0x1p-149 : got;
+#endif
   // Compare the bit patterns, because a floating-point comparison may flush subnormals to zero.
   typedef VECTOR(SIGNED(FROM)) bits;
   const igentype shrank = CONVERT(igentype, (AS(bits, got) < AS(bits, exact)) & (x == x));

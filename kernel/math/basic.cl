@@ -30,11 +30,14 @@ OVERLOAD gentype nan(ugentype code) {
   return from_bits((code & (ugentype)(HIDDEN_BIT - 1)) | bits_of(INF) | (ugentype)(HIDDEN_BIT / 2));
 }
 
+/// Maps a number's bits to its place among all numbers, or back. Both zeros have the place 0.
+static inline igentype place_of(igentype bits) { return bits < (igentype)0 ? (igentype)((igentype)SIGN_BIT - bits) : bits; }
+
+/// Compares integers, since a floating-point comparison may take subnormals for zero.
 OVERLOAD gentype nextafter(gentype x, gentype y) {
-  const mask outwards = (x < y) ^ (x < K(0));
-  const gentype neighbour = from_bits(bits_of(x) + (outwards ? (ugentype)1 : (ugentype)-1));
-  const gentype smallest = from_bits(sign_of(y) | (ugentype)1);
-  const gentype moved = x == K(0) ? smallest : neighbour;
-  const gentype result = x == y ? y : moved;
+  const igentype from = place_of(AS(igentype, x)), to = place_of(AS(igentype, y));
+  const igentype next = AS(igentype, (ugentype)(AS(ugentype, from) + (from < to ? (ugentype)1 : (ugentype)-1)));
+  const gentype moved = from_bits(next == (igentype)0 ? sign_of(x) : AS(ugentype, place_of(next)));
+  const gentype result = from == to ? y : moved;
   return is_nan(x) | is_nan(y) ? x + y : result;
 }

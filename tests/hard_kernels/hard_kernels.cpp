@@ -385,7 +385,6 @@ TEST_P(HardKernels, AnIndexOfLocalMemoryMayBeASumOfHugeTerms) {
 }
 
 TEST_P(HardKernels, ItemsCanShareASpinLockInOneBitOfAWord) {
-  if (is_nvidia()) GTEST_SKIP() << "a warp may reconverge at the loop's exit, which would deadlock";
   const char* source = R"(kernel void k(volatile global int* x) {
       int old;
       do old = x[0] & ~1; while (atomic_cmpxchg(x, old, old | 1) != old);

@@ -93,6 +93,26 @@ TEST_P(VulkanGpus, KeepNeighbouringBytesThatOtherItemsWrite) {
   EXPECT_EQ(read<cl_uchar>(out), expected);
 }
 
+TEST_P(VulkanGpus, ReverseNarrowIntegers) {
+  for (const char* options : {"-cl-std=CL3.0", "-cl-std=CL3.0 -cl-opt-disable"}) {
+    const Memory data = buffer_of(std::vector<cl_ushort>(6, 0x1234));
+    run(kernel_of(R"(kernel void k(global ushort* x) {
+          x[0] = x[0] << 8 | x[0] >> 8;
+          x[1] = rotate(x[1], (ushort)8);
+          x[2] = as_ushort(as_uchar2(x[2]).yx);
+          x[3] = bit_reverse(x[3]);
+          x[4] = all((int2)(x[4], x[5]) == 0x1234);
+          uchar b = x[5];
+          b = (b & 0xf0) >> 4 | (b & 0x0f) << 4;
+          b = (b & 0xcc) >> 2 | (b & 0x33) << 2;
+          *(global uchar*)(x + 5) = (b & 0xaa) >> 1 | (b & 0x55) << 1;
+        })",
+                  options),
+        {{1}}, data);
+    EXPECT_THAT(read<cl_ushort>(data), ElementsAre(0x3412, 0x3412, 0x3412, 0x2c48, 1, 0x122c)) << options;
+  }
+}
+
 TEST_P(VulkanGpus, DoNotReadPastTheEndOfAList) {
   const Memory nodes = buffer<cl_ulong>(4);
   run(kernel_of("kernel void k(global ulong* n) { n[0] = (ulong)(n + 2); n[1] = 5; n[2] = 0; n[3] = 6; }"), {{1}}, nodes);

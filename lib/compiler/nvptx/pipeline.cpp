@@ -63,6 +63,7 @@ class NvptxBackend final : public Backend {
       code_.arguments_worth_knowing = arguments_worth_knowing(item);
     }
     if (optimize_ && request_.specialization.fusion.most > 1) fuse(item, work_item.signature);
+    if (extend_waiting_loops(item, optimizer_)) code_.transformations.emplace_back("extended waits");
     lower_nvptx_primitives(item);
     dumps_.check("simplified", module_);
     if (optimize_) {

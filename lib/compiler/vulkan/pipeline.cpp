@@ -39,7 +39,7 @@ class VulkanBackend final : public Backend {
                         .has_rounding = true,
                         .atomic_add_flushes_subnormals = gpu_.float_denormal_mode,
                         .has_relaxed_legacy_exchanges = true,
-                        .has_independent_lanes = true,
+                        .has_independent_lanes = !gpu_.flattens_branches,
                         .scans_by_sub_groups = gpu_.sub_group_size > 1,
                         .has_aligned_pixels = true},
             .fixed_sub_group_size = gpu_.sub_group_size,
@@ -107,7 +107,7 @@ class VulkanBackend final : public Backend {
     inline_remaining_calls(item);
     if (optimize_) optimizer_.run(item, "infer-named-spaces,infer-alignment");
     if (extend_waiting_loops(item, optimizer_)) code_.transformations.emplace_back("extended waits");
-    lower_collectives(item, gpu_.sub_group_size);
+    lower_collectives(item, gpu_);
   }
 
   Function& make_entry(Function& item, const KernelSignature& signature) {

@@ -93,8 +93,8 @@ void Coverage::print() const {
 
 bool Coverage::is_enough() const {
   if (runs_on_gpu()) {
-    const char* of_back_end = tested_device().is_vulkan() ? "extended waits" : "byte lookups";
-    return kernels_ < min_candidates || (kernels_with_.contains("fused groups") && kernels_with_.contains(of_back_end));
+    const auto reached = [&](const char* name) { return kernels_ < min_candidates || kernels_with_.contains(name); };
+    return reached("fused groups") && reached("extended waits") && (tested_device().is_vulkan() || reached("byte lookups"));
   }
   bool enough = candidates_ < min_candidates ||
                 100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;

@@ -1,3 +1,5 @@
+#include <llvm/Analysis/ValueTracking.h>
+
 #include "compiler/vulkan/emit/emitter.h"
 #include "compiler/ir/error.h"
 
@@ -12,6 +14,14 @@ bool fills_holder(unsigned bits) { return bits == 32 || bits == 64; }
 /// True if the result has zeros above its width wherever its operands have.
 bool stays_in_range(const BinaryOperator& operation) {
   return operation.isBitwiseLogicOp() || is_contained({Instruction::LShr, Instruction::UDiv, Instruction::URem}, operation.getOpcode());
+}
+
+/// NVIDIA's compiler looks for reversals of bytes and bits in trees of `or`, and gives zero for those of under 32 bits.
+/// So such an `or` is emitted as an addition.
+bool joins_narrow_fields(const BinaryOperator& operation) {
+  const auto* join = dyn_cast<PossiblyDisjointInst>(&operation);
+  return join && (join->getType()->getIntegerBitWidth() < 32 || any_of(join->users(), IsaPred<TruncInst>)) &&
+         (join->isDisjoint() || haveNoCommonBitsSet(join->getOperand(0), join->getOperand(1), join->getDataLayout()));
 }
 
 struct BinaryRow {
@@ -91,16 +101,10 @@ Id Emitter::emit_binary(const BinaryOperator& operation) {
   const Id type = holder_type(bits);
   const Id a = extended(x, row->is_signed);
   const Id b = extended(y, row->is_signed && !operation.isShift());
-  Id result = emit(row->spirv, type, {a, b});
+  Id result = emit(joins_narrow_fields(operation) ? Op::OpIAdd : row->spirv, type, {a, b});
   // Vulkan leaves the remainder of negative operands undefined.
   if (row->opcode == Instruction::SRem) result = emit(Op::OpISub, type, {a, emit(Op::OpIMul, type, {result, b})});
-  if (bits != 1 && stays_in_range(operation)) return result;
-  // NVIDIA's compiler gives wrong results for a mask that includes bits which a shift has just cleared.
-  if (const auto* distance = dyn_cast<ConstantInt>(y); distance && row->opcode == Instruction::Shl && bits != 1 && !fills_holder(bits)) {
-    const uint64_t kept = maskTrailingOnes<uint64_t>(bits) & maskTrailingZeros<uint64_t>(distance->getLimitedValue(bits));
-    return emit(Op::OpBitwiseAnd, type, {result, number(bits, kept)});
-  }
-  return truncated(result, bits);
+  return bits != 1 && stays_in_range(operation) ? result : truncated(result, bits);
 }
 
 Id Emitter::emit_comparison(const CmpInst& comparison) {

@@ -89,9 +89,7 @@ Value* emulate(IRBuilderBase& builder, Instruction& operation, const Traits& tra
     return builder.CreateFPExt(widen_half(builder, operation.getOperand(0), traits), operation.getType());
   if (isa<FPTruncInst>(operation)) {
     if (is_half(&operation)) return narrow_to_half(builder, operation.getOperand(0), traits);
-    // A GPU may keep a subnormal here that its arithmetic then takes for zero.
-    Value* narrow = narrow_for_certain(builder, operation.getOperand(0), element);
-    return traits.float_denormal_mode ? narrow : emit_flushed(builder, narrow);
+    return narrow_for_certain(builder, operation.getOperand(0), element);
   }
 
   const StringRef type = element->isFloatTy() ? "float" : "double";

@@ -1,5 +1,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/vulkan/lower/passes.h"
@@ -26,6 +27,19 @@ constexpr std::pair<Intrinsic::ID, GLSLstd450> glsl_intrinsics[] = {
 
 bool is_hint(const IntrinsicInst& call) {
   return call.getType()->isVoidTy() && (call.isAssumeLikeIntrinsic() || call.getIntrinsicID() == Intrinsic::prefetch);
+}
+
+/// LLVM turns the masking of a sign bit into `fabs` or `fneg`, but SPIR-V's may flush a subnormal. So where the result is
+/// used as bits, they become integer operations again.
+void keep_sign_change_exact(BitCastInst& bits) {
+  using namespace PatternMatch;
+  Value* x = nullptr;
+  const bool clears = match(bits.getOperand(0), m_FAbs(m_Value(x)));
+  if (!clears && !match(bits.getOperand(0), m_FNeg(m_Value(x)))) return;
+  IRBuilder<> builder(&bits);
+  const APInt sign = APInt::getSignMask(x->getType()->getScalarSizeInBits());
+  Value* integer = builder.CreateBitCast(x, x->getType()->getWithNewType(builder.getIntNTy(sign.getBitWidth())));
+  replace(bits, builder.CreateBitCast(clears ? builder.CreateAnd(integer, ~sign) : builder.CreateXor(integer, sign), bits.getType()));
 }
 
 /// Works on scalars and vectors alike, and on integers of any width.
@@ -205,6 +219,7 @@ class Expander {
 }  // namespace
 
 void expand_intrinsics(Function& entry) {
+  for (BitCastInst* bits : find_all<BitCastInst>(entry)) keep_sign_change_exact(*bits);
   // An expansion may use other intrinsics.
   for (bool changed = true; changed;) {
     changed = false;

@@ -42,6 +42,12 @@ constexpr Formula<GLSLstd450> glsl_formulas[] = {
 /// These return an argument as it is in some cases, such as when it equals zero.
 constexpr StringLiteral passing_builtins[] = {"cbrt", "frexp", "ldexp", "maxmag", "minmag", "sqrt"};
 
+Value* emit_flushed(IRBuilderBase& builder, Value* x) {
+  Value* bits = builder.CreateBitCast(x, x->getType()->getWithNewType(builder.getInt32Ty()));
+  Value* is_tiny = builder.CreateIsNull(builder.CreateAnd(bits, 0x7f80'0000));
+  return builder.CreateBitCast(builder.CreateSelect(is_tiny, builder.CreateAnd(bits, 0x8000'0000), bits), x->getType());
+}
+
 Value* native_quotient(IRBuilderBase& builder, ArrayRef<Value*> operands) {
   return instruction(spv::Op::OpFDiv, operands).emit(builder, builder.getFloatTy());
 }

@@ -1,7 +1,5 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/IR/ReplaceConstant.h>
-#include <llvm/ADT/SetVector.h>
 
 #include "compiler/vulkan/lower/passes.h"
 #include "compiler/vulkan/lower/parts.h"
@@ -17,19 +15,6 @@ namespace weft::vulkan {
 using namespace llvm;
 
 namespace {
-
-void expand_constant_expressions(Function& function) {
-  SetVector<Constant*> expressions;
-  for (Instruction& instruction : instructions(function)) {
-    for (Value* operand : instruction.operand_values()) {
-      auto* constant = dyn_cast<Constant>(operand);
-      if (constant && (isa<ConstantExpr>(constant) || constant->containsConstantExpression())) expressions.insert(constant);
-    }
-  }
-  if (expressions.empty()) return;
-  convertUsersOfConstantsToInstructions(expressions.getArrayRef(), &function, true, /*IncludeSelf=*/true);
-  expand_constant_expressions(function);
-}
 
 unsigned space_of(const Value* pointer) { return pointer->getType()->getPointerAddressSpace(); }
 

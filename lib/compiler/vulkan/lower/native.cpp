@@ -50,12 +50,6 @@ CallInst* Native::emit_ordered(IRBuilderBase& builder, Type* result) const {
   return call;
 }
 
-Value* emit_flushed(IRBuilderBase& builder, Value* x) {
-  Value* bits = builder.CreateBitCast(x, x->getType()->getWithNewType(builder.getInt32Ty()));
-  Value* is_tiny = builder.CreateIsNull(builder.CreateAnd(bits, 0x7f80'0000));
-  return builder.CreateBitCast(builder.CreateSelect(is_tiny, builder.CreateAnd(bits, 0x8000'0000), bits), x->getType());
-}
-
 Value* emit_opaque_zero(IRBuilderBase& builder) {
   return Native{Native::Kind::input_word, offsetof(InputHeader, zero)}.emit(builder, builder.getInt32Ty());
 }

@@ -36,9 +36,6 @@ inline Native instruction(spv::Op opcode, llvm::ArrayRef<llvm::Value*> operands)
   return {Native::Kind::instruction, static_cast<uint32_t>(opcode), llvm::to_vector<4>(operands)};
 }
 
-/// Replaces float subnormals with zeros of the same sign.
-llvm::Value* emit_flushed(llvm::IRBuilderBase& builder, llvm::Value* x);
-
 /// Reads InputHeader::zero. Must precede assign_push_constants.
 llvm::Value* emit_opaque_zero(llvm::IRBuilderBase& builder);
 

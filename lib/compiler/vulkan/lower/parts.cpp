@@ -1,4 +1,8 @@
 #include "compiler/vulkan/lower/parts.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/ReplaceConstant.h>
+
 #include "compiler/ir/error.h"
 #include "compiler/vulkan/lower/native.h"
 #include "compiler/ir/editing.h"
@@ -78,6 +82,19 @@ Value* compare(FoldingBuilder& builder, const ICmpInst& comparison, PartsView x,
 }
 
 }  // namespace
+
+void expand_constant_expressions(Function& function) {
+  SetVector<Constant*> expressions;
+  for (Instruction& instruction : instructions(function)) {
+    for (Value* operand : instruction.operand_values()) {
+      auto* constant = dyn_cast<Constant>(operand);
+      if (constant && (isa<ConstantExpr>(constant) || constant->containsConstantExpression())) expressions.insert(constant);
+    }
+  }
+  if (expressions.empty()) return;
+  convertUsersOfConstantsToInstructions(expressions.getArrayRef(), &function, true, /*IncludeSelf=*/true);
+  expand_constant_expressions(function);
+}
 
 Value* NewPhis::add(PHINode& original, Type* type) {
   IRBuilder<> builder(original.getParent(), original.getParent()->getFirstInsertionPt());

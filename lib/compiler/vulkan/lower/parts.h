@@ -12,6 +12,9 @@ using Parts = llvm::SmallVector<llvm::Value*, 4>;
 using PartsView = llvm::ArrayRef<llvm::Value*>;
 using FoldingBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
 
+/// Replaces constant expressions with instructions.
+void expand_constant_expressions(llvm::Function& function);
+
 /// A FoldingBuilder would draw conclusions from a phi that lacks its values. So a pass emits a stand-in, about which
 /// nothing is known, and makes the phi once it has them all.
 class NewPhis {

@@ -30,16 +30,9 @@ bool observes_sub_groups(llvm::Function& item);
 /// Replaces id queries with Vulkan's built-in variables. See Shader::has_flat_groups.
 void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_group_size);
 
-/// Makes the code between a loop that waits and the write that releases other work-items a part of that loop. On most
-/// GPUs, lanes that leave a loop stop until all have left it, so a lock's holder would never release it. Returns true if
-/// it changed anything.
-///
-///     while (!lock()) {} work(); unlock();   =>   for (;;) if (lock()) { work(); unlock(); break; }
-bool extend_waiting_loops(llvm::Function& item, Optimizer& optimizer);
-
 /// Replaces barriers, ballots and shuffles with SPIR-V's. Volatile stores to local memory get fences, since code that counts
 /// on lock-step needs them to stay in order with the loads of other addresses.
-void lower_collectives(llvm::Function& item, uint32_t sub_group_size);
+void lower_collectives(llvm::Function& item, const Traits& traits);
 
 /// Replaces the function with one whose only parameter points to the shader's inputs. Local variables get places
 /// in one array, and constant variables move to Shader::constants.

@@ -79,6 +79,11 @@ spv::MemorySemanticsMask local_semantics() {
   return AcquireRelease | MakeAvailable | MakeVisible | WorkgroupMemory;
 }
 
+Value* emit_sub_group_fence(IRBuilderBase& builder) {
+  return instruction(spv::Op::OpMemoryBarrier, {enumerator(builder, spv::Scope::Subgroup), enumerator(builder, local_semantics())})
+      .emit_ordered(builder, builder.getVoidTy());
+}
+
 Value* emit_barrier(IRBuilderBase& builder, const CallInst& barrier, spv::Scope scope, bool orders_buffers) {
   using enum spv::MemorySemanticsMask;
   const uint64_t flags = cast<ConstantInt>(barrier.getArgOperand(0))->getZExtValue();
@@ -126,14 +131,14 @@ void lower_id_queries(Function& item, bool has_flat_groups, uint32_t sub_group_s
   }
 }
 
-void lower_collectives(Function& item, uint32_t sub_group_size) {
+void lower_collectives(Function& item, const Traits& traits) {
+  const uint32_t sub_group_size = traits.sub_group_size;
   const bool orders_buffers = reads_and_writes_buffers(item);
   for (StoreInst* store : find_all<StoreInst>(item)) {
     if (sub_group_size == 1 || !is_volatile_and_local(*store)) continue;
     for (Instruction* place : {static_cast<Instruction*>(store), store->getNextNode()}) {
       IRBuilder<> builder(place);
-      instruction(spv::Op::OpMemoryBarrier, {enumerator(builder, spv::Scope::Subgroup), enumerator(builder, local_semantics())})
-          .emit_ordered(builder, builder.getVoidTy());
+      emit_sub_group_fence(builder);
     }
   }
   for (CallInst* call : find_all<CallInst>(item)) {
@@ -141,7 +146,8 @@ void lower_collectives(Function& item, uint32_t sub_group_size) {
     switch (primitive_of(call)) {
       case Primitive::barrier: replace(*call, emit_barrier(builder, *call, spv::Scope::Workgroup, orders_buffers)); break;
       case Primitive::sub_group_barrier:
-        replace(*call, emit_barrier(builder, *call, spv::Scope::Subgroup, false));
+        // Lavapipe's lanes are always in step, and it would stop the whole work-group at a sub-group's barrier.
+        replace(*call, traits.flattens_branches ? emit_sub_group_fence(builder) : emit_barrier(builder, *call, spv::Scope::Subgroup, false));
         break;
       case Primitive::ballot: {
         Value* words = instruction(spv::Op::OpGroupNonUniformBallot,

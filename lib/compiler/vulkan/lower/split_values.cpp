@@ -241,6 +241,7 @@ class Splitter {
 
 void split_values(Function& entry, const Traits& traits) {
   removeUnreachableBlocks(entry);
+  expand_constant_expressions(entry);
   Splitter(entry, traits).run();
 }
 

@@ -1,29 +1,28 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/native.h"
-#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/simt/passes.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/control_flow.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/waiting.h"
 
-namespace weft::vulkan {
+namespace weft {
 
 using namespace llvm;
 
 namespace {
 
-bool polls(Instruction& access) {
-  const Use* address = address_operand(access);
-  return address && !isa<StoreInst>(access) && (access.isAtomic() || access.isVolatile()) &&
-         address->get()->getType()->getPointerAddressSpace() != private_space;
+/// Returns the address of an atomic or volatile read of memory that work-items share, or null.
+const Value* polled_address(const Instruction& access) {
+  if (!isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) || !(access.isAtomic() || access.isVolatile())) return nullptr;
+  return isa<AllocaInst>(getUnderlyingObject(access.getOperand(0))) ? nullptr : access.getOperand(0);
 }
 
-bool is_collective_call(const Instruction& instruction) { return is_collective(primitive_of(&instruction)); }
+bool is_collective_call(const Instruction& instruction) { return is_collective(primitive_of(&instruction)) || (is_assembly(instruction) && instruction.mayHaveSideEffects()); }
 
 /// Returns the writes after a loop that may end other work-items' waits in it, at most one from each block. The search
 /// ends where the work-items must meet again: at a collective, or at the next wait once they have released the others.
@@ -33,7 +32,7 @@ SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<
   for (BasicBlock* block : loop.blocks()) {
     if (any_of(*block, is_collective_call)) return {};
     for (Instruction& access : *block)
-      if (polls(access)) polled.push_back(MemoryLocation::getBeforeOrAfter(address_operand(access)->get()));
+      if (const Value* address = polled_address(access)) polled.push_back(MemoryLocation::getBeforeOrAfter(address));
   }
   const auto releases = [&](const Instruction& access) {
     const Value* address = address_written(access);
@@ -78,14 +77,15 @@ Instruction* count_iterations(const Loop& loop) {
 void add_back_edge(Instruction& release, Instruction& iteration) {
   IRBuilder<> builder(&release);
   BasicBlock* rest = open_gap_before(builder, *release.getNextNode());
-  builder.CreateCondBr(builder.CreateICmpNE(emit_opaque_zero(builder), &iteration), rest, iteration.getParent());
+  Value* zero = builder.CreateLShr(emit_query(builder, Primitive::work_dim), 2);
+  builder.CreateCondBr(builder.CreateICmpNE(zero, &iteration), rest, iteration.getParent());
   for (PHINode& phi : iteration.getParent()->phis()) phi.addIncoming(&phi, builder.GetInsertBlock());
 }
 
 }  // namespace
 
 bool extend_waiting_loops(Function& item, Optimizer& optimizer) {
-  if (none_of(instructions(item), polls)) return false;
+  if (none_of(instructions(item), polled_address)) return false;
   make_reducible(item);
   optimizer.run(item, "loop-simplify");
   SmallVector<std::pair<Instruction*, Instruction*>> extensions;
@@ -103,4 +103,4 @@ bool extend_waiting_loops(Function& item, Optimizer& optimizer) {
   return !extensions.empty();
 }
 
-}  // namespace weft::vulkan
+}  // namespace weft
