@@ -85,6 +85,17 @@ build_mpfr4() {
   make -j "$(job_count)" install SUBDIRS=src
 }
 
+# Lets Intel's Vulkan driver compile shaders without a GPU. Debian packages such a library only for other GPUs.
+build_intel-drm-shim() {
+  local shim=src/intel/tools/libintel_noop_drm_shim.so
+  PATH=/usr/bin:$PATH PYTHONPATH=$root/usr/lib/python3/dist-packages "$root/usr/bin/meson" setup . \
+    "$(release=$(on_debian_12 trixie) source_of mesa)" --buildtype=plain --auto-features=disabled \
+    -Dtools=drm-shim,intel -Dgallium-drivers= -Dvulkan-drivers= -Dplatforms= -Dopengl=false -Dglx=disabled \
+    -Dexpat=enabled -Dzlib=enabled
+  PYTHONPATH=$root/usr/lib/python3/dist-packages ninja -j "$(job_count)" $shim
+  cp $shim "$root"
+}
+
 # Fetches an MSVC-built Python, to run the ctypes example. Debian has none, so it comes from conda-forge.
 build_python() {
   command -v micromamba >/dev/null || { echo "The tests for win64 need micromamba on the PATH" >&2 && return 1; }

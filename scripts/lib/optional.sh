@@ -45,10 +45,15 @@ unpack_vulkan_drivers() {
   local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/weft-programs/vulkan
   [[ -d $prefix/share/vulkan/icd.d ]] ||
     micromamba create -y -q -p "$prefix" -c conda-forge 'mesa-lavapipe=26.2' vulkan-validation-layers libvulkan-loader >&2 || return
-  require_newer mesa-unpacked bookworm-backports || return
+  release=$(on_debian_12 bookworm-backports) require_unpacked mesa-unpacked || return
   mkdir -p build/tests
   ln -sfn "$prefix" build/tests/vulkan-current
   ln -sfn "$WEFT_SYSROOTS/mesa-unpacked" build/tests/vulkan-mesa
+}
+
+# Runs in a separate shell, because `set -e` has no effect in a command that `needs` tests.
+build_intel_stand_in() {
+  bash -euo pipefail -c 'source scripts/lib/libraries.sh; require_libraries mesa-unpacked intel-drm-shim'
 }
 
 can_package() {
@@ -62,6 +67,7 @@ prepare_native_tests() {
   unpack_for_tests || true
   needs 'ptxas, or micromamba to fetch it' '^ptx[.]' require_program ptxas cuda-nvcc-tools
   needs "Mesa's Vulkan drivers, or micromamba to fetch them" '^vulkan[.]' unpack_vulkan_drivers
+  needs "Mesa's source package" '^vulkan[.]intel' build_intel_stand_in
   needs 'PoCL and Mesa' '^tool_neighbours$' test -d build/tests/unpacked/etc/OpenCL/vendors
   needs PyOpenCL '^(client_programs|tool_(check|exec|neighbours))$' has_python_module pyopencl
   needs 'NumPy and Pillow' '^tool_run$' has_python_module 'numpy, PIL'

@@ -17,6 +17,15 @@ check_target() {
   exit 2
 }
 
+# Prints an apt source of the given type for the suite $release of the machine's Debian mirror.
+other_suite() {
+  # shellcheck disable=SC2016 # apt fills this in.
+  apt-get indextargets --format "$1"' $(REPO_URI) '"$release main" 'Label: Debian' | sort -u
+}
+
+# Prints its argument on Debian 12, which is too old for some packages, and nothing elsewhere.
+on_debian_12() { ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || echo "$1"; }
+
 # Downloads packages and unpacks them into a folder, unless it already has them. Dependencies are included, except those
 # that the dpkg status file lists as installed.
 # Usage: [release=SUITE] unpack_packages FOLDER ARCHITECTURE STATUS_FILE PACKAGE...
@@ -33,8 +42,7 @@ unpack_packages() {
     "-oDir::State::Lists=$state/lists" "-oDir::State::status=$state/status" "-oDir::Cache=$state"
     -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
   if [[ -n ${release:-} ]]; then
-    # shellcheck disable=SC2016 # apt fills this in.
-    apt-get indextargets --format 'deb $(REPO_URI) '"$release main" 'Label: Debian' | sort -u >"$state/sources.list"
+    other_suite deb >"$state/sources.list"
     apt+=("-oDir::Etc::SourceList=$state/sources.list")
   fi
   "${apt[@]}" update >&2 || true # An unreachable apt source is not fatal.
@@ -65,19 +73,11 @@ require_unpacked() {
   unpack_packages "$WEFT_SYSROOTS/$1" "$(dpkg --print-architecture)" "${2:-/var/lib/dpkg/status}" "${packages[@]}"
 }
 
-# Unpacks a group like require_unpacked, but on Debian 12 from a later suite.
-# Usage: require_newer GROUP SUITE [STATUS_FILE]
-require_newer() {
-  local release=
-  ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || release=$2
-  require_unpacked "$1" "${@:3}"
-}
-
 # Every target uses the same headers. Debian 12 lacks the Vulkan Memory Allocator.
-require_vulkan_headers() { require_newer vulkan-headers-unpacked trixie /dev/null; }
+require_vulkan_headers() { release=$(on_debian_12 trixie) require_unpacked vulkan-headers-unpacked /dev/null; }
 
 # Unpacks the upstream tarball of a Debian source package into a folder, unless the folder exists. The machine's apt
-# configuration is not changed.
+# configuration is not changed. $release is as for unpack_packages.
 require_source() {
   local package=$1 folder=$2 state=$2.download
   [[ -d $folder ]] && return
@@ -88,6 +88,7 @@ require_source() {
   # shellcheck disable=SC2016 # apt fills these in.
   apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Origin: Debian' 'Identifier: Packages' |
     sort -u >"$state/sources.list"
+  [[ -z ${release:-} ]] || other_suite deb-src >"$state/sources.list"
   local apt=(apt-get -qq "-oDir::Etc::SourceList=$state/sources.list" "-oDir::Etc::SourceParts=$state/unpacked"
     "-oDir::State::Lists=$state/lists" "-oDir::Cache=$state" -oDebug::NoLocking=1 "-oAPT::Sandbox::User=$(id -un)")
   "${apt[@]}" update >&2 || true # An unreachable apt source is not fatal.

@@ -67,3 +67,27 @@ vulkan_test(listing current SETTINGS WEFT_CUDA=1 "WEFT_BUILD_FOLDER=${PROJECT_BI
 add_executable(compile_pipelines compile_pipelines.cpp)
 set_target_properties(compile_pipelines PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 target_link_libraries(compile_pipelines PRIVATE weft_vulkan weft_opencl)
+
+# compile_for(NAME DRIVER GPU SETTINGS setting... PARTS part...)
+#
+# Adds the tests vulkan.NAME.PART, in which one of Mesa's drivers compiles for a GPU whose name contains GPU.
+function(compile_for name driver gpu)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SETTINGS;PARTS")
+  set(environment ${WEFT_TEST_ENVIRONMENT} ${arg_SETTINGS} "EXPECTED_GPU=${gpu}" "LD_LIBRARY_PATH=${libraries}"
+                  "VK_DRIVER_FILES=${mesa}/share/vulkan/icd.d/${driver}_icd.json" WEFT_CACHE=0 MESA_SHADER_CACHE_DISABLE=1
+                  "WEFT_BUILD_FOLDER=${PROJECT_BINARY_DIR}")
+  foreach(part IN LISTS arg_PARTS)
+    add_test(NAME vulkan.${name}.${part}
+             COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compilers_test.py" Compiler.test_${part})
+    set_tests_properties(vulkan.${name}.${part} PROPERTIES ENVIRONMENT "${environment}" FIXTURES_REQUIRED programs TIMEOUT 1800)
+  endforeach()
+endfunction()
+
+if(WEFT_REFERENCE_TESTS)
+  set(amd LD_PRELOAD=libamdgpu_noop_drm_shim.so)
+  set(intel "LD_PRELOAD=${mesa}/../libintel_noop_drm_shim.so")
+  compile_for(amd_rdna2 radeon NAVI21 SETTINGS ${amd} AMDGPU_GPU_ID=navi21 PARTS workloads every_builtin)
+  compile_for(amd_polaris radeon POLARIS10 SETTINGS ${amd} AMDGPU_GPU_ID=polaris10 PARTS workloads)
+  compile_for(intel_arc intel DG2 SETTINGS ${intel} INTEL_STUB_GPU_PLATFORM=dg2 PARTS workloads every_builtin)
+  compile_for(intel_skylake intel SKL SETTINGS ${intel} INTEL_STUB_GPU_PLATFORM=skl PARTS workloads)
+endif()

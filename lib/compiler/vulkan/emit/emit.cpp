@@ -18,6 +18,15 @@ bool synchronizes(const Instruction& instruction) {
   return isStrongerThanMonotonic(order_of(instruction)) || (Native::of(&instruction) && instruction.getType()->isVoidTy());
 }
 
+/// A driver that does not know how rare a branch is may run both of its arms, such as a built-in's path for huge angles.
+spv::SelectionControlMask control_for(const BasicBlock& header, const BasicBlock& merge) {
+  constexpr size_t most_flattened_instructions = 24;
+  size_t count = 0;
+  for (const BasicBlock* block = header.getNextNode(); block != &merge; block = block->getNextNode())
+    if ((count += block->size() - 1) > most_flattened_instructions) return spv::SelectionControlMask::DontFlatten;
+  return spv::SelectionControlMask::MaskNone;
+}
+
 void validate(const std::vector<uint32_t>& spirv) {
   spvtools::SpirvTools tools(environment);
   std::string reason;
@@ -96,7 +105,7 @@ void Emitter::emit_block(const BasicBlock& block, const Construct& construct) {
   if (construct.latch)
     out_.add(SpirvWriter::code, Op::OpLoopMerge, {id_of(construct.merge), id_of(construct.latch), spv::LoopControlMask::MaskNone});
   if (branch->isUnconditional()) return out_.add(SpirvWriter::code, Op::OpBranch, {id_of(branch->getSuccessor(0))});
-  out_.add(SpirvWriter::code, Op::OpSelectionMerge, {id_of(construct.merge), spv::SelectionControlMask::MaskNone});
+  out_.add(SpirvWriter::code, Op::OpSelectionMerge, {id_of(construct.merge), control_for(block, *construct.merge)});
   out_.add(SpirvWriter::code, Op::OpBranchConditional, {id_of(branch->getCondition()), id_of(branch->getSuccessor(0)), id_of(branch->getSuccessor(1))});
 }
 
