@@ -19,10 +19,10 @@ uint __weft_narrow_to_half(float x) {
   // One ulp of this sum is the smallest half, so the addition rounds and leaves the result in the low bits.
   const uint subnormal = as_uint(as_float(magnitude) + 0.5f) - as_uint(0.5f);
   const uint normal = (magnitude - REBIAS + 0xfff + (magnitude >> 13 & 1)) >> 13;
-  const uint bits = magnitude > as_uint(INFINITY)     ? HALF_QUIET_NAN
-                    : magnitude >= as_uint(65520.0f)  ? HALF_INFINITY
-                    : magnitude < as_uint(0x1p-14f)   ? subnormal
-                                                      : normal;
+  const uint bits = magnitude > as_uint(INFINITY)    ? HALF_QUIET_NAN
+                    : magnitude >= as_uint(65520.0f) ? HALF_INFINITY
+                    : magnitude < as_uint(0x1p-14f)  ? subnormal
+                                                     : normal;
   return (as_uint(x) >> 16 & HALF_SIGN) | bits;
 }
 

@@ -1,5 +1,5 @@
-// Division and square roots for a target whose own are only approximate. The compiler links these after it has
-// optimised a kernel, so in this file alone `/` and square_root are the target's instructions.
+// Division and square roots for a target whose own are only approximate. The compiler links these after it
+// has optimised a kernel, so in this file alone `/` and square_root are the target's instructions.
 //
 // An exact result starts as the target's estimate. Its residual then proves that it is correctly rounded, or
 // else long division replaces it.
@@ -37,7 +37,8 @@ INLINE gentype long_quotient(gentype x, gentype y) {
 }
 
 INLINE bool is_nearest_quotient(gentype quotient, gentype x, gentype y) {
-  const gentype least = __builtin_elementwise_min(__builtin_elementwise_min(magnitude(x), magnitude(y)), magnitude(quotient));
+  const gentype least =
+      __builtin_elementwise_min(__builtin_elementwise_min(magnitude(x), magnitude(y)), magnitude(quotient));
   const bool is_close = magnitude(residual(x, quotient, y)) < magnitude(y) * (step_below(quotient) * K(0.5));
   return is_close && least > TINY;
 }
@@ -82,18 +83,29 @@ gentype NAMED(__weft_exact_sqrt_)(gentype x) {
 
 #if BITS(TYPE) == 32
 
-/// Within 2.5 ulp. The target promises that only for divisors from 2^-126 to 2^126.
-float __weft_quick_divide_float(float x, float y) {
-  const float factor = magnitude(y) > 0x1p96f ? 0x1p-32f : magnitude(y) < 0x1p-96f ? 0x1p32f : 1.0f;
-  return (x * factor) / (y * factor);
+/// The target promises an accurate quotient only for divisors from 2^-126 to 2^126.
+INLINE float scale_for(float divisor) {
+  return magnitude(divisor) > 0x1p96f ? 0x1p-32f : magnitude(divisor) < 0x1p-96f ? 0x1p32f : 1.0f;
+}
+
+/// Within 2.5 ulp.
+float __weft_quick_divide_float(float x, float y) { return (x * scale_for(y)) / (y * scale_for(y)); }
+
+/// Within little more than half an ulp, unless the residual underflows. That is enough for the other
+/// built-ins.
+float __weft_close_divide_float(float x, float y) {
+  const float dividend = x * scale_for(y), divisor = y * scale_for(y);
+  const float inverse = 1.0f / divisor, rough = dividend * inverse;
+  const float refined = mul_add(residual(dividend, rough, divisor), inverse, rough);
+  return magnitude(refined) > 0.0f && is_finite(refined) ? refined : rough;
 }
 
 /// Within 3 ulp, if the estimate has at least 14 bits.
 float __weft_quick_sqrt_float(float x) {
   const float inverse = RSQRT_ESTIMATE(x), root = x * inverse;
   const float refined = mul_add(0.5f * root, mul_add(-root, inverse, 1.0f), root);
-  // A zero or an infinity is its own root. The sum flushes a subnormal that the estimate took for zero.
-  return inverse == 0.0f || is_infinite(inverse) ? x + x : refined;
+  // The estimate may have taken a subnormal for zero.
+  return inverse == 0.0f ? INF : is_infinite(inverse) ? from_bits(sign_of(x)) : refined;
 }
 
 #endif

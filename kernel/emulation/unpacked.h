@@ -23,8 +23,8 @@ INLINE Unpacked unpacked(gentype x) {
                     __builtin_elementwise_max(field, 1) - shift - EXPONENT_BIAS - FRACTION_BITS};
 }
 
-/// Rounds to nearest even. The significand must be nonzero and below 2^62. If it is inexact, it needs two bits
-/// more than gentype has, and its lowest bit set.
+/// Rounds to nearest even. The significand must be nonzero and below 2^62. If it is inexact, it needs two
+/// bits more than gentype has, and its lowest bit set.
 INLINE gentype packed(Unpacked x, ugentype sign) {
   const int top = 63 - __builtin_clzl(x.significand);
   const int field = x.exponent + top + EXPONENT_BIAS;
@@ -34,5 +34,6 @@ INLINE gentype packed(Unpacked x, ugentype sign) {
       dropped <= 0 ? x.significand << -dropped
                    : (x.significand + (1UL << (dropped - 1)) - 1 + (x.significand >> dropped & 1)) >> dropped;
   // The hidden bit adds one to the exponent's field, and so does a carry from rounding.
-  return from_bits(sign | (((ugentype)__builtin_elementwise_max(field - 1, 0) << FRACTION_BITS) + (ugentype)kept));
+  return from_bits(sign |
+                   (((ugentype)__builtin_elementwise_max(field - 1, 0) << FRACTION_BITS) + (ugentype)kept));
 }

@@ -31,12 +31,15 @@ OVERLOAD gentype nan(ugentype code) {
 }
 
 /// Maps a number's bits to its place among all numbers, or back. Both zeros have the place 0.
-static inline igentype place_of(igentype bits) { return bits < (igentype)0 ? (igentype)((igentype)SIGN_BIT - bits) : bits; }
+static inline igentype place_of(igentype bits) {
+  return bits < (igentype)0 ? (igentype)((igentype)SIGN_BIT - bits) : bits;
+}
 
 /// Compares integers, since a floating-point comparison may take subnormals for zero.
 OVERLOAD gentype nextafter(gentype x, gentype y) {
   const igentype from = place_of(AS(igentype, x)), to = place_of(AS(igentype, y));
-  const igentype next = AS(igentype, (ugentype)(AS(ugentype, from) + (from < to ? (ugentype)1 : (ugentype)-1)));
+  const igentype next =
+      AS(igentype, (ugentype)(AS(ugentype, from) + (from < to ? (ugentype)1 : (ugentype)-1)));
   const gentype moved = from_bits(next == (igentype)0 ? sign_of(x) : AS(ugentype, place_of(next)));
   const gentype result = from == to ? y : moved;
   return is_nan(x) | is_nan(y) ? x + y : result;

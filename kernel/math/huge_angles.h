@@ -35,7 +35,8 @@ INLINE sgentype reduce_huge_angle(sgentype x, private int* quadrant) {
   low = low << 2 ^ negative;
   const int zeros = __builtin_clzl(high);
   const ulong leading = high << zeros | low >> (64 - zeros);
-  const sgentype unit = AS(sgentype, (UNSIGNED(TYPE))((negative & SIGN_BIT) | (ulong)(EXPONENT_BIAS - 62 - zeros) << FRACTION_BITS));
+  const sgentype unit = AS(sgentype, (UNSIGNED(TYPE))((negative & SIGN_BIT) |
+                                                      (ulong)(EXPONENT_BIAS - 62 - zeros) << FRACTION_BITS));
   return (long)(high_product(leading, quarter_pi_bits) >> 1) * unit;
 }
 

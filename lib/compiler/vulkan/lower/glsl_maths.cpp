@@ -1,6 +1,6 @@
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/native.h"
 #include "compiler/simt/hardware_maths.h"
+#include "compiler/vulkan/lower/native.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -8,8 +8,8 @@ using namespace llvm;
 
 namespace {
 
-/// Log2 has a small absolute error near 1, but not a small relative one. The same goes for Sin and Cos near their
-/// zeros. So the half_ functions cannot use those three.
+/// Log2 has a small absolute error near 1, but not a small relative one. The same goes for Sin and Cos near
+/// their zeros. So the half_ functions cannot use those three.
 constexpr Formula<GLSLstd450> glsl_formulas[] = {
     {"rsqrt", nullptr, GLSLstd450InverseSqrt},
 
@@ -40,12 +40,14 @@ constexpr Formula<GLSLstd450> glsl_formulas[] = {
 };
 
 /// These return an argument as it is in some cases, such as when it equals zero.
-constexpr StringLiteral passing_builtins[] = {"cbrt", "frexp", "ldexp", "maxmag", "minmag", "sqrt"};
+constexpr StringLiteral passing_builtins[] = {"cbrt",   "frexp",     "ldexp",  "maxmag",
+                                              "minmag", "remainder", "remquo", "sqrt"};
 
 Value* emit_flushed(IRBuilderBase& builder, Value* x) {
   Value* bits = builder.CreateBitCast(x, x->getType()->getWithNewType(builder.getInt32Ty()));
   Value* is_tiny = builder.CreateIsNull(builder.CreateAnd(bits, 0x7f80'0000));
-  return builder.CreateBitCast(builder.CreateSelect(is_tiny, builder.CreateAnd(bits, 0x8000'0000), bits), x->getType());
+  return builder.CreateBitCast(builder.CreateSelect(is_tiny, builder.CreateAnd(bits, 0x8000'0000), bits),
+                               x->getType());
 }
 
 Value* native_quotient(IRBuilderBase& builder, ArrayRef<Value*> operands) {
@@ -82,9 +84,9 @@ void flush_maths_arguments(Module& module) {
 void use_glsl_maths(Module& module) {
   Type* real = Type::getFloatTy(module.getContext());
   apply_formulas(module, real, glsl_formulas, emit_glsl);
-  apply_formulas(module, real, other_formulas, [](IRBuilderBase& builder, auto emit, ArrayRef<Value*> operands) {
-    return emit(builder, operands);
-  });
+  apply_formulas(
+      module, real, other_formulas,
+      [](IRBuilderBase& builder, auto emit, ArrayRef<Value*> operands) { return emit(builder, operands); });
 }
 
 }  // namespace weft::vulkan
