@@ -23,6 +23,8 @@
 #include "compiler/nvptx/passes.h"
 #include "compiler/program/signature.h"
 #include "compiler/simt/passes.h"
+#include "compiler/vulkan/emit/structurize.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace {
 
@@ -94,6 +96,16 @@ void build_entry_and_print(Function& function) {
   outs() << "; scratch: " << layout.fixed_bytes << " + " << layout.bytes_per_gang << " per gang\n";
 }
 
+void structurize_and_print(Function& function, Optimizer& optimizer) {
+  const vulkan::Constructs constructs = vulkan::structurize(function, optimizer);
+  outs() << "; constructs of " << function.getName() << "\n";
+  for (const llvm::BasicBlock& block : function) {
+    if (const vulkan::Construct construct = constructs.lookup(&block); construct.merge)
+      outs() << "; " << (construct.latch ? "loop " : "selection ") << block.getName() << " merges at "
+             << construct.merge->getName() << ".\n";
+  }
+}
+
 std::map<std::string, std::function<void(Function&)>> passes(const Options& o, Optimizer& optimizer) {
   return {
       {"guard_divisions", guard_divisions},
@@ -158,6 +170,9 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"lower_nvptx_atomics", [](Function& f) { lower_nvptx_atomics(f, 90); }},
       {"extract_index_bytes", extract_index_bytes},
       {"lower_nvptx_division", lower_nvptx_division},
+      {"extend_waiting_loops", [&](Function& f) { extend_waiting_loops(f, optimizer); }},
+      {"split_values", [](Function& f) { vulkan::split_values(f, {}); }},
+      {"structurize", [&](Function& f) { structurize_and_print(f, optimizer); }},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},
   };
 }

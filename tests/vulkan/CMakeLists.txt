@@ -15,8 +15,12 @@ set(validated ${WEFT_TEST_ENVIRONMENT} WEFT_GPU=1 WEFT_CUDA=0 WEFT_VULKAN=all VK
               "REAL_VULKAN_LOADER=${current}/lib/libvulkan.so.1" MESA_SHADER_CACHE_DISABLE=1
               GALLIVM_PERF=nopt) # Lavapipe then compiles several times as fast.
 set(on_current ${validated} "VK_DRIVER_FILES=${current}/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json")
+# Debian's manifest gives only the driver's name, for which conda-forge's loader would find its own lavapipe.
+set(older_manifest "${PROJECT_BINARY_DIR}/tests/older-lavapipe.json")
+file(WRITE "${older_manifest}" "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"api_version\": \"1.3.0\",
+  \"library_path\": \"${mesa}/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libvulkan_lvp.so\"}}")
 # This one also stands for a GPU whose memory is not the host's.
-set(on_older ${validated} "VK_DRIVER_FILES=${mesa}/share/vulkan/icd.d/lvp_icd.json" WEFT_MAPPED_MEMORY=0)
+set(on_older ${validated} "VK_DRIVER_FILES=${older_manifest}" WEFT_MAPPED_MEMORY=0)
 set(on_bare ${on_older} ALTERED_VULKAN=bare)
 
 # vulkan_test(NAME DEVICE [SETTINGS setting...] COMMAND word...)
@@ -43,6 +47,8 @@ test_on_gpu(vulkan)
 tests_on(current api arrangements binaries builtins event_graphs extensions frontend hard_kernels kernels launch_facts limits
                  queue_rules queue_threads random_transfers vulkan)
 tests_on(older api builtins event_graphs extensions frontend hard_kernels kernels random_transfers vulkan)
+vulkan_test(has_doubles older SETTINGS WEFT_CPU=0 COMMAND weft-tool info --json)
+set_tests_properties(vulkan.older.has_doubles PROPERTIES PASS_REGULAR_EXPRESSION cl_khr_fp64)
 tests_on(bare hard_kernels vulkan)
 # These sub-group tests need several lanes.
 vulkan_test(kernels bare COMMAND test_kernels --gtest_filter=*/gpu*-SubGroups.OfOne*:*.Clusters*:*.ShuffleAnd*:*.BallotsCount*)

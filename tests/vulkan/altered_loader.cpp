@@ -1,4 +1,5 @@
-// A libvulkan.so.1 that passes calls on to the loader at REAL_VULKAN_LOADER, but alters the GPU as ALTERED_VULKAN says:
+// A libvulkan.so.1 that passes calls on to the loader at REAL_VULKAN_LOADER, but alters the GPU as
+// ALTERED_VULKAN says:
 //
 //     bare     it has no optional feature          lacking  it has no buffer device addresses
 //     old      it has only Vulkan 1.1              lossy    a dispatch of 77 work-groups loses the device
@@ -17,7 +18,8 @@ bool simulates(std::string_view peculiarity) {
 }
 
 PFN_vkVoidFunction find_real(VkInstance instance, const char* name) {
-  static const auto find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(dlopen(std::getenv("REAL_VULKAN_LOADER"), RTLD_NOW), "vkGetInstanceProcAddr"));
+  static const auto find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
+      dlsym(dlopen(std::getenv("REAL_VULKAN_LOADER"), RTLD_NOW), "vkGetInstanceProcAddr"));
   return find(instance, name);
 }
 
@@ -35,21 +37,25 @@ Structure* find_in(void* chain, VkStructureType type) {
 
 void get_features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* features) {
   REAL(vkGetPhysicalDeviceFeatures2)(device, features);
-  auto* later = find_in<VkPhysicalDeviceVulkan12Features>(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  auto* later = find_in<VkPhysicalDeviceVulkan12Features>(
+      features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
   if (simulates("lacking")) later->bufferDeviceAddress = VK_FALSE;
   if (!simulates("bare")) return;
   features->features.shaderFloat64 = features->features.shaderInt16 = VK_FALSE;
   later->shaderFloat16 = later->shaderInt8 = later->storageBuffer8BitAccess = VK_FALSE;
   later->shaderBufferInt64Atomics = later->shaderSharedInt64Atomics = VK_FALSE;
-  find_in<VkPhysicalDeviceShaderAtomicFloatFeaturesEXT>(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)
+  find_in<VkPhysicalDeviceShaderAtomicFloatFeaturesEXT>(
+      features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)
       ->shaderBufferFloat32AtomicAdd = VK_FALSE;
 }
 
 void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
   REAL(vkGetPhysicalDeviceProperties2)(device, properties);
   if (simulates("old")) properties->properties.apiVersion = VK_API_VERSION_1_1;
-  auto* later = find_in<VkPhysicalDeviceVulkan11Properties>(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
-  if (later != nullptr && simulates("bare")) later->subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
+  auto* later = find_in<VkPhysicalDeviceVulkan11Properties>(
+      properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
+  if (later != nullptr && simulates("bare"))
+    later->subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
 }
 
 void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
@@ -63,7 +69,8 @@ VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo* batches, VkFe
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance given, const char* name) {
+extern "C" [[gnu::visibility("default")]] PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance given,
+                                                                                   const char* name) {
   if (given != nullptr) instance = given;
   const std::string_view wanted = name;
   if (wanted == "vkGetPhysicalDeviceFeatures2") return reinterpret_cast<PFN_vkVoidFunction>(get_features);

@@ -25,9 +25,10 @@ TEST_P(VulkanGpus, TakeMoreArgumentsThanFitInPushConstants) {
   std::iota(std::begin(many.words), std::end(many.words), 1);
   for (const char* loop : {"#pragma unroll", "#pragma nounroll"}) {
     const Memory out = buffer<cl_uint>(1);
-    run(kernel_of(concat("typedef struct { uchar first; uint words[50]; } Many;\n"
-                         "kernel void k(global uint* out, Many many, ushort last) { uint sum = many.first + last;\n",
-                         loop, "\nfor (int i = 0; i < 50; ++i) sum += many.words[i] * (i + 1); *out = sum; }")),
+    run(kernel_of(concat(
+            "typedef struct { uchar first; uint words[50]; } Many;\n"
+            "kernel void k(global uint* out, Many many, ushort last) { uint sum = many.first + last;\n",
+            loop, "\nfor (int i = 0; i < 50; ++i) sum += many.words[i] * (i + 1); *out = sum; }")),
         {{1}}, out, many, cl_ushort{1000});
     EXPECT_THAT(read<cl_uint>(out), ElementsAre(1003 + 50 * 51 * 101 / 6)) << loop;
   }
@@ -36,7 +37,8 @@ TEST_P(VulkanGpus, TakeMoreArgumentsThanFitInPushConstants) {
 TEST_P(VulkanGpus, RunMoreGroupsThanOneDispatchCan) {
   constexpr size_t groups = 140'000;
   const Memory out = buffer<cl_uint>(groups);
-  run(kernel_of("kernel void k(global uint* out) { local uint id; id = get_group_id(1); barrier(CLK_LOCAL_MEM_FENCE); out[get_global_id(1)] = id; }"),
+  run(kernel_of("kernel void k(global uint* out) { local uint id; id = get_group_id(1); "
+                "barrier(CLK_LOCAL_MEM_FENCE); out[get_global_id(1)] = id; }"),
       {{1, groups}, {1, 1}}, out);
   std::vector<cl_uint> expected(groups);
   std::iota(expected.begin(), expected.end(), 0);
@@ -115,7 +117,8 @@ TEST_P(VulkanGpus, ReverseNarrowIntegers) {
 
 TEST_P(VulkanGpus, DoNotReadPastTheEndOfAList) {
   const Memory nodes = buffer<cl_ulong>(4);
-  run(kernel_of("kernel void k(global ulong* n) { n[0] = (ulong)(n + 2); n[1] = 5; n[2] = 0; n[3] = 6; }"), {{1}}, nodes);
+  run(kernel_of("kernel void k(global ulong* n) { n[0] = (ulong)(n + 2); n[1] = 5; n[2] = 0; n[3] = 6; }"),
+      {{1}}, nodes);
   const Memory out = buffer<cl_ulong>(8);
   run(kernel_of(R"(kernel void k(global ulong* out, global ulong* node) {
         ulong sum = 0;
@@ -133,10 +136,13 @@ TEST_P(VulkanGpus, NameTheFeatureThatAKernelLacks) {
 }
 
 TEST_P(VulkanGpus, RefuseLocalMemoryThatTheCollectivesNeed) {
-  const Kernel kernel = kernel_of("kernel void k(global int* x, local int* all) { *all = 1; *x = work_group_reduce_add(*all); }", "-cl-std=CL3.0");
+  const Kernel kernel = kernel_of(
+      "kernel void k(global int* x, local int* all) { *all = 1; *x = work_group_reduce_add(*all); }",
+      "-cl-std=CL3.0");
   const Memory out = buffer<int>(1);
   check(clSetKernelArg(kernel, 0, sizeof(cl_mem), out.address()));
-  check(clSetKernelArg(kernel, 1, info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_LOCAL_MEM_SIZE), nullptr));
+  check(clSetKernelArg(kernel, 1, info<cl_ulong>(clGetDeviceInfo, device(), CL_DEVICE_LOCAL_MEM_SIZE),
+                       nullptr));
   EXPECT_EQ(try_run(kernel, {{8}, {8}}), CL_OUT_OF_RESOURCES);
   EXPECT_THAT(last_reason(), HasSubstr("local memory"));
 }

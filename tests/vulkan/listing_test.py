@@ -70,7 +70,8 @@ class Listing(unittest.TestCase):
             source, binary = Path(folder) / "k.cl", Path(folder) / "k.bin"
             source.write_text("kernel void k(global int* x) { x[get_global_id(0)] *= 3; }")
             self.assertEqual(run(BUILD / "bin/weft", "compile", "--target=vulkan", source, "-o", binary).returncode, 0)
-            self.assertIn("OpEntryPoint GLCompute", run(BUILD / "bin/weft", "compile", "--target=vulkan", "--emit=asm", source).stdout)
+            assembly = run(BUILD / "bin/weft", "compile", "--target=vulkan", "--emit=asm", source).stdout
+            self.assertIn("OpEntryPoint GLCompute", assembly)
 
 
 if __name__ == "__main__":

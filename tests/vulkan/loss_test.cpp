@@ -1,4 +1,5 @@
-// A lost device stays lost for the rest of the process, so this test has its own executable. It needs altered_loader.cpp.
+// A lost device stays lost for the rest of the process, so this test has its own executable. It needs
+// altered_loader.cpp.
 #include "harness/every_device.h"
 
 namespace weft::test {
@@ -8,7 +9,8 @@ class Loss : public EveryDevice {};
 WEFT_ON_EVERY(GPU, Loss);
 
 TEST_P(Loss, FailsTheDevicesCommandsButNotTheCpus) {
-  const std::string source = "kernel void k(global int* x) { local int one; one = 7; barrier(CLK_LOCAL_MEM_FENCE); *x = one; }";
+  const std::string source =
+      "kernel void k(global int* x) { local int one; one = 7; barrier(CLK_LOCAL_MEM_FENCE); *x = one; }";
   const Kernel kernel = kernel_of(source);
   const Memory data = buffer<int>(1);
   run(kernel, {{64}, {64}}, data);
