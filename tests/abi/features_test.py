@@ -17,7 +17,7 @@ def documented(column):
 
 class Features(unittest.TestCase):
     def test_each_device_has_what_its_column_says(self):
-        settings = {"WEFT_GPU": "1"}
+        settings = {"WEFT_GPU": "1", "WEFT_VULKAN": "0"}
         if not BUILD.emulator:
             settings["LD_LIBRARY_PATH"] = f"{BUILD.folder}/tests/fake-cuda"
         answer = subprocess.check_output([*BUILD.emulator, BUILD.tool, "info", "--json"], env=os.environ | settings)
@@ -30,7 +30,7 @@ class Features(unittest.TestCase):
             reported = device["features"] + device["extensions"]
             reported += [f"OpenCL C {version}" for version in device["opencl_c_versions"]]
             reported += [f"SPIR-V {version}" for version in device["spirv_versions"]]
-            self.assertCountEqual(reported, documented("GPU" if device["type"] == "GPU" else f"{BUILD.bits}-bit CPU"))
+            self.assertCountEqual(reported, documented("CUDA" if device["type"] == "GPU" else f"{BUILD.bits}-bit CPU"))
 
 
 if __name__ == "__main__":
