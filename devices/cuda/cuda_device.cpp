@@ -4,8 +4,8 @@
 #include "offload/offload_device.h"
 #include "runtime/device/discovery.h"
 #include "support/log.h"
-#include "target/nvptx.h"
 #include "support/settings.h"
+#include "target/nvptx.h"
 
 namespace weft {
 

@@ -31,7 +31,8 @@ Task OffloadDevice::task_for(Copy copy) {
   const auto is_mapped = [](const Location& place) { return place.memory && place.memory->is_mapped(); };
   // A small write stays in the stream, so that the commands around it need not wait for the host.
   const bool is_large = product(copy.size) > accelerator_limits_.inline_bytes;
-  if (is_on_host(copy.to) ? is_mapped(copy.from) || is_on_host(copy.from) : is_mapped(copy.to) && is_large && is_on_host(copy.from))
+  if (is_on_host(copy.to) ? is_mapped(copy.from) || is_on_host(copy.from)
+                          : is_mapped(copy.to) && is_large && is_on_host(copy.from))
     return host_device().prepare(std::move(copy));
   return prepare_offload_copy(copy, {*accelerator_, accelerator_limits_, memory_, staging_});
 }

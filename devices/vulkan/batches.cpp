@@ -24,23 +24,27 @@ constexpr size_t scratch_alignment = 16;
 constexpr const char* recording = "record a command";
 constexpr const char* finishing = "finish the GPU's work";
 
-constexpr VkPipelineStageFlags gpu_stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkPipelineStageFlags gpu_stages =
+    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
 constexpr VkAccessFlags gpu_reads = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
 constexpr VkAccessFlags gpu_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
 
 /// Orders all that the queue was given before, in earlier batches too, before these accesses.
 void add_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags accesses) {
-  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = gpu_writes, .dstAccessMask = accesses};
+  const VkMemoryBarrier barrier{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = gpu_writes, .dstAccessMask = accesses};
   api().vkCmdPipelineBarrier(commands, gpu_stages, stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
 }  // namespace
 
 Batches::Batch::Batch(Gpu& gpu) : device(gpu.device) {
-  const VkCommandPoolCreateInfo request{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+  const VkCommandPoolCreateInfo request{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                        .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                         .queueFamilyIndex = gpu.physical.queue_family};
   check(api().vkCreateCommandPool(device, &request, nullptr, &pool), recording);
-  const VkCommandBufferAllocateInfo one{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
+  const VkCommandBufferAllocateInfo one{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
   const VkResult result = api().vkAllocateCommandBuffers(device, &one, &commands);
   if (result != VK_SUCCESS) api().vkDestroyCommandPool(device, pool, nullptr);
   check(result, recording);
@@ -49,7 +53,8 @@ Batches::Batch::Batch(Gpu& gpu) : device(gpu.device) {
 Batches::Batch::~Batch() { api().vkDestroyCommandPool(device, pool, nullptr); }
 
 Batches::Batches(Gpu& gpu) : gpu_(gpu), queue_(gpu.next_queue()) {
-  const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                           .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   const VkSemaphoreCreateInfo request{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &timeline};
   const std::shared_ptr<VkSemaphore> semaphore(new VkSemaphore{}, [device = gpu.device](VkSemaphore* handle) {
     api().vkDestroySemaphore(device, *std::unique_ptr<VkSemaphore>(handle), nullptr);
@@ -58,11 +63,14 @@ Batches::Batches(Gpu& gpu) : gpu_(gpu), queue_(gpu.next_queue()) {
   semaphore_ = semaphore;
 }
 
-Batches::Recording::Recording(Batches& batches) : batches_(batches), lock_(batches.mutex_), batch_(batches.open()) {}
+Batches::Recording::Recording(Batches& batches)
+    : batches_(batches), lock_(batches.mutex_), batch_(batches.open()) {}
 
 VkCommandBuffer Batches::Recording::commands() const { return batch_.commands; }
 uint64_t Batches::Recording::batch() const { return batch_.number; }
-void Batches::Recording::keep(std::shared_ptr<const void> object) { batch_.kept.push_back(std::move(object)); }
+void Batches::Recording::keep(std::shared_ptr<const void> object) {
+  batch_.kept.push_back(std::move(object));
+}
 
 VkCommandBuffer Batches::Recording::next_command() {
   ++batch_.command_count;
@@ -86,13 +94,15 @@ Batches::Recording::Scratch Batches::Recording::scratch(size_t size) {
 
 Batches::Batch& Batches::open() {
   check(failure_, finishing);
-  if (open_ && (open_->command_count >= most_commands || open_->uploaded_bytes >= most_uploaded_bytes)) submit();
+  if (open_ && (open_->command_count >= most_commands || open_->uploaded_bytes >= most_uploaded_bytes))
+    submit();
   if (open_) return *open_;
   if (running_.size() >= most_running) await(running_.front()->number);
   recycle();
   if (idle_.empty()) idle_.push_back(std::make_unique<Batch>(gpu_));
   check(api().vkResetCommandPool(gpu_.device, idle_.back()->pool, 0), recording);
-  const VkCommandBufferBeginInfo once{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  const VkCommandBufferBeginInfo once{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(api().vkBeginCommandBuffer(idle_.back()->commands, &once), recording);
   open_ = std::move(idle_.back());
   idle_.pop_back();
@@ -117,14 +127,23 @@ void Batches::submit() {
   add_barrier(batch.commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
   const uint32_t waits = batch.awaited ? 1 : 0;
   const VkPipelineStageFlags held_back = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-  const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, .waitSemaphoreValueCount = waits,
-                                             .pWaitSemaphoreValues = &batch.awaited_batch, .signalSemaphoreValueCount = 1,
+  const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                             .waitSemaphoreValueCount = waits,
+                                             .pWaitSemaphoreValues = &batch.awaited_batch,
+                                             .signalSemaphoreValueCount = 1,
                                              .pSignalSemaphoreValues = &batch.number};
-  const VkSubmitInfo submission{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .pNext = &values, .waitSemaphoreCount = waits,
-                                .pWaitSemaphores = batch.awaited.get(), .pWaitDstStageMask = &held_back, .commandBufferCount = 1,
-                                .pCommandBuffers = &batch.commands, .signalSemaphoreCount = 1, .pSignalSemaphores = semaphore_.get()};
+  const VkSubmitInfo submission{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                .pNext = &values,
+                                .waitSemaphoreCount = waits,
+                                .pWaitSemaphores = batch.awaited.get(),
+                                .pWaitDstStageMask = &held_back,
+                                .commandBufferCount = 1,
+                                .pCommandBuffers = &batch.commands,
+                                .signalSemaphoreCount = 1,
+                                .pSignalSemaphores = semaphore_.get()};
   failure_ = api().vkEndCommandBuffer(batch.commands);
-  if (const std::scoped_lock lock(queue_.mutex); failure_ == VK_SUCCESS) failure_ = api().vkQueueSubmit(queue_.handle, 1, &submission, {});
+  if (const std::scoped_lock lock(queue_.mutex); failure_ == VK_SUCCESS)
+    failure_ = api().vkQueueSubmit(queue_.handle, 1, &submission, {});
   check(failure_, finishing);
 }
 
@@ -174,7 +193,10 @@ void Batches::await(uint64_t batch) {
   // A software device needs the core.
   for (const uint64_t start = now(); !gpu_.physical.is_software() && now() - start < spin_nanoseconds;)
     if (read_counter() >= batch) return;
-  const VkSemaphoreWaitInfo goal{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1, .pSemaphores = semaphore_.get(), .pValues = &batch};
+  const VkSemaphoreWaitInfo goal{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                 .semaphoreCount = 1,
+                                 .pSemaphores = semaphore_.get(),
+                                 .pValues = &batch};
   do {
     check(api().vkWaitSemaphores(gpu_.device, &goal, sleep_nanoseconds), finishing);
   } while (read_counter() < batch);

@@ -4,8 +4,8 @@
 
 namespace weft::vulkan {
 
-/// A stream's commands, gathered into numbered *batches*: command buffers that are submitted in order. A timeline
-/// semaphore counts the batches that have ended. Any thread may call any function.
+/// A stream's commands, gathered into numbered *batches*: command buffers that are submitted in order. A
+/// timeline semaphore counts the batches that have ended. Any thread may call any function.
 class Batches {
   struct Batch;
 
@@ -95,7 +95,7 @@ class Batches {
   std::deque<std::unique_ptr<Batch>> running_;
   std::vector<std::unique_ptr<Batch>> idle_;
   uint64_t submitted_ = 0;
-  uint64_t submitted_at_ = 0;       ///< On the clock of now().
+  uint64_t submitted_at_ = 0;      ///< On the clock of now().
   VkResult failure_ = VK_SUCCESS;  ///< Of a submission. Its batch will never end, nor will any later one.
 };
 

@@ -1,6 +1,7 @@
+#include "vulkan/buffers.h"
+
 #include <mutex>
 
-#include "vulkan/buffers.h"
 #include "abi/launch_record.h"
 #include "runtime/objects/error.h"
 
@@ -13,10 +14,12 @@ constexpr VkDeviceSize block_bytes = 64 << 20;
 
 VmaAllocationCreateInfo memory_for(Buffers::Kind kind) {
   constexpr VkMemoryPropertyFlags own = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-  constexpr VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  constexpr VkMemoryPropertyFlags visible =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   constexpr VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
   const auto mapped = [](VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred) {
-    return VmaAllocationCreateInfo{.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT, .requiredFlags = required, .preferredFlags = preferred};
+    return VmaAllocationCreateInfo{
+        .flags = VMA_ALLOCATION_CREATE_MAPPED_BIT, .requiredFlags = required, .preferredFlags = preferred};
   };
   switch (kind) {
     case Buffers::Kind::mapped: return mapped(own | visible | cached, 0);
@@ -38,9 +41,14 @@ Buffers::Buffer::~Buffer() {
 }
 
 Buffers::Buffers(const PhysicalDevice& physical, VkDevice device) : device_(device) {
-  const VmaVulkanFunctions functions{.vkGetInstanceProcAddr = api().vkGetInstanceProcAddr, .vkGetDeviceProcAddr = api().vkGetDeviceProcAddr.pointer};
-  const VmaAllocatorCreateInfo request{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT, .physicalDevice = physical.handle, .device = device,
-                                       .preferredLargeHeapBlockSize = block_bytes, .pVulkanFunctions = &functions, .instance = api().instance,
+  const VmaVulkanFunctions functions{.vkGetInstanceProcAddr = api().vkGetInstanceProcAddr,
+                                     .vkGetDeviceProcAddr = api().vkGetDeviceProcAddr.pointer};
+  const VmaAllocatorCreateInfo request{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                       .physicalDevice = physical.handle,
+                                       .device = device,
+                                       .preferredLargeHeapBlockSize = block_bytes,
+                                       .pVulkanFunctions = &functions,
+                                       .instance = api().instance,
                                        .vulkanApiVersion = VK_API_VERSION_1_2};
   check(vmaCreateAllocator(&request, &allocator_), "start the memory allocator");
 }
@@ -49,16 +57,22 @@ std::unique_ptr<Buffers::Buffer> Buffers::try_allocate(size_t size, Kind kind) {
   // Whole words, since a shader may reach a byte through its word.
   size = round_up(std::max<size_t>(size, 1), memory_alignment);
   std::unique_ptr<Buffer> buffer(new Buffer(*this, size));
-  const VkBufferCreateInfo request{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
-                                   .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+  const VkBufferCreateInfo request{
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = size,
+      .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   const VmaAllocationCreateInfo memory = memory_for(kind);
   VmaAllocationInfo made{};
   const Call call;
-  const VkResult result = !call.is_allowed() ? VK_ERROR_DEVICE_LOST : vmaCreateBufferWithAlignment(allocator_, &request, &memory, memory_alignment, &buffer->handle_, &buffer->allocation_, &made);
+  const VkResult result = !call.is_allowed()
+                              ? VK_ERROR_DEVICE_LOST
+                              : vmaCreateBufferWithAlignment(allocator_, &request, &memory, memory_alignment,
+                                                             &buffer->handle_, &buffer->allocation_, &made);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) return nullptr;
   check(result, "allocate memory");
-  const VkBufferDeviceAddressInfo question{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer->handle_};
+  const VkBufferDeviceAddressInfo question{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                           .buffer = buffer->handle_};
   buffer->device_address_ = api().vkGetBufferDeviceAddress(device_, &question);
   if (kind != Kind::device) buffer->address_ = reinterpret_cast<uintptr_t>(made.pMappedData);
 
@@ -70,7 +84,8 @@ std::unique_ptr<Buffers::Buffer> Buffers::try_allocate(size_t size, Kind kind) {
 
 std::unique_ptr<Buffers::Buffer> Buffers::allocate(size_t size, Kind kind) {
   std::unique_ptr<Buffer> buffer = try_allocate(size, kind);
-  require(buffer != nullptr, CL_OUT_OF_RESOURCES, "cannot allocate ", size, " bytes of memory that the GPU can access");
+  require(buffer != nullptr, CL_OUT_OF_RESOURCES, "cannot allocate ", size,
+          " bytes of memory that the GPU can access");
   return buffer;
 }
 
@@ -78,7 +93,8 @@ std::optional<Place> Buffers::find(uintptr_t address, bool is_host_address) cons
   const Index& index = is_host_address ? by_host_address_ : by_device_address_;
   const std::shared_lock lock(mutex_);
   const auto below = index.lower_bound(address);
-  if (below != index.end() && address - below->first < below->second->size()) return Place{below->second->handle(), address - below->first};
+  if (below != index.end() && address - below->first < below->second->size())
+    return Place{below->second->handle(), address - below->first};
   require(is_host_address, CL_INVALID_VALUE, "the address is in none of the GPU's allocations");
   return std::nullopt;
 }

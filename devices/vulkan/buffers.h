@@ -18,7 +18,8 @@ struct Place {
   VkDeviceSize offset;
 };
 
-/// A GPU's allocations, each a VkBuffer with a device address. The rest of Weft knows them only by their addresses.
+/// A GPU's allocations, each a VkBuffer with a device address. The rest of Weft knows them only by their
+/// addresses.
 class Buffers {
  public:
   enum class Kind : uint8_t {

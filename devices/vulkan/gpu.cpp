@@ -1,4 +1,5 @@
 #include "vulkan/gpu.h"
+
 #include "protocol/vulkan_shader.h"
 
 namespace weft::vulkan {
@@ -11,11 +12,17 @@ uint32_t queue_count(const PhysicalDevice& physical) { return std::min(physical.
 }  // namespace
 
 Gpu::Gpu(const PhysicalDevice& physical)
-    : physical(physical), device(physical.create_device(queue_count(physical))), buffers(physical, device), timestamps(physical, device),
+    : physical(physical),
+      device(physical.create_device(queue_count(physical))),
+      buffers(physical, device),
+      timestamps(physical, device),
       queues_(queue_count(physical)) {
-  for (uint32_t i = 0; i < queues_.size(); ++i) api().vkGetDeviceQueue(device, physical.queue_family, i, &queues_[i].handle);
+  for (uint32_t i = 0; i < queues_.size(); ++i)
+    api().vkGetDeviceQueue(device, physical.queue_family, i, &queues_[i].handle);
   const VkPushConstantRange words{VK_SHADER_STAGE_COMPUTE_BIT, 0, most_pushed_words * sizeof(uint32_t)};
-  const VkPipelineLayoutCreateInfo request{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .pushConstantRangeCount = 1, .pPushConstantRanges = &words};
+  const VkPipelineLayoutCreateInfo request{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                           .pushConstantRangeCount = 1,
+                                           .pPushConstantRanges = &words};
   check(api().vkCreatePipelineLayout(device, &request, nullptr, &layout), "open the GPU");
   Call::register_exit_handler();
 }

@@ -1,6 +1,7 @@
+#include "vulkan/kernel.h"
+
 #include <cstring>
 
-#include "vulkan/kernel.h"
 #include "client/cache.h"
 #include "protocol/wire.h"
 
@@ -36,17 +37,21 @@ void store(VkDevice device, VkPipelineCache cache, const CacheEntry& entry) {
 VulkanKernel::VulkanKernel(Gpu& gpu, const NativeCode& code, CommandStream& transfers)
     : gpu_(gpu), shader_(decode<Shader>(code.library)), sub_group_size_(code.gang_width) {
   max_group_items = gpu.physical.work_group_size();
-  max_local_bytes = (gpu.physical.limits().maxComputeSharedMemorySize - shader_.reserved_local_bytes) / code.fusion.count;
+  max_local_bytes =
+      (gpu.physical.limits().maxComputeSharedMemorySize - shader_.reserved_local_bytes) / code.fusion.count;
   private_bytes = shader_.private_bytes;
   if (!shader_.constants.empty()) upload_constants(transfers);
-  // A hot variant is loaded in the background, so its first launch then need not wait for the driver's compiler.
+  // A hot variant is loaded in the background, so its first launch then need not wait for the driver's
+  // compiler.
   const auto [x, y, z] = shader_.local_size;
-  if (x != 0 && x * y * z <= max_group_items && private_bytes <= surely_enough_private_bytes && shader_.local_bytes / code.fusion.count <= max_local_bytes)
+  if (x != 0 && x * y * z <= max_group_items && private_bytes <= surely_enough_private_bytes &&
+      shader_.local_bytes / code.fusion.count <= max_local_bytes)
     pipeline_for(shader_.local_size, shader_.local_bytes);
 }
 
 VulkanKernel::~VulkanKernel() {
-  for (const auto& [constants, pipeline] : pipelines_) api().vkDestroyPipeline(gpu_.device, pipeline, nullptr);
+  for (const auto& [constants, pipeline] : pipelines_)
+    api().vkDestroyPipeline(gpu_.device, pipeline, nullptr);
 }
 
 void VulkanKernel::upload_constants(CommandStream& transfers) {
@@ -54,7 +59,8 @@ void VulkanKernel::upload_constants(CommandStream& transfers) {
   constants_ = gpu_.buffers.allocate(bytes.size() + shader_.constants_alignment, Buffers::Kind::device);
   constants_address_ = round_up<uintptr_t>(constants_->device_address(), shader_.constants_alignment);
   for (const uint64_t offset : shader_.relocations) {
-    const uint64_t address = constants_address_ + decode<uint64_t>(ByteView(bytes).subspan(offset, sizeof(uint64_t)));
+    const uint64_t address =
+        constants_address_ + decode<uint64_t>(ByteView(bytes).subspan(offset, sizeof(uint64_t)));
     std::memcpy(&bytes[offset], &address, sizeof address);
   }
   transfers.copy_row({constants_address_}, Endpoint::on_host(bytes.data()), bytes.size());
@@ -65,7 +71,8 @@ VkPipeline VulkanKernel::pipeline_for(const std::array<uint32_t, 3>& local_size,
   const auto [x, y, z] = local_size;
   const uint64_t bytes = round_up<uint64_t>(shader_.reserved_local_bytes + local_bytes, memory_alignment);
   const uint32_t units = std::max<uint32_t>(bytes / local_memory_unit, 1);
-  const Constants constants = shader_.has_flat_groups ? Constants{x, y, z, x * y * z, 1, 1, units} : Constants{x, y, z, x, y, z, units};
+  const Constants constants = shader_.has_flat_groups ? Constants{x, y, z, x * y * z, 1, 1, units}
+                                                      : Constants{x, y, z, x, y, z, units};
   const std::scoped_lock lock(mutex_);
   VkPipeline& pipeline = pipelines_[constants];
   if (pipeline == VkPipeline{}) pipeline = create_pipeline(constants);
@@ -73,33 +80,43 @@ VkPipeline VulkanKernel::pipeline_for(const std::array<uint32_t, 3>& local_size,
 }
 
 VkPipeline VulkanKernel::create_pipeline(const Constants& constants) const {
-  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = shader_.spirv.size() * sizeof(uint32_t),
+  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = shader_.spirv.size() * sizeof(uint32_t),
                                         .pCode = shader_.spirv.data()};
   Scoped<VkShaderModule> module{gpu_.device, api().vkDestroyShaderModule};
   check(api().vkCreateShaderModule(gpu_.device, &source, nullptr, &module.handle), compiling);
 
   const VkPhysicalDeviceProperties& driver = gpu_.physical.properties.properties;
-  const CacheEntry entry(concat("Vulkan ", driver.vendorID, " ", driver.deviceID, " ", text_of(driver.pipelineCacheUUID), text_of(encode(constants))),
+  const CacheEntry entry(concat("Vulkan ", driver.vendorID, " ", driver.deviceID, " ",
+                                text_of(driver.pipelineCacheUUID), text_of(encode(constants))),
                          encode(shader_.spirv));
   const std::optional<Reply> stored = entry.load();
   const ByteView compiled = stored && stored->code ? stored->code->library : ByteView();
-  const VkPipelineCacheCreateInfo contents{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = compiled.size(), .pInitialData = compiled.data()};
+  const VkPipelineCacheCreateInfo contents{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
+                                           .initialDataSize = compiled.size(),
+                                           .pInitialData = compiled.data()};
   Scoped<VkPipelineCache> cache{gpu_.device, api().vkDestroyPipelineCache};
   check(api().vkCreatePipelineCache(gpu_.device, &contents, nullptr, &cache.handle), compiling);
 
   std::array<VkSpecializationMapEntry, specialization_ids> entries{};
   for (uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, id * uint32_t{sizeof id}, sizeof id};
   const VkSpecializationInfo values{entries.size(), entries.data(), sizeof constants, constants.data()};
-  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-                                                                 .requiredSubgroupSize = sub_group_size_};
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = sub_group_size_};
   const VkComputePipelineCreateInfo request{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .pNext = shader_.has_flat_groups && gpu_.physical.must_require_sub_group_size() ? &size : nullptr,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module.handle, .pName = "main", .pSpecializationInfo = &values},
+                .pNext =
+                    shader_.has_flat_groups && gpu_.physical.must_require_sub_group_size() ? &size : nullptr,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.handle,
+                .pName = "main",
+                .pSpecializationInfo = &values},
       .layout = gpu_.layout};
   VkPipeline pipeline{};
-  check(api().vkCreateComputePipelines(gpu_.device, cache.handle, 1, &request, nullptr, &pipeline), compiling);
+  check(api().vkCreateComputePipelines(gpu_.device, cache.handle, 1, &request, nullptr, &pipeline),
+        compiling);
   Call::register_exit_handler();
   if (!stored) store(gpu_.device, cache.handle, entry);
   return pipeline;

@@ -6,7 +6,8 @@
 
 namespace weft::vulkan {
 
-/// A variant's shader, with a pipeline for each local size and amount of local memory that it is launched with.
+/// A variant's shader, with a pipeline for each local size and amount of local memory that it is launched
+/// with.
 class VulkanKernel : public AcceleratorKernel {
  public:
   /// The constants are uploaded through `transfers`.

@@ -34,7 +34,8 @@ const char* cause_of(VkResult result) {
     case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "the GPU is out of memory";
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "no driver is installed";
     case VK_ERROR_DEVICE_LOST:
-      return "the GPU was lost, as it is when a kernel faults or runs for too long, and stays unusable in this process";
+      return "the GPU was lost, as it is when a kernel faults or runs for too long, and stays unusable in "
+             "this process";
     default: return "the driver refuses";
   }
 }
@@ -56,16 +57,21 @@ void Call::register_exit_handler() {
   std::atexit([] {
     is_exiting = true;
     // In a forked child, and on Windows, the threads that were in a call no longer exist.
-    while (calls_in_progress != 0 && process_id() == process && !process_is_ending()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    while (calls_in_progress != 0 && process_id() == process && !process_is_ending())
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
   });
 }
 
 void start_vulkan() {
   if (sizeof(void*) != sizeof(VkDeviceAddress)) throw std::runtime_error("Vulkan needs a 64-bit process");
-  functions.vkGetInstanceProcAddr = reinterpret_cast<PFN_vkGetInstanceProcAddr>(open_loader().keep_loaded().symbol("vkGetInstanceProcAddr"));
-  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Weft", .apiVersion = VK_API_VERSION_1_2};
-  const VkInstanceCreateInfo request{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-  check(find<PFN_vkCreateInstance>("vkCreateInstance")(&request, nullptr, &functions.instance), "start Vulkan");
+  functions.vkGetInstanceProcAddr = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
+      open_loader().keep_loaded().symbol("vkGetInstanceProcAddr"));
+  const VkApplicationInfo application{
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Weft", .apiVersion = VK_API_VERSION_1_2};
+  const VkInstanceCreateInfo request{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application};
+  check(find<PFN_vkCreateInstance>("vkCreateInstance")(&request, nullptr, &functions.instance),
+        "start Vulkan");
 #define WEFT_FIND(name) functions.name.pointer = find<PFN_##name>(#name);
   WEFT_VULKAN_FUNCTIONS(WEFT_FIND)
 #undef WEFT_FIND
@@ -77,8 +83,8 @@ void check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) [[likely]]
     return;
   require(!is_exiting, CL_OUT_OF_RESOURCES, "cannot ", action, ": the process is exiting");
-  fail(result == VK_ERROR_OUT_OF_HOST_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_OUT_OF_RESOURCES, "cannot ", action, ": ", cause_of(result),
-       " (Vulkan error ", static_cast<int>(result), ")");
+  fail(result == VK_ERROR_OUT_OF_HOST_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_OUT_OF_RESOURCES, "cannot ", action,
+       ": ", cause_of(result), " (Vulkan error ", static_cast<int>(result), ")");
 }
 
 }  // namespace weft::vulkan

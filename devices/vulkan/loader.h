@@ -6,51 +6,52 @@
 #include <type_traits>
 #include <vector>
 
-#define WEFT_VULKAN_FUNCTIONS(FUNCTION) \
-  FUNCTION(vkAllocateCommandBuffers) \
-  FUNCTION(vkBeginCommandBuffer) \
-  FUNCTION(vkCmdBindPipeline) \
-  FUNCTION(vkCmdCopyBuffer) \
-  FUNCTION(vkCmdDispatch) \
-  FUNCTION(vkCmdFillBuffer) \
-  FUNCTION(vkCmdPipelineBarrier) \
-  FUNCTION(vkCmdPushConstants) \
-  FUNCTION(vkCmdResetQueryPool) \
-  FUNCTION(vkCmdWriteTimestamp) \
-  FUNCTION(vkCreateCommandPool) \
-  FUNCTION(vkCreateComputePipelines) \
-  FUNCTION(vkCreateDevice) \
-  FUNCTION(vkCreatePipelineCache) \
-  FUNCTION(vkCreatePipelineLayout) \
-  FUNCTION(vkCreateQueryPool) \
-  FUNCTION(vkCreateSemaphore) \
-  FUNCTION(vkCreateShaderModule) \
-  FUNCTION(vkDestroyCommandPool) \
-  FUNCTION(vkDestroyPipeline) \
-  FUNCTION(vkDestroyPipelineCache) \
-  FUNCTION(vkDestroySemaphore) \
-  FUNCTION(vkDestroyShaderModule) \
-  FUNCTION(vkEndCommandBuffer) \
-  FUNCTION(vkEnumerateDeviceExtensionProperties) \
-  FUNCTION(vkEnumeratePhysicalDevices) \
-  FUNCTION(vkGetBufferDeviceAddress) \
-  FUNCTION(vkGetDeviceProcAddr) \
-  FUNCTION(vkGetDeviceQueue) \
-  FUNCTION(vkGetPhysicalDeviceFeatures2) \
-  FUNCTION(vkGetPhysicalDeviceMemoryProperties) \
-  FUNCTION(vkGetPhysicalDeviceProperties2) \
+#define WEFT_VULKAN_FUNCTIONS(FUNCTION)              \
+  FUNCTION(vkAllocateCommandBuffers)                 \
+  FUNCTION(vkBeginCommandBuffer)                     \
+  FUNCTION(vkCmdBindPipeline)                        \
+  FUNCTION(vkCmdCopyBuffer)                          \
+  FUNCTION(vkCmdDispatch)                            \
+  FUNCTION(vkCmdFillBuffer)                          \
+  FUNCTION(vkCmdPipelineBarrier)                     \
+  FUNCTION(vkCmdPushConstants)                       \
+  FUNCTION(vkCmdResetQueryPool)                      \
+  FUNCTION(vkCmdWriteTimestamp)                      \
+  FUNCTION(vkCreateCommandPool)                      \
+  FUNCTION(vkCreateComputePipelines)                 \
+  FUNCTION(vkCreateDevice)                           \
+  FUNCTION(vkCreatePipelineCache)                    \
+  FUNCTION(vkCreatePipelineLayout)                   \
+  FUNCTION(vkCreateQueryPool)                        \
+  FUNCTION(vkCreateSemaphore)                        \
+  FUNCTION(vkCreateShaderModule)                     \
+  FUNCTION(vkDestroyCommandPool)                     \
+  FUNCTION(vkDestroyPipeline)                        \
+  FUNCTION(vkDestroyPipelineCache)                   \
+  FUNCTION(vkDestroySemaphore)                       \
+  FUNCTION(vkDestroyShaderModule)                    \
+  FUNCTION(vkEndCommandBuffer)                       \
+  FUNCTION(vkEnumerateDeviceExtensionProperties)     \
+  FUNCTION(vkEnumeratePhysicalDevices)               \
+  FUNCTION(vkGetBufferDeviceAddress)                 \
+  FUNCTION(vkGetDeviceProcAddr)                      \
+  FUNCTION(vkGetDeviceQueue)                         \
+  FUNCTION(vkGetPhysicalDeviceFeatures2)             \
+  FUNCTION(vkGetPhysicalDeviceMemoryProperties)      \
+  FUNCTION(vkGetPhysicalDeviceProperties2)           \
   FUNCTION(vkGetPhysicalDeviceQueueFamilyProperties) \
-  FUNCTION(vkGetPipelineCacheData) \
-  FUNCTION(vkGetQueryPoolResults) \
-  FUNCTION(vkGetSemaphoreCounterValue) \
-  FUNCTION(vkQueueSubmit) \
-  FUNCTION(vkResetCommandPool) \
+  FUNCTION(vkGetPipelineCacheData)                   \
+  FUNCTION(vkGetQueryPoolResults)                    \
+  FUNCTION(vkGetSemaphoreCounterValue)               \
+  FUNCTION(vkQueueSubmit)                            \
+  FUNCTION(vkResetCommandPool)                       \
   FUNCTION(vkWaitSemaphores)
 
 namespace weft::vulkan {
 
-/// Lasts for a call into Vulkan. Drivers and layers destroy their static objects when the process exits, while Weft's
-/// threads may still be at work. So an exit handler waits for the calls in progress, and later ones are refused.
+/// Lasts for a call into Vulkan. Drivers and layers destroy their static objects when the process exits,
+/// while Weft's threads may still be at work. So an exit handler waits for the calls in progress, and later
+/// ones are refused.
 class Call {
  public:
   Call();
@@ -85,17 +86,20 @@ struct Function<Result(VKAPI_PTR*)(Parameters...)> {
 struct Api {
   VkInstance instance = nullptr;
   PFN_vkGetInstanceProcAddr vkGetInstanceProcAddr = nullptr;
+  // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define WEFT_DECLARE(name) Function<PFN_##name> name;
   WEFT_VULKAN_FUNCTIONS(WEFT_DECLARE)
 #undef WEFT_DECLARE
 };
 
-/// Creates the instance, which is never destroyed. Throws std::runtime_error if there is no loader or no driver.
+/// Creates the instance, which is never destroyed. Throws std::runtime_error if there is no loader or no
+/// driver.
 void start_vulkan();
 /// Only valid after start_vulkan.
 const Api& api();
 
-/// Throws CL_OUT_OF_RESOURCES or CL_OUT_OF_HOST_MEMORY, with the reason "cannot ACTION: CAUSE", if `result` is an error.
+/// Throws CL_OUT_OF_RESOURCES or CL_OUT_OF_HOST_MEMORY, with the reason "cannot ACTION: CAUSE", if `result`
+/// is an error.
 void check(VkResult result, const char* action);
 
 /// Calls `query(count, items)`, first for the count and then for the items.

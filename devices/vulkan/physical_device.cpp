@@ -1,9 +1,10 @@
+#include "vulkan/physical_device.h"
+
 #include <algorithm>
 #include <span>
 #include <stdexcept>
 #include <utility>
 
-#include "vulkan/physical_device.h"
 #include "support/settings.h"
 #include "support/text.h"
 
@@ -20,8 +21,10 @@ void link(Head& head, Structure& structure) {
 
 PhysicalDevice::PhysicalDevice(VkPhysicalDevice device) : handle(device) {
   api().vkGetPhysicalDeviceProperties2(handle, &properties);
-  if (properties.properties.apiVersion < VK_API_VERSION_1_2) throw std::runtime_error("its driver lacks Vulkan 1.2");
-  for (const VkExtensionProperties& extension : list_of<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
+  if (properties.properties.apiVersion < VK_API_VERSION_1_2)
+    throw std::runtime_error("its driver lacks Vulkan 1.2");
+  for (const VkExtensionProperties& extension :
+       list_of<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
          check(api().vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items), "query a GPU");
        }))
     extensions_.emplace(extension.extensionName);
@@ -62,9 +65,10 @@ void PhysicalDevice::read_properties() {
 
 /// Prefers a family without graphics, whose work does not hold up the display.
 void PhysicalDevice::choose_queue_family() {
-  const auto families = list_of<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* items) {
-    api().vkGetPhysicalDeviceQueueFamilyProperties(handle, count, items);
-  });
+  const auto families =
+      list_of<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* items) {
+        api().vkGetPhysicalDeviceQueueFamilyProperties(handle, count, items);
+      });
   for (uint32_t i = 0; i < families.size(); ++i) {
     if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0 || families[i].timestampValidBits == 0) continue;
     if (queues.queueCount != 0 && (queues.queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) break;
@@ -86,26 +90,30 @@ void PhysicalDevice::check_needs() const {
   };
   for (const auto& [is_met, name] : needs)
     if (is_met == VK_FALSE) throw std::runtime_error(concat("it lacks ", name));
-  if (properties_1_2.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && VK_API_VERSION_MAJOR(properties.properties.driverVersion) < 25 &&
+  if (properties_1_2.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+      VK_API_VERSION_MAJOR(properties.properties.driverVersion) < 25 &&
       !std::string_view(properties_1_2.driverInfo).starts_with("Mesa 25"))
     throw std::runtime_error("lavapipe before Mesa 25 ends long loops early");
 }
 
 bool PhysicalDevice::must_require_sub_group_size() const {
-  return features_.size_control.subgroupSizeControl != VK_FALSE && sizes_.minSubgroupSize != sizes_.maxSubgroupSize &&
+  return features_.size_control.subgroupSizeControl != VK_FALSE &&
+         sizes_.minSubgroupSize != sizes_.maxSubgroupSize &&
          (sizes_.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
 }
 
 /// Where there is a choice, it is the size that most programs were written for.
 uint32_t PhysicalDevice::sub_group_size() const {
-  constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  constexpr VkSubgroupFeatureFlags needed =
+      VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
   if ((properties_1_1.subgroupSupportedOperations & needed) != needed) return 1;
   if (must_require_sub_group_size()) return std::clamp(32U, sizes_.minSubgroupSize, sizes_.maxSubgroupSize);
   return sizes_.minSubgroupSize == sizes_.maxSubgroupSize ? properties_1_1.subgroupSize : 1;
 }
 
 uint32_t PhysicalDevice::work_group_size() const {
-  const uint32_t size = std::min({vulkan::work_group_size, limits().maxComputeWorkGroupInvocations, limits().maxComputeWorkGroupSize[0]});
+  const uint32_t size = std::min({vulkan::work_group_size, limits().maxComputeWorkGroupInvocations,
+                                  limits().maxComputeWorkGroupSize[0]});
   if (!must_require_sub_group_size()) return size;
   return std::min<uint64_t>(size, uint64_t{sizes_.maxComputeWorkgroupSubgroups} * sub_group_size());
 }
@@ -114,17 +122,23 @@ Traits PhysicalDevice::claimed_traits() const {
   const auto all = [](auto... flags) { return ((flags != VK_FALSE) && ...); };
   const auto& [core, of_1_1, of_1_2, layout, float_atomics, size_control, reconvergence] = features_;
   const VkPhysicalDeviceVulkan12Properties& floats = properties_1_2;
-  const bool narrow_memory = all(of_1_2.shaderInt8, core.features.shaderInt16, of_1_2.storageBuffer8BitAccess, of_1_1.storageBuffer16BitAccess);
-  const bool explicit_layout = narrow_memory && all(layout.workgroupMemoryExplicitLayout, layout.workgroupMemoryExplicitLayout8BitAccess,
+  const bool narrow_memory = all(of_1_2.shaderInt8, core.features.shaderInt16, of_1_2.storageBuffer8BitAccess,
+                                 of_1_1.storageBuffer16BitAccess);
+  const bool explicit_layout = narrow_memory && all(layout.workgroupMemoryExplicitLayout,
+                                                    layout.workgroupMemoryExplicitLayout8BitAccess,
                                                     layout.workgroupMemoryExplicitLayout16BitAccess);
   return {.sub_group_size = sub_group_size(),
-          .doubles = all(core.features.shaderFloat64, floats.shaderSignedZeroInfNanPreserveFloat64, floats.shaderRoundingModeRTEFloat64),
-          .halves = all(of_1_2.shaderFloat16, core.features.shaderInt16, floats.shaderSignedZeroInfNanPreserveFloat16, floats.shaderRoundingModeRTEFloat16),
+          .doubles = all(core.features.shaderFloat64, floats.shaderSignedZeroInfNanPreserveFloat64,
+                         floats.shaderRoundingModeRTEFloat64),
+          .halves = all(of_1_2.shaderFloat16, core.features.shaderInt16,
+                        floats.shaderSignedZeroInfNanPreserveFloat16, floats.shaderRoundingModeRTEFloat16),
           .fma = true,
           .narrow_memory = narrow_memory,
           .explicit_layout = explicit_layout,
-          .long_atomics = explicit_layout && all(of_1_2.shaderBufferInt64Atomics, of_1_2.shaderSharedInt64Atomics),
-          .float_atomics = all(float_atomics.shaderBufferFloat32AtomicAdd, float_atomics.shaderSharedFloat32AtomicAdd),
+          .long_atomics =
+              explicit_layout && all(of_1_2.shaderBufferInt64Atomics, of_1_2.shaderSharedInt64Atomics),
+          .float_atomics =
+              all(float_atomics.shaderBufferFloat32AtomicAdd, float_atomics.shaderSharedFloat32AtomicAdd),
           .reconvergence = all(reconvergence.shaderMaximalReconvergence),
           .flattens_branches = properties_1_2.driverID == VK_DRIVER_ID_MESA_LLVMPIPE,
           .half_denormal_mode = all(floats.shaderDenormPreserveFloat16),
@@ -133,10 +147,13 @@ Traits PhysicalDevice::claimed_traits() const {
 }
 
 bool PhysicalDevice::is_integrated() const {
-  constexpr VkMemoryPropertyFlags shared = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  constexpr VkMemoryPropertyFlags shared = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
   return settings().maps_memory && properties.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU &&
-         std::ranges::any_of(std::span(memory_.memoryTypes, memory_.memoryTypeCount),
-                             [](const VkMemoryType& type) { return (type.propertyFlags & shared) == shared; });
+         std::ranges::any_of(
+             std::span(memory_.memoryTypes, memory_.memoryTypeCount),
+             [](const VkMemoryType& type) { return (type.propertyFlags & shared) == shared; });
 }
 
 uint64_t PhysicalDevice::memory_bytes() const {
@@ -154,10 +171,15 @@ VkDevice PhysicalDevice::create_device(uint32_t queue_count) const {
   enabled.of_1_2.bufferDeviceAddressMultiDevice = VK_FALSE;
   const std::vector<const char*> names = chain(enabled);
   const std::vector<float> priorities(queue_count, 0.5F);
-  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = queue_family,
-                                      .queueCount = queue_count, .pQueuePriorities = priorities.data()};
-  const VkDeviceCreateInfo request{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .pNext = &enabled.core, .queueCreateInfoCount = 1,
-                                   .pQueueCreateInfos = &queue, .enabledExtensionCount = static_cast<uint32_t>(names.size()),
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = queue_family,
+                                      .queueCount = queue_count,
+                                      .pQueuePriorities = priorities.data()};
+  const VkDeviceCreateInfo request{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                   .pNext = &enabled.core,
+                                   .queueCreateInfoCount = 1,
+                                   .pQueueCreateInfos = &queue,
+                                   .enabledExtensionCount = static_cast<uint32_t>(names.size()),
                                    .ppEnabledExtensionNames = names.data()};
   VkDevice device = nullptr;
   check(api().vkCreateDevice(handle, &request, nullptr, &device), "open the GPU");

@@ -19,8 +19,8 @@ class PhysicalDevice {
   bool is_software() const { return properties.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
   const VkPhysicalDeviceLimits& limits() const { return properties.properties.limits; }
 
-  /// The most that the GPU may have. The driver does not say whether `fma`, the denormals of halves and doubles, or
-  /// the arrangement of sub-groups hold.
+  /// The most that the GPU may have. The driver does not say whether `fma`, the denormals of halves and
+  /// doubles, or the arrangement of sub-groups hold.
   Traits claimed_traits() const;
   /// True if the sub-group size varies, unless a pipeline requires one.
   bool must_require_sub_group_size() const;
@@ -28,9 +28,11 @@ class PhysicalDevice {
   /// True if the GPU's own memory is also the host's cached memory.
   bool is_integrated() const;
   uint64_t memory_bytes() const;
-  /// NVIDIA's driver keeps the private memory of all the threads that can run at once in one allocation. This is their
-  /// number, or 1 for another GPU.
-  uint64_t nvidia_items() const { return std::max<uint64_t>(uint64_t{32} * nvidia_cores.shaderSMCount * nvidia_cores.shaderWarpsPerSM, 1); }
+  /// NVIDIA's driver keeps the private memory of all the threads that can run at once in one allocation. This
+  /// is their number, or 1 for another GPU.
+  uint64_t nvidia_items() const {
+    return std::max<uint64_t>(uint64_t{32} * nvidia_cores.shaderSMCount * nvidia_cores.shaderWarpsPerSM, 1);
+  }
 
   /// Creates a device with every feature that claimed_traits relies on.
   VkDevice create_device(uint32_t queue_count) const;
@@ -38,11 +40,14 @@ class PhysicalDevice {
   VkPhysicalDevice handle;
   VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
   VkPhysicalDeviceVulkan11Properties properties_1_1{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
   VkPhysicalDeviceVulkan12Properties properties_1_2{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   // These three are zeros without their extensions.
   VkPhysicalDevicePCIBusInfoPropertiesEXT pci{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
-  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia_cores{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
-  VkPhysicalDeviceShaderCorePropertiesAMD amd_cores{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
+  VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia_cores{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
+  VkPhysicalDeviceShaderCorePropertiesAMD amd_cores{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
   uint32_t queue_family = 0;
   VkQueueFamilyProperties queues{};
 
@@ -51,10 +56,14 @@ class PhysicalDevice {
     VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     VkPhysicalDeviceVulkan11Features of_1_1{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
     VkPhysicalDeviceVulkan12Features of_1_2{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR layout{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
-    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
-    VkPhysicalDeviceSubgroupSizeControlFeatures size_control{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
-    VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR};
+    VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR layout{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+    VkPhysicalDeviceSubgroupSizeControlFeatures size_control{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
+    VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR};
   };
 
   /// Chains the structures that the GPU knows. Returns their extensions.
@@ -66,7 +75,8 @@ class PhysicalDevice {
 
   std::set<std::string> extensions_;
   Features features_;
-  VkPhysicalDeviceSubgroupSizeControlProperties sizes_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceSubgroupSizeControlProperties sizes_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
   VkPhysicalDeviceMemoryProperties memory_{};
 };
 

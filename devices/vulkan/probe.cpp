@@ -1,4 +1,5 @@
 #include "vulkan/probe.h"
+
 #include "client/cache.h"
 #include "client/compiler.h"
 #include "protocol/wire.h"
@@ -7,7 +8,14 @@ namespace weft::vulkan {
 
 namespace {
 
-enum Fault : uint8_t { did_not_run = 1, unfused_floats = 2, unfused_doubles = 4, flushes_doubles = 8, flushes_halves = 16, scattered_sub_groups = 32 };
+enum Fault : uint8_t {
+  did_not_run = 1,
+  unfused_floats = 2,
+  unfused_doubles = 4,
+  flushes_doubles = 8,
+  flushes_halves = 16,
+  scattered_sub_groups = 32
+};
 
 /// Sets the bits of Fault. Its operands come from `zero`, so that no compiler can compute with them.
 constexpr const char* probe_source = R"(
@@ -33,23 +41,33 @@ kernel void probe(global uint* faults, uint zero) {
 
 Reply answer_to(const Request& request) {
   Reply reply = ask_compiler(request);
-  if (reply.outcome != Outcome::success) throw std::runtime_error("a kernel for it does not compile: " + reply.log);
+  if (reply.outcome != Outcome::success)
+    throw std::runtime_error("a kernel for it does not compile: " + reply.log);
   return reply;
 }
 
 uint32_t run_probe(VulkanAccelerator& accelerator, const Traits& claimed) {
   const Target target = claimed.target();
-  const PortableModule program = answer_to(CompileRequest{.language = {target.address_bits(), capabilities_of(target).features, 300},
-                                                          .source = {probe_source}, .options = parse_compile_options("-cl-std=CL3.0"), .link = true})
-                                     .module.value();
+  const PortableModule program =
+      answer_to(CompileRequest{.language = {target.address_bits(), capabilities_of(target).features, 300},
+                               .source = {probe_source},
+                               .options = parse_compile_options("-cl-std=CL3.0"),
+                               .link = true})
+          .module.value();
   VulkanStream& stream = accelerator.transfer_stream();
-  const VulkanKernel kernel(accelerator.gpu(), answer_to(GenerateRequest{.bitcode = program.bitcode, .kernel = "probe", .target = target}).code.value(), stream);
+  const VulkanKernel kernel(
+      accelerator.gpu(),
+      answer_to(GenerateRequest{.bitcode = program.bitcode, .kernel = "probe", .target = target})
+          .code.value(),
+      stream);
   const auto result = accelerator.gpu().buffers.allocate(sizeof(uint32_t), Buffers::Kind::pinned);
   uint32_t& faults = *reinterpret_cast<uint32_t*>(result->bytes());
   faults = did_not_run;
   // The last sub-group is not full.
-  const uint64_t items = std::min(claimed.sub_group_size * 5 / 2, accelerator.physical().work_group_size() - 1);
-  stream.dispatch(kernel, encode(std::array<uint64_t, 2>{result->device_address(), 0}), {.local_size = {items, 1, 1}}, {.blocks = {1, 1, 1}});
+  const uint64_t items =
+      std::min(claimed.sub_group_size * 5 / 2, accelerator.physical().work_group_size() - 1);
+  stream.dispatch(kernel, encode(std::array<uint64_t, 2>{result->device_address(), 0}),
+                  {.local_size = {items, 1, 1}}, {.blocks = {1, 1, 1}});
   stream.drain();
   return faults;
 }
@@ -59,19 +77,22 @@ uint32_t run_probe(VulkanAccelerator& accelerator, const Traits& claimed) {
 Traits probe_traits(VulkanAccelerator& accelerator) {
   const PhysicalDevice& physical = accelerator.physical();
   Traits traits = physical.claimed_traits();
-  const CacheEntry entry(concat("Vulkan's traits ", text_of(physical.properties_1_1.deviceUUID), text_of(physical.properties_1_1.driverUUID),
-                                text_of(physical.properties.properties.pipelineCacheUUID), physical.properties.properties.driverVersion),
+  const CacheEntry entry(concat("Vulkan's traits ", text_of(physical.properties_1_1.deviceUUID),
+                                text_of(physical.properties_1_1.driverUUID),
+                                text_of(physical.properties.properties.pipelineCacheUUID),
+                                physical.properties.properties.driverVersion),
                          encode(traits.target()));
   std::optional<Reply> known = entry.load();
   if (!known || !known->code) {
-    known = {.outcome = Outcome::success, .code = NativeCode{.library = encode(run_probe(accelerator, traits))}};
+    known = {.outcome = Outcome::success,
+             .code = NativeCode{.library = encode(run_probe(accelerator, traits))}};
     entry.store(*known);
   }
   const auto faults = decode<uint32_t>(known->code.value().library);
   if ((faults & did_not_run) != 0) throw std::runtime_error("a kernel did not run on it");
   traits.halves &= (faults & flushes_halves) == 0;
   traits.doubles &= (faults & flushes_doubles) == 0;
-  traits.fma = (faults & unfused_floats) == 0 && !(traits.doubles && (faults & unfused_doubles) != 0);
+  traits.fma = (faults & unfused_floats) == 0 && (!traits.doubles || (faults & unfused_doubles) == 0);
   if ((faults & scattered_sub_groups) != 0) traits.sub_group_size = 1;
   return traits;
 }

@@ -1,6 +1,7 @@
+#include "vulkan/stream.h"
+
 #include <cstring>
 
-#include "vulkan/stream.h"
 #include "support/threads.h"
 
 namespace weft::vulkan {
@@ -13,13 +14,20 @@ constexpr size_t most_regions = 4096;
 /// It is reached when its whole batch has ended.
 class VulkanMarker : public Stream::Marker {
  public:
-  VulkanMarker(Gpu& gpu, std::shared_ptr<Batches> batches, uint64_t batch, std::shared_ptr<const Timestamps::Query> query)
-      : gpu_(gpu), batches_(std::move(batches)), batch_(batch), query_(std::move(query)), recorded_at_(query_ ? now() : 0) {}
+  VulkanMarker(Gpu& gpu, std::shared_ptr<Batches> batches, uint64_t batch,
+               std::shared_ptr<const Timestamps::Query> query)
+      : gpu_(gpu),
+        batches_(std::move(batches)),
+        batch_(batch),
+        query_(std::move(query)),
+        recorded_at_(query_ ? now() : 0) {}
 
   bool is_reached() override { return batches_->has_ended(batch_); }
   void wait() override { batches_->wait_for(batch_); }
   uint64_t time() override { return gpu_.timestamps.host_time(*query_, recorded_at_); }
-  uint64_t time_since(Marker& earlier) override { return gpu_.timestamps.nanoseconds_between(*static_cast<VulkanMarker&>(earlier).query_, *query_); }
+  uint64_t time_since(Marker& earlier) override {
+    return gpu_.timestamps.nanoseconds_between(*static_cast<VulkanMarker&>(earlier).query_, *query_);
+  }
 
   void hold_back(Batches& follower) const { follower.follow(*batches_, batch_); }
 
@@ -31,7 +39,8 @@ class VulkanMarker : public Stream::Marker {
   uint64_t recorded_at_;
 };
 
-void record_copy(Batches::Recording& recording, const Place& to, const Place& from, std::vector<VkBufferCopy>& regions) {
+void record_copy(Batches::Recording& recording, const Place& to, const Place& from,
+                 std::vector<VkBufferCopy>& regions) {
   for (VkBufferCopy& region : regions) {
     region.srcOffset += from.offset;
     region.dstOffset += to.offset;
@@ -49,7 +58,9 @@ std::unique_ptr<Stream::Marker> VulkanStream::record_marker(bool timed) {
   return std::make_unique<VulkanMarker>(gpu_, batches_, recording.batch(), std::move(query));
 }
 
-void VulkanStream::follow(const std::shared_ptr<Marker>& marker) { static_cast<VulkanMarker&>(*marker).hold_back(*batches_); }
+void VulkanStream::follow(const std::shared_ptr<Marker>& marker) {
+  static_cast<VulkanMarker&>(*marker).hold_back(*batches_);
+}
 
 void VulkanStream::copy_rectangle(const Endpoint& to, const Endpoint& from, const Size3& size) {
   const std::optional<Place> target = gpu_.buffers.find(to.address, to.is_host_memory);
@@ -68,12 +79,15 @@ void VulkanStream::copy_rectangle(const Endpoint& to, const Endpoint& from, cons
     bytes = 0;
   };
   for (size_t row = 0; row < size[1] * size[2]; ++row) {
-    const auto start_in = [&](const Endpoint& side) { return row % size[1] * side.row_pitch + row / size[1] * side.slice_pitch; };
+    const auto start_in = [&](const Endpoint& side) {
+      return row % size[1] * side.row_pitch + row / size[1] * side.slice_pitch;
+    };
     for (size_t done = 0; done < size[0];) {
       const size_t length = std::min(size[0] - done, most_bytes - bytes);
       piece.push_back({start_in(from) + done, start_in(to) + done, length});
       done += length;
-      if ((bytes += length) == most_bytes || piece.size() == most_regions) finish_piece();
+      bytes += length;
+      if (bytes == most_bytes || piece.size() == most_regions) finish_piece();
     }
   }
   if (!piece.empty()) finish_piece();
@@ -99,10 +113,12 @@ void VulkanStream::upload_piece(const Place& to, const uint8_t* from, Piece& pie
 void VulkanStream::download_piece(uint8_t* to, const Place& from, const Piece& piece, size_t bytes) {
   const std::unique_ptr<Buffers::Buffer> staged = gpu_.buffers.allocate(bytes, Buffers::Kind::pinned);
   Piece packed = piece;
-  for (size_t used = 0; VkBufferCopy& region : packed) region.dstOffset = std::exchange(used, used + region.size);
+  for (size_t used = 0; VkBufferCopy& region : packed)
+    region.dstOffset = std::exchange(used, used + region.size);
   copy_piece({staged->handle(), 0}, from, packed);
   drain();
-  for (size_t i = 0; i < piece.size(); ++i) std::memcpy(to + piece[i].dstOffset, staged->bytes() + packed[i].dstOffset, piece[i].size);
+  for (size_t i = 0; i < piece.size(); ++i)
+    std::memcpy(to + piece[i].dstOffset, staged->bytes() + packed[i].dstOffset, piece[i].size);
 }
 
 /// Vulkan fills only whole words.
@@ -117,14 +133,16 @@ void VulkanStream::fill_bytes(uintptr_t to, uint8_t value, size_t count) {
 
 void VulkanStream::fill_words(uintptr_t to, uint32_t value, size_t count) {
   const Place place = gpu_.buffers.find(to, /*is_host_address=*/false).value();
-  api().vkCmdFillBuffer(Batches::Recording(*batches_).next_command(), place.buffer, place.offset, count * sizeof value, value);
+  api().vkCmdFillBuffer(Batches::Recording(*batches_).next_command(), place.buffer, place.offset,
+                        count * sizeof value, value);
 }
 
 void VulkanStream::dispatch(const Launch& launch, const LaunchRecord& record, const Grid& grid) {
   dispatch(static_cast<const VulkanKernel&>(launch.variant->loaded()), launch.arguments, record, grid);
 }
 
-void VulkanStream::dispatch(const VulkanKernel& kernel, ByteView arguments, const LaunchRecord& record, const Grid& grid) {
+void VulkanStream::dispatch(const VulkanKernel& kernel, ByteView arguments, const LaunchRecord& record,
+                            const Grid& grid) {
   const auto side = [&](unsigned i) { return static_cast<uint32_t>(record.local_size[i]); };
   VkPipeline pipeline = kernel.pipeline_for({side(0), side(1), side(2)}, grid.local_bytes);
   const Shader& shader = kernel.shader();
@@ -140,8 +158,10 @@ void VulkanStream::dispatch(const VulkanKernel& kernel, ByteView arguments, cons
   std::array<uint32_t, most_pushed_words> words{};
   for (size_t i = 0; i < shader.pushed_words.size(); ++i) {
     const size_t offset = shader.pushed_words[i];
-    const ByteView rest = offset < sizeof header ? ByteView(reinterpret_cast<const uint8_t*>(&header), sizeof header).subspan(offset)
-                                                 : arguments.subspan(std::min(offset - sizeof header, arguments.size()));
+    const ByteView rest =
+        offset < sizeof header
+            ? ByteView(reinterpret_cast<const uint8_t*>(&header), sizeof header).subspan(offset)
+            : arguments.subspan(std::min(offset - sizeof header, arguments.size()));
     std::memcpy(&words[i], rest.data(), std::min(rest.size(), sizeof words[i]));
   }
   VkCommandBuffer commands = recording.next_command();

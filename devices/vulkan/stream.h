@@ -5,8 +5,8 @@
 
 namespace weft::vulkan {
 
-/// Host memory that Vulkan did not allocate goes through buffers that it did. Such memory is read when a copy is
-/// issued, and a copy to it waits for the stream.
+/// Host memory that Vulkan did not allocate goes through buffers that it did. Such memory is read when a copy
+/// is issued, and a copy to it waits for the stream.
 class VulkanStream : public CommandStream {
  public:
   explicit VulkanStream(Gpu& gpu) : gpu_(gpu), batches_(std::make_shared<Batches>(gpu)) {}
@@ -18,7 +18,9 @@ class VulkanStream : public CommandStream {
   void end_command() noexcept override { batches_->submit_if_due(); }
   void flush() override { batches_->flush(); }
 
-  void copy_row(const Endpoint& to, const Endpoint& from, size_t bytes) override { copy_rectangle(to, from, {bytes, 1, 1}); }
+  void copy_row(const Endpoint& to, const Endpoint& from, size_t bytes) override {
+    copy_rectangle(to, from, {bytes, 1, 1});
+  }
   void copy_rectangle(const Endpoint& to, const Endpoint& from, const Size3& size) override;
   void fill_bytes(uintptr_t to, uint8_t value, size_t count) override;
   void fill_words(uintptr_t to, uint32_t value, size_t count) override;

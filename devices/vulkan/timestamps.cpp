@@ -1,6 +1,7 @@
+#include "vulkan/timestamps.h"
+
 #include <algorithm>
 
-#include "vulkan/timestamps.h"
 #include "support/threads.h"
 
 namespace weft::vulkan {
@@ -20,7 +21,9 @@ Timestamps::Query Timestamps::take() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty()) {
     idle_.reserve(queries_ += pool_size);  // Returning a query must not allocate.
-    const VkQueryPoolCreateInfo request{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = pool_size};
+    const VkQueryPoolCreateInfo request{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                        .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                        .queryCount = pool_size};
     VkQueryPool pool{};
     check(api().vkCreateQueryPool(device_, &request, nullptr, &pool), "create timestamp queries");
     for (uint32_t i = 0; i < pool_size; ++i) idle_.push_back({pool, i});
@@ -33,7 +36,8 @@ Timestamps::Query Timestamps::take() {
 uint64_t Timestamps::ticks_of(const Query& query) const {
   uint64_t ticks = 0;
   check(api().vkGetQueryPoolResults(device_, query.pool, query.index, 1, sizeof ticks, &ticks, sizeof ticks,
-                                    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT), "read the GPU's clock");
+                                    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+        "read the GPU's clock");
   return ticks;
 }
 

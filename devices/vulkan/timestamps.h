@@ -17,7 +17,8 @@ class Timestamps {
 
   Timestamps(const PhysicalDevice& physical, VkDevice device) : physical_(physical), device_(device) {}
 
-  /// Records a query for the moment when all earlier commands have ended. It is reused once the result is released.
+  /// Records a query for the moment when all earlier commands have ended. It is reused once the result is
+  /// released.
   std::shared_ptr<const Query> write(VkCommandBuffer commands);
 
   // The GPU must have reached the queries.

@@ -31,7 +31,10 @@ AcceleratorLimits VulkanAccelerator::limits() const {
   const uint32_t* groups = physical_.limits().maxComputeWorkGroupCount;
   // The compiler takes a group's number for a non-negative int.
   const auto side = [&](unsigned i) { return std::min<uint64_t>(groups[i], INT32_MAX); };
-  return {.groups = {side(0), side(1), side(2)}, .row_pitch = SIZE_MAX, .inline_bytes = 64 << 10, .private_bytes = most_private_bytes,
+  return {.groups = {side(0), side(1), side(2)},
+          .row_pitch = SIZE_MAX,
+          .inline_bytes = 64 << 10,
+          .private_bytes = most_private_bytes,
           .resident_items = physical_.nvidia_items()};
 }
 
@@ -58,11 +61,14 @@ std::unique_ptr<DeviceMemory::Block> VulkanAccelerator::allocate_pinned(size_t s
 }
 
 std::unique_ptr<DeviceMemory::Block> VulkanAccelerator::allocate_mapped(size_t size) {
-  return physical_.is_integrated() ? aligned_on_host(gpu().buffers.try_allocate(size, Buffers::Kind::mapped)) : nullptr;
+  return physical_.is_integrated() ? aligned_on_host(gpu().buffers.try_allocate(size, Buffers::Kind::mapped))
+                                   : nullptr;
 }
 
 HostMemory VulkanAccelerator::kind_of(const void* address) {
-  return gpu().buffers.find(reinterpret_cast<uintptr_t>(address), /*is_host_address=*/true) ? HostMemory::pinned : HostMemory::pageable;
+  return gpu().buffers.find(reinterpret_cast<uintptr_t>(address), /*is_host_address=*/true)
+             ? HostMemory::pinned
+             : HostMemory::pageable;
 }
 
 }  // namespace weft::vulkan

@@ -13,7 +13,9 @@ cl_uint count_compute_units(const PhysicalDevice& gpu) {
   constexpr cl_uint guess = 16;
   const auto& amd = gpu.amd_cores;
   if (gpu.is_software()) return host_device().properties().compute_units;
-  const cl_uint known = gpu.nvidia_cores.shaderSMCount + amd.shaderEngineCount * amd.shaderArraysPerEngineCount * amd.computeUnitsPerShaderArray;
+  const cl_uint known = gpu.nvidia_cores.shaderSMCount + amd.shaderEngineCount *
+                                                             amd.shaderArraysPerEngineCount *
+                                                             amd.computeUnitsPerShaderArray;
   return known != 0 ? known : guess;
 }
 
@@ -44,7 +46,9 @@ Capabilities capabilities_of(const PhysicalDevice& gpu, const Traits& traits) {
   limits.most_block_bytes = gpu.properties_1_1.maxMemoryAllocationSize - room_for_rounding;
   limits.local_bytes = gpu.limits().maxComputeSharedMemorySize / memory_alignment * memory_alignment;
   limits.work_group_size = gpu.work_group_size();
-  for (size_t i = 0; i < 3; ++i) limits.work_item_sizes[i] = std::min<size_t>(gpu.limits().maxComputeWorkGroupSize[i], limits.work_group_size);
+  for (size_t i = 0; i < 3; ++i)
+    limits.work_item_sizes[i] =
+        std::min<size_t>(gpu.limits().maxComputeWorkGroupSize[i], limits.work_group_size);
   return capabilities;
 }
 
@@ -60,11 +64,15 @@ std::vector<VkPhysicalDevice> find_gpus() try {
 }
 
 /// Returns why the settings hide a device, or null.
-const char* reason_to_hide(const VkPhysicalDeviceProperties2& identity, const VkPhysicalDeviceIDProperties& ids, const Devices& listed) {
+const char* reason_to_hide(const VkPhysicalDeviceProperties2& identity,
+                           const VkPhysicalDeviceIDProperties& ids, const Devices& listed) {
   if (settings().vulkan == VulkanDevices::all) return nullptr;
   if (identity.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return "it runs on the CPU";
   const auto uuid = std::to_array(ids.deviceUUID);
-  const bool is_listed = has_native_driver(uuid) || std::ranges::any_of(listed, [&](const Ref<Device>& device) { return device->properties().uuid == uuid; });
+  const bool is_listed =
+      has_native_driver(uuid) || std::ranges::any_of(listed, [&](const Ref<Device>& device) {
+        return device->properties().uuid == uuid;
+      });
   return is_listed ? "another driver reaches it" : nullptr;
 }
 
@@ -87,7 +95,8 @@ Devices make_vulkan_devices() {
       const Traits traits = probe_traits(*accelerator);
       const bool is_discrete = identity.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
       devices.emplace(is_discrete ? devices.begin() + static_cast<ptrdiff_t>(discrete++) : devices.end(),
-                      new OffloadDevice(properties_of(gpu, traits), capabilities_of(gpu, traits), std::move(accelerator)));
+                      new OffloadDevice(properties_of(gpu, traits), capabilities_of(gpu, traits),
+                                        std::move(accelerator)));
     } catch (const std::runtime_error& error) {
       log(LogLevel::info, "leaving out Vulkan's ", name, ": ", error.what());
     }
@@ -106,11 +115,11 @@ Capabilities least_capabilities() {
   return least;
 }
 
-const DeviceKind vulkan_kind({.type = CL_DEVICE_TYPE_GPU, .devices = vulkan_devices,
-                              .least_capabilities = least_capabilities, .is_general = true});
+const DeviceKind vulkan_kind({.type = CL_DEVICE_TYPE_GPU,
+                              .devices = vulkan_devices,
+                              .least_capabilities = least_capabilities,
+                              .is_general = true});
 
 }  // namespace
-
-
 
 }  // namespace weft::vulkan

@@ -147,9 +147,9 @@ struct Rival {
 
 /// The compiled code of one variant.
 struct NativeCode {
-  Bytes library;         ///< A shared object that imports nothing, the text of a PTX module, or a vulkan::Shader.
-  std::string entry;     ///< The symbol of its entry point.
-  std::string assembly;  ///< Set if the request had `wants_assembly`.
+  Bytes library;  ///< A shared object that imports nothing, the text of a PTX module, or a vulkan::Shader.
+  std::string entry;            ///< The symbol of its entry point.
+  std::string assembly;         ///< Set if the request had `wants_assembly`.
   std::vector<Remark> remarks;  ///< Set if the request had `wants_remarks`.
   uint32_t gang_width = 1;
   GroupFusion fusion = {};

@@ -14,7 +14,7 @@ struct alignas(16) InputHeader {
   LaunchRecord record;
   uint64_t constants;  ///< The address of a copy of Shader::constants.
   uint64_t inputs;     ///< The address of a copy of all the inputs, if Shader::reads_copy_of_inputs.
-  uint32_t zero = 0;  ///< No compiler can tell its value.
+  uint32_t zero = 0;   ///< No compiler can tell its value.
 };
 
 /// Vulkan promises 128 bytes of push constants.

@@ -11,13 +11,13 @@ enum class LogLevel : uint8_t { off, error, info };
 /// The widest gang that a user may ask for.
 inline constexpr uint64_t max_gang_width = 64;
 
-/// The WEFT_* environment variables. docs/settings.md describes each.
 enum class VulkanDevices : uint8_t {
   none,
   others,  ///< The GPUs that CUDA does not reach.
   all,     ///< Software devices too.
 };
 
+/// The WEFT_* environment variables. docs/settings.md describes each.
 struct Settings {
   LogLevel log = LogLevel::off;
   bool use_cpu = true;

@@ -12,7 +12,8 @@ Capabilities cpu_capabilities(const Target& target) {
   Capabilities cpu{
       .target = target,
       .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::pipes, Feature::device_enqueue,
-                   Feature::intel_sub_groups, Feature::native_kernels, Feature::int64_atomics, Feature::independent_sub_groups},
+                   Feature::intel_sub_groups, Feature::native_kernels, Feature::int64_atomics,
+                   Feature::independent_sub_groups},
       .float_denormals = target.level().floats.denormals,
       .limits = {.local_bytes = 256 << 10,
                  .parameter_bytes = 4096,
@@ -37,17 +38,18 @@ Capabilities cpu_capabilities(const Target& target) {
 /// There is no device clock, because each multiprocessor has its own counter. Nor are there Intel's
 /// sub-groups: programs for those count on choosing the size, and a warp has only one.
 Capabilities nvptx_capabilities(const Target& target) {
-  return {.target = target,
-          .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::kernel_clock,
-                       Feature::pci_address, Feature::nvidia_dialect, Feature::int64_atomics, Feature::independent_sub_groups},
-          .limits = {.parameter_bytes = nvptx::parameter_bytes,
-                     .work_group_size = nvptx::work_group_size,
-                     .work_item_sizes = {nvptx::work_group_size, nvptx::work_group_size, 64}},
-          .sub_groups = {.usual = nvptx::warp_size, .offered = {nvptx::warp_size}},
-          .memory = {.has_local_memory = true,
-                     .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
-                     .usm = MemoryModel::Usm::exclusive},
-          .images = {.has_textures = settings().use_textures}};
+  return {
+      .target = target,
+      .features = {Feature::fp16, Feature::fp64, Feature::images, Feature::kernel_clock, Feature::pci_address,
+                   Feature::nvidia_dialect, Feature::int64_atomics, Feature::independent_sub_groups},
+      .limits = {.parameter_bytes = nvptx::parameter_bytes,
+                 .work_group_size = nvptx::work_group_size,
+                 .work_item_sizes = {nvptx::work_group_size, nvptx::work_group_size, 64}},
+      .sub_groups = {.usual = nvptx::warp_size, .offered = {nvptx::warp_size}},
+      .memory = {.has_local_memory = true,
+                 .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER,
+                 .usm = MemoryModel::Usm::exclusive},
+      .images = {.has_textures = settings().use_textures}};
 }
 
 /// Halves are emulated where the GPU lacks them. A buffer's address is not the host's, so there is no SVM.

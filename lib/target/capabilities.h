@@ -35,8 +35,8 @@ struct MemoryModel {
   enum class Usm : uint8_t {
     none,
     device_only,  ///< Only device allocations, which the host cannot access.
-    exclusive,  ///< The host and the device use an allocation in turn.
-    system,     ///< Both at once, with atomics, and any of the host's memory will do.
+    exclusive,    ///< The host and the device use an allocation in turn.
+    system,       ///< Both at once, with atomics, and any of the host's memory will do.
   };
 
   bool is_host_memory = false;  ///< Global memory is the host's, so nothing migrates.

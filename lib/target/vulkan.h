@@ -21,7 +21,8 @@ struct Traits {
   bool long_atomics = false;     ///< Implies `explicit_layout`.
   bool float_atomics = false;    ///< Additions of floats, in buffers and in local memory.
   bool reconvergence = false;    ///< SPV_KHR_maximal_reconvergence.
-  /// The driver runs a short branch, or the rest of a loop's body, even if no invocation is active, and then accesses uniform addresses regardless.
+  /// The driver runs a short branch, or the rest of a loop's body, even if no invocation is active, and then
+  /// accesses uniform addresses regardless.
   bool flattens_branches = false;
   // Whether a module may ask for denormals to be kept. A driver may keep them unasked.
   bool half_denormal_mode = false;

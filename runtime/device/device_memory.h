@@ -44,7 +44,8 @@ class DeviceMemory {
 
   /// Allocates device memory, aligned to memory_alignment.
   virtual std::unique_ptr<Block> allocate(size_t size) = 0;
-  /// Allocates pinned host memory with that alignment. The device copies it at full speed. Null if the system will not pin that much.
+  /// Allocates pinned host memory with that alignment. The device copies it at full speed. Null if the system
+  /// will not pin that much.
   virtual std::unique_ptr<Block> allocate_pinned(size_t size) = 0;
   /// True if kernels can access pinned memory, at the host's address.
   virtual bool shares_addresses() const = 0;

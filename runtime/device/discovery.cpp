@@ -20,7 +20,9 @@ DeviceKind::DeviceKind(const Description& description) noexcept
 
 std::vector<DeviceKind::Description> DeviceKind::all() {
   std::vector<Description> kinds;
-  const auto rank = [](const Description& kind) { return std::pair(kind.type == CL_DEVICE_TYPE_CPU, kind.is_general); };
+  const auto rank = [](const Description& kind) {
+    return std::pair(kind.type == CL_DEVICE_TYPE_CPU, kind.is_general);
+  };
   for (const DeviceKind* kind = last_registered; kind != nullptr; kind = kind->next_)
     kinds.insert(std::ranges::lower_bound(kinds, rank(kind->description_), {}, rank), kind->description_);
   return kinds;
@@ -49,7 +51,8 @@ Devices root_devices(cl_device_type types) {
 bool has_native_driver(const std::array<uint8_t, 16>& uuid) {
   return std::ranges::any_of(DeviceKind::all(), [&](const DeviceKind::Description& kind) {
     return kind.type == CL_DEVICE_TYPE_GPU && !kind.is_general &&
-           std::ranges::any_of(kind.devices(), [&](const Ref<Device>& device) { return device->properties().uuid == uuid; });
+           std::ranges::any_of(kind.devices(),
+                               [&](const Ref<Device>& device) { return device->properties().uuid == uuid; });
   });
 }
 

@@ -32,8 +32,8 @@ class Stream {
   /// Blocks until all the commands issued so far have finished. It is cheaper than waiting for a new marker.
   virtual void drain() = 0;
 
-  // A stream may gather commands into batches. It then starts them at the latest when something waits for them,
-  // polls a marker, or calls `flush`.
+  // A stream may gather commands into batches. It then starts them at the latest when something waits for
+  // them, polls a marker, or calls `flush`.
   /// Follows the last part of each command. The stream may start its batch now.
   virtual void end_command() noexcept {}
   virtual void flush() {}

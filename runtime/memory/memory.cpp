@@ -32,7 +32,8 @@ HostBlock allocate(const Context& context, cl_mem_flags flags, size_t size) try 
 
 bool has_one_physical_memory(const Context& context) {
   return std::ranges::all_of(context.devices(), [](const Ref<Device>& device) {
-    return device->memory() == nullptr || (device->capabilities().memory.is_integrated && device->memory()->shares_addresses());
+    return device->memory() == nullptr ||
+           (device->capabilities().memory.is_integrated && device->memory()->shares_addresses());
   });
 }
 
@@ -49,7 +50,8 @@ Memory::Memory(Context& context, MemoryRequest request, size_t size)
     data_ = allocation_.data();
     if (is_cleared) std::fill_n(data_, size, 0);
   }
-  if (context.device_memories().empty() || is_mapped() || context.shared_memory().bytes_from(data_) != 0) return;
+  if (context.device_memories().empty() || is_mapped() || context.shared_memory().bytes_from(data_) != 0)
+    return;
   if (allocation_.kind() == HostBlock::Kind::shared && has_one_physical_memory(context)) return;
   residency_.emplace(data_, size, allocation_.kind() == HostBlock::Kind::reserved, context.device_memories());
   if (borrows || is_cleared) residency_->acquire(nullptr, 0, size, Intent::overwrite);

@@ -195,7 +195,8 @@ void Kernel::bind_arguments(const KernelSignature& kernel, Device& device, Launc
       facts.known_arguments.push_back(
           {i, decode<uint32_t>(ByteView(block_).subspan(argument.offset, argument.size))});
     } else if (given.is_shared_pointer) {
-      require(given.find_buffer != nullptr || where == nullptr || where->shares_addresses(), CL_INVALID_OPERATION, "argument ", i, " of '", kernel.name,
+      require(given.find_buffer != nullptr || where == nullptr || where->shares_addresses(),
+              CL_INVALID_OPERATION, "argument ", i, " of '", kernel.name,
               "' is in shared virtual memory, which the device cannot access");
       ranges.push_back({i, 0, UINTPTR_MAX});
     } else if (given.memory != nullptr) {

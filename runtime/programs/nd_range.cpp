@@ -201,7 +201,9 @@ FusionOffer offer_fusion(const Launch& launch, const Specialization& facts, cons
     offer.dimensions[i] = groups >= (is_eager ? 2 : 4 * most_groups);
     longest = std::max(longest, groups);
   }
-  const size_t room = std::min<uint64_t>(most_local_bytes_per_item * product(range.local), device.limits().local_bytes) / std::max(offer.local_bytes, 1U);
+  const size_t room =
+      std::min<uint64_t>(most_local_bytes_per_item * product(range.local), device.limits().local_bytes) /
+      std::max(offer.local_bytes, 1U);
   offer.most = std::bit_floor(std::min({most_groups, longest, room}));
   return offer.most > 1 ? offer : FusionOffer{};
 }

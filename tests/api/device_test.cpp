@@ -92,7 +92,8 @@ TEST_P(Devices, AdvertiseTheOptionalFeaturesOfTheApi) {
         CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
         CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT})
     EXPECT_TRUE(device_info<cl_bool>(name)) << std::hex << name;
-  EXPECT_EQ(device_info<cl_bool>(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS) == CL_TRUE, has("cl_khr_subgroups"));
+  EXPECT_EQ(device_info<cl_bool>(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS) == CL_TRUE,
+            has("cl_khr_subgroups"));
 
   constexpr cl_bitfield atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                                   CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |

@@ -60,11 +60,15 @@ void Conversions::check_all(const std::vector<Scalar>& sources, const std::vecto
 }
 
 TEST_P(Conversions, IntegersToIntegersWrapOrSaturate) { check_all(integer_types(), integer_types()); }
-TEST_P(Conversions, IntegersToFloatingPointRoundInEveryMode) { check_all(integer_types(), offered(floating_types())); }
+TEST_P(Conversions, IntegersToFloatingPointRoundInEveryMode) {
+  check_all(integer_types(), offered(floating_types()));
+}
 TEST_P(Conversions, FloatingValuesRoundToIntegersAndSaturate) {
   check_all(offered(floating_types()), integer_types());
 }
-TEST_P(Conversions, FloatingValuesRoundOnceInEveryMode) { check_all(offered(floating_types()), offered(floating_types())); }
+TEST_P(Conversions, FloatingValuesRoundOnceInEveryMode) {
+  check_all(offered(floating_types()), offered(floating_types()));
+}
 
 }  // namespace
 }  // namespace weft::test

@@ -36,11 +36,14 @@ class Pointers : public Api {
   /// Returns a host, a device and a shared allocation of `count` ints each, or else three device allocations.
   std::array<int*, 3> allocate(size_t count) {
     const size_t size = count * sizeof(int);
-    const auto on_device = [&] { return static_cast<int*>(create(device_alloc, context(), device(), nullptr, size, 0)); };
-    const std::array all = has_only_device_allocations()
-                               ? std::array{on_device(), on_device(), on_device()}
-                               : std::array{static_cast<int*>(create(host_alloc, context(), nullptr, size, 0)), on_device(),
-                                            static_cast<int*>(create(shared_alloc, context(), device(), nullptr, size, 0))};
+    const auto on_device = [&] {
+      return static_cast<int*>(create(device_alloc, context(), device(), nullptr, size, 0));
+    };
+    const std::array all =
+        has_only_device_allocations()
+            ? std::array{on_device(), on_device(), on_device()}
+            : std::array{static_cast<int*>(create(host_alloc, context(), nullptr, size, 0)), on_device(),
+                         static_cast<int*>(create(shared_alloc, context(), device(), nullptr, size, 0))};
     allocations_.insert(allocations_.end(), all.begin(), all.end());
     return all;
   }

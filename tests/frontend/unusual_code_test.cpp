@@ -75,7 +75,10 @@ TEST_P(UnusualCode, LongLongsDivideAndConvert) {
   }
 }
 
-TEST_P(UnusualCode, ALongDoubleIsADouble) { WEFT_NEEDS(has("cl_khr_fp64")); EXPECT_EQ(value_of("(*out + 10) * 1.5L"), 15); }
+TEST_P(UnusualCode, ALongDoubleIsADouble) {
+  WEFT_NEEDS(has("cl_khr_fp64"));
+  EXPECT_EQ(value_of("(*out + 10) * 1.5L"), 15);
+}
 
 TEST_P(UnusualCode, AKernelMayBeInline) {
   for (const char* language : {"-cl-std=CL1.2", "-cl-std=CL3.0", "-cl-std=CLC++"})

@@ -72,7 +72,8 @@ TEST_P(CpuAndGpu, KernelOnTheCpuUpdatesWhatTheGpuHolds) {
 }
 
 TEST_P(CpuAndGpu, ALargeBufferDoesNotMigrateInsideTheEnqueueOfAShortCommand) {
-  if (info<cl_bool>(clGetDeviceInfo, GetParam(), CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE) GTEST_SKIP() << "nothing migrates";
+  if (info<cl_bool>(clGetDeviceInfo, GetParam(), CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE)
+    GTEST_SKIP() << "nothing migrates";
   const char* source = "kernel void k(global int* x) { *x += 10; }";
   const Program program(create(clCreateProgramWithSource, context, 1, &source, nullptr));
   check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));

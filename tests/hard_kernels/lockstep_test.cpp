@@ -9,7 +9,10 @@ using testing::Each;
 
 class Lockstep : public EveryDevice {
  protected:
-  void SetUp() override { WEFT_NEEDS(!is_gpu() || usual_sub_group_size() >= 32); }
+  void SetUp() override {
+    const bool holds_a_warp = !is_gpu() || usual_sub_group_size() >= 32;
+    WEFT_NEEDS(holds_a_warp);
+  }
 
   /// Runs four groups of `local` work-items. `body` has the linear local id `t`, and `s[t]` starts as t * t.
   std::vector<int> results(const std::string& body, const std::string& options = "",

@@ -39,11 +39,17 @@ bool Advertised::has_sub_group_size(size_t size) const {
                             size) != 0;
 }
 
-bool Advertised::is_gpu() const { return info<cl_device_type>(clGetDeviceInfo, queried_, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU; }
+bool Advertised::is_gpu() const {
+  return info<cl_device_type>(clGetDeviceInfo, queried_, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU;
+}
 
-bool Advertised::is_vulkan() const { return info_text(clGetDeviceInfo, queried_, CL_DEVICE_NAME).ends_with("(Vulkan)"); }
+bool Advertised::is_vulkan() const {
+  return info_text(clGetDeviceInfo, queried_, CL_DEVICE_NAME).ends_with("(Vulkan)");
+}
 
-bool Advertised::is_lavapipe() const { return info_text(clGetDeviceInfo, queried_, CL_DEVICE_NAME).starts_with("llvmpipe"); }
+bool Advertised::is_lavapipe() const {
+  return info_text(clGetDeviceInfo, queried_, CL_DEVICE_NAME).starts_with("llvmpipe");
+}
 
 std::vector<cl_device_id> weft_devices_with(std::string_view name) {
   std::vector<cl_device_id> devices = weft_devices();

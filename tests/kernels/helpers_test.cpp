@@ -153,7 +153,8 @@ TEST_P(Helpers, AbsDiffAndMulHiAreCorrectWhenHighBitsAreKnown) {
 /// Register spills make this stack frame several pages large. On Windows, a stack probe must touch those
 /// pages in order.
 TEST_P(Helpers, AStackFrameMaySpanPages) {
-  if (is_vulkan()) GTEST_SKIP() << "lavapipe takes minutes to compile it, and a large GPU has too little stack";
+  if (is_vulkan())
+    GTEST_SKIP() << "lavapipe takes minutes to compile it, and a large GPU has too little stack";
   constexpr size_t vectors = 300;
   std::vector<cl_uint> values(vectors * 16);
   std::iota(values.begin(), values.end(), 0);

@@ -12,12 +12,15 @@ class Accuracy : public testing::TestWithParam<size_t> {
  protected:
   const Function& function() const { return maths_functions()[GetParam()]; }
   /// The CPU rounds a square root correctly anyway.
-  const char* options() const { return function().name == "sqrt" ? "-cl-fp32-correctly-rounded-divide-sqrt" : ""; }
+  const char* options() const {
+    return function().name == "sqrt" ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+  }
 };
 
 TEST_P(Accuracy, OfScalars) {
   for (cl_device_id device : weft_devices())
-    for (const Format& format : formats) EXPECT_TRUE(is_accurate(Session(device), function(), {format, 1, options()}));
+    for (const Format& format : formats)
+      EXPECT_TRUE(is_accurate(Session(device), function(), {format, 1, options()}));
 }
 
 /// All vector widths share their source code, so each combination of function, type and ISA level tests just
@@ -28,7 +31,8 @@ TEST_P(Accuracy, OfVectors) {
   size_t turn = GetParam() + (level ? std::string(level).back() : 0);
   for (cl_device_id device : weft_devices())
     for (const Format& format : formats)
-      EXPECT_TRUE(is_accurate(Session(device), function(), {format, widths[turn++ % std::size(widths)], options()}));
+      EXPECT_TRUE(
+          is_accurate(Session(device), function(), {format, widths[turn++ % std::size(widths)], options()}));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Accuracy, testing::Range<size_t>(0, maths_functions().size()),

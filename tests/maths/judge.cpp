@@ -4,8 +4,8 @@
 #include <cmath>
 #include <sstream>
 
-#include "harness/denormals.h"
 #include "harness/advertised.h"
+#include "harness/denormals.h"
 
 namespace weft::test {
 namespace {
@@ -110,11 +110,14 @@ std::vector<double> evaluate(const Session& session, const Function& function, c
 
 testing::AssertionResult is_accurate(const Session& session, const Function& function, const Form& form,
                                      const std::vector<Arguments>& inputs) {
-  if (form.format.name == "double" && !Advertised(session.device()).has("cl_khr_fp64")) return testing::AssertionSuccess() << "the device has no doubles";
+  if (form.format.name == "double" && !Advertised(session.device()).has("cl_khr_fp64"))
+    return testing::AssertionSuccess() << "the device has no doubles";
   std::vector<double> results = evaluate(session, function, form, inputs);
   // Its minimum and maximum take a subnormal for zero, but return it unflushed.
-  if (Advertised(session.device()).is_lavapipe() && form.format.name == "float" && (function.name == "fmin" || function.name == "fmax"))
-    std::ranges::replace_if(results, [&](double x) { return x != 0 && std::abs(x) < form.format.smallest_normal(); }, 0);
+  if (Advertised(session.device()).is_lavapipe() && form.format.name == "float" &&
+      (function.name == "fmin" || function.name == "fmax"))
+    std::ranges::replace_if(
+        results, [&](double x) { return x != 0 && std::abs(x) < form.format.smallest_normal(); }, 0);
   std::vector<double> errors;
   errors.reserve(inputs.size());
   const bool flushes = form.format.name == "float" && !keeps_float_denormals(session.device());

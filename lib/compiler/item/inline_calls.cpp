@@ -64,9 +64,11 @@ void inline_calls(Function& item, const BackendTraits& backend, uint32_t sub_gro
   keep_only(item);
 
   for (Function& function : module) {
-    // Clang marks every call as convergent. Only the collectives are, and what a back end has lowered them to.
+    // Clang marks every call as convergent. Only the collectives are, and what a back end has lowered them
+    // to.
     for (CallInst* call : find_all<CallInst>(function)) {
-      if (is_collective(primitive_of(call)) || call->cannotDuplicate() || !call->getCalledFunction()) continue;
+      if (is_collective(primitive_of(call)) || call->cannotDuplicate() || !call->getCalledFunction())
+        continue;
       call->removeFnAttr(Attribute::Convergent);
       call->getCalledFunction()->setNotConvergent();
     }

@@ -18,8 +18,8 @@ namespace weft {
 /// sampler. Known arguments become constants, and disjoint arguments get `disjoint_attribute`.
 llvm::Function& isolate_kernel(llvm::Function& kernel, const Specialization& specialization);
 
-/// Replaces each call to printf with code that appends a record to __weft_printf_buffer(). With `keeps_calls`,
-/// that code is in one RARE function for each list of types.
+/// Replaces each call to printf with code that appends a record to __weft_printf_buffer(). With
+/// `keeps_calls`, that code is in one RARE function for each list of types.
 void lower_printf(llvm::Module& module, const BackendTraits& backend);
 
 /// Gives every integer division a divisor that cannot trap, since OpenCL allows `x / 0` and `INT_MIN / -1`.

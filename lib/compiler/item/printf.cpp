@@ -96,7 +96,8 @@ class ItemFinder {
 /// the buffer, and each item's count and data.
 class RecordWriter {
  public:
-  RecordWriter(llvm::Function& function, unsigned counter_bits) : function_(function), builder_(function.getContext()), counter_(builder_.getIntNTy(counter_bits)) {}
+  RecordWriter(llvm::Function& function, unsigned counter_bits)
+      : function_(function), builder_(function.getContext()), counter_(builder_.getIntNTy(counter_bits)) {}
 
   void define(std::vector<Item> items) {
     builder_.SetInsertPoint(llvm::BasicBlock::Create(function_.getContext(), "entry", &function_));
@@ -112,7 +113,8 @@ class RecordWriter {
     llvm::Value* start = update(llvm::AtomicRMWInst::Add, buffer, size);
     llvm::LoadInst* limit = builder_.CreateAlignedLoad(counter_, capacity, alignment);
     limit->setAtomic(llvm::AtomicOrdering::Monotonic);
-    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size), builder_.CreateZExt(limit, builder_.getInt64Ty()));
+    llvm::Value* fits = builder_.CreateICmpULE(builder_.CreateAdd(start, size),
+                                               builder_.CreateZExt(limit, builder_.getInt64Ty()));
     llvm::Instruction* end =
         builder_.CreateRet(builder_.CreateSExt(builder_.CreateNot(fits), function_.getReturnType()));
 
@@ -161,7 +163,10 @@ class RecordWriter {
   }
 
   llvm::Value* update(llvm::AtomicRMWInst::BinOp operation, llvm::Value* address, llvm::Value* value) {
-    return builder_.CreateZExt(builder_.CreateAtomicRMW(operation, address, builder_.CreateTrunc(value, counter_), alignment, llvm::AtomicOrdering::Monotonic), value->getType());
+    return builder_.CreateZExt(
+        builder_.CreateAtomicRMW(operation, address, builder_.CreateTrunc(value, counter_), alignment,
+                                 llvm::AtomicOrdering::Monotonic),
+        value->getType());
   }
 
   llvm::Function& function_;

@@ -26,8 +26,8 @@ bool extract_index_bytes(Function& item) {
     if (shift % 8 != 0 || shift > 24 || masking->use_empty() || !all_of(masking->users(), indexes)) continue;
     IRBuilder<> builder(masking);
     // Each hexadecimal digit of the selector chooses one byte of the result. 4 is a byte of the zero.
-    replace(*masking,
-            emit_pure_ptx(builder, "prmt.b32", {word, builder.getInt32(0), builder.getInt32(0x4440 + shift / 8)}));
+    replace(*masking, emit_pure_ptx(builder, "prmt.b32",
+                                    {word, builder.getInt32(0), builder.getInt32(0x4440 + shift / 8)}));
     changed = true;
   }
   return changed;

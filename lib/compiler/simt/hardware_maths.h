@@ -27,12 +27,14 @@ inline constexpr double log2_10 = std::numbers::ln10 / std::numbers::ln2;
 /// Applies the first formula that fits to each built-in on scalars or vectors of `element`.
 /// `emit(builder, instruction, operands)` emits an instruction on scalars.
 template <class Formulas, class Emit>
-void apply_formulas(llvm::Module& module, const llvm::Type* element, const Formulas& formulas, const Emit& emit) {
+void apply_formulas(llvm::Module& module, const llvm::Type* element, const Formulas& formulas,
+                    const Emit& emit) {
   using namespace llvm;
   for (Function& builtin : make_early_inc_range(module)) {
     if (!builtin.isDeclaration() || builtin.getReturnType()->getScalarType() != element) continue;
     const auto* formula = find_if(formulas, [&](const auto& one) {
-      return base_name(builtin.getName()) == one.builtin && (!one.needed_flag || has_flag(module, one.needed_flag));
+      return base_name(builtin.getName()) == one.builtin &&
+             (!one.needed_flag || has_flag(module, one.needed_flag));
     });
     if (formula == std::end(formulas)) continue;
     while (!builtin.use_empty()) {
@@ -43,16 +45,17 @@ void apply_formulas(llvm::Module& module, const llvm::Type* element, const Formu
       };
       SmallVector<Value*> operands(call.args());
       operands[0] = times(operands[0], formula->before);
-      Value* result = emit_for_elements(
-          builder, operands, [&](ArrayRef<Value*> scalars) { return emit(builder, formula->instruction, scalars); });
+      Value* result = emit_for_elements(builder, operands, [&](ArrayRef<Value*> scalars) {
+        return emit(builder, formula->instruction, scalars);
+      });
       replace(call, times(result, formula->after));
     }
     builtin.eraseFromParent();
   }
 }
 
-/// Returns `x` times the inverse of `y`, which is within 2.5 ulp of the quotient, if `y` is a float constant with a
-/// normal inverse. Otherwise returns null.
+/// Returns `x` times the inverse of `y`, which is within 2.5 ulp of the quotient, if `y` is a float constant
+/// with a normal inverse. Otherwise returns null.
 inline llvm::Value* multiply_by_inverse(llvm::IRBuilderBase& builder, llvm::Value* x, llvm::Value* y) {
   const auto* divisor = llvm::dyn_cast<llvm::ConstantFP>(y);
   if (!divisor) return nullptr;

@@ -14,7 +14,8 @@ Value* read(IRBuilderBase& builder, Value* block, uint64_t offset, Type* type) {
                                    commonAlignment(launch_block_alignment, offset));
 }
 
-Value* read_argument(IRBuilderBase& builder, Value* block, const KernelArgument& argument, const Argument& parameter, Value* local_memory) {
+Value* read_argument(IRBuilderBase& builder, Value* block, const KernelArgument& argument,
+                     const Argument& parameter, Value* local_memory) {
   Type* type = parameter.getType();
   if (argument.kind == ArgumentKind::local_pointer)
     return builder.CreatePtrAdd(local_memory, read(builder, block, argument.offset, builder.getInt32Ty()));
@@ -24,7 +25,8 @@ Value* read_argument(IRBuilderBase& builder, Value* block, const KernelArgument&
   Value* address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, argument.offset);
   if (address->getType() == type) return address;
   const Align alignment = parameter.getParamAlign().valueOrOne();
-  Value* copy = allocate_bytes(*builder.GetInsertBlock()->getParent(), argument.size, alignment, argument.name);
+  Value* copy =
+      allocate_bytes(*builder.GetInsertBlock()->getParent(), argument.size, alignment, argument.name);
   builder.CreateMemCpy(copy, alignment, address, commonAlignment(launch_block_alignment, argument.offset),
                        argument.size);
   return copy;

@@ -41,9 +41,9 @@ void optimize_for_simt(llvm::Function& item, Optimizer& optimizer);
 GroupFusion fuse_groups(llvm::Function& item, const FusionOffer& offer, const KernelSignature& signature,
                         Optimizer& optimizer);
 
-/// Makes the code between a loop that waits and the write that releases other work-items a part of that loop. On a
-/// GPU, lanes that leave a loop may stop until all have left it, so a lock's holder would never release it. Returns true if
-/// it changed anything. Needs primitives that are not lowered yet.
+/// Makes the code between a loop that waits and the write that releases other work-items a part of that loop.
+/// On a GPU, lanes that leave a loop may stop until all have left it, so a lock's holder would never release
+/// it. Returns true if it changed anything. Needs primitives that are not lowered yet.
 ///
 ///     while (!lock()) {} work(); unlock();   =>   for (;;) if (lock()) { work(); unlock(); break; }
 bool extend_waiting_loops(llvm::Function& item, Optimizer& optimizer);

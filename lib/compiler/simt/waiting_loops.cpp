@@ -4,11 +4,11 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 
-#include "compiler/simt/passes.h"
-#include "compiler/ir/editing.h"
 #include "compiler/ir/control_flow.h"
+#include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/waiting.h"
+#include "compiler/simt/passes.h"
 
 namespace weft {
 
@@ -18,26 +18,35 @@ namespace {
 
 /// Returns the address of an atomic or volatile read of memory that work-items share, or null.
 const Value* polled_address(const Instruction& access) {
-  if (!isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) || !(access.isAtomic() || access.isVolatile())) return nullptr;
+  if (!isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) || !(access.isAtomic() || access.isVolatile()))
+    return nullptr;
   return isa<AllocaInst>(getUnderlyingObject(access.getOperand(0))) ? nullptr : access.getOperand(0);
 }
 
-bool is_collective_call(const Instruction& instruction) { return is_collective(primitive_of(&instruction)) || (is_assembly(instruction) && instruction.mayHaveSideEffects()); }
+bool is_collective_call(const Instruction& instruction) {
+  return is_collective(primitive_of(&instruction)) ||
+         (is_assembly(instruction) && instruction.mayHaveSideEffects());
+}
 
-/// Returns the writes after a loop that may end other work-items' waits in it, at most one from each block. The search
-/// ends where the work-items must meet again: at a collective, or at the next wait once they have released the others.
-SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<BasicBlock*, 4>& waiting_headers, FunctionAnalysisManager& analyses) {
+/// Returns the writes after a loop that may end other work-items' waits in it, at most one from each block.
+/// The search ends where the work-items must meet again: at a collective, or at the next wait once they have
+/// released the others.
+SmallVector<Instruction*> releases_after(const Loop& loop,
+                                         const SmallSetVector<BasicBlock*, 4>& waiting_headers,
+                                         FunctionAnalysisManager& analyses) {
   Function& item = *loop.getHeader()->getParent();
   SmallVector<MemoryLocation> polled;
   for (BasicBlock* block : loop.blocks()) {
     if (any_of(*block, is_collective_call)) return {};
     for (Instruction& access : *block)
-      if (const Value* address = polled_address(access)) polled.push_back(MemoryLocation::getBeforeOrAfter(address));
+      if (const Value* address = polled_address(access))
+        polled.push_back(MemoryLocation::getBeforeOrAfter(address));
   }
   const auto releases = [&](const Instruction& access) {
     const Value* address = address_written(access);
     return address && any_of(polled, [&](const MemoryLocation& place) {
-             return !analyses.getResult<AAManager>(item).isNoAlias(place, MemoryLocation::getBeforeOrAfter(address));
+             return !analyses.getResult<AAManager>(item).isNoAlias(place,
+                                                                   MemoryLocation::getBeforeOrAfter(address));
            });
   };
 
@@ -46,12 +55,17 @@ SmallVector<Instruction*> releases_after(const Loop& loop, const SmallSetVector<
   SmallPtrSet<const BasicBlock*, 16> passed(loop.block_begin(), loop.block_end());
   SmallVector<Instruction*> found;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&item)) {
-    const auto is_open = [&](const BasicBlock* source) { return passed.contains(source) || dominators.dominates(block, source); };
-    if (loop.contains(block) || !dominators.dominates(loop.getHeader(), block) || !all_of(predecessors(block), is_open)) continue;
+    const auto is_open = [&](const BasicBlock* source) {
+      return passed.contains(source) || dominators.dominates(block, source);
+    };
+    if (loop.contains(block) || !dominators.dominates(loop.getHeader(), block) ||
+        !all_of(predecessors(block), is_open))
+      continue;
     if (loop.getParentLoop() && !loop.getParentLoop()->contains(block)) continue;
     if (waiting_headers.contains(block) && !found.empty()) continue;
-    if (loops.isLoopHeader(block) &&
-        any_of(loops.getLoopFor(block)->blocks(), [](const BasicBlock* inner) { return any_of(*inner, is_collective_call); }))
+    if (loops.isLoopHeader(block) && any_of(loops.getLoopFor(block)->blocks(), [](const BasicBlock* inner) {
+          return any_of(*inner, is_collective_call);
+        }))
       continue;
     const auto end = find_if(*block, is_collective_call);
     Instruction* last = nullptr;
@@ -69,7 +83,8 @@ Instruction* count_iterations(const Loop& loop) {
   IRBuilder<> builder(header, header->getFirstInsertionPt());
   PHINode* count = PHINode::Create(builder.getInt32Ty(), 2, "iteration", header->begin());
   Value* next = builder.CreateAdd(count, builder.getInt32(2));
-  for (BasicBlock* source : predecessors(header)) count->addIncoming(loop.contains(source) ? next : builder.getInt32(1), source);
+  for (BasicBlock* source : predecessors(header))
+    count->addIncoming(loop.contains(source) ? next : builder.getInt32(1), source);
   return cast<Instruction>(next);
 }
 
@@ -96,7 +111,8 @@ bool extend_waiting_loops(Function& item, Optimizer& optimizer) {
       if (loop->getLoopLatch() && may_wait(*loop, analyses)) headers.insert(loop->getHeader());
     for (BasicBlock* header : headers) {
       const Loop& loop = *loops.getLoopFor(header);
-      for (Instruction* release : releases_after(loop, headers, analyses)) extensions.emplace_back(release, count_iterations(loop));
+      for (Instruction* release : releases_after(loop, headers, analyses))
+        extensions.emplace_back(release, count_iterations(loop));
     }
   });
   for (const auto& [release, iteration] : extensions) add_back_edge(*release, *iteration);

@@ -17,7 +17,8 @@ using namespace vulkan;
 
 namespace {
 
-/// Added to SPIR's data layout. Offsets into private and local memory have 32 bits, and so has the GPU's arithmetic.
+/// Added to SPIR's data layout. Offsets into private and local memory have 32 bits, and so has the GPU's
+/// arithmetic.
 constexpr StringLiteral gpu_layout = "-p:64:64:64:32-p1:64:64-p2:64:64-p3:64:64:64:32-p4:64:64-n32";
 
 constexpr StringLiteral tidy = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
@@ -77,7 +78,8 @@ class VulkanBackend final : public Backend {
     describe_launches(work_item.signature);
     std::string assembly;
     shader_.private_bytes = memory.private_bytes;
-    emit_spirv(entry, constructs, memory, gpu_, shader_, request_.wants_assembly || dumps_.wanted() ? &assembly : nullptr);
+    emit_spirv(entry, constructs, memory, gpu_, shader_,
+               request_.wants_assembly || dumps_.wanted() ? &assembly : nullptr);
     dumps_.write(".s", assembly);
     if (request_.wants_assembly) code_.assembly = std::move(assembly);
     code_.entry = entry.getName();
@@ -112,7 +114,8 @@ class VulkanBackend final : public Backend {
 
   Function& make_entry(Function& item, const KernelSignature& signature) {
     // See __weft_group_scratch in kernel/include/primitives.h.
-    const uint64_t scratch_bytes = 8 * (work_group_size / gpu_.sub_group_size) + (gpu_.sub_group_size > 1 ? 0 : 64);
+    const uint64_t scratch_bytes =
+        8 * (work_group_size / gpu_.sub_group_size) + (gpu_.sub_group_size > 1 ? 0 : 64);
     Function& entry = build_entry(item, signature, scratch_bytes, shader_);
     optimizer_.run(entry, "sroa");
     expand_memory_intrinsics(entry);
@@ -128,7 +131,9 @@ class VulkanBackend final : public Backend {
   }
 
   void describe_launches(const KernelSignature& signature) {
-    if (is_contained(map_range(signature.arguments, std::mem_fn(&KernelArgument::kind)), ArgumentKind::local_pointer)) return;
+    if (is_contained(map_range(signature.arguments, std::mem_fn(&KernelArgument::kind)),
+                     ArgumentKind::local_pointer))
+      return;
     shader_.local_size = request_.specialization.local_size;
     shader_.local_bytes = code_.fusion.count * alignTo(signature.local_bytes, memory_alignment);
   }
@@ -140,10 +145,12 @@ class VulkanBackend final : public Backend {
     inline_calls(entry, traits(), gpu_.sub_group_size, optimizer_);
   }
 
-  /// A shader has no calls, so even the library's RARE functions are inlined, once they cannot mislead the unroller.
+  /// A shader has no calls, so even the library's RARE functions are inlined, once they cannot mislead the
+  /// unroller.
   static void inline_remaining_calls(Function& item) {
     for (SmallVector<CallBase*> calls = find_all<CallBase>(item); !calls.empty();) {
-      if (CallBase* call = calls.pop_back_val(); defined_callee(*call)) append_range(calls, inline_call(*call));
+      if (CallBase* call = calls.pop_back_val(); defined_callee(*call))
+        append_range(calls, inline_call(*call));
     }
     keep_only(item);
   }

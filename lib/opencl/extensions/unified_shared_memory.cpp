@@ -49,7 +49,8 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
   Device* home = device != nullptr || type == CL_MEM_TYPE_DEVICE_INTEL ? &checked(device) : nullptr;
   require(home == nullptr || owner.has(*home), CL_INVALID_DEVICE, "the device is not in the context");
   const auto supports = [&](const Ref<Device>& one) {
-    return one->capabilities().memory.usm >= (type == CL_MEM_TYPE_DEVICE_INTEL ? MemoryModel::Usm::device_only : MemoryModel::Usm::exclusive);
+    return one->capabilities().memory.usm >=
+           (type == CL_MEM_TYPE_DEVICE_INTEL ? MemoryModel::Usm::device_only : MemoryModel::Usm::exclusive);
   };
   require(home != nullptr ? supports(home) : std::ranges::any_of(owner.devices(), supports),
           CL_INVALID_OPERATION, "the device does not support this kind of unified shared memory");
@@ -259,8 +260,9 @@ bool unified_memory_info(const Device& device, cl_device_info name, InfoReply re
   if (name < CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL || name > CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL)
     return false;
   const MemoryModel::Usm usm = device.capabilities().memory.usm;
-  const bool is_offered = usm == MemoryModel::Usm::device_only ? name == CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL
-                                                               : name != CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL;
+  const bool is_offered = usm == MemoryModel::Usm::device_only
+                              ? name == CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL
+                              : name != CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL;
   reply.as<cl_bitfield>(usm == MemoryModel::Usm::system ? together : is_offered ? alone : 0);
   return true;
 }

@@ -93,8 +93,11 @@ void Coverage::print() const {
 
 bool Coverage::is_enough() const {
   if (runs_on_gpu()) {
-    const auto reached = [&](const char* name) { return kernels_ < min_candidates || kernels_with_.contains(name); };
-    return reached("fused groups") && reached("extended waits") && (tested_device().is_vulkan() || reached("byte lookups"));
+    const auto reached = [&](const char* name) {
+      return kernels_ < min_candidates || kernels_with_.contains(name);
+    };
+    return reached("fused groups") && reached("extended waits") &&
+           (tested_device().is_vulkan() || reached("byte lookups"));
   }
   bool enough = candidates_ < min_candidates ||
                 100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;

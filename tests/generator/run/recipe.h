@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "program.h"
 #include "harness/advertised.h"
 #include "harness/session.h"
+#include "program.h"
 
 namespace weft::generator {
 
@@ -20,8 +20,12 @@ inline Audience find_audience() {
   const bool for_spirv = std::getenv("WEFT_TEST_SPIRV") != nullptr;
   if (!runs_on_gpu()) return {for_spirv};
   const test::Advertised gpu = tested_device();
-  return {.for_spirv = for_spirv, .for_gpu = true, .doubles = gpu.has("cl_khr_fp64"), .long_atomics = gpu.has("cl_khr_int64_base_atomics"),
-          .independent_sub_groups = gpu.has("cl_khr_subgroups"), .sub_group_size = static_cast<int>(gpu.usual_sub_group_size())};
+  return {.for_spirv = for_spirv,
+          .for_gpu = true,
+          .doubles = gpu.has("cl_khr_fp64"),
+          .long_atomics = gpu.has("cl_khr_int64_base_atomics"),
+          .independent_sub_groups = gpu.has("cl_khr_subgroups"),
+          .sub_group_size = static_cast<int>(gpu.usual_sub_group_size())};
 }
 
 /// Everything needed to regenerate a program in another process, including what the shrinker has removed.

@@ -83,7 +83,8 @@ SharedArray with_any_rule(const Scope& scope, SharedArray shared) {
   shared.rule = random.pick({SharedArray::owned, SharedArray::exclusive, SharedArray::read_only,
                              SharedArray::read_only, SharedArray::atomic});
   const int bits = shared.pointer.element.bits;
-  if (shared.rule == SharedArray::atomic && (bits < 32 || (bits == 64 && !scope.features().audience.long_atomics) || !scope.features().atomics))
+  if (shared.rule == SharedArray::atomic &&
+      (bits < 32 || (bits == 64 && !scope.features().audience.long_atomics) || !scope.features().atomics))
     shared.rule = SharedArray::read_only;
   shared.pattern_choice = random.between(0, 69);
   return shared;

@@ -223,7 +223,8 @@ void write_statement(const Scope& scope) {
   const bool is_whole_group = scope.team == Team::group;
   const bool has_collectives = features.sub_groups || (features.group_functions && is_whole_group);
   if (scope.collective() && has_collectives && random.percent(30)) return write_collective(scope);
-  if (is_whole_group && features.waiting && features.audience.independent_sub_groups && random.percent(20)) return write_ordered_handoff(scope);
+  if (is_whole_group && features.waiting && features.audience.independent_sub_groups && random.percent(20))
+    return write_ordered_handoff(scope);
   if (is_whole_group && features.group_functions && features.local_memory && random.percent(15))
     return write_async_copy(scope);
   if (features.state_machines && scope.depth < 3 && random.percent(20)) return write_state_machine(scope);

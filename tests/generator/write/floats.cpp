@@ -253,7 +253,8 @@ void write_half_round_trip(const Scope& scope) {
   if (shared.rule != SharedArray::owned || shared.pointer.element.bits < 16) return write_store(scope);
   const Place place = own_cell(scope, shared);
   const Type half = Type::floating(16).with_lanes(place.lanes);
-  const Type type = Type::floating(random.pick({32, 32, scope.features().widest_float})).with_lanes(place.lanes);
+  const Type type =
+      Type::floating(random.pick({32, 32, scope.features().widest_float})).with_lanes(place.lanes);
   const Expression value = apply_real(replacing_nan, any_value(scope, type, 1));
   const Rounding rounding = any_rounding(random, MPFR_RNDN);
   const Variable pointer = scope.new_variable("halves", half);

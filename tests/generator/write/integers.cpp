@@ -125,9 +125,11 @@ const std::vector<Operation> newer_operations = {
 
 #undef DOES
 
-Expression apply(const Scope& scope, const Operation& drawn, const Expression& a, const Expression& b, const Expression& c) {
+Expression apply(const Scope& scope, const Operation& drawn, const Expression& a, const Expression& b,
+                 const Expression& c) {
   const Type type = a.type;
-  const bool has_types = scope.features().audience.doubles || std::string_view(drawn.pattern).find("double") == std::string_view::npos;
+  const bool has_types = scope.features().audience.doubles ||
+                         std::string_view(drawn.pattern).find("double") == std::string_view::npos;
   const Operation& operation =
       has_types && type.bits >= drawn.min_bits && type.bits <= drawn.max_bits ? drawn : operations.front();
   const Type unpromoted{type.lanes == 1 ? std::max(type.bits, 32) : type.bits, false, type.lanes};

@@ -48,8 +48,9 @@ void add_inputs(Scope& scope) {
   const int length = std::max(scope.geometry().max_items, 512) * longest_input_row;
   for (int i = 0; i < 2; ++i) {
     const bool is_float = features.floats && random.percent(i == 0 ? 90 : 30);
-    const Type element =
-        is_float ? Type::floating(random.pick({16, 32, 32, 32, scope.features().widest_float})) : any_scalar_type(random);
+    const Type element = is_float
+                             ? Type::floating(random.pick({16, 32, 32, 32, scope.features().widest_float}))
+                             : any_scalar_type(random);
     scope.inputs.push_back(add_array(scope, "in", Array::input, element, length));
     Array& input = array_of(scope, scope.inputs.back());
     if (features.large_buffers && random.percent(60))
@@ -64,7 +65,8 @@ void add_inputs(Scope& scope) {
 void add_synchronization(Scope& scope, std::vector<Pointer>& all) {
   const Features& features = scope.features();
   if (features.atomics) {
-    const Type counter{scope.random().pick({32, 32, features.audience.long_atomics ? 64 : 32}), scope.random().percent(50)};
+    const Type counter{scope.random().pick({32, 32, features.audience.long_atomics ? 64 : 32}),
+                       scope.random().percent(50)};
     scope.shared.push_back({.pointer = add_array(scope, "totals", Array::output, counter, 24),
                             .within_group = false,
                             .rule = SharedArray::atomic,

@@ -247,7 +247,8 @@ class Doctor {
   }
 
   void explain_missing_gpu(const std::string& line) {
-    if (line.starts_with("no GPU through Vulkan") || line.starts_with("not listing")) return add_ok("device", line);
+    if (line.starts_with("no GPU through Vulkan") || line.starts_with("not listing"))
+      return add_ok("device", line);
     if (line.starts_with("leaving out Vulkan's"))
       return add_problem("device", "gpu_unusable", line, "A newer display driver may do.", "warning");
     if (!line.starts_with("no GPU") && !line.starts_with("leaving out")) return;

@@ -2,8 +2,8 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/cpu/groups/passes.h"
-#include "compiler/ir/waiting.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/waiting.h"
 
 namespace weft {
 

@@ -1,7 +1,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
-#include "compiler/vulkan/emit/emitter.h"
 #include "compiler/ir/error.h"
+#include "compiler/vulkan/emit/emitter.h"
 
 namespace weft::vulkan {
 
@@ -13,15 +13,17 @@ bool fills_holder(unsigned bits) { return bits == 32 || bits == 64; }
 
 /// True if the result has zeros above its width wherever its operands have.
 bool stays_in_range(const BinaryOperator& operation) {
-  return operation.isBitwiseLogicOp() || is_contained({Instruction::LShr, Instruction::UDiv, Instruction::URem}, operation.getOpcode());
+  return operation.isBitwiseLogicOp() ||
+         is_contained({Instruction::LShr, Instruction::UDiv, Instruction::URem}, operation.getOpcode());
 }
 
-/// NVIDIA's compiler looks for reversals of bytes and bits in trees of `or`, and gives zero for those of under 32 bits.
-/// So such an `or` is emitted as an addition.
+/// NVIDIA's compiler looks for reversals of bytes and bits in trees of `or`, and gives zero for those of
+/// under 32 bits. So such an `or` is emitted as an addition.
 bool joins_narrow_fields(const BinaryOperator& operation) {
   const auto* join = dyn_cast<PossiblyDisjointInst>(&operation);
   return join && (join->getType()->getIntegerBitWidth() < 32 || any_of(join->users(), IsaPred<TruncInst>)) &&
-         (join->isDisjoint() || haveNoCommonBitsSet(join->getOperand(0), join->getOperand(1), join->getDataLayout()));
+         (join->isDisjoint() ||
+          haveNoCommonBitsSet(join->getOperand(0), join->getOperand(1), join->getDataLayout()));
 }
 
 struct BinaryRow {
@@ -52,11 +54,12 @@ constexpr BinaryRow binary_operations[] = {
 
 // Both are in the order of LLVM's predicates.
 constexpr spv::Op integer_comparisons[] = {
-    spv::Op::OpIEqual,       spv::Op::OpINotEqual,         spv::Op::OpUGreaterThan, spv::Op::OpUGreaterThanEqual,
-    spv::Op::OpULessThan,    spv::Op::OpULessThanEqual,    spv::Op::OpSGreaterThan, spv::Op::OpSGreaterThanEqual,
-    spv::Op::OpSLessThan,    spv::Op::OpSLessThanEqual};
-constexpr spv::Op ordered_comparisons[] = {spv::Op::OpFOrdEqual,    spv::Op::OpFOrdGreaterThan,   spv::Op::OpFOrdGreaterThanEqual,
-                                           spv::Op::OpFOrdLessThan, spv::Op::OpFOrdLessThanEqual, spv::Op::OpFOrdNotEqual};
+    spv::Op::OpIEqual,    spv::Op::OpINotEqual,      spv::Op::OpUGreaterThan, spv::Op::OpUGreaterThanEqual,
+    spv::Op::OpULessThan, spv::Op::OpULessThanEqual, spv::Op::OpSGreaterThan, spv::Op::OpSGreaterThanEqual,
+    spv::Op::OpSLessThan, spv::Op::OpSLessThanEqual};
+constexpr spv::Op ordered_comparisons[] = {
+    spv::Op::OpFOrdEqual,    spv::Op::OpFOrdGreaterThan,   spv::Op::OpFOrdGreaterThanEqual,
+    spv::Op::OpFOrdLessThan, spv::Op::OpFOrdLessThanEqual, spv::Op::OpFOrdNotEqual};
 
 }  // namespace
 
@@ -71,7 +74,8 @@ Id Emitter::extended(const Value* integer, bool is_signed) {
 
 Id Emitter::truncated(Id holder, unsigned bits) {
   if (fills_holder(bits)) return holder;
-  const Id low = emit(Op::OpBitwiseAnd, holder_type(bits), {holder, number(bits, maskTrailingOnes<uint64_t>(bits))});
+  const Id low =
+      emit(Op::OpBitwiseAnd, holder_type(bits), {holder, number(bits, maskTrailingOnes<uint64_t>(bits))});
   return bits == 1 ? emit(Op::OpINotEqual, bool_type(), {low, word(0)}) : low;
 }
 
@@ -80,8 +84,8 @@ Id Emitter::resized(Id holder, unsigned from_bits, unsigned to_bits, bool is_sig
   return emit(is_signed ? Op::OpSConvert : Op::OpUConvert, holder_type(to_bits), {holder});
 }
 
-/// Unless it is told otherwise, a driver may fuse and reassociate operations, even through a volatile variable. LLVM has
-/// already done what the build options allow.
+/// Unless it is told otherwise, a driver may fuse and reassociate operations, even through a volatile
+/// variable. LLVM has already done what the build options allow.
 Id Emitter::rounded_as_written(Id result) {
   out_.decorate(result, spv::Decoration::NoContraction);
   return result;
@@ -93,9 +97,12 @@ Id Emitter::emit_binary(const BinaryOperator& operation) {
   const Value* x = operation.getOperand(0);
   const Value* y = operation.getOperand(1);
   const unsigned bits = x->getType()->getScalarSizeInBits();
-  if (x->getType()->isFloatingPointTy()) return rounded_as_written(emit(row->spirv, type_of(x->getType()), {id_of(x), id_of(y)}));
+  if (x->getType()->isFloatingPointTy())
+    return rounded_as_written(emit(row->spirv, type_of(x->getType()), {id_of(x), id_of(y)}));
   if (bits == 1 && operation.isBitwiseLogicOp()) {
-    const Op logical = row->opcode == Instruction::And ? Op::OpLogicalAnd : row->opcode == Instruction::Or ? Op::OpLogicalOr : Op::OpLogicalNotEqual;
+    const Op logical = row->opcode == Instruction::And  ? Op::OpLogicalAnd
+                       : row->opcode == Instruction::Or ? Op::OpLogicalOr
+                                                        : Op::OpLogicalNotEqual;
     return emit(logical, bool_type(), {id_of(x), id_of(y)});
   }
   const Id type = holder_type(bits);
@@ -103,7 +110,8 @@ Id Emitter::emit_binary(const BinaryOperator& operation) {
   const Id b = extended(y, row->is_signed && !operation.isShift());
   Id result = emit(joins_narrow_fields(operation) ? Op::OpIAdd : row->spirv, type, {a, b});
   // Vulkan leaves the remainder of negative operands undefined.
-  if (row->opcode == Instruction::SRem) result = emit(Op::OpISub, type, {a, emit(Op::OpIMul, type, {result, b})});
+  if (row->opcode == Instruction::SRem)
+    result = emit(Op::OpISub, type, {a, emit(Op::OpIMul, type, {result, b})});
   return bits != 1 && stays_in_range(operation) ? result : truncated(result, bits);
 }
 
@@ -118,12 +126,15 @@ Id Emitter::emit_comparison(const CmpInst& comparison) {
   // Each unordered predicate is the inverse of an ordered one.
   const bool is_ordered = predicate <= CmpInst::FCMP_ORD;
   const CmpInst::Predicate ordered = is_ordered ? predicate : comparison.getInversePredicate();
-  const auto compare = [&](Op opcode, const Value* a, const Value* b) { return emit(opcode, bool_type(), {id_of(a), id_of(b)}); };
+  const auto compare = [&](Op opcode, const Value* a, const Value* b) {
+    return emit(opcode, bool_type(), {id_of(a), id_of(b)});
+  };
   Id result = 0;
   if (ordered == CmpInst::FCMP_FALSE)
     result = out_.unique(Op::OpConstantFalse, bool_type(), {});
   else if (ordered == CmpInst::FCMP_ORD)
-    result = emit(Op::OpLogicalAnd, bool_type(), {compare(Op::OpFOrdEqual, x, x), compare(Op::OpFOrdEqual, y, y)});
+    result =
+        emit(Op::OpLogicalAnd, bool_type(), {compare(Op::OpFOrdEqual, x, x), compare(Op::OpFOrdEqual, y, y)});
   else
     result = compare(ordered_comparisons[ordered - CmpInst::FCMP_OEQ], x, y);
   return is_ordered ? result : emit(Op::OpLogicalNot, bool_type(), {result});
@@ -154,7 +165,8 @@ Id Emitter::emit_bit_cast(const CastInst& cast) {
   const Id type = type_of(cast.getType());
   if (type == type_of(cast.getSrcTy())) return x;
   if (cast.getType()->getScalarSizeInBits() != 16) return emit(Op::OpBitcast, type, {x});
-  if (cast.getType()->isHalfTy()) return emit(Op::OpBitcast, type, {emit(Op::OpUConvert, integer_type(16), {x})});
+  if (cast.getType()->isHalfTy())
+    return emit(Op::OpBitcast, type, {emit(Op::OpUConvert, integer_type(16), {x})});
   return emit(Op::OpUConvert, type, {emit(Op::OpBitcast, integer_type(16), {x})});
 }
 

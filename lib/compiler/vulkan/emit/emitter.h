@@ -9,11 +9,12 @@ namespace weft::vulkan {
 
 llvm::AtomicOrdering order_of(const llvm::Instruction& access);
 
-/// An integer of 2 to 31 bits is held in a word, and one of 33 to 63 bits in a long, with zeros above it. Without
-/// Traits::halves, so is a half.
+/// An integer of 2 to 31 bits is held in a word, and one of 33 to 63 bits in a long, with zeros above it.
+/// Without Traits::halves, so is a half.
 class Emitter {
  public:
-  Emitter(const Memory& memory, const Traits& traits, Shader& shader) : memory_(memory), traits_(traits), shader_(shader) {}
+  Emitter(const Memory& memory, const Traits& traits, Shader& shader)
+      : memory_(memory), traits_(traits), shader_(shader) {}
 
   // emit.cpp
   void emit_module(llvm::Function& entry, const Constructs& constructs, std::string* assembly);
@@ -27,7 +28,9 @@ class Emitter {
   void declare_entry_point(Id function);
 
   // values.cpp
-  Id emit(Op opcode, Id type, const Words& operands) { return out_.add_value(SpirvWriter::code, opcode, type, operands); }
+  Id emit(Op opcode, Id type, const Words& operands) {
+    return out_.add_value(SpirvWriter::code, opcode, type, operands);
+  }
   Id bool_type() { return out_.unique(Op::OpTypeBool, 0, {}); }
   Id integer_type(unsigned bits);
   Id word_type() { return integer_type(32); }
@@ -54,7 +57,9 @@ class Emitter {
   // memory.cpp
   /// The type of a value in memory, where narrow integers have their own width.
   Id stored_type(const llvm::Type* type, unsigned space);
-  Id pointer_type(spv::StorageClass storage, Id pointee) { return out_.unique(Op::OpTypePointer, 0, {storage, pointee}); }
+  Id pointer_type(spv::StorageClass storage, Id pointee) {
+    return out_.unique(Op::OpTypePointer, 0, {storage, pointee});
+  }
   Id add_global(spv::StorageClass storage, Id type);
   Id add_block_type(Id member);
   Id array_variable(uint32_t index);

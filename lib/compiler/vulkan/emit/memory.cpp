@@ -1,7 +1,7 @@
 #include <llvm/ADT/TypeSwitch.h>
 
-#include "compiler/vulkan/emit/emitter.h"
 #include "compiler/ir/error.h"
+#include "compiler/vulkan/emit/emitter.h"
 #include "compiler/vulkan/lower/addresses.h"
 
 namespace weft::vulkan {
@@ -10,9 +10,15 @@ using namespace llvm;
 
 namespace {
 
-const Value* address_of(const Instruction& access) { return access.getOperand(isa<StoreInst>(access) ? 1 : 0); }
-unsigned space_of(const Instruction& access) { return address_of(access)->getType()->getPointerAddressSpace(); }
-spv::Scope scope_of(const Instruction& access) { return space_of(access) == local_space ? spv::Scope::Workgroup : spv::Scope::Device; }
+const Value* address_of(const Instruction& access) {
+  return access.getOperand(isa<StoreInst>(access) ? 1 : 0);
+}
+unsigned space_of(const Instruction& access) {
+  return address_of(access)->getType()->getPointerAddressSpace();
+}
+spv::Scope scope_of(const Instruction& access) {
+  return space_of(access) == local_space ? spv::Scope::Workgroup : spv::Scope::Device;
+}
 
 spv::Op opcode_of(const AtomicRMWInst& update) {
   switch (update.getOperation()) {
@@ -37,7 +43,8 @@ Id Emitter::stored_type(const Type* type, unsigned space) {
   const unsigned bits = type->getScalarSizeInBits();
   if (bits >= 32) return type_of(type);
   if (space == global_space)
-    out_.require(bits == 8 ? spv::Capability::StorageBuffer8BitAccess : spv::Capability::StorageBuffer16BitAccess);
+    out_.require(bits == 8 ? spv::Capability::StorageBuffer8BitAccess
+                           : spv::Capability::StorageBuffer16BitAccess);
   if (space == local_space) {
     out_.require(bits == 8 ? spv::Capability::WorkgroupMemoryExplicitLayout8BitAccessKHR
                            : spv::Capability::WorkgroupMemoryExplicitLayout16BitAccessKHR);
@@ -46,7 +53,8 @@ Id Emitter::stored_type(const Type* type, unsigned space) {
 }
 
 Id Emitter::add_global(spv::StorageClass storage, Id type) {
-  const Id variable = out_.add_value(SpirvWriter::globals, Op::OpVariable, pointer_type(storage, type), {storage});
+  const Id variable =
+      out_.add_value(SpirvWriter::globals, Op::OpVariable, pointer_type(storage, type), {storage});
   globals_.push_back(variable);
   return variable;
 }
@@ -65,11 +73,14 @@ Id Emitter::array_variable(uint32_t index) {
   const Id element = stored_type(array.element, array.space);
   if (array.space == private_space) {
     const Id type = out_.unique(Op::OpTypeArray, 0, {element, word(array.count)});
-    return variable = out_.add_value(SpirvWriter::variables, Op::OpVariable, pointer_type(spv::StorageClass::Function, type),
-                                     {spv::StorageClass::Function});
+    return variable =
+               out_.add_value(SpirvWriter::variables, Op::OpVariable,
+                              pointer_type(spv::StorageClass::Function, type), {spv::StorageClass::Function});
   }
   const uint64_t stride = array.element->getPrimitiveSizeInBits() / 8;
-  const Id length = out_.unique(Op::OpSpecConstantOp, word_type(), {Op::OpIMul, specialization(local_units_id), word(local_memory_unit / stride)});
+  const Id length =
+      out_.unique(Op::OpSpecConstantOp, word_type(),
+                  {Op::OpIMul, specialization(local_units_id), word(local_memory_unit / stride)});
   const Id type = out_.add_value(SpirvWriter::globals, Op::OpTypeArray, 0, {element, length});
   if (!traits_.explicit_layout) return variable = add_global(spv::StorageClass::Workgroup, type);
   out_.require(spv::Capability::WorkgroupMemoryExplicitLayoutKHR, "SPV_KHR_workgroup_memory_explicit_layout");
@@ -88,7 +99,11 @@ Id Emitter::emit_pointer(const Instruction& access) {
   if (place.kind == Native::Kind::element) {
     Words chain{array_variable(place.number), operand};
     if (space == local_space && traits_.explicit_layout) chain.insert(chain.begin() + 1, word(0));
-    return emit(Op::OpAccessChain, pointer_type(space == local_space ? spv::StorageClass::Workgroup : spv::StorageClass::Function, pointee), chain);
+    return emit(
+        Op::OpAccessChain,
+        pointer_type(space == local_space ? spv::StorageClass::Workgroup : spv::StorageClass::Function,
+                     pointee),
+        chain);
   }
   const bool is_read_only = access.hasMetadata(LLVMContext::MD_invariant_load);
   Id& block = buffer_blocks_[{pointee, is_read_only}];
@@ -104,26 +119,34 @@ Id Emitter::emit_pointer(const Instruction& access) {
 
 Id Emitter::read_builtin(const Native& builtin) {
   const bool is_scalar = builtin.operands.empty();
-  if (builtin.number == Word(spv::BuiltIn::SubgroupLocalInvocationId).value) out_.require(spv::Capability::GroupNonUniform);
+  if (builtin.number == Word(spv::BuiltIn::SubgroupLocalInvocationId).value)
+    out_.require(spv::Capability::GroupNonUniform);
   const Id type = is_scalar ? word_type() : out_.unique(Op::OpTypeVector, 0, {word_type(), 3});
   Id& variable = builtins_[builtin.number];
-  if (variable == 0) out_.decorate(variable = add_global(spv::StorageClass::Input, type), spv::Decoration::BuiltIn, {builtin.number});
+  if (variable == 0)
+    out_.decorate(variable = add_global(spv::StorageClass::Input, type), spv::Decoration::BuiltIn,
+                  {builtin.number});
   const Id value = emit(Op::OpLoad, type, {variable});
-  return is_scalar ? value : emit(Op::OpCompositeExtract, word_type(), {value, cast<ConstantInt>(builtin.operands[0])->getZExtValue()});
+  return is_scalar ? value
+                   : emit(Op::OpCompositeExtract, word_type(),
+                          {value, cast<ConstantInt>(builtin.operands[0])->getZExtValue()});
 }
 
 Id Emitter::read_pushed_word(uint32_t index) {
   constexpr auto storage = spv::StorageClass::PushConstant;
   if (push_constants_ == 0) {
-    const Id words = out_.add_value(SpirvWriter::globals, Op::OpTypeArray, 0, {word_type(), word(shader_.pushed_words.size())});
+    const Id words = out_.add_value(SpirvWriter::globals, Op::OpTypeArray, 0,
+                                    {word_type(), word(shader_.pushed_words.size())});
     out_.decorate(words, spv::Decoration::ArrayStride, {4});
     push_constants_ = add_global(storage, add_block_type(words));
   }
-  return emit(Op::OpLoad, word_type(), {emit(Op::OpAccessChain, pointer_type(storage, word_type()), {push_constants_, word(0), word(index)})});
+  return emit(
+      Op::OpLoad, word_type(),
+      {emit(Op::OpAccessChain, pointer_type(storage, word_type()), {push_constants_, word(0), word(index)})});
 }
 
-/// In Vulkan's memory model, barriers order only the accesses that are marked non-private. A volatile access also
-/// bypasses the caches that other work-items do not share.
+/// In Vulkan's memory model, barriers order only the accesses that are marked non-private. A volatile access
+/// also bypasses the caches that other work-items do not share.
 Words Emitter::access_operands(const Instruction& access) {
   using enum spv::MemoryAccessMask;
   const unsigned space = space_of(access);
@@ -134,7 +157,8 @@ Words Emitter::access_operands(const Instruction& access) {
     add(Aligned);
     operands.push_back(getLoadStoreAlignment(const_cast<Instruction*>(&access)).value());
   }
-  if (access.isVolatile() || (synchronizes_ && !access.hasMetadata(LLVMContext::MD_invariant_load))) add(NonPrivatePointer);
+  if (access.isVolatile() || (synchronizes_ && !access.hasMetadata(LLVMContext::MD_invariant_load)))
+    add(NonPrivatePointer);
   if (access.isVolatile()) {
     add(isa<LoadInst>(access) ? MakePointerVisible : MakePointerAvailable);
     operands.push_back(word(scope_of(access)));
@@ -160,14 +184,15 @@ Id Emitter::emit_access(const Instruction& access) {
   return stored == held ? value : emit(Op::OpUConvert, held, {value});
 }
 
-/// The operation itself is relaxed, and fences give its order. Vulkan has no sequential consistency, so for that it
-/// gets full fences on both sides.
+/// The operation itself is relaxed, and fences give its order. Vulkan has no sequential consistency, so for
+/// that it gets full fences on both sides.
 Id Emitter::emit_atomic(const Instruction& access) {
   const AtomicOrdering order = order_of(access);
   const bool is_sequential = order == AtomicOrdering::SequentiallyConsistent;
   const Id type = type_of(accessed_type(access));
   if (type == integer_type(64)) out_.require(spv::Capability::Int64Atomics);
-  if (isReleaseOrStronger(order)) emit_fence(scope_of(access), is_sequential ? order : AtomicOrdering::Release);
+  if (isReleaseOrStronger(order))
+    emit_fence(scope_of(access), is_sequential ? order : AtomicOrdering::Release);
 
   // Without this, a driver may merge the loads of a loop that waits.
   const Id relaxed = word(spv::MemorySemanticsMask::Volatile);
@@ -183,21 +208,25 @@ Id Emitter::emit_atomic(const Instruction& access) {
     result = emit(Op::OpAtomicCompareExchange, type, operands);
   } else {
     const Op opcode = opcode_of(cast<AtomicRMWInst>(access));
-    if (opcode == Op::OpAtomicFAddEXT) out_.require(spv::Capability::AtomicFloat32AddEXT, "SPV_EXT_shader_atomic_float_add");
+    if (opcode == Op::OpAtomicFAddEXT)
+      out_.require(spv::Capability::AtomicFloat32AddEXT, "SPV_EXT_shader_atomic_float_add");
     operands.back() = word(0);
     operands.push_back(id_of(access.getOperand(1)));
     result = emit(opcode, type, operands);
   }
-  if (isAcquireOrStronger(order)) emit_fence(scope_of(access), is_sequential ? order : AtomicOrdering::Acquire);
+  if (isAcquireOrStronger(order))
+    emit_fence(scope_of(access), is_sequential ? order : AtomicOrdering::Acquire);
   return result;
 }
 
 void Emitter::emit_fence(spv::Scope scope, AtomicOrdering order) {
   using enum spv::MemorySemanticsMask;
-  const spv::MemorySemanticsMask ordering = order == AtomicOrdering::Acquire   ? Acquire | MakeVisible
-                                            : order == AtomicOrdering::Release ? Release | MakeAvailable
-                                                                               : AcquireRelease | MakeAvailable | MakeVisible;
-  out_.add(SpirvWriter::code, Op::OpMemoryBarrier, {word(scope), word(ordering | UniformMemory | WorkgroupMemory)});
+  const spv::MemorySemanticsMask ordering = order == AtomicOrdering::Acquire ? Acquire | MakeVisible
+                                            : order == AtomicOrdering::Release
+                                                ? Release | MakeAvailable
+                                                : AcquireRelease | MakeAvailable | MakeVisible;
+  out_.add(SpirvWriter::code, Op::OpMemoryBarrier,
+           {word(scope), word(ordering | UniformMemory | WorkgroupMemory)});
 }
 
 AtomicOrdering order_of(const Instruction& access) {

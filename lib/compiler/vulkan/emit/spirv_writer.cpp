@@ -20,7 +20,9 @@ void SpirvWriter::require(spv::Capability capability, StringRef extension) {
   if (!extension.empty()) extensions_.insert(extension);
 }
 
-void SpirvWriter::add(Section section, spv::Op opcode, const Words& operands) { append(sections_[section], opcode, operands); }
+void SpirvWriter::add(Section section, spv::Op opcode, const Words& operands) {
+  append(sections_[section], opcode, operands);
+}
 
 Id SpirvWriter::add_value(Section section, spv::Op opcode, Id type, const Words& operands) {
   const Id id = new_id();
@@ -46,7 +48,8 @@ void SpirvWriter::decorate(Id target, spv::Decoration decoration, const Words& o
 
 Words SpirvWriter::text(StringRef characters) {
   Words words(characters.size() / 4 + 1, Word(0));
-  for (size_t i = 0; i < characters.size(); ++i) words[i / 4].value |= uint32_t{static_cast<uint8_t>(characters[i])} << (i % 4 * 8);
+  for (size_t i = 0; i < characters.size(); ++i)
+    words[i / 4].value |= uint32_t{static_cast<uint8_t>(characters[i])} << (i % 4 * 8);
   return words;
 }
 
@@ -54,7 +57,8 @@ std::vector<uint32_t> SpirvWriter::finish() const {
   std::vector<uint32_t> words{spv::MagicNumber, version_of_vulkan_1_2, 0, bound_, 0};
   for (const spv::Capability capability : capabilities_) append(words, spv::Op::OpCapability, {capability});
   for (const StringRef extension : extensions_) append(words, spv::Op::OpExtension, text(extension));
-  for (const std::vector<uint32_t>& section : sections_) words.insert(words.end(), section.begin(), section.end());
+  for (const std::vector<uint32_t>& section : sections_)
+    words.insert(words.end(), section.begin(), section.end());
   return words;
 }
 

@@ -28,7 +28,17 @@ using Words = llvm::SmallVector<Word, 8>;
 /// Collects a module's instructions in any order, and puts them in SPIR-V's.
 class SpirvWriter {
  public:
-  enum Section : uint8_t { imports, memory_model, entry_points, modes, decorations, globals, variables, code, sections };
+  enum Section : uint8_t {
+    imports,
+    memory_model,
+    entry_points,
+    modes,
+    decorations,
+    globals,
+    variables,
+    code,
+    sections
+  };
 
   Id new_id() { return bound_++; }
   void require(spv::Capability capability, llvm::StringRef extension = "");

@@ -1,13 +1,15 @@
+#include "compiler/vulkan/emit/structurize.h"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Local.h>
+
 #include <map>
 
-#include "compiler/vulkan/emit/structurize.h"
-#include "compiler/ir/editing.h"
 #include "compiler/ir/control_flow.h"
+#include "compiler/ir/editing.h"
 
 namespace weft::vulkan {
 
@@ -40,7 +42,8 @@ class Structurizer {
     SmallVector<BasicBlock*> headers;
     const SmallVector<Loop*, 4> outer_first = loops.getLoopsInPreorder();
     for (Loop* loop : reverse(outer_first)) headers.push_back(shape_loop(*loop, loops));
-    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) ranks_.try_emplace(block, ranks_.size());
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_))
+      ranks_.try_emplace(block, ranks_.size());
 
     for (BasicBlock* header : headers) {
       const Construct loop = constructs_.at(header);
@@ -52,8 +55,8 @@ class Structurizer {
   }
 
  private:
-  /// Blocks that are entered only at `first`, and left only for `stop`, for `exit` or by returning. An inner loop
-  /// counts as an edge to its merge block.
+  /// Blocks that are entered only at `first`, and left only for `stop`, for `exit` or by returning. An inner
+  /// loop counts as an edge to its merge block.
   struct Region {
     BasicBlock* first;
     BasicBlock* stop = nullptr;
@@ -85,7 +88,9 @@ class Structurizer {
     return middle;
   }
 
-  AllocaInst* new_choice() { return variables_.emplace_back(allocate(function_, builder_.getInt32Ty(), "to")); }
+  AllocaInst* new_choice() {
+    return variables_.emplace_back(allocate(function_, builder_.getInt32Ty(), "to"));
+  }
 
   /// Ends the edge at `merge`, having set `choice` to `number`.
   void reroute(Edge edge, BasicBlock* merge, AllocaInst* choice, size_t number) {
@@ -95,13 +100,16 @@ class Structurizer {
     if (choice) builder_.CreateStore(builder_.getInt32(number), choice);
   }
 
-  void branch_if_chosen(BasicBlock* block, AllocaInst* choice, size_t number, BasicBlock* chosen, BasicBlock* other) {
+  void branch_if_chosen(BasicBlock* block, AllocaInst* choice, size_t number, BasicBlock* chosen,
+                        BasicBlock* other) {
     builder_.SetInsertPoint(block);
-    builder_.CreateCondBr(builder_.CreateICmpEQ(builder_.CreateLoad(builder_.getInt32Ty(), choice), builder_.getInt32(number)), chosen, other);
+    builder_.CreateCondBr(
+        builder_.CreateICmpEQ(builder_.CreateLoad(builder_.getInt32Ty(), choice), builder_.getInt32(number)),
+        chosen, other);
   }
 
-  /// Gives a loop an empty preheader, header and latch, and one block that all its exits lead to. Inner loops must
-  /// have theirs. Returns the header.
+  /// Gives a loop an empty preheader, header and latch, and one block that all its exits lead to. Inner loops
+  /// must have theirs. Returns the header.
   BasicBlock* shape_loop(Loop& loop, LoopInfo& loops) {
     const auto last_old = function_.back().getIterator();
     BasicBlock* body = loop.getHeader();
@@ -109,7 +117,8 @@ class Structurizer {
     BasicBlock* header = new_block("loop", body);
     BasicBlock* preheader = new_block("preheader", header);
     BasicBlock* latch = new_block("latch", header);
-    for (BasicBlock* source : sources) source->getTerminator()->replaceSuccessorWith(body, loop.contains(source) ? latch : preheader);
+    for (BasicBlock* source : sources)
+      source->getTerminator()->replaceSuccessorWith(body, loop.contains(source) ? latch : preheader);
 
     SmallVector<Edge> exits;
     SetVector<BasicBlock*> targets;
@@ -122,7 +131,8 @@ class Structurizer {
     }
     BasicBlock* merge = new_block("after_loop");
     AllocaInst* choice = targets.size() > 1 ? new_choice() : nullptr;
-    for (const Edge& edge : exits) reroute(edge, merge, choice, find(targets, edge.target()) - targets.begin());
+    for (const Edge& edge : exits)
+      reroute(edge, merge, choice, find(targets, edge.target()) - targets.begin());
     if (exits.empty()) {
       // An endless loop gets an exit that is never taken.
       BasicBlock* guard = split({header, 0});
@@ -140,7 +150,8 @@ class Structurizer {
       }
     }
     if (Loop* outer = loop.getParentLoop()) {
-      for (BasicBlock& block : make_range(std::next(last_old), function_.end())) outer->addBasicBlockToLoop(&block, loops);
+      for (BasicBlock& block : make_range(std::next(last_old), function_.end()))
+        outer->addBasicBlockToLoop(&block, loops);
     }
     constructs_[header] = {merge, latch};
     return header;
@@ -148,7 +159,8 @@ class Structurizer {
 
   /// Skips the loops that directly follow a block.
   BasicBlock* past_loops(BasicBlock* block) const {
-    while (constructs_.lookup(block->getSingleSuccessor()).latch) block = constructs_.at(block->getSingleSuccessor()).merge;
+    while (constructs_.lookup(block->getSingleSuccessor()).latch)
+      block = constructs_.at(block->getSingleSuccessor()).merge;
     return block;
   }
 
@@ -162,7 +174,8 @@ class Structurizer {
         BasicBlock* target = edge.target();
         if (target == region.exit) continue;
         edges.push_back(edge);
-        if (target != region.stop && target->hasNPredecessors(++edges_seen[target]) && !waiting.targets.contains(rank_of(target, region))) {
+        if (target != region.stop && target->hasNPredecessors(++edges_seen[target]) &&
+            !waiting.targets.contains(rank_of(target, region))) {
           members.insert(target);
           work.push_back(target);
         }
@@ -173,7 +186,9 @@ class Structurizer {
   }
 
   /// Orders blocks topologically. Of the new blocks, only a region's stop has several predecessors.
-  size_t rank_of(const BasicBlock* block, const Region& region) const { return block == region.stop ? INT32_MAX : ranks_.lookup(block); }
+  size_t rank_of(const BasicBlock* block, const Region& region) const {
+    return block == region.stop ? INT32_MAX : ranks_.lookup(block);
+  }
 
   void end_arm_at(const Arm& arm, BasicBlock* merge, const Region& region, AllocaInst* choice) {
     for (const Edge& edge : arm.onward) reroute(edge, merge, choice, rank_of(edge.target(), region));
@@ -200,7 +215,8 @@ class Structurizer {
       arms.push_back(find_arm(first, region, {}));
     }
     // After an arm that only breaks or returns, the other need not be nested.
-    if (std::pair(arms[1].onward.size(), arms[1].size) < std::pair(arms[0].onward.size(), arms[0].size)) std::swap(arms[0], arms[1]);
+    if (std::pair(arms[1].onward.size(), arms[1].size) < std::pair(arms[0].onward.size(), arms[0].size))
+      std::swap(arms[0], arms[1]);
     if (arms[0].onward.empty()) {
       regions_.push_back({arms[0].first, nullptr, region.exit});
       return constructs_[header].merge = arms[1].first;

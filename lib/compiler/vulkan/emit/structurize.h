@@ -13,13 +13,15 @@ struct Construct {
 };
 using Constructs = llvm::DenseMap<const llvm::BasicBlock*, Construct>;
 
-/// Gives a function SPIR-V's structured control flow, with its blocks in structured order. Every conditional branch
-/// then heads a selection, whose arms meet at its merge block unless they break from the innermost loop or return.
+/// Gives a function SPIR-V's structured control flow, with its blocks in structured order. Every conditional
+/// branch then heads a selection, whose arms meet at its merge block unless they break from the innermost
+/// loop or return.
 ///
-///     if (a) { if (b) goto x; } y: ...; x: ...   =>   if (a) { to = b ? X : Y; } else to = Y;  if (to == Y) ...; ...
+///     if (a) { if (b) goto x; } y: ...; x: ...   =>   if (a) { to = b ? X : Y; } else to = Y;  if (to == Y)
+///     ...; ...
 ///
-/// No block is copied, so work-items that part meet again before the first instruction that they share, as barriers
-/// and sub-group operations need. Tests: tests/compiler/vulkan/.
+/// No block is copied, so work-items that part meet again before the first instruction that they share, as
+/// barriers and sub-group operations need. Tests: tests/compiler/vulkan/.
 Constructs structurize(llvm::Function& function, Optimizer& optimizer);
 
 }  // namespace weft::vulkan

@@ -1,13 +1,13 @@
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/ReplaceConstant.h>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/addresses.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/simt/passes.h"
 #include "compiler/item/passes.h"
+#include "compiler/simt/passes.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -25,7 +25,8 @@ class ConstantBlock {
         throw ProgramError("Vulkan has no place for the variable '" + variable.getName().str() + "'");
       const Align alignment = layout_.getPreferredAlign(&variable);
       const uint64_t offset = offsets_[&variable] = alignTo(shader.constants.size(), alignment);
-      shader.constants.resize(offset + std::max<uint64_t>(layout_.getTypeAllocSize(variable.getValueType()), 1));
+      shader.constants.resize(offset +
+                              std::max<uint64_t>(layout_.getTypeAllocSize(variable.getValueType()), 1));
       shader.constants_alignment = std::max(shader.constants_alignment, alignment.value());
     }
     for (const auto& [variable, offset] : offsets_) write(*variable->getInitializer(), offset);
@@ -37,9 +38,10 @@ class ConstantBlock {
       variable->removeDeadConstantUsers();
       convertUsersOfConstantsToInstructions(variable);
       IRBuilder<> builder(&entry.getEntryBlock(), entry.getEntryBlock().begin());
-      Value* field = builder.CreateConstGEP1_64(builder.getInt8Ty(), entry.getArg(0), offsetof(InputHeader, constants));
-      variable->replaceAllUsesWith(
-          builder.CreateConstGEP1_64(builder.getInt8Ty(), builder.CreateLoad(variable->getType(), field), offset));
+      Value* field =
+          builder.CreateConstGEP1_64(builder.getInt8Ty(), entry.getArg(0), offsetof(InputHeader, constants));
+      variable->replaceAllUsesWith(builder.CreateConstGEP1_64(
+          builder.getInt8Ty(), builder.CreateLoad(variable->getType(), field), offset));
       variable->eraseFromParent();
     }
   }
@@ -57,7 +59,8 @@ class ConstantBlock {
         write(*value.getAggregateElement(i), offset + field);
     } else if (type->isArrayTy() || type->isVectorTy()) {
       const uint64_t stride = layout_.getTypeAllocSize(type->getContainedType(0));
-      for (unsigned i = 0; Constant* element = value.getAggregateElement(i); ++i) write(*element, offset + i * stride);
+      for (unsigned i = 0; Constant* element = value.getAggregateElement(i); ++i)
+        write(*element, offset + i * stride);
     } else if (const auto* integer = dyn_cast<ConstantInt>(&value)) {
       write_bits(integer->getValue(), offset);
     } else if (const auto* real = dyn_cast<ConstantFP>(&value)) {
@@ -96,27 +99,31 @@ class ConstantBlock {
 
 }  // namespace
 
-Function& build_entry(Function& item, const KernelSignature& signature, uint64_t group_scratch_bytes, Shader& shader) {
+Function& build_entry(Function& item, const KernelSignature& signature, uint64_t group_scratch_bytes,
+                      Shader& shader) {
   Module& module = *item.getParent();
   IRBuilder<> builder(module.getContext());
   place_local_variables(item, memory_alignment);
   Type* bytes = ArrayType::get(builder.getInt8Ty(), 0);
-  auto* local_memory = new GlobalVariable(module, bytes, false, GlobalValue::ExternalLinkage, nullptr, "local_memory",
-                                          nullptr, GlobalValue::NotThreadLocal, local_space);
+  auto* local_memory = new GlobalVariable(module, bytes, false, GlobalValue::ExternalLinkage, nullptr,
+                                          "local_memory", nullptr, GlobalValue::NotThreadLocal, local_space);
   local_memory->setAlignment(Align(memory_alignment));
   for (CallInst* call : calls_to(item, Primitive::group_scratch)) {
     shader.reserved_local_bytes = alignTo(group_scratch_bytes, memory_alignment);
     replace(*call, local_memory);
   }
-  Value* own_memory = builder.CreateConstGEP1_32(builder.getInt8Ty(), local_memory, shader.reserved_local_bytes);
+  Value* own_memory =
+      builder.CreateConstGEP1_32(builder.getInt8Ty(), local_memory, shader.reserved_local_bytes);
   for (CallInst* call : calls_to(item, Primitive::local_memory)) replace(*call, own_memory);
 
-  Function& entry = *Function::Create(FunctionType::get(builder.getVoidTy(), builder.getPtrTy(constant_space), false),
-                                      GlobalValue::ExternalLinkage, "main", module);
+  Function& entry =
+      *Function::Create(FunctionType::get(builder.getVoidTy(), builder.getPtrTy(constant_space), false),
+                        GlobalValue::ExternalLinkage, "main", module);
   Argument* inputs = entry.getArg(0);
   builder.SetInsertPoint(&item.getEntryBlock(), item.getEntryBlock().begin());
   Value* arguments = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), inputs, sizeof(InputHeader));
-  move_into_entry(item, entry, signature, {.record = inputs, .arguments = arguments, .local_memory = own_memory});
+  move_into_entry(item, entry, signature,
+                  {.record = inputs, .arguments = arguments, .local_memory = own_memory});
   cast<Instruction>(arguments)->moveBefore(entry.getEntryBlock(), entry.getEntryBlock().begin());
   ConstantBlock(module, shader).replace_variables(entry);
   return entry;

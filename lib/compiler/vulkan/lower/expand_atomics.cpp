@@ -1,9 +1,9 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/addresses.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -39,8 +39,9 @@ void retry_until_swapped(AtomicRMWInst& update, Type* integer) {
   PHINode* seen = builder.CreatePHI(integer, 2);
   Value* old = builder.CreateBitOrPointerCast(seen, update.getType());
   Value* wanted = buildAtomicRMWValue(update.getOperation(), builder, old, update.getValOperand());
-  Value* swap = builder.CreateAtomicCmpXchg(address, seen, builder.CreateBitOrPointerCast(wanted, integer), update.getAlign(),
-                                            update.getOrdering(), AtomicOrdering::Monotonic);
+  Value* swap =
+      builder.CreateAtomicCmpXchg(address, seen, builder.CreateBitOrPointerCast(wanted, integer),
+                                  update.getAlign(), update.getOrdering(), AtomicOrdering::Monotonic);
   seen->addIncoming(first, first->getParent());
   seen->addIncoming(builder.CreateExtractValue(swap, 0), loop);
   builder.CreateCondBr(builder.CreateExtractValue(swap, 1), after, loop);
@@ -60,7 +61,8 @@ void expand_atomics(Function& entry, const Traits& traits) {
     const uint64_t bits = entry.getDataLayout().getTypeSizeInBits(accessed_type(*access));
     if (bits == 64 && !traits.long_atomics)
       throw ProgramError("the kernel needs cl_khr_int64_base_atomics, which the device lacks");
-    if (bits != 32 && bits != 64) throw ProgramError("Vulkan has no atomic operations on " + std::to_string(bits) + " bits");
+    if (bits != 32 && bits != 64)
+      throw ProgramError("Vulkan has no atomic operations on " + std::to_string(bits) + " bits");
     if (auto* update = dyn_cast<AtomicRMWInst>(access); update && !is_native(*update, traits))
       retry_until_swapped(*update, IntegerType::get(entry.getContext(), bits));
   }

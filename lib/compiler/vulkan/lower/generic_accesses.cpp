@@ -1,8 +1,8 @@
 #include <llvm/IR/Operator.h>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/addresses.h"
 #include "compiler/ir/editing.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -12,7 +12,8 @@ namespace {
 
 /// Looks into constant operands too.
 bool casts_from(const User& user, unsigned space) {
-  if (const auto* cast = dyn_cast<AddrSpaceCastOperator>(&user); cast && cast->getSrcAddressSpace() == space) return true;
+  if (const auto* cast = dyn_cast<AddrSpaceCastOperator>(&user); cast && cast->getSrcAddressSpace() == space)
+    return true;
   return any_of(user.operand_values(), [&](const Value* operand) {
     return isa<ConstantExpr, ConstantAggregate>(operand) && casts_from(*cast<User>(operand), space);
   });
@@ -53,11 +54,13 @@ void resolve(Instruction& access, ArrayRef<unsigned> spaces) {
 void resolve_generic_accesses(Function& entry) {
   SmallVector<unsigned> spaces;
   for (const unsigned space : {local_space, private_space}) {
-    if (any_of(instructions(entry), [&](const Instruction& user) { return casts_from(user, space); })) spaces.push_back(space);
+    if (any_of(instructions(entry), [&](const Instruction& user) { return casts_from(user, space); }))
+      spaces.push_back(space);
   }
   for (Instruction* access : find_all<Instruction>(entry)) {
     const Use* address = address_operand(*access);
-    if (address && address->get()->getType()->getPointerAddressSpace() == generic_space) resolve(*access, spaces);
+    if (address && address->get()->getType()->getPointerAddressSpace() == generic_space)
+      resolve(*access, spaces);
   }
 }
 

@@ -1,8 +1,8 @@
 #include <map>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/native.h"
 #include "compiler/ir/editing.h"
+#include "compiler/vulkan/lower/native.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -60,7 +60,8 @@ void assign_push_constants(Function& entry, Shader& shader) {
       for (CallInst* call : calls) {
         IRBuilder<> builder(call);
         Value* copy = read_input(builder, copy_field, builder.getPtrTy(constant_space));
-        LoadInst* load = builder.CreateLoad(call->getType(), builder.CreateConstGEP1_64(builder.getInt8Ty(), copy, offset));
+        LoadInst* load = builder.CreateLoad(call->getType(),
+                                            builder.CreateConstGEP1_64(builder.getInt8Ty(), copy, offset));
         mark(*load, "invariant.load");
         replace(*call, load);
       }

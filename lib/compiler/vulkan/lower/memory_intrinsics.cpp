@@ -1,8 +1,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/addresses.h"
 #include "compiler/ir/editing.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -15,7 +15,8 @@ constexpr uint64_t most_unrolled_chunks = 32;
 
 class Expansion {
  public:
-  explicit Expansion(MemIntrinsic& call) : call_(call), copy_(dyn_cast<MemTransferInst>(&call)), builder_(&call) {
+  explicit Expansion(MemIntrinsic& call)
+      : call_(call), copy_(dyn_cast<MemTransferInst>(&call)), builder_(&call) {
     chunk_ = std::min(call.getDestAlign().valueOrOne().value(), widest_chunk);
     if (copy_) chunk_ = std::min(chunk_, copy_->getSourceAlign().valueOrOne().value());
     const auto* length = dyn_cast<ConstantInt>(call.getLength());
@@ -24,13 +25,15 @@ class Expansion {
 
   void emit() {
     Value* count = builder_.CreateLShr(call_.getLength(), Log2_64(chunk_));
-    if (const auto* known = dyn_cast<ConstantInt>(count); known && known->getZExtValue() <= most_unrolled_chunks) {
+    if (const auto* known = dyn_cast<ConstantInt>(count);
+        known && known->getZExtValue() <= most_unrolled_chunks) {
       SmallVector<Value*> chunks;  // All are read first, since the ranges may overlap.
       for (uint64_t i = 0; i < known->getZExtValue(); ++i) chunks.push_back(read(builder_.getInt32(i)));
       for (const auto [i, chunk] : enumerate(chunks)) write(builder_.getInt32(i), chunk);
       return;
     }
-    Value* descends = isa<MemMoveInst>(call_) ? builder_.CreateICmpUGT(as_generic(copy_->getRawDest()), as_generic(copy_->getRawSource()))
+    Value* descends = isa<MemMoveInst>(call_) ? builder_.CreateICmpUGT(as_generic(copy_->getRawDest()),
+                                                                       as_generic(copy_->getRawSource()))
                                               : nullptr;
     BasicBlock* after = open_gap_before(builder_, call_);
     BasicBlock* loop = add_block(builder_, "chunks");
@@ -44,7 +47,9 @@ class Expansion {
   }
 
  private:
-  Value* as_generic(Value* pointer) { return builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy(generic_space)); }
+  Value* as_generic(Value* pointer) {
+    return builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy(generic_space));
+  }
 
   Type* chunk_type() {
     if (chunk_ <= 4) return builder_.getIntNTy(8 * chunk_);
@@ -53,13 +58,16 @@ class Expansion {
 
   Value* read(Value* i) {
     if (!copy_)
-      return builder_.CreateBitCast(builder_.CreateVectorSplat(chunk_, cast<MemSetInst>(call_).getValue()), chunk_type());
-    return builder_.CreateAlignedLoad(chunk_type(), builder_.CreateGEP(chunk_type(), copy_->getRawSource(), i), Align(chunk_),
-                                      call_.isVolatile());
+      return builder_.CreateBitCast(builder_.CreateVectorSplat(chunk_, cast<MemSetInst>(call_).getValue()),
+                                    chunk_type());
+    return builder_.CreateAlignedLoad(chunk_type(),
+                                      builder_.CreateGEP(chunk_type(), copy_->getRawSource(), i),
+                                      Align(chunk_), call_.isVolatile());
   }
 
   void write(Value* i, Value* chunk) {
-    builder_.CreateAlignedStore(chunk, builder_.CreateGEP(chunk_type(), call_.getRawDest(), i), Align(chunk_), call_.isVolatile());
+    builder_.CreateAlignedStore(chunk, builder_.CreateGEP(chunk_type(), call_.getRawDest(), i), Align(chunk_),
+                                call_.isVolatile());
   }
 
   MemIntrinsic& call_;

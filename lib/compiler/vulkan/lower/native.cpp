@@ -1,6 +1,7 @@
 #include "compiler/vulkan/lower/native.h"
-#include "compiler/simt/emit.h"
+
 #include "compiler/builtins/library.h"
+#include "compiler/simt/emit.h"
 #include "protocol/vulkan_shader.h"
 
 namespace weft::vulkan {
@@ -11,7 +12,8 @@ namespace {
 
 constexpr StringLiteral native_prefix = "vulkan.";
 
-/// There is one variadic function for each type of result. Its first two arguments are the kind and the number.
+/// There is one variadic function for each type of result. Its first two arguments are the kind and the
+/// number.
 CallInst* call_native(IRBuilderBase& builder, const Native& operation, Type* result, StringRef group = "") {
   std::string name = (native_prefix + group).str();
   raw_string_ostream(name) << *result;

@@ -17,8 +17,8 @@ struct Native {
     specialization,  ///< A SpecializationId.
     input_word,      ///< An offset among the shader's inputs.
     pushed_word,     ///< An index among the push constants.
-    element,         ///< An index in Memory::arrays. The result points to the element that the operand chooses.
-    address,         ///< Nothing. The result points to the buffer device address in the operand.
+    element,  ///< An index in Memory::arrays. The result points to the element that the operand chooses.
+    address,  ///< Nothing. The result points to the buffer device address in the operand.
   };
 
   Kind kind;
@@ -40,10 +40,11 @@ inline Native instruction(spv::Op opcode, llvm::ArrayRef<llvm::Value*> operands)
 llvm::Value* emit_opaque_zero(llvm::IRBuilderBase& builder);
 
 /// Emits an instruction of GLSL.std.450 for scalars, or for each element of vectors.
-llvm::Value* emit_glsl(llvm::IRBuilderBase& builder, GLSLstd450 function, llvm::ArrayRef<llvm::Value*> operands);
+llvm::Value* emit_glsl(llvm::IRBuilderBase& builder, GLSLstd450 function,
+                       llvm::ArrayRef<llvm::Value*> operands);
 
-/// Calls a scalar function of kernel/emulation, on scalars or on each element of vectors. `result` is a scalar
-/// type.
+/// Calls a scalar function of kernel/emulation, on scalars or on each element of vectors. `result` is a
+/// scalar type.
 llvm::Value* call_emulation(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Type* result,
                             llvm::ArrayRef<llvm::Value*> operands);
 

@@ -7,7 +7,8 @@
 
 namespace weft::vulkan {
 
-/// A value's *parts* are its scalars in order. An integer of over 64 bits has a part for each 64, lowest first.
+/// A value's *parts* are its scalars in order. An integer of over 64 bits has a part for each 64, lowest
+/// first.
 using Parts = llvm::SmallVector<llvm::Value*, 4>;
 using PartsView = llvm::ArrayRef<llvm::Value*>;
 using FoldingBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
@@ -15,8 +16,8 @@ using FoldingBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
 /// Replaces constant expressions with instructions.
 void expand_constant_expressions(llvm::Function& function);
 
-/// A FoldingBuilder would draw conclusions from a phi that lacks its values. So a pass emits a stand-in, about which
-/// nothing is known, and makes the phi once it has them all.
+/// A FoldingBuilder would draw conclusions from a phi that lacks its values. So a pass emits a stand-in,
+/// about which nothing is known, and makes the phi once it has them all.
 class NewPhis {
  public:
   /// Returns the stand-in for a new phi beside `original`.
@@ -28,7 +29,9 @@ class NewPhis {
   llvm::MapVector<llvm::PHINode*, llvm::SmallVector<llvm::Instruction*, 4>> stand_ins_;
 };
 
-inline bool is_wide(const llvm::Type* type) { return type->isIntOrIntVectorTy() && type->getScalarSizeInBits() > 64; }
+inline bool is_wide(const llvm::Type* type) {
+  return type->isIntOrIntVectorTy() && type->getScalarSizeInBits() > 64;
+}
 
 llvm::SmallVector<llvm::Type*, 4> part_types(llvm::Type* type);
 

@@ -11,12 +11,12 @@
 
 namespace weft::vulkan {
 
-/// Replaces calls to maths built-ins with GLSL's functions, where Vulkan's bounds for those meet OpenCL's under
-/// the program's build options. Must run before link_builtins.
+/// Replaces calls to maths built-ins with GLSL's functions, where Vulkan's bounds for those meet OpenCL's
+/// under the program's build options. Must run before link_builtins.
 void use_glsl_maths(llvm::Module& module);
 
-/// For a GPU that may flush float subnormals. Flushes the arguments of the built-ins that could otherwise take one for zero,
-/// and yet return it. Must run after use_glsl_maths and before link_builtins.
+/// For a GPU that may flush float subnormals. Flushes the arguments of the built-ins that could otherwise
+/// take one for zero, and yet return it. Must run after use_glsl_maths and before link_builtins.
 void flush_maths_arguments(llvm::Module& module);
 
 /// Replaces the primitives `is_local` and `is_private` with tests of the pointer's tag. Must run before
@@ -30,47 +30,50 @@ bool observes_sub_groups(llvm::Function& item);
 /// Replaces id queries with Vulkan's built-in variables. See Shader::has_flat_groups.
 void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_group_size);
 
-/// Replaces barriers, ballots and shuffles with SPIR-V's. Volatile stores to local memory get fences, since code that counts
-/// on lock-step needs them to stay in order with the loads of other addresses.
+/// Replaces barriers, ballots and shuffles with SPIR-V's. Volatile stores to local memory get fences, since
+/// code that counts on lock-step needs them to stay in order with the loads of other addresses.
 void lower_collectives(llvm::Function& item, const Traits& traits);
 
-/// Replaces the function with one whose only parameter points to the shader's inputs. Local variables get places
-/// in one array, and constant variables move to Shader::constants.
-llvm::Function& build_entry(llvm::Function& item, const KernelSignature& signature, uint64_t group_scratch_bytes,
-                            Shader& shader);
+/// Replaces the function with one whose only parameter points to the shader's inputs. Local variables get
+/// places in one array, and constant variables move to Shader::constants.
+llvm::Function& build_entry(llvm::Function& item, const KernelSignature& signature,
+                            uint64_t group_scratch_bytes, Shader& shader);
 
 /// Replaces memcpy, memmove and memset with loads and stores.
 void expand_memory_intrinsics(llvm::Function& entry);
 
-/// Replaces loads from the inputs with `input_word` operations, and other uses of the parameter with the address
-/// of their copy.
+/// Replaces loads from the inputs with `input_word` operations, and other uses of the parameter with the
+/// address of their copy.
 void read_inputs_by_word(llvm::Function& entry);
 
-/// Makes push constants of the input words that are left, as far as they fit. The others are loaded from the copy.
+/// Makes push constants of the input words that are left, as far as they fit. The others are loaded from the
+/// copy.
 void assign_push_constants(llvm::Function& entry, Shader& shader);
 
-/// Calls the functions of kernel/emulation for what Vulkan does not round as OpenCL requires: division, square
-/// roots, and without Traits::halves all arithmetic on halves. The caller links and inlines them. Also fuses the
-/// multiplications and additions whose flags allow it.
+/// Calls the functions of kernel/emulation for what Vulkan does not round as OpenCL requires: division,
+/// square roots, and without Traits::halves all arithmetic on halves. The caller links and inlines them. Also
+/// fuses the multiplications and additions whose flags allow it.
 void emulate_arithmetic(llvm::Function& entry, const Traits& traits);
 
-/// Expands the divisions of integers of over 64 bits, such as `long long`, and their conversions to and from floating point.
+/// Expands the divisions of integers of over 64 bits, such as `long long`, and their conversions to and from
+/// floating point.
 void expand_wide_arithmetic(llvm::Function& entry);
 
 /// Replaces LLVM's intrinsics and the estimates with native operations and plain instructions.
 void expand_intrinsics(llvm::Function& entry);
 
-/// Replaces each access through a generic pointer with a branch on the pointer's tag, and an access in each space
-/// that the function casts from.
+/// Replaces each access through a generic pointer with a branch on the pointer's tag, and an access in each
+/// space that the function casts from.
 void resolve_generic_accesses(llvm::Function& entry);
 
-/// Leaves only atomic operations on integers that SPIR-V has, and additions of floats with Traits::float_atomics.
-/// The others become loops, or in private memory plain accesses.
+/// Leaves only atomic operations on integers that SPIR-V has, and additions of floats with
+/// Traits::float_atomics. The others become loops, or in private memory plain accesses.
 void expand_atomics(llvm::Function& entry, const Traits& traits);
 
 /// Replaces vectors, aggregates and integers of over 64 bits with scalars. Loads and stores are cut into the
-/// pieces that their space allows: integers, and vectors of up to four words. The only other instructions left
-/// on vectors and aggregates take those pieces, ballots and the results of `cmpxchg` apart, or build the pieces.
+/// pieces that their space allows: integers, and vectors of up to four words. The only other instructions
+/// left on vectors and aggregates take those pieces, ballots and the results of `cmpxchg` apart, or build the
+/// pieces.
 void split_values(llvm::Function& entry, const Traits& traits);
 
 /// The variables that hold local and private memory.
@@ -89,7 +92,8 @@ struct Memory {
 /// `address` or `element` operation.
 Memory lower_pointers(llvm::Function& entry, const Traits& traits);
 
-/// Gives each access its own copy of that operation, just before it, since SPIR-V has no phi for such pointers.
+/// Gives each access its own copy of that operation, just before it, since SPIR-V has no phi for such
+/// pointers.
 void keep_pointers_at_accesses(llvm::Function& entry);
 
 }  // namespace weft::vulkan

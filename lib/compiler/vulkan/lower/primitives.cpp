@@ -1,10 +1,11 @@
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/native.h"
-#include "compiler/vulkan/lower/addresses.h"
-#include "compiler/ir/editing.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/simt/emit.h"
+
+#include "compiler/ir/editing.h"
 #include "compiler/ir/memory_scopes.h"
+#include "compiler/simt/emit.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/vulkan/lower/native.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -32,7 +33,8 @@ Value* with_range_of(const CallInst& query, Value* value) {
 /// Returns the query's answer in 32 bits, or null if it is not lowered here.
 Value* emit_id(IRBuilderBase& builder, const CallInst& query, bool has_flat_groups, uint32_t sub_group_size) {
   const auto local_size = [&](unsigned dimension) {
-    return Native{Native::Kind::specialization, local_size_id + dimension}.emit(builder, builder.getInt32Ty());
+    return Native{Native::Kind::specialization, local_size_id + dimension}.emit(builder,
+                                                                                builder.getInt32Ty());
   };
   const auto position = [&] { return read_builtin(builder, spv::BuiltIn::LocalInvocationId, 0); };
   switch (const unsigned dimension = dimension_of(&query); primitive_of(&query)) {
@@ -53,8 +55,9 @@ Value* emit_id(IRBuilderBase& builder, const CallInst& query, bool has_flat_grou
   }
 }
 
-/// Programs often give a barrier only the local flag, and pass data through buffers all the same. That works on
-/// Weft's other devices. It cannot matter unless the kernel both writes buffers and reads some that may change.
+/// Programs often give a barrier only the local flag, and pass data through buffers all the same. That works
+/// on Weft's other devices. It cannot matter unless the kernel both writes buffers and reads some that may
+/// change.
 bool reads_and_writes_buffers(Function& item) {
   bool reads = false;
   bool writes = false;
@@ -80,7 +83,8 @@ spv::MemorySemanticsMask local_semantics() {
 }
 
 Value* emit_sub_group_fence(IRBuilderBase& builder) {
-  return instruction(spv::Op::OpMemoryBarrier, {enumerator(builder, spv::Scope::Subgroup), enumerator(builder, local_semantics())})
+  return instruction(spv::Op::OpMemoryBarrier,
+                     {enumerator(builder, spv::Scope::Subgroup), enumerator(builder, local_semantics())})
       .emit_ordered(builder, builder.getVoidTy());
 }
 
@@ -99,7 +103,8 @@ Value* emit_barrier(IRBuilderBase& builder, const CallInst& barrier, spv::Scope 
 Value* emit_shuffle(IRBuilderBase& builder, Value* value, Value* lane) {
   Type* words = FixedVectorType::get(builder.getInt32Ty(), value->getType()->getIntegerBitWidth() / 32);
   Value* moved = emit_for_elements(builder, builder.CreateBitCast(value, words), [&](ArrayRef<Value*> word) {
-    return instruction(spv::Op::OpGroupNonUniformShuffle, {enumerator(builder, spv::Scope::Subgroup), word[0], lane})
+    return instruction(spv::Op::OpGroupNonUniformShuffle,
+                       {enumerator(builder, spv::Scope::Subgroup), word[0], lane})
         .emit_ordered(builder, builder.getInt32Ty());
   });
   return builder.CreateBitCast(moved, value->getType());
@@ -108,7 +113,8 @@ Value* emit_shuffle(IRBuilderBase& builder, Value* value, Value* lane) {
 }  // namespace
 
 void test_tags(Function& item) {
-  for (const auto& [test, space] : {std::pair{Primitive::is_local, local_space}, {Primitive::is_private, private_space}}) {
+  for (const auto& [test, space] :
+       {std::pair{Primitive::is_local, local_space}, {Primitive::is_private, private_space}}) {
     for (CallInst* call : calls_to(item, test)) {
       IRBuilder<> builder(call);
       replace(*call, emit_is_in(builder, call->getArgOperand(0), space));
@@ -119,7 +125,8 @@ void test_tags(Function& item) {
 bool observes_sub_groups(Function& item) {
   return any_of(instructions(item), [](Instruction& instruction) {
     const Primitive primitive = primitive_of(&instruction);
-    return primitive == Primitive::lane || primitive >= Primitive::sub_group_barrier || is_volatile_and_local(instruction);
+    return primitive == Primitive::lane || primitive >= Primitive::sub_group_barrier ||
+           is_volatile_and_local(instruction);
   });
 }
 
@@ -144,10 +151,14 @@ void lower_collectives(Function& item, const Traits& traits) {
   for (CallInst* call : find_all<CallInst>(item)) {
     IRBuilder<> builder(call);
     switch (primitive_of(call)) {
-      case Primitive::barrier: replace(*call, emit_barrier(builder, *call, spv::Scope::Workgroup, orders_buffers)); break;
+      case Primitive::barrier:
+        replace(*call, emit_barrier(builder, *call, spv::Scope::Workgroup, orders_buffers));
+        break;
       case Primitive::sub_group_barrier:
-        // Lavapipe's lanes are always in step, and it would stop the whole work-group at a sub-group's barrier.
-        replace(*call, traits.flattens_branches ? emit_sub_group_fence(builder) : emit_barrier(builder, *call, spv::Scope::Subgroup, false));
+        // Lavapipe's lanes are always in step, and it would stop the whole work-group at a sub-group's
+        // barrier.
+        replace(*call, traits.flattens_branches ? emit_sub_group_fence(builder)
+                                                : emit_barrier(builder, *call, spv::Scope::Subgroup, false));
         break;
       case Primitive::ballot: {
         Value* words = instruction(spv::Op::OpGroupNonUniformBallot,

@@ -1,9 +1,10 @@
+#include "compiler/vulkan/lower/private_arrays.h"
+
 #include <llvm/ADT/SetVector.h>
 
-#include "compiler/vulkan/lower/private_arrays.h"
-#include "compiler/vulkan/lower/addresses.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
+#include "compiler/vulkan/lower/addresses.h"
 
 namespace weft::vulkan {
 
@@ -32,7 +33,9 @@ std::optional<Derived> pointers_into(AllocaInst& variable) {
   }
   for (const Value* pointer : derived.pointers) {
     for (Value* source : cast<User>(pointer)->operands())
-      if (source->getType()->isPointerTy() && !isa<ConstantData>(source) && !derived.pointers.contains(source)) return std::nullopt;
+      if (source->getType()->isPointerTy() && !isa<ConstantData>(source) &&
+          !derived.pointers.contains(source))
+        return std::nullopt;
   }
   return derived;
 }
@@ -51,7 +54,8 @@ PrivateArrays::PrivateArrays(Function& function, const Traits& traits, Memory& m
   shared_ = add_array(0, Type::getInt32Ty(context));
   for (const auto& [variable, derived] : separate) {
     allocate(*variable);
-    const Place place = add_array(offset_of(*variable) - first_offset, IntegerType::get(context, traits.narrow_memory ? derived.widest_bits : 32));
+    const Place place = add_array(offset_of(*variable) - first_offset,
+                                  IntegerType::get(context, traits.narrow_memory ? derived.widest_bits : 32));
     for (const Value* pointer : derived.pointers) places_[pointer] = place;
   }
 }
@@ -64,7 +68,8 @@ PrivateArrays::Place PrivateArrays::place_of(const Value* pointer) const {
 void PrivateArrays::allocate(const AllocaInst& variable) {
   const std::optional<TypeSize> bytes = variable.getAllocationSize(variable.getDataLayout());
   if (!bytes) throw ProgramError("Vulkan has no private arrays of variable size");
-  const uint64_t offset = alignTo(first_offset + memory_.private_bytes, std::max(variable.getAlign(), Align(4)));
+  const uint64_t offset =
+      alignTo(first_offset + memory_.private_bytes, std::max(variable.getAlign(), Align(4)));
   offsets_[&variable] = offset;
   memory_.private_bytes = offset - first_offset + alignTo(bytes->getFixedValue(), 4);
   if (memory_.private_bytes > INT32_MAX / 2) throw ProgramError("a work-item needs too much private memory");

@@ -6,8 +6,8 @@
 
 namespace weft::vulkan {
 
-/// Gives the private variables offsets, and arrays to live in. A variable whose pointers mix with no others has an
-/// array of its own, which the driver may keep in registers. The rest share one.
+/// Gives the private variables offsets, and arrays to live in. A variable whose pointers mix with no others
+/// has an array of its own, which the driver may keep in registers. The rest share one.
 class PrivateArrays {
  public:
   struct Place {

@@ -1,11 +1,11 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "compiler/vulkan/lower/passes.h"
-#include "compiler/vulkan/lower/parts.h"
-#include "compiler/vulkan/lower/addresses.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/error.h"
+#include "compiler/vulkan/lower/addresses.h"
+#include "compiler/vulkan/lower/parts.h"
+#include "compiler/vulkan/lower/passes.h"
 
 namespace weft::vulkan {
 
@@ -20,12 +20,15 @@ bool has_parts(const Value* value) {
 class Splitter {
  public:
   Splitter(Function& function, const Traits& traits)
-      : function_(function), layout_(function.getDataLayout()), traits_(traits),
+      : function_(function),
+        layout_(function.getDataLayout()),
+        traits_(traits),
         builder_(function.getContext(), InstSimplifyFolder(layout_)) {}
 
   void run() {
     SmallVector<Instruction*> originals;
-    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) append_range(originals, make_pointer_range(*block));
+    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_))
+      append_range(originals, make_pointer_range(*block));
     for (Instruction* original : originals) visit(*original);
     phis_.finish([&](Value* old, size_t i) { return parts_of(old)[i]; });
     for (Instruction* old : replaced_) old->dropAllReferences();
@@ -36,7 +39,8 @@ class Splitter {
   void visit(Instruction& original) {
     builder_.SetInsertPoint(&original);
     if (isa<CallInst, AtomicCmpXchgInst>(original)) return take_apart(original);
-    if (!isa<LoadInst, StoreInst>(original) && !has_parts(&original) && none_of(original.operand_values(), has_parts))
+    if (!isa<LoadInst, StoreInst>(original) && !has_parts(&original) &&
+        none_of(original.operand_values(), has_parts))
       return;
     Parts parts = split(original);
     if (has_parts(&original))
@@ -62,7 +66,8 @@ class Splitter {
     const auto* vector = dyn_cast<FixedVectorType>(piece->getType());
     if (!vector) return {piece};
     Parts elements;
-    for (unsigned i = 0; i < vector->getNumElements(); ++i) elements.push_back(builder_.CreateExtractElement(piece, i));
+    for (unsigned i = 0; i < vector->getNumElements(); ++i)
+      elements.push_back(builder_.CreateExtractElement(piece, i));
     return elements;
   }
 
@@ -77,9 +82,11 @@ class Splitter {
       for (const auto [i, type] : enumerate(part_types(wide->getType())))
         parts.push_back(builder_.getInt(wide->getValue().extractBits(type->getIntegerBitWidth(), 64 * i)));
     } else {
-      for (unsigned i = 0; Constant* element = constant->getAggregateElement(i); ++i) append_range(parts, parts_of(element));
+      for (unsigned i = 0; Constant* element = constant->getAggregateElement(i); ++i)
+        append_range(parts, parts_of(element));
     }
-    if (parts.size() != part_types(value->getType()).size()) throw InternalError("a constant cannot be split");
+    if (parts.size() != part_types(value->getType()).size())
+      throw InternalError("a constant cannot be split");
     return parts;
   }
 
@@ -101,7 +108,8 @@ class Splitter {
   static size_t parts_before(Type* aggregate, ArrayRef<unsigned> indices) {
     size_t count = 0;
     for (const unsigned index : indices) {
-      for (unsigned i = 0; i < index; ++i) count += part_types(ExtractValueInst::getIndexedType(aggregate, i)).size();
+      for (unsigned i = 0; i < index; ++i)
+        count += part_types(ExtractValueInst::getIndexedType(aggregate, i)).size();
       aggregate = ExtractValueInst::getIndexedType(aggregate, index);
     }
     return count;
@@ -113,7 +121,10 @@ class Splitter {
     return result;
   }
 
-  Value* is_index(Value* index, unsigned i) { return builder_.CreateICmpEQ(builder_.CreateZExtOrTrunc(index, builder_.getInt32Ty()), builder_.getInt32(i)); }
+  Value* is_index(Value* index, unsigned i) {
+    return builder_.CreateICmpEQ(builder_.CreateZExtOrTrunc(index, builder_.getInt32Ty()),
+                                 builder_.getInt32(i));
+  }
 
   Parts split(Instruction& original) {
     Type* type = original.getType();
@@ -135,7 +146,9 @@ class Splitter {
       return isa<LoadInst>(original) ? result : Parts{};
     }
     if (const auto* extract = dyn_cast<ExtractValueInst>(&original))
-      return Parts(PartsView(parts_of(first)).slice(parts_before(first->getType(), extract->getIndices()), part_types(type).size()));
+      return Parts(
+          PartsView(parts_of(first))
+              .slice(parts_before(first->getType(), extract->getIndices()), part_types(type).size()));
     if (const auto* insert = dyn_cast<InsertValueInst>(&original)) {
       result = parts_of(first);
       copy(parts_of(original.getOperand(1)), result.begin() + parts_before(type, insert->getIndices()));
@@ -154,7 +167,8 @@ class Splitter {
   Parts split_element(Instruction& original, unsigned i) {
     const auto operand = [&](unsigned n) { return element_of(original.getOperand(n), i); };
     if (isa<SelectInst>(original)) return choose(operand(0)[0], operand(1), operand(2));
-    if (isa<InsertElementInst>(original)) return choose(is_index(original.getOperand(2), i), operand(1), operand(0));
+    if (isa<InsertElementInst>(original))
+      return choose(is_index(original.getOperand(2), i), operand(1), operand(0));
     if (const auto* shuffle = dyn_cast<ShuffleVectorInst>(&original)) {
       const unsigned source = std::max(shuffle->getMaskValue(i), 0);
       const unsigned count = element_count(original.getOperand(0));
@@ -172,24 +186,27 @@ class Splitter {
   Type* piece_type(const Instruction& original, unsigned space, uint64_t bytes, Align alignment) {
     if (original.isAtomic()) return builder_.getIntNTy(8 * bytes);
     const bool is_buffer = !has_offsets(space);
-    uint64_t size = std::min<uint64_t>(bit_floor(bytes), is_buffer || (space == local_space && traits_.explicit_layout) ? 16 : 4);
+    uint64_t size = std::min<uint64_t>(
+        bit_floor(bytes), is_buffer || (space == local_space && traits_.explicit_layout) ? 16 : 4);
     // A vector in a buffer need only be aligned for its words.
     if (!is_buffer || alignment < 4) size = std::min(size, alignment.value());
     if (size <= 4) return builder_.getIntNTy(8 * size);
     return FixedVectorType::get(builder_.getInt32Ty(), size / 4);
   }
 
-  /// Loads a value at an offset from the original's address, and appends its parts. Or stores it from the parts
-  /// that start at `next`.
+  /// Loads a value at an offset from the original's address, and appends its parts. Or stores it from the
+  /// parts that start at `next`.
   void access(Instruction& original, Type* type, uint64_t offset, Parts& parts, size_t& next) {
     if (auto* record = dyn_cast<StructType>(type)) {
-      for (const auto [field, start] : zip(record->elements(), layout_.getStructLayout(record)->getMemberOffsets()))
+      for (const auto [field, start] :
+           zip(record->elements(), layout_.getStructLayout(record)->getMemberOffsets()))
         access(original, field, offset + start, parts, next);
       return;
     }
     if (type->isArrayTy()) {
       for (uint64_t i = 0; i < type->getArrayNumElements(); ++i)
-        access(original, type->getArrayElementType(), offset + i * layout_.getTypeAllocSize(type->getArrayElementType()), parts, next);
+        access(original, type->getArrayElementType(),
+               offset + i * layout_.getTypeAllocSize(type->getArrayElementType()), parts, next);
       return;
     }
     const bool stores = isa<StoreInst>(original);
@@ -200,7 +217,9 @@ class Splitter {
     for (uint64_t done = 0; done < bytes;) {
       const Align alignment = commonAlignment(getLoadStoreAlignment(&original), offset + done);
       Type* piece = piece_type(original, getLoadStoreAddressSpace(&original), bytes - done, alignment);
-      Value* stored = stores ? assemble(reinterpret(builder_, bits, static_cast<int64_t>(8 * done), piece), piece) : nullptr;
+      Value* stored =
+          stores ? assemble(reinterpret(builder_, bits, static_cast<int64_t>(8 * done), piece), piece)
+                 : nullptr;
       Instruction* copy = access_piece(original, piece, offset + done, alignment, stored);
       if (!stores) append_range(bits, elements_of(copy));
       done += layout_.getTypeStoreSize(piece);
@@ -211,12 +230,15 @@ class Splitter {
   Value* assemble(PartsView elements, Type* piece) {
     if (!piece->isVectorTy()) return elements[0];
     Value* vector = Constant::getNullValue(piece);
-    for (const auto [i, element] : enumerate(elements)) vector = builder_.CreateInsertElement(vector, element, i);
+    for (const auto [i, element] : enumerate(elements))
+      vector = builder_.CreateInsertElement(vector, element, i);
     return vector;
   }
 
-  Instruction* access_piece(Instruction& original, Type* piece, uint64_t offset, Align alignment, Value* stored) {
-    Value* address = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), getLoadStorePointerOperand(&original), offset);
+  Instruction* access_piece(Instruction& original, Type* piece, uint64_t offset, Align alignment,
+                            Value* stored) {
+    Value* address =
+        builder_.CreateConstGEP1_64(builder_.getInt8Ty(), getLoadStorePointerOperand(&original), offset);
     if (stored) {
       StoreInst* store = builder_.CreateAlignedStore(stored, address, alignment, original.isVolatile());
       store->setAtomic(cast<StoreInst>(original).getOrdering());
