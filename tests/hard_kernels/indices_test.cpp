@@ -125,6 +125,18 @@ TEST_P(Indices, MayAddressAPartOfAWordThatIsStoredFromAFloatsBits) {
               [](uint32_t i) { return static_cast<uint32_t>(std::bit_cast<uint64_t>(i * i * 1.37)); });
 }
 
+TEST_P(Indices, MayStepThroughOneBufferAsTwoTypes) {
+  expect_each("uint j = get_global_id(0) % 8; o[i] = ((global const int2*)data)[j].x + 1000 * data[j];",
+              [](uint32_t i) { return 1004 * (i % 8) * (i % 8); });
+}
+
+TEST_P(Indices, MayComeFromAMultiplicativeHash) {
+  expect_each(
+      "uint a[16]; for (int j = 0; j < 16; ++j) a[j] = j + 100 * i;"
+      "o[i] = a[(data[i] & 255) * 0xa5e11df8u >> 28];",
+      [](uint32_t i) { return ((i * i & 255) * 0xa5e11df8U >> 28) + 100 * i; });
+}
+
 WEFT_ON_EVERY_DEVICE(Indices);
 
 }  // namespace

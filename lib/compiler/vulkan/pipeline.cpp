@@ -119,7 +119,11 @@ class VulkanBackend final : public Backend {
     Function& entry = build_entry(item, signature, scratch_bytes, shader_);
     optimizer_.run(entry, "sroa");
     expand_memory_intrinsics(entry);
-    if (optimize_) optimizer_.run(entry, "sroa,infer-alignment,load-store-vectorizer");
+    if (optimize_) {
+      optimizer_.run(entry, "sroa,infer-alignment");
+      spell_out_mixed_strides(entry);
+      optimizer_.run(entry, "load-store-vectorizer");
+    }
     read_inputs_by_word(entry);
     if (optimize_) optimizer_.run(entry, tidy);
     // InstCombine must not run after this, since it would bring operations on halves back.
@@ -162,6 +166,7 @@ class VulkanBackend final : public Backend {
     expand_wide_arithmetic(entry);
     expand_intrinsics(entry);
     split_values(entry, gpu_);
+    disguise_wrapping_products(entry);
     dumps_.check("split", module_);
     Memory memory = lower_pointers(entry, gpu_);
     optimizer_.run(entry, optimize_ ? "early-cse,adce" : "adce");

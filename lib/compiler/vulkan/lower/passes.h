@@ -76,6 +76,10 @@ void expand_atomics(llvm::Function& entry, const Traits& traits);
 /// pieces.
 void split_values(llvm::Function& entry, const Traits& traits);
 
+/// Rewrites `x * C` as `x * (C + 1) - x` where it may wrap. Mesa 26 takes such a product to be at most the
+/// largest multiple of C that fits, and folds comparisons by that.
+void disguise_wrapping_products(llvm::Function& entry);
+
 /// The variables that hold local and private memory.
 struct Memory {
   struct Array {
