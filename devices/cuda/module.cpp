@@ -1,6 +1,7 @@
 #include "cuda/module.h"
 
 #include "client/cache.h"
+#include "support/exit_guard.h"
 
 namespace weft {
 
@@ -19,6 +20,7 @@ Bytes assemble(Bytes ptx) {
   check(driver().create_linker(std::size(options), options, values, &handle), "start NVIDIA's compiler");
   const std::unique_ptr<cuda::OpaqueLinker, decltype(driver().destroy_linker)> linker(
       handle, driver().destroy_linker);
+  ExitGuard::register_handler();  // CUDA has now loaded its compiler's library.
 
   ptx.push_back(0);
   void* image = nullptr;
@@ -45,7 +47,10 @@ Bytes machine_code(const Gpu& gpu, const Bytes& ptx) {
 }  // namespace
 
 CudaKernel::CudaKernel(Gpu& gpu, const NativeCode& code) : gpu_(gpu) {
+  const ExitGuard guard;
+  require(guard.allows_call(), CL_OUT_OF_RESOURCES, "cannot load a kernel: the process is exiting");
   const Gpu::Current current(gpu);
+  ExitGuard::register_handler();
   check(driver().load_module(&module_, machine_code(gpu, code.library).data()), "load a kernel");
   try {
     read_attributes(code);
@@ -55,7 +60,9 @@ CudaKernel::CudaKernel(Gpu& gpu, const NativeCode& code) : gpu_(gpu) {
   }
 }
 
-CudaKernel::~CudaKernel() { gpu_.destroy(driver().unload_module, module_); }
+CudaKernel::~CudaKernel() {
+  if (const ExitGuard guard; guard.allows_call()) gpu_.destroy(driver().unload_module, module_);
+}
 
 void CudaKernel::read_attributes(const NativeCode& code) {
   check(driver().find_function(&function_, module_, code.entry.c_str()), "load a kernel");

@@ -14,6 +14,7 @@ class OffloadDevice : public Device {
   bool is_available() const override { return accelerator_->is_available(); }
   void start() override { accelerator_->start(); }
   std::unique_ptr<LoadedKernel> load(const NativeCode& code) override { return accelerator_->load(code); }
+  bool compiles_when_loading() const override { return true; }
   Size3 choose_local_size(const NDRange& range, bool must_divide) const override;
   DeviceMemory* memory() override { return &memory_; }
   std::unique_ptr<Stream> open_stream() override { return accelerator_->open_stream(); }

@@ -37,7 +37,7 @@ Buffers::Buffer::~Buffer() {
   owner_.by_device_address_.erase(device_address_);
   owner_.by_host_address_.erase(address_);
   lock.unlock();
-  if (const Call call; call.is_allowed()) vmaDestroyBuffer(owner_.allocator_, handle_, allocation_);
+  if (const ExitGuard guard; guard.allows_call()) vmaDestroyBuffer(owner_.allocator_, handle_, allocation_);
 }
 
 Buffers::Buffers(const PhysicalDevice& physical, VkDevice device) : device_(device) {
@@ -64,8 +64,8 @@ std::unique_ptr<Buffers::Buffer> Buffers::try_allocate(size_t size, Kind kind) {
                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   const VmaAllocationCreateInfo memory = memory_for(kind);
   VmaAllocationInfo made{};
-  const Call call;
-  const VkResult result = !call.is_allowed()
+  const ExitGuard guard;
+  const VkResult result = !guard.allows_call()
                               ? VK_ERROR_DEVICE_LOST
                               : vmaCreateBufferWithAlignment(allocator_, &request, &memory, memory_alignment,
                                                              &buffer->handle_, &buffer->allocation_, &made);

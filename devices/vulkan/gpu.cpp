@@ -24,7 +24,7 @@ Gpu::Gpu(const PhysicalDevice& physical)
                                            .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &words};
   check(api().vkCreatePipelineLayout(device, &request, nullptr, &layout), "open the GPU");
-  Call::register_exit_handler();
+  ExitGuard::register_handler();
 }
 
 }  // namespace weft::vulkan

@@ -117,7 +117,7 @@ VkPipeline VulkanKernel::create_pipeline(const Constants& constants) const {
   VkPipeline pipeline{};
   check(api().vkCreateComputePipelines(gpu_.device, cache.handle, 1, &request, nullptr, &pipeline),
         compiling);
-  Call::register_exit_handler();
+  ExitGuard::register_handler();
   if (!stored) store(gpu_.device, cache.handle, entry);
   return pipeline;
 }

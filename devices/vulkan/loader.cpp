@@ -1,19 +1,13 @@
 #include "vulkan/loader.h"
 
-#include <cstdlib>
-#include <thread>
-
 #include "runtime/objects/error.h"
 #include "support/library.h"
-#include "support/threads.h"
 
 namespace weft::vulkan {
 
 namespace {
 
 constinit Api functions;
-constinit std::atomic<uint32_t> calls_in_progress = 0;
-constinit std::atomic<bool> is_exiting = false;
 
 Library open_loader() {
   for (const char* name : {"libvulkan.so.1", "vulkan-1.dll"})
@@ -42,26 +36,6 @@ const char* cause_of(VkResult result) {
 
 }  // namespace
 
-Call::Call() {
-  ++calls_in_progress;
-  is_allowed_ = !is_exiting;
-}
-
-Call::~Call() { --calls_in_progress; }
-
-void Call::register_exit_handler() {
-  constexpr unsigned most_handlers = 16;
-  static constinit std::atomic<unsigned> handlers = 0;
-  static const uint64_t process = process_id();
-  if (handlers++ >= most_handlers) return;
-  std::atexit([] {
-    is_exiting = true;
-    // In a forked child, and on Windows, the threads that were in a call no longer exist.
-    while (calls_in_progress != 0 && process_id() == process && !process_is_ending())
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  });
-}
-
 void start_vulkan() {
   if (sizeof(void*) != sizeof(VkDeviceAddress)) throw std::runtime_error("Vulkan needs a 64-bit process");
   functions.vkGetInstanceProcAddr = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
@@ -82,7 +56,7 @@ const Api& api() { return functions; }
 void check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) [[likely]]
     return;
-  require(!is_exiting, CL_OUT_OF_RESOURCES, "cannot ", action, ": the process is exiting");
+  require(ExitGuard().allows_call(), CL_OUT_OF_RESOURCES, "cannot ", action, ": the process is exiting");
   fail(result == VK_ERROR_OUT_OF_HOST_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_OUT_OF_RESOURCES, "cannot ", action,
        ": ", cause_of(result), " (Vulkan error ", static_cast<int>(result), ")");
 }

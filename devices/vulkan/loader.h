@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/exit_guard.h"
+
 #define WEFT_VULKAN_FUNCTIONS(FUNCTION)              \
   FUNCTION(vkAllocateCommandBuffers)                 \
   FUNCTION(vkBeginCommandBuffer)                     \
@@ -49,25 +51,7 @@
 
 namespace weft::vulkan {
 
-/// Lasts for a call into Vulkan. Drivers and layers destroy their static objects when the process exits,
-/// while Weft's threads may still be at work. So an exit handler waits for the calls in progress, and later
-/// ones are refused.
-class Call {
- public:
-  Call();
-  Call(const Call&) = delete;
-  ~Call();
-
-  bool is_allowed() const { return is_allowed_; }
-
-  /// Handlers run in reverse order, so this must follow whatever makes a driver construct its static objects.
-  static void register_exit_handler();
-
- private:
-  bool is_allowed_;
-};
-
-/// One of Vulkan's functions. A refused call does nothing, as if the device were lost.
+/// One of Vulkan's functions. During exit(), a call does nothing, as if the device were lost.
 template <class Pointer>
 struct Function;
 template <class Result, class... Parameters>
@@ -75,7 +59,7 @@ struct Function<Result(VKAPI_PTR*)(Parameters...)> {
   Result(VKAPI_PTR* pointer)(Parameters...) = nullptr;
 
   Result operator()(Parameters... arguments) const {
-    if (const Call call; call.is_allowed()) return pointer(arguments...);
+    if (const ExitGuard guard; guard.allows_call()) return pointer(arguments...);
     if constexpr (std::is_same_v<Result, VkResult>)
       return VK_ERROR_DEVICE_LOST;
     else

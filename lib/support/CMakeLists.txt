@@ -1,5 +1,5 @@
 # The headers here and in process/ are the same for every system. posix/, linux/ and windows/ implement them.
-set(sources allocation.cpp bytes.cpp float_mode/${WEFT_PROCESSOR}.cpp fork.cpp log.cpp settings.cpp
+set(sources allocation.cpp bytes.cpp exit_guard.cpp float_mode/${WEFT_PROCESSOR}.cpp fork.cpp log.cpp settings.cpp
             process/child_process.cpp process/helper_process.cpp)
 if(WIN32)
   file(GLOB system_sources CONFIGURE_DEPENDS windows/*.cpp)

@@ -67,6 +67,8 @@ class Device : public Object {
   virtual void start() {}
 
   virtual std::unique_ptr<LoadedKernel> load(const NativeCode& code) = 0;
+  /// True if `load` runs a driver's own compiler, and so is worth calling in the background.
+  virtual bool compiles_when_loading() const { return false; }
   /// Chooses a local size. `range.local` is zeros if the application gave none, and otherwise only a hint.
   /// With `must_divide`, each side must divide the global size.
   virtual Size3 choose_local_size(const NDRange& range, bool must_divide) const = 0;

@@ -3,7 +3,6 @@
 
 #include <future>
 
-#include "protocol/native_code.h"
 #include "support/settings.h"
 #include "support/threads.h"
 
@@ -16,20 +15,21 @@ inline double hot_nanoseconds() { return 1e6 * static_cast<double>(settings().ho
 inline bool waits_for_every_variant() { return settings().hot_milliseconds == 0; }
 
 /// Runs `compile` on a new thread. The future is not valid if no thread can be started.
-inline std::future<NativeCode> compile_in_background(std::function<NativeCode()> compile) {
-  constexpr size_t stack_bytes = 256 << 10;
-  const auto job = std::make_shared<std::packaged_task<NativeCode()>>(std::move(compile));
-  std::future<NativeCode> code = job->get_future();
+template <class Result>
+std::future<Result> compile_in_background(std::function<Result()> compile, size_t stack_bytes = 256 << 10) {
+  const auto job = std::make_shared<std::packaged_task<Result()>>(std::move(compile));
+  std::future<Result> result = job->get_future();
   try {
     start_thread([job] { (*job)(); }, stack_bytes);
-    return code;
+    return result;
   } catch (const std::exception&) {
     return {};
   }
 }
 
-inline bool is_ready(const std::future<NativeCode>& code) {
-  return code.valid() && code.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+template <class Result>
+bool is_ready(const std::future<Result>& result) {
+  return result.valid() && result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
 }  // namespace weft

@@ -90,7 +90,7 @@ void Contest::end_launch(const Pair& pair, uint64_t nanoseconds, const Score& ch
 
 void Contest::compile_next_rival() {
   earned_nanoseconds_ = 0;
-  compiled_ = compile_in_background(std::bind_front(services_.compile, rivals_.front().tuning));
+  compiled_ = compile_in_background<NativeCode>(std::bind_front(services_.compile, rivals_.front().tuning));
 }
 
 void Contest::admit_challenger() {

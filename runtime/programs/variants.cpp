@@ -30,10 +30,12 @@ Specialization generic_for(const Specialization& facts) {
           .checked = facts.checked};
 }
 
-Contender load(NativeCode code, const Specialization& facts, Device& device) {
-  std::unique_ptr<LoadedKernel> loaded =
-      code.advice.first_shared_with(facts.permitted) ? nullptr : device.load(code);
-  return {std::move(code), std::move(loaded)};
+/// Enough for the compiler in a GPU's driver.
+constexpr size_t loading_stack_bytes = 16 << 20;
+
+Contender load(Contender made, const Specialization& facts, Device& device) {
+  if (!made.loaded && !made.code.advice.first_shared_with(facts.permitted)) made.loaded = device.load(made.code);
+  return made;
 }
 
 Contest::Services services_for(const std::shared_ptr<const CodeSource>& source, const Specialization& facts) {
@@ -49,13 +51,13 @@ double head_start_of(const NativeCode& code, bool is_hot) {
 
 }  // namespace
 
-Variant::Variant(std::string_view kernel, Specialization specialization, NativeCode code, Device& device,
+Variant::Variant(std::string_view kernel, Specialization specialization, Contender first, Device& device,
                  const std::shared_ptr<const CodeSource>& source, bool is_hot)
     : specialization_(std::move(specialization)),
       contest_([&] {
-        if (!source) code.rivals.clear();
-        const double head_start = head_start_of(code, is_hot);
-        return Contest(kernel, load(std::move(code), specialization_, device), device,
+        if (!source) first.code.rivals.clear();
+        const double head_start = head_start_of(first.code, is_hot);
+        return Contest(kernel, load(std::move(first), specialization_, device), device,
                        services_for(source, specialization_), head_start);
       }()),
       is_hot_(is_hot) {}
@@ -96,7 +98,7 @@ Variant& Variants::choose(const Specialization& facts, ByteView arguments, doubl
   if (!nanoseconds) return usable;
   if (waits_for_every_variant() && background_compilations_ < max_background_variants) {
     ++background_compilations_;
-    return add(best, /*is_hot=*/true, [&] { return source_->generate(best, {}, Effort::none); }, lock);
+    return add(best, /*is_hot=*/true, [&] { return Contender{source_->generate(best, {}, Effort::none)}; }, lock);
   }
   request_variant(std::move(best), *nanoseconds);
   return usable;
@@ -127,7 +129,7 @@ const Variants::Pending* Variants::find_pending(const Specialization& specializa
   return found == pending_.end() ? nullptr : &*found;
 }
 
-Variant& Variants::add(Specialization specialization, bool is_hot, const std::function<NativeCode()>& code,
+Variant& Variants::add(Specialization specialization, bool is_hot, const std::function<Contender()>& code,
                        Lock& lock) {
   std::promise<void> end;
   const auto pending = pending_.insert(pending_.end(), {specialization, end.get_future(), fork_generation()});
@@ -159,7 +161,7 @@ Variant& Variants::usable_now(const Specialization& facts, Lock& lock) {
     if (pending == nullptr) {
       ++blocking_compilations_;
       Variant& added =
-          add(chosen, /*is_hot=*/false, [&] { return source_->generate(chosen, {}, Effort::none); }, lock);
+          add(chosen, /*is_hot=*/false, [&] { return Contender{source_->generate(chosen, {}, Effort::none)}; }, lock);
       if (added.is_only_advice()) --blocking_compilations_;
       return added;
     }
@@ -184,7 +186,7 @@ Variant* Variants::load_from_earlier_process(const Specialization& hot, Lock& lo
   if (searched_.size() == max_cache_searches || std::ranges::count(searched_, hot) != 0) return nullptr;
   searched_.push_back(hot);
   std::optional<NativeCode> code = source_->find(hot);
-  return code ? &add(hot, /*is_hot=*/true, [&] { return std::move(*code); }, lock) : nullptr;
+  return code ? &add(hot, /*is_hot=*/true, [&] { return Contender{std::move(*code)}; }, lock) : nullptr;
 }
 
 void Variants::request_variant(Specialization specialization, double nanoseconds) {
@@ -209,8 +211,16 @@ void Variants::start_in_background(Specialization specialization, bool is_hot) {
   background_facts_ = std::move(specialization);
   is_background_hot_ = is_hot;
   // No fallback to less effort: a background variant is only useful if it is fully optimised.
-  background_code_ = compile_in_background(
-      [source = source_, facts = background_facts_] { return source->generate(facts, {}, Effort::full); });
+  const auto compile = [source = source_, facts = background_facts_] {
+    return Contender{source->generate(facts, {}, Effort::full)};
+  };
+  // A device that compiles when loading is a root device, and so outlives the thread.
+  const auto compile_and_load = [compile, facts = background_facts_, device = &device_] {
+    return load(compile(), facts, *device);
+  };
+  background_code_ = device_.compiles_when_loading()
+                         ? compile_in_background<Contender>(compile_and_load, loading_stack_bytes)
+                         : compile_in_background<Contender>(compile);
   started_in_ = fork_generation();
 }
 
@@ -219,7 +229,7 @@ void Variants::adopt_finished(const Specialization& needed, Lock& lock) {
   // A forked child must not wait, since the compiling thread does not exist in the child.
   const bool waits = variants_.empty() && background_facts_ == needed && started_in_ == fork_generation();
   if (!waits && !is_ready(background_code_)) return;
-  std::future<NativeCode> code = std::move(background_code_);
+  std::future<Contender> code = std::move(background_code_);
   if (find(background_facts_) != nullptr) return;
   try {
     add(background_facts_, is_background_hot_, [&] { return code.get(); }, lock);

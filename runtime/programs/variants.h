@@ -36,8 +36,8 @@ class CodeSource {
 /// A kernel's native code for the launches that fit a Specialization.
 class Variant {
  public:
-  /// Without a `source`, the variant never tries its rivals.
-  Variant(std::string_view kernel, Specialization specialization, NativeCode code, Device& device,
+  /// Loads `first` if it is not loaded yet. Without a `source`, the variant never tries its rivals.
+  Variant(std::string_view kernel, Specialization specialization, Contender first, Device& device,
           const std::shared_ptr<const CodeSource>& source = nullptr, bool is_hot = false);
 
   const Specialization& specialization() const { return specialization_; }
@@ -107,7 +107,7 @@ class Variants {
 
   Variant* find(const Specialization& specialization);
   const Pending* find_pending(const Specialization& specialization) const;
-  Variant& add(Specialization specialization, bool is_hot, const std::function<NativeCode()>& code,
+  Variant& add(Specialization specialization, bool is_hot, const std::function<Contender()>& code,
                Lock& lock);
   Variant& usable_now(const Specialization& facts, Lock& lock);
   Specialization with_values(Specialization facts, const NativeCode& code, ByteView arguments) const;
@@ -134,7 +134,7 @@ class Variants {
   std::vector<Specialization> searched_;  ///< The hot variants that the cache was searched for.
   Specialization background_facts_;
   bool is_background_hot_ = false;
-  std::future<NativeCode> background_code_;
+  std::future<Contender> background_code_;
   uint32_t started_in_ = 0;  ///< The fork_generation() in which the background compilation was started.
 };
 

@@ -1,7 +1,8 @@
 // A fake libcuda, for testing the host side of the CUDA device on a machine with no GPU.
 //
 // It performs copies and fills, but runs no kernel. A kernel with "fault" in its name makes the device
-// unusable, as a store to an invalid address would. A kernel with "refused" in its name fails to launch.
+// unusable, as a store to an invalid address would. A kernel with "refused" in its name fails to launch,
+// and one with "slow" takes a millisecond.
 //
 // It is as strict as the real driver is allowed to be: the host cannot dereference device addresses, work
 // runs only when something waits for it or polls it, and calls need a current context.
@@ -42,6 +43,8 @@ constexpr auto cannot_be_captured = static_cast<Result>(900);
 
 bool broken = false;
 char refused_function;
+char slow_function;
+const std::thread::id first_thread = std::this_thread::get_id();
 
 /// The operations that are pending in one stream. `done` counts the operations that have run.
 struct WorkQueue {
@@ -434,12 +437,16 @@ Result cuLinkDestroy(Linker linker) {
   return Result::success;
 }
 Result cuModuleLoadData(Module* module, const void*) {
-  return in_context([&] { return answer(module, reinterpret_cast<Module>(&state)); });
+  return in_context([&] {
+    count(std::this_thread::get_id() == first_thread ? "loads on the first thread" : "loads on other threads");
+    return answer(module, reinterpret_cast<Module>(&state));
+  });
 }
 Result cuModuleUnload(Module) { return Result::success; }
 Result cuModuleGetFunction(Function* function, Module, const char* name) {
   if (std::strstr(name, "refused") != nullptr)
     return answer(function, reinterpret_cast<Function>(&refused_function));
+  if (std::strstr(name, "slow") != nullptr) return answer(function, reinterpret_cast<Function>(&slow_function));
   return answer(function,
                 std::strstr(name, "fault") != nullptr ? nullptr : reinterpret_cast<Function>(&state));
 }
@@ -450,7 +457,12 @@ Result cuFuncSetAttribute(Function, FunctionAttribute, int) { return Result::suc
 Result cuLaunchKernel(Function function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                       Stream stream, void**, void**) {
   if (function == reinterpret_cast<Function>(&refused_function)) return too_many_resources;
-  return in_context([&] { return submit(stream, [=] { broken |= function == nullptr; }); });
+  const auto run = [=] {
+    broken |= function == nullptr;
+    if (function == reinterpret_cast<Function>(&slow_function))
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  };
+  return in_context([&] { return submit(stream, run); });
 }
 
 }  // extern "C"
