@@ -53,6 +53,12 @@ void start_vulkan() {
 
 const Api& api() { return functions; }
 
+std::vector<VkPhysicalDevice> physical_devices() {
+  return list_of<VkPhysicalDevice>([](uint32_t* count, VkPhysicalDevice* items) {
+    check(api().vkEnumeratePhysicalDevices(api().instance, count, items), "list the GPUs");
+  });
+}
+
 void check(VkResult result, const char* action) {
   if (result >= VK_SUCCESS) [[likely]]
     return;

@@ -81,6 +81,7 @@ struct Api {
 void start_vulkan();
 /// Only valid after start_vulkan.
 const Api& api();
+std::vector<VkPhysicalDevice> physical_devices();
 
 /// Throws CL_OUT_OF_RESOURCES or CL_OUT_OF_HOST_MEMORY, with the reason "cannot ACTION: CAUSE", if `result`
 /// is an error.

@@ -14,7 +14,8 @@ enum Fault : uint8_t {
   unfused_doubles = 4,
   flushes_doubles = 8,
   flushes_halves = 16,
-  scattered_sub_groups = 32
+  scattered_sub_groups = 32,
+  minima_pass_subnormals = 64
 };
 
 /// Sets the bits of Fault. Its operands come from `zero`, so that no compiler can compute with them.
@@ -31,6 +32,9 @@ kernel void probe(global uint* faults, uint zero) {
 #endif
   half tiny = as_half((ushort)(1 + zero));
   if (as_ushort(tiny * 3.0h) != 3 || as_uint((float)tiny) != as_uint(0x1p-24f) || as_ushort((half)(x * 0x1p-23f)) != 2) found |= 16;
+  float nought = as_float(zero), above = as_float(1 + zero);
+  float minus_nought = as_float(0x80000000 + zero), below = as_float(0x80000001 + zero);
+  if (as_uint(fmax(minus_nought, below)) == 0x80000001 || as_uint(fmin(nought, above)) == 1) found |= 64;
   uint id = get_local_id(0), size = get_max_sub_group_size();
   uint first = sub_group_broadcast(id, 0), count = sub_group_ballot_bit_count(sub_group_ballot(zero == 0));
   uint previous = sub_group_shuffle(id, max(id % size, 1u) - 1);
@@ -39,25 +43,19 @@ kernel void probe(global uint* faults, uint zero) {
   atomic_and(faults, ~1u);
 })";
 
-Reply answer_to(const Request& request) {
-  Reply reply = ask_compiler(request);
-  if (reply.outcome != Outcome::success)
-    throw std::runtime_error("a kernel for it does not compile: " + reply.log);
-  return reply;
-}
-
 uint32_t run_probe(VulkanAccelerator& accelerator, const Traits& claimed) {
   const Target target = claimed.target();
   const PortableModule program =
-      answer_to(CompileRequest{.language = {target.address_bits(), capabilities_of(target).features, 300},
-                               .source = {probe_source},
-                               .options = parse_compile_options("-cl-std=CL3.0"),
-                               .link = true})
+      successful_reply(
+          CompileRequest{.language = {target.address_bits(), capabilities_of(target).features, 300},
+                         .source = {probe_source},
+                         .options = parse_compile_options("-cl-std=CL3.0"),
+                         .link = true})
           .module.value();
   VulkanStream& stream = accelerator.transfer_stream();
   const VulkanKernel kernel(
       accelerator.gpu(),
-      answer_to(GenerateRequest{.bitcode = program.bitcode, .kernel = "probe", .target = target})
+      successful_reply(GenerateRequest{.bitcode = program.bitcode, .kernel = "probe", .target = target})
           .code.value(),
       stream);
   const auto result = accelerator.gpu().buffers.allocate(sizeof(uint32_t), Buffers::Kind::pinned);
@@ -69,6 +67,7 @@ uint32_t run_probe(VulkanAccelerator& accelerator, const Traits& claimed) {
   stream.dispatch(kernel, encode(std::array<uint64_t, 2>{result->device_address(), 0}),
                   {.local_size = {items, 1, 1}}, {.blocks = {1, 1, 1}});
   stream.drain();
+  if ((faults & did_not_run) != 0) throw std::runtime_error("a kernel did not run on it");
   return faults;
 }
 
@@ -89,10 +88,10 @@ Traits probe_traits(VulkanAccelerator& accelerator) {
     entry.store(*known);
   }
   const auto faults = decode<uint32_t>(known->code.value().library);
-  if ((faults & did_not_run) != 0) throw std::runtime_error("a kernel did not run on it");
   traits.halves &= (faults & flushes_halves) == 0;
   traits.doubles &= (faults & flushes_doubles) == 0;
   traits.fma = (faults & unfused_floats) == 0 && (!traits.doubles || (faults & unfused_doubles) == 0);
+  traits.minima_pass_subnormals = (faults & minima_pass_subnormals) != 0;
   if ((faults & scattered_sub_groups) != 0) traits.sub_group_size = 1;
   return traits;
 }

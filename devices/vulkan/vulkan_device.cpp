@@ -55,9 +55,7 @@ Capabilities capabilities_of(const PhysicalDevice& gpu, const Traits& traits) {
 std::vector<VkPhysicalDevice> find_gpus() try {
   if (settings().vulkan == VulkanDevices::none) return {};
   start_vulkan();
-  return list_of<VkPhysicalDevice>([](uint32_t* count, VkPhysicalDevice* items) {
-    check(api().vkEnumeratePhysicalDevices(api().instance, count, items), "list the GPUs");
-  });
+  return physical_devices();
 } catch (const std::runtime_error& error) {
   log(LogLevel::info, "no GPU through Vulkan: ", error.what());
   return {};

@@ -131,6 +131,12 @@ Reply ask_compiler(const Request& request) {
   return reply;
 }
 
+Reply successful_reply(const Request& request) {
+  Reply reply = ask_compiler(request);
+  if (reply.outcome != Outcome::success) throw std::runtime_error("a kernel does not compile: " + reply.log);
+  return reply;
+}
+
 void dismiss_compilers() {
   while (per_process<IdleCompilers>().take()) {
   }

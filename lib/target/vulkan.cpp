@@ -16,6 +16,7 @@ constexpr std::pair<const char*, bool Traits::*> trait_names[] = {
     {"float-atomics", &Traits::float_atomics},
     {"reconvergence", &Traits::reconvergence},
     {"flattens-branches", &Traits::flattens_branches},
+    {"minima-pass-subnormals", &Traits::minima_pass_subnormals},
     {"half-denormal-mode", &Traits::half_denormal_mode},
     {"float-denormal-mode", &Traits::float_denormal_mode},
     {"double-denormal-mode", &Traits::double_denormal_mode},

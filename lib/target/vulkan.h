@@ -24,6 +24,8 @@ struct Traits {
   /// The driver runs a short branch, or the rest of a loop's body, even if no invocation is active, and then
   /// accesses uniform addresses regardless.
   bool flattens_branches = false;
+  /// GLSL's NMin and NMax take a float subnormal for zero, but may return it unflushed.
+  bool minima_pass_subnormals = false;
   // Whether a module may ask for denormals to be kept. A driver may keep them unasked.
   bool half_denormal_mode = false;
   bool float_denormal_mode = false;

@@ -130,7 +130,8 @@ void Executable::initialize_variables() {
   const Specialization facts{.local_size = {1, 1, 1}, .uniform_groups = true};
   auto initializer = std::make_unique<Variant>(
       variable_initializer_kernel, facts,
-      Contender{source_of(std::string(variable_initializer_kernel)).generate(facts, {}, Effort::none)}, *device_);
+      Contender{source_of(std::string(variable_initializer_kernel)).generate(facts, {}, Effort::none)},
+      *device_);
   device_->run_now(device_->prepare(
       Launch{.executable = shared_from_this(),
              .variant = initializer.get(),

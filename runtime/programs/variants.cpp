@@ -34,7 +34,8 @@ Specialization generic_for(const Specialization& facts) {
 constexpr size_t loading_stack_bytes = 16 << 20;
 
 Contender load(Contender made, const Specialization& facts, Device& device) {
-  if (!made.loaded && !made.code.advice.first_shared_with(facts.permitted)) made.loaded = device.load(made.code);
+  if (!made.loaded && !made.code.advice.first_shared_with(facts.permitted))
+    made.loaded = device.load(made.code);
   return made;
 }
 
@@ -98,7 +99,8 @@ Variant& Variants::choose(const Specialization& facts, ByteView arguments, doubl
   if (!nanoseconds) return usable;
   if (waits_for_every_variant() && background_compilations_ < max_background_variants) {
     ++background_compilations_;
-    return add(best, /*is_hot=*/true, [&] { return Contender{source_->generate(best, {}, Effort::none)}; }, lock);
+    return add(
+        best, /*is_hot=*/true, [&] { return Contender{source_->generate(best, {}, Effort::none)}; }, lock);
   }
   request_variant(std::move(best), *nanoseconds);
   return usable;
@@ -160,8 +162,9 @@ Variant& Variants::usable_now(const Specialization& facts, Lock& lock) {
     const Pending* pending = find_pending(chosen);
     if (pending == nullptr) {
       ++blocking_compilations_;
-      Variant& added =
-          add(chosen, /*is_hot=*/false, [&] { return Contender{source_->generate(chosen, {}, Effort::none)}; }, lock);
+      Variant& added = add(
+          chosen, /*is_hot=*/false, [&] { return Contender{source_->generate(chosen, {}, Effort::none)}; },
+          lock);
       if (added.is_only_advice()) --blocking_compilations_;
       return added;
     }

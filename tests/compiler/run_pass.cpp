@@ -172,6 +172,7 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"lower_nvptx_division", lower_nvptx_division},
       {"extend_waiting_loops", [&](Function& f) { extend_waiting_loops(f, optimizer); }},
       {"spell_out_mixed_strides", spell_out_mixed_strides},
+      {"emulate_lockstep", [&](Function& f) { vulkan::emulate_lockstep(f, optimizer); }},
       {"split_values", [](Function& f) { vulkan::split_values(f, {}); }},
       {"structurize", [&](Function& f) { structurize_and_print(f, optimizer); }},
       {"tidy", [&](Function& f) { optimizer.run(f, "adce,early-cse"); }},

@@ -84,7 +84,7 @@ TEST_P(Limits, PrivateMemoryIsLimited) {
     return "kernel void k(global int* x) { int a[" + count +
            "]; a[*x] = 7; a[3 * *x + 1] = 8; *x = a[*x * *x]; }";
   };
-  EXPECT_EQ(result_from(with_arrays(is_gpu() ? "3000" : "100000")), 7);
+  EXPECT_EQ(result_from(with_arrays(is_vulkan() ? "3000" : is_gpu() ? "10000" : "100000")), 7);
   const Kernel huge = kernel_of(with_arrays("1 << 28"));
   const Memory out = buffer<int>(1);
   set_arguments(huge, out);

@@ -121,15 +121,16 @@ TEST_P(Source, TypesMayBePunned) {
 
 TEST_P(Source, FunctionsMayHaveTheNamesOfTheCLibrary) {
   EXPECT_EQ(result_of(build(R"(
-    typedef struct { int x[1000]; } Large;
+    typedef struct { int x[COUNT]; } Large;
     int memcpy(int x) { return x + 1; }
     float sqrtf(float x) { return x + 10; }
     kernel void k(global int* out) {
       Large a, b;
-      for (int i = 0; i < 1000; ++i) a.x[i] = i + *out;
+      for (int i = 0; i < COUNT; ++i) a.x[i] = i + *out;
       b = a;
       *out = memcpy(b.x[*out + 100]) + sqrtf(4);
-    })")),
+    })",
+                            is_vulkan() ? "-DCOUNT=1000" : "-DCOUNT=2000")),
             115);
 }
 

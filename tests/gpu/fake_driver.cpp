@@ -438,7 +438,8 @@ Result cuLinkDestroy(Linker linker) {
 }
 Result cuModuleLoadData(Module* module, const void*) {
   return in_context([&] {
-    count(std::this_thread::get_id() == first_thread ? "loads on the first thread" : "loads on other threads");
+    count(std::this_thread::get_id() == first_thread ? "loads on the first thread"
+                                                     : "loads on other threads");
     return answer(module, reinterpret_cast<Module>(&state));
   });
 }
@@ -446,7 +447,8 @@ Result cuModuleUnload(Module) { return Result::success; }
 Result cuModuleGetFunction(Function* function, Module, const char* name) {
   if (std::strstr(name, "refused") != nullptr)
     return answer(function, reinterpret_cast<Function>(&refused_function));
-  if (std::strstr(name, "slow") != nullptr) return answer(function, reinterpret_cast<Function>(&slow_function));
+  if (std::strstr(name, "slow") != nullptr)
+    return answer(function, reinterpret_cast<Function>(&slow_function));
   return answer(function,
                 std::strstr(name, "fault") != nullptr ? nullptr : reinterpret_cast<Function>(&state));
 }

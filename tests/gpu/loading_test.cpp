@@ -12,8 +12,9 @@ WEFT_ON_EVERY(GPU, Loading);
 
 TEST_P(Loading, AHotVariantDoesNotHoldUpTheApplication) {
   // The random term keeps the hot variant of an earlier run from being found in the cache.
-  const Kernel kernel = kernel_of("kernel void slow(global uint* x, int n) { for (int i = 0; i < n; ++i) x[i] += " +
-                                  std::to_string(std::random_device()()) + "u; }");
+  const Kernel kernel =
+      kernel_of("kernel void slow(global uint* x, int n) { for (int i = 0; i < n; ++i) x[i] += " +
+                std::to_string(std::random_device()()) + "u; }");
   const Memory data = buffer<int>(8);
   constexpr int most_launches = 30'000;
   for (int i = 0; i < most_launches && fake_count("loads on other threads") == 0; ++i) {

@@ -171,8 +171,6 @@ TEST_P(HardKernels, ConditionalBarriersInNestedLoopsRunEachStatementOnce) {
 }
 
 TEST_P(HardKernels, ABarrierWorksInTheFirstIterationOfADivergentLoop) {
-  if (is_lavapipe())
-    GTEST_SKIP() << "lavapipe runs a short branch's barrier even where no work-item takes the branch";
   check_every_way(R"(
     kernel void k(global int* out) {
       local int slots[64];

@@ -9,11 +9,6 @@ using testing::Each;
 
 class Lockstep : public EveryDevice {
  protected:
-  void SetUp() override {
-    const bool holds_a_warp = !is_gpu() || usual_sub_group_size() >= 32;
-    WEFT_NEEDS(holds_a_warp);
-  }
-
   /// Runs four groups of `local` work-items. `body` has the linear local id `t`, and `s[t]` starts as t * t.
   std::vector<int> results(const std::string& body, const std::string& options = "",
                            const std::string& attribute = "", std::array<size_t, 2> local = {128, 1}) {
@@ -68,7 +63,7 @@ TEST_P(Lockstep, EachWarpScansItsOwnElements) {
 }
 
 TEST_P(Lockstep, ARequiredSubGroupSizeIsTheWidth) {
-  WEFT_NEEDS(has("cl_intel_required_subgroup_size"));
+  WEFT_NEEDS(has("cl_intel_required_subgroup_size") && (!is_gpu() || usual_sub_group_size() == 32));
   EXPECT_THAT(results(last_warp_, "", "__attribute__((intel_reqd_sub_group_size(32)))"),
               Each(sum_of_64_squares));
 }
@@ -79,6 +74,25 @@ TEST_P(Lockstep, HoldsInKernelsThatAlsoWaitOrUseSubGroups) {
       Each(sum_of_64_squares));
   EXPECT_THAT(results(last_warp_ + "o[t] = sub_group_reduce_max(o[t]);", "-cl-std=CL3.0"),
               Each(sum_of_64_squares));
+}
+
+TEST_P(Lockstep, WorkItemsThatSkipAStepWaitForTheOthers) {
+  // In each iteration, one work-item passes a count on to the next.
+  EXPECT_THAT(results(concat("if (t == 0) s[0] = 0; if (t < 32) for (int i = 31; i > 0; --i) "
+                             "if (t == i) s[0] = s[0] % 7 * 10 + i;",
+                             publish)),
+              Each([] {
+                int count = 0;
+                for (int i = 31; i > 0; --i) count = count % 7 * 10 + i;
+                return count;
+              }()));
+}
+
+TEST_P(Lockstep, HoldsBetweenWorkGroupFunctions) {
+  EXPECT_THAT(
+      results("int n = work_group_reduce_add(1);" + last_warp_ + "o[t] += n + work_group_broadcast(t, 5);",
+              "-cl-std=CL3.0"),
+      Each(sum_of_64_squares + 128 + 5));
 }
 
 TEST_P(Lockstep, TheCpuRunsCodeForWavefrontsOf64) {

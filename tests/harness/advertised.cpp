@@ -47,10 +47,6 @@ bool Advertised::is_vulkan() const {
   return info_text(clGetDeviceInfo, queried_, CL_DEVICE_NAME).ends_with("(Vulkan)");
 }
 
-bool Advertised::is_lavapipe() const {
-  return info_text(clGetDeviceInfo, queried_, CL_DEVICE_NAME).starts_with("llvmpipe");
-}
-
 std::vector<cl_device_id> weft_devices_with(std::string_view name) {
   std::vector<cl_device_id> devices = weft_devices();
   std::erase_if(devices, [&](cl_device_id device) { return !Advertised(device).has(name); });

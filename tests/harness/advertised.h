@@ -28,7 +28,6 @@ class Advertised {
   /// True for a GPU that is reached through CUDA.
   bool is_nvidia() const { return has("cl_nv_device_attribute_query"); }
   bool is_vulkan() const;
-  bool is_lavapipe() const;
 
  private:
   cl_device_id queried_;

@@ -112,12 +112,7 @@ testing::AssertionResult is_accurate(const Session& session, const Function& fun
                                      const std::vector<Arguments>& inputs) {
   if (form.format.name == "double" && !Advertised(session.device()).has("cl_khr_fp64"))
     return testing::AssertionSuccess() << "the device has no doubles";
-  std::vector<double> results = evaluate(session, function, form, inputs);
-  // Its minimum and maximum take a subnormal for zero, but return it unflushed.
-  if (Advertised(session.device()).is_lavapipe() && form.format.name == "float" &&
-      (function.name == "fmin" || function.name == "fmax"))
-    std::ranges::replace_if(
-        results, [&](double x) { return x != 0 && std::abs(x) < form.format.smallest_normal(); }, 0);
+  const std::vector<double> results = evaluate(session, function, form, inputs);
   std::vector<double> errors;
   errors.reserve(inputs.size());
   const bool flushes = form.format.name == "float" && !keeps_float_denormals(session.device());

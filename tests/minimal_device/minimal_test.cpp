@@ -18,7 +18,7 @@ TEST(MinimalPlatform, ListsBothDevicesBeforeTheCpu) {
 TEST(MinimalPlatform, HasOnlyTheExtensionsOfEveryDevice) {
   const auto extensions = words_of(info_text(clGetPlatformInfo, weft_platform(), CL_PLATFORM_EXTENSIONS));
   EXPECT_THAT(extensions, Contains("cl_khr_subgroup_ballot"));
-  EXPECT_THAT(extensions, Not(Contains("cl_khr_fp64")));
+  EXPECT_THAT(extensions, Not(Contains("cl_khr_fp16")));  // Every other kind of device has it.
 }
 
 TEST_P(Minimal, AdvertisesNoOptionalFeature) {

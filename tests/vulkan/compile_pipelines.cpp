@@ -13,12 +13,6 @@
 namespace weft::vulkan {
 namespace {
 
-Reply answer_to(const Request& request) {
-  Reply reply = ask_compiler(request);
-  if (reply.outcome != Outcome::success) throw std::runtime_error(reply.log);
-  return reply;
-}
-
 void compile_kernel(VulkanAccelerator& gpu, const Target& target, const PortableModule& program,
                     const KernelSignature& kernel) {
   Specialization facts = usual_launch(kernel, {64, 1, 1});
@@ -26,11 +20,11 @@ void compile_kernel(VulkanAccelerator& gpu, const Target& target, const Portable
   for (uint32_t i = 0; i < kernel.arguments.size(); ++i)
     if (kernel.arguments[i].kind == ArgumentKind::image)
       facts.known_arguments.push_back({i, pack_image_format(CL_RGBA, CL_UNORM_INT8)});
-  NativeCode code = answer_to(GenerateRequest{.bitcode = program.bitcode,
-                                              .kernel = kernel.name,
-                                              .target = target,
-                                              .specialization = facts,
-                                              .verifies_stages = true})
+  NativeCode code = successful_reply(GenerateRequest{.bitcode = program.bitcode,
+                                                     .kernel = kernel.name,
+                                                     .target = target,
+                                                     .specialization = facts,
+                                                     .verifies_stages = true})
                         .code.value();
   auto shader = decode<Shader>(code.library);
   shader.constants.clear();  // Uploading them would wait for the GPU.
@@ -44,9 +38,7 @@ void compile_kernel(VulkanAccelerator& gpu, const Target& target, const Portable
 
 void compile_all(const std::string& options, std::span<char*> files) {
   start_vulkan();
-  auto& gpu = *new VulkanAccelerator(list_of<VkPhysicalDevice>([](uint32_t* count, VkPhysicalDevice* items) {
-                                       api().vkEnumeratePhysicalDevices(api().instance, count, items);
-                                     }).at(0));
+  auto& gpu = *new VulkanAccelerator(physical_devices().at(0));
   const Target target = gpu.physical().claimed_traits().target();
   size_t kernels = 0;
   for (const char* file : files) {
@@ -55,10 +47,10 @@ void compile_all(const std::string& options, std::span<char*> files) {
     if (!language.features.has(Feature::fp64) && source.find("double") != std::string::npos &&
         files.size() > 1)
       continue;
-    const PortableModule program = answer_to(CompileRequest{.language = language,
-                                                            .source = {source},
-                                                            .options = parse_compile_options(options),
-                                                            .link = true})
+    const PortableModule program = successful_reply(CompileRequest{.language = language,
+                                                                   .source = {source},
+                                                                   .options = parse_compile_options(options),
+                                                                   .link = true})
                                        .module.value();
     for (const KernelSignature& kernel : program.signature.kernels) {
       std::cerr << file << ": " << kernel.name << "\n";

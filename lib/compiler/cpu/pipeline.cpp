@@ -15,6 +15,7 @@
 #include "compiler/cpu/widen/passes.h"
 #include "compiler/ir/control_flow.h"
 #include "compiler/ir/editing.h"
+#include "compiler/ir/lockstep.h"
 #include "compiler/ir/memory_scopes.h"
 #include "compiler/ir/subroutine.h"
 #include "compiler/item/arguments_worth_knowing.h"

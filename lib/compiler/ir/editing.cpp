@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
@@ -13,9 +14,19 @@ namespace weft {
 
 using namespace llvm;
 
+const Value* address_read(const Instruction& access) {
+  if (const auto* copy = dyn_cast<MemTransferInst>(&access)) return copy->getRawSource();
+  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
+}
+
 const Value* address_written(const Instruction& access) {
   if (const auto* store = dyn_cast<StoreInst>(&access)) return store->getPointerOperand();
   return isa<MemIntrinsic, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
+}
+
+Use* address_operand(Instruction& access) {
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access)) return &access.getOperandUse(0);
+  return isa<StoreInst>(access) ? &access.getOperandUse(1) : nullptr;
 }
 
 SmallVector<CallBase*, 8> inline_call(CallBase& call) {
@@ -106,6 +117,16 @@ void promote(Function& function, ArrayRef<AllocaInst*> variables) {
     if (!accesses.empty()) LoadAndStorePromoter(accesses, updater, variable->getName()).run(accesses);
     variable->eraseFromParent();
   }
+}
+
+void restore_dominance(Function& function) {
+  const DominatorTree dominators(function);
+  SmallVector<AllocaInst*> variables;
+  for (Instruction* value : find_all<Instruction>(function)) {
+    if (any_of(value->uses(), [&](const Use& use) { return !dominators.dominates(value, use); }))
+      variables.push_back(DemoteRegToStack(*value));
+  }
+  promote(function, variables);
 }
 
 void emit_counted_loop(IRBuilderBase& builder, Value* count, const Twine& name,

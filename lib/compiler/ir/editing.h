@@ -27,8 +27,11 @@ inline bool is_assembly(const llvm::Instruction& instruction) {
   return call != nullptr && call->isInlineAsm();
 }
 
-/// Returns the address that the instruction writes, or null.
+// Each returns the address that the instruction reads or writes, or null.
+const llvm::Value* address_read(const llvm::Instruction& access);
 const llvm::Value* address_written(const llvm::Instruction& access);
+/// The operand with the address of a load, a store or an atomic update. Null for other instructions.
+llvm::Use* address_operand(llvm::Instruction& access);
 
 /// Inlines the call, or throws an InternalError. Returns the calls that it copied.
 llvm::SmallVector<llvm::CallBase*, 8> inline_call(llvm::CallBase& call);
@@ -59,6 +62,10 @@ llvm::AllocaInst* allocate(llvm::Function& function, llvm::Type* type, const llv
 
 /// Promotes allocas to SSA values. They must only be loaded and stored, with their own types.
 void promote(llvm::Function& function, llvm::ArrayRef<llvm::AllocaInst*> variables);
+
+/// Repairs SSA form after edges have moved: a use that its value no longer dominates gets the value that was
+/// computed last.
+void restore_dominance(llvm::Function& function);
 
 /// Emits `for (i = 0; i < count; ++i) body(i)` at the end of the builder's block. `count` is at least 1.
 void emit_counted_loop(llvm::IRBuilderBase& builder, llvm::Value* count, const llvm::Twine& name,

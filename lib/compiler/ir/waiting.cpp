@@ -18,16 +18,6 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-/// Returns the address that the instruction reads, or null.
-const Value* address_read(const Instruction& access) {
-  if (const auto* copy = dyn_cast<MemTransferInst>(&access)) return copy->getRawSource();
-  return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) ? access.getOperand(0) : nullptr;
-}
-
-bool may_share_object(const Value* a, const Value* b, AAResults& aliases) {
-  return !aliases.isNoAlias(MemoryLocation::getBeforeOrAfter(a), MemoryLocation::getBeforeOrAfter(b));
-}
-
 SmallVector<Instruction*> instructions_in(const Loop& loop) {
   SmallVector<Instruction*> all;
   for (BasicBlock* block : loop.blocks()) append_range(all, make_pointer_range(*block));
@@ -197,6 +187,10 @@ bool counts_to_limit(const Loop& loop, const AtomicRMWInst& ticket, ArrayRef<Exi
 }
 
 }  // namespace
+
+bool may_share_object(const Value* a, const Value* b, AAResults& aliases) {
+  return !aliases.isNoAlias(MemoryLocation::getBeforeOrAfter(a), MemoryLocation::getBeforeOrAfter(b));
+}
 
 bool may_wait(const Loop& loop, FunctionAnalysisManager& analyses) {
   const SmallVector<Instruction*> body = instructions_in(loop);

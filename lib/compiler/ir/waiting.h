@@ -1,8 +1,12 @@
 #pragma once
 
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 
 namespace weft {
+
+/// True unless the two addresses are known to point into different objects.
+bool may_share_object(const llvm::Value* a, const llvm::Value* b, llvm::AAResults& aliases);
 
 /// True if the loop may be unable to end until another work-item, or the host, changes memory. Returns false
 /// only with one of these proofs:

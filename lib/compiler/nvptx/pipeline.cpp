@@ -95,7 +95,7 @@ class NvptxBackend final : public Backend {
       optimizer_.run(entry, "early-cse,instcombine<no-verify-fixpoint>");
       if (extract_index_bytes(entry)) code_.transformations.emplace_back("byte lookups");
     }
-    spell_out_mixed_strides(entry);
+    if (spell_out_mixed_strides(entry)) code_.transformations.emplace_back("mixed strides");
 
     const auto [x, y, z] = request_.specialization.local_size;
     target_.make_kernel(entry, x != 0 ? x * y * z : nvptx::work_group_size);

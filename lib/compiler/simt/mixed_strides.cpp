@@ -7,7 +7,7 @@ namespace weft {
 
 using namespace llvm;
 
-void spell_out_mixed_strides(Function& function) {
+bool spell_out_mixed_strides(Function& function) {
   const DataLayout& layout = function.getParent()->getDataLayout();
   MapVector<const Value*, SmallVector<GetElementPtrInst*>> by_base;
   for (GetElementPtrInst* step : find_all<GetElementPtrInst>(function)) {
@@ -16,6 +16,7 @@ void spell_out_mixed_strides(Function& function) {
     by_base[step->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true)].push_back(
         step);
   }
+  bool changed = false;
   for (const auto& [base, steps] : by_base) {
     if (all_equal(map_range(steps, std::mem_fn(&GetElementPtrInst::getSourceElementType)))) continue;
     for (GetElementPtrInst* step : steps) {
@@ -23,7 +24,9 @@ void spell_out_mixed_strides(Function& function) {
       replace(*step, builder.CreatePtrAdd(step->getPointerOperand(), emitGEPOffset(&builder, layout, step),
                                           "", step->getNoWrapFlags()));
     }
+    changed = true;
   }
+  return changed;
 }
 
 }  // namespace weft

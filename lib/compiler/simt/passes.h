@@ -49,8 +49,9 @@ GroupFusion fuse_groups(llvm::Function& item, const FusionOffer& offer, const Ke
 bool extend_waiting_loops(llvm::Function& item, Optimizer& optimizer);
 
 /// Where one pointer is indexed as several types, gives those addresses byte offsets. LLVM's load-store
-/// vectoriser compares only the indices, and so takes `((int2*)p)[i]` and `p[i]` for one address.
-void spell_out_mixed_strides(llvm::Function& function);
+/// vectoriser compares only the indices, and so takes `((int2*)p)[i]` and `p[i]` for one address. Returns
+/// true if it changed anything.
+bool spell_out_mixed_strides(llvm::Function& function);
 
 /// Unrolls the other loops partly. Register allocation and scheduling are left to the GPU driver's compiler.
 void unroll_for_simt(llvm::Function& item, Optimizer& optimizer);

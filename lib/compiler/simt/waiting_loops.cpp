@@ -18,9 +18,8 @@ namespace {
 
 /// Returns the address of an atomic or volatile read of memory that work-items share, or null.
 const Value* polled_address(const Instruction& access) {
-  if (!isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access) || !(access.isAtomic() || access.isVolatile()))
-    return nullptr;
-  return isa<AllocaInst>(getUnderlyingObject(access.getOperand(0))) ? nullptr : access.getOperand(0);
+  const Value* address = access.isAtomic() || access.isVolatile() ? address_read(access) : nullptr;
+  return address && !isa<AllocaInst>(getUnderlyingObject(address)) ? address : nullptr;
 }
 
 bool is_collective_call(const Instruction& instruction) {
@@ -35,18 +34,16 @@ SmallVector<Instruction*> releases_after(const Loop& loop,
                                          const SmallSetVector<BasicBlock*, 4>& waiting_headers,
                                          FunctionAnalysisManager& analyses) {
   Function& item = *loop.getHeader()->getParent();
-  SmallVector<MemoryLocation> polled;
+  SmallVector<const Value*> polled;
   for (BasicBlock* block : loop.blocks()) {
     if (any_of(*block, is_collective_call)) return {};
     for (Instruction& access : *block)
-      if (const Value* address = polled_address(access))
-        polled.push_back(MemoryLocation::getBeforeOrAfter(address));
+      if (const Value* address = polled_address(access)) polled.push_back(address);
   }
   const auto releases = [&](const Instruction& access) {
     const Value* address = address_written(access);
-    return address && any_of(polled, [&](const MemoryLocation& place) {
-             return !analyses.getResult<AAManager>(item).isNoAlias(place,
-                                                                   MemoryLocation::getBeforeOrAfter(address));
+    return address && any_of(polled, [&](const Value* place) {
+             return may_share_object(place, address, analyses.getResult<AAManager>(item));
            });
   };
 

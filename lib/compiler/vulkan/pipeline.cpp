@@ -3,6 +3,7 @@
 #include "compiler/builtins/library.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/memory_scopes.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/item/arguments_worth_knowing.h"
 #include "compiler/item/passes.h"
 #include "compiler/program/module_flags.h"
@@ -49,7 +50,7 @@ class VulkanBackend final : public Backend {
 
   void replace_builtins() override {
     use_glsl_maths(module_);
-    if (!gpu_.float_denormal_mode) flush_maths_arguments(module_);
+    if (!gpu_.float_denormal_mode) flush_maths_arguments(module_, gpu_);
   }
 
   Optimizer& prepare_for_inlining() override { return optimizer_; }
@@ -88,17 +89,24 @@ class VulkanBackend final : public Backend {
   }
 
  private:
+  bool note(const char* transformation, bool applies) {
+    if (applies) code_.transformations.emplace_back(transformation);
+    return applies;
+  }
+
   void optimize(Function& item, const KernelSignature& signature) {
+    const auto [x, y, z] = request_.specialization.local_size;
+    const bool emulates_lockstep = signature.cooperates && must_emulate_lockstep(item, gpu_, x * y * z);
     flatten_sync_scopes(item);
     if (optimize_) {
       simplify_for_simt(item, optimizer_);
       optimizer_.run(item, "infer-named-spaces");
       code_.arguments_worth_knowing = arguments_worth_knowing(item);
     }
-    if (optimize_ && request_.specialization.fusion.most > 1) {
+    if (optimize_ && !emulates_lockstep && request_.specialization.fusion.most > 1) {
       optimize_for_simt(item, optimizer_);
       code_.fusion = fuse_groups(item, request_.specialization.fusion, signature, optimizer_);
-      if (code_.fusion.count > 1) code_.transformations.emplace_back("fused groups");
+      note("fused groups", code_.fusion.count > 1);
     }
     shader_.has_flat_groups = gpu_.sub_group_size > 1 && observes_sub_groups(item);
     lower_id_queries(item, shader_.has_flat_groups, gpu_.sub_group_size);
@@ -108,20 +116,24 @@ class VulkanBackend final : public Backend {
     }
     inline_remaining_calls(item);
     if (optimize_) optimizer_.run(item, "infer-named-spaces,infer-alignment");
-    if (extend_waiting_loops(item, optimizer_)) code_.transformations.emplace_back("extended waits");
+    note("extended waits", extend_waiting_loops(item, optimizer_));
+    // See __weft_group_scratch in kernel/include/primitives.h.
+    if (!calls_to(item, Primitive::group_scratch).empty())
+      scratch_bytes_ = 8 * (work_group_size / gpu_.sub_group_size) + (gpu_.sub_group_size > 1 ? 0 : 64);
+    if (note("emulated lock-step", emulates_lockstep)) {
+      emulate_lockstep(item, optimizer_);
+      scratch_bytes_ += lockstep_scratch_bytes;
+    }
     lower_collectives(item, gpu_);
   }
 
   Function& make_entry(Function& item, const KernelSignature& signature) {
-    // See __weft_group_scratch in kernel/include/primitives.h.
-    const uint64_t scratch_bytes =
-        8 * (work_group_size / gpu_.sub_group_size) + (gpu_.sub_group_size > 1 ? 0 : 64);
-    Function& entry = build_entry(item, signature, scratch_bytes, shader_);
+    Function& entry = build_entry(item, signature, scratch_bytes_, shader_);
     optimizer_.run(entry, "sroa");
     expand_memory_intrinsics(entry);
     if (optimize_) {
       optimizer_.run(entry, "sroa,infer-alignment");
-      spell_out_mixed_strides(entry);
+      note("mixed strides", spell_out_mixed_strides(entry));
       optimizer_.run(entry, "load-store-vectorizer");
     }
     read_inputs_by_word(entry);
@@ -166,7 +178,7 @@ class VulkanBackend final : public Backend {
     expand_wide_arithmetic(entry);
     expand_intrinsics(entry);
     split_values(entry, gpu_);
-    disguise_wrapping_products(entry);
+    note("disguised products", disguise_wrapping_products(entry));
     dumps_.check("split", module_);
     Memory memory = lower_pointers(entry, gpu_);
     optimizer_.run(entry, optimize_ ? "early-cse,adce" : "adce");
@@ -182,6 +194,7 @@ class VulkanBackend final : public Backend {
   std::string spir_layout_;
   Optimizer optimizer_{nullptr};
   bool optimize_;
+  uint64_t scratch_bytes_ = 0;
   Shader shader_;
 };
 

@@ -110,7 +110,6 @@ cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_
   });
 }
 
-/// There is nothing to flush, since every command is submitted when it is enqueued.
 cl_int CL_API_CALL clFlush(cl_command_queue queue) {
   return guarded([&] { checked_host_queue(checked(queue)).flush(); });
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <regex>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "recipe.h"
@@ -49,7 +50,15 @@ constexpr Requirement requirements[] = {
     {"turns", 1000},
 };
 
+constexpr Requirement gpu_requirements[] = {
+    {"fused groups", 100},  {"extended waits", 100},     {"byte lookups", 100},
+    {"mixed strides", 100}, {"disguised products", 100}, {"emulated lock-step", 100},
+};
+
 bool is_possible(std::string_view transformation) {
+  if (transformation == "byte lookups") return !tested_device().is_vulkan();
+  if (transformation == "disguised products") return tested_device().is_vulkan();
+  if (transformation == "emulated lock-step") return tested_device().usual_sub_group_size() < 32;
 #if defined(__x86_64__) || defined(__i386__)
   if (__builtin_cpu_supports("avx") != 0) return true;
 #endif
@@ -92,27 +101,25 @@ void Coverage::print() const {
 }
 
 bool Coverage::is_enough() const {
-  if (runs_on_gpu()) {
-    const auto reached = [&](const char* name) {
-      return kernels_ < min_candidates || kernels_with_.contains(name);
-    };
-    return reached("fused groups") && reached("extended waits") &&
-           (tested_device().is_vulkan() || reached("byte lookups"));
-  }
-  bool enough = candidates_ < min_candidates ||
-                100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;
+  const auto reaches = [&](std::span<const Requirement> required) {
+    bool all = true;
+    for (const auto& [transformation, within_kernels] : required) {
+      if (kernels_ < within_kernels || kernels_with_.contains(transformation) || !is_possible(transformation))
+        continue;
+      fmt::print("No kernel exercised the transformation \"{}\".\n", transformation);
+      all = false;
+    }
+    return all;
+  };
+  if (runs_on_gpu()) return reaches(gpu_requirements);
+  const bool enough = candidates_ < min_candidates ||
+                      100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;
   if (!enough)
     fmt::print("Fewer than {}% of the vectorisable kernels were vectorised. These seeds were not: {}\n",
                min_vectorized_percent, fmt::join(scalar_seeds_, " "));
   // Fixing the gang width or the instruction set rules out some transformations, so none is required then.
   if (std::getenv("WEFT_GANG_WIDTH") || std::getenv("WEFT_MAX_ISA")) return enough;
-  for (const auto& [transformation, within_kernels] : requirements) {
-    if (kernels_ < within_kernels || kernels_with_.contains(transformation) || !is_possible(transformation))
-      continue;
-    fmt::print("No kernel exercised the transformation \"{}\".\n", transformation);
-    enough = false;
-  }
-  return enough;
+  return reaches(requirements) && enough;
 }
 
 }  // namespace weft::generator

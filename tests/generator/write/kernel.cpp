@@ -199,8 +199,8 @@ void write_kernel_body(Scope scope, Type private_element) {
   const bool is_short = scope.geometry().min_items > 1000 || scope.geometry().is_matrix || random.percent(45);
   declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
-  if (features.local_memory && features.required_sub_group_size % 32 == 0 &&
-      features.audience.sub_group_size >= 32 && random.percent(12))
+  if (features.local_memory && (features.audience.for_gpu || features.required_sub_group_size % 32 == 0) &&
+      random.percent(12))
     scope.optionally([&] { write_warp_exchanges(scope); });
 
   scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);

@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/ArrayRef.h>
 
-#include "compiler/cpu/analysis/block_order.h"
 #include "compiler/cpu/analysis/shape.h"
+#include "compiler/ir/block_order.h"
 
 namespace weft {
 

@@ -23,14 +23,9 @@ enum class Waiting : uint8_t {
 /// loops.
 Waiting yield_in_waiting_loops(llvm::Function& item, Optimizer& optimizer);
 
-/// True if work-items may pass data through local memory without a barrier: by volatile accesses, or across a
-/// fence. Such code was written for GPUs that run neighbouring work-items in lock-step.
-///
-///     if (t < 32) { s[t] += s[t + 32]; s[t] += s[t + 16]; ... }
-bool relies_on_lockstep(llvm::Function& item);
-
-/// Yields after each of those accesses and fences, so that gangs which run the same statements stay in step.
-/// It serves kernels whose gangs cannot be as wide as a GPU's.
+/// Yields after each volatile access to local memory and each local fence, so that gangs which run the same
+/// statements stay in step.
+/// It serves kernels that rely on lock-step, and whose gangs cannot be as wide as a GPU's.
 void take_turns(llvm::Function& item);
 
 /// A gang's function, cut at its barriers.

@@ -66,20 +66,20 @@ void Emitter::emit_module(Function& entry, const Constructs& constructs, std::st
   out_.add(SpirvWriter::code, Op::OpFunctionEnd, {});
   declare_entry_point(function);
 
-  const std::vector<uint32_t> known = out_.finish();
+  shader_.spirv = out_.finish();
   if (assembly) {
     spvtools::SpirvTools(environment)
-        .Disassemble(known, assembly,
+        .Disassemble(shader_.spirv, assembly,
                      SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT);
   }
-  validate(known);
+  validate(shader_.spirv);
   if (traits_.reconvergence && shader_.has_flat_groups) {
     // This is newer than the SPIRV-Tools that Weft builds with.
     constexpr uint32_t maximally_reconverges = 6023;
     out_.require(spv::Capability::Shader, "SPV_KHR_maximal_reconvergence");
     out_.add(SpirvWriter::modes, Op::OpExecutionMode, {function, maximally_reconverges});
+    shader_.spirv = out_.finish();
   }
-  shader_.spirv = out_.finish();
 }
 
 void Emitter::declare_entry_point(Id function) {

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace {
 
 const Value* address_of(const Instruction& access) {
-  return access.getOperand(isa<StoreInst>(access) ? 1 : 0);
+  return isa<StoreInst>(access) ? address_written(access) : address_read(access);
 }
 unsigned space_of(const Instruction& access) {
   return address_of(access)->getType()->getPointerAddressSpace();

@@ -276,11 +276,7 @@ Constructs structurize(Function& function, Optimizer& optimizer) {
   for (PHINode* phi : find_all<PHINode>(function))
     if (AllocaInst* variable = DemotePHIToStack(phi)) variables.push_back(variable);
   Constructs constructs = Structurizer(function, variables).run();
-  const DominatorTree dominators(function);
-  for (Instruction* value : find_all<Instruction>(function)) {
-    if (any_of(value->uses(), [&](const Use& use) { return !dominators.dominates(value, use); }))
-      variables.push_back(DemoteRegToStack(*value));
-  }
+  restore_dominance(function);
   promote(function, variables);
   sort_blocks(function, constructs);
   return constructs;

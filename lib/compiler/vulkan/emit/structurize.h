@@ -17,8 +17,8 @@ using Constructs = llvm::DenseMap<const llvm::BasicBlock*, Construct>;
 /// branch then heads a selection, whose arms meet at its merge block unless they break from the innermost
 /// loop or return.
 ///
-///     if (a) { if (b) goto x; } y: ...; x: ...   =>   if (a) { to = b ? X : Y; } else to = Y;  if (to == Y)
-///     ...; ...
+///     if (a) { if (b) goto x; } y: ...; x: ...
+///  => if (a) { to = b ? X : Y; } else to = Y;  if (to == Y) ...; ...
 ///
 /// No block is copied, so work-items that part meet again before the first instruction that they share, as
 /// barriers and sub-group operations need. Tests: tests/compiler/vulkan/.

@@ -8,6 +8,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/ir/address_spaces.h"
+#include "compiler/ir/editing.h"
 
 namespace weft::vulkan {
 
@@ -23,14 +24,7 @@ inline llvm::Value* emit_is_in(llvm::IRBuilderBase& builder, llvm::Value* pointe
   return builder.CreateICmpEQ(high, builder.getInt64(tag_of(space)));
 }
 
-/// The operand with the address of a load, a store or an atomic update. Null for other instructions.
-inline llvm::Use* address_operand(llvm::Instruction& access) {
-  using namespace llvm;
-  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(access)) return &access.getOperandUse(0);
-  return isa<StoreInst>(access) ? &access.getOperandUse(1) : nullptr;
-}
-
-/// The type that such an instruction reads or writes.
+/// The type that a load, a store or an atomic update reads or writes.
 inline llvm::Type* accessed_type(const llvm::Instruction& access) {
   using namespace llvm;
   return isa<LoadInst, AtomicRMWInst>(access) ? access.getType()

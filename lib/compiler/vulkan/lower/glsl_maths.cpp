@@ -42,6 +42,7 @@ constexpr Formula<GLSLstd450> glsl_formulas[] = {
 /// These return an argument as it is in some cases, such as when it equals zero.
 constexpr StringLiteral passing_builtins[] = {"cbrt",   "frexp",     "ldexp",  "maxmag",
                                               "minmag", "remainder", "remquo", "sqrt"};
+constexpr StringLiteral minima[] = {"fmax", "fmin"};
 
 Value* emit_flushed(IRBuilderBase& builder, Value* x) {
   Value* bits = builder.CreateBitCast(x, x->getType()->getWithNewType(builder.getInt32Ty()));
@@ -70,9 +71,12 @@ constexpr Formula<Value* (*)(IRBuilderBase&, ArrayRef<Value*>)> other_formulas[]
 
 }  // namespace
 
-void flush_maths_arguments(Module& module) {
+void flush_maths_arguments(Module& module, const Traits& traits) {
   for (Function& builtin : module) {
-    if (!builtin.isDeclaration() || !is_contained(passing_builtins, base_name(builtin.getName()))) continue;
+    const StringRef name = base_name(builtin.getName());
+    const bool passes =
+        is_contained(passing_builtins, name) || (traits.minima_pass_subnormals && is_contained(minima, name));
+    if (!builtin.isDeclaration() || !passes) continue;
     for (User* user : builtin.users()) {
       IRBuilder<> builder(cast<CallInst>(user));
       for (Use& argument : cast<CallInst>(user)->args())

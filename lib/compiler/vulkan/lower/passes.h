@@ -17,7 +17,7 @@ void use_glsl_maths(llvm::Module& module);
 
 /// For a GPU that may flush float subnormals. Flushes the arguments of the built-ins that could otherwise
 /// take one for zero, and yet return it. Must run after use_glsl_maths and before link_builtins.
-void flush_maths_arguments(llvm::Module& module);
+void flush_maths_arguments(llvm::Module& module, const Traits& traits);
 
 /// Replaces the primitives `is_local` and `is_private` with tests of the pointer's tag. Must run before
 /// specialize_queries.
@@ -29,6 +29,23 @@ bool observes_sub_groups(llvm::Function& item);
 
 /// Replaces id queries with Vulkan's built-in variables. See Shader::has_flat_groups.
 void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_group_size);
+
+/// True if the kernel relies on lock-step across more work-items than a sub-group has. Also true for a
+/// barrier that some iterations of a loop skip, if Traits::flattens_branches would run it regardless.
+/// `group_items` is zero if it is unknown.
+bool must_emulate_lockstep(llvm::Function& item, const Traits& traits, uint64_t group_items);
+
+/// What emulate_lockstep takes from the start of the group's scratch memory.
+inline constexpr uint32_t lockstep_scratch_bytes = 512;
+
+/// Runs each *warp* of 32 consecutive work-items in lock-step, whatever the sub-groups' size. The kernel is
+/// cut at its *stops*: its collectives, and its accesses to local memory that are volatile or that a fence
+/// may order. The pieces become the cases of one loop, with the only barrier. In each round, those work-items
+/// of a warp go on that are at its earliest stop, as on a GPU with one program counter for each warp.
+///
+///     a; s[t] = x; b;   =>   do { barrier(); if (my turn) switch (at) { 0: a; at = 1;  1: s[t] = x; b; at =
+///     end; } }
+void emulate_lockstep(llvm::Function& item, Optimizer& optimizer);
 
 /// Replaces barriers, ballots and shuffles with SPIR-V's. Volatile stores to local memory get fences, since
 /// code that counts on lock-step needs them to stay in order with the loads of other addresses.
@@ -77,8 +94,8 @@ void expand_atomics(llvm::Function& entry, const Traits& traits);
 void split_values(llvm::Function& entry, const Traits& traits);
 
 /// Rewrites `x * C` as `x * (C + 1) - x` where it may wrap. Mesa 26 takes such a product to be at most the
-/// largest multiple of C that fits, and folds comparisons by that.
-void disguise_wrapping_products(llvm::Function& entry);
+/// largest multiple of C that fits, and folds comparisons by that. Returns true if it changed anything.
+bool disguise_wrapping_products(llvm::Function& entry);
 
 /// The variables that hold local and private memory.
 struct Memory {

@@ -1,6 +1,7 @@
 #include "compiler/ir/primitives.h"
 
 #include "compiler/ir/editing.h"
+#include "compiler/ir/lockstep.h"
 #include "compiler/ir/memory_scopes.h"
 #include "compiler/simt/emit.h"
 #include "compiler/vulkan/lower/addresses.h"
@@ -70,13 +71,6 @@ bool reads_and_writes_buffers(Function& item) {
   return reads && writes;
 }
 
-/// A generic pointer may point to local memory too.
-bool is_volatile_and_local(Instruction& access) {
-  const Use* address = address_operand(access);
-  return address && access.isVolatile() && !access.isAtomic() &&
-         is_contained({local_space, generic_space}, address->get()->getType()->getPointerAddressSpace());
-}
-
 spv::MemorySemanticsMask local_semantics() {
   using enum spv::MemorySemanticsMask;
   return AcquireRelease | MakeAvailable | MakeVisible | WorkgroupMemory;
@@ -126,7 +120,7 @@ bool observes_sub_groups(Function& item) {
   return any_of(instructions(item), [](Instruction& instruction) {
     const Primitive primitive = primitive_of(&instruction);
     return primitive == Primitive::lane || primitive >= Primitive::sub_group_barrier ||
-           is_volatile_and_local(instruction);
+           is_volatile_local_access(instruction);
   });
 }
 
@@ -142,7 +136,7 @@ void lower_collectives(Function& item, const Traits& traits) {
   const uint32_t sub_group_size = traits.sub_group_size;
   const bool orders_buffers = reads_and_writes_buffers(item);
   for (StoreInst* store : find_all<StoreInst>(item)) {
-    if (sub_group_size == 1 || !is_volatile_and_local(*store)) continue;
+    if (sub_group_size == 1 || !is_volatile_local_access(*store)) continue;
     for (Instruction* place : {static_cast<Instruction*>(store), store->getNextNode()}) {
       IRBuilder<> builder(place);
       emit_sub_group_fence(builder);

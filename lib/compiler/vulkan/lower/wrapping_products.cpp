@@ -7,8 +7,9 @@ namespace weft::vulkan {
 
 using namespace llvm;
 
-void disguise_wrapping_products(Function& entry) {
+bool disguise_wrapping_products(Function& entry) {
   using namespace PatternMatch;
+  bool changed = false;
   for (BinaryOperator* product : find_all<BinaryOperator>(entry)) {
     Value* x = nullptr;
     const APInt* factor = nullptr;
@@ -17,7 +18,9 @@ void disguise_wrapping_products(Function& entry) {
       continue;
     IRBuilder<> builder(product);
     replace(*product, builder.CreateSub(builder.CreateMul(x, builder.getInt(*factor + 1)), x));
+    changed = true;
   }
+  return changed;
 }
 
 }  // namespace weft::vulkan

@@ -1,6 +1,7 @@
+#include "compiler/ir/lockstep.h"
+
 #include <llvm/IR/CFG.h>
 
-#include "compiler/cpu/groups/passes.h"
 #include "compiler/ir/address_spaces.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/memory_scopes.h"
@@ -14,23 +15,11 @@ namespace {
 
 using Test = function_ref<bool(const Instruction&)>;
 
-/// A generic pointer that is left after inference may point to local memory.
-bool may_access_local(const Instruction& access) {
-  return isa<LoadInst, StoreInst>(access) && !access.isAtomic() &&
-         is_contained({local_space, generic_space},
-                      getLoadStorePointerOperand(&access)->getType()->getPointerAddressSpace());
-}
-
-bool is_volatile_access(const Instruction& access) { return access.isVolatile() && may_access_local(access); }
 bool is_volatile_load(const Instruction& access) {
-  return isa<LoadInst>(access) && is_volatile_access(access);
+  return isa<LoadInst>(access) && is_volatile_local_access(access);
 }
 bool is_volatile_store(const Instruction& access) {
-  return isa<StoreInst>(access) && is_volatile_access(access);
-}
-
-bool is_local_fence(const Instruction& fence) {
-  return isa<FenceInst>(fence) && (fence_flags(cast<FenceInst>(fence)) & local_fence_flag) != 0;
+  return isa<StoreInst>(access) && is_volatile_local_access(access);
 }
 
 bool is_barrier(const Instruction& call) {
@@ -56,19 +45,26 @@ bool leads_to(Function& item, Test from, Test to) {
 
 }  // namespace
 
+bool may_access_local(const Instruction& access) {
+  // A generic pointer that is left after inference may point to local memory.
+  return isa<LoadInst, StoreInst>(access) && !access.isAtomic() &&
+         is_contained({local_space, generic_space},
+                      getLoadStorePointerOperand(&access)->getType()->getPointerAddressSpace());
+}
+
+bool is_volatile_local_access(const Instruction& access) {
+  return access.isVolatile() && may_access_local(access);
+}
+
+bool is_local_fence(const Instruction& fence) {
+  return isa<FenceInst>(fence) && (fence_flags(cast<FenceInst>(fence)) & local_fence_flag) != 0;
+}
+
 bool relies_on_lockstep(Function& item) {
   return leads_to(item, is_volatile_store, is_volatile_load) ||
          leads_to(item, is_volatile_load, is_volatile_store) ||
          (leads_to(item, is_local_fence, may_access_local) &&
           leads_to(item, may_access_local, is_local_fence));
-}
-
-void take_turns(Function& item) {
-  for (Instruction* step : find_all<Instruction>(item)) {
-    if (!is_volatile_access(*step) && !is_local_fence(*step)) continue;
-    IRBuilder<> builder(step->getNextNode());
-    emit_call(builder, Primitive::yield);
-  }
 }
 
 }  // namespace weft

@@ -5,9 +5,9 @@
 
 namespace weft {
 
-/// The order in which a gang visits basic blocks when its work-items diverge. Every edge except a back edge
-/// points forwards. The blocks of a loop are contiguous, with the latch last. The blocks that a block
-/// dominates are contiguous too.
+/// The order in which work-items that run in lock-step visit basic blocks when they diverge. Every edge
+/// except a back edge points forwards. The blocks of a loop are contiguous, with the latch last. The blocks
+/// that a block dominates are contiguous too.
 ///
 /// Needs canonical form (ir/control_flow.h).
 class BlockOrder {

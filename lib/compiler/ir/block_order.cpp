@@ -1,4 +1,4 @@
-#include "compiler/cpu/analysis/block_order.h"
+#include "compiler/ir/block_order.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CFG.h>
