@@ -84,6 +84,7 @@ class Accelerator {
   virtual std::unique_ptr<DeviceMemory::Block> allocate_pinned(size_t size) = 0;
   // See DeviceMemory.
   virtual bool shares_addresses() const { return true; }
+  virtual bool has_own_address_space() const { return false; }
   virtual std::unique_ptr<DeviceMemory::Block> allocate_mapped(size_t /*size*/) { return nullptr; }
   /// The device memory that managed allocations could use now. Zero if it cannot manage memory.
   virtual uint64_t room_for_managed() { return 0; }

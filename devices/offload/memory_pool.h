@@ -20,6 +20,7 @@ class MemoryPool : public DeviceMemory {
   std::unique_ptr<Block> allocate(size_t size) override;
   std::unique_ptr<Block> allocate_pinned(size_t size) override { return accelerator_.allocate_pinned(size); }
   bool shares_addresses() const override { return accelerator_.shares_addresses(); }
+  bool has_own_address_space() const override { return accelerator_.has_own_address_space(); }
   std::unique_ptr<Block> allocate_mapped(size_t size) override { return accelerator_.allocate_mapped(size); }
   std::unique_ptr<Block> allocate_managed(size_t size) override;
   std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, uintptr_t descriptor,

@@ -79,7 +79,7 @@ Traits probe_traits(VulkanAccelerator& accelerator) {
   const CacheEntry entry(concat("Vulkan's traits ", text_of(physical.properties_1_1.deviceUUID),
                                 text_of(physical.properties_1_1.driverUUID),
                                 text_of(physical.properties.properties.pipelineCacheUUID),
-                                physical.properties.properties.driverVersion),
+                                physical.properties.properties.driverVersion, probe_source),
                          encode(traits.target()));
   std::optional<Reply> known = entry.load();
   if (!known || !known->code) {

@@ -21,6 +21,7 @@ class VulkanAccelerator : public Accelerator {
   void free(uintptr_t address) noexcept override;
   std::unique_ptr<DeviceMemory::Block> allocate_pinned(size_t size) override;
   bool shares_addresses() const override { return false; }
+  bool has_own_address_space() const override { return !physical().is_software(); }
   std::unique_ptr<DeviceMemory::Block> allocate_mapped(size_t size) override;
   HostMemory kind_of(const void* address) override;
 

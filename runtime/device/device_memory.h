@@ -49,6 +49,8 @@ class DeviceMemory {
   virtual std::unique_ptr<Block> allocate_pinned(size_t size) = 0;
   /// True if kernels can access pinned memory, at the host's address.
   virtual bool shares_addresses() const = 0;
+  /// True if an address in this memory may also be one of the host's, or of another device's.
+  virtual bool has_own_address_space() const = 0;
   /// Allocates memory with that alignment which both the host and kernels access at full speed, each at an
   /// address of its own. Null if the device has none, or too little.
   virtual std::unique_ptr<Block> allocate_mapped(size_t size) = 0;

@@ -5,6 +5,7 @@
 #include "opencl/extensions/addresses.h"
 #include "opencl/extensions/extension.h"
 #include "opencl/programs/kernel.h"
+#include "runtime/memory/address_claims.h"
 
 namespace weft {
 namespace {
@@ -43,6 +44,24 @@ cl_mem_alloc_flags_intel read_allocation_flags(const cl_mem_properties_intel* pr
   return flags;
 }
 
+/// Returns a buffer whose address in `memory` is nothing else's, since the API tells pointers apart only by
+/// value.
+Ref<Memory> allocate_on_device(Context& owner, DeviceMemory& memory, size_t size) {
+  constexpr size_t first_filler_bytes = 1 << 20;
+  constexpr size_t largest_filler_bytes = 256 << 20;
+  // These occupy the unusable addresses until a buffer gets past them.
+  std::vector<Ref<Memory>> rejected;
+  std::vector<std::unique_ptr<DeviceMemory::Block>> fillers;
+  for (size_t filler_bytes = first_filler_bytes;;
+       filler_bytes = std::min(2 * filler_bytes, largest_filler_bytes)) {
+    Ref<Memory> buffer = make<Memory>(owner, MemoryRequest{}, size);
+    if (!memory.has_own_address_space() || claim_addresses(&memory, buffer->address_in(&memory), size))
+      return buffer;
+    rejected.push_back(std::move(buffer));
+    fillers.push_back(memory.allocate(filler_bytes));
+  }
+}
+
 void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context context, cl_device_id device,
                        const cl_mem_properties_intel* properties, size_t size, cl_uint alignment) {
   Context& owner = checked(context);
@@ -69,8 +88,9 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
                                                            : owner.only_device_memory();
   void* shared =
       where == nullptr ? owner.shared_memory().allocate(size + 1, memory_alignment, manager) : nullptr;
-  const auto buffer = make<Memory>(
-      owner, MemoryRequest{shared != nullptr ? CL_MEM_USE_HOST_PTR : cl_mem_flags{}, shared}, size + 1);
+  const Ref<Memory> buffer = where != nullptr
+                                 ? allocate_on_device(owner, *where, size + 1)
+                                 : make<Memory>(owner, MemoryRequest{CL_MEM_USE_HOST_PTR, shared}, size + 1);
   buffer->on_destruction([&owner, shared] { owner.shared_memory().free(shared); });
   buffer->make_findable();
   const uintptr_t start = buffer->address_in(where);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <new>
 
@@ -22,6 +23,13 @@ void* map_with(int protection, size_t bytes) {
 void* map_pages(size_t bytes) { return map_with(PROT_READ | PROT_WRITE, bytes); }
 
 void* reserve_pages(size_t bytes) { return map_with(PROT_NONE, bytes); }
+
+bool keep_pages_unused(void* first, size_t bytes) {
+  // Any other error means that no mapping is possible there.
+  return mmap(first, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) !=
+             MAP_FAILED ||
+         errno != EEXIST;
+}
 
 void commit_pages(void* first, size_t bytes) {
   const size_t offset = reinterpret_cast<uintptr_t>(first) % getpagesize();

@@ -21,6 +21,12 @@ void* reserve_pages(size_t bytes) {
   return pages;
 }
 
+bool keep_pages_unused(void* first, size_t bytes) {
+  // Any other error means that no mapping is possible there.
+  return VirtualAlloc(first, bytes, MEM_RESERVE, PAGE_NOACCESS) != nullptr ||
+         GetLastError() != ERROR_INVALID_ADDRESS;
+}
+
 void commit_pages(void* first, size_t bytes) {
   if (VirtualAlloc(first, bytes, MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::bad_alloc();
 }
