@@ -12,6 +12,9 @@ namespace {
 /// A launch of a kernel that needs more may be refused, and the driver must then not see it.
 constexpr uint64_t surely_enough_private_bytes = 4 << 10;
 
+/// So few work-groups leave most of a GPU idle. Spare invocations then cost nothing, and a new pipeline much.
+constexpr uint64_t few_groups = 16;
+
 constexpr const char* compiling = "compile a kernel";
 
 /// A handle that is destroyed at the end of its scope.
@@ -65,6 +68,24 @@ void VulkanKernel::upload_constants(CommandStream& transfers) {
   }
   transfers.copy_row({constants_address_}, Endpoint::on_host(bytes.data()), bytes.size());
   transfers.drain();
+}
+
+std::array<uint32_t, 3> VulkanKernel::shape_for(const LaunchRecord& record, const Grid& grid) const {
+  std::array<uint32_t, 3> shape{};
+  std::ranges::copy(shader_.has_spare_invocations ? record.enqueued_local_size : record.local_size,
+                    shape.begin());
+  if (!shader_.has_spare_invocations || grid.blocks[0] * grid.blocks[1] * grid.blocks[2] > few_groups)
+    return shape;
+  for (const uint32_t base : {8U, 2U}) {
+    std::array<uint32_t, 3> rounded{base, 1, 1};
+    bool fits = true;
+    for (size_t i = 0; i < 3; ++i) {
+      while (rounded[i] < shape[i]) rounded[i] *= base;
+      fits &= rounded[i] <= gpu_.physical.limits().maxComputeWorkGroupSize[i];
+    }
+    if (fits && rounded[0] * rounded[1] * rounded[2] <= max_group_items) return rounded;
+  }
+  return shape;
 }
 
 VkPipeline VulkanKernel::pipeline_for(const std::array<uint32_t, 3>& local_size, uint64_t local_bytes) const {

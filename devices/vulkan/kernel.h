@@ -16,6 +16,8 @@ class VulkanKernel : public AcceleratorKernel {
 
   const Shader& shader() const { return shader_; }
   uintptr_t constants_address() const { return constants_address_; }
+  /// The local size of a pipeline that can run these work-groups.
+  std::array<uint32_t, 3> shape_for(const LaunchRecord& record, const Grid& grid) const;
   VkPipeline pipeline_for(const std::array<uint32_t, 3>& local_size, uint64_t local_bytes) const;
 
  private:

@@ -143,8 +143,7 @@ void VulkanStream::dispatch(const Launch& launch, const LaunchRecord& record, co
 
 void VulkanStream::dispatch(const VulkanKernel& kernel, ByteView arguments, const LaunchRecord& record,
                             const Grid& grid) {
-  const auto side = [&](unsigned i) { return static_cast<uint32_t>(record.local_size[i]); };
-  VkPipeline pipeline = kernel.pipeline_for({side(0), side(1), side(2)}, grid.local_bytes);
+  VkPipeline pipeline = kernel.pipeline_for(kernel.shape_for(record, grid), grid.local_bytes);
   const Shader& shader = kernel.shader();
   InputHeader header{.record = record, .constants = kernel.constants_address()};
 

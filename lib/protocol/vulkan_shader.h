@@ -46,6 +46,9 @@ struct Shader {
   /// It depends on which work-items share a sub-group. Vulkan is then given one-dimensional work-groups, and
   /// the target's sub-group size.
   bool has_flat_groups = false;
+  /// It reads the local size from the record, and invocations beyond that do nothing. One pipeline then
+  /// serves many local sizes.
+  bool has_spare_invocations = false;
   uint32_t reserved_local_bytes = 0;
   uint64_t private_bytes = 0;
   // If every launch has the same, then its local size and local memory. Otherwise zeros.
@@ -53,7 +56,8 @@ struct Shader {
   uint64_t local_bytes = 0;
 
   WEFT_FIELDS(spirv, pushed_words, reads_copy_of_inputs, constants, relocations, constants_alignment,
-              has_flat_groups, reserved_local_bytes, private_bytes, local_size, local_bytes)
+              has_flat_groups, has_spare_invocations, reserved_local_bytes, private_bytes, local_size,
+              local_bytes)
 };
 
 }  // namespace weft::vulkan

@@ -1,7 +1,7 @@
 // Tests cl_intel_unified_shared_memory and cl_ext_buffer_device_address.
 #include <functional>
 
-#include "fixture.h"
+#include "command_buffers.h"
 
 namespace weft::test {
 namespace {
@@ -91,6 +91,37 @@ TEST_P(Pointers, TransfersReachEveryTypeOfAllocation) {
     previous = items;
   }
   EXPECT_THAT(contents(previous, 4), ElementsAre(7, 7, 7, 3));
+}
+
+TEST_P(Pointers, AllocationsMayTakeThePlaceOfHostPointers) {
+  const size_t origin[] = {0, 0, 0}, second[] = {4, 0, 0}, column[] = {4, 2, 1};
+  for (int* items : allocate(4)) {
+    const Memory data = buffer_of({1, 2, 3, 4});
+    check(clEnqueueReadBuffer(queue(), data, CL_FALSE, 0, 16, items, 0, nullptr, nullptr));
+    check(clEnqueueWriteBufferRect(queue(), data, CL_FALSE, origin, second, column, 4, 0, 8, 0, items, 0,
+                                   nullptr, nullptr));
+    EXPECT_THAT(read<int>(data), ElementsAre(2, 4, 3, 4));
+    EXPECT_REFUSED(clEnqueueReadBuffer(queue(), data, CL_TRUE, 0, 16, items + 1, 0, nullptr, nullptr),
+                   CL_INVALID_VALUE);
+  }
+}
+
+// DPC++ records the transfers of a SYCL graph in this way.
+TEST_P(Pointers, TransfersOfSvmReachEveryTypeOfAllocation) {
+  WEFT_NEEDS(has_svm());
+  const int seven = 7;
+  const std::vector<int> start = counting(4);
+  const cl_command_queue own = queue();
+  for (int* items : allocate(4)) {
+    const recording::Handle commands = create(recording::create_buffer, 1, &own, nullptr);
+    check(recording::record_svm_copy(commands, nullptr, nullptr, items, start.data(), 16, 0, nullptr, nullptr,
+                                     nullptr));
+    check(recording::finalize(commands));
+    check(recording::replay(0, nullptr, commands, 0, nullptr, nullptr));
+    check(clEnqueueSVMMemFill(own, items + 1, &seven, 4, 4, 0, nullptr, nullptr));
+    EXPECT_THAT(contents(items, 4), ElementsAre(0, 7, 2, 3));
+    check(recording::release(commands));
+  }
 }
 
 TEST_P(Pointers, TransfersStayWithinTheirAllocations) {

@@ -45,6 +45,19 @@ TEST_P(VulkanGpus, RunMoreGroupsThanOneDispatchCan) {
   EXPECT_EQ(read<cl_uint>(out), expected);
 }
 
+TEST_P(VulkanGpus, RunNoWorkItemBeyondAnySize) {
+  const Kernel kernel = kernel_of(
+      "kernel void k(global uint* n) { atomic_add(n, 1 + get_global_id(0) + 100 * get_global_id(2)); }");
+  for (size_t x = 1; x < 300; x += x / 2 + 1) {
+    for (const size_t z : {1, 3, 9}) {
+      const Memory sum = buffer_of<cl_uint>({0});
+      run(kernel, {{x, 5, z}}, sum);
+      EXPECT_THAT(read<cl_uint>(sum), ElementsAre(5 * (z * x * (x + 1) / 2 + 100 * x * z * (z - 1) / 2)))
+          << x << " " << z;
+    }
+  }
+}
+
 TEST_P(VulkanGpus, FollowPointersBetweenConstants) {
   const Memory out = buffer_of({1, 0});
   run(kernel_of(R"(

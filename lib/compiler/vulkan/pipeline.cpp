@@ -109,7 +109,11 @@ class VulkanBackend final : public Backend {
       note("fused groups", code_.fusion.count > 1);
     }
     shader_.has_flat_groups = gpu_.sub_group_size > 1 && observes_sub_groups(item);
-    lower_id_queries(item, shader_.has_flat_groups, gpu_.sub_group_size);
+    shader_.has_spare_invocations =
+        note("spare invocations", x == 0 && !signature.cooperates && !observes_sub_groups(item) &&
+                                      calls_to(item, Primitive::barrier).empty());
+    lower_id_queries(item, shader_, gpu_.sub_group_size);
+    if (shader_.has_spare_invocations) dismiss_spare_invocations(item);
     if (optimize_) {
       optimize_for_simt(item, optimizer_);
       unroll_for_simt(item, optimizer_);

@@ -1,5 +1,7 @@
 #include "opencl/commands/enqueue.h"
 
+#include "opencl/extensions/unified_allocations.h"
+
 namespace weft {
 namespace {
 
@@ -40,6 +42,30 @@ Location Enqueue::range(cl_mem given, size_t offset, size_t size) const {
   require(offset <= memory.size() && size <= memory.size() - offset, CL_INVALID_VALUE, size,
           " bytes at offset ", offset, " do not fit in a buffer of ", memory.size(), " bytes");
   return {memory, offset};
+}
+
+Location Enqueue::resolved(Location region, const Size3& size) const {
+  const auto found = region.memory ? std::nullopt : find_unified(context(), region.host_address());
+  if (!found) return region;
+  const size_t bytes = (size[2] - 1) * region.slice_pitch + (size[1] - 1) * region.row_pitch + size[0];
+  require(bytes <= found->entry.size - found->offset, CL_INVALID_VALUE, "the range of ", bytes,
+          " bytes extends past the end of its USM allocation");
+  if (const Ref<Memory>& buffer = found->entry.buffer; buffer->migrates() || buffer->is_mapped()) {
+    region.memory = buffer;
+    region.offset = found->offset;
+  }
+  return region;
+}
+
+Task Enqueue::prepare(Copy copy) const {
+  copy.from = resolved(std::move(copy.from), copy.size);
+  copy.to = resolved(std::move(copy.to), copy.size);
+  return device().prepare(std::move(copy));
+}
+
+Task Enqueue::prepare(Fill fill) const {
+  fill.to = resolved(std::move(fill.to), fill.size);
+  return device().prepare(std::move(fill));
 }
 
 void Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {

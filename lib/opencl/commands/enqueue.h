@@ -28,10 +28,22 @@ class Enqueue {
   /// Checks that `size` bytes at `offset` lie within a buffer, and returns their location.
   Location range(cl_mem given, size_t offset, size_t size) const;
 
+  /// If a region's pointer is to unified shared memory, checks its bounds, and returns its place in the
+  /// buffer behind that memory, unless the host can access it directly.
+  Location resolved(Location region, const Size3& size) const;
+
+  /// Turns an operation into a task for the queue's device.
+  Task prepare(Copy copy) const;
+  Task prepare(Fill fill) const;
+  template <class Operation>
+  Task prepare(Operation operation) const {
+    return device().prepare(std::move(operation));
+  }
+
   /// Enqueues a Copy, a Fill, a Prefetch or a Launch.
   template <class Operation>
   void submit(cl_command_type type, Operation operation, cl_bool blocking = CL_FALSE) {
-    submit(type, device().prepare(std::move(operation)), blocking);
+    submit(type, prepare(std::move(operation)), blocking);
   }
   void submit(cl_command_type type, Task task = {}, cl_bool blocking = CL_FALSE);
   /// Enqueues a command whose only effect is to migrate the memory in `accesses`.

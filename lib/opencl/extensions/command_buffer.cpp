@@ -100,7 +100,7 @@ struct Recorder<Describe> {
       if constexpr (std::is_same_v<Operation, Task>)
         return commands.record(Describe(enqueue, arguments...));
       else
-        return commands.record(enqueue.device().prepare(Describe(enqueue, arguments...)));
+        return commands.record(enqueue.prepare(Describe(enqueue, arguments...)));
     };
     return guarded([&] { record_command(buffer, queue, wait_count, waits, point, add); },
                    "recording a command");

@@ -2,8 +2,8 @@
 // device with its own memory is in that memory. All others are shared virtual memory, which is managed
 // memory for a shared allocation.
 #include "opencl/commands/enqueue.h"
-#include "opencl/extensions/addresses.h"
 #include "opencl/extensions/extension.h"
+#include "opencl/extensions/unified_allocations.h"
 #include "opencl/programs/kernel.h"
 #include "runtime/memory/address_claims.h"
 
@@ -11,22 +11,6 @@ namespace weft {
 namespace {
 
 bool has_unified_memory(const Capabilities& device) { return device.memory.usm != MemoryModel::Usm::none; }
-
-struct Unified {
-  Ref<Memory> buffer;
-  size_t size = 0;
-  cl_unified_shared_memory_type_intel type = CL_MEM_TYPE_UNKNOWN_INTEL;
-  Ref<Device> device = {};
-  cl_mem_alloc_flags_intel flags = 0;
-
-  static constexpr bool may_overlap = false;
-  bool is_in(const Context& context) const { return &buffer->context() == &context; }
-};
-using UnifiedAllocations = AddressBook<Unified>;
-
-std::optional<UnifiedAllocations::Found> find_unified(const Context& context, const void* pointer) {
-  return UnifiedAllocations::get().find(context, reinterpret_cast<uintptr_t>(pointer));
-}
 
 cl_mem_alloc_flags_intel read_allocation_flags(const cl_mem_properties_intel* properties, bool is_shared) {
   constexpr cl_bitfield placements =
@@ -176,16 +160,9 @@ cl_int CL_API_CALL set_mem_pointer(cl_kernel kernel, cl_uint index, const void* 
       "clSetKernelArgMemPointerINTEL");
 }
 
-/// The location of `size` bytes at a pointer. A pointer that is in no USM allocation is taken for ordinary
-/// host memory.
-Location unified_location(const Enqueue& enqueue, const void* pointer, size_t size) {
+Location checked_location(const void* pointer) {
   require(pointer != nullptr, CL_INVALID_VALUE, "a pointer is null");
-  const auto found = find_unified(enqueue.context(), pointer);
-  if (!found) return host_location(pointer);
-  require(size <= found->entry.size - found->offset, CL_INVALID_VALUE, "the range of ", size,
-          " bytes extends past the end of its USM allocation");
-  const Ref<Memory>& buffer = found->entry.buffer;
-  return buffer->migrates() || buffer->is_mapped() ? Location{buffer, found->offset} : host_location(pointer);
+  return host_location(pointer);
 }
 
 cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void* pattern,
@@ -195,7 +172,7 @@ cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
         enqueue.submit(CL_COMMAND_MEMFILL_INTEL,
-                       Fill{unified_location(enqueue, to, size),
+                       Fill{checked_location(to),
                             {size, 1, 1},
                             checked_pattern(pattern, pattern_size, reinterpret_cast<uintptr_t>(to), size)});
       },
@@ -213,7 +190,7 @@ cl_int CL_API_CALL enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        Copy copy{unified_location(enqueue, from, size), unified_location(enqueue, to, size), {size, 1, 1}};
+        Copy copy{checked_location(from), checked_location(to), {size, 1, 1}};
         check_no_overlap(copy);
         enqueue.submit(CL_COMMAND_MEMCPY_INTEL, std::move(copy), blocking);
       },
@@ -226,7 +203,7 @@ cl_int CL_API_CALL enqueue_migrate_mem(cl_command_queue queue, const void* point
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        unified_location(enqueue, pointer, size);
+        enqueue.resolved(checked_location(pointer), {size, 1, 1});
         check_migration_flags(flags);
         enqueue.submit(CL_COMMAND_MIGRATEMEM_INTEL,
                        Prefetch{{{pointer, size}}, (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0});
@@ -240,7 +217,7 @@ cl_int CL_API_CALL enqueue_mem_advise(cl_command_queue queue, const void* pointe
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        unified_location(enqueue, pointer, size);
+        enqueue.resolved(checked_location(pointer), {size, 1, 1});
         require(advice == 0, CL_INVALID_VALUE, "the advice ", advice, " is unknown");
         enqueue.submit(CL_COMMAND_MEMADVISE_INTEL);
       },

@@ -51,13 +51,15 @@ constexpr Requirement requirements[] = {
 };
 
 constexpr Requirement gpu_requirements[] = {
-    {"fused groups", 100},  {"extended waits", 100},     {"byte lookups", 100},
-    {"mixed strides", 100}, {"disguised products", 100}, {"emulated lock-step", 100},
+    {"fused groups", 100},      {"extended waits", 100},     {"byte lookups", 100},
+    {"mixed strides", 100},     {"disguised products", 100}, {"emulated lock-step", 100},
+    {"spare invocations", 100},
 };
 
 bool is_possible(std::string_view transformation) {
   if (transformation == "byte lookups") return !tested_device().is_vulkan();
-  if (transformation == "disguised products") return tested_device().is_vulkan();
+  if (transformation == "disguised products" || transformation == "spare invocations")
+    return tested_device().is_vulkan();
   if (transformation == "emulated lock-step") return tested_device().usual_sub_group_size() < 32;
 #if defined(__x86_64__) || defined(__i386__)
   if (__builtin_cpu_supports("avx") != 0) return true;

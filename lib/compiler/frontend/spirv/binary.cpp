@@ -80,10 +80,10 @@ uint32_t Statement::operator[](size_t index) const {
 std::string Statement::name() const { return concat("Op", spvOpcodeString(static_cast<uint32_t>(opcode))); }
 
 Binary::Binary(ByteView bytes, const Language& language) : words_(without_hints(words_of(bytes))) {
-  std::optional<std::string> fault = validation_error(words_);
+  std::optional<std::string> fault = validation_error(without_merges(words_));
   if (fault) {
     words_ = repaired(words_);
-    fault = validation_error(words_);
+    fault = validation_error(without_merges(words_));
   }
   // These give clearer messages than the validator, so their errors take precedence.
   check_extensions(words_, language);

@@ -127,6 +127,21 @@ void append_entry_point(std::vector<uint32_t>& words, Words entry, const std::se
 
 }  // namespace
 
+std::vector<uint32_t> without_merges(const std::vector<uint32_t>& words) {
+  const std::vector<Words> statements = raw_statements(Words(words).drop_front(header_words));
+  if (statements.empty()) return words;
+  std::vector<uint32_t> result = Words(words).take_front(header_words);
+  bool is_in_block = false;
+  for (const Words statement : statements) {
+    // The reader attaches a hint to the current block, so a merge anywhere else must still be refused.
+    const bool is_merge = llvm::is_contained({Op::OpLoopMerge, Op::OpSelectionMerge}, opcode_in(statement));
+    if (!is_merge || !is_in_block) llvm::append_range(result, statement);
+    if (opcode_in(statement) == Op::OpLabel || opcode_in(statement) == Op::OpFunctionEnd)
+      is_in_block = opcode_in(statement) == Op::OpLabel;
+  }
+  return result;
+}
+
 std::vector<uint32_t> repaired(const std::vector<uint32_t>& words) {
   const std::vector<Words> statements = raw_statements(Words(words).drop_front(header_words));
   if (statements.empty()) return words;

@@ -12,6 +12,10 @@ namespace weft::spirv {
 /// The input need only start with a header. The result must still be validated.
 std::vector<uint32_t> repaired(const std::vector<uint32_t>& words);
 
+/// Removes the merge instructions. In a kernel they only carry hints, and llvm-spirv's often break the rules
+/// for them. The input need only start with a header.
+std::vector<uint32_t> without_merges(const std::vector<uint32_t>& words);
+
 /// Removes what has no effect on a kernel's results: the extensions that are only hints, and extended debug
 /// information. The validator then need not know them. The input need only start with a header.
 std::vector<uint32_t> without_hints(const std::vector<uint32_t>& words);

@@ -27,8 +27,12 @@ void test_tags(llvm::Function& item);
 /// pass data through volatile local memory.
 bool observes_sub_groups(llvm::Function& item);
 
-/// Replaces id queries with Vulkan's built-in variables. See Shader::has_flat_groups.
-void lower_id_queries(llvm::Function& item, bool has_flat_groups, uint32_t sub_group_size);
+/// Makes the invocations beyond the local size return at once. See Shader::has_spare_invocations. Needs a
+/// kernel without collectives.
+void dismiss_spare_invocations(llvm::Function& item);
+
+/// Replaces id queries with Vulkan's built-in variables, as the shader's flags say.
+void lower_id_queries(llvm::Function& item, const Shader& shader, uint32_t sub_group_size);
 
 /// True if the kernel relies on lock-step across more work-items than a sub-group has. Also true for a
 /// barrier that some iterations of a loop skip, if Traits::flattens_branches would run it regardless.

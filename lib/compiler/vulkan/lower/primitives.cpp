@@ -32,16 +32,17 @@ Value* with_range_of(const CallInst& query, Value* value) {
 }
 
 /// Returns the query's answer in 32 bits, or null if it is not lowered here.
-Value* emit_id(IRBuilderBase& builder, const CallInst& query, bool has_flat_groups, uint32_t sub_group_size) {
+Value* emit_id(IRBuilderBase& builder, const CallInst& query, const Shader& shader, uint32_t sub_group_size) {
   const auto local_size = [&](unsigned dimension) {
     return Native{Native::Kind::specialization, local_size_id + dimension}.emit(builder,
                                                                                 builder.getInt32Ty());
   };
   const auto position = [&] { return read_builtin(builder, spv::BuiltIn::LocalInvocationId, 0); };
   switch (const unsigned dimension = dimension_of(&query); primitive_of(&query)) {
-    case Primitive::local_size: return with_range_of(query, local_size(dimension));
+    case Primitive::local_size:
+      return shader.has_spare_invocations ? nullptr : with_range_of(query, local_size(dimension));
     case Primitive::local_id: {
-      if (!has_flat_groups)
+      if (!shader.has_flat_groups)
         return with_range_of(query, read_builtin(builder, spv::BuiltIn::LocalInvocationId, dimension));
       Value* id = position();
       for (unsigned i = 0; i < dimension; ++i) id = builder.CreateUDiv(id, local_size(i));
@@ -124,10 +125,24 @@ bool observes_sub_groups(Function& item) {
   });
 }
 
-void lower_id_queries(Function& item, bool has_flat_groups, uint32_t sub_group_size) {
+void dismiss_spare_invocations(Function& item) {
+  IRBuilder<> builder(item.getContext());
+  BasicBlock* work = open_gap_before(builder, split_off_allocas(item)->front());
+  Value* is_needed = builder.getTrue();
+  for (unsigned i = 0; i < 3; ++i) {
+    Value* size = builder.CreateTrunc(emit_query(builder, Primitive::local_size, i), builder.getInt32Ty());
+    is_needed = builder.CreateAnd(
+        builder.CreateICmpULT(read_builtin(builder, spv::BuiltIn::LocalInvocationId, i), size), is_needed);
+  }
+  BasicBlock* spare = add_block(builder, "spare");
+  builder.CreateCondBr(is_needed, work, spare);
+  ReturnInst::Create(item.getContext(), spare);
+}
+
+void lower_id_queries(Function& item, const Shader& shader, uint32_t sub_group_size) {
   for (CallInst* call : find_all<CallInst>(item)) {
     IRBuilder<> builder(call);
-    if (Value* id = emit_id(builder, *call, has_flat_groups, sub_group_size))
+    if (Value* id = emit_id(builder, *call, shader, sub_group_size))
       replace(*call, builder.CreateZExt(id, call->getType()));
   }
 }
