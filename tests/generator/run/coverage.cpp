@@ -51,8 +51,8 @@ constexpr Requirement requirements[] = {
 };
 
 constexpr Requirement gpu_requirements[] = {
-    {"fused groups", 100},      {"extended waits", 100},     {"byte lookups", 100},
-    {"mixed strides", 100},     {"disguised products", 100}, {"emulated lock-step", 100},
+    {"fused groups", 100},      {"extended waits", 150},     {"byte lookups", 100},
+    {"mixed strides", 100},     {"disguised products", 100}, {"emulated lock-step", 150},
     {"spare invocations", 100},
 };
 

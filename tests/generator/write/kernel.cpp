@@ -184,6 +184,16 @@ void write_bounds_check(const Scope& scope) {
   });
 }
 
+/// A GPU may have only 32 KiB of local memory, and may need some of it to emulate lock-step.
+bool may_exchange_within_warps(const Scope& scope) {
+  const Features& features = scope.features();
+  if (!features.audience.for_gpu) return features.local_memory && features.required_sub_group_size % 32 == 0;
+  int bytes = 4 * scope.geometry().max_group_items;
+  for (const Array& array : scope.context->program.arrays)
+    if (array.kind == Array::local_argument || array.kind == Array::local_variable) bytes += array.bytes;
+  return features.local_memory && bytes <= 20 << 10;
+}
+
 void write_kernel_body(Scope scope, Type private_element) {
   Random& random = scope.random();
   const Features& features = scope.features();
@@ -199,8 +209,7 @@ void write_kernel_body(Scope scope, Type private_element) {
   const bool is_short = scope.geometry().min_items > 1000 || scope.geometry().is_matrix || random.percent(45);
   declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
-  if (features.local_memory && (features.audience.for_gpu || features.required_sub_group_size % 32 == 0) &&
-      random.percent(12))
+  if (may_exchange_within_warps(scope) && random.percent(12))
     scope.optionally([&] { write_warp_exchanges(scope); });
 
   scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);
