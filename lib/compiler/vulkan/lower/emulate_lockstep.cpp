@@ -14,8 +14,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr uint32_t warp_size = 32;
-
 // A work-item's *rank* says at which stop it waits. Barriers come after all other stops, and the end last.
 constexpr uint32_t first_barrier_rank = 1 << 30;
 constexpr uint32_t finished = ~0U;
@@ -129,28 +127,7 @@ void make_room_for_tables(Function& item) {
   }
 }
 
-bool has_conditional_barrier_in_loop(Function& item) {
-  const DominatorTree dominators(item);
-  const LoopInfo loops(dominators);
-  return any_of(calls_to(item, Primitive::barrier), [&](const CallInst* barrier) {
-    for (const Loop* loop = loops.getLoopFor(barrier->getParent()); loop; loop = loop->getParentLoop()) {
-      SmallVector<BasicBlock*> latches;
-      loop->getLoopLatches(latches);
-      if (!all_of(latches,
-                  [&](const BasicBlock* latch) { return dominators.dominates(barrier->getParent(), latch); }))
-        return true;
-    }
-    return false;
-  });
-}
-
 }  // namespace
-
-bool must_emulate_lockstep(Function& item, const Traits& traits, uint64_t group_items) {
-  if (group_items != 0 && group_items <= traits.sub_group_size) return false;
-  return (traits.sub_group_size < warp_size && relies_on_lockstep(item)) ||
-         (traits.flattens_branches && has_conditional_barrier_in_loop(item));
-}
 
 void emulate_lockstep(Function& item, Optimizer& optimizer) {
   canonicalize(item, optimizer);

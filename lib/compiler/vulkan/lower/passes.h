@@ -34,9 +34,11 @@ void dismiss_spare_invocations(llvm::Function& item);
 /// Replaces id queries with Vulkan's built-in variables, as the shader's flags say.
 void lower_id_queries(llvm::Function& item, const Shader& shader, uint32_t sub_group_size);
 
+inline constexpr uint32_t warp_size = 32;
+
 /// True if the kernel relies on lock-step across more work-items than a sub-group has. Also true for a
-/// barrier that some iterations of a loop skip, if Traits::flattens_branches would run it regardless.
-/// `group_items` is zero if it is unknown.
+/// barrier that some iterations of a divergent loop skip, if Traits::flattens_branches would run it
+/// regardless. `group_items` is zero if it is unknown.
 bool must_emulate_lockstep(llvm::Function& item, const Traits& traits, uint64_t group_items);
 
 /// What emulate_lockstep takes from the start of the group's scratch memory.
