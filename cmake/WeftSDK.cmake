@@ -41,13 +41,18 @@ else()
 endif()
 add_custom_target(sdk ALL DEPENDS weft_drop_in ${parts})
 
-# The tests and the examples link OpenCL::OpenCL. On Linux that is the system's loader. Windows may have no loader, so
+# The tests and the examples link OpenCL::OpenCL. On Linux that is the system's loader, if it has one. Windows may have no loader, so
 # there it is the drop-in library, which is also in bin/ beside the programs.
 if(WIN32)
   include("${WEFT_SDK}/lib/cmake/OpenCL/OpenCLConfig.cmake")
   add_dependencies(OpenCL::OpenCL sdk)
 else()
-  find_package(OpenCL REQUIRED MODULE)
+  find_package(OpenCL MODULE)
+  if(NOT OpenCL_FOUND)
+    add_library(OpenCL::OpenCL INTERFACE IMPORTED)
+    target_link_libraries(OpenCL::OpenCL INTERFACE weft_drop_in)
+    target_include_directories(OpenCL::OpenCL INTERFACE "${WEFT_SDK}/include")
+  endif()
 endif()
 
 set(WEFT_SDK_FOLDER "${default_folder}" CACHE STRING "Where in the prefix the SDK is installed")

@@ -3,7 +3,7 @@
 #
 # The archives are named directly, because the targets that LLVM exports drag the shared library in.
 
-set(backends X86 AArch64 ARM NVPTX)
+set(backends X86 AArch64 ARM RISCV NVPTX)
 set(components lto passes option coverage frontenddriver frontendhlsl frontendopenmp windowsdriver libdriver debuginfopdb)
 set(unused_backends ${LLVM_TARGETS_TO_BUILD})
 foreach(backend IN LISTS backends)
@@ -75,5 +75,5 @@ if(WIN32)
 elseif(WEFT_SANITIZERS) # A static C++ library would replace some of the sanitizer's allocation functions.
   target_link_options(weft_llvm INTERFACE -no-pie)
 else()
-  target_link_options(weft_llvm INTERFACE -no-pie -static-libstdc++ -static-libgcc)
+  target_link_options(weft_llvm INTERFACE -no-pie -Wno-unused-command-line-argument -static-libstdc++ -static-libgcc)
 endif()

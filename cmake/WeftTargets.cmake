@@ -14,11 +14,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)" AND CMAKE_SIZEOF_VOID_P EQUAL
   set(WEFT_PROCESSOR armv7)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)")
   set(WEFT_PROCESSOR aarch64)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL riscv64)
+  set(WEFT_PROCESSOR riscv64)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86|X86|x86_64|amd64|AMD64|i[3-6]86)$")
   set(WEFT_PROCESSOR x86)
 else()
   message(FATAL_ERROR "Weft has no support for the processor '${CMAKE_SYSTEM_PROCESSOR}'. "
-                      "It builds for x86, x86-64, ARMv7 and AArch64")
+                      "It builds for x86, x86-64, ARMv7, AArch64 and 64-bit RISC-V")
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)

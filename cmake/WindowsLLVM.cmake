@@ -10,9 +10,10 @@ set_cached(CMAKE_CXX_COMPILER clang++-22)
 set_cached(CMAKE_EXE_LINKER_FLAGS -fuse-ld=lld)
 set_cached(CMAKE_SHARED_LINKER_FLAGS -fuse-ld=lld)
 set_cached(LLVM_ENABLE_PROJECTS "clang;lld")
-set_cached(LLVM_TARGETS_TO_BUILD "X86;NVPTX")
+set_cached(LLVM_TARGETS_TO_BUILD "X86;AArch64;NVPTX")
 set_cached(LLVM_HOST_TRIPLE x86_64-w64-windows-gnu)
 set_cached(LLVM_DISABLE_ASSEMBLY_FILES ON) # CMake would assemble them for the host.
+set_cached(CMAKE_PROJECT_LLVM_INCLUDE "${CMAKE_CURRENT_LIST_DIR}/WindowsLLVMHeaders.cmake")
 
 # TableGen runs on the host, so Debian's binaries are used.
 set(host_tools /usr/lib/llvm-19/bin)

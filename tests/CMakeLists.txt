@@ -83,6 +83,19 @@ function(weft_slice test)
   add_dependencies(slice ${ARGN})
 endfunction()
 
+# weft_slice_on_other_cpus(NAME FILTER)
+#
+# Adds tests to the slice that run those of test_NAME which FILTER selects on each of the target's WEFT_OTHER_CPUS.
+function(weft_slice_on_other_cpus name filter)
+  foreach(cpu IN LISTS WEFT_OTHER_CPUS)
+    string(REGEX MATCH "^([^=]+)=(.+)" parts "${cpu}")
+    add_test(NAME ${name}_${CMAKE_MATCH_1} COMMAND test_${name} --gtest_filter=${filter})
+    set_tests_properties(${name}_${CMAKE_MATCH_1} PROPERTIES
+                         ENVIRONMENT "${WEFT_TEST_ENVIRONMENT};QEMU_CPU=${CMAKE_MATCH_2}" TIMEOUT 900)
+    weft_slice(${name}_${CMAKE_MATCH_1} test_${name})
+  endforeach()
+endfunction()
+
 add_subdirectory(harness)
 add_subdirectory(frontend)
 add_subdirectory(kernels)

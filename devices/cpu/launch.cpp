@@ -6,12 +6,14 @@
 #include "cpu/start_workers.h"
 #include "cpu/workspace.h"
 #include "protocol/printf.h"
+#include "runtime/device/discovery.h"
 #include "runtime/device/output.h"
 #include "runtime/programs/background.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"
 #include "support/float_mode.h"
 #include "support/threads.h"
+#include "target/host.h"
 
 namespace weft {
 namespace {
@@ -31,6 +33,13 @@ constexpr uint64_t max_stack_bytes = worker_stack_bytes / 4 * 3;
 constexpr uint64_t stack_margin_bytes = 64 << 10;
 
 uint64_t address_bits_of(const void* address) { return reinterpret_cast<uintptr_t>(address); }
+
+/// Kernels are compiled for one length of scalable vectors, which a thread can change for itself with prctl.
+void check_vector_length() {
+  static const uint32_t compiled_for = host_device().capabilities().target.scalable_vector_bits();
+  require(compiled_for == 0 || scalable_vector_bits() == compiled_for, CL_OUT_OF_RESOURCES,
+          "this thread's vector length is no longer ", compiled_for, " bits, as it was when Weft started");
+}
 
 /// One execution of a launch.
 class Run {
@@ -89,6 +98,7 @@ class Run {
     const auto run_pieces = [&](size_t worker) {
       std::optional<IndexRange> piece = pieces.next(worker);
       if (!piece) return;
+      check_vector_length();
       const Workspace space(record.local_bytes, record.scratch_bytes);
       const DefaultFloatMode mode(launch_.variant->code().flushes_denormals);
       const uint64_t start = now();
@@ -116,6 +126,7 @@ class Run {
   /// Runs groups on this thread alone, and returns how many. It times a sixteenth of them first, and stops
   /// there if that was slow: a kernel that was short last time may have more work now.
   size_t run_while_quick(const LaunchRecord& record, size_t count) {
+    check_vector_length();
     const Workspace space(record.local_bytes, record.scratch_bytes);
     const DefaultFloatMode mode(launch_.variant->code().flushes_denormals);
     const KernelEntry entry = static_cast<const CpuKernel&>(*pair_.champion->loaded).entry();

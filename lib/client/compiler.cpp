@@ -107,6 +107,8 @@ std::filesystem::path compiler_path() {
   // SDK.
   std::vector<fs::path> folders = {driver_folder, driver_folder / WEFT_LIBRARY_TO_PROGRAMS,
                                    driver_folder / "../bin"};
+  // The wheel has a copy of the driver in lib/python3.N/site-packages/pyopencl/.libs.
+  if (driver_folder.filename() == ".libs") folders.push_back(driver_folder / "../../../../../bin");
   // The PATH is searched too, since the drop-in library may have been copied beside a program without the
   // compiler.
   const std::string search_path = environment_variable("PATH").value_or("");

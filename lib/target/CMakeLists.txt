@@ -7,11 +7,6 @@ weft_library(target SOURCES capabilities.cpp host.cpp host_${WEFT_PROCESSOR}.cpp
 target_include_directories(weft_target SYSTEM PUBLIC "${WEFT_OPENCL_HEADERS}" PRIVATE "${WEFT_SPIRV_GRAMMAR}")
 target_compile_definitions(weft_target PUBLIC CL_TARGET_OPENCL_VERSION=300)
 
-if(NOT WEFT_PROCESSOR STREQUAL x86) # host_x86.cpp says why x86 does without.
-  find_package(CpuFeatures REQUIRED CONFIG)
-  target_link_libraries(weft_target PRIVATE CpuFeatures::cpu_features)
-endif()
-
 # WEFT_ISA_LEVELS: the names in this processor's table of levels, from the oldest. The tests run at each.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS isa.cpp)
 file(READ isa.cpp text)

@@ -79,6 +79,7 @@ Capabilities capabilities_of(const Target& target) {
     case Isa::x86:
     case Isa::x86_64:
     case Isa::armv7:
+    case Isa::riscv64:
     case Isa::aarch64: return cpu_capabilities(target);
     case Isa::nvptx: return nvptx_capabilities(target);
     case Isa::vulkan: return vulkan_capabilities(target);

@@ -19,6 +19,8 @@ HostProcessor host_processor() {
   for (const IsaLevel& level : levels) {
     for (const IsaFeature& feature : level.features)
       if (detected.has(feature.name)) processor.target.features.emplace_back(feature.name);
+    if (level.vectors.is_scalable)
+      processor.target.features.push_back(vector_length_feature(scalable_vector_bits()));
     if (&level == &newest || level.name == cap) break;
   }
   return processor;

@@ -9,6 +9,8 @@ namespace weft {
 inline constexpr Isa host_isa = Isa::aarch64;
 #elif defined(__arm__)
 inline constexpr Isa host_isa = Isa::armv7;
+#elif defined(__riscv)
+inline constexpr Isa host_isa = Isa::riscv64;
 #elif defined(__x86_64__)
 inline constexpr Isa host_isa = Isa::x86_64;
 #elif defined(__i386__)
@@ -29,8 +31,10 @@ struct HostProcessor {
   Target target;
 };
 
-/// Each instruction set has its own definition, in host_*.cpp.
+// Each instruction set has its own definitions of these two, in host_*.cpp.
 HostProcessor detect_processor();
+/// The length of this thread's scalable vector registers. Only for a processor that has them.
+uint32_t scalable_vector_bits();
 
 /// The processor with only the features of its newest complete level, or of the one that WEFT_MAX_ISA names
 /// if that is older.

@@ -98,4 +98,6 @@ HostProcessor detect_processor() {
           .target = {host_isa, is_windows ? Os::windows : Os::gnu_linux, supported_features()}};
 }
 
+uint32_t scalable_vector_bits() { return 0; }
+
 }  // namespace weft

@@ -8,18 +8,33 @@
 
 namespace weft {
 
-enum class Isa : uint8_t { x86, x86_64, armv7, aarch64, nvptx, vulkan };
+enum class Isa : uint8_t { x86, x86_64, armv7, aarch64, nvptx, vulkan, riscv64 };
+
+/// Reciprocal throughputs, in cycles, for the planner. The defaults were fitted to x86-64 processors.
+struct Throughputs {
+  double scalar_operation = 0.3;
+  double scalar_access = 0.5;
+  double vector_operation = 0.5;  ///< On one register.
+  double gathered_lane = 1.5;
+  double scattered_lane = 2.5;
+  double extracted_lane = 1;
+};
 
 /// What the vectoriser must know of a processor.
 struct VectorUnit {
+  bool exists = true;
+  /// The processor chooses the registers' length, which a Target then records. `bits` is otherwise the least.
+  bool is_scalable = false;
   unsigned bits = 128;
   unsigned registers = 16;
-  bool mask_registers = false;   ///< Comparisons give one bit for each lane, in registers of their own.
-  bool masked_memory = false;    ///< Masked loads and stores of 32-bit and 64-bit elements.
-  bool masked_bytes = false;     ///< The same for 8-bit and 16-bit elements.
-  bool gathers = false;          ///< Of 32-bit and 64-bit elements.
-  bool scatters = false;         ///< Of 32-bit and 64-bit elements.
-  bool long_arithmetic = false;  ///< Multiplies 64-bit integers, and converts them to and from doubles.
+  bool mask_registers = false;    ///< Comparisons give one bit for each lane, in registers of their own.
+  bool masked_memory = false;     ///< Masked loads and stores of 32-bit and 64-bit elements.
+  bool masked_bytes = false;      ///< The same for 8-bit and 16-bit elements.
+  bool gathers = false;           ///< Of 32-bit and 64-bit elements.
+  bool scatters = false;          ///< Of 32-bit and 64-bit elements.
+  bool streaming_stores = false;  ///< Stores that bypass the caches.
+  bool long_arithmetic = false;   ///< Multiplies 64-bit integers, and converts them to and from doubles.
+  Throughputs cycles = {};
 };
 
 /// The floating-point instructions that let the built-in functions take a shorter way.
@@ -64,5 +79,11 @@ struct InstructionSet {
 };
 
 const InstructionSet& instruction_set(Isa isa);
+
+// From llvm-mca's models, for runs of independent additions, loads and stores, and moves of single lanes. The
+// N1 stands for processors without SVE, the V2 for those with 128 bits of it, and the V1 for those with more.
+inline constexpr Throughputs neoverse_n1{0.33, 0.75, 0.5, 1.5, 1, 1};
+inline constexpr Throughputs neoverse_v1{0.13, 0.33, 0.5, 0.5, 0.5, 1};
+inline constexpr Throughputs neoverse_v2{0.17, 0.33, 0.25, 1, 2, 1};
 
 }  // namespace weft

@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # Builds static libraries from Debian's source packages into a sysroot. Source this from the repository's root.
-# Three kinds of target need them:
+# These kinds of target need them:
 #   win64, win32  Debian has no MinGW builds of these libraries
-#   package       a native build whose driver links private copies, so that they cannot clash with an application's
+#   CPU/package   a Linux package, whose driver links private copies, so that they cannot clash with an application's
+#   riscv64/tests LLD cannot link the exception tables of Debian's GoogleTest for RISC-V
 #   tsan          a native build, since ThreadSanitizer must instrument all code that synchronises threads
 source scripts/lib/targets.sh
 
@@ -20,18 +21,22 @@ export WEFT_WINDOWS_LLVM=${XDG_CACHE_HOME:-$HOME/.cache}/weft-llvm-windows
 # build_with_cmake and build_with_autoconf configure a library for $target and the prefix $root, in the current, empty
 # folder. Their arguments are the source folder and further options. build_with_cmake also builds and installs it.
 build_with_cmake() {
-  local machine=(--toolchain "$repository/cmake/targets/$target.cmake")
-  [[ $target == win* ]] || machine=(-DCMAKE_POSITION_INDEPENDENT_CODE=ON)
-  [[ $target != tsan ]] || machine+=(-DCMAKE_CXX_FLAGS=-fsanitize=thread)
-  cmake -G Ninja -S "$1" -B . "${machine[@]}" "-DCMAKE_INSTALL_PREFIX=$root" \
+  local machine=(--toolchain "$repository/cmake/targets/${target%/*}.cmake")
+  [[ $target != tsan ]] || machine=(-DCMAKE_CXX_FLAGS=-fsanitize=thread)
+  [[ $target == win* ]] || machine+=(-DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_LIBDIR=lib)
+  LDFLAGS=-fuse-ld=lld cmake -G Ninja -S "$1" -B . "${machine[@]}" "-DCMAKE_INSTALL_PREFIX=$root" \
     -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
-    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld "${@:2}"
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}"
   cmake_build . "${goal:-install}"
 }
 
 build_with_autoconf() {
-  local machine=("--host=$(cd "$repository" && target_setting "$target" triple)")
-  [[ $target != package ]] || machine=(--with-pic --disable-libudev)
+  local triple machine
+  triple=$(cd "$repository" && target_setting "${target%/*}" triple)
+  machine=("--host=$triple")
+  [[ $target != */package ]] ||
+    machine+=(--with-pic --disable-libudev "CC=clang-22 --target=$triple --sysroot=${root%/*}" LDFLAGS=-fuse-ld=lld
+      {AR=llvm-ar,RANLIB=llvm-ranlib}-22)
   "$1/configure" "${machine[@]}" "--prefix=$root" --disable-shared --disable-dependency-tracking "${@:2}"
 }
 
@@ -140,5 +145,5 @@ copy_licences() {
   for package in $(packages_of vulkan-headers-unpacked); do
     cp -L "$WEFT_SYSROOTS/vulkan-headers-unpacked/usr/share/doc/$package/copyright" "$1/${package%-dev}.txt"
   done
-  cp /usr/share/common-licenses/{Apache-2.0,GPL-3} "$1" # Debian's notices refer to these.
+  cp /usr/share/common-licenses/{Apache-2.0,GPL-3,LGPL-2.1} "$1" # Debian's notices refer to these.
 }

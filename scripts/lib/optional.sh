@@ -58,7 +58,7 @@ build_intel_stand_in() {
 
 can_package() {
   local library
-  has_programs make xz dpkg-deb || return
+  has_programs make xz dpkg-deb rpmbuild micromamba || return
   for library in "${driver_libraries[@]}"; do source_of "$library" || return; done
 }
 
@@ -77,7 +77,7 @@ prepare_native_tests() {
   needs 'Open MPI' '^tool_(manual|mpi)$' has_programs mpicc mpirun
   needs GHC '^example_haskell' has_programs ghc
   needs 'Clang 15 and llvm-spirv' 'spirv[-_]O[0-9]|^tool_manual$' has_programs clang-15 llvm-spirv-15
-  needs "Debian's packaging tools and source packages" '^tool_package$' can_package
+  needs "Debian's packaging tools and source packages, and micromamba" '^tool_package$' can_package
 }
 
 # Runs in a separate shell, because `set -e` has no effect in a command that `needs` tests.

@@ -3,8 +3,9 @@
 source scripts/lib/cmake.sh
 source scripts/lib/packages.sh
 
-# Each target has a preset in CMakePresets.json and a toolchain file in cmake/targets.
-targets=(aarch64 armv7 win64 win32)
+# Each target has a preset in CMakePresets.json and a toolchain file in cmake/targets, except llvm19, which is this
+# machine with the LLVM of the release for Windows.
+targets=(aarch64 armv7 riscv64 win64 win32 llvm19)
 export WEFT_SYSROOTS=${XDG_CACHE_HOME:-$HOME/.cache}/weft-sysroots
 
 # Prints a variable that a target's toolchain file sets, or nothing if there is no such file or variable.
@@ -55,13 +56,29 @@ unpack_packages() {
   echo "${wanted[*]}" >"$root/packages"
 }
 
-# Unpacks an ARM target's libraries into its sysroot. Installing them would conflict with the host's packages.
+# Unpacks a Linux target's libraries into its sysroot, and QEMU. Installing them would conflict with the host's packages.
+# Debian 12 has no RISC-V port, and its QEMU does not tell programs of that processor's vectors.
 # Usage: require_sysroot TARGET [FURTHER_GROUP...]
 require_sysroot() {
-  local packages
+  local packages suite='' library
+  library=$(libstdcxx_package)
+  [[ $1 != riscv64 ]] || suite=$(on_debian_12 trixie)
+  [[ -z $suite ]] || library=libstdc++-14-dev
   mapfile -t packages < <(packages_of target "${@:2}")
-  unpack_packages "$WEFT_SYSROOTS/$1" "$(target_setting "$1" debian_architecture)" /dev/null "${packages[@]}" \
-    "$(libstdcxx_package)"
+  release=$suite unpack_packages "$WEFT_SYSROOTS/$1" "$(target_setting "$1" debian_architecture)" /dev/null \
+    "${packages[@]}" "$library"
+  [[ -e $WEFT_SYSROOTS/$1/lib ]] || ln -s usr/lib "$WEFT_SYSROOTS/$1/lib"
+  release=$(on_debian_12 bookworm-backports) require_unpacked qemu-unpacked
+}
+
+# Makes the sysroot of the x86_64 packages: glibc 2.28, and a C++ library that was built for it. Debian's are too new.
+require_old_sysroot() {
+  local prefix=$WEFT_SYSROOTS/glibc-2.28
+  [[ -d $WEFT_SYSROOTS/x86_64 ]] && return
+  command -v micromamba >/dev/null || { echo "$0 needs micromamba on the PATH" >&2 && return 1; }
+  micromamba create -y -q -p "$prefix" -c conda-forge sysroot_linux-64=2.28 lib{gcc,stdcxx}-devel_linux-64=12 >&2 || return
+  ln -sr "$prefix/lib/gcc" "$prefix/x86_64-conda-linux-gnu/sysroot/usr/lib64"
+  ln -sr "$prefix/x86_64-conda-linux-gnu/sysroot" "$WEFT_SYSROOTS/x86_64"
 }
 
 # Unpacks a group of native packages into a folder named after the group.

@@ -174,7 +174,12 @@ TEST_P(Devices, ReportPlausibleLimits) {
   const auto memory = static_cast<double>(device_info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE));
   EXPECT_GE(device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE), std::min(memory / 4, 1e9));
   if (is_vulkan()) return;  // It tells no clock rate, and has its own limit for an allocation.
-  EXPECT_GE(device_info<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY), 100U);
+  const auto megahertz = device_info<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+#if defined(__x86_64__) || defined(__i386__)
+  EXPECT_GE(megahertz, 100U);
+#else
+  EXPECT_TRUE(megahertz == 0 || megahertz >= 100);  // Linux knows it only with a cpufreq driver.
+#endif
   EXPECT_NEAR(static_cast<double>(device_info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE)) / memory, 0.75, 0.01);
 }
 

@@ -41,6 +41,8 @@ TEST_P(Options, SubnormalsAreFlushedOnlyOnRequest) {
   if (__builtin_cpu_supports("fma") == 0 || std::getenv("WEFT_MAX_ISA")) GTEST_SKIP() << "flushing needs FMA";
 #elif defined(__arm__)
   GTEST_SKIP() << "NEON always flushes";
+#elif defined(__riscv)
+  GTEST_SKIP() << "RISC-V cannot flush";
 #endif
   EXPECT_EQ(value_of(is_kept, "-cl-denorms-are-zero"), 0);
   EXPECT_EQ(value_of(is_kept), 1);

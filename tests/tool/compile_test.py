@@ -36,6 +36,10 @@ class Compile(ToolTest):
             "x86_64-avx2": r"vmulps\t.*%ymm",
             "x86_64-avx512": r"vmulps\t.*%zmm",
             "aarch64": r"fmul\tv\d+\.4s",
+            "aarch64-sve128": r"ld1w\t.*p\d+/z",
+            "aarch64-sve256": r"fmul\tz\d+\.s",
+            "riscv64": r"fmul\.s",
+            "riscv64-v256": r"vfmul\.v",
             "armv7": r"vmul\.f32\tq\d",
             "win64": r"\.seh_proc",
             "win32": r"mulps\t.*%xmm",
@@ -44,6 +48,11 @@ class Compile(ToolTest):
             with self.subTest(target):
                 assembly = self.weft("compile", "--target", target, "--emit", "asm", OPTIONS, "a b.cl")[0]
                 self.assertRegex(assembly, pattern)
+
+    def test_refuses_a_binary_that_the_windows_release_cannot_open(self):
+        errors = self.weft("compile", "--target", "win64", OPTIONS, "a b.cl", "-o", "out.bin", code=2)[1]
+        self.assertIn("weft.exe compile", errors)
+        self.assertFalse((self.folder / "out.bin").exists())
 
     def test_shows_one_kernel(self):
         self.weft("compile", "--target", "nvptx", "--emit", "asm", "--kernel", "count", OPTIONS, "a b.cl", "-o", "out")

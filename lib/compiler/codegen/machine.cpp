@@ -15,19 +15,20 @@
 namespace weft {
 namespace {
 
-/// A pass manager that inserts one extra machine pass right after instruction selection.
 class BackEndPasses : public llvm::legacy::PassManager {
  public:
-  explicit BackEndPasses(PassFactory after_selection) : after_selection_(after_selection) {}
+  explicit BackEndPasses(const ExtraPasses& extra) : extra_(extra) {}
 
   void add(llvm::Pass* pass) override {
-    const bool ends_selection = pass->getPassID() == &llvm::FinalizeISelID;
+    const llvm::AnalysisID id = pass->getPassID();
     PassManager::add(pass);
-    if (ends_selection && after_selection_ != nullptr) PassManager::add(after_selection_());
+    if (id == &llvm::FinalizeISelID && extra_.after_selection) PassManager::add(extra_.after_selection());
+    if (id == &llvm::PrologEpilogCodeInserterID && extra_.after_frame_layout)
+      PassManager::add(extra_.after_frame_layout());
   }
 
  private:
-  PassFactory after_selection_;
+  const ExtraPasses& extra_;
 };
 
 }  // namespace
@@ -43,7 +44,7 @@ void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine) {
 }
 
 Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind,
-                   PassFactory after_selection) {
+                   const ExtraPasses& extra) {
   // Loop strength reduction takes time quadratic in the number of loops, and on a CPU each barrier makes one.
   const auto is_huge = [](const llvm::Function& function) { return function.size() > huge_block_count; };
   set_llvm_switch("disable-lsr", llvm::toStringRef(llvm::any_of(module, is_huge)));
@@ -58,7 +59,7 @@ Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::Cod
   set_llvm_switch("expand-fp-convert-bits", "64");
   llvm::SmallVector<char, 0> output;
   llvm::raw_svector_ostream stream(output);
-  BackEndPasses passes(after_selection);
+  BackEndPasses passes(extra);
   passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
     throw InternalError("the back end emits no code");

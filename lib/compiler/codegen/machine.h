@@ -4,6 +4,8 @@
 #include <llvm/Pass.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <functional>
+
 #include "support/bytes.h"
 
 namespace weft {
@@ -12,11 +14,14 @@ namespace weft {
 /// offset, size and alignment keeps the value that it has in SPIR's layout.
 void move_to_machine(llvm::Module& module, const llvm::TargetMachine& machine);
 
-using PassFactory = llvm::Pass* (*)();
+/// Each creates a machine pass to run at that point, unless it is empty.
+struct ExtraPasses {
+  std::function<llvm::Pass*()> after_selection;
+  std::function<llvm::Pass*()> after_frame_layout;
+};
 
-/// Runs LLVM's code generator, and returns the object file or the assembly. If `after_selection` is given,
-/// the machine pass that it creates runs right after instruction selection.
+/// Runs LLVM's code generator, and returns the object file or the assembly.
 Bytes run_back_end(llvm::TargetMachine& machine, llvm::Module& module, llvm::CodeGenFileType kind,
-                   PassFactory after_selection = nullptr);
+                   const ExtraPasses& extra = {});
 
 }  // namespace weft

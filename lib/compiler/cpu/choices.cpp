@@ -32,6 +32,7 @@ RequiredWidth required_width(const GenerateRequest& request, const WorkItem& ite
   if (request.specialization.checked) return {1, "since it is checked"};
   if (request.gang_width != 0) return {request.gang_width, "as WEFT_GANG_WIDTH asks"};
 
+  if (!unit.exists) return {1, "since the processor has no vector instructions"};
   if (const uint32_t width = item.signature.gang_width)
     return {width, "as its weft_gang_width attribute asks"};
   if (x * y * z == 1) {

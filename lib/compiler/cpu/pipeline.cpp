@@ -203,7 +203,7 @@ class CpuBackend final : public Backend {
 
   /// Turns the function for one work-item into one for a gang.
   void make_gang(Function& item, const Tiling& tiling) {
-    if (request_.effort == Effort::full && unit_.masked_memory)
+    if (request_.effort == Effort::full && unit_.streaming_stores)
       streams_ = note("streaming stores",
                       mark_streaming_stores(item, tiling.gang, request_.specialization, optimizer_));
     map_ids(item, tiling);

@@ -27,6 +27,7 @@ std::unique_ptr<Backend> create_backend(Compilation& compilation) {
     case Isa::x86:
     case Isa::x86_64:
     case Isa::armv7:
+    case Isa::riscv64:
     case Isa::aarch64: return create_cpu_backend(compilation);
     case Isa::nvptx: return create_nvptx_backend(compilation);
     case Isa::vulkan: return create_vulkan_backend(compilation);

@@ -24,6 +24,10 @@ namespace {
 constexpr size_t intermediate_stack_bytes = 128 << 10;
 constexpr size_t reaper_stack_bytes = 256 << 10;
 
+// glibc 2.28 has no close_range. The call has one number on every processor.
+constexpr long close_range_call = 436;
+constexpr unsigned close_range_unshare = 2;
+
 using CloneStack = std::vector<std::max_align_t>;
 
 /// Starts the program from an intermediate process that exits at once, so that init adopts the program.
@@ -81,7 +85,7 @@ class Reaper {
     auto& self = *static_cast<Reaper*>(argument);
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // Or it would keep a dead application's memory mapped.
     self.spawn_.run();
-    close_range(0, ~0U, CLOSE_RANGE_UNSHARE);
+    syscall(close_range_call, 0, ~0U, close_range_unshare);  // Before Linux 5.9, the table just stays shared.
     sem_post(&self.spawn_finished_);
     uninterrupted([] { return syscall(SYS_wait4, -1, nullptr, __WALL, nullptr); });
     return 0;

@@ -14,6 +14,8 @@ namespace {
 constexpr unsigned own_machine = EM_AARCH64, relative_relocation = R_AARCH64_RELATIVE;
 #elif defined(__arm__)
 constexpr unsigned own_machine = EM_ARM, relative_relocation = R_ARM_RELATIVE;
+#elif defined(__riscv)
+constexpr unsigned own_machine = EM_RISCV, relative_relocation = R_RISCV_RELATIVE;
 #elif defined(__i386__)
 constexpr unsigned own_machine = EM_386, relative_relocation = R_386_RELATIVE;
 #else

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <tuple>
 
 #include "support/posix/descriptor.h"
@@ -20,13 +21,27 @@ void report_crash(int signal) {
   std::raise(signal);
 }
 
+/// The parent cannot do this for its child: posix_spawn has no such action before glibc 2.34.
+void close_inherited_descriptors() {
+  std::vector<int> numbers;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored))
+    numbers.push_back(std::stoi(entry.path().filename()));
+  for (const int number : numbers)
+    if (number > STDERR_FILENO) close(number);
+}
+
 }  // namespace
 
 struct ParentChannel::State {
   Descriptor output{dup(STDOUT_FILENO)};
 };
 
-ParentChannel::ParentChannel() : state_(new State) { dup2(STDERR_FILENO, STDOUT_FILENO); }
+ParentChannel::ParentChannel() {
+  close_inherited_descriptors();
+  state_ = std::make_unique<State>();
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+}
 
 ParentChannel::~ParentChannel() = default;
 

@@ -41,7 +41,6 @@ Spawn::~Spawn() {
 }
 
 void Spawn::isolate() {
-  keep_first_error(posix_spawn_file_actions_addclosefrom_np(&actions_, STDERR_FILENO + 1));
   sigset_t all_signals;
   sigfillset(&all_signals);
   posix_spawnattr_setsigdefault(&attributes_, &all_signals);

@@ -37,7 +37,7 @@ class Spawn {
   Spawn(const Spawn&) = delete;
   ~Spawn();
 
-  /// Gives the program default signal dispositions, no other file descriptors, and a process group of its
+  /// Gives the program default signal dispositions and a process group of its
   /// own, so that it does not receive the terminal's Ctrl-C.
   void isolate();
 

@@ -51,6 +51,13 @@ Settings settings_for(uint64_t seed, const Options& options) {
           choose("WEFT_MAX_ISA", isa_choices()), std::chrono::seconds(options.seconds)};
 }
 
+bool allows_vectors(const Settings& settings) {
+  const std::span<const IsaLevel> levels = instruction_set(host_isa).levels;
+  const auto cap = std::ranges::find(levels, settings.instruction_set, &IsaLevel::name);
+  return settings.gang_width != "1" && (cap == levels.end() || cap->vectors.exists) &&
+         detect_processor().target.level().vectors.exists;
+}
+
 void report(const Recipe& recipe, const Trial& trial, const Options& options) {
   const Settings settings = settings_for(recipe.seed, options);
   const Verdict verdict = trial.verdict;
@@ -81,7 +88,7 @@ int run(const Options& options) {
     if (options.print) fmt::print("{}", trial.output);
     if (trial.verdict == Verdict::correct) {
       ++passed;
-      coverage.add(recipe.seed, trial.output, !program.may_be_scalar && settings.gang_width != "1");
+      coverage.add(recipe.seed, trial.output, !program.may_be_scalar && allows_vectors(settings));
     } else {
       untranslatable += trial.verdict == Verdict::untranslatable ? 1 : 0;
       report(recipe, trial, options);

@@ -184,7 +184,8 @@ void write_bounds_check(const Scope& scope) {
   });
 }
 
-/// A GPU may have only 32 KiB of local memory. Exchanges within warps and the collectives need some of it too.
+/// A GPU may have only 32 KiB of local memory. Exchanges within warps and the collectives need some of it
+/// too.
 bool fits_every_gpu(const Program& program) {
   int bytes = 0;
   for (const Array& array : program.arrays)
@@ -207,7 +208,8 @@ void write_kernel_body(Scope scope, Type private_element) {
   const bool is_short = scope.geometry().min_items > 1000 || scope.geometry().is_matrix || random.percent(45);
   declare_variables(scope, is_short ? 1 : random.between(2, 3));
 
-  if (features.local_memory && (features.audience.for_gpu || features.required_sub_group_size % 32 == 0) && random.percent(12))
+  if (features.local_memory && (features.audience.for_gpu || features.required_sub_group_size % 32 == 0) &&
+      random.percent(12))
     scope.optionally([&] { write_warp_exchanges(scope); });
 
   scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);
@@ -290,7 +292,8 @@ Program generate(uint64_t seed, int launch_count, Audience audience) {
   write_program({.context = &context, .team = features.barriers ? Team::group : Team::item});
 
   Program& program = context.program;
-  if (audience.for_gpu && !fits_every_gpu(program)) return generate(context.random.bits(), launch_count, audience);
+  if (audience.for_gpu && !fits_every_gpu(program))
+    return generate(context.random.bits(), launch_count, audience);
   program.options = build_options(features);
   program.launches = draw_launches(context.random, geometry, features, launch_count);
   program.observes_groups = geometry.grouping != Geometry::unobserved;

@@ -119,6 +119,18 @@ Request request_for(const Capabilities& device, const CompileOptions& options) {
                         .keeps_lines = options.report};
 }
 
+/// LLVM cannot read the bitcode of a later release.
+void check_that_target_can_read(const PortableModule& module, const CompileOptions& options) {
+  constexpr uint32_t llvm_of_windows_release = 19;
+  if (chosen_target(options).os != Os::windows || host_processor().target.os == Os::windows ||
+      module.llvm_version <= llvm_of_windows_release)
+    return;
+  throw Failure(Exit::bad_input,
+                concat("--target ", options.target, ": Weft for Windows has LLVM ", llvm_of_windows_release,
+                       ", and could not open a binary from this LLVM ", module.llvm_version,
+                       ". Run the Windows release's weft.exe compile, which also works under Wine"));
+}
+
 ProgramBinary build(const Capabilities& device, const CompileOptions& options) {
   Reply built = ask(request_for(device, options), options);
   ProgramBinary binary{std::move(*built.module)};
@@ -159,7 +171,10 @@ Exit run(const CompileOptions& options) {
 
   const ProgramBinary binary = build(device, options);
   std::string result;
-  if (wants_binary) result = text_of(encode_binary(binary));
+  if (wants_binary) {
+    check_that_target_can_read(binary.module, options);
+    result = text_of(encode_binary(binary));
+  }
   for (const NativeVariant& variant : binary.variants)
     result += format_remarks(variant.code.remarks) + variant.code.assembly;
   if (options.output.empty())

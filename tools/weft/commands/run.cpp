@@ -191,7 +191,7 @@ Action define_run(CLI::App& command) {
   const auto options = std::make_shared<RunOptions>();
   command.footer(run_footer);
   command.add_option("FILE", options->file, "An OpenCL C source or a SPIR-V module")->required();
-  command.add_option("NAME=VALUE", options->values,
+  command.add_option("ARGUMENT", options->values,
                      "The kernel's arguments. Values without a name are assigned in order");
   command.add_option("--kernel", options->kernel, "The kernel to run, if there are several")
       ->type_name("NAME");

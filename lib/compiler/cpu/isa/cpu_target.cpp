@@ -11,6 +11,7 @@
 #include "compiler/cpu/isa/estimates.h"
 #include "compiler/cpu/isa/neon.h"
 #include "compiler/cpu/isa/quadratic_time.h"
+#include "compiler/cpu/isa/scalable.h"
 #include "compiler/cpu/isa/workarounds.h"
 #include "compiler/cpu/isa/x86_zero_extensions.h"
 #include "compiler/cpu/link/helpers.h"
@@ -18,6 +19,7 @@
 #include "compiler/ir/error.h"
 #include "compiler/ir/estimates.h"
 #include "compiler/ir/llvm_compat.h"
+#include "support/text.h"
 
 namespace weft {
 namespace {
@@ -44,8 +46,13 @@ void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
   if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
 }
 
+/// LLVM counts the length of scalable vectors in blocks of 64 bits on RISC-V, and of 128 on AArch64.
+uint32_t vscale_of(const Target& target) {
+  return target.scalable_vector_bits() / (target.isa == Isa::riscv64 ? 64 : 128);
+}
+
 /// Without vector-width attributes, the code generator uses the widest registers.
-void set_attributes(llvm::Function& function) {
+void set_attributes(llvm::Function& function, const Target& target) {
   for (const char* attribute :
        {"target-cpu", "target-features", "prefer-vector-width", "min-legal-vector-width", "frame-pointer"}) {
     function.removeFnAttr(attribute);
@@ -56,6 +63,8 @@ void set_attributes(llvm::Function& function) {
   // The reciprocal estimates that LLVM would generate are too inaccurate even for relaxed maths.
   function.addFnAttr("reciprocal-estimates", "none");
   function.setDoesNotThrow();
+  if (const uint32_t scale = vscale_of(target))
+    function.addFnAttr(llvm::Attribute::getWithVScaleRangeArgs(function.getContext(), scale, scale));
 }
 
 /// Exports the entry point from the DLL. Win64 also needs unwind tables to handle a fault, and Win32 callers
@@ -107,7 +116,15 @@ CpuTarget::CpuTarget(const Target& target) : target_(target) {
   const llvm::Triple triple(llvm::Triple::normalize(target.triple()));
   std::vector<std::string> features;
   features.reserve(target.features.size());
-  for (const std::string& feature : target.features) features.push_back("+" + feature);
+  const uint32_t vector_bits = target.scalable_vector_bits();
+  for (const std::string& feature : target.features)
+    if (feature != vector_length_feature(vector_bits)) features.push_back("+" + feature);
+  if (triple.isRISCV()) {
+    // Linux emulates a misaligned scalar access where the processor has none. The linker's relaxation is
+    // slow.
+    llvm::append_range(features, std::array{"+unaligned-scalar-mem", "-relax"});
+    if (vector_bits != 0) features.push_back(concat("+zvl", vector_bits, "b"));
+  }
   if (triple.isX86() && target.level().vectors.gathers) llvm::append_range(features, modern_x86_tuning);
   // LLVM assumes that ARMv7 has 32 double registers, but without NEON only 16 are guaranteed.
   if (triple.isARM() && !target_.has("neon")) features.emplace_back("-d32");
@@ -123,7 +140,7 @@ CpuTarget::~CpuTarget() = default;
 void CpuTarget::retarget(llvm::Module& module) const {
   move_to_machine(module, *machine_);
   for (llvm::Function& function : module)
-    if (!function.isDeclaration()) set_attributes(function);
+    if (!function.isDeclaration()) set_attributes(function, target_);
 }
 
 CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::string* assembly) const {
@@ -131,24 +148,32 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
   machine_->setOptLevel(optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
-    set_attributes(function);
+    set_attributes(function, target_);
     if (triple.isOSWindows()) prepare_for_windows(function, triple);
     if (triple.isARM() && target_.has("neon")) lower_extremes_for_armv7(function);
     lower_absolute_differences(function);
     if (triple.isX86()) fence_shifted_products(function);
-    if (triple.isARM()) move_halves_as_integers(function);
+    if (triple.isARM() || triple.isRISCV()) move_halves_as_integers(function);
+    if (triple.isRISCV()) read_timer_for_cycles(function);
+    if (triple.isAArch64() && vscale_of(target_) == 1) split_masked_accesses(function);
     if (triple.isX86()) lower_x86_estimates(function, target_.level());
     lower_estimates_exactly(function);
   }
-  const PassFactory repair = target_.isa == Isa::x86_64 ? create_x86_zero_extension_repair : nullptr;
+  Output output;
+  ExtraPasses extra;
+  if (target_.isa == Isa::x86_64) extra.after_selection = create_x86_zero_extension_repair;
+  if (const uint32_t scale = vscale_of(target_))
+    extra.after_frame_layout = [&, scale] {
+      return create_scalable_frame_counter(scale, output.stack_bytes);
+    };
   const auto compile = [&](llvm::Module& part, llvm::CodeGenFileType kind) {
     for_each(part, avoid_quadratic_time);
-    return run_back_end(*machine_, part, kind, repair);
+    return run_back_end(*machine_, part, kind, extra);
   };
   if (assembly != nullptr)
     *assembly = text_of(compile(*llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile));
 
-  Output output;
+  output.stack_bytes = 0;
   std::vector<Bytes> objects;
   const auto add_object = [&](llvm::Module& part) {
     const FrameCounter counter(part, output.stack_bytes);

@@ -21,13 +21,7 @@ namespace {
 constexpr double assumed_trip_count = 12;
 constexpr StringLiteral remainder_mark = "weft.remainder";
 
-// Reciprocal throughputs, in cycles.
-constexpr double scalar_operation = 0.3;
-constexpr double scalar_access = 0.5;
-constexpr double gathered_lane = 1.5;
-constexpr double scattered_lane = 2.5;
-constexpr double extracted_lane = 1;
-constexpr double mispredicted_branch = 12;
+constexpr double mispredicted_branch = 12;  ///< In cycles.
 
 /// The share of a dependence chain's latency that out-of-order execution does not hide. It hides more in
 /// scalar code, where each instruction is a single micro-operation.
@@ -155,8 +149,6 @@ class Estimator {
   }
   double registers(Type* type) const { return registers(type, gang_.width()); }
   double word_registers(const Value& any) const { return registers(Type::getInt32Ty(any.getContext())); }
-  /// Returns the cycles for one vector instruction. Cores have fewer execution units for 512-bit vectors.
-  double vector_operation() const { return unit_.bits > 256 ? 0.8 : 0.5; }
 
   double scalar_throughput(const Instruction& instruction) const {
     if (isa<GetElementPtrInst>(instruction)) return 0;
@@ -166,7 +158,7 @@ class Estimator {
       const Loop* loop = divergence_.order().loops().getLoopFor(block);
       return mispredicted_branch / (loop && loop->isLoopExiting(block) ? assumed_trip_count : 4);
     }
-    return instruction.mayReadOrWriteMemory() ? scalar_access : scalar_operation;
+    return instruction.mayReadOrWriteMemory() ? unit_.cycles.scalar_access : unit_.cycles.scalar_operation;
   }
 
   double access_throughput(const Instruction& access) const {
@@ -178,26 +170,28 @@ class Estimator {
     if (isa<AllocaInst>(getUnderlyingObject(pointer)) && shape.uniform())
       shape = {.stride = bytes, .per_row = true};
     const double rows = shape.per_row || isa<StoreInst>(access) ? gang_.rows : 1;
-    if (shape.exact() && shape.stride == 0) return rows * scalar_access;
+    if (shape.exact() && shape.stride == 0) return rows * unit_.cycles.scalar_access;
     if (!shape.varying && std::abs(shape.stride) <= 4 * bytes) {
       const int64_t spacing = std::max<int64_t>(std::abs(shape.stride) / std::max<int64_t>(bytes, 1), 1);
       const double blocks = registers(type, gang_.lanes) * static_cast<double>(spacing);
-      return rows * (2 * vector_operation() * blocks + (shape.exact() ? 0 : 1));
+      return rows * (2 * unit_.cycles.vector_operation * blocks + (shape.exact() ? 0 : 1));
     }
     const Loop* loop = divergence_.order().loops().getLoopFor(access.getParent());
     const double crowding = loop && walks(pointer, *loop) ? 1 + gang_.width() / cache_ways : 1;
-    return gang_.width() * crowding * (isa<StoreInst>(access) ? scattered_lane : gathered_lane);
+    return gang_.width() * crowding *
+           (isa<StoreInst>(access) ? unit_.cycles.scattered_lane : unit_.cycles.gathered_lane);
   }
 
   double throughput(const Instruction& instruction) const {
     if (is_free(instruction)) return 0;
     if (const Function* subroutine = called_subroutine(instruction))
       return subroutine->getInstructionCount() *
-             (is_vector(&instruction) ? word_registers(instruction) * vector_operation() : scalar_operation);
+             (is_vector(&instruction) ? word_registers(instruction) * unit_.cycles.vector_operation
+                                      : unit_.cycles.scalar_operation);
     if (gang_.width() == 1) return scalar_throughput(instruction);
     if (isa<LoadInst, StoreInst>(instruction)) return access_throughput(instruction);
     if (instruction.isTerminator())
-      return divergence_.branch_diverges(instruction.getParent()) ? 2 : scalar_operation;
+      return divergence_.branch_diverges(instruction.getParent()) ? 2 : unit_.cycles.scalar_operation;
 
     const Shape shape = divergence_.shape(&instruction);
     const double bases =
@@ -206,9 +200,10 @@ class Estimator {
     const bool lane_by_lane =
         instruction.mayReadOrWriteMemory() ||
         (is_slow(instruction) && instruction.getType()->isIntegerTy(64) && !unit_.long_arithmetic);
-    if (lane_by_lane) return gang_.width() * (scalar_throughput(instruction) + extracted_lane);
+    if (lane_by_lane) return gang_.width() * (scalar_throughput(instruction) + unit_.cycles.extracted_lane);
     if (isa<GetElementPtrInst>(instruction)) return bases;
-    return bases + registers(instruction.getType()) * vector_operation() * (is_slow(instruction) ? 10 : 1);
+    return bases +
+           registers(instruction.getType()) * unit_.cycles.vector_operation * (is_slow(instruction) ? 10 : 1);
   }
 
   double latency(const Instruction& instruction) const {
@@ -252,7 +247,7 @@ class Estimator {
       if (isa<PHINode>(instruction)) break;
       if (live.erase(&instruction)) {
         const double own = registers(instruction.getType());
-        cycles += 2 * vector_operation() * own * std::max(1 - unit_.registers / pressure, 0.0);
+        cycles += 2 * unit_.cycles.vector_operation * own * std::max(1 - unit_.registers / pressure, 0.0);
         pressure -= own;
       }
       for_each(instruction.operand_values(), revive);
@@ -302,8 +297,8 @@ bool is_latency_bound(const BasicBlock& block) {
   double busy = 0;
   for (const Instruction& instruction : block) {
     if (isa<PHINode>(instruction)) ready[&instruction] = 0;
-    if (!is_free(instruction) && instruction.getType()->isVectorTy()) busy += scalar_access;
-    if (instruction.mayReadOrWriteMemory()) busy += scattered_lane;
+    if (!is_free(instruction) && instruction.getType()->isVectorTy()) busy += Throughputs().scalar_access;
+    if (instruction.mayReadOrWriteMemory()) busy += Throughputs().scattered_lane;
     for (const Value* operand : instruction.operand_values()) {
       if (isa<PHINode>(instruction) || !ready.contains(operand)) continue;
       const double end = ready.lookup(operand) + latency_of(instruction, true);

@@ -80,8 +80,11 @@ bool vectorize_own_loops(Function& item, Optimizer& optimizer) {
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     const LoopInfo& loops = analyses.getResult<LoopAnalysis>(item);
     ScalarEvolution& evolution = analyses.getResult<ScalarEvolutionAnalysis>(item);
-    for (Loop* loop : loops.getLoopsInPreorder())
+    for (Loop* loop : loops.getLoopsInPreorder()) {
       if (must_stay_scalar(*loop, evolution)) addStringMetadataToLoop(loop, is_vectorized, 1);
+      // The later passes know only vectors of a fixed length.
+      addStringMetadataToLoop(loop, "llvm.loop.vectorize.scalable.enable", 0);
+    }
   });
   for (CallInst* call : find_all<CallInst>(item))
     if (is_estimate(call) && !call->getType()->isVectorTy()) declare_vector_variants(*call);

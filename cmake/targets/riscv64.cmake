@@ -1,0 +1,10 @@
+set(CMAKE_SYSTEM_PROCESSOR riscv64)
+set(target riscv64)
+set(triple riscv64-linux-gnu)
+set(emulator qemu-riscv64)
+set(debian_architecture riscv64)
+set(address_bits 64)
+set(usual_cpu rv64,v=true,vlen=256)
+set(WEFT_OTHER_CPUS v128=rv64,v=true,vlen=128 scalar=rv64,v=false)
+include("${CMAKE_CURRENT_LIST_DIR}/linux.cmake")
+set(CMAKE_FIND_ROOT_PATH "${CMAKE_SYSROOT}/tests") # See scripts/lib/libraries.sh.

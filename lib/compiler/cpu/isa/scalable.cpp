@@ -1,0 +1,91 @@
+#include "compiler/cpu/isa/scalable.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineFunctionPass.h>
+#include <llvm/CodeGen/TargetFrameLowering.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/ir/editing.h"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned piece_bits = 128;
+
+class ScalableFrameCounter : public MachineFunctionPass {
+ public:
+  ScalableFrameCounter(uint32_t vscale, uint64_t& total)
+      : MachineFunctionPass(identity), vscale_(vscale), total_(total) {}
+
+  void getAnalysisUsage(AnalysisUsage& usage) const override {
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction& function) override {
+    const MachineFrameInfo& frame = function.getFrameInfo();
+    for (int slot = frame.getObjectIndexBegin(); slot < frame.getObjectIndexEnd(); ++slot) {
+      if (!frame.isDeadObjectIndex(slot) && frame.getStackID(slot) != TargetStackID::Default)
+        total_ += vscale_ * alignTo(frame.getObjectSize(slot), 16);
+    }
+    return false;
+  }
+
+ private:
+  static inline char identity = 0;
+  uint32_t vscale_;
+  uint64_t& total_;
+};
+
+void split(IntrinsicInst& access, bool is_store) {
+  // The alignment's place among the operands differs between LLVM's versions, so the mask is found from the
+  // end.
+  Value* address = access.getArgOperand(is_store ? 1 : 0);
+  Value* values = access.getArgOperand(is_store ? 0 : access.arg_size() - 1);
+  Value* mask = access.getArgOperand(access.arg_size() - (is_store ? 1 : 2));
+  auto* type = cast<FixedVectorType>(values->getType());
+  const unsigned lanes = piece_bits / access.getDataLayout().getTypeSizeInBits(type->getElementType());
+  if (lanes == 0 || type->getNumElements() <= lanes || type->getNumElements() % lanes != 0) return;
+
+  IRBuilder<> builder(&access);
+  SmallVector<Value*> loaded;
+  for (unsigned first = 0; first < type->getNumElements(); first += lanes) {
+    const auto piece_of = [&](Value* whole) {
+      return builder.CreateShuffleVector(whole, createSequentialMask(first, lanes, 0));
+    };
+    Value* place = builder.CreateConstGEP1_32(type->getElementType(), address, first);
+    Value* piece = piece_of(values);
+    if (is_store)
+      builder.CreateMaskedStore(piece, place, Align(1), piece_of(mask));
+    else
+      loaded.push_back(builder.CreateMaskedLoad(piece->getType(), place, Align(1), piece_of(mask), piece));
+  }
+  if (!is_store) access.replaceAllUsesWith(concatenateVectors(builder, loaded));
+  access.eraseFromParent();
+}
+
+}  // namespace
+
+void split_masked_accesses(Function& function) {
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(function))
+    if (const Intrinsic::ID id = call->getIntrinsicID();
+        id == Intrinsic::masked_load || id == Intrinsic::masked_store)
+      split(*call, id == Intrinsic::masked_store);
+}
+
+void read_timer_for_cycles(Function& function) {
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(function)) {
+    if (call->getIntrinsicID() != Intrinsic::readcyclecounter) continue;
+    replace(*call, IRBuilder<>(call).CreateIntrinsic(call->getType(), Intrinsic::readsteadycounter, {}));
+  }
+}
+
+Pass* create_scalable_frame_counter(uint32_t vscale, uint64_t& total) {
+  return new ScalableFrameCounter(vscale, total);
+}
+
+}  // namespace weft

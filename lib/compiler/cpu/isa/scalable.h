@@ -1,0 +1,20 @@
+// What SVE and RISC-V need beyond LLVM's back ends.
+#pragma once
+
+#include <llvm/IR/Function.h>
+#include <llvm/Pass.h>
+
+namespace weft {
+
+/// Cuts masked loads and stores into pieces of 128 bits. With SVE registers of that length, LLVM would handle
+/// any longer one lane by lane.
+void split_masked_accesses(llvm::Function& function);
+
+/// Reads the timer in place of the cycle counter, which Linux forbids to programs on RISC-V.
+void read_timer_for_cycles(llvm::Function& function);
+
+/// Returns a machine pass that adds the size of each function's scalable stack slots to `total`. LLVM leaves
+/// them out of the frame's size.
+llvm::Pass* create_scalable_frame_counter(uint32_t vscale, uint64_t& total);
+
+}  // namespace weft
