@@ -41,8 +41,8 @@ else()
 endif()
 add_custom_target(sdk ALL DEPENDS weft_drop_in ${parts})
 
-# The tests and the examples link OpenCL::OpenCL. On Linux that is the system's loader, if it has one. Windows may have no loader, so
-# there it is the drop-in library, which is also in bin/ beside the programs.
+# The tests and the examples link OpenCL::OpenCL. On Linux that is the system's loader, if it has one. Windows may have
+# no loader, so there it is the drop-in library, which is also in bin/ beside the programs.
 if(WIN32)
   include("${WEFT_SDK}/lib/cmake/OpenCL/OpenCLConfig.cmake")
   add_dependencies(OpenCL::OpenCL sdk)

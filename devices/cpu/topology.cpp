@@ -32,6 +32,9 @@ hwloc_topology_t load_machine() {
   if (hwloc_topology_init(&machine) != 0) return nullptr;
   // Without this flag, hwloc would pin the application's thread to each processor in turn.
   hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+  // In a root without /sys, hwloc's component for Linux would print a complaint.
+  if (std::error_code ignored; !std::filesystem::exists("/sys/devices/system/cpu", ignored))
+    hwloc_topology_set_components(machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "linux");
   if (hwloc_topology_load(machine) == 0) return machine;
   hwloc_topology_destroy(machine);
   return nullptr;

@@ -79,7 +79,8 @@ class Package(ToolTest):
         ):
             subprocess.run(install, check=True)
             self.assertEqual(self.weft("-c", SQUARES, tool=prefix / "bin/python")[0], "[0 1 4 9]\n")
-            self.assertIn("y = 12 24", self.weft("run", prefix / SAXPY, "2", "1,2", "10,20", tool=prefix / "bin/weft")[0])
+            output = self.weft("run", prefix / SAXPY, "2", "1,2", "10,20", tool=prefix / "bin/weft")[0]
+            self.assertIn("y = 12 24", output)
             subprocess.run(remove, check=True)
             self.assertEqual(list(prefix.rglob("*weft*")), [])
         self.assertLess(self.wheel.stat().st_size, 60e6)
