@@ -2,6 +2,7 @@
 
 #include <hwloc.h>
 
+#include <filesystem>
 #include <memory>
 #include <thread>
 

@@ -67,7 +67,8 @@ require_sysroot() {
   mapfile -t packages < <(packages_of target "${@:2}")
   release=$suite unpack_packages "$WEFT_SYSROOTS/$1" "$(target_setting "$1" debian_architecture)" /dev/null \
     "${packages[@]}" "$library"
-  [[ -e $WEFT_SYSROOTS/$1/lib ]] || ln -s usr/lib "$WEFT_SYSROOTS/$1/lib"
+  # Since Debian 13, lib is a link. Ninja resolves lib/../include by its text, so that must exist too.
+  [[ -e $WEFT_SYSROOTS/$1/lib ]] || ln -s usr/{lib,include} "$WEFT_SYSROOTS/$1"
   release=$(on_debian_12 bookworm-backports) require_unpacked qemu-unpacked
 }
 

@@ -63,7 +63,9 @@ TEST_P(Lockstep, EachWarpScansItsOwnElements) {
 }
 
 TEST_P(Lockstep, ARequiredSubGroupSizeIsTheWidth) {
-  WEFT_NEEDS(has("cl_intel_required_subgroup_size") && (!is_gpu() || usual_sub_group_size() == 32));
+  const bool offers_32 =
+      has("cl_intel_required_subgroup_size") && (!is_gpu() || usual_sub_group_size() == 32);
+  WEFT_NEEDS(offers_32);
   EXPECT_THAT(results(last_warp_, "", "__attribute__((intel_reqd_sub_group_size(32)))"),
               Each(sum_of_64_squares));
 }
