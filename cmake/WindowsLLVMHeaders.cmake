@@ -58,6 +58,9 @@ function(share_all_headers)
   share_headers(driver clangDriver)
   share_headers(support LLVMMC LLVMMCParser LLVMObject LLVMDebugInfoCodeView LLVMDebugInfoDWARF LLVMDebugInfoPDB
                 LLVMProfileData LLVMRemarks LLVMTextAPI LLVMX86Desc LLVMAArch64Desc clangBasic clangLex lldCOFF lldELF lldCommon)
+  # A name of this file's own clashes with one in the shared headers.
+  set_source_files_properties("${CMAKE_SOURCE_DIR}/../clang/lib/Frontend/TextDiagnostic.cpp"
+                              TARGET_DIRECTORY clangFrontend PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 cmake_language(DEFER CALL share_all_headers)
