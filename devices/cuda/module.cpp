@@ -20,7 +20,8 @@ Bytes assemble(Bytes ptx) {
   check(driver().create_linker(std::size(options), options, values, &handle), "start NVIDIA's compiler");
   const std::unique_ptr<cuda::OpaqueLinker, decltype(driver().destroy_linker)> linker(
       handle, driver().destroy_linker);
-  ExitGuard::register_handler();  // CUDA has now loaded its compiler's library.
+  static constinit ExitHandlers exit_handlers;
+  exit_handlers.add();  // CUDA has now loaded its compiler's library.
 
   ptx.push_back(0);
   void* image = nullptr;
@@ -50,7 +51,8 @@ CudaKernel::CudaKernel(Gpu& gpu, const NativeCode& code) : gpu_(gpu) {
   const ExitGuard guard;
   require(guard.allows_call(), CL_OUT_OF_RESOURCES, "cannot load a kernel: the process is exiting");
   const Gpu::Current current(gpu);
-  ExitGuard::register_handler();
+  static constinit ExitHandlers exit_handlers;
+  exit_handlers.add();
   check(driver().load_module(&module_, machine_code(gpu, code.library).data()), "load a kernel");
   try {
     read_attributes(code);

@@ -24,7 +24,8 @@ Gpu::Gpu(const PhysicalDevice& physical)
                                            .pushConstantRangeCount = 1,
                                            .pPushConstantRanges = &words};
   check(api().vkCreatePipelineLayout(device, &request, nullptr, &layout), "open the GPU");
-  ExitGuard::register_handler();
+  static constinit ExitHandlers exit_handlers;
+  exit_handlers.add();
 }
 
 }  // namespace weft::vulkan

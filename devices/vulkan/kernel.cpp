@@ -138,7 +138,8 @@ VkPipeline VulkanKernel::create_pipeline(const Constants& constants) const {
   VkPipeline pipeline{};
   check(api().vkCreateComputePipelines(gpu_.device, cache.handle, 1, &request, nullptr, &pipeline),
         compiling);
-  ExitGuard::register_handler();
+  static constinit ExitHandlers exit_handlers;
+  exit_handlers.add();
   if (!stored) store(gpu_.device, cache.handle, entry);
   return pipeline;
 }

@@ -64,6 +64,11 @@ struct WorkItem {
 /// One object serves one Compilation. Its functions are called once each, in this order.
 class Backend {
  public:
+  explicit Backend(Compilation& compilation)
+      : request_(compilation.request),
+        module_(compilation.module),
+        dumps_(compilation.dumps),
+        code_(compilation.code) {}
   virtual ~Backend() = default;
 
   virtual BackendTraits traits() const = 0;
@@ -79,6 +84,21 @@ class Backend {
 
   /// Generates code for the work-item's function, and stores it in Compilation::code.
   virtual void compile(WorkItem& item) = 0;
+
+ protected:
+  /// Records that an optional transformation changed the kernel, for the log. Returns `changed`.
+  bool note(const char* transformation, bool changed) {
+    if (changed) {
+      code_.transformations.emplace_back(transformation);
+      dumps_.check(transformation, module_);
+    }
+    return changed;
+  }
+
+  const GenerateRequest& request_;
+  llvm::Module& module_;
+  Dumps& dumps_;
+  NativeCode& code_;
 };
 
 }  // namespace weft

@@ -20,11 +20,10 @@ ExitGuard::ExitGuard() {
 
 ExitGuard::~ExitGuard() { --guards; }
 
-void ExitGuard::register_handler() {
+void ExitHandlers::add() {
   constexpr unsigned most_handlers = 32;
-  static constinit std::atomic<unsigned> handlers = 0;
   static const uint64_t process = process_id();
-  if (handlers++ >= most_handlers) return;
+  if (count_++ >= most_handlers) return;
   std::atexit([] {
     is_exiting = true;
     // In a forked child, and on Windows, the threads that held a guard no longer exist.

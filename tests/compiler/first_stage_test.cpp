@@ -11,6 +11,7 @@ namespace {
 /// Leaves the module as SPIR, and returns the work-item's function as text.
 class PrintingBackend : public Backend {
  public:
+  using Backend::Backend;
   BackendTraits traits() const override { return {.fixed_sub_group_size = 64}; }
   Optimizer& prepare_for_inlining() override { return optimizer_; }
   void compile(WorkItem& item) override { llvm::raw_string_ostream(text) << *item.function->getParent(); }
@@ -28,7 +29,7 @@ std::string first_stage_of(const std::string& body) {
   llvm::LLVMContext context;
   const auto module = llvm::cantFail(llvm::parseBitcodeFile({text_of(request.bitcode), "program"}, context));
   Compilation compilation{request, *module};
-  PrintingBackend backend;
+  PrintingBackend backend(compilation);
   WorkItem item = make_work_item(compilation, backend);
   backend.compile(item);
   return backend.text;

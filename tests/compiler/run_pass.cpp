@@ -11,6 +11,7 @@
 #include "compiler/cpu/groups/passes.h"
 #include "compiler/cpu/isa/distrust_alignment.h"
 #include "compiler/cpu/isa/estimates.h"
+#include "compiler/cpu/isa/scalable.h"
 #include "compiler/cpu/plan/passes.h"
 #include "compiler/cpu/tune/passes.h"
 #include "compiler/cpu/widen/passes.h"
@@ -147,6 +148,8 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"split_barriers", split_and_print},
       {"loop_over_gangs", [&](Function& f) { loop_over_gangs(f, split_barriers(f), o.tiling); }},
       {"distrust_alignment", distrust_alignment},
+      {"split_masked_accesses", split_masked_accesses},
+      {"read_timer_for_cycles", read_timer_for_cycles},
       {"relax_local_atomics", relax_local_atomics},
       {"loop_over_groups", loop_over_groups},
       {"promote_masks", [&](Function& f) { promote_masks(f, o.unit); }},

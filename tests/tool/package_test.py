@@ -36,7 +36,7 @@ class Package(ToolTest):
             "values match", self.weft("exec", shutil.copy(BUILD / "bin/vector_add", self.folder), tool=tool)[0]
         )
         files = [path for path in prefix.rglob("*") if path.is_file() and not path.is_symlink()]
-        self.assertLess(sum(path.stat().st_size for path in files), 170e6)
+        self.assertLess(sum(path.stat().st_size for path in files), 150e6)
 
     def test_the_archive_works_after_a_move_with_an_empty_environment(self):
         subprocess.run(["tar", "-xf", self.archive], cwd=self.folder, check=True)

@@ -46,10 +46,7 @@ bool has_many_gangs(const Tiling& tiling) {
 class CpuBackend final : public Backend {
  public:
   explicit CpuBackend(Compilation& compilation)
-      : request_(compilation.request),
-        module_(compilation.module),
-        dumps_(compilation.dumps),
-        code_(compilation.code),
+      : Backend(compilation),
         target_(request_.target),
         optimizer_(&target_.machine()),
         debug_(has_flag(module_, debug_flag)),
@@ -101,15 +98,6 @@ class CpuBackend final : public Backend {
   }
 
  private:
-  /// Records that an optional transformation changed the kernel, for the log. Returns `changed`.
-  bool note(const char* transformation, bool changed) {
-    if (changed) {
-      code_.transformations.emplace_back(transformation);
-      dumps_.check(transformation, module_);
-    }
-    return changed;
-  }
-
   void optimize_work_item(Function& item) {
     flatten_sync_scopes(item);
     for_each(module_, distrust_alignment);
@@ -282,10 +270,6 @@ class CpuBackend final : public Backend {
     code_.scratch_bytes_per_gang = scratch.bytes_per_gang;
   }
 
-  const GenerateRequest& request_;
-  Module& module_;
-  Dumps& dumps_;
-  NativeCode& code_;
   CpuTarget target_;
   Optimizer optimizer_;
   bool debug_;

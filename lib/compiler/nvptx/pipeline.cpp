@@ -18,10 +18,7 @@ namespace {
 class NvptxBackend final : public Backend {
  public:
   explicit NvptxBackend(Compilation& compilation)
-      : request_(compilation.request),
-        module_(compilation.module),
-        dumps_(compilation.dumps),
-        code_(compilation.code),
+      : Backend(compilation),
         target_(request_.target),
         optimizer_(&target_.machine(), nvptx_generic_space),
         optimize_(!has_flag(module_, opt_disable_flag) && request_.effort == Effort::full) {}
@@ -63,7 +60,7 @@ class NvptxBackend final : public Backend {
       code_.arguments_worth_knowing = arguments_worth_knowing(item);
     }
     if (optimize_ && request_.specialization.fusion.most > 1) fuse(item, work_item.signature);
-    if (extend_waiting_loops(item, optimizer_)) code_.transformations.emplace_back("extended waits");
+    note("extended waits", extend_waiting_loops(item, optimizer_));
     lower_nvptx_primitives(item);
     dumps_.check("simplified", module_);
     if (optimize_) {
@@ -78,7 +75,7 @@ class NvptxBackend final : public Backend {
   void fuse(Function& item, const KernelSignature& signature) {
     optimize_for_simt(item, optimizer_);
     code_.fusion = fuse_groups(item, request_.specialization.fusion, signature, optimizer_);
-    if (code_.fusion.count > 1) code_.transformations.emplace_back("fused groups");
+    note("fused groups", code_.fusion.count > 1);
     dumps_.after("fused", module_);
   }
 
@@ -93,9 +90,9 @@ class NvptxBackend final : public Backend {
     Function& entry = build_nvptx_entry(item, signature, shared_memory);
     if (optimize_) {
       optimizer_.run(entry, "early-cse,instcombine<no-verify-fixpoint>");
-      if (extract_index_bytes(entry)) code_.transformations.emplace_back("byte lookups");
+      note("byte lookups", extract_index_bytes(entry));
     }
-    if (spell_out_mixed_strides(entry)) code_.transformations.emplace_back("mixed strides");
+    note("mixed strides", spell_out_mixed_strides(entry));
 
     const auto [x, y, z] = request_.specialization.local_size;
     target_.make_kernel(entry, x != 0 ? x * y * z : nvptx::work_group_size);
@@ -112,10 +109,6 @@ class NvptxBackend final : public Backend {
     if (request_.wants_assembly) code_.assembly = text_of(code_.library);
   }
 
-  const GenerateRequest& request_;
-  Module& module_;
-  Dumps& dumps_;
-  NativeCode& code_;
   NvptxTarget target_;
   Optimizer spir_optimizer_{nullptr};  ///< For the module while it still has SPIR's address spaces.
   Optimizer optimizer_;

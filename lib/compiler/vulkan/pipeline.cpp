@@ -27,10 +27,7 @@ constexpr StringLiteral tidy = "sroa,early-cse<memssa>,instcombine<no-verify-fix
 class VulkanBackend final : public Backend {
  public:
   explicit VulkanBackend(Compilation& compilation)
-      : request_(compilation.request),
-        module_(compilation.module),
-        dumps_(compilation.dumps),
-        code_(compilation.code),
+      : Backend(compilation),
         gpu_(Traits::of(request_.target)),
         spir_layout_(module_.getDataLayoutStr()),
         optimize_(!has_flag(module_, opt_disable_flag) && request_.effort == Effort::full) {}
@@ -89,11 +86,6 @@ class VulkanBackend final : public Backend {
   }
 
  private:
-  bool note(const char* transformation, bool applies) {
-    if (applies) code_.transformations.emplace_back(transformation);
-    return applies;
-  }
-
   void optimize(Function& item, const KernelSignature& signature) {
     const auto [x, y, z] = request_.specialization.local_size;
     const bool emulates_lockstep = signature.cooperates && must_emulate_lockstep(item, gpu_, x * y * z);
@@ -190,10 +182,6 @@ class VulkanBackend final : public Backend {
     return memory;
   }
 
-  const GenerateRequest& request_;
-  Module& module_;
-  Dumps& dumps_;
-  NativeCode& code_;
   Traits gpu_;
   std::string spir_layout_;
   Optimizer optimizer_{nullptr};

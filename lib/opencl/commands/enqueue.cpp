@@ -121,6 +121,11 @@ void check_host_writes(const Memory& memory) {
           "the memory object's flags forbid the host to write it");
 }
 
+Location checked_host(const void* address) {
+  require(address != nullptr, CL_INVALID_VALUE, "a pointer to the memory is null");
+  return host_location(address);
+}
+
 void check_map_flags(cl_map_flags flags) {
   require(flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~(CL_MAP_READ | CL_MAP_WRITE)) == 0,
           CL_INVALID_VALUE,

@@ -64,6 +64,8 @@ class Enqueue {
 void check_host_reads(const Memory& memory);
 void check_host_writes(const Memory& memory);
 
+/// Throws CL_INVALID_VALUE if the address is null.
+Location checked_host(const void* address);
 void check_map_flags(cl_map_flags flags);
 void check_migration_flags(cl_mem_migration_flags flags);
 /// Validates the pattern of a fill of `size` bytes at `offset`, and returns a copy of it.

@@ -3,11 +3,6 @@
 namespace weft {
 namespace {
 
-Location checked_host(const void* address) {
-  require(address != nullptr, CL_INVALID_VALUE, "the host pointer is null");
-  return host_location(address);
-}
-
 Size3 checked_region(const size_t* region) {
   require(region != nullptr && region[0] != 0 && region[1] != 0 && region[2] != 0, CL_INVALID_VALUE,
           "region is null, or has a side of zero");

@@ -28,6 +28,7 @@ class AddressBook {
     const std::scoped_lock lock(mutex_);
     if (position_of(start, *entry.buffer) != entries_.end()) return false;
     entries_.emplace(start, std::move(entry));
+    was_used_ = true;
     return true;
   }
 
@@ -42,6 +43,7 @@ class AddressBook {
   /// The entry of this context that contains an address. The address just past an entry's end counts as
   /// inside it, unless another entry starts there.
   std::optional<Found> find(const Context& context, uintptr_t address) const {
+    if (!was_used_) return std::nullopt;
     const std::scoped_lock lock(mutex_);
     for (auto below = entries_.lower_bound(address); below != entries_.end(); ++below) {
       const auto& [start, entry] = *below;
@@ -73,6 +75,7 @@ class AddressBook {
 
   mutable ForkSafeMutex mutex_;  ///< Guards `entries_`. It is locked before the table of handles.
   std::multimap<uintptr_t, Entry, std::greater<>> entries_;
+  std::atomic<bool> was_used_ = false;  ///< Spares most programs the lock in every transfer.
 };
 
 /// Reads an array of addresses, which need not be aligned.

@@ -160,11 +160,6 @@ cl_int CL_API_CALL set_mem_pointer(cl_kernel kernel, cl_uint index, const void* 
       "clSetKernelArgMemPointerINTEL");
 }
 
-Location checked_location(const void* pointer) {
-  require(pointer != nullptr, CL_INVALID_VALUE, "a pointer is null");
-  return host_location(pointer);
-}
-
 cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void* pattern,
                                     size_t pattern_size, size_t size, cl_uint wait_count,
                                     const cl_event* waits, cl_event* event) {
@@ -172,7 +167,7 @@ cl_int CL_API_CALL enqueue_mem_fill(cl_command_queue queue, void* to, const void
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
         enqueue.submit(CL_COMMAND_MEMFILL_INTEL,
-                       Fill{checked_location(to),
+                       Fill{checked_host(to),
                             {size, 1, 1},
                             checked_pattern(pattern, pattern_size, reinterpret_cast<uintptr_t>(to), size)});
       },
@@ -190,7 +185,7 @@ cl_int CL_API_CALL enqueue_memcpy(cl_command_queue queue, cl_bool blocking, void
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        Copy copy{checked_location(from), checked_location(to), {size, 1, 1}};
+        Copy copy{checked_host(from), checked_host(to), {size, 1, 1}};
         check_no_overlap(copy);
         enqueue.submit(CL_COMMAND_MEMCPY_INTEL, std::move(copy), blocking);
       },
@@ -203,7 +198,7 @@ cl_int CL_API_CALL enqueue_migrate_mem(cl_command_queue queue, const void* point
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        enqueue.resolved(checked_location(pointer), {size, 1, 1});
+        enqueue.resolved(checked_host(pointer), {size, 1, 1});
         check_migration_flags(flags);
         enqueue.submit(CL_COMMAND_MIGRATEMEM_INTEL,
                        Prefetch{{{pointer, size}}, (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0});
@@ -217,7 +212,7 @@ cl_int CL_API_CALL enqueue_mem_advise(cl_command_queue queue, const void* pointe
   return guarded(
       [&] {
         Enqueue enqueue(checked(queue), wait_count, waits, event);
-        enqueue.resolved(checked_location(pointer), {size, 1, 1});
+        enqueue.resolved(checked_host(pointer), {size, 1, 1});
         require(advice == 0, CL_INVALID_VALUE, "the advice ", advice, " is unknown");
         enqueue.submit(CL_COMMAND_MEMADVISE_INTEL);
       },

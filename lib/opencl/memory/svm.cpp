@@ -7,14 +7,10 @@ namespace {
 
 using FreeCallback = void(CL_CALLBACK*)(cl_command_queue, cl_uint count, void** addresses, void* user_data);
 
-void check_address(const void* address) {
-  require(address != nullptr, CL_INVALID_VALUE, "a pointer is null");
-}
-
 /// Checks that a range fits in its SVM allocation. A pointer to other memory is accepted, since its size is
 /// unknown.
 void check_range(const Context& context, const void* address, size_t size) {
-  check_address(address);
+  checked_host(address);
   const size_t capacity = context.shared_memory().bytes_from(address);
   require(capacity == 0 || size <= capacity, CL_INVALID_VALUE, "the size is ", size, " bytes, but only ",
           capacity, " remain in the SVM allocation");
@@ -119,7 +115,7 @@ cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require_svm(enqueue.device());
-    check_address(address);
+    checked_host(address);
     check_map_flags(flags);
     require(size != 0, CL_INVALID_VALUE, "the size to map is zero");
     SharedMemory& memory = enqueue.context().shared_memory();
@@ -134,7 +130,7 @@ cl_int CL_API_CALL clEnqueueSVMUnmap(cl_command_queue queue, void* address, cl_u
   return guarded([&] {
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     require_svm(enqueue.device());
-    check_address(address);
+    checked_host(address);
     enqueue.submit(CL_COMMAND_SVM_UNMAP,
                    Prefetch{{{address, enqueue.context().shared_memory().note_unmap(address)}}});
   });
@@ -150,7 +146,7 @@ cl_int CL_API_CALL clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
     check_migration_flags(flags);
     Prefetch prefetch{.to_host = (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0};
     for (cl_uint i = 0; i < count; ++i) {
-      check_address(addresses[i]);
+      checked_host(addresses[i]);
       const size_t capacity = enqueue.context().shared_memory().bytes_from(addresses[i]);
       require(sizes == nullptr || capacity == 0 || sizes[i] <= capacity, CL_INVALID_VALUE, "range ", i,
               " extends past the end of its SVM allocation");

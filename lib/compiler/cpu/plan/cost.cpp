@@ -290,15 +290,15 @@ Cost estimate_cost(Function& item, const Gang& gang, const VectorUnit& unit) {
   return Estimator(item, gang, unit).run();
 }
 
-bool is_latency_bound(const BasicBlock& block) {
+bool is_latency_bound(const BasicBlock& block, const Throughputs& cycles) {
   if (!is_contained(successors(&block), &block)) return false;
   // When each value that depends on the previous iteration is ready.
   SmallDenseMap<const Value*, double, 32> ready;
   double busy = 0;
   for (const Instruction& instruction : block) {
     if (isa<PHINode>(instruction)) ready[&instruction] = 0;
-    if (!is_free(instruction) && instruction.getType()->isVectorTy()) busy += Throughputs().scalar_access;
-    if (instruction.mayReadOrWriteMemory()) busy += Throughputs().scattered_lane;
+    if (!is_free(instruction) && instruction.getType()->isVectorTy()) busy += cycles.scalar_access;
+    if (instruction.mayReadOrWriteMemory()) busy += cycles.scattered_lane;
     for (const Value* operand : instruction.operand_values()) {
       if (isa<PHINode>(instruction) || !ready.contains(operand)) continue;
       const double end = ready.lookup(operand) + latency_of(instruction, true);

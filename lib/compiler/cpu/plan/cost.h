@@ -25,7 +25,7 @@ Cost estimate_cost(llvm::Function& item, const Gang& gang, const VectorUnit& uni
 
 /// True if the block is a single-block loop that is bound by latency: its loop-carried dependence takes long
 /// enough that several more work-items could run in the meantime.
-bool is_latency_bound(const llvm::BasicBlock& block);
+bool is_latency_bound(const llvm::BasicBlock& block, const Throughputs& cycles);
 
 /// Marks the remainder loop that unrolling leaves, so that the model assumes few iterations for it.
 void mark_as_remainder(llvm::Loop& loop);

@@ -117,7 +117,7 @@ bool is_written_in_wide_vectors(Function& item, const VectorUnit& unit) {
   double narrow = 0;
   for (const BasicBlock& block : item) {
     const bool gains_from_widening =
-        block.size() <= most_latency_bound_instructions && is_latency_bound(block);
+        block.size() <= most_latency_bound_instructions && is_latency_bound(block, unit.cycles);
     for (const Instruction& instruction : block) {
       if (!is_arithmetic(instruction)) continue;
       const auto* type = dyn_cast<FixedVectorType>(instruction.getType());

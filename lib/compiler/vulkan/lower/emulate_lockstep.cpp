@@ -27,7 +27,8 @@ static_assert(lockstep_scratch_bytes >= sizeof(uint32_t) * tables * table_words)
 /// Returns the instructions before which work-items wait for their turn, in the order of their ranks.
 SmallVector<Instruction*> find_stops(Function& item, Optimizer& optimizer) {
   const BlockOrder order(item);
-  const bool has_fence = any_of(instructions(item), is_local_fence);
+  // Any fence counts, since InstCombine may have merged a local one into another.
+  const bool has_fence = !find_all<FenceInst>(item).empty();
   SmallPtrSet<const Loop*, 8> interrupted;
   const auto interrupt = [&](const Loop* loop) {
     for (; loop; loop = loop->getParentLoop()) interrupted.insert(loop);

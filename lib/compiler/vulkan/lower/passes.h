@@ -49,8 +49,9 @@ inline constexpr uint32_t lockstep_scratch_bytes = 512;
 /// may order. The pieces become the cases of one loop, with the only barrier. In each round, those work-items
 /// of a warp go on that are at its earliest stop, as on a GPU with one program counter for each warp.
 ///
-///     a; s[t] = x; b;   =>   do { barrier(); if (my turn) switch (at) { 0: a; at = 1;  1: s[t] = x; b; at =
-///     end; } }
+///     a;                 do { barrier(); if (my turn) switch (at) {
+///     s[t] = x;    =>      0: a; at = 1;
+///     b;                   1: s[t] = x; b; at = end; } }
 void emulate_lockstep(llvm::Function& item, Optimizer& optimizer);
 
 /// Replaces barriers, ballots and shuffles with SPIR-V's. Volatile stores to local memory get fences, since
