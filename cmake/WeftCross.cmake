@@ -2,7 +2,7 @@
 # exchange only serialised messages, and it is much faster than an emulated compiler.
 
 file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-if(WEFT_HOST_COMPILER MATCHES "[.]exe$") # The Win32 release ships the Win64 compiler.
+if(WEFT_HOST_COMPILER MATCHES "[.]exe$") # Every Windows release ships the x64 compiler.
   add_custom_command(OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/weft-compile.exe" DEPENDS "${WEFT_HOST_COMPILER}"
     COMMAND "${CMAKE_COMMAND}" -E copy "${WEFT_HOST_COMPILER}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" VERBATIM)
   add_custom_target(weft-compile DEPENDS "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/weft-compile.exe")

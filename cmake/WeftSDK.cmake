@@ -21,17 +21,22 @@ set(parts "${WEFT_SDK}/${compiler}")
 
 if(WIN32)
   # GNU ld and MSVC's linker need import libraries in different formats.
-  find_program(WEFT_GNU_DLLTOOL NAMES ${CMAKE_C_COMPILER_TARGET}-dlltool dlltool REQUIRED)
   find_program(WEFT_LLVM_DLLTOOL llvm-dlltool HINTS "${WEFT_LLVM_PROGRAMS}" REQUIRED)
-  set(machine "$<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>,i386,i386:x86-64>")
+  if(WEFT_PROCESSOR STREQUAL aarch64) # Its MinGW toolchains link with LLD, which reads MSVC's format.
+    set(WEFT_DLLTOOL_MACHINE arm64)
+    set(WEFT_GNU_DLLTOOL "${WEFT_LLVM_DLLTOOL}")
+  else()
+    set(WEFT_DLLTOOL_MACHINE "$<IF:$<EQUAL:${CMAKE_SIZEOF_VOID_P},4>,i386,i386:x86-64>")
+    find_program(WEFT_GNU_DLLTOOL NAMES ${CMAKE_C_COMPILER_TARGET}-dlltool dlltool REQUIRED)
+  endif()
   set(definitions "${PROJECT_BINARY_DIR}/exports/OpenCL.def")
   set(libraries bin/OpenCL.dll lib/OpenCL.def lib/libOpenCL.dll.a lib/OpenCL.lib)
   list(TRANSFORM libraries PREPEND "${WEFT_SDK}/")
   add_custom_command(OUTPUT ${libraries} DEPENDS weft_drop_in "${definitions}" WORKING_DIRECTORY "${WEFT_SDK}"
     COMMAND "${CMAKE_COMMAND}" -E copy "$<TARGET_FILE:weft_drop_in>" bin/OpenCL.dll
     COMMAND "${CMAKE_COMMAND}" -E copy "${definitions}" lib/OpenCL.def
-    COMMAND "${WEFT_GNU_DLLTOOL}" -m ${machine} -k -d lib/OpenCL.def -l lib/libOpenCL.dll.a
-    COMMAND "${WEFT_LLVM_DLLTOOL}" -m ${machine} -k -d lib/OpenCL.def -l lib/OpenCL.lib VERBATIM)
+    COMMAND "${WEFT_GNU_DLLTOOL}" -m ${WEFT_DLLTOOL_MACHINE} -k -d lib/OpenCL.def -l lib/libOpenCL.dll.a
+    COMMAND "${WEFT_LLVM_DLLTOOL}" -m ${WEFT_DLLTOOL_MACHINE} -k -d lib/OpenCL.def -l lib/OpenCL.lib VERBATIM)
   list(APPEND parts ${libraries})
   set(default_folder .)
 else()

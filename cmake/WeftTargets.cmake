@@ -12,7 +12,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 # The pointer size is checked because a 32-bit system on a 64-bit kernel, common on Raspberry Pis, reports aarch64.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)" AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   set(WEFT_PROCESSOR armv7)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|ARM64|aarch64)")
   set(WEFT_PROCESSOR aarch64)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL riscv64)
   set(WEFT_PROCESSOR riscv64)
@@ -37,7 +37,11 @@ if(WEFT_SANITIZERS)
 endif()
 
 if(WIN32)
-  add_link_options(-static -pthread) # Avoids MinGW's DLLs. Its C++ library depends on winpthreads.
+  add_link_options(-static) # Avoids MinGW's DLLs.
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1) # The UCRT's printf formats some numbers differently from C's.
+endif()
+if(WIN32 AND "stdc++" IN_LIST CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
+  add_link_options(-pthread)
 endif()
 if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   # x87 arithmetic has excess precision, so the driver would round colours differently from a kernel.

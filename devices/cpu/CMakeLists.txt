@@ -4,6 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 
 weft_device(cpu SOURCES concurrent_work.cpp cpu_device.cpp cpu_kernel.cpp duel.cpp fault.cpp launch.cpp
-                        local_size.cpp start_workers.cpp topology.cpp transfers.cpp workers.cpp workspace.cpp
+                        local_size.cpp pieces.cpp start_workers.cpp topology.cpp transfers.cpp workers.cpp
+                        workspace.cpp
             USES weft_runtime)
 target_link_libraries(weft_cpu PRIVATE TBB::tbb PkgConfig::hwloc)

@@ -87,7 +87,7 @@ Ref<Device> make_cpu_device() {
       .megahertz = processor_megahertz(),
       .cache_bytes = topology.cache_bytes(),
       .cache_line_bytes = topology.cache_line_bytes(),
-      .vector_bytes = processor.target.vector_unit().bits / 8,
+      .vector_bytes = processor.target.vector_unit().exists ? processor.target.vector_unit().bits / 8 : 1,
       .preferred_group_multiple = size_t{2} * capabilities.sub_groups.usual,
       .specializes_on_buffer_sizes = true,
       .takes_advice = true,

@@ -1,6 +1,10 @@
 # Both are only headers, and so the same for every target. scripts/build unpacks them.
 find_path(WEFT_VULKAN_HEADERS vk_mem_alloc.h HINTS "$ENV{WEFT_SYSROOTS}/vulkan-headers-unpacked/usr/include"
-          NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+          NO_CMAKE_FIND_ROOT_PATH)
+if(NOT WEFT_VULKAN_HEADERS)
+  message(WARNING "Weft will have no Vulkan devices, since the Vulkan Memory Allocator's vk_mem_alloc.h is missing")
+  return()
+endif()
 
 weft_device(vulkan SOURCES allocator.cpp batches.cpp buffers.cpp gpu.cpp kernel.cpp loader.cpp physical_device.cpp probe.cpp
                            stream.cpp timestamps.cpp vulkan_accelerator.cpp vulkan_device.cpp

@@ -29,7 +29,7 @@ bool cache_is_usable() {
   const fs::path& folder = settings().cache_folder;
   if (!settings().cache || folder.empty()) return false;
   if (make_private_folder(folder)) return true;
-  log(LogLevel::error, "not caching in ", folder.string(),
+  log(LogLevel::error, "not caching in ", to_utf8(folder),
       ": the folder cannot be created, or another user can write to it");
   return false;
 }
@@ -66,7 +66,7 @@ std::vector<CacheItem> items_in(const fs::path& folder) {
   std::vector<CacheItem> items;
   for (const fs::directory_entry& entry : entries_of(folder)) {
     // The suffix need not end the name: a killed process may have left a temporary file, NAME.weft.XXXXXX.
-    if (entry.path().filename().string().find(suffix) != digest_length) continue;
+    if (to_utf8(entry.path().filename()).find(suffix) != digest_length) continue;
     std::error_code ignored;
     items.push_back({entry.last_write_time(ignored), bytes_in(entry), entry.path()});
   }
@@ -153,7 +153,7 @@ void CacheEntry::store(const Reply& reply) const {
   const Bytes contents = seal(encode(Stored{working_folder_, reply}));
   if (contents.size() > kept_bytes()) return;
   if (!make_private_folder(path.parent_path()) || !replace_file(path, contents))
-    log(LogLevel::error, "cannot write the cache entry ", path.string());
+    log(LogLevel::error, "cannot write the cache entry ", to_utf8(path));
   if (is_time_to_trim(name_, contents.size())) trim(path.parent_path());
 }
 

@@ -44,7 +44,7 @@ const std::filesystem::path& driver_folder = *new std::filesystem::path(own_path
 
 Compiler start_compiler() {
   const std::filesystem::path path = compiler_path();
-  log(LogLevel::info, "starting ", path.string());
+  log(LogLevel::info, "starting ", to_utf8(path));
   return std::make_unique<HelperProcess>(path, std::vector<std::string>{"--serve", std::string(build_id())});
 }
 
@@ -93,7 +93,7 @@ Reply ask_and_catch_failures(const Request& request) try {
 /// Saves a request that caused an internal error, and returns a log line with the command that replays it.
 std::string save_for_replay(const Request& request) {
   const std::optional<std::filesystem::path> path = keep_in_cache("failed.request", encode(request));
-  return path ? concat("To reproduce this, run: weft-compile --replay \"", path->string(), "\"\n")
+  return path ? concat("To reproduce this, run: weft-compile --replay \"", to_utf8(*path), "\"\n")
               : "The request was not saved for weft-compile --replay, because the kernel cache is off or "
                 "cannot be written.\n";
 }

@@ -7,10 +7,13 @@
 
 namespace weft {
 
-/// Converts UTF-8 to a path. On Windows, constructing a path directly from a std::string corrupts non-ASCII
-/// characters. In the other direction, `path.string()` returns UTF-8.
+// On Windows, a path's own conversions from and to std::string corrupt non-ASCII characters.
 inline std::filesystem::path from_utf8(std::string_view text) {
   return std::u8string(text.begin(), text.end());
+}
+inline std::string to_utf8(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
 }
 
 /// Returns the file's contents, or nothing if it cannot be read. Never waits on a pipe.

@@ -1,7 +1,11 @@
 find_path(WEFT_OPENCL_HEADERS CL/cl_icd.h REQUIRED)
 find_path(WEFT_SPIRV_GRAMMAR spirv/unified1/spirv.hpp11 REQUIRED)
 
-weft_library(target SOURCES capabilities.cpp host.cpp host_${WEFT_PROCESSOR}.cpp image_formats.cpp isa.cpp language.cpp
+set(host ${WEFT_PROCESSOR})
+if(host STREQUAL aarch64)
+  string(TOLOWER "${host}_${CMAKE_SYSTEM_NAME}" host)
+endif()
+weft_library(target SOURCES capabilities.cpp host.cpp host_${host}.cpp image_formats.cpp isa.cpp language.cpp
                             named_targets.cpp nvptx.cpp spirv.cpp target.cpp vulkan.cpp
              USES weft_abi weft_support)
 target_include_directories(weft_target SYSTEM PUBLIC "${WEFT_OPENCL_HEADERS}" PRIVATE "${WEFT_SPIRV_GRAMMAR}")

@@ -22,6 +22,7 @@ std::vector<std::pair<std::string_view, Target>> named_targets() {
       {"riscv64-v256", target_at_level(Isa::riscv64, Os::gnu_linux, "rvv", 256)},
       {"win64", target_at_level(Isa::x86_64, Os::windows, "sse2")},
       {"win32", target_at_level(Isa::x86, Os::windows, "sse2")},
+      {"winarm64", target_at_level(Isa::aarch64, Os::windows, "simd")},
       {"nvptx", nvptx::newest_target()},
       {"vulkan", vulkan::usual_traits().target()},
   };

@@ -3,6 +3,7 @@
 #include "client/cache.h"
 #include "client/compiler.h"
 #include "runtime/schedule/trace.h"
+#include "support/files.h"
 #include "support/log.h"
 
 namespace weft {
@@ -40,7 +41,7 @@ GenerateRequest KernelSource::request_for(const Specialization& facts, const Tun
           .specialization = facts,
           .tuning = tuning,
           .gang_width = static_cast<uint32_t>(settings().gang_width),
-          .dump_folder = settings().dump_folder.string(),
+          .dump_folder = to_utf8(settings().dump_folder),
           .verifies_stages = settings().strict};
 }
 

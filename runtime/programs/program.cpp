@@ -7,6 +7,7 @@
 #include "client/compiler.h"
 #include "runtime/programs/binaries.h"
 #include "runtime/schedule/trace.h"
+#include "support/files.h"
 
 namespace weft {
 namespace {
@@ -159,11 +160,11 @@ Program::Result Program::compile_source(const Device& device, CompileRequest req
   std::error_code ignored;
   request.language = device.capabilities().language();
   request.source = *source_;
-  request.working_folder = std::filesystem::current_path(ignored).string();
+  request.working_folder = to_utf8(std::filesystem::current_path(ignored));
   request.keeps_lines = settings().check;
   if (request.options.debug) {
     if (const auto path = keep_in_cache("source.cl", bytes_of(source_text())))
-      request.source_path = path->string();
+      request.source_path = to_utf8(*path);
   }
   return {ask_compiler(request)};
 }

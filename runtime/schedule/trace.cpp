@@ -3,6 +3,7 @@
 #include <fstream>
 #include <thread>
 
+#include "support/files.h"
 #include "support/log.h"
 #include "support/threads.h"
 
@@ -24,7 +25,7 @@ void trace(const TraceRecord& record) noexcept try {
   const std::scoped_lock lock(file.mutex);
   // Flush each record, since the application may crash.
   if (!(file.stream << text_of(bytes) << std::flush))
-    log(LogLevel::error, "cannot write a trace in ", settings().trace_folder.string());
+    log(LogLevel::error, "cannot write a trace in ", to_utf8(settings().trace_folder));
 } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
 }
 

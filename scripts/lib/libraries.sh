@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # Builds static libraries from Debian's source packages into a sysroot. Source this from the repository's root.
 # These kinds of target need them:
-#   win64, win32  Debian has no MinGW builds of these libraries
+#   win*          Debian has no MinGW builds of these libraries
 #   CPU/package   a Linux package, whose driver links private copies, so that they cannot clash with an application's
 #   riscv64/tests LLD cannot link the exception tables of Debian's GoogleTest for RISC-V
 #   tsan          a native build, since ThreadSanitizer must instrument all code that synchronises threads
+source scripts/lib/mingw_arm.sh
 source scripts/lib/targets.sh
 
 # Each library NAME has a function build_NAME below.
@@ -12,6 +13,7 @@ source scripts/lib/targets.sh
 {
   driver_libraries=(onetbb hwloc)
   windows_libraries=(headers "${driver_libraries[@]}")
+  mingw_arm_libraries=(mingw-w64 llvm-runtimes)
   test_libraries=(googletest)
   reference_test_libraries=(fmtlib gmp mpfr4) # For WEFT_REFERENCE_TESTS.
   shipped_documents=(README.md CHANGELOG.md docs examples)
@@ -34,9 +36,10 @@ build_with_autoconf() {
   local triple machine
   triple=$(cd "$repository" && target_setting "${target%/*}" triple)
   machine=("--host=$triple")
-  [[ $target != */package ]] ||
-    machine+=(--with-pic --disable-libudev "CC=clang-22 --target=$triple --sysroot=${root%/*}" LDFLAGS=-fuse-ld=lld
-      {AR=llvm-ar,RANLIB=llvm-ranlib}-22)
+  [[ $target != */package ]] || machine+=(--with-pic --disable-libudev)
+  local clang="--target=$triple --sysroot=${root%/package}"
+  [[ $target == win?? ]] || machine+=("CC=clang-22 $clang" LDFLAGS=-fuse-ld=lld {AR=llvm-ar,NM=llvm-nm,RANLIB=llvm-ranlib}-22)
+  [[ $target != winarm64 ]] || machine+=("CXX=clang++-22 $clang -stdlib=libc++" CPPFLAGS=-Wno-incompatible-pointer-types)
   "$1/configure" "${machine[@]}" "--prefix=$root" --disable-shared --disable-dependency-tracking "${@:2}"
 }
 
@@ -46,7 +49,7 @@ build_headers() {
   cp -r /usr/include/{CL,CLI,nlohmann,spirv,spirv-tools,stb,xxhash.h} "$root/include"
   cp -r /usr/share/cmake/{CLI11,nlohmann_json} "$root/share/cmake"
   # The OpenCL and oneTBB headers include intrin.h for SSE2. MinGW's takes a second to parse, and clashes with Clang's.
-  echo '#include <emmintrin.h>' >"$root/include/intrin.h"
+  [[ $target == winarm64 ]] || echo '#include <emmintrin.h>' >"$root/include/intrin.h"
 }
 
 build_onetbb() {

@@ -48,13 +48,14 @@ install_packages() {
 }
 
 # Puts a program that Debian does not package on the PATH, fetching it from conda-forge if necessary.
-# Usage: require_program PROGRAM CONDA_PACKAGE
+# Usage: require_program PROGRAM CONDA_PACKAGE [with-dependencies]
 require_program() {
-  local program=$1 package=$2 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/weft-programs/$2
+  local program=$1 package=$2 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/weft-programs/$2 options=(--no-deps)
+  [[ -z ${3:-} ]] || options=()
   command -v "$program" >/dev/null && return
   if [[ ! -x $prefix/bin/$program ]]; then
     command -v micromamba >/dev/null || { echo "$0 needs $program or micromamba on the PATH" >&2 && return 1; }
-    micromamba create -y -q -p "$prefix" -c conda-forge --no-deps "$package" >&2 || return
+    micromamba create -y -q -p "$prefix" -c conda-forge "${options[@]}" "$package" >&2 || return
   fi
   PATH+=:$prefix/bin
 }

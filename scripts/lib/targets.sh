@@ -5,7 +5,7 @@ source scripts/lib/packages.sh
 
 # Each target has a preset in CMakePresets.json and a toolchain file in cmake/targets, except llvm19, which is this
 # machine with the LLVM of the release for Windows.
-targets=(aarch64 armv7 riscv64 win64 win32 llvm19)
+targets=(aarch64 armv7 riscv64 win64 win32 winarm64 llvm19)
 export WEFT_SYSROOTS=${XDG_CACHE_HOME:-$HOME/.cache}/weft-sysroots
 
 # Prints a variable that a target's toolchain file sets, or nothing if there is no such file or variable.
@@ -80,6 +80,16 @@ require_old_sysroot() {
   micromamba create -y -q -p "$prefix" -c conda-forge sysroot_linux-64=2.28 lib{gcc,stdcxx}-devel_linux-64=12 >&2 || return
   ln -sr "$prefix/lib/gcc" "$prefix/x86_64-conda-linux-gnu/sysroot/usr/lib64"
   ln -sr "$prefix/x86_64-conda-linux-gnu/sysroot" "$WEFT_SYSROOTS/x86_64"
+}
+
+# Gets a Wine for AArch64, and a QEMU that also emulates the programs which Wine starts.
+require_arm_wine() {
+  local root=$WEFT_SYSROOTS/wine-arm64
+  require_program qemu-execve-aarch64 qemu-execve-aarch64 with-dependencies || return
+  release=$(on_debian_12 trixie) unpack_packages "$root" arm64 /dev/null wine64 || return
+  cp -Lu "$root/usr/lib/ld-linux-aarch64.so.1" "$root/usr/lib/wine/ld.so" # Wine finds its files from /proc/self/exe.
+  ln -sf wineserver64 "$root/usr/lib/wine/wineserver" # Debian's script has the installed path.
+  ln -sf "$(command -v qemu-execve-aarch64)" "$root/qemu"
 }
 
 # Unpacks a group of native packages into a folder named after the group.

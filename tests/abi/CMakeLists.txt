@@ -1,6 +1,8 @@
 set(sources drop_in_test.cpp)
 if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
   list(APPEND sources stack_test.cpp)
+elseif(WIN32)
+  list(APPEND sources unwinding_test.cpp)
 endif()
 weft_test(abi SOURCES ${sources} USES weft_support)
 add_dependencies(test_abi weft_driver weft_drop_in)
@@ -28,7 +30,8 @@ json_list(cmake_options ${cmake_options})
 json_list(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
 math(EXPR bits "8 * ${CMAKE_SIZEOF_VOID_P}")
 file(GENERATE OUTPUT build.json CONTENT "{
-  \"windows\": $<BOOL:${WIN32}>, \"bits\": ${bits}, \"folder\": \"${PROJECT_BINARY_DIR}\",
+  \"windows\": $<BOOL:${WIN32}>, \"bits\": ${bits}, \"processor\": \"${WEFT_PROCESSOR}\",
+  \"folder\": \"${PROJECT_BINARY_DIR}\",
   \"sdk_in_prefix\": \"${WEFT_SDK_FOLDER}\",
   \"icd\": \"$<TARGET_FILE:weft_driver>\", \"tool\": \"$<TARGET_FILE:weft-tool>\", \"loader\": \"${OpenCL_LIBRARY}\",
   \"llvm_programs\": \"${WEFT_LLVM_PROGRAMS}\", \"cmake\": \"${CMAKE_COMMAND}\", \"cmake_options\": ${cmake_options},

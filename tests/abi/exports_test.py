@@ -70,12 +70,12 @@ class Windows(unittest.TestCase):
             self.assertEqual([dll for dll in needed if not re.fullmatch(system, dll)], [], file)
 
     def test_import_libraries_have_the_names_that_each_compiler_asks_for(self):
-        processor = "i686" if BUILD.bits == 32 else "x86_64"
+        processor = {("x86", 32): "i686", ("x86", 64): "x86_64"}.get((BUILD.processor, BUILD.bits), BUILD.processor)
         for abi, library in ("gnu", "libOpenCL.dll.a"), ("msvc", "OpenCL.lib"):
             assembly = compile_with_headers(
                 f"void* all[] = {{{','.join(API)}}};", "-S", f"--target={processor}-windows-{abi}"
             )
-            wanted = set(re.findall(r"\.(?:long|quad)\s+(_?cl\S+)", assembly))
+            wanted = set(re.findall(r"\.(?:long|quad|xword)\s+(_?cl\S+)", assembly))
             symbols = llvm("llvm-nm", "--defined-only", "--format=just-symbols", SDK / "lib" / library).split()
             self.assertEqual({symbol for symbol in symbols if re.match("_?cl", symbol)}, wanted)
             self.assertEqual(len(wanted), len(API))

@@ -84,8 +84,27 @@ constexpr const char* needs_helpers = R"(
     __builtin_memcpy(l, u, n), __builtin_memset(f, 1, n);
   })";
 
+/// x18 points to the thread's environment block. Linux's code uses it for values.
+TEST(WindowsOnArm, ProbesLargeFramesAndLeavesItsRegisterAlone) {
+  const auto assembly_for = [](const char* target) {
+    GenerateRequest request = request_for(R"(
+      #define EACH(x) _Pragma("unroll") for (int i = 0; i < 80; ++i) x;
+      kernel void k(global ulong16* p, int n) {
+        ulong16 v[80];
+        EACH(v[i] = p[i]) while (n--) EACH(v[i] *= v[(i + 1) % 80]) EACH(p[i] = v[i])
+      })",
+                                          target_named(target).value());
+    request.gang_width = 1;
+    return assembly_of(request);
+  };
+  const auto uses_x18 = testing::ContainsRegex("[ \t][xw]18");
+  EXPECT_THAT(assembly_for("aarch64"), uses_x18);
+  EXPECT_THAT(assembly_for("winarm64"), testing::AllOf(testing::Not(uses_x18), testing::HasSubstr("__chkstk"),
+                                                       testing::HasSubstr(".seh_stackalloc")));
+}
+
 TEST(Dll, ImportsNothingAndExportsItsEntryUndecorated) {
-  for (const char* name : {"win64", "win32"}) {
+  for (const char* name : {"win64", "win32", "winarm64"}) {
     const Target target = target_named(name).value();
     const std::string triple = target.triple();
     const NativeCode code = succeed(request_for(needs_helpers, target)).code.value();

@@ -35,7 +35,7 @@ if(WIN32)
   endforeach()
   if(NOT CMAKE_CROSSCOMPILING)
     example_test(ctypes PRINTS "${reason}" COMMAND "${Python3_EXECUTABLE}" "${client}" $<TARGET_FILE:weft_drop_in>)
-  elseif(CMAKE_SIZEOF_VOID_P EQUAL 8) # scripts/test fetches this MSVC-built Python, which exists only for Win64.
+  elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL AMD64) # scripts/test fetches this MSVC-built Python, which exists only for Win64.
     example_test(ctypes PRINTS "${reason}"
                  COMMAND "${WEFT_SYSROOT}/python/python.exe" -B "${client}" "Z:$<TARGET_FILE:weft_drop_in>")
   endif()

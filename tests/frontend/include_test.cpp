@@ -3,6 +3,7 @@
 
 #include "fixture.h"
 #include "harness/programs.h"
+#include "support/files.h"
 
 namespace weft::test {
 namespace {
@@ -20,7 +21,7 @@ class Includes : public Frontend {
   }
 
   std::string include_option(const std::string& name) const {
-    return " -I \"" + (folder_ / name).string() + "\"";
+    return " -I \"" + to_utf8(folder_ / name) + "\"";
   }
   void change_directory(const std::string& name) const { fs::current_path(folder_ / name); }
 

@@ -82,7 +82,7 @@ TEST_P(Limits, AKernelWithHundredsOfLoopsIsCorrect) {
 TEST_P(Limits, PrivateMemoryIsLimited) {
   const auto with_arrays = [](const std::string& count) {
     return "kernel void k(global int* x) { int a[" + count +
-           "]; a[*x] = 7; a[3 * *x + 1] = 8; *x = a[*x * *x]; }";
+           "]; a[*x] = 7; a[3 * *x + 1] = 8; barrier(CLK_GLOBAL_MEM_FENCE); *x = a[*x * *x]; }";
   };
   EXPECT_EQ(result_from(with_arrays(is_vulkan() ? "3000" : is_gpu() ? "10000" : "100000")), 7);
   const Kernel huge = kernel_of(with_arrays("1 << 28"));

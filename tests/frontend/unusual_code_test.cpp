@@ -95,11 +95,18 @@ TEST_P(UnusualCode, UnsupportedConstructsFailTheBuild) {
       failure_log(
           "kernel void too_wide(global int* o) { local int x __attribute__((aligned(8192))); *o = x; }"),
       HasSubstr("can be aligned to at most"));
-  if (!is_nvidia()) {
-    EXPECT_THAT(failure_log("kernel void k(global float* f) { __bf16 x = *f; *f = x * x; }"),
-                testing::AnyOf(HasSubstr("cannot make code for the kernel 'k'"),
-                               HasSubstr("__bf16 is not supported")));  // Clang 19's message.
+}
+
+TEST_P(UnusualCode, ClangsBfloatTypeWorksOrFailsTheBuild) {
+  const BuildResult built = try_build("kernel void k(global float* f) { __bf16 x = *f; *f = x * x; }");
+  if (built.status != CL_SUCCESS) {
+    EXPECT_THAT(built.log, testing::AnyOf(HasSubstr("cannot make code for the kernel 'k'"),
+                                          HasSubstr("__bf16 is not supported")));  // Clang 19's message.
+    return;
   }
+  const Memory number = buffer_of<float>({3.001F});
+  run(kernel(built.program, "k"), {{1}}, number);
+  EXPECT_EQ(read<float>(number).front(), 9);
 }
 
 WEFT_ON_EVERY_DEVICE(UnusualCode);

@@ -38,7 +38,7 @@ class HardKernels : public EveryDevice {
   static ProcessCommand with_small_stack(ProcessCommand command) {
     if (std::string_view(WEFT_SHELL).empty()) return command;
     command.arguments.insert(command.arguments.begin(),
-                             {"-c", R"(ulimit -s 512 && exec "$0" "$@")", command.program.string()});
+                             {"-c", R"(ulimit -s 512 && exec "$0" "$@")", to_utf8(command.program)});
     command.program = WEFT_SHELL;
     return command;
   }
@@ -51,8 +51,8 @@ class HardKernels : public EveryDevice {
     const ProcessCommand command{
         .program = own_path(),
         .arguments = {concat("--gtest_filter=", test.test_suite_name(), ".", test.name())},
-        .environment = {{binary_variable, path.string()},
-                        {"WEFT_CACHE_DIR", (folder.path() / "cache").string()}},
+        .environment = {{binary_variable, to_utf8(path)},
+                        {"WEFT_CACHE_DIR", to_utf8((folder.path() / "cache"))}},
         .working_folder = folder.path(),
         .output = folder.path() / "output"};
     const ChildResult result =

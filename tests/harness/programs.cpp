@@ -42,7 +42,7 @@ fs::path built_program(const std::string& name) { return build_folder / (name + 
 
 ProcessCommand emulated(ProcessCommand command) {
   if (std::string_view(WEFT_EMULATOR).empty()) return command;
-  command.arguments.insert(command.arguments.begin(), command.program.string());
+  command.arguments.insert(command.arguments.begin(), to_utf8(command.program));
   command.program = WEFT_EMULATOR;
   return command;
 }

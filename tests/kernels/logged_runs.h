@@ -18,10 +18,12 @@ class LoggedRuns : public EveryDevice {
     explain(status, "running a kernel");
   }
 
-  /// Expects the log of the variants that were first used since the last call to satisfy `matcher`.
+  /// Expects the log of the variants that were first used since the last call to satisfy `matcher`, if the
+  /// device is a CPU with vectors.
   void expect_variants(const testing::Matcher<std::string>& matcher) {
     const std::string log = std::exchange(log_, {});
-    if (is_gpu()) return;
+    if (is_gpu() || info<cl_uint>(clGetDeviceInfo, device(), CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) == 1)
+      return;
     EXPECT_THAT(log, testing::HasSubstr("with: "));
     EXPECT_THAT(log, matcher);
   }

@@ -1,5 +1,6 @@
 // Tests how the driver handles a compiler process that is missing, crashes, hangs or is killed.
 #include "fixture.h"
+#include "support/files.h"
 #include "support/folder_lock.h"
 #include "support/process/helper_process.h"
 
@@ -11,9 +12,9 @@ class Compiler : public ProcessTest {
   /// Makes the driver use fake_compiler.cpp. The first instance shows `behaviour`, and later ones work
   /// normally.
   void use_compiler(const std::string& behaviour) {
-    environment["WEFT_COMPILER"] = built_program("tests/fake_compiler").string();
+    environment["WEFT_COMPILER"] = to_utf8(built_program("tests/fake_compiler"));
     environment["FAKE_COMPILER"] = behaviour;
-    environment["FAKE_COMPILER_FOLDER"] = folder.string();
+    environment["FAKE_COMPILER_FOLDER"] = to_utf8(folder);
   }
 
   std::string compilers_started() const { return read_text(folder / "started", /*as_lines=*/true); }
@@ -111,9 +112,9 @@ TEST_F(Compiler, ACrashSavesTheRequestForReplay) {
   const std::string log = client("build", {"#warning this very source\n" + kernel_storing("1")});
   const std::vector<fs::path> saved = cached_files();
   ASSERT_EQ(saved.size(), 1U);
-  EXPECT_THAT(log, ContainsPattern("weft-compile --replay .*" + saved[0].filename().string()));
+  EXPECT_THAT(log, ContainsPattern("weft-compile --replay .*" + to_utf8(saved[0].filename())));
 #ifndef _WIN32  // Under Wine, weft-compile.exe is a bridge that only serves the driver.
-  EXPECT_THAT(run(built_program("bin/weft-compile"), {"--replay", saved[0].string()}),
+  EXPECT_THAT(run(built_program("bin/weft-compile"), {"--replay", to_utf8(saved[0])}),
               HasSubstr("this very source"));
 #endif
 }

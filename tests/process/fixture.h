@@ -10,6 +10,7 @@
 #include "harness/patterns.h"
 #include "harness/programs.h"
 #include "support/environment.h"
+#include "support/files.h"
 
 namespace weft::test {
 
@@ -41,7 +42,7 @@ class ProcessTest : public testing::Test {
         run_child(emulated(command), {std::chrono::minutes(rounds(2, 30)), uint64_t{2} << 30});
     const std::string output = read_text(command.output, /*as_lines=*/true);
     EXPECT_TRUE(result.end == ChildEnd::exited && result.exit_code == exit_code)
-        << program.string() << testing::PrintToString(arguments) << " ended with " << result.exit_code << " "
+        << to_utf8(program) << testing::PrintToString(arguments) << " ended with " << result.exit_code << " "
         << result.crash << "\n"
         << output;
     return output;
@@ -57,7 +58,7 @@ class ProcessTest : public testing::Test {
     environment["ASAN_OPTIONS"] = environment_variable("ASAN_OPTIONS").value_or("") + ":" + option;
   }
 
-  void use_no_compiler() { environment["WEFT_COMPILER"] = (folder / "no such compiler").string(); }
+  void use_no_compiler() { environment["WEFT_COMPILER"] = to_utf8(folder / "no such compiler"); }
 
   std::vector<fs::path> cached_files() const {
     std::vector<fs::path> files;
@@ -76,10 +77,10 @@ class ProcessTest : public testing::Test {
   const fs::path& folder = owned_folder_.path();
   const fs::path cache = folder / "cache";
   std::map<std::string, std::optional<std::string>> environment = {
-      {"WEFT_CACHE_DIR", cache.string()},
-      {"XDG_CACHE_HOME", (folder / "user cache").string()},
-      {"LOCALAPPDATA", (folder / "user cache").string()},
-      {"TMP", folder.string()},
+      {"WEFT_CACHE_DIR", to_utf8(cache)},
+      {"XDG_CACHE_HOME", to_utf8(folder / "user cache")},
+      {"LOCALAPPDATA", to_utf8(folder / "user cache")},
+      {"TMP", to_utf8(folder)},
       {"WEFT_GPU", "0"},
       {"WEFT_LOG", std::nullopt}};
 };

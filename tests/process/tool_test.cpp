@@ -1,6 +1,7 @@
 // Tests the parts of the `weft` tool that depend on the operating system. tests/tool covers the rest, on
 // Linux only.
 #include "fixture.h"
+#include "support/files.h"
 #include "support/folder_lock.h"
 
 namespace weft::test {
@@ -12,7 +13,7 @@ class Tool : public ProcessTest {
   std::string report_of(const std::string& test, int exit_code, std::vector<std::string> options = {}) const {
     fs::create_directories(suite);
     fs::copy(built_program("tests/fake_suite"), suite / built_program("test_one").filename());
-    options.insert(options.begin(), {"conformance", suite.parent_path().string(), "--json", "--test", test});
+    options.insert(options.begin(), {"conformance", to_utf8(suite.parent_path()), "--json", "--test", test});
     return run(built_program("bin/weft"), options, exit_code);
   }
 
@@ -36,7 +37,7 @@ TEST_F(Tool, PassesAnyArgumentToATestUnchanged) {
 }
 
 TEST_F(Tool, ReportsAFailedTestsFirstError) {
-  EXPECT_THAT(report_of("fail", 1, {"--output", folder.string()}),
+  EXPECT_THAT(report_of("fail", 1, {"--output", to_utf8(folder)}),
               HasSubstr(R"("reason": "ERROR: as asked")"));
 }
 
@@ -56,7 +57,7 @@ TEST_F(Tool, StopsATestThatTakesTooMuchMemory) {
 
 TEST_F(Tool, RefusesAFolderThatAnotherRunHasLocked) {
   const FolderLock another(folder);
-  EXPECT_THAT(report_of("pass", 2, {"--output", folder.string()}), HasSubstr("another run"));
+  EXPECT_THAT(report_of("pass", 2, {"--output", to_utf8(folder)}), HasSubstr("another run"));
 }
 
 }  // namespace

@@ -43,6 +43,7 @@ class Compile(ToolTest):
             "armv7": r"vmul\.f32\tq\d",
             "win64": r"\.seh_proc",
             "win32": r"mulps\t.*%xmm",
+            "winarm64": r"\.seh_proc(.|\n)*fmul\tv\d+\.4s",
             "nvptx": r"\.target sm_90(.|\n)*mul\.rn\.f32(.|\n)*shfl\.sync",
         }.items():
             with self.subTest(target):

@@ -92,6 +92,11 @@ class Doctor(ToolTest):
         self.write("weft.icd", f"{self.folder}/libweft.so\n")
         self.assert_finds("wrong_bitness", "32-bit")
 
+    def test_a_driver_for_another_processor(self):
+        (self.folder / "libweft.so").write_bytes(b"\x7fELF\x02\x01\x01".ljust(18, b"\0") + b"\x15".ljust(46, b"\0"))
+        self.write("weft.icd", f"{self.folder}/libweft.so\n")
+        self.assert_finds("driver_not_loaded", "another kind of processor")
+
     def test_a_damaged_driver(self):
         self.write("weft.icd", f"{self.folder}/{self.write('libweft.so', 'text')}\n")
         self.assert_finds("driver_not_loaded", "cannot load the driver")

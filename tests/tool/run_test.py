@@ -32,6 +32,14 @@ class Run(ToolTest):
     def test_arguments_bind_by_name_or_position_and_repeats_reset_the_inputs(self):
         self.assertEqual(self.results(SAXPY, "y=1,1,1", "-2", "range:3", "--repeat", "3"), {"y": [1, -1, -3]})
 
+    def test_random_buffers_are_uniform_repeatable_and_differ_between_arguments(self):
+        for type, low, high in ("half", 0, 1), ("float", 0, 1), ("double", 0, 1), ("short", -32768, 32768):
+            copied = self.results(*self.copier(type), "random:4000", "zeros:4000")["to"]
+            counts = np.histogram(copied, bins=4, range=(low, high))[0]
+            self.assertTrue(all(900 < count < 1100 for count in counts) and max(copied) < high, (type, counts))
+            self.assertEqual(self.results(*self.copier(type), "random:4000", "zeros:4000")["to"], copied)
+        self.assertNotIn(0, self.results(SAXPY, "-1", "random:9", "random:9")["y"])
+
     def test_every_type_keeps_its_minimum_and_maximum(self):
         for type, dtype in {
             "char": "i1",

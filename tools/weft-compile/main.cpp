@@ -99,7 +99,7 @@ PortableModule build(const Job& job) {
   return *answer_or_throw(CompileRequest{.language = capabilities_of(job.generate.target).language(),
                                          .source = {std::string(text_of(contents_of(job.file)))},
                                          .options = parse_compile_options(job.options),
-                                         .working_folder = std::filesystem::current_path().string(),
+                                         .working_folder = to_utf8(std::filesystem::current_path()),
                                          .link = true})
               .module;
 }

@@ -57,13 +57,13 @@ std::string read_text(const fs::path& path) {
   std::string text;
   for (std::array<char, 8192> block; file;)
     text.append(block.data(), file.read(block.data(), block.size()).gcount());
-  if (!file.eof() || file.bad()) throw Failure(Exit::bad_input, path.string() + ": cannot be read");
+  if (!file.eof() || file.bad()) throw Failure(Exit::bad_input, to_utf8(path) + ": cannot be read");
   return text;
 }
 
 void write_text(const fs::path& path, const std::string& text) {
   if (!(is_stream(path) ? write_in_place(path, text) : write_and_rename(target_of(path), text)))
-    throw Failure(Exit::bad_input, path.string() + ": cannot be written");
+    throw Failure(Exit::bad_input, to_utf8(path) + ": cannot be written");
 }
 
 void check_can_write(const fs::path& path) {
@@ -71,7 +71,7 @@ void check_can_write(const fs::path& path) {
   const fs::path temporary = target_of(path).parent_path() / unique_name();
   std::error_code ignored;
   const bool can_write = path.has_filename() && !is_directory(path, ignored) && std::ofstream(temporary);
-  if (!can_write) throw Failure(Exit::bad_input, path.string() + ": cannot be written");
+  if (!can_write) throw Failure(Exit::bad_input, to_utf8(path) + ": cannot be written");
   fs::remove(temporary, ignored);
 }
 
@@ -79,13 +79,13 @@ void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error)
-    throw Failure(Exit::bad_input, path.string() + ": cannot create this folder: " + error.message());
+    throw Failure(Exit::bad_input, to_utf8(path) + ": cannot create this folder: " + error.message());
 }
 
 TemporaryFolder::TemporaryFolder() {
   path_ = fs::temp_directory_path() / unique_name();
   if (!make_private_folder(path_))
-    throw Failure(Exit::bad_input, path_.string() + ": cannot create this folder");
+    throw Failure(Exit::bad_input, to_utf8(path_) + ": cannot create this folder");
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 
+#include "support/files.h"
 #include "support/process/console.h"
 #include "support/process/supervised_process.h"
 #include "support/windows/process.h"
@@ -67,7 +68,7 @@ struct SupervisedProcess::State {
 SupervisedProcess::SupervisedProcess(const ProcessCommand& command) : state_(new State) {
   const SystemHandle input = open_shared(L"NUL", GENERIC_READ, OPEN_EXISTING);
   const SystemHandle output = open_shared(command.output.c_str(), GENERIC_WRITE, CREATE_ALWAYS);
-  if (const DWORD error = GetLastError(); !output) throw_last_error(command.output.string(), error);
+  if (const DWORD error = GetLastError(); !output) throw_last_error(to_utf8(command.output), error);
   try {
     state_->child.emplace(ProcessStart{.program = command.program,
                                        .arguments = command.arguments,

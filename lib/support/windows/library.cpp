@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "support/files.h"
 #include "support/windows/mapped_dll.h"
 
 namespace weft {
@@ -19,7 +20,7 @@ Module load(const std::filesystem::path& path, DWORD search) {
   Module module(LoadLibraryExW(path.c_str(), nullptr, search));
   const DWORD error = GetLastError();
   SetThreadErrorMode(mode, nullptr);
-  if (!module) throw_last_error(path.string(), error);
+  if (!module) throw_last_error(to_utf8(path), error);
   return module;
 }
 

@@ -8,7 +8,11 @@
 namespace weft {
 namespace {
 
+#ifdef __aarch64__
+constexpr WORD own_machine = IMAGE_FILE_MACHINE_ARM64;
+#else
 constexpr WORD own_machine = sizeof(void*) == 8 ? IMAGE_FILE_MACHINE_AMD64 : IMAGE_FILE_MACHINE_I386;
+#endif
 constexpr unsigned pointer_relocation = sizeof(void*) == 8 ? IMAGE_REL_BASED_DIR64 : IMAGE_REL_BASED_HIGHLOW;
 
 void expect(bool condition) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/files.h"
+
 namespace weft {
 namespace {
 
@@ -74,7 +76,7 @@ Process::Process(ProcessStart start) : job_(start.isolated ? new_job() : SystemH
   start.program.make_preferred();
   const DWORD flags =
       (start.isolated ? DETACHED_PROCESS : 0) | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT;
-  const std::string error_message = "cannot start " + start.program.string();
+  const std::string error_message = "cannot start " + to_utf8(start.program);
   PROCESS_INFORMATION created{};
   DWORD error = 0;
   const auto create_in = [&](HANDLE job) {

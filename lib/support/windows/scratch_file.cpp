@@ -17,7 +17,7 @@ ScratchFile::ScratchFile(ByteView contents) {
     throw std::runtime_error("cannot create a file in the temporary folder (%TMP%)");
   }
   const std::filesystem::path path(name.data());
-  path_ = path.string();
+  path_ = to_utf8(path);
   if (!(std::ofstream(path, std::ios::binary) << text_of(contents) << std::flush)) {
     DeleteFileW(path.c_str());
     throw std::runtime_error("cannot write the temporary file " + path_);

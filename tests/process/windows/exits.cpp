@@ -33,7 +33,7 @@ std::span<void*> driver_imports() {
 }
 
 void free_and_report(void* block) {
-  if (process_is_ending()) {
+  if (block != nullptr && process_is_ending()) {
     DWORD written = 0;
     WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), "freed\n", 6, &written, nullptr);
   }
@@ -43,8 +43,12 @@ void free_and_report(void* block) {
 /// Prints a line for each block that the driver frees after the other threads have been stopped.
 void report_frees_at_exit(const Words&) {
   const std::span<void*> imports = driver_imports();
-  const auto import = std::ranges::find(
-      imports, reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"msvcrt.dll"), "free")));
+#ifdef _UCRT
+  HMODULE c_library = GetModuleHandleW(L"ucrtbase.dll");
+#else
+  HMODULE c_library = GetModuleHandleW(L"msvcrt.dll");
+#endif
+  const auto import = std::ranges::find(imports, reinterpret_cast<void*>(GetProcAddress(c_library, "free")));
   if (import == imports.end()) throw std::runtime_error("the driver does not import free");
   *import = reinterpret_cast<void*>(free_and_report);
 

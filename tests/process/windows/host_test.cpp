@@ -1,5 +1,6 @@
 // Tests the driver's DLL, and that it does not disturb the application that loads it, on Windows.
 #include "fixture.h"
+#include "support/files.h"
 #include "support/windows/win32.h"
 
 // This must come after windows.h.
@@ -12,7 +13,7 @@ using Host = ProcessTest;
 
 std::vector<std::string> imported_libraries(const fs::path& path) {
   HMODULE module = LoadLibraryExW(path.c_str(), nullptr, DONT_RESOLVE_DLL_REFERENCES);
-  if (module == nullptr) throw_last_error(path.string());
+  if (module == nullptr) throw_last_error(to_utf8(path));
   const auto* image = reinterpret_cast<const char*>(module);
   const auto& headers = *reinterpret_cast<const IMAGE_NT_HEADERS*>(
       image + reinterpret_cast<const IMAGE_DOS_HEADER*>(image)->e_lfanew);
@@ -41,7 +42,7 @@ TEST_F(Host, FindsItsCompilerInAFolderOfAnyName) {
     fs::copy(build_folder / file, folder);
   environment["WEFT_LOG"] = "info";
   EXPECT_THAT(run(folder / "test_client.exe", {"build", kernel_storing("3")}),
-              testing::AllOf(HasSubstr((folder / "weft-compile.exe").string()), HasSubstr("value 3")));
+              testing::AllOf(HasSubstr(to_utf8(folder / "weft-compile.exe")), HasSubstr("value 3")));
 }
 
 TEST_F(Host, ListingDevicesStartsNothing) {
@@ -53,7 +54,7 @@ TEST_F(Host, SharesNoHandleOrFolderWithTheCompiler) { EXPECT_EQ(client("find_sid
 
 // The client has no console, so by default Windows would open one for its child.
 TEST_F(Host, OpensNoConsoleForTheCompiler) {
-  environment["WEFT_COMPILER"] = built_program("tests/test_client").string();
+  environment["WEFT_COMPILER"] = to_utf8(built_program("tests/test_client"));
   EXPECT_THAT(client("build", {kernel_storing("1")}), HasSubstr("I have no console"));
 }
 
@@ -69,10 +70,12 @@ TEST_F(Host, MayCallFromTheStaticDestructorsOfDlls) {
 
 TEST_F(Host, EndsWithNoCleanUpByTheDriver) { EXPECT_EQ(client("report_frees_at_exit"), "leaving\n"); }
 
+#ifndef __aarch64__  // MinGW has no GCC for ARM.
 TEST_F(Host, MayHaveGccsLibraryAsADll) {
   for (const auto& file : fs::directory_iterator(build_folder / "tests/gcc")) fs::copy(file, folder);
-  EXPECT_EQ(client("make_invalid_call_with_library", {(folder / WEFT_GCC_LIBRARY).string()}), "-36\n");
+  EXPECT_EQ(client("make_invalid_call_with_library", {to_utf8(folder / WEFT_GCC_LIBRARY)}), "-36\n");
 }
+#endif
 
 TEST_F(Host, MaySetVariablesWithoutTheCLibrary) { EXPECT_EQ(client("set_variable_late"), "1\n"); }
 
@@ -98,11 +101,11 @@ TEST_F(Host, TrustsNoCacheThatOthersCanWriteTo) {
 
 TEST_F(Host, GetsTheKernelsDllAmongTheDumps) {
   fs::create_directory(folder / "dumps");
-  environment["WEFT_DUMP_DIR"] = (folder / "dumps").string();
+  environment["WEFT_DUMP_DIR"] = to_utf8(folder / "dumps");
   EXPECT_EQ(client("build", {kernel_storing("1")}), "value 1\n");
   std::vector<std::string> suffixes;
   for (const auto& file : fs::directory_iterator(folder / "dumps"))
-    suffixes.push_back(file.path().extension().string());
+    suffixes.push_back(to_utf8(file.path().extension()));
   EXPECT_THAT(suffixes, testing::IsSupersetOf({".dll", ".ll"}));
 }
 

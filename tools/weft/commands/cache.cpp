@@ -5,6 +5,7 @@
 
 #include "commands/commands.h"
 #include "json.h"
+#include "support/files.h"
 #include "support/settings.h"
 #include "text.h"
 
@@ -25,7 +26,7 @@ void clear_cache() {
   for (const CacheItem& item : cache_items()) {
     std::error_code error;
     remove_all(item.path, error);
-    if (error) throw Failure(Exit::bad_input, item.path.string() + ": cannot be removed: " + error.message());
+    if (error) throw Failure(Exit::bad_input, to_utf8(item.path) + ": cannot be removed: " + error.message());
   }
 }
 
@@ -34,7 +35,7 @@ Exit run(const CacheOptions& options) {
   const std::vector<CacheItem> items = cache_items();
   uint64_t bytes = 0;
   for (const CacheItem& item : items) bytes += item.bytes;
-  const std::string folder = settings().cache_folder.string();
+  const std::string folder = to_utf8(settings().cache_folder);
   const uint64_t limit = settings().cache_megabytes << 20;
   const bool enabled = settings().cache && !folder.empty();
   if (options.json) {

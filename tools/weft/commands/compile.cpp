@@ -113,7 +113,7 @@ Request request_for(const Capabilities& device, const CompileOptions& options) {
   return CompileRequest{.language = language,
                         .source = {content},
                         .options = build_options,
-                        .working_folder = std::filesystem::current_path().string(),
+                        .working_folder = to_utf8(std::filesystem::current_path()),
                         .link = true,
                         .source_path = options.file,
                         .keeps_lines = options.report};

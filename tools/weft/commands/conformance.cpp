@@ -126,7 +126,7 @@ Exit run(const ConformanceOptions& options) {
   const FolderLock lock(output);
   if (lock.is_taken_by_another())
     throw Failure(Exit::bad_input,
-                  output.string() + ": another run is using this folder; choose another --output");
+                  to_utf8(output) + ": another run is using this folder; choose another --output");
   const Runner runner(conditions, output);
   Journal journal(output / "unfinished.jsonl", conditions, options.restart);
   const auto results = run_remaining(tests, runner, journal, options.jobs);

@@ -161,7 +161,7 @@ class Doctor {
     std::error_code error;
     if (equivalent(library, own_driver(), error) || error) return;
     add_problem("registration", "other_installation",
-                concat("Programs load ", library.string(),
+                concat("Programs load ", to_utf8(library),
                        ", which is another Weft installation than the one checked here."),
                 "Run that installation's `weft doctor`, or this one's `weft install`.", "warning");
   }
@@ -189,11 +189,11 @@ class Doctor {
     }
     add_ok("registration", entry->place + " names " + entry->library);
     check_other_installation(from_utf8(entry->library));
-    if (!exists(environment.loader(), ignored) || !loader_lists_weft(environment.loader().string()))
+    if (!exists(environment.loader(), ignored) || !loader_lists_weft(to_utf8(environment.loader())))
       add_problem("registration", "environment_not_searched",
                   concat("Neither the system's loader nor one in ", environment.variable, " searches ",
-                         environment.vendors().string(), "."),
-                  concat("Set OCL_ICD_VENDORS=", (environment.vendors() / "").string(),
+                         to_utf8(environment.vendors()), "."),
+                  concat("Set OCL_ICD_VENDORS=", to_utf8((environment.vendors() / "")),
                          ", or run programs with `weft exec`."),
                   "warning");
     return true;
@@ -222,10 +222,10 @@ class Doctor {
     const std::filesystem::path compiler = compiler_path();
     const bool is_there = is_program(compiler);
     if (is_there)
-      add_ok("compiler", compiler.string());
+      add_ok("compiler", to_utf8(compiler));
     else
       add_problem("compiler", "missing_compiler",
-                  "The compiler " + compiler.string() + " is missing or cannot be run.",
+                  "The compiler " + to_utf8(compiler) + " is missing or cannot be run.",
                   settings().compiler.empty() ? "Install Weft again." : "Correct or unset WEFT_COMPILER.");
     return is_there;
   }
@@ -239,9 +239,9 @@ class Doctor {
                          "warning");
     const std::filesystem::path trial = folder / scratch_.path().filename();
     if (make_private_folder(folder) && replace_file(trial, bytes_of("trial")) && remove(trial))
-      return add_ok("cache", folder.string());
+      return add_ok("cache", to_utf8(folder));
     add_problem("cache", "unwritable_cache",
-                concat("The cache ", folder.string(),
+                concat("The cache ", to_utf8(folder),
                        " cannot be written, or is not private. Every run compiles again."),
                 cure);
   }
@@ -271,7 +271,7 @@ class Doctor {
     for (size_t index = 0; const Json& device : listing.document.at("devices")) {
       const std::string name = device.at("name");
       const ChildOutput reply =
-          run_self({"run", "--json", "--device", concat(index++), source.string(), "x=2,3,4"});
+          run_self({"run", "--json", "--device", concat(index++), to_utf8(source), "x=2,3,4"});
       if (!reply.document.is_null() && reply.document.at("results").at("x") == Json{4, 9, 16})
         add_ok("device", name + " ran a kernel");
       else

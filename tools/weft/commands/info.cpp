@@ -62,7 +62,7 @@ Json describe(const Driver& driver) {
   Json devices = Json::array();
   for (cl_device_id device : driver.devices()) devices.push_back(describe_device(driver, device));
   return {{"schema", 1},
-          {"library", driver.library().string()},
+          {"library", to_utf8(driver.library())},
           {"platform",
            {{"name", driver.platform_text(CL_PLATFORM_NAME)},
             {"vendor", driver.platform_text(CL_PLATFORM_VENDOR)},

@@ -8,6 +8,7 @@
 #include "support/files.h"
 #include "support/windows/code_page.h"
 #include "support/windows/registry.h"
+#include "target/host.h"
 
 namespace weft::tool {
 namespace {
@@ -30,36 +31,40 @@ bool is_same_file(const fs::path& one, const fs::path& other) {
   return one == other || equivalent(one, other, ignored);
 }
 
-/// Returns the drivers that --driver names. By default, returns the tool's own driver, followed by the path
-/// where a release keeps the driver of the other bitness.
+/// Returns the drivers that --driver names. By default, returns the tool's own driver, followed by the paths
+/// where a release keeps the drivers for the other kinds of program that this processor runs.
 std::vector<fs::path> chosen_drivers(const Names& named) {
   std::vector<fs::path> drivers;
   std::ranges::transform(named, std::back_inserter(drivers), from_utf8);
   if (named.empty()) {
-    const char* other_bitness = sizeof(void*) == 8 ? "win32" : "win64";
-    drivers = {own_driver(), own_driver().parent_path() / "../.." / other_bitness / "bin" / WEFT_DRIVER_FILE};
+    drivers = {own_driver()};
+    for (const auto& [folder, isa] : {std::pair("win64", Isa::x86_64), {"win32", Isa::x86}})
+      if (isa != host_isa)
+        drivers.push_back(own_driver().parent_path() / "../.." / folder / "bin" / WEFT_DRIVER_FILE);
   }
   for (fs::path& driver : drivers) driver = absolute(driver).lexically_normal();
   return drivers;
 }
 
 unsigned bitness_of(const fs::path& dll) {
-  if (!exists(dll)) throw Failure(Exit::bad_input, dll.string() + ": cannot be read");
+  if (!exists(dll)) throw Failure(Exit::bad_input, to_utf8(dll) + ": cannot be read");
   if (const unsigned bits = library_bits(dll)) return bits;
-  throw Failure(Exit::bad_input, dll.string() + ": is not a DLL");
+  throw Failure(Exit::bad_input, to_utf8(dll) + ": is not a DLL");
 }
 
 /// Returns the name to register. ICD loaders read the registry and open drivers in the ANSI code page.
 std::string name_for_loaders(const fs::path& dll) {
-  if (const std::optional<fs::path> path = path_in_code_page(dll)) return path->string();
-  throw Failure(Exit::bad_input, dll.string() +
+  if (const std::optional<fs::path> path = path_in_code_page(dll)) return to_utf8(*path);
+  throw Failure(Exit::bad_input, to_utf8(dll) +
                                      ": ICD loaders cannot open a path with characters outside the system's "
                                      "code page; move Weft to a folder with an ASCII name");
 }
 
 void install(const Names& named) {
   std::vector<fs::path> drivers = chosen_drivers(named);
-  if (named.empty() && !exists(drivers.back())) drivers.pop_back();
+  if (named.empty())
+    drivers.erase(std::remove_if(drivers.begin() + 1, drivers.end(), [](auto& dll) { return !exists(dll); }),
+                  drivers.end());
   // Every driver is checked before any is registered.
   std::vector<std::pair<unsigned, std::string>> entries;
   for (const fs::path& driver : drivers) {
@@ -89,7 +94,7 @@ void uninstall(const Names& named) {
       found = true;
     }
   }
-  if (!found) std::cout << drivers.front().string() << " was not registered\n";
+  if (!found) std::cout << to_utf8(drivers.front()) << " was not registered\n";
 }
 
 Action define(CLI::App& command, void (*run)(const Names&)) {

@@ -7,6 +7,7 @@
 #include "icd/driver.h"
 #include "icd/loaders.h"
 #include "support/environment.h"
+#include "support/files.h"
 #include "support/process/child_process.h"
 
 namespace weft::tool {
@@ -15,7 +16,7 @@ namespace {
 /// Reads one process's trace, ignoring a truncated last record, which a killed process may leave.
 ProcessTrace read_trace(const std::filesystem::path& file) {
   const std::string text = read_text(file);
-  ProcessTrace trace{std::stoull(file.filename().string())};
+  ProcessTrace trace{std::stoull(to_utf8(file.filename()))};
   for (ByteView rest = bytes_of(text); rest.size() >= sizeof(uint64_t);) {
     const auto size = decode<uint64_t>(rest.first(sizeof(uint64_t)));
     rest = rest.subspan(sizeof size);
@@ -49,12 +50,12 @@ void expect_program(CLI::App& command) {
 ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings) {
   const std::vector<std::string> command_line = program_of(command);
   const std::filesystem::path driver = own_driver().lexically_normal();
-  if (!exists(driver)) throw Failure(Exit::no_driver, driver.string() + ": the driver is missing");
+  if (!exists(driver)) throw Failure(Exit::no_driver, to_utf8(driver) + ": the driver is missing");
   const TemporaryFolder scratch;
   const std::filesystem::path traces = scratch.path() / "traces";
   make_folder(traces);
   select_driver_for_children(driver, scratch.path());
-  if (settings.traced) set_environment_variable("WEFT_TRACE_DIR", traces.string());
+  if (settings.traced) set_environment_variable("WEFT_TRACE_DIR", to_utf8(traces));
 
   ProgramRun run{};
   try {

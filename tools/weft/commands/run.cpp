@@ -17,6 +17,7 @@ namespace {
 constexpr const char* run_footer = R"(Values:
   3.5  1,2,3             A number, a vector, or the elements of a buffer
   zeros:N  range:N       A buffer of zeros, or of 0, 1, 2 and so on. N may be WIDTHxHEIGHT
+  random:N               A buffer of numbers in [0, 1), or of any integers. Every run gets the same
   FILE.npy  FILE.png     Numbers or pixels, converted to the argument's type
   FILE                   Raw bytes
   N                      For a local argument, how many elements it has

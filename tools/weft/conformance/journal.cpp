@@ -5,6 +5,7 @@
 #include "conformance/report_json.h"
 #include "failure.h"
 #include "files.h"
+#include "support/files.h"
 
 namespace weft::tool {
 
@@ -43,7 +44,7 @@ const TestResult* Journal::find(const TestId& id) const {
 void Journal::add(const TestResult& result) {
   results_.emplace(result.id, result);
   file_ << line_of(json_of(result)) << '\n';
-  if (!file_.flush()) throw Failure(Exit::bad_input, path_.string() + ": cannot be written");
+  if (!file_.flush()) throw Failure(Exit::bad_input, to_utf8(path_) + ": cannot be written");
 }
 
 void Journal::discard() {

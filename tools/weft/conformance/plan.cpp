@@ -7,6 +7,7 @@
 #include "conformance/runner.h"
 #include "failure.h"
 #include "files.h"
+#include "support/files.h"
 #include "support/process/child_process.h"
 
 namespace weft::tool {
@@ -23,7 +24,7 @@ struct Suite {
 };
 
 std::string short_name(const fs::path& program) {
-  return program.stem().string().substr(program_prefix.size());
+  return to_utf8(program.stem()).substr(program_prefix.size());
 }
 
 /// Strips the folder, such as Release, that a multi-configuration CMake generator adds.
@@ -37,7 +38,7 @@ fs::path without_configuration(const fs::path& folder) {
 std::vector<Suite> find_suites(const fs::path& root) {
   std::map<fs::path, std::set<fs::path>> programs_by_folder;
   for (const fs::path& path : fs::recursive_directory_iterator(root)) {
-    if (path.filename().string().starts_with(program_prefix) && is_program(path) &&
+    if (to_utf8(path.filename()).starts_with(program_prefix) && is_program(path) &&
         (!path.has_extension() || path.extension() == ".exe"))
       programs_by_folder[path.parent_path()].insert(path);
   }
@@ -49,7 +50,7 @@ std::vector<Suite> find_suites(const fs::path& root) {
       suites.push_back({has_own_folder ? relative : short_name(program), program});
   }
   if (suites.empty())
-    throw Failure(Exit::bad_input, root.string() + ": no test programs here; is OpenCL-CTS built?");
+    throw Failure(Exit::bad_input, to_utf8(root) + ": no test programs here; is OpenCL-CTS built?");
   return suites;
 }
 
@@ -77,7 +78,7 @@ std::set<Words> full_argument_lists(const Suite& suite, const fs::path& root,
                                     const std::string& device_type) {
   const fs::path table = root / "opencl_conformance_tests_full.csv";
   if (!fs::exists(table))
-    throw Failure(Exit::bad_input, table.string() + ": this file is missing, and --mode full needs it");
+    throw Failure(Exit::bad_input, to_utf8(table) + ": this file is missing, and --mode full needs it");
   std::set<Words> lists;
   for (const std::string& row : split(read_text(table), '\n')) {
     const Words fields = split(row, ',');

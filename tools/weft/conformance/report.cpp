@@ -78,7 +78,7 @@ void write_reports(const Report& report, const fs::path& folder) {
 }
 
 std::string describe(const Comparison& comparison) {
-  return "Since " + comparison.baseline.string() + ": " + std::to_string(comparison.changes.size()) +
+  return "Since " + to_utf8(comparison.baseline) + ": " + std::to_string(comparison.changes.size()) +
          " changed, " + std::to_string(comparison.only_now) + " new, " +
          std::to_string(comparison.only_before) + " not run this time.";
 }
@@ -90,7 +90,7 @@ std::string summary_of(const Report& report, const fs::path& folder) {
   for (const TestResult& result : report.results) {
     if (!is_failure(result.outcome)) continue;
     out << "  " << name_of(result.outcome) << ' ' << printable(label_of(result.id)) << ": "
-        << (folder / from_utf8(result.log)).string() << '\n';
+        << to_utf8((folder / from_utf8(result.log))) << '\n';
   }
   if (report.comparison) {
     out << '\n' << describe(*report.comparison) << '\n';
@@ -99,7 +99,7 @@ std::string summary_of(const Report& report, const fs::path& folder) {
           << name_of(change.after) << '\n';
     }
   }
-  out << "\nReports: " << (folder / "report.md").string() << ", report.json and junit.xml\n";
+  out << "\nReports: " << to_utf8(folder / "report.md") << ", report.json and junit.xml\n";
   return out.str();
 }
 

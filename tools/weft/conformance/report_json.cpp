@@ -4,6 +4,7 @@
 
 #include "failure.h"
 #include "files.h"
+#include "support/files.h"
 
 namespace weft::tool {
 namespace {
@@ -30,7 +31,7 @@ Json json_of(const Comparison& comparison) {
     changes.push_back(json_of(change.id));
     changes.back().update({{"before", name_of(change.before)}, {"after", name_of(change.after)}});
   }
-  return {{"baseline", comparison.baseline.string()},
+  return {{"baseline", to_utf8(comparison.baseline)},
           {"changes", changes},
           {"only_now", comparison.only_now},
           {"only_before", comparison.only_before}};
@@ -45,10 +46,10 @@ std::string line_of(const Json& json) {
 }
 
 Json json_of(const Conditions& conditions) {
-  return {{"cts", conditions.cts_folder.string()},
+  return {{"cts", to_utf8(conditions.cts_folder)},
           {"mode", name_of(conditions.mode)},
           {"limits", {{"seconds", conditions.time_limit}, {"memory_bytes", conditions.memory_limit}}},
-          {"driver", {{"library", conditions.driver.string()}, {"version", conditions.driver_version}}},
+          {"driver", {{"library", to_utf8(conditions.driver)}, {"version", conditions.driver_version}}},
           {"device",
            {{"index", conditions.device_index},
             {"name", conditions.device_name},
@@ -91,7 +92,7 @@ std::string json_report(const Report& report) {
 }
 
 Baseline read_baseline(const std::filesystem::path& path) {
-  const std::string message = path.string() + ": not a report of this version of `weft conformance`";
+  const std::string message = to_utf8(path) + ": not a report of this version of `weft conformance`";
   const Json json = Json::parse(read_text(path), nullptr, /*allow_exceptions=*/false);
   if (json.is_discarded()) throw Failure(Exit::bad_input, message + ": the file is not valid UTF-8 JSON");
   if (!json.contains("tests") || !json.contains("schema") || json.at("schema") != schema)

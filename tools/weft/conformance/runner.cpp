@@ -99,7 +99,7 @@ std::optional<TestResult> Runner::run(const Test& test) const {
                       {"CL_DEVICE_TYPE", "CL_DEVICE_TYPE_" + conditions_.device_type},
                       {"CL_DEVICE_INDEX", std::to_string(conditions_.index_in_type)},
                       {"CL_WIMPY_MODE", conditions_.mode == Mode::quick ? std::optional("1") : std::nullopt},
-                      {"CL_CONFORMANCE_RESULTS_FILENAME", results.string()},
+                      {"CL_CONFORMANCE_RESULTS_FILENAME", to_utf8(results)},
                       {"WEFT_MEMORY_MB", std::to_string(device_megabytes)}},
       .working_folder = test.program.parent_path(),
       .output = output_ / log};

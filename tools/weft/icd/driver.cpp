@@ -1,6 +1,7 @@
 #include "icd/driver.h"
 
 #include "failure.h"
+#include "icd/loaders.h"
 #include "support/files.h"
 #include "support/library.h"
 
@@ -10,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
+  if (is_for_another_processor(path)) throw std::runtime_error("it is for another kind of processor");
   // Like a loader, the tool never unloads a driver.
   const Library& library = Library::open(path).keep_loaded();
   const auto look_up =
@@ -19,7 +21,7 @@ clIcdGetPlatformIDsKHR_fn open_icd(const fs::path& path) try {
     throw std::runtime_error("the library is not an ICD: it has no clIcdGetPlatformIDsKHR");
   return reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(function);
 } catch (const std::runtime_error& error) {
-  throw Failure(Exit::no_driver, "cannot load the driver " + path.string() + ": " + error.what());
+  throw Failure(Exit::no_driver, "cannot load the driver " + to_utf8(path) + ": " + error.what());
 }
 
 }  // namespace
@@ -71,7 +73,7 @@ std::string Driver::device_type(cl_device_id device) const {
 void Driver::check(cl_int status, const std::string& call) const {
   if (status != CL_SUCCESS)
     throw Failure(Exit::no_driver,
-                  library_.string() + ": " + call + " failed with OpenCL error " + std::to_string(status));
+                  to_utf8(library_) + ": " + call + " failed with OpenCL error " + std::to_string(status));
 }
 
 }  // namespace weft::tool

@@ -54,5 +54,7 @@ void select_driver_for_children(const std::filesystem::path& driver, const std::
 /// Returns 32 or 64 for an ELF or PE library, and zero for any other file. It parses the header, since a
 /// library of the other bitness cannot be loaded.
 unsigned library_bits(const std::filesystem::path& library);
+/// True if the library is not for the tool's own processor. dlopen then says that the file does not exist.
+bool is_for_another_processor(const std::filesystem::path& library);
 
 }  // namespace weft::tool

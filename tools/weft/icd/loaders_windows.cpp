@@ -1,6 +1,7 @@
 // Driver discovery as Khronos's loader does it on Windows, except for drivers that display adapters register.
 #include "icd/loaders.h"
 #include "support/environment.h"
+#include "support/files.h"
 #include "support/windows/code_page.h"
 #include "support/windows/registry.h"
 #include "text.h"
@@ -25,11 +26,11 @@ std::vector<Environment> active_environments() { return {}; }
 
 void select_driver_for_children(const std::filesystem::path& driver,
                                 const std::filesystem::path& /*scratch*/) {
-  set_environment_variable("OCL_ICD_FILENAMES", path_in_code_page(driver).value_or(driver).string());
+  set_environment_variable("OCL_ICD_FILENAMES", to_utf8(path_in_code_page(driver).value_or(driver)));
   // Puts the drop-in library, which is beside the driver, on the PATH. A loader in System32 still takes
   // precedence.
   set_environment_variable("PATH",
-                           driver.parent_path().string() + ";" + environment_variable("PATH").value_or(""));
+                           to_utf8(driver.parent_path()) + ";" + environment_variable("PATH").value_or(""));
 }
 
 }  // namespace weft::tool

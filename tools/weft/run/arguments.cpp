@@ -1,6 +1,8 @@
 #include "run/arguments.h"
 
 #include <algorithm>
+#include <cmath>
+#include <random>
 
 #include "failure.h"
 #include "files.h"
@@ -42,13 +44,23 @@ Array from_list(const std::string& text, const ElementType& element) {
   return array;
 }
 
-/// Generates the array for `zeros:SIZE` or `range:SIZE`.
+/// Floating-point numbers are uniform in [0, 1), and integers over their type. They depend only on `seed`.
+void fill_randomly(Array& array, const std::string& seed) {
+  std::seed_seq seeds(seed.begin(), seed.end());
+  std::mt19937_64 bits(seeds);
+  if (array.type.kind != 'f') return void(std::ranges::generate(array.bytes, std::ref(bits)));
+  const int digits = array.type.bytes == 2 ? 11 : array.type.bytes == 4 ? 24 : 53;
+  for (size_t i = 0; i < array.count(); ++i) array.set(i, std::ldexp(bits() >> (64 - digits), -digits));
+}
+
+/// Generates the array for `zeros:SIZE`, `range:SIZE` or `random:SIZE`.
 Array generated(const std::string& text, const ElementType& element, const std::string& name) {
   std::vector<size_t> shape = parse_sizes(text.substr(text.find(':') + 1), name);
   std::ranges::reverse(shape);
   if (element.components > 1) shape.push_back(element.components);
   Array array = Array::zeros(element.scalar, shape);
   for (size_t i = 0; text.starts_with("range") && i < array.count(); ++i) array.set(i, uint64_t{i});
+  if (text.starts_with("random")) fill_randomly(array, name);
   return array;
 }
 
@@ -85,7 +97,7 @@ bool is_list(const std::string& text) try {
 void read_numbers(RunArgument& argument, const std::string& text) {
   const ElementType element = element_of(argument.parameter);
   Array array;
-  if (text.starts_with("zeros:") || text.starts_with("range:"))
+  if (text.starts_with("zeros:") || text.starts_with("range:") || text.starts_with("random:"))
     array = generated(text, element, argument.parameter.name);
   else if (is_list(text) ||
            (argument.parameter.kind == ArgumentKind::value && element.is_known && !exists(from_utf8(text))))
@@ -179,7 +191,7 @@ bool RunArgument::may_be_written() const {
 }
 
 bool has_extension(const std::string& file, std::string_view extension) {
-  return std::ranges::equal(from_utf8(file).extension().string(), extension, {},
+  return std::ranges::equal(to_utf8(from_utf8(file).extension()), extension, {},
                             [](unsigned char character) { return std::tolower(character); });
 }
 

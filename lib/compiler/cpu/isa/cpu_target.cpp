@@ -43,7 +43,9 @@ void register_back_end(std::string_view wanted, const llvm::Triple& triple) {
   }
 #include <llvm/Config/Targets.def>
 
-  if (triple.isX86() && triple.isOSWindows()) LLVMInitializeX86AsmParser();  // For the stack probes.
+  if (!triple.isOSWindows()) return;
+  // The stack probes are written in assembly.
+  triple.isX86() ? LLVMInitializeX86AsmParser() : LLVMInitializeAArch64AsmParser();
 }
 
 /// LLVM counts the length of scalable vectors in blocks of 64 bits on RISC-V, and of 128 on AArch64.
@@ -67,8 +69,8 @@ void set_attributes(llvm::Function& function, const Target& target) {
     function.addFnAttr(llvm::Attribute::getWithVScaleRangeArgs(function.getContext(), scale, scale));
 }
 
-/// Exports the entry point from the DLL. Win64 also needs unwind tables to handle a fault, and Win32 callers
-/// align the stack to only 4 bytes.
+/// Exports the entry point from the DLL. 64-bit Windows also needs unwind tables to handle a fault, and Win32
+/// callers align the stack to only 4 bytes.
 void prepare_for_windows(llvm::Function& function, const llvm::Triple& triple) {
   if (triple.isArch64Bit()) function.setUWTableKind(llvm::UWTableKind::Default);
   if (!function.hasExternalLinkage()) return;

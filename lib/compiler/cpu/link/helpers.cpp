@@ -56,7 +56,25 @@ __alloca:
   retl
 )";
 
+/// On ARM, x15 has the frame's size in units of 16 bytes, and the probe may change x16 and x17.
+constexpr const char* winarm64_stack_probe = R"(
+  .text
+  .globl __chkstk
+  .p2align 2
+__chkstk:
+  sub x16, sp, x15, lsl #4
+  mov x17, sp
+1:
+  sub x17, x17, #4096
+  cmp x17, x16
+  csel x17, x17, x16, hi
+  ldr xzr, [x17]
+  b.hi 1b
+  ret
+)";
+
 const char* assembly_of(llvm::StringRef symbol) {
+  if (symbol == "__chkstk") return winarm64_stack_probe;
   if (symbol == "___chkstk_ms") return win64_stack_probe;
   return symbol == "__alloca" ? win32_stack_probe : nullptr;
 }

@@ -48,6 +48,12 @@ std::pair<Value*, uint64_t> block_of(Instruction& access) {
   return {address, access.getDataLayout().getTypeStoreSize(type)};
 }
 
+bool accesses_blocks(const Loop* loop) {
+  return any_of(loop->blocks(), [](BasicBlock* block) {
+    return any_of(*block, [](Instruction& access) { return block_of(access).first != nullptr; });
+  });
+}
+
 bool prefetch_in(Loop& loop, ArrayRef<uint32_t> large_arguments, ScalarEvolution& evolution) {
   bool found = false;
   for (BasicBlock* block : loop.blocks()) {
@@ -115,7 +121,7 @@ bool prefetch_far_walks(Function& range, const Specialization& facts, Optimizer&
   optimizer.run(range, "loop-simplify");
   optimizer.with_analyses([&](FunctionAnalysisManager& analyses) {
     for (Loop* loop : analyses.getResult<LoopAnalysis>(range).getLoopsInPreorder())
-      if (loop->isInnermost())
+      if (none_of(*loop, accesses_blocks))  // An inner loop may be one over a gang's lanes.
         found |=
             prefetch_in(*loop, facts.large_arguments, analyses.getResult<ScalarEvolutionAnalysis>(range));
   });
