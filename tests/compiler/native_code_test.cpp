@@ -84,6 +84,16 @@ constexpr const char* needs_helpers = R"(
     __builtin_memcpy(l, u, n), __builtin_memset(f, 1, n);
   })";
 
+/// An impossible copy between registers comes out as a read of the flags.
+TEST(Sve, ScattersToTwoAddressesInUnoptimisedCode) {
+  GenerateRequest request =
+      request_for("kernel void k(global uint* x) { x += get_sub_group_local_id(); x[get_global_id(0)] = 1; }",
+                  target_named("aarch64-sve256").value(), "-g -cl-std=CL3.0");
+  request.specialization.sub_group_size = 2;
+  EXPECT_THAT(assembly_of(request),
+              testing::AllOf(testing::HasSubstr("st1w"), testing::Not(testing::HasSubstr("NZCV"))));
+}
+
 /// x18 points to the thread's environment block. Linux's code uses it for values.
 TEST(WindowsOnArm, ProbesLargeFramesAndLeavesItsRegisterAlone) {
   const auto assembly_for = [](const char* target) {

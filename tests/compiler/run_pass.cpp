@@ -149,6 +149,7 @@ std::map<std::string, std::function<void(Function&)>> passes(const Options& o, O
       {"loop_over_gangs", [&](Function& f) { loop_over_gangs(f, split_barriers(f), o.tiling); }},
       {"distrust_alignment", distrust_alignment},
       {"split_masked_accesses", split_masked_accesses},
+      {"lengthen_shuffles", lengthen_shuffles},
       {"read_timer_for_cycles", read_timer_for_cycles},
       {"relax_local_atomics", relax_local_atomics},
       {"loop_over_groups", loop_over_groups},

@@ -1,4 +1,5 @@
 ; RUN SPLIT with split_masked_accesses
+; RUN LENGTHEN with lengthen_shuffles
 ; RUN TIMER with read_timer_for_cycles
 
 ; SPLIT-LABEL: @item(
@@ -19,4 +20,15 @@ define i64 @item(ptr %from, ptr %to, <8 x i1> %mask, <8 x i16> %shorts) {
   call void @llvm.masked.store.v8i16.p0(<8 x i16> %shorts, ptr %to, i32 2, <8 x i1> %mask)
   %now = call i64 @llvm.readcyclecounter()
   ret i64 %now
+}
+
+; LENGTHEN-LABEL: @shuffles(
+; LENGTHEN-NEXT: [[WHOLE:%.*]] = shufflevector <4 x i32> %x, <4 x i32> %y, <4 x i32> <i32 7, i32 0, i32 poison, i32 poison>
+; LENGTHEN-NEXT: shufflevector <4 x i32> [[WHOLE]], <4 x i32> poison, <2 x i32> <i32 0, i32 1>
+; LENGTHEN-NEXT: %half = shufflevector
+define <2 x i32> @shuffles(<4 x i32> %x, <4 x i32> %y) {
+  %scattered = shufflevector <4 x i32> %x, <4 x i32> %y, <2 x i32> <i32 7, i32 0>
+  %half = shufflevector <4 x i32> %x, <4 x i32> poison, <2 x i32> <i32 2, i32 3>
+  %sum = add <2 x i32> %scattered, %half
+  ret <2 x i32> %sum
 }

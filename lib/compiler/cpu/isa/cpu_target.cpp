@@ -132,6 +132,10 @@ CpuTarget::CpuTarget(const Target& target) : target_(target) {
   if (triple.isARM() && !target_.has("neon")) features.emplace_back("-d32");
 
   const InstructionSet& set = instruction_set(target.isa);
+  // On RISC-V, tracking the parts of vector register groups makes the coalescer crash or give wrong code.
+  if (triple.isRISCV()) set_llvm_switch("enable-subreg-liveness", "false");
+  // On AArch64, the selector for unoptimised code takes a vector of two addresses for a single one.
+  if (triple.isAArch64()) set_llvm_switch("fast-isel", "false");
   register_back_end(set.llvm_target, triple);
   machine_ = create_target_machine(triple, std::string(set.baseline_cpu), llvm::join(features, ","));
   if (machine_ == nullptr) throw ProgramError("this compiler has no back end for " + target.triple());
@@ -158,6 +162,7 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     if (triple.isARM() || triple.isRISCV()) move_halves_as_integers(function);
     if (triple.isRISCV()) read_timer_for_cycles(function);
     if (triple.isAArch64() && vscale_of(target_) == 1) split_masked_accesses(function);
+    if (triple.isAArch64() && vscale_of(target_) > 1) lengthen_shuffles(function);
     if (triple.isX86()) lower_x86_estimates(function, target_.level());
     lower_estimates_exactly(function);
   }

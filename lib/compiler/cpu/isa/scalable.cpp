@@ -77,6 +77,19 @@ void split_masked_accesses(Function& function) {
       split(*call, id == Intrinsic::masked_store);
 }
 
+void lengthen_shuffles(Function& function) {
+  for (ShuffleVectorInst* shuffle : find_all<ShuffleVectorInst>(function)) {
+    const unsigned length = cast<FixedVectorType>(shuffle->getOperand(0)->getType())->getNumElements();
+    SmallVector<int> mask(shuffle->getShuffleMask());
+    const unsigned taken = mask.size();
+    if (int first = 0; taken >= length || shuffle->isExtractSubvectorMask(first)) continue;
+    mask.resize(length, PoisonMaskElem);
+    IRBuilder<> builder(shuffle);
+    Value* whole = builder.CreateShuffleVector(shuffle->getOperand(0), shuffle->getOperand(1), mask);
+    replace(*shuffle, builder.CreateShuffleVector(whole, createSequentialMask(0, taken, 0)));
+  }
+}
+
 void read_timer_for_cycles(Function& function) {
   for (IntrinsicInst* call : find_all<IntrinsicInst>(function)) {
     if (call->getIntrinsicID() != Intrinsic::readcyclecounter) continue;

@@ -10,6 +10,11 @@ namespace weft {
 /// any longer one lane by lane.
 void split_masked_accesses(llvm::Function& function);
 
+/// Gives each shuffle that takes scattered elements from a longer vector a result of that length, and then
+/// takes its start. LLVM would build the result from single elements, and with SVE registers of over 128 bits
+/// it then selects NEON's table lookups for them, and aborts.
+void lengthen_shuffles(llvm::Function& function);
+
 /// Reads the timer in place of the cycle counter, which Linux forbids to programs on RISC-V.
 void read_timer_for_cycles(llvm::Function& function);
 
