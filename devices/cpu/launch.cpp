@@ -1,8 +1,8 @@
 #include "cpu/launch.h"
 
+#include "cpu/checker/thread_checker.h"
 #include "cpu/cpu_kernel.h"
 #include "cpu/duel.h"
-#include "cpu/fault.h"
 #include "cpu/start_workers.h"
 #include "cpu/workspace.h"
 #include "protocol/printf.h"
@@ -57,14 +57,15 @@ class Run {
     const std::optional<double> expected = launch_.variant->expected_nanoseconds(item_count(launch_.range));
     const bool is_tuned = !expected || *expected >= hand_off_nanoseconds || waits_for_every_variant();
     pair_ = is_tuned ? contest.begin_launch() : Contest::Pair{&contest.champion()};
-    CheckRecord checks{.argument_sizes = address_bits_of(launch_.argument_sizes.data())};
+    if (launch_.variant->specialization().checked) checks_ = std::make_unique<LaunchChecks>(launch_);
     for_each_box(launch_.range, [&](LaunchRecord& record) {
-      record.check_record = address_bits_of(&checks);
       record.arguments = address_bits_of(launch_.arguments.data());
       record.program_variables = launch_.executable->variables();
       record.printf_buffer = address_bits_of(output.data());
       record.child_queue = address_bits_of(launch_.child_queue);
       record.local_bytes = launch_.local_bytes;
+      if (checks_)
+        record.local_bytes = round_up(launch_.local_bytes, barrier_counter_bytes) + barrier_counter_bytes;
       record.scratch_bytes = pair_.champion->code.scratch_bytes(record.local_size);
       if (pair_.challenger != nullptr)
         record.scratch_bytes =
@@ -74,10 +75,14 @@ class Run {
     launch_.variant->record(item_count(launch_.range), nanoseconds_);
     if (is_tuned) contest.end_launch(pair_, nanoseconds_, scores_[0], scores_[1]);
     if (launch_.printf_bytes != 0) print_kernel_output({output.data(), output.size()});
-    if (checks.has_fault != 0) report_fault(launch_, checks);
+    if (checks_) checks_->finish();
   }
 
  private:
+  KernelEntry champion_entry() const {
+    return static_cast<const CpuKernel&>(*pair_.champion->loaded).entry();
+  }
+
   void run_box(const LaunchRecord& record) {
     IndexRange groups{
         0, static_cast<size_t>(record.box_groups[0] * record.box_groups[1] * record.box_groups[2])};
@@ -85,7 +90,7 @@ class Run {
         static_cast<double>(record.local_size[0] * record.local_size[1] * record.local_size[2]);
     std::optional<double> each = launch_.variant->expected_nanoseconds(group_items);
     if (each && *each * static_cast<double>(groups.end) < hand_off_nanoseconds &&
-        !launch_.variant->code().may_wait && pair_.challenger == nullptr) {
+        !launch_.variant->code().may_wait && pair_.challenger == nullptr && !checks_) {
       groups.first = run_while_quick(record, groups.end);
       if (groups.first == groups.end) return;
       each.reset();
@@ -102,6 +107,11 @@ class Run {
       const Workspace space(record.local_bytes, record.scratch_bytes);
       const DefaultFloatMode mode(launch_.variant->code().flushes_denormals);
       const uint64_t start = now();
+      if (checks_) {
+        ThreadChecker checker(*checks_, record, space.local_memory(), space.scratch());
+        for (; piece; piece = pieces.next(worker)) checker.run(champion_entry(), *piece);
+        checker.finish();
+      }
       for (; piece; piece = pieces.next(worker)) duel.run(*piece, space.local_memory(), space.scratch());
       nanoseconds_ += now() - start;
     };
@@ -129,7 +139,7 @@ class Run {
     check_vector_length();
     const Workspace space(record.local_bytes, record.scratch_bytes);
     const DefaultFloatMode mode(launch_.variant->code().flushes_denormals);
-    const KernelEntry entry = static_cast<const CpuKernel&>(*pair_.champion->loaded).entry();
+    const KernelEntry entry = champion_entry();
     const uint64_t start = now();
     size_t done = count / 16 + 1;
     entry(&record, space.local_memory(), space.scratch(), 0, done);
@@ -142,6 +152,7 @@ class Run {
   }
 
   const Launch& launch_;
+  std::unique_ptr<LaunchChecks> checks_;
   Contest::Pair pair_;
   std::array<Score, 2> scores_;
   Workers& workers_;

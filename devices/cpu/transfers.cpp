@@ -40,6 +40,7 @@ void run_copy(const Copy& copy, Workers& workers) {
     uint8_t* to = address_of(copy.to, position);
     // The addresses are equal when a CL_MEM_USE_HOST_PTR buffer is read into its own host pointer.
     if (from != to) std::memmove(to, from, bytes);
+    note_copied(to, from, bytes);
   });
 }
 
@@ -52,6 +53,7 @@ void run_fill(const Fill& fill, Workers& workers) {
     uint8_t* to = address_of(fill.to, position);
     for (size_t at = 0; at < bytes; at += block_bytes)
       std::memcpy(to + at, block.data(), std::min(block_bytes, bytes - at));
+    note_written(to, bytes);
   });
 }
 

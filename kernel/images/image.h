@@ -46,3 +46,8 @@ static inline uint addressing(uint sampler) {
 }
 
 static inline int3 size_of(Image image) { return (int3)(image->width, image->height, image->depth); }
+
+static inline bool contains(Image image, int3 position) {
+  return ((uint)position.x < image->width) & ((uint)position.y < image->height) &
+         ((uint)position.z < image->depth);
+}

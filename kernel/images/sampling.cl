@@ -23,6 +23,8 @@ PRUNED Texel __image_texel_at(Image image, uint format, uint sampler, int dimens
   const bool has_border = addressing(sampler) == CLK_ADDRESS_CLAMP || addressing(sampler) == CLK_ADDRESS_NONE;
   if (!has_border) point = __builtin_elementwise_min(__builtin_elementwise_max(point, (int3)0), size - 1);
   const int3 position = (int3)(point.x, dimensions > 1 ? point.y : 0, dimensions > 2 ? point.z : layer);
+  if (addressing(sampler) == CLK_ADDRESS_NONE && !contains(image, position))
+    __weft_outside_image(image, position.x, position.y, position.z, false);
   return __image_load(image, format, position, !has_border);
 }
 

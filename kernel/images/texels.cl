@@ -12,11 +12,6 @@ typedef uint4 __attribute__((aligned(1))) Bytes16;
 #define PIXEL(type) \
   ((global type*)(__weft_has_aligned_pixels() ? __builtin_align_down(slice, sizeof(type)) : slice))[index]
 
-static bool contains(Image image, int3 position) {
-  return ((uint)position.x < image->width) & ((uint)position.y < image->height) &
-         ((uint)position.z < image->depth);
-}
-
 static global uchar* slice_at(Image image, int3 position) {
   return (global uchar*)(size_t)image->pixels + position.z * (size_t)image->slice_pitch;
 }
@@ -43,7 +38,8 @@ PRUNED Texel __image_load(Image image, uint format, int3 position, bool is_insid
 PRUNED void __image_store(Image image, uint format, int3 position, Texel texel) {
   global uchar* slice = slice_at(image, position);
   const int index = index_in_slice(image, format, position);
-  if (!contains(image, position)) return;
+  if (!contains(image, position))
+    return __weft_outside_image(image, position.x, position.y, position.z, true);
   switch (pixel_bytes(format)) {
     case 1: slice[index] = texel.x; break;
     case 2: PIXEL(Bytes2) = texel.x; break;

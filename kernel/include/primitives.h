@@ -34,6 +34,9 @@ PURE uint __weft_work_dim(void);
 /// Ends the work-item, as a return from the kernel would.
 void __weft_exit(void);
 
+/// Reports an access outside an image, in a checked kernel. `writes` must be a constant.
+void __weft_outside_image(const global void* descriptor, int x, int y, int z, bool writes);
+
 // Synchronisation. lib/compiler/ir/memory_scopes.h says how the flags and scopes appear in the IR.
 
 /// Waits for the whole work-group, and orders memory within it. It does nothing more for a wider scope.

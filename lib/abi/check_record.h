@@ -1,25 +1,30 @@
-// How a checked kernel reports a fault to the runtime.
+// How a checked kernel calls the runtime's checker. protocol/checks.h lists the calls.
 #pragma once
 
 #include "abi/common.h"
 
 WEFT_ABI_BEGIN
 
-/// There is one for each launch. The runtime sets `argument_sizes`, and zeroes the rest.
-struct CheckRecord {
-  uint64_t argument_sizes;  ///< The address of an array with the size in bytes of each argument's buffer.
-  uint64_t has_fault;       ///< The first work-item that fails a check sets this, and fills in the rest.
-  uint64_t global_id[3];
-  uint64_t site;  ///< An index into NativeCode::check_sites.
-  // The remaining fields describe an out-of-bounds access. They are zero for a divergent barrier.
-  uint64_t object;  ///< An index into NativeCode::checked_objects.
-  uint64_t object_bytes;
-  int64_t offset;
-  uint64_t bytes;
+/// The memory that a pointer may access.
+struct Extent {
+  uint64_t start;
+  uint64_t size;
+  uint64_t is_settled;  ///< It is all initialised, and the launch cannot write it. Reads then need no call.
 };
-WEFT_ABI_SIZE(CheckRecord, 80);
+WEFT_ABI_SIZE(Extent, 24);
+
+/// Each thread of a launch has its own.
+struct CheckRecord {
+  uint64_t hook;     ///< The address of a CheckHook.
+  uint64_t extents;  ///< The address of an array with an Extent for each argument.
+};
+WEFT_ABI_SIZE(CheckRecord, 16);
 
 #ifdef __cplusplus
+
+/// `place` has the index of a CheckSite in its high half, and the linear local id in its low half.
+using CheckHook = uint64_t (*)(CheckRecord* record, uint64_t place, uint64_t a, uint64_t b, uint64_t c,
+                               uint64_t d);
 
 /// Stands for the size of an object whose bounds are not known.
 inline constexpr uint64_t unknown_size = UINT64_MAX;

@@ -12,6 +12,6 @@ add_custom_command(
   DEPENDS ${identifying_sources} build_id.cpp.in
   VERBATIM)
 
-weft_library(protocol SOURCES binary.cpp build_id.cpp digest.cpp native_code.cpp options.cpp printf.cpp signature.cpp
-                              vendor_options.cpp wire.cpp
+weft_library(protocol SOURCES binary.cpp build_id.cpp checks.cpp digest.cpp native_code.cpp options.cpp printf.cpp
+                              signature.cpp vendor_options.cpp wire.cpp
              USES weft_target)

@@ -4,6 +4,7 @@
 #include <bit>
 #include <optional>
 
+#include "protocol/checks.h"
 #include "protocol/signature.h"
 
 namespace weft {
@@ -101,7 +102,7 @@ struct Specialization {
   std::vector<uint32_t> large_arguments;  ///< Buffers that are far larger than a core's private caches.
   bool exceeds_cache = false;             ///< All the buffers together exceed the last-level cache.
   std::vector<KnownArgument> known_arguments;
-  bool checked = false;  ///< Check accesses and barriers. The launch must have a CheckRecord.
+  bool checked = false;  ///< See compiler/checks/checks.h. The launch must have a CheckRecord.
 
   bool has_merged_groups() const { return merged_size[0] != 0; }
 
@@ -171,9 +172,7 @@ struct NativeCode {
 
   bool flushes_denormals = false;  ///< A CPU should run it in flush-to-zero mode.
   bool has_debug_info = false;
-  // For checked code: the position and description of each check, and the name of each object.
-  std::vector<Remark> check_sites;
-  std::vector<std::string> checked_objects;
+  CheckTables checks;  ///< Empty unless the code is checked.
 
   /// Returns the bytes of scratch memory that a thread needs for work-groups of this size.
   uint64_t scratch_bytes(const uint64_t (&local_size)[3]) const {
@@ -183,8 +182,7 @@ struct NativeCode {
 
   WEFT_FIELDS(library, entry, assembly, remarks, gang_width, fusion, may_wait, stack_bytes,
               scratch_fixed_bytes, scratch_bytes_per_gang, arguments_worth_knowing, filtered_images, advice,
-              rivals, most_instructions, transformations, flushes_denormals, has_debug_info, check_sites,
-              checked_objects)
+              rivals, most_instructions, transformations, flushes_denormals, has_debug_info, checks)
 };
 
 }  // namespace weft

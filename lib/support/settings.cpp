@@ -92,6 +92,7 @@ Settings read_settings() {
   read("WEFT_OPENCL_VERSION", values.opencl_version);
   read("WEFT_CHECK", values.check);
   read("WEFT_TRACE_DIR", values.trace_folder);
+  read("WEFT_TRACE_CODE", values.traces_code);
   read("WEFT_DUMP_DIR", values.dump_folder);
   read("WEFT_COMPILER", values.compiler);
   read("WEFT_COMPILE_SECONDS", values.compile_seconds);

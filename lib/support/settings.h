@@ -39,6 +39,7 @@ struct Settings {
   bool check = false;
   uint32_t opencl_version = 310;  ///< Encoded like __OPENCL_VERSION__.
   std::filesystem::path trace_folder;
+  bool traces_code = false;
   std::filesystem::path dump_folder;
   std::filesystem::path compiler;  ///< Empty selects the driver's own weft-compile.
   uint64_t compile_seconds = 600;

@@ -65,6 +65,7 @@ Task Device::prepare(Launch launch) {
   std::vector<MemoryAccess> accesses = std::move(launch.accesses);
   const Executable* code = launch.executable.get();
   const KernelSignature* kernel = launch.kernel;
+  const Variant* variant = launch.variant;
   const size_t items = product(launch.range.global);
   const bool may_wait = launch.variant->code().may_wait;
   const bool runs_children = kernel != nullptr && kernel->enqueues && launch.child_queue == nullptr;
@@ -74,6 +75,7 @@ Task Device::prepare(Launch launch) {
   task.may_block = may_wait;
   task.code = code;
   task.kernel = kernel;
+  task.variant = variant;
   return task;
 }
 

@@ -101,6 +101,13 @@ struct TextureUse {
   Texture* texture;
 };
 
+/// What a checked launch knows of a pointer or an image.
+struct CheckedArgument {
+  /// A local pointer has only a size. That of a raw pointer is unknown until the launch runs.
+  Extent extent{.size = unknown_size};
+  bool is_read_only = false;
+};
+
 /// A kernel launch whose arguments are bound and whose code is chosen.
 struct Launch {
   std::shared_ptr<Executable> executable;
@@ -111,8 +118,8 @@ struct Launch {
   const KernelSignature* kernel =
       nullptr;              ///< Owned by `executable`. Null for the kernel that initialises its variables.
   size_t printf_bytes = 0;  ///< The size of its printf buffer. Zero if it cannot print.
-  std::vector<uint64_t> argument_sizes;  ///< For bounds checks. Empty unless the variant has them.
-  std::vector<MemoryAccess> accesses;    ///< To the memory objects that the kernel can reach.
+  std::vector<CheckedArgument> checked_arguments;  ///< Empty unless the variant is checked.
+  std::vector<MemoryAccess> accesses;              ///< To the memory objects that the kernel can reach.
   std::vector<TextureUse> textures;
   bool is_recorded = false;  ///< It is in a command buffer, whose memory is acquired once for all commands.
   // These two are for a kernel that uses device-side enqueue.
@@ -145,8 +152,9 @@ struct Task {
   /// The program of a launch, and null for any other task. Once a launch is in a stream, only this and the
   /// memory in `accesses` must stay alive.
   const Executable* code = nullptr;
-  // These two are only for the trace.
+  // These three are only for the trace.
   const KernelSignature* kernel = nullptr;
+  const Variant* variant = nullptr;
   uint64_t amount = 0;  ///< The number of work-items or of bytes.
 
   bool has_memory_of(const Task& other) const {

@@ -50,8 +50,9 @@ Memory::Memory(Context& context, MemoryRequest request, size_t size)
     data_ = allocation_.data();
     if (is_cleared) std::fill_n(data_, size, 0);
   }
-  if (context.device_memories().empty() || is_mapped() || context.shared_memory().bytes_from(data_) != 0)
-    return;
+  if (borrows && context.shared_memory().bytes_from(data_) != 0) return;
+  tracking_ = Tracking(data_, size, (request_.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0);
+  if (context.device_memories().empty() || is_mapped()) return;
   if (allocation_.kind() == HostBlock::Kind::shared && has_one_physical_memory(context)) return;
   residency_.emplace(data_, size, allocation_.kind() == HostBlock::Kind::reserved, context.device_memories());
   if (borrows || is_cleared) residency_->acquire(nullptr, 0, size, Intent::overwrite);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runtime/memory/residency.h"
+#include "runtime/memory/tracking.h"
 #include "runtime/objects/context.h"
 #include "support/bytes.h"
 
@@ -34,6 +35,7 @@ class Memory : public Object {
   /// The caller does the copy that CL_MEM_COPY_HOST_PTR asks for.
   Memory(Context& context, MemoryRequest request, size_t size);
   Memory(Memory& parent, MemoryRequest request, size_t offset, size_t size);
+  ~Memory() override { tracking_.retire(allocation_); }
 
   virtual cl_mem_object_type type() const { return CL_MEM_OBJECT_BUFFER; }
   bool is_buffer() const { return type() == CL_MEM_OBJECT_BUFFER; }
@@ -81,6 +83,7 @@ class Memory : public Object {
       destructor_callbacks_;  ///< Declared here, to run before the parent and the context are released.
   MemoryRequest request_;
   HostBlock allocation_;
+  Tracking tracking_;
   uint8_t* data_;
   size_t size_;
   Memory* root_ = this;                 ///< The outermost parent, which owns the storage.

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/memory/host_block.h"
+#include "runtime/memory/tracking.h"
 
 namespace weft {
 
@@ -14,8 +14,9 @@ class SharedMemory {
   explicit SharedMemory(DeviceMemory* pinner) : pinner_(pinner) {}
 
   /// The memory is managed by `home` if that is not null and has room. Otherwise it stays on the host, where
-  /// devices access it over the bus.
-  void* allocate(size_t size, size_t alignment, DeviceMemory* home = nullptr);
+  /// devices access it over the bus. Checks count it as initialised if the host may write it without a
+  /// command. A pointer just past its end is never the start of another allocation.
+  void* allocate(size_t size, size_t alignment, DeviceMemory* home, bool is_open_to_host);
   /// Does nothing for an address that `allocate` did not return.
   void free(const void* address);
   /// The number of bytes from an address to the end of its allocation. Zero if it is in none.
@@ -26,9 +27,15 @@ class SharedMemory {
   size_t note_unmap(const void* address);
 
  private:
+  struct Block {
+    HostBlock memory;
+    size_t size;
+    Tracking tracking;
+  };
+
   DeviceMemory* pinner_;
-  mutable std::mutex mutex_;                                      ///< Guards the members below.
-  std::map<const void*, HostBlock, std::greater<>> allocations_;  ///< By start address.
+  mutable std::mutex mutex_;                                  ///< Guards the members below.
+  std::map<const void*, Block, std::greater<>> allocations_;  ///< By start address.
   std::map<const void*, size_t> mapped_;
 };
 

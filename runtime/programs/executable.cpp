@@ -5,6 +5,7 @@
 
 #include "abi/launch_record.h"
 #include "runtime/programs/nd_range.h"
+#include "runtime/schedule/trace.h"
 
 namespace weft {
 namespace {
@@ -71,7 +72,7 @@ void Executable::choose_variant(Launch& launch, size_t kernel, const Device& dev
   if (signature.uses_printf) launch.printf_bytes = device.limits().printf_bytes;
   initialize_variables();
   Variants& variants = kernels_[kernel];
-  for (Grouping grouping = grouping_of(signature);;) {
+  for (Grouping grouping = facts.checked ? Grouping::observed : grouping_of(signature);;) {
     launch.range = arrange(signature, grouping, range, device, facts);
     facts.fusion = offer_fusion(launch, facts, device);
     if (variants.is_empty()) speculate_on_other_kernels(kernel, range, facts);
@@ -82,7 +83,9 @@ void Executable::choose_variant(Launch& launch, size_t kernel, const Device& dev
     else if (!rearrange(launch.variant->code(), facts))
       break;
   }
-  launch.variant->log_once(signature.name);
+  if (!launch.variant->take_first_use()) return;
+  launch.variant->describe_in_log(signature.name);
+  if (is_tracing()) source_of(signature.name).add_to_trace(*launch.variant);
 }
 
 void Executable::speculate_on_other_kernels(size_t kernel, const NDRange& range,
@@ -94,13 +97,12 @@ void Executable::speculate_on_other_kernels(size_t kernel, const NDRange& range,
     const size_t other = (kernel + i) % kernels_.size();
     if (kernels_[other].awaits_first_launch() && can_be_guessed(signature_of(other))) others.push_back(other);
   }
-  if (others.empty() || !facts.large_arguments.empty() || facts.fusion.most > 1 ||
+  if (others.empty() || facts.checked || !facts.large_arguments.empty() || facts.fusion.most > 1 ||
       !binary_->variants.empty() || source_of(signature_of(kernel).name).find(facts))
     return;
 
   for (const size_t other : others) {
     Specialization guess = usual_launch(signature_of(other), {});
-    guess.checked = facts.checked;
     guess.small_buffers = facts.small_buffers;
     guess.aligned_pointers = facts.aligned_pointers;
     arrange(signature_of(other), grouping_of(signature_of(other)), range, *device_, guess);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "abi/check_record.h"
 #include "runtime/memory/image.h"
 #include "runtime/programs/nd_range.h"
 #include "runtime/schedule/queue.h"
@@ -238,15 +237,17 @@ bool Kernel::bind_textures(Device& device, Launch& launch) const {
   return true;
 }
 
-void Kernel::prepare_checks(Launch& launch) const {
+std::vector<CheckedArgument> Kernel::checked_arguments() const {
+  std::vector<CheckedArgument> checked(arguments_.size());
   for (size_t i = 0; i < arguments_.size(); ++i) {
     const Argument given = resolved(i);
-    const auto* memory = static_cast<const Memory*>(given.memory);
-    launch.argument_sizes.push_back(given.is_shared_pointer || given.offset != 0 ? unknown_size
-                                    : memory != nullptr                          ? memory->size()
-                                                                                 : given.local_bytes);
+    if (const auto* memory = static_cast<const Memory*>(given.memory))
+      checked[i] = {{reinterpret_cast<uintptr_t>(memory->data()), memory->size()},
+                    (memory->flags() & CL_MEM_READ_ONLY) != 0};
+    else if (!given.is_shared_pointer)
+      checked[i].extent.size = given.local_bytes;
   }
-  launch.local_bytes = round_up(launch.local_bytes, barrier_counter_bytes) + barrier_counter_bytes;
+  return checked;
 }
 
 Launch Kernel::prepare(Device& device, NDRange range) const {
@@ -262,7 +263,7 @@ Launch Kernel::prepare(Device& device, NDRange range) const {
   Specialization facts{.checked = settings().check};
   if (kernel.uses_sub_groups) facts.sub_group_size = sub_group_size(device);
   bind_arguments(kernel, device, launch, facts);
-  if (facts.checked) prepare_checks(launch);
+  if (facts.checked) launch.checked_arguments = checked_arguments();
   facts.aligned_pointers =
       device.properties().specializes_on_alignment && has_aligned_pointers(kernel, launch.arguments);
   if (kernel.enqueues) launch.has_default_queue = !!context().queues().default_on(device);

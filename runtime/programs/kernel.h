@@ -70,8 +70,8 @@ class Kernel : public Object {
                       Specialization& facts) const;
   /// Adds the textures that the launch's variant reads. Returns false if one cannot be created.
   bool bind_textures(Device& device, Launch& launch) const;
-  /// Adds what bounds and barrier checks need to a launch whose arguments are bound.
-  void prepare_checks(Launch& launch) const;
+  /// Needs arguments that bind_arguments has validated.
+  std::vector<CheckedArgument> checked_arguments() const;
 
   Program::Use program_;
   size_t index_;

@@ -2,6 +2,7 @@
 
 #include "client/cache.h"
 #include "client/compiler.h"
+#include "protocol/digest.h"
 #include "runtime/schedule/trace.h"
 #include "support/files.h"
 #include "support/log.h"
@@ -24,6 +25,12 @@ std::optional<NativeCode> KernelSource::find(const Specialization& facts) const 
 
 void KernelSource::remember(const Specialization& facts, const NativeCode& code) const {
   CacheEntry(request_for(facts)).store({.outcome = Outcome::success, .code = code});
+}
+
+void KernelSource::add_to_trace(const Variant& variant) const {
+  TracedVariant record{reinterpret_cast<uintptr_t>(&variant), digest_of(binary_->module.bitcode)};
+  if (settings().traces_code) record.request = request_for(variant.specialization());
+  trace(record);
 }
 
 const NativeCode* KernelSource::stored(const Specialization& facts) const {

@@ -19,6 +19,8 @@ class KernelSource final : public CodeSource {
   std::optional<NativeCode> find(const Specialization& facts) const override;
   void remember(const Specialization& facts, const NativeCode& code) const override;
 
+  void add_to_trace(const Variant& variant) const;
+
  private:
   const NativeCode* stored(const Specialization& facts) const;
   GenerateRequest request_for(const Specialization& facts, const Tuning& tuning = {}) const;

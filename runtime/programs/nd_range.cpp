@@ -71,7 +71,7 @@ Rearrangements permitted_rearrangements(const KernelSignature& kernel, Grouping 
                                         const Specialization& facts) {
   using enum Rearrangement;
   Rearrangements permitted;
-  if (facts.tile != Tile::none || !device.takes_advice) return permitted;
+  if (facts.tile != Tile::none || !device.takes_advice || facts.checked) return permitted;
   if (facts.lane_dimension == 0) {
     permitted.add(merge_groups, !facts.has_merged_groups() && facts.uniform_groups &&
                                     may_merge_groups(kernel, range, device));

@@ -5,6 +5,7 @@
 
 #include "client/cache.h"
 #include "client/compiler.h"
+#include "protocol/digest.h"
 #include "runtime/programs/binaries.h"
 #include "runtime/schedule/trace.h"
 #include "support/files.h"
@@ -161,8 +162,11 @@ Program::Result Program::compile_source(const Device& device, CompileRequest req
   request.language = device.capabilities().language();
   request.source = *source_;
   request.working_folder = to_utf8(std::filesystem::current_path(ignored));
-  request.keeps_lines = settings().check;
-  if (request.options.debug) {
+  request.keeps_lines = settings().check || settings().traces_code;
+  if (settings().traces_code) {
+    request.source_path = concat(digest_of(bytes_of(source_text())).substr(0, 8), ".cl");
+    trace(TracedSource{request.source_path, source_text()});
+  } else if (request.options.debug) {
     if (const auto path = keep_in_cache("source.cl", bytes_of(source_text())))
       request.source_path = to_utf8(*path);
   }
@@ -172,12 +176,9 @@ Program::Result Program::compile_source(const Device& device, CompileRequest req
 Program::Result Program::read_spirv(const Device& device, const BuildOptions& options,
                                     ModuleKind kind) const {
   std::unique_lock lock(mutex_);
-  const SpirvRequest request{device.capabilities().language(),
-                             intermediate_.value().spirv,
-                             options,
-                             specialized_,
-                             kind,
-                             settings().check};
+  const SpirvRequest request{
+      device.capabilities().language(),          intermediate_.value().spirv, options, specialized_, kind,
+      settings().check || settings().traces_code};
   lock.unlock();
   return {ask_compiler(request)};
 }

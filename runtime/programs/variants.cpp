@@ -63,8 +63,8 @@ Variant::Variant(std::string_view kernel, Specialization specialization, Contend
       }()),
       is_hot_(is_hot) {}
 
-void Variant::log_once(std::string_view kernel) {
-  if (settings().log < LogLevel::info || is_logged_.exchange(true)) return;
+void Variant::describe_in_log(std::string_view kernel) const {
+  if (settings().log < LogLevel::info) return;
   std::string names;
   const auto mention = [&](std::string_view name, bool holds) {
     if (holds) names += concat(names.empty() ? "" : ", ", name);

@@ -48,8 +48,10 @@ class Variant {
   Contest& contest() { return contest_; }
   const Contest& contest() const { return contest_; }
 
-  /// Logs the variant's local size and its transformations. Only the first call does so.
-  void log_once(std::string_view kernel);
+  /// True only the first time that it is called.
+  bool take_first_use() { return !is_used_.load(std::memory_order_relaxed) && !is_used_.exchange(true); }
+  /// Logs the variant's local size and its transformations.
+  void describe_in_log(std::string_view kernel) const;
 
   /// Estimates the compute time of this many work-items, from the last recorded launch. Empty if none has
   /// been recorded.
@@ -65,7 +67,7 @@ class Variant {
   Specialization specialization_;
   Contest contest_;
   bool is_hot_;
-  std::atomic<bool> is_logged_ = false;
+  std::atomic<bool> is_used_ = false;
   std::atomic<float> nanoseconds_per_item_ = -1;
 };
 

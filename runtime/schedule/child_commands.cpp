@@ -6,6 +6,7 @@
 #include "abi/child_queue.h"
 #include "runtime/programs/executable.h"
 #include "runtime/programs/nd_range.h"
+#include "support/settings.h"
 #include "support/threads.h"
 
 namespace weft {
@@ -115,14 +116,18 @@ class ChildKernels {
                   .local_bytes = static_cast<size_t>(block.local_bytes)};
     for (size_t i = 0; i < block.arguments.size(); ++i) {
       auto slot = reinterpret_cast<uintptr_t>(captured);
+      if (settings().check)
+        launch.checked_arguments.push_back(
+            {i == 0 ? Extent{slot, child.captured().size()} : Extent{0, child.local_sizes()[i - 1]}});
       if (i != 0) {
         slot = round_up(launch.local_bytes, memory_alignment);
         launch.local_bytes = slot + child.local_sizes()[i - 1];
       }
       std::memcpy(&launch.arguments[block.arguments[i].offset], &slot, sizeof slot);
     }
-    executable.choose_variant(launch, index, device_, child.range(),
-                              {.sub_group_size = block.uses_sub_groups ? queue_->sub_group_size : 0});
+    executable.choose_variant(
+        launch, index, device_, child.range(),
+        {.sub_group_size = block.uses_sub_groups ? queue_->sub_group_size : 0, .checked = settings().check});
     return launch;
   }
 

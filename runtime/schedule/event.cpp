@@ -231,21 +231,25 @@ void Event::release_followers(uint64_t ticket, cl_int status) {
   release(followers, status);
 }
 
-void Event::add_to_trace() const noexcept try {
+void Event::add_to_trace(cl_int status) const noexcept try {
   const char* transfer = transfer_name(type_);
-  if (task_.kernel == nullptr && transfer == nullptr) return;
-  trace({.activity = transfer != nullptr ? Activity::transfer : Activity::kernel,
-         .name = transfer != nullptr ? transfer : task_.kernel->name,
-         .device = queue_->device().properties().name,
-         .line = reinterpret_cast<uintptr_t>(queue_.get()),
-         .start = times_.started,
-         .end = times_.ended,
-         .amount = task_.amount});
+  const bool is_replay = type_ == CL_COMMAND_COMMAND_BUFFER_KHR;
+  if (task_.kernel == nullptr && transfer == nullptr && !is_replay) return;
+  // A command that fails may not have started, or not have ended.
+  const uint64_t end = times_.ended != 0 ? times_.ended : now();
+  TimedWork work =
+      timed_work(task_, queue_->device(), queue_.get(), times_.started != 0 ? times_.started : end, end);
+  work.has_failed = status != CL_COMPLETE;
+  if (task_.kernel == nullptr) {
+    work.activity = is_replay ? Activity::replay : Activity::transfer;
+    work.name = is_replay ? "(command buffer)" : transfer;
+  }
+  trace(work);
 } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the record is left out of the trace.
 }
 
 void Event::end(cl_int status) {
-  if (profiled_ && status == CL_COMPLETE && is_tracing()) add_to_trace();
+  if (profiled_ && is_tracing()) add_to_trace(status);
   // Release the task's memory objects first. After waiting for the command, the application expects its own
   // clReleaseMemObject to destroy them.
   task_ = {};

@@ -105,7 +105,7 @@ class Event : public Object {
   void report_through_queue(const Failure& failure) const noexcept;
   void set_failure_flag(FailureFlag fact) noexcept;
   void on_application_release() noexcept override { set_failure_flag(no_handle); }
-  void add_to_trace() const noexcept;
+  void add_to_trace(cl_int status) const noexcept;
   void end(cl_int status);
   /// Sets the status. Wakes waiters and releases dependants if it is final, and calls the callbacks that are
   /// due.

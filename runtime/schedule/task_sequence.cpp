@@ -1,6 +1,8 @@
 #include "runtime/schedule/task_sequence.h"
 
+#include "runtime/schedule/trace.h"
 #include "support/log.h"
+#include "support/threads.h"
 
 namespace weft {
 namespace {
@@ -18,6 +20,15 @@ void execute_all(const SharedTasks& tasks, Stream* stream) {
     if (!task->run) continue;
     if (stream != nullptr) stream->drain();
     task->run();
+  }
+}
+
+/// The launches get a row of their own in the timeline, since they overlap the command that runs them.
+void run_and_trace_all(const SharedTasks& tasks, const Device& device) {
+  for (const auto& task : tasks) {
+    const uint64_t start = now();
+    if (task->run) task->run();
+    if (task->kernel != nullptr) trace(timed_work(*task, device, nullptr, start, now()));
   }
 }
 
@@ -51,6 +62,8 @@ Task join_tasks(SharedTasks tasks, Device& device) {
   const auto shared = std::make_shared<const SharedTasks>(std::move(tasks));
   if (has_streams)
     all.issue = [shared](Stream& stream) { execute_all(*shared, &stream); };
+  else if (is_tracing())
+    all.run = [shared, &device] { run_and_trace_all(*shared, device); };
   else
     all.run = [shared] { execute_all(*shared, nullptr); };
   return all;

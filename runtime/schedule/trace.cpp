@@ -29,6 +29,17 @@ void trace(const TraceRecord& record) noexcept try {
 } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
 }
 
+TimedWork timed_work(const Task& task, const Device& device, const void* queue, uint64_t start,
+                     uint64_t end) {
+  return {.name = task.kernel != nullptr ? task.kernel->name : "",
+          .device = device.properties().name,
+          .line = reinterpret_cast<uintptr_t>(queue),
+          .start = start,
+          .end = end,
+          .amount = task.amount,
+          .variant = reinterpret_cast<uintptr_t>(task.variant)};
+}
+
 const char* transfer_name(cl_command_type type) {
   switch (type) {
     case CL_COMMAND_READ_BUFFER:

@@ -12,6 +12,9 @@ inline bool is_tracing() { return !settings().trace_folder.empty(); }
 /// Appends a record. An error is only logged.
 void trace(const TraceRecord& record) noexcept;
 
+/// Describes a launch or a transfer that has ended. `queue` identifies its row in the timeline.
+TimedWork timed_work(const Task& task, const Device& device, const void* queue, uint64_t start, uint64_t end);
+
 /// The name under which a transfer command is traced, such as "read". Null for any other command.
 const char* transfer_name(cl_command_type type);
 
@@ -23,7 +26,7 @@ class TracedBuild {
   ~TracedBuild();
 
  private:
-  TraceRecord record_;
+  TimedWork record_;
 };
 
 }  // namespace weft

@@ -5,8 +5,8 @@ pkg_check_modules(generator_mpfr REQUIRED IMPORTED_TARGET mpfr)
 
 add_executable(random_kernels
                write/accesses.cpp write/atomics.cpp write/collectives.cpp write/conditions.cpp write/control_flow.cpp
-               write/expressions.cpp write/floats.cpp write/indices.cpp write/integers.cpp write/kernel.cpp
-               write/parameters.cpp write/pointers.cpp write/profile.cpp write/state_machines.cpp
+               write/expressions.cpp write/faults.cpp write/floats.cpp write/indices.cpp write/integers.cpp
+               write/kernel.cpp write/parameters.cpp write/pointers.cpp write/profile.cpp write/state_machines.cpp
                write/statements.cpp write/subroutines.cpp write/walks.cpp write/wrapping.cpp
                evaluate/arrays.cpp evaluate/evaluator.cpp evaluate/reals.cpp
                run/check.cpp run/coverage.cpp run/guarded_memory.cpp run/main.cpp run/trial.cpp)
@@ -36,6 +36,7 @@ random_kernels_test(one_range "" --seed 1 --count ${count} --launches 1)
 random_kernels_test(three_ranges "" --seed 401 --count 50 --launches 3)
 
 if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
+  random_kernels_test(checked WEFT_CHECK=1 --seed 601 --count 100 --launches 1)
   foreach(level IN ITEMS O0 O2)
     random_kernels_test(spirv_${level} WEFT_TEST_SPIRV=-${level} --seed 501 --count 50 --launches 1)
   endforeach()

@@ -44,6 +44,7 @@ struct Array {
   size_t padded = 0;  ///< The buffer's minimum size in bytes, set to make the driver treat it as large.
   int overlaps = -1;  ///< The index of the array that this one aliases if Launch::overlapping is set, or -1.
   int origin = 0;     ///< The byte offset at which this array starts within the one that it aliases.
+  bool starts_uninitialized = false;  ///< For a buffer, whose results are then not compared.
 
   bool is_buffer() const { return kind <= scratch; }
 };
@@ -70,6 +71,7 @@ struct Program {
   bool uses_sub_groups = false;
   /// The kernel uses a feature for which the compiler may decline to vectorise it.
   bool may_be_scalar = false;
+  bool has_planted_fault = false;
   std::vector<Step> steps;
   Label entry = 0;
   int variable_count = 0;
@@ -92,6 +94,8 @@ struct Program {
 struct Audience {
   bool for_spirv = false;  ///< Avoids what llvm-spirv 15 cannot translate.
   bool for_gpu = false;    ///< Avoids what only the CPU device allows.
+  bool for_checker =
+      false;  ///< Has no divergent barrier, and for even seeds may have a race or an uninitialised value.
   // What the GPU has.
   bool doubles = true;
   bool long_atomics = true;

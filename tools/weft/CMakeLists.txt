@@ -12,6 +12,7 @@ add_executable(weft-tool
   commands/run.cpp
   icd/driver.cpp icd/loaders.cpp icd/loaders_${system}.cpp
   run/arguments.cpp run/array.cpp run/npy.cpp run/png.cpp run/session.cpp
+  traces/faults.cpp traces/hot_kernels.cpp traces/totals.cpp traces/trace_files.cpp
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
   conformance/runner.cpp conformance/verdict.cpp)

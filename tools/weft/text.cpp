@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "failure.h"
+#include "support/text.h"
 
 namespace weft::tool {
 namespace {
@@ -96,6 +97,14 @@ std::string duration_text(double seconds) {
   const auto whole = static_cast<uint64_t>(seconds);
   if (whole < 3600) return std::to_string(whole / 60) + " min " + std::to_string(whole % 60) + " s";
   return std::to_string(whole / 3600) + " h " + std::to_string(whole / 60 % 60) + " min";
+}
+
+std::string format_remarks(const std::vector<Remark>& remarks) {
+  std::string text;
+  for (const Remark& remark : remarks) {
+    text += concat(remark.file, remark.line == 0 ? "" : concat(":", remark.line), ": ", remark.text, "\n");
+  }
+  return text;
 }
 
 }  // namespace weft::tool

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/native_code.h"
+
 namespace weft::tool {
 
 /// Splits at each separator, trims white space from the parts, and drops the empty ones.
@@ -29,5 +31,8 @@ std::vector<size_t> parse_sizes(std::string_view text, const std::string& what);
 
 /// Formats a long time, as in "0.4 s", "3 min 20 s" or "2 h 5 min".
 std::string duration_text(double seconds);
+
+/// Formats each remark as "file:line: text".
+std::string format_remarks(const std::vector<Remark>& remarks);
 
 }  // namespace weft::tool

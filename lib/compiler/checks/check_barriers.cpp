@@ -1,5 +1,6 @@
+#include "compiler/checks/check_barriers.h"
+
 #include "abi/check_record.h"
-#include "compiler/checks/checks.h"
 #include "compiler/ir/editing.h"
 #include "compiler/ir/memory_scopes.h"
 #include "compiler/ir/primitives.h"
@@ -7,7 +8,13 @@
 namespace weft {
 using namespace llvm;
 
-void check_barriers(Function& item, FaultExit& exit) {
+CheckSite synchronization_site(CheckAction action, uint64_t flags) {
+  return {.action = action,
+          .orders_local = (flags & local_fence_flag) != 0,
+          .orders_global = (flags & ~local_fence_flag) != 0};
+}
+
+void check_barriers(Function& item, Hook& hook) {
   const SmallVector<CallInst*> barriers = calls_to(item, Primitive::barrier);
   if (barriers.empty()) return;
 
@@ -39,7 +46,10 @@ void check_barriers(Function& item, FaultExit& exit) {
     emit_barrier();
     Value* differs =
         builder.CreateICmpNE(builder.CreateLoad(sum_type, group_sum), builder.CreateMul(own, group_size));
-    exit.take_if(differs, *barrier, "waits at a barrier that others of its work-group do not reach");
+    hook.stop_if(differs, *barrier, {CheckAction::divergent_barrier});
+    builder.SetInsertPoint(barrier);
+    hook.call(builder, synchronization_site(CheckAction::barrier,
+                                            cast<ConstantInt>(barrier->getArgOperand(0))->getZExtValue()));
   }
 }
 

@@ -51,7 +51,7 @@ class CpuBackend final : public Backend {
         optimizer_(&target_.machine()),
         debug_(has_flag(module_, debug_flag)),
         optimize_(!has_flag(module_, opt_disable_flag) && !debug_ && request_.effort != Effort::none),
-        tune_(optimize_ && request_.effort == Effort::full),
+        tune_(optimize_ && request_.effort == Effort::full && !request_.specialization.checked),
         unit_(request_.target.vector_unit()) {
     if (!request_.tuning.uses_gathers) unit_.gathers = unit_.scatters = false;
   }
@@ -62,7 +62,7 @@ class CpuBackend final : public Backend {
                         .has_rounding = floats.rounding,
                         .has_fine_estimates = floats.fine_estimates},
             .supports_debugging = true,
-            .keeps_calls = tune_ && !request_.specialization.checked};
+            .keeps_calls = tune_};
   }
 
   Optimizer& prepare_for_inlining() override {

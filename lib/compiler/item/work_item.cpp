@@ -49,8 +49,7 @@ WorkItem make_work_item(Compilation& compilation, Backend& backend) {
   const bool remarks = traits.supports_debugging && request.wants_remarks;
   if (!debug && !checked && !remarks) StripDebugInfo(module);
 
-  BoundsChecks bounds(code.checked_objects);
-  if (checked) bounds.mark_variables(module);
+  if (checked) mark_for_checks(module, describe_kernel(find_kernel(module, request.kernel)), code.checks);
   lower_program_variables(module);  // This may define the kernel that was requested.
   Function& kernel = find_kernel(module, request.kernel);
   WorkItem item{.signature = describe_kernel(kernel)};
@@ -65,17 +64,14 @@ WorkItem make_work_item(Compilation& compilation, Backend& backend) {
   for_each(module, guard_divisions);
   backend.replace_builtins();
   link_builtins(module);
+  if (!checked) remove_library_checks(module);
   for_each(module, freeze_conversions);
   dumps.check("linked", module);
 
   inline_calls(isolated, traits, facts.sub_group_size, backend.prepare_for_inlining());
   record_scopes(isolated);
   Function& function = backend.adapt_inlined(isolated);
-  if (checked) {
-    FaultExit exit(function, code.check_sites);
-    bounds.add(function, item.signature, exit);
-    check_barriers(function, exit);
-  }
+  if (checked) add_checks(function, item.signature, code.checks);
   specialize_queries(function, facts);
   dumps.after("inlined", module);
   item.function = &function;

@@ -1,6 +1,7 @@
 #include "opencl/commands/enqueue.h"
 
 #include "opencl/extensions/unified_allocations.h"
+#include "support/settings.h"
 
 namespace weft {
 namespace {
@@ -95,6 +96,10 @@ void* Enqueue::submit_map(cl_command_type type, const Location& place, const Siz
   if ((flags & ~CL_MAP_READ) != 0) check_host_writes(*place.memory);
   const Intent intent = flags == CL_MAP_WRITE_INVALIDATE_REGION ? Intent::overwrite : Intent::read;
   submit_migration(type, {access_to_region(place, size, intent, nullptr)}, blocking);
+  // Checks cannot tell which bytes the host goes on to write.
+  for (size_t row = 0; settings().check && flags != CL_MAP_READ && row < size[1] * size[2]; ++row)
+    note_written(place.host_address() + row % size[1] * place.row_pitch + row / size[1] * place.slice_pitch,
+                 size[0]);
   place.memory->add_mapping({place.offset, size, place.row_pitch, place.slice_pitch, flags != CL_MAP_READ});
   return place.host_address();
 }

@@ -62,7 +62,10 @@ cl_int CL_API_CALL clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBAC
       require(size >= sizeof(void*) && slot <= size - sizeof(void*), CL_INVALID_VALUE,
               "a pointer in args_mem_loc is outside args");
       Memory* memory = buffer != nullptr ? &enqueue.buffer(buffer) : nullptr;
-      if (memory != nullptr) accesses.push_back({memory, 0, memory->size()});
+      if (memory != nullptr) {
+        accesses.push_back({memory, 0, memory->size()});
+        note_written(memory->data(), memory->size());
+      }
       const void* address = memory != nullptr ? memory->data() : nullptr;
       std::memcpy(&block[slot], &address, sizeof address);
     }

@@ -64,17 +64,17 @@ void* allocate_unified(cl_unified_shared_memory_type_intel type, cl_context cont
   require(size != 0 && size <= most, CL_INVALID_BUFFER_SIZE, "the size must be from 1 to ", most,
           " bytes, not ", size);
 
-  // One extra byte is allocated, so that a pointer just past the end is never the start of another
-  // allocation.
   DeviceMemory* where = type == CL_MEM_TYPE_DEVICE_INTEL ? home->memory() : nullptr;
   DeviceMemory* manager = type != CL_MEM_TYPE_SHARED_INTEL ? nullptr
                           : home != nullptr                ? home->memory()
                                                            : owner.only_device_memory();
-  void* shared =
-      where == nullptr ? owner.shared_memory().allocate(size + 1, memory_alignment, manager) : nullptr;
+  void* shared = where == nullptr ? owner.shared_memory().allocate(size, memory_alignment, manager,
+                                                                   type != CL_MEM_TYPE_DEVICE_INTEL)
+                                  : nullptr;
+  // With an extra byte, a pointer just past the end is never the start of another allocation.
   const Ref<Memory> buffer = where != nullptr
                                  ? allocate_on_device(owner, *where, size + 1)
-                                 : make<Memory>(owner, MemoryRequest{CL_MEM_USE_HOST_PTR, shared}, size + 1);
+                                 : make<Memory>(owner, MemoryRequest{CL_MEM_USE_HOST_PTR, shared}, size);
   buffer->on_destruction([&owner, shared] { owner.shared_memory().free(shared); });
   buffer->make_findable();
   const uintptr_t start = buffer->address_in(where);

@@ -63,9 +63,9 @@ void* CL_API_CALL clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
     require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_VALUE,
             "the size must be from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "the alignment is not a power of two");
-    return owner.shared_memory().allocate(
-        size, std::max<size_t>(alignment, memory_alignment),
-        (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0 ? owner.only_device_memory() : nullptr);
+    const bool is_fine = (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0;
+    return owner.shared_memory().allocate(size, std::max<size_t>(alignment, memory_alignment),
+                                          is_fine ? nullptr : owner.only_device_memory(), is_fine);
   });
 }
 
@@ -121,6 +121,7 @@ cl_int CL_API_CALL clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
     SharedMemory& memory = enqueue.context().shared_memory();
     size = std::min(size, memory.bytes_from(address));
     if (size != 0) memory.note_map(address, size);
+    if (flags != CL_MAP_READ) note_written(address, size);
     enqueue.submit(CL_COMMAND_SVM_MAP, Prefetch{{{address, size}}, /*to_host=*/true}, blocking);
   });
 }

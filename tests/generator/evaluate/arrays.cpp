@@ -56,8 +56,8 @@ Value Memory::load(Address address, Type type, int actor) {
   Storage& storage = storage_[place.array];
   for (int i = 0; i < type.bytes() && array.kind != Array::input; ++i) {
     History& byte = storage.history[place.offset + i];
-    if (!array.is_buffer() && byte.written.interval == 0)
-      throw UndefinedBehavior("the kernel reads an uninitialised element of " + array.name);
+    if ((!array.is_buffer() || array.starts_uninitialized) && byte.written.interval == 0)
+      note_fault("the kernel reads an uninitialised element of " + array.name);
     check_order(byte.written, actor, address);
     if (is_ordered(byte.read, actor))
       byte.read = {interval_, actor};
@@ -122,9 +122,8 @@ bool Memory::is_ordered(Access earlier, int actor) const {
   return earlier.interval >= group_start_ && (earlier.interval < interval_ || earlier.actor == actor);
 }
 
-void Memory::check_order(Access earlier, int actor, Address address) const {
-  if (!is_ordered(earlier, actor))
-    throw UndefinedBehavior("the kernel has a data race on " + arrays_[address.array].name);
+void Memory::check_order(Access earlier, int actor, Address address) {
+  if (!is_ordered(earlier, actor)) note_fault("the kernel has a data race on " + arrays_[address.array].name);
 }
 
 }  // namespace weft::generator

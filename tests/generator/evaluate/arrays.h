@@ -33,6 +33,12 @@ class Memory {
   /// kind of atomic update.
   Value load(Address address, Type type, int actor);
   void store(Address address, Type type, int actor, const Value& value);
+  /// Records a race or a use of an uninitialised value. Evaluation goes on, so that the buffers get their
+  /// sizes.
+  void note_fault(const std::string& text) {
+    if (first_fault_.empty()) first_fault_ = text;
+  }
+  const std::string& first_fault() const { return first_fault_; }
   Array::Kind kind_of(Address address) const { return arrays_[address.array].kind; }
 
   /// Returns the contents of each buffer, up to the last element accessed. The entry is empty for a local or
@@ -58,11 +64,12 @@ class Memory {
   Address locate(Address address, Type type, int actor);
   /// True if an access by `actor` now would not race with the `earlier` one.
   bool is_ordered(Access earlier, int actor) const;
-  void check_order(Access earlier, int actor, Address address) const;
+  void check_order(Access earlier, int actor, Address address);
 
   const std::vector<Array>& arrays_;
   bool overlapping_;
   std::vector<Storage> storage_;
+  std::string first_fault_;
   int interval_ = 0;
   int group_start_ = 0;
 };

@@ -40,7 +40,7 @@ class Evaluation {
   Outcome run() {
     for_each_point({launch_.groups(0), launch_.groups(1), launch_.groups(2)},
                    [&](const std::array<uint64_t, 3>& group_id) { run_group(group_id); });
-    return {memory_.buffers(), saw_float_denormal_};
+    return {memory_.buffers(), saw_float_denormal_, memory_.first_fault()};
   }
 
  private:

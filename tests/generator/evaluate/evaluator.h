@@ -41,6 +41,7 @@ class WorkItem {
   /// not count as a race.
   int64_t update(Address address, Type type, int kind, const std::function<int64_t(int64_t)>& change);
   Array::Kind kind_of(Address address) const { return memory_.kind_of(address); }
+  void note_fault(const std::string& text) { memory_.note_fault(text); }
 
   void jump(Label label) { target = label; }
   void call(Label label) {
@@ -69,6 +70,7 @@ class WorkItem {
 struct Outcome {
   std::vector<Contents> buffers;    ///< See Memory::buffers.
   bool saw_float_denormal = false;  ///< If set, a device that flushes subnormals may give a different result.
+  std::string first_fault;  ///< Describes a race or a use of an uninitialised value, if there was one.
 };
 
 Outcome evaluate(const Program& program, const Launch& launch);

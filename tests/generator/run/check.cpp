@@ -34,7 +34,8 @@ class Buffers {
   /// Compares the buffers with the evaluator's results, and prints the first difference.
   bool are_as_expected() const {
     for (size_t i = 0; i < arrays_.size(); ++i) {
-      if (expected_[i].empty() || arrays_[i].kind == Array::scratch) continue;
+      if (expected_[i].empty() || arrays_[i].kind == Array::scratch || arrays_[i].starts_uninitialized)
+        continue;
       // Only the first 4 KiB of a large buffer's padding are compared.
       Contents right = expected_[i];
       right.resize(std::clamp(arrays_[i].padded, right.size(), right.size() + 4096));
@@ -53,6 +54,8 @@ class Buffers {
 
  private:
   test::Memory new_buffer(const Array& array, size_t bytes, bool guard_at_end) {
+    if (array.starts_uninitialized)
+      return test::Memory(test::create(clCreateBuffer, session_.context(), 0, bytes, nullptr));
     const std::span<uint8_t> memory =
         memory_.emplace_back(std::max(bytes, array.padded), guard_at_end).bytes();
     Contents initial;
@@ -89,12 +92,12 @@ class Check {
     // Run the first of several launches before saving the binary. The binary then holds native code for that
     // launch, and the others must be compiled from its IR.
     const std::vector<Launch>& launches = program_.launches;
-    if (through_binary_ && launches.size() > 1 && !run_and_compare(built.program, launches[0]))
-      return Verdict::mismatch;
+    Verdict verdict = Verdict::correct;
+    if (through_binary_ && launches.size() > 1) verdict = run_and_compare(built.program, launches[0]);
     if (through_binary_) built.program = session_.build_binary(test::Session::binary_of(built.program));
     for (const Launch& launch : launches)
-      if (!run_and_compare(built.program, launch)) return Verdict::mismatch;
-    return Verdict::correct;
+      if (verdict == Verdict::correct) verdict = run_and_compare(built.program, launch);
+    return verdict;
   }
 
  private:
@@ -133,7 +136,7 @@ class Check {
       test::check(clSetKernelArg(kernel, index++, sizeof argument, &argument));
   }
 
-  bool run_and_compare(cl_program built, Launch launch) {
+  Verdict run_and_compare(cl_program built, Launch launch) {
     const auto sizes = [&](const std::array<uint64_t, 3>& all) {
       return std::vector<size_t>(all.begin(), all.begin() + launch.dimensions);
     };
@@ -148,12 +151,24 @@ class Check {
     query_group_sizes(kernel, range, launch);
     if (launch != evaluated_) expected_ = evaluate(program_, launch);
     evaluated_ = launch;
-    if (expected_.saw_float_denormal && !test::keeps_float_denormals(session_.device())) return true;
+    if (!expected_.first_fault.empty() && !program_.has_planted_fault)
+      throw UndefinedBehavior(expected_.first_fault);
+    if (expected_.saw_float_denormal && !test::keeps_float_denormals(session_.device()))
+      return Verdict::correct;
 
     const Buffers buffers(session_, program_, launch, expected_);
     set_arguments(kernel, launch, &buffers);
+    if (const std::string& fault = expected_.first_fault; !fault.empty()) {
+      fmt::print("planted: {}\n", fault);
+      const char* kind = fault.find("data race") != fault.npos ? "data race" : "uninitialised";
+      // Unlike a wait for the event, clFinish leaves the launch's own reason as the last.
+      const test::Event launched = session_.launch(kernel, range);
+      clFinish(session_.queue());
+      return session_.last_reason().find(kind) != fault.npos ? Verdict::correct
+                                                                           : Verdict::missed_fault;
+    }
     session_.explain(session_.try_run(kernel, range), "the launch");
-    return buffers.are_as_expected();
+    return buffers.are_as_expected() ? Verdict::correct : Verdict::mismatch;
   }
 
   const Program& program_;

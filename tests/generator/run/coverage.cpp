@@ -56,6 +56,8 @@ constexpr Requirement gpu_requirements[] = {
     {"spare invocations", 100},
 };
 
+constexpr Requirement checker_requirements[] = {{"a race", 100}, {"an uninitialised value", 100}};
+
 bool is_possible(std::string_view transformation) {
   if (transformation == "byte lookups") return !tested_device().is_vulkan();
   if (transformation == "disguised products" || transformation == "spare invocations")
@@ -82,6 +84,8 @@ void Coverage::add(uint64_t seed, const std::string& output, bool should_be_vect
   }
   names.erase("nothing");
   if (output.find("generated: a rival in gangs") != std::string::npos) names.insert("rivals");
+  if (output.find("planted: the kernel has") != std::string::npos) names.insert("a race");
+  if (output.find("planted: the kernel reads") != std::string::npos) names.insert("an uninitialised value");
   for (const std::string& transformation : names) ++kernels_with_[transformation];
   ++kernels_;
   // `widths` is empty if no launch ran: a device that flushes subnormals skips launches that involve one.
@@ -113,6 +117,7 @@ bool Coverage::is_enough() const {
     }
     return all;
   };
+  if (is_checked()) return reaches(checker_requirements);
   if (runs_on_gpu()) return reaches(gpu_requirements);
   const bool enough = candidates_ < min_candidates ||
                       100 * std::ssize(scalar_seeds_) <= (100 - min_vectorized_percent) * candidates_;

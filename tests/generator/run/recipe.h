@@ -14,11 +14,16 @@ inline bool runs_on_gpu() {
   return setting != nullptr && std::string_view(setting) == "1";
 }
 
+inline bool is_checked() {
+  const char* setting = std::getenv("WEFT_CHECK");
+  return setting != nullptr && std::string_view(setting) == "1";
+}
+
 inline test::Advertised tested_device() { return test::Advertised(test::weft_devices().front()); }
 
 inline Audience find_audience() {
   const bool for_spirv = std::getenv("WEFT_TEST_SPIRV") != nullptr;
-  if (!runs_on_gpu()) return {for_spirv};
+  if (!runs_on_gpu()) return {.for_spirv = for_spirv, .for_checker = is_checked()};
   const test::Advertised gpu = tested_device();
   return {.for_spirv = for_spirv,
           .for_gpu = true,
@@ -50,6 +55,16 @@ struct Recipe {
   }
 };
 
-enum class Verdict { correct, undefined, untranslatable, build_failed, launch_failed, mismatch, crash, hang };
+enum class Verdict {
+  correct,
+  undefined,
+  untranslatable,
+  build_failed,
+  launch_failed,
+  mismatch,
+  missed_fault,
+  crash,
+  hang
+};
 
 }  // namespace weft::generator

@@ -22,6 +22,7 @@ const char* describe(Verdict verdict) {
     case Verdict::build_failed: return "the build failed";
     case Verdict::launch_failed: return "a launch failed";
     case Verdict::mismatch: return "the results differ from the evaluator's";
+    case Verdict::missed_fault: return "the checks did not report the fault that the evaluator found";
     case Verdict::crash: return "the process crashed";
     case Verdict::hang: return "the time limit was exceeded";
   }

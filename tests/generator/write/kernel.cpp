@@ -10,13 +10,6 @@ namespace {
 
 constexpr int helper_array_length = 4;
 
-void point_at_arrays(const Scope& scope, const std::vector<Pointer>& pointers) {
-  for (const Pointer& pointer : pointers) {
-    const int64_t number = &array_of(scope, pointer) - scope.context->program.arrays.data();
-    scope.line("", [=](WorkItem& item) { item.variables[pointer.slot] = {number, 0}; });
-  }
-}
-
 /// Works around two faults of llvm-spirv 15. It emits the weak compare-exchange in a SPIR-V version that does
 /// not have it. It also rejects the 2-bit and 3-bit selectors that Clang makes for a switch of known range,
 /// so each selector gets a run-time zero added.
@@ -215,15 +208,17 @@ void write_kernel_body(Scope scope, Type private_element) {
   scope.context->statements_left = is_short ? random.between(1, 4) : random.between(5, 14);
   // The specification forbids returning while other work-items go on to a barrier, but real programs do it
   // and Weft allows it. Collectives and ordered handoffs do need every work-item.
-  const bool needs_everyone = features.sub_groups || features.group_functions || features.waiting;
+  const bool needs_everyone =
+      features.sub_groups || features.group_functions || features.waiting || features.audience.for_checker;
   scope.return_target = {0, needs_everyone || random.percent(85) ? scope.team : Team::item};
   write_block(scope, is_short ? random.between(1, 3) : random.between(2, 5));
   if (scope.geometry().is_matrix || (scope.geometry().is_long_row && random.percent(60)))
     scope.optionally([&] { write_product(scope); });
   if (features.walks) scope.optionally([&] { write_walk(scope); });
+  if (features.planted_fault) plant_fault(scope);
   scope.team = Team::item;
   scope.return_target = {0, Team::item};
-  write_block(scope, 1);
+  if (!features.planted_fault) write_block(scope, 1);
 
   for (int i = 0; scope.mixer && i < 2; ++i) scope.optionally([&] { write_mixer_call(scope); });
   hash_variables(scope);
@@ -288,6 +283,7 @@ Program generate(uint64_t seed, int launch_count, Audience audience) {
   Context context{.random = Random(seed)};
   const Geometry& geometry = context.geometry = draw_geometry(context.random);
   const Features& features = context.features = draw_features(context.random, geometry, audience);
+  context.features.planted_fault = audience.for_checker && seed % 2 == 0;
   if (audience.for_spirv) context.program.steps.push_back({.text = translator_workarounds});
   write_program({.context = &context, .team = features.barriers ? Team::group : Team::item});
 
@@ -297,9 +293,10 @@ Program generate(uint64_t seed, int launch_count, Audience audience) {
   program.options = build_options(features);
   program.launches = draw_launches(context.random, geometry, features, launch_count);
   program.observes_groups = geometry.grouping != Geometry::unobserved;
+  program.has_planted_fault = features.planted_fault;
   program.uses_sub_groups = features.sub_groups;
   program.may_be_scalar = features.unoptimized || features.debug_info || features.volatiles ||
-                          features.waiting || features.required_sub_group_size == 1 ||
+                          features.waiting || features.required_sub_group_size == 1 || audience.for_checker ||
                           geometry.grouping == Geometry::of_one || geometry.max_items < largest_sub_group;
   return std::move(program);
 }

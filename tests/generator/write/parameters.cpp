@@ -102,6 +102,13 @@ Pointer add_array(const Scope& scope, const char* prefix, Array::Kind kind, Type
   return {variable.name, space, element, length, variable.slot};
 }
 
+void point_at_arrays(const Scope& scope, const std::vector<Pointer>& pointers) {
+  for (const Pointer& pointer : pointers) {
+    const int64_t number = &array_of(scope, pointer) - scope.context->program.arrays.data();
+    scope.line("", [=](WorkItem& item) { item.variables[pointer.slot] = {number, 0}; });
+  }
+}
+
 Array& array_of(const Scope& scope, const Pointer& pointer) {
   return *std::ranges::find(scope.context->program.arrays, pointer.name, &Array::name);
 }
@@ -118,6 +125,11 @@ std::vector<Pointer> add_parameters(Scope& scope) {
     if (features.large_buffers) array_of(scope, *output).padded = large_output_bytes;
 
   all.push_back(scope.flags = add_array(scope, "flags", Array::output, any_scalar_type(scope.random()), 200));
+  if (features.planted_fault) {
+    const Type element{scope.random().pick({16, 32, 32, 64})};
+    all.push_back(scope.victim =
+                      add_array(scope, "victim", Array::output, element, 2 * scope.geometry().max_items));
+  }
 
   const auto add = [&](const char* prefix, Array::Kind kind, bool within_group) {
     all.push_back(scope.shared.emplace_back(add_shared(scope, prefix, kind, within_group)).pointer);

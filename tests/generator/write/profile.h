@@ -63,6 +63,7 @@ struct Features {
   bool overlaps = false;
   bool restrict_pointers = false;
   bool large_buffers = false;
+  bool planted_fault = false;
   bool repeated_launches = false;  ///< Repeats make the driver compile hot variants.
 };
 

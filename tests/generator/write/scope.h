@@ -159,6 +159,7 @@ struct Scope {
   std::vector<SharedArray> shared;
   SharedArray sink;  ///< An output buffer that the kernel never reads.
   Pointer flags;
+  Pointer victim;  ///< A buffer that only a planted fault uses.
   Pointer tickets;
   Pointer locks;
   Pointer locked;  ///< For each lock, a counter that it protects.
@@ -326,6 +327,11 @@ Action jump_if(const Expression& test, bool outcome, Label label);
 Scope enter(const Scope& outer);
 void write_block(const Scope& scope, int statements);
 
+// faults.cpp.
+/// Writes code that, depending on the data, has a data race or uses an uninitialised value. No
+/// synchronisation may follow it.
+void plant_fault(const Scope& scope);
+
 // subroutines.cpp.
 Mixer write_mixer(const Scope& scope, Type element);
 void write_mixer_call(const Scope& scope);
@@ -337,6 +343,8 @@ void write_state_machine(const Scope& outer);
 std::string declaration(const Pointer& pointer);
 std::string array_declaration(const Pointer& pointer);
 Pointer add_array(const Scope& scope, const char* prefix, Array::Kind kind, Type element, int length);
+/// Makes the evaluator's pointers point at their arrays.
+void point_at_arrays(const Scope& scope, const std::vector<Pointer>& pointers);
 Array& array_of(const Scope& scope, const Pointer& pointer);
 /// Adds to the scope the arrays that the kernel and all helper functions can access, and returns them in
 /// parameter order.

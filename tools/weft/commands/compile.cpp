@@ -24,7 +24,7 @@ constexpr const char* compile_footer = R"(Examples:
   weft compile --report --local 16x16 blur.cl
   weft compile --target nvptx blur.cl -o blur.bin
   weft compile --target aarch64 --options="-cl-std=CL3.0 -DRADIUS=2" blur.cl -o blur.bin
-  weft compile --target x86_64-avx2 --emit asm --kernel blur blur.cl)";
+  weft compile --emit asm --kernel blur blur.cl)";
 
 struct CompileOptions {
   std::string file;
@@ -150,18 +150,10 @@ ProgramBinary build(const Capabilities& device, const CompileOptions& options) {
   return binary;
 }
 
-/// Formats each remark as "file:line: text".
-std::string format_remarks(const std::vector<Remark>& remarks) {
-  std::string text;
-  for (const Remark& remark : remarks) {
-    text += concat(remark.file, remark.line == 0 ? "" : concat(":", remark.line), ": ", remark.text, "\n");
-  }
-  return text;
-}
-
 Exit run(const CompileOptions& options) {
   const bool wants_binary = options.emit == "binary" && !options.report;
-  if (options.target.empty() && !options.report) throw Failure(Exit::bad_input, "--target is required");
+  if (options.target.empty() && wants_binary)
+    throw Failure(Exit::bad_input, "--target is required to write a program binary");
   if (wants_binary && options.output.empty())
     throw Failure(Exit::bad_input, "-o is required to write a program binary");
   const Capabilities device = capabilities_of(chosen_target(options));
@@ -190,7 +182,10 @@ Action define_compile(CLI::App& command) {
   const auto options = std::make_shared<CompileOptions>();
   command.footer(compile_footer);
   command.add_option("FILE", options->file, "An OpenCL C source or a SPIR-V module")->required();
-  command.add_option("--target", options->target, "One of " + target_names())->type_name("TARGET");
+  command
+      .add_option("--target", options->target,
+                  "One of " + target_names() + ". For assembly and reports, the default is this CPU")
+      ->type_name("TARGET");
   command
       .add_option("-o,--output", options->output,
                   "The output file. Without it, assembly and reports go to standard output")
@@ -201,8 +196,7 @@ Action define_compile(CLI::App& command) {
   command.add_option("--options", options->build_options, "Build options, as for clBuildProgram")
       ->type_name("TEXT");
   CLI::Option* report =
-      command.add_flag("--report", options->report,
-                       "Report by source line how each kernel is vectorised. The default target is this CPU");
+      command.add_flag("--report", options->report, "Report by source line how each kernel is vectorised");
   command.add_option("--local", options->local_size, "The local size to report on")
       ->type_name("XxYxZ")
       ->needs(report);

@@ -4,6 +4,7 @@
 #include "commands/commands.h"
 #include "commands/programs.h"
 #include "support/environment.h"
+#include "traces/faults.h"
 
 namespace weft::tool {
 namespace {
@@ -11,22 +12,23 @@ namespace {
 constexpr const char* exec_footer = R"(Examples:
   weft exec clinfo --list
   weft exec --check python3 simulation.py
+  weft exec --check --json ./app | jq '.faults[]'
   weft exec gdb ./app
 
 The exit code is the program's. With --check, it is 1 if the program succeeded although a check failed.)";
 
-Exit run_checked(const CLI::App& command) {
+Exit run_checked(const CLI::App& command, bool as_json) {
   set_environment_variable("WEFT_CHECK", "1");
-  const ProgramRun run = run_on_weft(command, {.traced = true});
-  size_t faults = 0;
-  size_t passes = 0;
-  for (const ProcessTrace& trace : run.traces) {
-    faults += std::ranges::count(trace.records, Activity::fault, &TraceRecord::activity);
-    passes += std::ranges::count(trace.records, Activity::kernel, &TraceRecord::activity);
+  const ProgramRun run = run_on_weft(command, {.traced = true, .stdout_to_stderr = as_json});
+  const CheckSummary summary(run.traces);
+  if (as_json) {
+    Json report{{"schema", 1}, {"exit_code", run.exit_code}};
+    summary.add_to(report);
+    std::cout << json_text(report);
+  } else {
+    std::cerr << summary.faults_text() << summary.totals_text();
   }
-  std::cerr << "weft: checked " << faults + passes << (faults + passes == 1 ? " launch: " : " launches: ")
-            << faults << " failed\n";
-  return run.exit_code == 0 && faults > 0 ? Exit::failed : static_cast<Exit>(run.exit_code);
+  return run.exit_code == 0 && summary.has_failure() ? Exit::failed : static_cast<Exit>(run.exit_code);
 }
 
 }  // namespace
@@ -34,10 +36,13 @@ Exit run_checked(const CLI::App& command) {
 Action define_exec(CLI::App& command) {
   command.footer(exec_footer);
   expect_program(command);
-  const CLI::Option* check = command.add_flag("--check")->description(
-      "Report out-of-bounds accesses, and barriers that only some work-items reach");
-  return [&command, check] {
-    return *check ? run_checked(command) : static_cast<Exit>(run_on_weft(command, {}).exit_code);
+  CLI::Option* check = command.add_flag("--check")->description(
+      "Report data races, uninitialised values, invalid accesses and divergent barriers");
+  const CLI::Option* json = command.add_flag("--json")->needs(check)->description(
+      "Print the faults as JSON. The program's own output then goes to standard error");
+  return [&command, check, json] {
+    return *check ? run_checked(command, json->count() != 0)
+                  : static_cast<Exit>(run_on_weft(command, {}).exit_code);
   };
 }
 

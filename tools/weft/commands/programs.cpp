@@ -6,26 +6,11 @@
 #include "failure.h"
 #include "icd/driver.h"
 #include "icd/loaders.h"
-#include "support/environment.h"
 #include "support/files.h"
 #include "support/process/child_process.h"
 
 namespace weft::tool {
 namespace {
-
-/// Reads one process's trace, ignoring a truncated last record, which a killed process may leave.
-ProcessTrace read_trace(const std::filesystem::path& file) {
-  const std::string text = read_text(file);
-  ProcessTrace trace{std::stoull(to_utf8(file.filename()))};
-  for (ByteView rest = bytes_of(text); rest.size() >= sizeof(uint64_t);) {
-    const auto size = decode<uint64_t>(rest.first(sizeof(uint64_t)));
-    rest = rest.subspan(sizeof size);
-    if (size > rest.size()) break;
-    trace.records.push_back(decode<TraceRecord>(rest.first(size)));
-    rest = rest.subspan(size);
-  }
-  return trace;
-}
 
 std::vector<std::string> program_of(const CLI::App& command) {
   std::vector<std::string> command_line = command.remaining();
@@ -52,10 +37,9 @@ ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings)
   const std::filesystem::path driver = own_driver().lexically_normal();
   if (!exists(driver)) throw Failure(Exit::no_driver, to_utf8(driver) + ": the driver is missing");
   const TemporaryFolder scratch;
-  const std::filesystem::path traces = scratch.path() / "traces";
-  make_folder(traces);
   select_driver_for_children(driver, scratch.path());
-  if (settings.traced) set_environment_variable("WEFT_TRACE_DIR", to_utf8(traces));
+  std::optional<TraceFolder> traces;
+  if (settings.traced) traces.emplace();
 
   ProgramRun run{};
   try {
@@ -63,7 +47,7 @@ ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings)
   } catch (const std::system_error& error) {
     throw Failure(Exit::cannot_run, command_line[0] + ": cannot be run: " + error.code().message());
   }
-  for (const auto& file : std::filesystem::directory_iterator(traces)) run.traces.push_back(read_trace(file));
+  if (traces) run.traces = traces->read();
   return run;
 }
 

@@ -3,22 +3,16 @@
 
 #include <CLI/App.hpp>
 
-#include "files.h"
-#include "protocol/trace.h"
+#include "traces/trace_files.h"
 
 namespace weft::tool {
 
 /// Makes a command accept a program and its arguments after the command's own flags.
 void expect_program(CLI::App& command);
 
-struct ProcessTrace {
-  uint64_t process;
-  std::vector<TraceRecord> records;
-};
-
 struct ProgramRun {
   int exit_code;
-  std::vector<ProcessTrace> traces;  ///< One for each process that used a device.
+  std::vector<ProcessTrace> traces;
 };
 
 struct ProgramSettings {

@@ -10,6 +10,7 @@
 #include "support/files.h"
 #include "support/text.h"
 #include "text.h"
+#include "traces/faults.h"
 
 namespace weft::tool {
 namespace {
@@ -147,6 +148,8 @@ void print_result(const RunArgument& argument) {
 
 Exit run(const RunOptions& options) {
   if (options.check) set_environment_variable("WEFT_CHECK", "1");
+  std::optional<TraceFolder> traces;
+  if (options.check && options.json) traces.emplace();
   const Driver driver({});
   cl_device_id device = choose_device(driver, options.device);
   RunSession session(driver, device);
@@ -162,10 +165,21 @@ Exit run(const RunOptions& options) {
         Exit::bad_input,
         "--json cannot be used with a kernel that calls printf, whose output would corrupt the JSON");
 
-  const double seconds = session.run(kernel.name, arguments, sizes, options.repeats);
+  const std::string device_name = driver.device_text(device, CL_DEVICE_NAME);
+  Json report{{"schema", 1}, {"kernel", kernel.name}, {"device", device_name}, {"global", sizes.global}};
+  const auto print_json = [&] {
+    if (traces) CheckSummary(traces->read()).add_to(report);
+    std::cout << json_text(report);
+  };
+  double seconds = 0;
+  try {
+    seconds = session.run(kernel.name, arguments, sizes, options.repeats);
+  } catch (const Failure& failure) {
+    if (traces && failure.code == Exit::failed) print_json();
+    throw;
+  }
   for (const Save& save : saves) write_text(from_utf8(save.file), contents_of(save));
 
-  const std::string device_name = driver.device_text(device, CL_DEVICE_NAME);
   Json results = Json::object();
   for (const RunArgument& argument : arguments) {
     if (!argument.may_be_written() || std::ranges::count(saves, &argument, &Save::argument) > 0) continue;
@@ -174,13 +188,9 @@ Exit run(const RunOptions& options) {
     else
       print_result(argument);
   }
+  report.update({{"seconds", seconds}, {"results", results}});
   if (options.json)
-    std::cout << json_text({{"schema", 1},
-                            {"kernel", kernel.name},
-                            {"device", device_name},
-                            {"global", sizes.global},
-                            {"seconds", seconds},
-                            {"results", results}});
+    print_json();
   else
     std::cout << kernel.name << " ran on " << device_name << " in " << short_time_text(seconds) << '\n';
   return Exit::success;
@@ -211,7 +221,7 @@ Action define_run(CLI::App& command) {
       ->allow_extra_args(false);
   command.add_option("--repeat", options->repeats, "Run this many times, and report the best time")
       ->check(CLI::Range(1U, 1'000'000U).description(""));
-  command.add_flag("--check", options->check, "Check accesses and barriers, as `weft exec --check` does");
+  command.add_flag("--check", options->check, "Check the kernel, as `weft exec --check` does");
   command.add_flag("--json", options->json, "Print JSON");
   return [options] { return run(*options); };
 }
