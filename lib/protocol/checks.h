@@ -112,6 +112,7 @@ struct Party {
 /// The first occurrence of something that a check found, and how often that was found.
 struct Fault {
   FaultKind kind = FaultKind::race;
+  std::string program = {};  ///< A digest of its portable IR.
   std::string kernel = {};
   std::string object = {};
   std::vector<Party> parties = {};  ///< A race has two, with the later access first.
@@ -119,10 +120,10 @@ struct Fault {
   uint64_t count = 1;
 
   bool fails_launch() const { return kind < FaultKind::equal_values; }
-  /// Equal for faults of one kind, in the same lines and object.
+  /// Equal for faults of one kind, in the same program, lines and object.
   std::string identity() const;
 
-  WEFT_FIELDS(kind, kernel, object, parties, message, count)
+  WEFT_FIELDS(kind, program, kernel, object, parties, message, count)
 };
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "protocol/binary.h"
+#include "protocol/digest.h"
 #include "runtime/programs/kernel_source.h"
 
 namespace weft {
@@ -14,6 +15,7 @@ class Executable : public std::enable_shared_from_this<Executable> {
   Executable(Device& device, std::shared_ptr<const ProgramBinary> binary);
 
   const ProgramSignature& signature() const { return binary_->module.signature; }
+  std::string digest() const { return digest_of(binary_->module.bitcode); }
   /// Compiles and loads the kernels that a back end may reject, so that the build fails and not a later
   /// launch. Throws an Error for the first that fails. With `lists_resources`, tries all, and returns a line
   /// for each.

@@ -1,5 +1,6 @@
 #include "cpu/checker/reporter.h"
 
+#include "runtime/programs/executable.h"
 #include "support/text.h"
 
 namespace weft {
@@ -34,6 +35,7 @@ Fault Reporter::fault(FaultKind kind, Caller caller, std::string object, const s
   const Party own = party(group_, caller.item, caller.site);
   const std::string& kernel = checks_.launch().kernel->name;
   return {kind,
+          checks_.launch().executable->digest(),
           kernel,
           std::move(object),
           {own},

@@ -164,8 +164,7 @@ class Check {
       // Unlike a wait for the event, clFinish leaves the launch's own reason as the last.
       const test::Event launched = session_.launch(kernel, range);
       clFinish(session_.queue());
-      return session_.last_reason().find(kind) != fault.npos ? Verdict::correct
-                                                                           : Verdict::missed_fault;
+      return session_.last_reason().find(kind) != fault.npos ? Verdict::correct : Verdict::missed_fault;
     }
     session_.explain(session_.try_run(kernel, range), "the launch");
     return buffers.are_as_expected() ? Verdict::correct : Verdict::mismatch;

@@ -133,7 +133,7 @@ void plant_uninitialized_value(const Scope& scope) {
   const std::pair<const char*, uint32_t (*)(uint32_t)> changes[] = {
       {"(uint){}", [](uint32_t x) { return x; }},
       {"((uint){} * 3 + 1)", [](uint32_t x) { return x * 3 + 1; }},
-      {"max((uint){}, 9u)", [](uint32_t x) { return std::max(x, 9U); }},
+      {"max((uint){}, 2u)", [](uint32_t x) { return std::max(x, 2U); }},
       {"(uint)((float){} + 2)", [](uint32_t x) { return x + 2; }},
       {"((uint4)(1, {}, 2, 3).wzyx + 1).z", [](uint32_t x) { return x + 1; }},
       {"(uint)as_uchar4((uint){} << 8).y", [](uint32_t x) { return x & 255; }},

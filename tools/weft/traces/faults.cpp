@@ -55,6 +55,7 @@ void CheckSummary::add_to(Json& object) const {
     faults.push_back({{"kind", name_of(fault.kind)},
                       {"fails", fault.fails_launch()},
                       {"count", fault.count},
+                      {"program", fault.program.substr(0, 8)},
                       {"kernel", fault.kernel},
                       {"object", fault.object},
                       {"accesses", accesses},
