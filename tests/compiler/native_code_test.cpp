@@ -94,6 +94,18 @@ TEST(Sve, ScattersToTwoAddressesInUnoptimisedCode) {
               testing::AllOf(testing::HasSubstr("st1w"), testing::Not(testing::HasSubstr("NZCV"))));
 }
 
+TEST(Sve, ExtendsWhatWasNarrowed) {
+  constexpr const char* source = R"(
+    #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void k(global uint8* x, global half8* h, global long4* l, global float4* f) {
+      h[0] = convert_half8(convert_uchar8(x[0] + x[1]));
+      f[0] = convert_float4(convert_ushort4(l[0] * l[1]));
+      f[1] = convert_float4(convert_uchar4(l[2] > l[3]) & (uchar)1);
+    })";
+  for (const char* target : {"aarch64-sve256", "aarch64-sve512"})
+    EXPECT_THAT(assembly_of(request_for(source, target_named(target).value())), testing::HasSubstr("cvtf"));
+}
+
 /// x18 points to the thread's environment block. Linux's code uses it for values.
 TEST(WindowsOnArm, ProbesLargeFramesAndLeavesItsRegisterAlone) {
   const auto assembly_for = [](const char* target) {

@@ -49,6 +49,27 @@ std::string source_for(const HostType& type) {
 class Layout : public EveryDevice {};
 WEFT_ON_EVERY_DEVICE(Layout);
 
+/// A conversion to float and back would make a signalling NaN quiet.
+TEST_P(Layout, MaskedCopiesOfHalvesKeepTheirBits) {
+  constexpr size_t items = 256;
+  std::vector<uint16_t> nans(3 * items);
+  for (size_t i = 0; i < nans.size(); ++i) nans[i] = 0x7c01 + i % 511;
+  // Each work-item but every fourth copies `width` halves. The second copy is a gather and a scatter.
+  for (const auto& [width, copy] :
+       std::vector<std::pair<size_t, std::string>>{{1, "out[i] = in[i];"},
+                                                   {1, "out[i * 5 % 256] = in[i * 5 % 256];"},
+                                                   {3, "vstore3(vload3(i, in), i, out);"}}) {
+    std::vector<uint16_t> expected(nans.size());
+    const Memory out = buffer_of(expected);
+    for (size_t i = 0; i < width * items; ++i) expected[i] = i / width % 4 == 0 ? 0 : nans[i];
+    run(kernel_of(std::string("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n") +
+                  "kernel void k(global half* in, global half* out) { int i = get_global_id(0); if (i % 4) " +
+                  copy + "}"),
+        {{items}, {64}}, buffer_of(nans), out);
+    EXPECT_EQ(read<uint16_t>(out), expected) << copy;
+  }
+}
+
 TEST_P(Layout, GeneratedTypesMatchTheHost) {
   WEFT_NEEDS(has("cl_khr_fp64"));
   std::mt19937 random(1);

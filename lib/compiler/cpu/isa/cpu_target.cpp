@@ -162,7 +162,10 @@ CpuTarget::Output CpuTarget::emit(llvm::Module& module, bool optimize, std::stri
     if (triple.isARM() || triple.isRISCV()) move_halves_as_integers(function);
     if (triple.isRISCV()) read_timer_for_cycles(function);
     if (triple.isAArch64() && vscale_of(target_) == 1) split_masked_accesses(function);
-    if (triple.isAArch64() && vscale_of(target_) > 1) lengthen_shuffles(function);
+    if (triple.isAArch64() && vscale_of(target_) > 1) {
+      lengthen_shuffles(function);
+      fence_extensions(function);
+    }
     if (triple.isX86()) lower_x86_estimates(function, target_.level());
     lower_estimates_exactly(function);
   }

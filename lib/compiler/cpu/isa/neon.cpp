@@ -34,9 +34,33 @@ void retype(Instruction& move) {
   back->setOperand(0, &move);
 }
 
+/// An intrinsic's declaration depends on the types, so the call is replaced.
+void retype_masked_access(IntrinsicInst& access) {
+  if (none_of(access.args(), [](const Use& use) { return holds_halves(use); })) return;
+  IRBuilder<> builder(&access);
+  SmallVector<Value*> arguments;
+  for (Value* argument : access.args())
+    arguments.push_back(holds_halves(argument)
+                            ? builder.CreateBitCast(argument, as_integers(argument->getType()))
+                            : argument);
+  Type* result = access.getType();
+  CallInst* call = builder.CreateIntrinsic(holds_halves(&access) ? as_integers(result) : result,
+                                           access.getIntrinsicID(), arguments);
+  for (unsigned index = 0; index < arguments.size(); ++index)
+    if (const Attribute alignment = access.getParamAttr(index, Attribute::Alignment); alignment.isValid())
+      call->addParamAttr(index, alignment);
+  if (holds_halves(&access)) access.replaceAllUsesWith(builder.CreateBitCast(call, result));
+  access.eraseFromParent();
+}
+
 }  // namespace
 
 void move_halves_as_integers(Function& function) {
+  for (IntrinsicInst* call : find_all<IntrinsicInst>(function))
+    if (is_contained({Intrinsic::masked_load, Intrinsic::masked_store, Intrinsic::masked_gather,
+                      Intrinsic::masked_scatter},
+                     call->getIntrinsicID()))
+      retype_masked_access(*call);
   for (Instruction* move : find_all<Instruction>(function))
     if (isa<LoadInst, StoreInst, PHINode, SelectInst, FreezeInst, ExtractElementInst, InsertElementInst,
             ShuffleVectorInst>(move))

@@ -68,6 +68,18 @@ void split(IntrinsicInst& access, bool is_store) {
   access.eraseFromParent();
 }
 
+/// Returns the same integers behind an arithmetic fence, which takes only floating-point types.
+Value* packed_and_fenced(IRBuilder<>& builder, Value* integers) {
+  const unsigned count = cast<FixedVectorType>(integers->getType())->getNumElements();
+  const unsigned width = integers->getType()->getScalarSizeInBits();
+  const unsigned bits = std::max<unsigned>(64, PowerOf2Ceil(uint64_t{count} * width));
+  Value* padded = builder.CreateShuffleVector(integers, createSequentialMask(0, count, bits / width - count));
+  Type* floats = FixedVectorType::get(builder.getFloatTy(), bits / 32);
+  Value* fence = builder.CreateArithmeticFence(builder.CreateBitCast(padded, floats), floats);
+  return builder.CreateShuffleVector(builder.CreateBitCast(fence, padded->getType()),
+                                     createSequentialMask(0, count, 0));
+}
+
 }  // namespace
 
 void split_masked_accesses(Function& function) {
@@ -87,6 +99,23 @@ void lengthen_shuffles(Function& function) {
     IRBuilder<> builder(shuffle);
     Value* whole = builder.CreateShuffleVector(shuffle->getOperand(0), shuffle->getOperand(1), mask);
     replace(*shuffle, builder.CreateShuffleVector(whole, createSequentialMask(0, taken, 0)));
+  }
+}
+
+void fence_extensions(Function& function) {
+  for (CastInst* extension : find_all<CastInst>(function)) {
+    Value* narrow = extension->getOperand(0);
+    if (!isa<ZExtInst, SExtInst, UIToFPInst, SIToFPInst>(extension) || !narrow->getType()->isVectorTy() ||
+        isa<LoadInst>(narrow))
+      continue;
+    IRBuilder<> builder(extension);
+    const unsigned width = narrow->getType()->getScalarSizeInBits();
+    if (width == 1 && isa<UIToFPInst>(extension)) {
+      Type* wide = VectorType::getInteger(cast<VectorType>(extension->getType()));
+      extension->setOperand(0, packed_and_fenced(builder, builder.CreateZExt(narrow, wide)));
+    } else if (is_contained({8U, 16U, 32U}, width) && width < extension->getType()->getScalarSizeInBits()) {
+      extension->setOperand(0, packed_and_fenced(builder, narrow));
+    }
   }
 }
 

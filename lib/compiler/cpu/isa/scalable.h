@@ -15,6 +15,13 @@ void split_masked_accesses(llvm::Function& function);
 /// it then selects NEON's table lookups for them, and aborts.
 void lengthen_shuffles(llvm::Function& function);
 
+/// Hides the operand of each vector extension from the code generator, unless it is a load. With SVE
+/// registers of over 128 bits, LLVM would merge the extension with an earlier narrowing as if both were
+/// NEON's, and abort.
+///
+///     zext(trunc(x))   =>   zext(fence(trunc(x)))
+void fence_extensions(llvm::Function& function);
+
 /// Reads the timer in place of the cycle counter, which Linux forbids to programs on RISC-V.
 void read_timer_for_cycles(llvm::Function& function);
 
