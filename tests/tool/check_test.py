@@ -27,6 +27,18 @@ cl.enqueue_copy(queue, result, buffer)
 print(result[0])
 """
 
+RACES = """
+import pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(False))
+program = cl.Program(queue.context, '''
+    kernel void race(global int* x) { *x = get_global_id(0) + 1; }
+    kernel void flag(global int* x) { *x = 9; }''').build()
+for kernel in [program.race] * 3 + [program.flag]:
+    event = kernel(queue, (2,), (2,), cl.Buffer(queue.context, 0, 4))
+    queue.finish()
+    event.command_execution_status
+"""
+
 
 class Check(ToolTest):
     def setUp(self):
@@ -79,6 +91,28 @@ class Check(ToolTest):
         self.assertEqual(output.split(), ["-5", "0", "7"])
         self.assertIn(":2: in the kernel 'far', work-item (0, 0, 0) writes 4 bytes at offset 4398046511104", errors)
         self.assertIn("weft: checked 2 launches: 1 failed", errors)
+
+    def test_a_run_ends_with_each_distinct_fault_once(self):
+        self.environment["XDG_CACHE_HOME"] = str(self.folder)
+        errors = self.weft("exec", "--check", sys.executable, "-c", RACES, code=1)[1].splitlines()
+        self.assertRegex(errors[0], r":2: in the kernel 'race', .* no barrier is between them \(3 times\)\Z")
+        self.assertRegex(errors[1], r":3: in the kernel 'flag', .* harmless")
+        self.assertEqual(errors[2:], ["weft: checked 4 launches: 3 failed, with 1 fault"])
+
+        report = json.loads(self.weft("exec", "--check", "--json", sys.executable, "-c", RACES, code=1)[0])
+        self.assertEqual((report["exit_code"], report["launches"], report["failed"]), (0, 4, 3))
+        self.assertEqual(
+            [(fault["kind"], fault["fails"], fault["count"], fault["object"]) for fault in report["faults"]],
+            [("race", True, 3, "the global argument 'x'"), ("equal_values", False, 1, "the global argument 'x'")],
+        )
+        accesses = [(access["line"], access["work_item"]) for access in report["faults"][0]["accesses"]]
+        self.assertEqual(accesses, [(2, [1, 0, 0]), (2, [0, 0, 0])])
+
+    def test_a_failed_run_has_faults_in_place_of_results(self):
+        report = json.loads(self.run_body("int never; if (i == 3) out[i] = never;", "--check", "--json", code=1)[0])
+        self.assertNotIn("results", report)
+        self.assertEqual([fault["kind"] for fault in report["faults"]], ["uninitialized"])
+        self.assertIn("'never'", report["faults"][0]["object"])
 
     def test_the_examples_pass(self):
         for example in BUILD / "bin/matrix_product", BUILD / "bin/image_filter", SOURCES / "examples/histogram.py":

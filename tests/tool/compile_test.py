@@ -50,6 +50,9 @@ class Compile(ToolTest):
                 assembly = self.weft("compile", "--target", target, "--emit", "asm", OPTIONS, "a b.cl")[0]
                 self.assertRegex(assembly, pattern)
 
+    def test_assembly_needs_no_target(self):
+        self.assertRegex(self.weft("compile", "--emit", "asm", OPTIONS, "a b.cl")[0], r"(?m)^weft\.count:")
+
     def test_refuses_a_binary_that_the_windows_release_cannot_open(self):
         errors = self.weft("compile", "--target", "win64", OPTIONS, "a b.cl", "-o", "out.bin", code=2)[1]
         self.assertIn("weft.exe compile", errors)

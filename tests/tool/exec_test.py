@@ -23,6 +23,17 @@ print("done")
 raise SystemExit(5)
 """
 
+NAMESAKES = """
+import pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(False))
+buffer = cl.Buffer(queue.context, 0, 1 << 20)
+for index, launches in ("x[get_global_id(0)] & 255", 2), ("get_global_id(0)", 1):
+    kernel = cl.Program(queue.context, "kernel void k(global int* x) {\\n x[%s] = 1; }" % index).build().k
+    for _ in range(launches):
+        kernel(queue, (1024,), (64,), buffer)
+queue.finish()
+"""
+
 
 class Exec(ToolTest):
     def setUp(self):
@@ -87,6 +98,24 @@ class Exec(ToolTest):
         for earlier, later in zip(commands, commands[1:], strict=False):
             self.assertLessEqual(earlier["ts"] + earlier["dur"], later["ts"] + 1e-3)
         self.assertAlmostEqual(sum(event["dur"] for event in commands[:3]) / 1e6, rows["kernel", "süß"]["seconds"])
+
+    def test_the_report_tells_namesakes_apart_and_saves_their_sources(self):
+        self.weft("exec", sys.executable, "-c", NAMESAKES)  # Fills PyOpenCL's cache.
+        rows = json.loads(self.weft("profile", "--report", "--json", sys.executable, "-c", NAMESAKES)[0])["rows"]
+        kernels = {row["count"]: row for row in rows if row["kind"] == "kernel"}
+        self.assertEqual(sorted(kernels), [1, 2])
+        self.assertNotEqual(kernels[1]["program"], kernels[2]["program"])
+        for count, row in kernels.items():
+            self.assertEqual("& 255" in (self.folder / row["report"][0]["file"]).read_text(), count == 2)
+        self.assertRegex(kernels[1]["report"][0]["text"], "'k' runs in gangs")
+
+        errors = self.weft("profile", "--report", sys.executable, "-c", NAMESAKES)[1]
+        self.assertRegex(errors, r"k \(program \w{8}\), .*:\nweft-trace.sources/\S+:1: ")
+
+    def test_a_profile_shows_failed_launches(self):
+        self.environment["WEFT_CHECK"] = "1"
+        program = NAMESAKES.replace("x[get_global_id(0)] & 255", "-1")
+        self.assertRegex(self.weft("profile", sys.executable, "-c", program, code=1)[1], r"k \(program.* \(2 failed\)")
 
     def test_the_table_sums_all_processes(self):
         _, errors = self.weft("profile", "sh", "-c", '"$0" && "$0"', BUILD / "bin/image_filter")

@@ -19,7 +19,8 @@ The exit code is the program's. With --check, it is 1 if the program succeeded a
 
 Exit run_checked(const CLI::App& command, bool as_json) {
   set_environment_variable("WEFT_CHECK", "1");
-  const ProgramRun run = run_on_weft(command, {.traced = true, .stdout_to_stderr = as_json});
+  const ProgramRun run =
+      run_on_weft(command, {.traced = true, .stdout_to_stderr = as_json, .needs_sources = true});
   const CheckSummary summary(run.traces);
   if (as_json) {
     Json report{{"schema", 1}, {"exit_code", run.exit_code}};

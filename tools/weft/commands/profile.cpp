@@ -118,7 +118,8 @@ Exit profile(const CLI::App& command, const ProfileOptions& options) {
   const std::filesystem::path output = absolute(from_utf8(options.output));
   check_can_write(output);
   if (options.report) set_environment_variable("WEFT_TRACE_CODE", "1");
-  const ProgramRun run = run_on_weft(command, {.traced = true, .stdout_to_stderr = options.json});
+  const ProgramRun run = run_on_weft(
+      command, {.traced = true, .stdout_to_stderr = options.json, .needs_sources = options.report});
   std::cerr << CheckSummary(run.traces).faults_text();
   const std::vector<Total> totals = add_up(run.traces);
   if (!options.json) print_totals(totals);

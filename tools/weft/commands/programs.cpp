@@ -6,6 +6,7 @@
 #include "failure.h"
 #include "icd/driver.h"
 #include "icd/loaders.h"
+#include "support/environment.h"
 #include "support/files.h"
 #include "support/process/child_process.h"
 
@@ -38,6 +39,7 @@ ProgramRun run_on_weft(const CLI::App& command, const ProgramSettings& settings)
   if (!exists(driver)) throw Failure(Exit::no_driver, to_utf8(driver) + ": the driver is missing");
   const TemporaryFolder scratch;
   select_driver_for_children(driver, scratch.path());
+  if (settings.needs_sources) set_environment_variable("PYOPENCL_NO_CACHE", "1");
   std::optional<TraceFolder> traces;
   if (settings.traced) traces.emplace();
 

@@ -18,6 +18,8 @@ struct ProgramRun {
 struct ProgramSettings {
   bool traced = false;
   bool stdout_to_stderr = false;
+  bool needs_sources =
+      false;  ///< Keeps PyOpenCL from building its programs from binaries that it has cached.
 };
 
 /// Runs the program named on the command line, with Weft as its platform whether or not the driver is
