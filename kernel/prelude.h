@@ -81,6 +81,18 @@ __WEFT_SCANS(int, logical_and) __WEFT_SCANS(int, logical_or) __WEFT_SCANS(int, l
 // clang-format on
 #endif
 
+// cl_khr_extended_async_copies and cl_khr_async_work_group_copy_fence
+#define __WEFT_BLOCK_COPIES(to, from)                                                                       \
+  __WEFT_BUILTIN event_t async_work_group_copy_2D2D(to void*, size_t, const from void*, size_t, size_t,     \
+                                                    size_t, size_t, size_t, size_t, event_t);               \
+  __WEFT_BUILTIN event_t async_work_group_copy_3D3D(to void*, size_t, const from void*, size_t, size_t,     \
+                                                    size_t, size_t, size_t, size_t, size_t, size_t, size_t, \
+                                                    event_t);
+    // clang-format off
+__WEFT_BLOCK_COPIES(__local, __global) __WEFT_BLOCK_COPIES(__global, __local)
+__WEFT_BUILTIN void async_work_group_copy_fence(cl_mem_fence_flags);
+// clang-format on
+
 // cl_intel_subgroups and its relatives. They take long to parse, so only a program that names one gets them.
 #if defined(cl_intel_subgroups) && defined(__weft_intel_functions)
 #define __WEFT_SHUFFLES(type)                                         \
@@ -111,7 +123,7 @@ __WEFT_SCANS(int, logical_and) __WEFT_SCANS(int, logical_or) __WEFT_SCANS(int, l
 #define __WEFT_ALL_BLOCKS(n)   \
   __WEFT_BLOCKS(uchar, _uc, n) \
   __WEFT_BLOCKS(ushort, _us, n) __WEFT_BLOCKS(uint, , n) __WEFT_BLOCKS(ulong, _ul, n)
-    // clang-format off
+// clang-format off
 __WEFT_WIDE_SHUFFLES() __WEFT_WIDE_SHUFFLES(2) __WEFT_WIDE_SHUFFLES(3) __WEFT_WIDE_SHUFFLES(4)
 __WEFT_WIDE_SHUFFLES(8) __WEFT_WIDE_SHUFFLES(16)
 __WEFT_IF_HALF(__WEFT_SHUFFLES(half)) __WEFT_IF_DOUBLE(__WEFT_SHUFFLES(double))

@@ -96,6 +96,11 @@ class Accelerator {
                                                   Texture::Shape) {
     return nullptr;
   }
+  // See DeviceMemory::import and Device::create_semaphore.
+  virtual std::unique_ptr<ImportedBlock> import(int /*descriptor*/, size_t /*size*/) { return nullptr; }
+  virtual std::unique_ptr<ExternalSemaphore> create_semaphore(Feature, bool /*is_exported*/) {
+    return nullptr;
+  }
 
   virtual std::unique_ptr<CommandStream> open_stream() = 0;
   /// A stream for copies outside any queue, which several threads may use at once.

@@ -27,6 +27,9 @@ class MemoryPool : public DeviceMemory {
                                           Texture::Shape shape) override {
     return accelerator_.create_texture(image, descriptor, shape);
   }
+  std::unique_ptr<ImportedBlock> import(int descriptor, size_t size) override {
+    return accelerator_.import(descriptor, size);
+  }
   void upload(uintptr_t to, const void* from, size_t size) override;
   void download(void* to, uintptr_t from, size_t size) override;
 

@@ -19,6 +19,9 @@ class OffloadDevice : public Device {
   DeviceMemory* memory() override { return &memory_; }
   std::unique_ptr<Stream> open_stream() override { return accelerator_->open_stream(); }
   Issue capture(const Issue& issue) override { return accelerator_->capture(issue); }
+  std::unique_ptr<ExternalSemaphore> create_semaphore(Feature kind, bool is_exported) override {
+    return accelerator_->create_semaphore(kind, is_exported);
+  }
 
  private:
   Task task_for(Copy copy) override;

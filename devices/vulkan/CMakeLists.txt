@@ -6,8 +6,8 @@ if(NOT WEFT_VULKAN_HEADERS)
   return()
 endif()
 
-weft_device(vulkan SOURCES allocator.cpp batches.cpp buffers.cpp gpu.cpp kernel.cpp loader.cpp physical_device.cpp probe.cpp
-                           stream.cpp timestamps.cpp vulkan_accelerator.cpp vulkan_device.cpp
+weft_device(vulkan SOURCES allocator.cpp batches.cpp buffers.cpp external.cpp gpu.cpp kernel.cpp loader.cpp physical_device.cpp
+                           probe.cpp stream.cpp timestamps.cpp vulkan_accelerator.cpp vulkan_device.cpp
             USES weft_offload)
 target_include_directories(weft_vulkan SYSTEM PUBLIC "${WEFT_VULKAN_HEADERS}")
 target_compile_definitions(weft_vulkan PUBLIC VK_NO_PROTOTYPES VMA_VULKAN_VERSION=1002000 VMA_STATS_STRING_ENABLED=0)

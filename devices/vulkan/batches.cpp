@@ -1,5 +1,6 @@
 #include "vulkan/batches.h"
 
+#include <array>
 #include <utility>
 
 #include "support/bytes.h"
@@ -38,6 +39,15 @@ void add_barrier(VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccess
 
 }  // namespace
 
+Semaphore create_semaphore(VkDevice device, const void* details) {
+  const VkSemaphoreCreateInfo request{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = details};
+  const std::shared_ptr<VkSemaphore> semaphore(new VkSemaphore{}, [device](VkSemaphore* handle) {
+    api().vkDestroySemaphore(device, *std::unique_ptr<VkSemaphore>(handle), nullptr);
+  });
+  check(api().vkCreateSemaphore(device, &request, nullptr, semaphore.get()), "create a semaphore");
+  return semaphore;
+}
+
 Batches::Batch::Batch(Gpu& gpu) : device(gpu.device) {
   const VkCommandPoolCreateInfo request{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
@@ -55,12 +65,7 @@ Batches::Batch::~Batch() { api().vkDestroyCommandPool(device, pool, nullptr); }
 Batches::Batches(Gpu& gpu) : gpu_(gpu), queue_(gpu.next_queue()) {
   const VkSemaphoreTypeCreateInfo timeline{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                            .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
-  const VkSemaphoreCreateInfo request{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &timeline};
-  const std::shared_ptr<VkSemaphore> semaphore(new VkSemaphore{}, [device = gpu.device](VkSemaphore* handle) {
-    api().vkDestroySemaphore(device, *std::unique_ptr<VkSemaphore>(handle), nullptr);
-  });
-  check(api().vkCreateSemaphore(gpu.device, &request, nullptr, semaphore.get()), "create a queue");
-  semaphore_ = semaphore;
+  semaphore_ = create_semaphore(gpu.device, &timeline);
 }
 
 Batches::Recording::Recording(Batches& batches)
@@ -116,6 +121,7 @@ void Batches::recycle() {
     Batch& batch = *idle_.emplace_back(std::move(running_.front()));
     batch.command_count = batch.scratch_used = batch.uploaded_bytes = 0;
     batch.awaited.reset();
+    batch.signalled.reset();
     batch.kept.clear();
   }
 }
@@ -126,12 +132,16 @@ void Batches::submit() {
   submitted_at_ = now();
   add_barrier(batch.commands, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
   const uint32_t waits = batch.awaited ? 1 : 0;
+  const uint32_t signals = batch.signalled ? 2 : 1;
+  // The timeline comes last: once it says that the batch has ended, the other may be destroyed.
+  const std::array<VkSemaphore, 2> signalled{batch.signalled ? *batch.signalled : *semaphore_, *semaphore_};
+  const std::array numbers{batch.number, batch.number};
   const VkPipelineStageFlags held_back = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkTimelineSemaphoreSubmitInfo values{.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                              .waitSemaphoreValueCount = waits,
                                              .pWaitSemaphoreValues = &batch.awaited_batch,
-                                             .signalSemaphoreValueCount = 1,
-                                             .pSignalSemaphoreValues = &batch.number};
+                                             .signalSemaphoreValueCount = signals,
+                                             .pSignalSemaphoreValues = numbers.data()};
   const VkSubmitInfo submission{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                 .pNext = &values,
                                 .waitSemaphoreCount = waits,
@@ -139,12 +149,25 @@ void Batches::submit() {
                                 .pWaitDstStageMask = &held_back,
                                 .commandBufferCount = 1,
                                 .pCommandBuffers = &batch.commands,
-                                .signalSemaphoreCount = 1,
-                                .pSignalSemaphores = semaphore_.get()};
+                                .signalSemaphoreCount = signals,
+                                .pSignalSemaphores = signalled.data()};
   failure_ = api().vkEndCommandBuffer(batch.commands);
   if (const std::scoped_lock lock(queue_.mutex); failure_ == VK_SUCCESS)
     failure_ = api().vkQueueSubmit(queue_.handle, 1, &submission, {});
   check(failure_, finishing);
+}
+
+void Batches::wait_for(const Semaphore& binary) {
+  const std::scoped_lock lock(mutex_);
+  if (open_) submit();
+  open().awaited = binary;
+  submit();
+}
+
+void Batches::signal(const Semaphore& binary) {
+  const std::scoped_lock lock(mutex_);
+  open().signalled = binary;
+  submit();
 }
 
 uint64_t Batches::last() {

@@ -4,6 +4,11 @@
 
 namespace weft::vulkan {
 
+using Semaphore = std::shared_ptr<const VkSemaphore>;
+
+/// `details` is the chain of structures for VkSemaphoreCreateInfo.
+Semaphore create_semaphore(VkDevice device, const void* details);
+
 /// A stream's commands, gathered into numbered *batches*: command buffers that are submitted in order. A
 /// timeline semaphore counts the batches that have ended. Any thread may call any function.
 class Batches {
@@ -48,6 +53,9 @@ class Batches {
   void submit_if_due() noexcept;
   /// Holds later commands back until a batch of another stream has ended.
   void follow(Batches& other, uint64_t batch);
+  // These two submit a wait for a binary semaphore, or a signal of one, after all commands so far.
+  void wait_for(const Semaphore& binary);
+  void signal(const Semaphore& binary);
 
   // These two flush, and throw if the GPU has failed.
   bool has_ended(uint64_t batch);
@@ -57,8 +65,6 @@ class Batches {
   void close() noexcept;
 
  private:
-  using Semaphore = std::shared_ptr<const VkSemaphore>;
-
   struct Batch {
     explicit Batch(Gpu& gpu);
     Batch(const Batch&) = delete;
@@ -71,6 +77,7 @@ class Batches {
     size_t command_count = 0;
     Semaphore awaited;
     uint64_t awaited_batch = 0;
+    Semaphore signalled;  ///< A binary one, besides the timeline.
     std::vector<std::shared_ptr<const void>> kept;
     std::shared_ptr<Buffers::Buffer> scratch;
     size_t scratch_used = 0;

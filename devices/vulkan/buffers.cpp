@@ -37,7 +37,8 @@ Buffers::Buffer::~Buffer() {
   owner_.by_device_address_.erase(device_address_);
   owner_.by_host_address_.erase(address_);
   lock.unlock();
-  if (const ExitGuard guard; guard.allows_call()) vmaDestroyBuffer(owner_.allocator_, handle_, allocation_);
+  if (const ExitGuard guard; guard.allows_call() && allocation_ != nullptr)
+    vmaDestroyBuffer(owner_.allocator_, handle_, allocation_);
 }
 
 Buffers::Buffers(const PhysicalDevice& physical, VkDevice device) : device_(device) {
@@ -58,10 +59,7 @@ std::unique_ptr<Buffers::Buffer> Buffers::try_allocate(size_t size, Kind kind) {
   size = round_up(std::max<size_t>(size, 1), memory_alignment);
   std::unique_ptr<Buffer> buffer(new Buffer(*this, size));
   const VkBufferCreateInfo request{
-      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-      .size = size,
-      .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = buffer_usage};
   const VmaAllocationCreateInfo memory = memory_for(kind);
   VmaAllocationInfo made{};
   const ExitGuard guard;
@@ -71,15 +69,25 @@ std::unique_ptr<Buffers::Buffer> Buffers::try_allocate(size_t size, Kind kind) {
                                                              &buffer->handle_, &buffer->allocation_, &made);
   if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY) return nullptr;
   check(result, "allocate memory");
-  const VkBufferDeviceAddressInfo question{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                           .buffer = buffer->handle_};
-  buffer->device_address_ = api().vkGetBufferDeviceAddress(device_, &question);
   if (kind != Kind::device) buffer->address_ = reinterpret_cast<uintptr_t>(made.pMappedData);
-
-  const std::scoped_lock lock(mutex_);
-  by_device_address_[buffer->device_address_] = buffer.get();
-  if (kind != Kind::device) by_host_address_[buffer->address_] = buffer.get();
+  add_to_index(*buffer);
   return buffer;
+}
+
+std::unique_ptr<Buffers::Buffer> Buffers::add_foreign(VkBuffer handle, size_t size) {
+  std::unique_ptr<Buffer> buffer(new Buffer(*this, size));
+  buffer->handle_ = handle;
+  add_to_index(*buffer);
+  return buffer;
+}
+
+void Buffers::add_to_index(Buffer& buffer) {
+  const VkBufferDeviceAddressInfo question{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                           .buffer = buffer.handle_};
+  buffer.device_address_ = api().vkGetBufferDeviceAddress(device_, &question);
+  const std::scoped_lock lock(mutex_);
+  by_device_address_[buffer.device_address_] = &buffer;
+  if (buffer.address_ != 0) by_host_address_[buffer.address_] = &buffer;
 }
 
 std::unique_ptr<Buffers::Buffer> Buffers::allocate(size_t size, Kind kind) {

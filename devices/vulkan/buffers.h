@@ -44,7 +44,7 @@ class Buffers {
     Buffers& owner_;
     size_t size_;
     VkBuffer handle_{};
-    VmaAllocation allocation_{};
+    VmaAllocation allocation_{};  ///< Null for a foreign buffer.
   };
 
   Buffers(const PhysicalDevice& physical, VkDevice device);
@@ -52,10 +52,14 @@ class Buffers {
   /// Returns null if there is not enough memory.
   std::unique_ptr<Buffer> try_allocate(size_t size, Kind kind);
   std::unique_ptr<Buffer> allocate(size_t size, Kind kind);
+  /// Makes `find` know a buffer that was not allocated here, for as long as the result lives.
+  std::unique_ptr<Buffer> add_foreign(VkBuffer handle, size_t size);
   /// Returns nothing for a host address that is in no buffer.
   std::optional<Place> find(uintptr_t address, bool is_host_address) const;
 
  private:
+  void add_to_index(Buffer& buffer);
+
   using Index = std::map<uintptr_t, const Buffer*, std::greater<>>;
 
   VkDevice device_;

@@ -27,6 +27,8 @@ const char* cause_of(VkResult result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY: return "the host is out of memory";
     case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "the GPU is out of memory";
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "no driver is installed";
+    case VK_ERROR_INVALID_EXTERNAL_HANDLE:
+      return "the file descriptor is not from this GPU and driver, or is for another kind of object";
     case VK_ERROR_DEVICE_LOST:
       return "the GPU was lost, as it is when a kernel faults or runs for too long, and stays unusable in "
              "this process";

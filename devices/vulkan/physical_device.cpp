@@ -1,6 +1,7 @@
 #include "vulkan/physical_device.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -49,6 +50,9 @@ std::vector<const char*> PhysicalDevice::chain(Features& features) const {
   add(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, features.float_atomics);
   add(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, features.size_control);
   add(VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME, features.reconvergence);
+  for (const char* extension :
+       {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME})
+    if (has(extension)) names.push_back(extension);
   return names;
 }
 
@@ -161,6 +165,43 @@ uint64_t PhysicalDevice::memory_bytes() const {
   for (const VkMemoryHeap& heap : std::span(memory_.memoryHeaps, memory_.memoryHeapCount))
     if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) bytes = std::max(bytes, heap.size);
   return bytes;
+}
+
+Features PhysicalDevice::external_features() const {
+  weft::Features found;
+  const VkPhysicalDeviceExternalBufferInfo buffer{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+      .usage = buffer_usage,
+      .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+  VkExternalBufferProperties memory{VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+  if (has(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME))
+    api().vkGetPhysicalDeviceExternalBufferProperties(handle, &buffer, &memory);
+  // A dedicated allocation could be imported only with a description of the exporter's own buffer.
+  if ((memory.externalMemoryProperties.externalMemoryFeatures &
+       (VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT | VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT)) ==
+      VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT)
+    found.add(Feature::opaque_fd_memory);
+
+  constexpr VkExternalSemaphoreFeatureFlags both_ways =
+      VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+  for (const Feature kind : {Feature::opaque_fd_semaphores, Feature::sync_fd_semaphores}) {
+    const VkPhysicalDeviceExternalSemaphoreInfo question{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO,
+        .handleType = handle_type_of(kind)};
+    VkExternalSemaphoreProperties answer{VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    if (has(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME))
+      api().vkGetPhysicalDeviceExternalSemaphoreProperties(handle, &question, &answer);
+    if ((answer.externalSemaphoreFeatures & both_ways) == both_ways) found.add(kind);
+  }
+  return found;
+}
+
+uint32_t PhysicalDevice::own_memory_type(uint32_t types) const {
+  for (uint32_t i = 0; i < memory_.memoryTypeCount; ++i)
+    if ((types >> i & 1) != 0 &&
+        (memory_.memoryTypes[i].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0)
+      return i;
+  return std::countr_zero(types);
 }
 
 VkDevice PhysicalDevice::create_device(uint32_t queue_count) const {

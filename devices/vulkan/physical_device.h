@@ -3,10 +3,21 @@
 #include <set>
 #include <string>
 
+#include "target/features.h"
 #include "target/vulkan.h"
 #include "vulkan/loader.h"
 
 namespace weft::vulkan {
+
+inline constexpr VkBufferUsageFlags buffer_usage =
+    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+    VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+
+/// `kind` is Feature::opaque_fd_semaphores or sync_fd_semaphores.
+inline VkExternalSemaphoreHandleTypeFlagBits handle_type_of(Feature kind) {
+  return kind == Feature::sync_fd_semaphores ? VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_SYNC_FD_BIT
+                                             : VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
+}
 
 /// What a driver says of one GPU.
 class PhysicalDevice {
@@ -33,6 +44,11 @@ class PhysicalDevice {
   uint64_t nvidia_items() const {
     return std::max<uint64_t>(uint64_t{32} * nvidia_cores.shaderSMCount * nvidia_cores.shaderWarpsPerSM, 1);
   }
+
+  /// The features for sharing memory and semaphores by file descriptor.
+  weft::Features external_features() const;
+  /// Of the memory types in a mask, the first that is the GPU's own, or else the first.
+  uint32_t own_memory_type(uint32_t types) const;
 
   /// Creates a device with every feature that claimed_traits relies on.
   VkDevice create_device(uint32_t queue_count) const;

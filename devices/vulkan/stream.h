@@ -12,6 +12,8 @@ class VulkanStream : public CommandStream {
   explicit VulkanStream(Gpu& gpu) : gpu_(gpu), batches_(std::make_shared<Batches>(gpu)) {}
   ~VulkanStream() override { batches_->close(); }
 
+  static Batches& batches_of(Stream& stream) { return *static_cast<VulkanStream&>(stream).batches_; }
+
   std::unique_ptr<Marker> record_marker(bool timed) override;
   void follow(const std::shared_ptr<Marker>& marker) override;
   void drain() override { batches_->wait_for(batches_->last()); }

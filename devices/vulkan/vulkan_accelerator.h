@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vulkan/external.h"
 #include "vulkan/stream.h"
 
 namespace weft::vulkan {
@@ -24,6 +25,12 @@ class VulkanAccelerator : public Accelerator {
   bool has_own_address_space() const override { return !physical().is_software(); }
   std::unique_ptr<DeviceMemory::Block> allocate_mapped(size_t size) override;
   HostMemory kind_of(const void* address) override;
+  std::unique_ptr<ImportedBlock> import(int descriptor, size_t size) override {
+    return import_memory(gpu(), descriptor, size);
+  }
+  std::unique_ptr<ExternalSemaphore> create_semaphore(Feature kind, bool is_exported) override {
+    return create_external_semaphore(gpu(), kind, is_exported);
+  }
 
   std::unique_ptr<CommandStream> open_stream() override { return std::make_unique<VulkanStream>(gpu()); }
   VulkanStream& transfer_stream() override { return opened().transfers; }

@@ -39,6 +39,7 @@ Capabilities capabilities_of(const PhysicalDevice& gpu, const Traits& traits) {
   constexpr uint64_t room_for_rounding = 4 << 20;  // The memory pool rounds sizes up.
   Capabilities capabilities = weft::capabilities_of(traits.target());
   if (gpu.has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) capabilities.features.add(Feature::pci_address);
+  capabilities.features.add(gpu.external_features());
   if (gpu.is_software()) capabilities.features.remove({Feature::independent_sub_groups});
   capabilities.memory.is_integrated = gpu.is_integrated();
   Limits& limits = capabilities.limits;

@@ -27,8 +27,9 @@ cl_int status_at_exit(std::string_view entry_point) {
 }
 
 const char* name_of(ObjectKind kind) {
-  constexpr std::array names{"platform", "device", "context", "queue",          "memory object",  "sampler",
-                             "program",  "kernel", "event",   "command buffer", "mutable command"};
+  constexpr std::array names{"platform",      "device",         "context",         "queue",
+                             "memory object", "sampler",        "program",         "kernel",
+                             "event",         "command buffer", "mutable command", "semaphore"};
   return names[static_cast<size_t>(kind)];
 }
 
@@ -74,6 +75,19 @@ void require_svm(const Device& device) {
 void require_svm(const Context& context) {
   require(context.svm_of_any_device() != 0, CL_INVALID_OPERATION,
           "no device in the context supports shared virtual memory");
+}
+
+Devices devices_in_property(const std::vector<cl_properties>& list, cl_properties name,
+                            const Context& context) {
+  const std::span<const cl_properties> words = words_of_property(list, name);
+  require(words.size() != 1, CL_INVALID_DEVICE, "the list of devices is empty");
+  Devices devices;
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    Device& device = checked(reinterpret_cast<cl_device_id>(static_cast<uintptr_t>(words[i])));
+    require(context.has(device), CL_INVALID_DEVICE, "a listed device is not in the context");
+    devices.emplace_back(device);
+  }
+  return devices;
 }
 
 void check_platform(cl_platform_id platform) {

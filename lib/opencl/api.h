@@ -11,6 +11,7 @@
 #include "runtime/programs/kernel.h"
 #include "runtime/schedule/command_buffer.h"
 #include "runtime/schedule/queue.h"
+#include "runtime/schedule/semaphore.h"
 #include "support/float_mode.h"
 #include "support/threads.h"
 
@@ -35,6 +36,7 @@ HandleFacts<Kernel, CL_INVALID_KERNEL> facts_of(cl_kernel);
 HandleFacts<Event, CL_INVALID_EVENT> facts_of(cl_event);
 HandleFacts<CommandBuffer, cl::invalid_command_buffer> facts_of(cl::CommandBufferHandle);
 HandleFacts<MutableCommand, cl::invalid_mutable_command> facts_of(cl::MutableCommandHandle);
+HandleFacts<Semaphore, CL_INVALID_SEMAPHORE_KHR> facts_of(cl_semaphore_khr);
 
 template <class H>
 using FactsOf = decltype(facts_of(H{}));
@@ -182,27 +184,50 @@ std::span<const T> checked_list(size_t count, const T* items, const char* what,
   return {items, count};
 }
 
+/// The number of words that a property takes, with its name. A few have a zero-terminated list for a value.
+template <class T>
+size_t property_length(const T* property) {
+  const auto name = static_cast<cl_properties>(*property);
+  if (name != cl::mem_device_handle_list && name != cl::semaphore_device_handle_list &&
+      name != CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR)
+    return 2;
+  size_t length = 2;
+  while (property[length - 1] != 0) ++length;
+  return length;
+}
+
 /// Calls `take(name, value)` for each pair in a zero-terminated property list, which may be null. Returns a
 /// copy of the list.
 template <class T, class Take>
 std::vector<T> read_properties(const T* list, cl_int invalid, const Take& take) {
   if (list == nullptr) return {};
-  size_t end = 0;
-  for (; list[end] != 0; end += 2) {
-    for (size_t earlier = 0; earlier < end; earlier += 2)
-      require(list[earlier] != list[end], invalid, "the property ", list[end], " is given twice");
-    take(list[end], list[end + 1]);
+  const T* end = list;
+  for (; *end != 0; end += property_length(end)) {
+    for (const T* earlier = list; earlier != end; earlier += property_length(earlier))
+      require(*earlier != *end, invalid, "the property ", *end, " is given twice");
+    take(end[0], end[1]);
   }
-  return {list, list + end + 1};
+  return {list, end + 1};
 }
 
-/// Looks up a property in a list that read_properties has returned.
+/// Looks up a property in a list that read_properties has returned, and returns the words after its name.
+template <class T>
+std::span<const T> words_of_property(const std::vector<T>& list, std::type_identity_t<T> name) {
+  for (size_t i = 0; i + 1 < list.size(); i += property_length(&list[i]))
+    if (list[i] == name) return {&list[i + 1], property_length(&list[i]) - 1};
+  return {};
+}
+
 template <class T>
 std::optional<T> property_in(const std::vector<T>& list, std::type_identity_t<T> name) {
-  for (size_t i = 0; i + 1 < list.size(); i += 2)
-    if (list[i] == name) return list[i + 1];
-  return std::nullopt;
+  const std::span<const T> words = words_of_property(list, name);
+  return words.empty() ? std::nullopt : std::optional(words[0]);
 }
+
+/// Returns the devices in a list-valued property. Throws CL_INVALID_DEVICE if it is there but empty, or has a
+/// device from outside the context.
+Devices devices_in_property(const std::vector<cl_properties>& list, cl_properties name,
+                            const Context& context);
 
 /// How many of the flags in `group` are set.
 inline int count_of(cl_bitfield flags, cl_bitfield group) { return std::popcount(flags & group); }

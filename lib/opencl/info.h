@@ -21,11 +21,14 @@ class InfoReply {
     bytes(items.data(), items.size_bytes());
   }
   void text(const std::string& text) const { bytes(text.c_str(), text.size() + 1); }
-  void devices(const Devices& devices) const {
-    std::vector<cl_device_id> handles;
-    for (const Ref<Device>& device : devices) handles.push_back(handle(*device));
-    list<cl_device_id>(handles);
+  template <class H, class T>
+  void handles(const std::vector<Ref<T>>& objects) const {
+    std::vector<H> handles;
+    handles.reserve(objects.size());
+    for (const Ref<T>& object : objects) handles.push_back(handle(*object));
+    list<H>(handles);
   }
+  void devices(const Devices& devices) const { handles<cl_device_id>(devices); }
 
   /// Reports the size of an answer that the caller will write itself. Returns where to write it, or null if
   /// only the size was asked for.

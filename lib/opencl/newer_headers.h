@@ -3,7 +3,7 @@
 // macros.
 #pragma once
 
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 
 #include <cstdint>
 
@@ -38,6 +38,14 @@ inline constexpr cl_mem_properties mem_device_private_address = 0x5000;
 inline constexpr cl_mem_info mem_device_address = 0x5001;
 inline constexpr cl_kernel_exec_info kernel_exec_info_device_ptrs = 0x5002;
 
+// cl_khr_semaphore and cl_khr_external_semaphore
+inline constexpr cl_properties semaphore_device_handle_list = 0x2053;
+inline constexpr cl_uint semaphore_exportable = 0x2054;
+
+// cl_khr_external_memory
+inline constexpr cl_mem_properties mem_device_handle_list = 0x2051;
+inline constexpr cl_device_info device_external_memory_import_assume_linear_images_handle_types = 0x2052;
+
 // cl_khr_command_buffer 0.9.8
 using CommandBufferHandle = struct CommandBufferTag*;
 using MutableCommandHandle = struct MutableCommandTag*;
@@ -45,6 +53,7 @@ using SyncPoint = cl_uint;
 
 inline constexpr cl_int invalid_command_buffer = -1138;
 inline constexpr cl_int invalid_sync_point_wait_list = -1139;
+inline constexpr cl_int incompatible_command_queue = -1140;
 inline constexpr cl_command_type command_command_buffer = 0x12A8;
 
 inline constexpr cl_device_info device_command_buffer_capabilities = 0x12A9;
@@ -67,6 +76,14 @@ inline constexpr cl_uint command_buffer_context = 0x1299;
 inline constexpr cl_uint command_buffer_state_recording = 0;
 inline constexpr cl_uint command_buffer_state_executable = 1;
 inline constexpr cl_uint command_buffer_state_finalized = 2;
+
+// cl_khr_command_buffer_multi_device 0.9.2
+inline constexpr cl_platform_info platform_command_buffer_capabilities = 0x0908;
+inline constexpr cl_bitfield command_buffer_platform_universal_sync = 1 << 0;
+inline constexpr cl_device_info device_command_buffer_num_sync_devices = 0x12AB;
+inline constexpr cl_device_info device_command_buffer_sync_devices = 0x12AC;
+inline constexpr cl_bitfield command_buffer_capability_multiple_queue = 1 << 4;
+inline constexpr cl_bitfield command_buffer_device_side_sync = 1 << 2;
 
 // cl_khr_command_buffer_mutable_dispatch 0.9.5
 inline constexpr cl_int invalid_mutable_command = -1141;

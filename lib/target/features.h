@@ -24,6 +24,10 @@ enum class Feature : uint8_t {
   nvidia_dialect,  ///< Inline PTX, and NVIDIA's extensions.
   int64_atomics,
   independent_sub_groups,  ///< A sub-group goes on while another of its work-group waits for it.
+  // These three share an object with another API, through a file descriptor.
+  opaque_fd_memory,
+  opaque_fd_semaphores,
+  sync_fd_semaphores,
 };
 
 class Features {

@@ -5,6 +5,7 @@
 
 #include "abi/launch_record.h"
 #include "protocol/messages.h"
+#include "runtime/device/external_semaphore.h"
 #include "runtime/device/operations.h"
 #include "target/capabilities.h"
 
@@ -56,6 +57,7 @@ class Device : public Object {
   bool has(Feature feature) const { return capabilities_.has(feature); }
   /// The device that this sub-device was partitioned from. Null for a root device.
   Device* parent() const { return parent_.get(); }
+  const Device& root() const { return parent_ ? parent_->root() : *this; }
   /// The answer to CL_DEVICE_PARTITION_TYPE, with its final zero. Empty for a root device.
   const std::vector<cl_device_partition_property>& partition() const { return partition_; }
   /// True if this is `other`, or a sub-device of it at any depth.
@@ -81,6 +83,10 @@ class Device : public Object {
   /// Records what `issue` puts into a stream, and returns a function that replays it at less cost. It is only
   /// called for tasks that `can_be_captured`.
   virtual Issue capture(const Issue& issue) { return issue; }
+  /// `kind` is Feature::opaque_fd_semaphores or sync_fd_semaphores, which the device must have.
+  virtual std::unique_ptr<ExternalSemaphore> create_semaphore(Feature /*kind*/, bool /*is_exported*/) {
+    return nullptr;
+  }
 
   // Each turns an operation into a task for this device, with the memory accesses that it makes.
   Task prepare(Copy copy);

@@ -23,6 +23,8 @@ class Texture {
   std::array<uint64_t, texture_modes> handles{};  ///< For ImageDescriptor::textures.
 };
 
+class ImportedBlock;
+
 /// The memory of a device that does not use the host's. An allocation that fails throws an Error.
 class DeviceMemory {
  public:
@@ -61,10 +63,20 @@ class DeviceMemory {
   /// `descriptor` is the address of the kernels' copy of `image`, whose handles `refresh` may replace.
   virtual std::unique_ptr<Texture> create_texture(const ImageDescriptor& image, uintptr_t descriptor,
                                                   Texture::Shape shape) = 0;
+  /// Only with Feature::opaque_fd_memory. Closes the descriptor if it succeeds.
+  virtual std::unique_ptr<ImportedBlock> import(int descriptor, size_t size) = 0;
 
   // Blocking copies, which are not ordered with any queue's commands.
   virtual void upload(uintptr_t to, const void* from, size_t size) = 0;
   virtual void download(void* to, uintptr_t from, size_t size) = 0;
+};
+
+/// Device memory that another API has allocated.
+class ImportedBlock : public DeviceMemory::Block {
+ public:
+  // These take the memory from the other API for the stream's later commands, and give it back.
+  virtual void acquire(Stream& stream) = 0;
+  virtual void release(Stream& stream) = 0;
 };
 
 }  // namespace weft

@@ -41,6 +41,15 @@ bool has_one_physical_memory(const Context& context) {
 
 Memory::Memory(Context& context, MemoryRequest request, size_t size)
     : Object(object_kind), context_(context), request_(std::move(request)), size_(size) {
+  if (request_.import) {
+    allocation_ = HostBlock::reserve(size);
+    data_ = allocation_.data();
+    residency_.emplace(data_, size, /*is_reserved=*/true, context.device_memories());
+    std::unique_ptr<ImportedBlock> block = importer()->import(request_.import->descriptor, size);
+    imported_ = block.get();
+    residency_->adopt(importer(), std::move(block));
+    return;
+  }
   const bool borrows = (request_.flags & CL_MEM_USE_HOST_PTR) != 0;
   const bool is_cleared = !borrows && size <= most_cleared_bytes;
   if (borrows) {

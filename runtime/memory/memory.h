@@ -10,11 +10,21 @@
 
 namespace weft {
 
+/// CL_MEM_IMMUTABLE_EXT, which older headers lack.
+inline constexpr cl_mem_flags immutable_memory = 1 << 6;
+
+/// Another API's allocation, to be used as the copy of a memory object in one device's memory.
+struct MemoryImport {
+  DeviceMemory* memory;
+  int descriptor;
+};
+
 /// The arguments with which the application created a memory object.
 struct MemoryRequest {
   cl_mem_flags flags = 0;
   void* host_pointer = nullptr;
   std::vector<cl_mem_properties> properties;
+  std::optional<MemoryImport> import = {};
 };
 
 /// A region of a memory object that the application has mapped.
@@ -42,6 +52,10 @@ class Memory : public Object {
   bool is_image() const { return !is_buffer() && type() != CL_MEM_OBJECT_PIPE; }
   Context& context() const { return *context_; }
   cl_mem_flags flags() const { return request_.flags; }
+  bool kernels_only_read() const { return (flags() & (CL_MEM_READ_ONLY | immutable_memory)) != 0; }
+  /// Null unless this object itself was created from another API's allocation.
+  ImportedBlock* imported() const { return imported_; }
+  DeviceMemory* importer() const { return request_.import ? request_.import->memory : nullptr; }
   const std::vector<cl_mem_properties>& properties() const { return request_.properties; }
   Memory* parent() const { return parent_.get(); }
   size_t offset() const { return parent_ ? data_ - parent_->data_ : 0; }
@@ -88,6 +102,7 @@ class Memory : public Object {
   size_t size_;
   Memory* root_ = this;                 ///< The outermost parent, which owns the storage.
   std::optional<Residency> residency_;  ///< Only for an object that migrates and has no parent.
+  ImportedBlock* imported_ = nullptr;   ///< Owned by `residency_`.
 
   mutable std::mutex mutex_;  ///< Guards `mappings_`. No other lock is taken while it is held.
   /// Ordered by offset, and then by the number of bytes that the host may write.

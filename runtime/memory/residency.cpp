@@ -17,6 +17,11 @@ Residency::Residency(uint8_t* host, size_t size, bool is_reserved, std::span<Dev
   for (DeviceMemory* memory : memories) replicas_.push_back({memory});
 }
 
+void Residency::adopt(DeviceMemory* memory, std::unique_ptr<DeviceMemory::Block> block) noexcept {
+  std::ranges::find(replicas_, memory, &Replica::memory)->block = std::move(block);
+  ranges_.begin()->second = bit_of(memory);
+}
+
 uintptr_t Residency::address_in(DeviceMemory* memory) {
   if (memory == nullptr) return reinterpret_cast<uintptr_t>(host_);
   const std::scoped_lock lock(mutex_);

@@ -28,6 +28,8 @@ class Residency {
   /// With `is_reserved`, the host's pages are committed as they are needed.
   Residency(uint8_t* host, size_t size, bool is_reserved, std::span<DeviceMemory* const> memories);
 
+  /// Before any other call: makes a block the copy in its memory, and the only one that is up to date.
+  void adopt(DeviceMemory* memory, std::unique_ptr<DeviceMemory::Block> block) noexcept;
   /// The address of the copy in this memory. A device's copy is allocated at the first call.
   uintptr_t address_in(DeviceMemory* memory);
   /// Brings bytes [first, end) of one copy up to date, unless they will be overwritten, and invalidates the

@@ -21,7 +21,8 @@ enum class ObjectKind : uint8_t {
   kernel,
   event,
   command_buffer,
-  mutable_command
+  mutable_command,
+  semaphore
 };
 
 /// What a cl_context, a cl_mem or any other handle points to. The ICD loader reads its first word.

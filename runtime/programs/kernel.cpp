@@ -20,7 +20,7 @@ void write_slot(Bytes& block, const KernelArgument& argument, T value) {
 Intent intent_of(const KernelArgument& argument, const Memory& memory) {
   const bool only_reads = argument.kind == ArgumentKind::constant_pointer ||
                           (argument.access == Access::read_only && memory.is_image()) ||
-                          (memory.flags() & CL_MEM_READ_ONLY) != 0;
+                          memory.kernels_only_read();
   return only_reads ? Intent::read : Intent::update;
 }
 
@@ -243,7 +243,7 @@ std::vector<CheckedArgument> Kernel::checked_arguments() const {
     const Argument given = resolved(i);
     if (const auto* memory = static_cast<const Memory*>(given.memory))
       checked[i] = {{reinterpret_cast<uintptr_t>(memory->data()), memory->size()},
-                    (memory->flags() & CL_MEM_READ_ONLY) != 0};
+                    memory->kernels_only_read()};
     else if (!given.is_shared_pointer)
       checked[i].extent.size = given.local_bytes;
   }

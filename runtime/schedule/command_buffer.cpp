@@ -1,49 +1,45 @@
 #include "runtime/schedule/command_buffer.h"
 
-#include "runtime/programs/nd_range.h"
-#include "runtime/programs/variants.h"
-
 namespace weft {
-namespace {
 
-/// Every launch, however short, is prepared again after this many replays.
-constexpr uint64_t replays_per_refresh = 64;
-/// A launch shorter than this is not worth preparing again at every replay.
-constexpr double short_launch_nanoseconds = 20'000;
-
-}  // namespace
+CommandBuffer::CommandBuffer(std::vector<Ref<Queue>> queues, cl_bitfield flags,
+                             std::vector<cl_properties> properties)
+    : Object(object_kind), queues_(std::move(queues)), flags_(flags), properties_(std::move(properties)) {
+  for (size_t queue = 0; queue < queues_.size(); ++queue) {
+    parts_.push_back({queue, {}, CommandSequence(queues_[queue]->device())});
+    last_parts_.push_back(queue);
+  }
+}
 
 size_t CommandBuffer::size() const {
   const std::scoped_lock lock(mutex_);
-  return commands_.size();
+  return places_.size();
 }
 
 bool CommandBuffer::is_executable() const {
   const std::scoped_lock lock(mutex_);
-  return finalized_ && (replay_ || std::ranges::all_of(commands_, [](const Recorded& command) {
-                          return command.task != nullptr;
-                        }));
+  return finalized_ && std::ranges::all_of(parts_, &CommandSequence::has_all_arguments, &Part::commands);
 }
 
-CommandBuffer::Recorded CommandBuffer::prepared(RecordedLaunch launch) const {
-  if (!launch.kernel->has_all_arguments()) return {nullptr, std::move(launch)};
-  Launch ready = launch.kernel->prepare(queue_->device(), launch.range);
-  ready.is_recorded = true;
-  const Variant* variant = ready.variant;
-  return {std::make_shared<const Task>(queue_->device().prepare(std::move(ready))), std::move(launch),
-          variant};
-}
-
-size_t CommandBuffer::append(Recorded command) {
+size_t CommandBuffer::record(Recorded command, size_t queue, std::span<const size_t> waits) {
   const std::scoped_lock lock(mutex_);
   require(!finalized_, CL_INVALID_OPERATION, "the command buffer has been finalized");
-  commands_.push_back(std::move(command));
-  return commands_.size() - 1;
+  std::vector<size_t> earlier;
+  for (const size_t wait : waits) {
+    const size_t part = places_[wait].part;
+    if (parts_[part].queue == queue || std::ranges::count(earlier, part) != 0) continue;
+    parts_[part].is_awaited = true;
+    earlier.push_back(part);
+  }
+  size_t& last = last_parts_[queue];
+  if (!earlier.empty() || parts_[last].is_awaited) {
+    earlier.push_back(last);
+    parts_.push_back({queue, std::move(earlier), CommandSequence(queues_[queue]->device())});
+    last = parts_.size() - 1;
+  }
+  places_.push_back({last, parts_[last].commands.append(std::move(command))});
+  return places_.size() - 1;
 }
-
-size_t CommandBuffer::record(Task task) { return append({std::make_shared<const Task>(std::move(task))}); }
-
-size_t CommandBuffer::record(RecordedLaunch launch) { return append(prepared(std::move(launch))); }
 
 void CommandBuffer::adopt(MutableCommand& command) {
   const std::scoped_lock lock(mutex_);
@@ -54,61 +50,42 @@ void CommandBuffer::finalize() {
   require(!finalized_.exchange(true), CL_INVALID_OPERATION, "the command buffer has been finalized");
 }
 
+Queue& CommandBuffer::queue_at(size_t index) const {
+  const std::scoped_lock lock(mutex_);
+  return *queues_[parts_[places_[index].part].queue];
+}
+
 RecordedLaunch CommandBuffer::launch_at(size_t index) const {
   const std::scoped_lock lock(mutex_);
-  return commands_[index].launch.value();
+  return parts_[places_[index].part].commands.at(places_[index].position).launch.value();
 }
 
 void CommandBuffer::update(const std::map<size_t, RecordedLaunch>& launches) {
   std::map<size_t, Recorded> changed;
-  for (const auto& [index, launch] : launches) changed[index] = prepared(launch);
+  for (const auto& [index, launch] : launches)
+    changed[index] = Recorded::from(launch, queue_at(index).device());
   const std::scoped_lock lock(mutex_);
-  for (auto& [index, command] : changed) std::swap(commands_[index], command);
-  replay_.reset();
-  captured_replay_.reset();
+  for (auto& [index, command] : changed)
+    parts_[places_[index].part].commands.swap(places_[index].position, command);
 }
 
-SharedTasks CommandBuffer::tasks() const {
-  SharedTasks tasks;
-  tasks.reserve(commands_.size());
-  for (const Recorded& command : commands_) tasks.push_back(command.task);
-  return tasks;
-}
-
-/// Only by being prepared again does a launch get a hot variant, or see changes in its context's allocations.
-bool CommandBuffer::needs_preparing_each_time(const Recorded& command) {
-  if (command.variant == nullptr) return false;
-  if (command.launch->kernel->depends_on_context()) return true;
-  if (command.task->placement == Placement::in_enqueue) return false;
-  const std::optional<double> last = command.variant->expected_nanoseconds(item_count(command.launch->range));
-  return !last || *last >= short_launch_nanoseconds;
-}
-
-void CommandBuffer::refresh(bool even_short_launches) {
-  bool has_changing_launch = false;
-  for (Recorded& command : commands_) {
-    require(command.task != nullptr, CL_INVALID_OPERATION,
-            "a recorded kernel has an argument that is not set");
-    if (!command.launch || !(even_short_launches || needs_preparing_each_time(command))) continue;
-    const Recorded old = std::exchange(command, prepared(*command.launch));
-    if (command.variant != old.variant || !command.task->has_memory_of(*old.task)) captured_replay_.reset();
-    has_changing_launch |= needs_preparing_each_time(command);
-  }
-  replay_ = join_tasks(tasks(), queue_->device());
-  has_changing_launch_ = has_changing_launch;
+void CommandBuffer::check_finalized() const {
+  require(finalized_, CL_INVALID_OPERATION, "the command buffer has not been finalized");
 }
 
 Task CommandBuffer::replay() {
   const std::scoped_lock lock(mutex_);
-  require(finalized_, CL_INVALID_OPERATION, "the command buffer has not been finalized");
-  const bool is_due = ++replays_ % replays_per_refresh == 0;
-  const bool is_new = !replay_;
-  if (is_due || is_new || has_changing_launch_) refresh(is_due);
-  // The first replay is not captured, since there may be no second. Nor is a periodic one, since captured
-  // launches cannot be timed.
-  if (is_due || is_new || !queue_->device().has_streams()) return replay_.value();
-  if (!captured_replay_) captured_replay_ = join_and_capture_tasks(tasks(), queue_->device());
-  return *captured_replay_;
+  check_finalized();
+  return parts_.front().commands.replay();
+}
+
+std::vector<CommandPart> CommandBuffer::replay_on(std::span<const Ref<Queue>> queues) {
+  const std::scoped_lock lock(mutex_);
+  check_finalized();
+  std::vector<CommandPart> parts;
+  parts.reserve(parts_.size());
+  for (Part& part : parts_) parts.push_back({queues[part.queue], part.commands.replay(), part.earlier});
+  return parts;
 }
 
 }  // namespace weft

@@ -1,20 +1,12 @@
-// cl_khr_command_buffer: commands that are recorded once, and then enqueued many times as one command.
+// cl_khr_command_buffer: commands that are recorded once, and then enqueued many times.
 #pragma once
 
-#include "runtime/programs/kernel.h"
-#include "runtime/schedule/queue.h"
-#include "runtime/schedule/task_sequence.h"
+#include "runtime/schedule/command_parts.h"
+#include "runtime/schedule/command_sequence.h"
 
 namespace weft {
 
 class CommandBuffer;
-
-/// A recorded launch, with what is needed to prepare it again. It keeps its memory arguments alive.
-struct RecordedLaunch {
-  Ref<Kernel> kernel;  ///< A private clone, with the arguments as they were recorded.
-  NDRange range;
-  std::vector<Ref<Memory>> memory = kernel->memory_arguments();
-};
 
 /// A cl_mutable_command_khr: the handle through which the application updates a recorded launch.
 class MutableCommand : public Object {
@@ -37,17 +29,16 @@ class MutableCommand : public Object {
   const std::vector<cl_properties> properties;
 };
 
-/// A sync point can only refer to an earlier command, so running the commands in order satisfies every wait
-/// list.
+/// A sync point can only refer to an earlier command, so running a queue's commands in order satisfies every
+/// wait list within that queue. They are cut into *parts* only where queues wait for each other.
 class CommandBuffer : public Object {
  public:
   static constexpr ObjectKind object_kind = ObjectKind::command_buffer;
 
-  CommandBuffer(Queue& queue, cl_bitfield flags, std::vector<cl_properties> properties)
-      : Object(object_kind), queue_(queue), flags_(flags), properties_(std::move(properties)) {}
+  CommandBuffer(std::vector<Ref<Queue>> queues, cl_bitfield flags, std::vector<cl_properties> properties);
 
-  Queue& queue() const { return *queue_; }
-  Context& context() const { return queue_->context(); }
+  const std::vector<Ref<Queue>>& queues() const { return queues_; }
+  Context& context() const { return queues_.front()->context(); }
   cl_bitfield flags() const { return flags_; }
   const std::vector<cl_properties>& properties() const { return properties_; }
 
@@ -56,48 +47,49 @@ class CommandBuffer : public Object {
   /// True if the buffer is finalized and every recorded kernel has all its arguments.
   bool is_executable() const;
 
-  // Each returns the command's index, and throws if the buffer has been finalized.
-  size_t record(Task task);
-  size_t record(RecordedLaunch launch);
+  /// Returns the command's index. `queue` is an index into queues(), and `waits` has commands' indices.
+  /// Throws if the buffer has been finalized.
+  size_t record(Recorded command, size_t queue, std::span<const size_t> waits);
   /// Keeps a mutable command alive as long as the buffer, and makes its handle valid.
   void adopt(MutableCommand& command);
   void finalize();
 
+  Queue& queue_at(size_t index) const;
   RecordedLaunch launch_at(size_t index) const;
   /// Replaces the launches at these indices. If it throws, none is replaced. Replays that are already
   /// enqueued are not affected.
   void update(const std::map<size_t, RecordedLaunch>& launches);
 
-  /// A task that runs all the commands.
+  /// For a buffer with one queue: a task that runs all the commands.
   Task replay();
+  /// For any buffer. `queues` stand for those that it was created with.
+  std::vector<CommandPart> replay_on(std::span<const Ref<Queue>> queues);
 
  private:
-  struct Recorded {
-    std::shared_ptr<const Task> task;  ///< Null while an argument is not set.
-    std::optional<RecordedLaunch> launch = {};
-    const Variant* variant = nullptr;
+  struct Part {
+    size_t queue;
+    std::vector<size_t> earlier;  ///< The parts that it waits for.
+    CommandSequence commands;
+    bool is_awaited = false;  ///< By another queue, which must not wait for later commands too.
+  };
+  struct Place {
+    size_t part;
+    size_t position;
   };
 
-  Recorded prepared(RecordedLaunch launch) const;
-  size_t append(Recorded command);
-  SharedTasks tasks() const;
-  static bool needs_preparing_each_time(const Recorded& command);
-  /// Prepares launches again, and rebuilds `replay_`.
-  void refresh(bool even_short_launches);
+  void check_finalized() const;
 
-  Ref<Queue> queue_;
+  std::vector<Ref<Queue>> queues_;
   cl_bitfield flags_;
   std::vector<cl_properties> properties_;
   std::atomic<bool> finalized_ = false;
 
-  mutable std::mutex
-      mutex_;  ///< Guards the members below. It is held while launches are prepared, and so is locked first.
-  std::vector<Recorded> commands_;
+  /// Guards the members below. It is held while launches are prepared, and so is locked first.
+  mutable std::mutex mutex_;
+  std::vector<Part> parts_;
+  std::vector<size_t> last_parts_;  ///< For each queue.
+  std::vector<Place> places_;       ///< For each command.
   std::vector<Ref<MutableCommand>> handles_;
-  std::optional<Task> replay_;
-  std::optional<Task> captured_replay_;  ///< Like `replay_`, with as much as possible captured by the device.
-  uint64_t replays_ = 0;
-  bool has_changing_launch_ = false;  ///< needs_preparing_each_time holds for some command.
 };
 
 }  // namespace weft

@@ -249,7 +249,8 @@ void Event::add_to_trace(cl_int status) const noexcept try {
 }
 
 void Event::end(cl_int status) {
-  if (profiled_ && is_tracing()) add_to_trace(status);
+  if (spans_queues_) times_.started = times_.submitted;
+  if (profiled_ && is_tracing() && !spans_queues_) add_to_trace(status);
   // Release the task's memory objects first. After waiting for the command, the application expects its own
   // clReleaseMemObject to destroy them.
   task_ = {};

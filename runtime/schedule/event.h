@@ -35,6 +35,8 @@ class Event : public Object {
   Context& context() const { return *context_; }
   /// Null for a user event.
   Queue* queue() const;
+  /// True if the command only stands for the parts that it waits for. See command_parts.h.
+  bool spans_queues() const { return spans_queues_; }
   cl_command_type type() const { return type_; }
   cl_int status() const { return status_; }
   bool has_ended() const { return status_ <= CL_COMPLETE; }
@@ -123,6 +125,7 @@ class Event : public Object {
   bool profiled_ = false;
   bool streamed_ = false;  ///< The command goes into its queue's stream.
   bool observed_ = false;
+  bool spans_queues_ = false;
   std::atomic<uint8_t> failure_flags_ = 0;
   std::unique_ptr<Error> failure_;  ///< Set before `failed_running` is.
   Times times_;

@@ -30,6 +30,7 @@ Queue::~Queue() {
 Ref<Event> Queue::enqueue(Command command) {
   if (needs_no_event(command) && (in_flight_ ? join_last(command) : run_alone(command.task))) return {};
   Ref<Event> event = make<Event>(*this, command.type, std::move(command.task), command.observed);
+  event->spans_queues_ = command.spans_queues;
   if (!command.observed || command.blocking)
     event->failure_flags_.store(Event::no_handle, std::memory_order_relaxed);
   if (command.observed) event->make_findable();  // This can throw, so it precedes add_to_graph.

@@ -13,10 +13,11 @@ namespace weft {
 
 struct Command {
   cl_command_type type;
-  Task task;
+  Task task = {};
   std::span<const Ref<Event>> waits;
-  bool blocking = false;  ///< The caller is about to wait for it.
-  bool observed = false;  ///< The application asked for its event.
+  bool blocking = false;      ///< The caller is about to wait for it.
+  bool observed = false;      ///< The application asked for its event.
+  bool spans_queues = false;  ///< See Event::spans_queues.
 };
 
 /// A command queue. It adds commands to the event graph, and runs each when it is ready: on the thread that

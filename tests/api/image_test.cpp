@@ -90,7 +90,7 @@ TEST_P(Images, A1dImageFromALargerBufferKeepsItsOwnWidth) {
   EXPECT_EQ(info<cl_mem>(clGetImageInfo, line, CL_IMAGE_BUFFER), pixels.get());
   EXPECT_REFUSED(
       status_for(one_int, {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 129, .buffer = pixels}),
-      CL_INVALID_IMAGE_DESCRIPTOR);
+      CL_INVALID_IMAGE_SIZE);
 }
 
 TEST_P(Images, A2dImageFromABufferSharesItsMemory) {

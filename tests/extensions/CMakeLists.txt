@@ -1,5 +1,6 @@
-weft_test(extensions SOURCES command_buffer_test.cpp enqueue_test.cpp language_test.cpp pipe_test.cpp pointer_test.cpp
-                             query_test.cpp spirv_test.cpp)
+weft_test(extensions SOURCES command_buffer_test.cpp enqueue_test.cpp language_test.cpp memory_test.cpp
+                             multi_queue_test.cpp pipe_test.cpp pointer_test.cpp query_test.cpp semaphore_test.cpp
+                             spirv_test.cpp)
 weft_slice(extensions test_extensions)
 
 # Assembles each SPIR-V module for the target's pointer width, into the folder where spirv_test.cpp looks for it.

@@ -74,6 +74,27 @@ TEST_P(WorkGroups, AsynchronousCopiesMoveMoreElementsThanThereAreItems) {
   EXPECT_EQ(read<int>(out), values);
 }
 
+TEST_P(WorkGroups, BlockCopiesFollowTheirPitchesAndAFenceOrdersThem) {
+  const Kernel kernel = kernel_of(R"(kernel void k(const global uchar* in, global uchar* out, int size) {
+        local uint tile[48];
+        event_t event = async_work_group_copy_3D3D(tile, 0, in, 1, size, 4, 3, 2, 5, 20, 4, 12, 0);
+        async_work_group_copy_fence(CLK_LOCAL_MEM_FENCE);
+        event = async_work_group_copy_2D2D(out, 2, tile, 1, size, 3, 6, 4, 7, event);
+        wait_group_events(1, &event);
+      })");
+  std::vector<cl_uchar> values(400);
+  std::iota(values.begin(), values.end(), 1);
+  for (const int size : {1, 3, 4, 8}) {
+    const Memory out = buffer<cl_uchar>(values.size());
+    run(kernel, {{5, 2}, {5, 2}}, buffer_of(values), out, size);
+    std::vector<cl_uchar> expected(values.size());
+    for (int line = 0; line < 6; ++line)
+      for (int byte = 0; byte < 3 * size; ++byte)
+        expected[(2 + 7 * line) * size + byte] = values[(2 + line % 3 * 5 + line / 3 * 20) * size + byte];
+    EXPECT_EQ(read<cl_uchar>(out), expected) << size;
+  }
+}
+
 TEST_P(WorkGroups, StridedCopiesStepThroughGlobalMemoryAndTreatChar3AsChar4) {
   const Memory out = buffer<char>(16);
   run(kernel_of(R"(kernel void k(const global char3* in, global char3* out) {

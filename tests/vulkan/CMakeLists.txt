@@ -42,7 +42,8 @@ function(tests_on device)
   endforeach()
 endfunction()
 
-weft_test_program(vulkan SOURCES device_test.cpp USES weft_support)
+weft_test_program(vulkan SOURCES device_test.cpp external_test.cpp USES weft_support ${CMAKE_DL_LIBS})
+target_include_directories(test_vulkan SYSTEM PRIVATE "${WEFT_VULKAN_HEADERS}")
 test_on_gpu(vulkan)
 tests_on(current api arrangements binaries builtins event_graphs extensions frontend hard_kernels kernels launch_facts limits
                  queue_rules queue_threads random_transfers vulkan)
@@ -54,6 +55,7 @@ tests_on(bare hard_kernels vulkan)
 vulkan_test(kernels bare COMMAND test_kernels --gtest_filter=*/gpu*-SubGroups.OfOne*:*.Clusters*:*.ShuffleAnd*:*.BallotsCount*)
 foreach(device IN ITEMS current older)
   vulkan_test(migration ${device} COMMAND test_cuda --gtest_filter=CpuAndGpu.*)
+  vulkan_test(several_queues ${device} COMMAND test_extensions --gtest_filter=SeveralQueues.*)
 endforeach()
 
 if(WEFT_REFERENCE_TESTS)

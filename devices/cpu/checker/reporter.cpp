@@ -77,8 +77,9 @@ void Reporter::forbidden_access(FaultKind kind, Caller caller, uint32_t object) 
     const std::string name = name_of_object(checks_.tables(), object);
     return fault(kind, caller, name,
                  concat(verb_of(site(caller.site)), " ", name,
-                        kind == FaultKind::read_only ? ", which was created with CL_MEM_READ_ONLY"
-                                                     : ", which has been freed"));
+                        kind == FaultKind::read_only
+                            ? ", which was created with CL_MEM_READ_ONLY or CL_MEM_IMMUTABLE_EXT"
+                            : ", which has been freed"));
   });
 }
 

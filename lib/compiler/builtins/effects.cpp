@@ -35,8 +35,8 @@ constexpr Row rows[] = {
     {group_query, "atomic_work_item_fence"},
     {{.barrier = true}, "barrier work_group_barrier"},
 
-    {group_copy, "async_work_group_", "copy strided_copy"},
-    {group_collective, "wait_group_events"},
+    {group_copy, "async_work_group_", "copy strided_copy copy_2D2D copy_3D3D"},
+    {group_collective, "wait_group_events async_work_group_copy_fence"},
     {group_collective, "work_group_", "all any broadcast"},
     {group_collective, "work_group_reduce_ work_group_scan_inclusive_ work_group_scan_exclusive_",
      all_operations},

@@ -30,6 +30,11 @@ class Rows {
   size_t row_ = 0;
 };
 
+void check_mutable(const Memory* memory) {
+  require(memory == nullptr || (memory->flags() & immutable_memory) == 0, CL_INVALID_OPERATION,
+          "the command would write a memory object that was created with CL_MEM_IMMUTABLE_EXT");
+}
+
 }  // namespace
 
 Enqueue::Enqueue(Queue& queue, cl_uint wait_count, const cl_event* waits, cl_event* event)
@@ -59,33 +64,47 @@ Location Enqueue::resolved(Location region, const Size3& size) const {
 }
 
 Task Enqueue::prepare(Copy copy) const {
+  check_mutable(copy.to.memory.get());
   copy.from = resolved(std::move(copy.from), copy.size);
   copy.to = resolved(std::move(copy.to), copy.size);
   return device().prepare(std::move(copy));
 }
 
 Task Enqueue::prepare(Fill fill) const {
+  check_mutable(fill.to.memory.get());
   fill.to = resolved(std::move(fill.to), fill.size);
   return device().prepare(std::move(fill));
 }
 
-void Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {
-  const Ref<Event> event =
-      queue_.enqueue({type, std::move(task), waits_, blocking != CL_FALSE, event_ != nullptr});
+void Enqueue::check_no_wait_has_failed() const {
+  require(std::ranges::none_of(waits_, [](const Ref<Event>& wait) { return wait->status() < 0; }),
+          CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event in the wait list has failed");
+}
+
+void Enqueue::submit_parts(cl_command_type type, std::vector<CommandPart> parts) {
+  const Ref<Event> event = enqueue_in_parts(queue_, type, std::move(parts), waits_, event_ != nullptr);
+  if (event_ != nullptr) *event_ = publish(event);
+}
+
+Ref<Event> Enqueue::submit(cl_command_type type, Task task, cl_bool blocking) {
+  Ref<Event> event = queue_.enqueue({type, std::move(task), waits_, blocking != CL_FALSE, event_ != nullptr});
   if (blocking != CL_FALSE) {
     const cl_int status = event->wait();
     event->raise_unreported_failure();
     require(status == CL_COMPLETE, status, "the command, or one that it waited for, failed");
   }
   if (event_ != nullptr) *event_ = publish(event);
+  return event;
 }
 
 void Enqueue::submit_migration(cl_command_type type, std::vector<MemoryAccess> accesses, cl_bool blocking) {
   std::erase_if(accesses, [](const MemoryAccess& access) { return !access.memory->migrates(); });
-  if (accesses.empty()) return submit(type, Task{}, blocking);
   // The empty `run` makes this a host task, which waits until the stream's earlier commands have finished
   // writing the memory.
-  submit(type, Task{.run = [] {}, .placement = Placement::any_thread, .accesses = std::move(accesses)},
+  submit(type,
+         accesses.empty()
+             ? Task{}
+             : Task{.run = [] {}, .placement = Placement::any_thread, .accesses = std::move(accesses)},
          blocking);
 }
 
@@ -105,7 +124,7 @@ void* Enqueue::submit_map(cl_command_type type, const Location& place, const Siz
 }
 
 void Enqueue::submit_unmap(Memory& memory, const Mapping& mapping) {
-  if (!mapping.is_written || !memory.migrates()) return submit(CL_COMMAND_UNMAP_MEM_OBJECT);
+  if (!mapping.is_written || !memory.migrates()) return void(submit(CL_COMMAND_UNMAP_MEM_OBJECT));
   const Location box{memory, mapping.offset, mapping.row_pitch, mapping.slice_pitch};
   Task task = device().prepare(
       Copy{host_location(box.host_address(), box.row_pitch, box.slice_pitch), box, mapping.size});
@@ -122,6 +141,7 @@ void check_host_reads(const Memory& memory) {
 }
 
 void check_host_writes(const Memory& memory) {
+  check_mutable(&memory);
   require((memory.flags() & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0, CL_INVALID_OPERATION,
           "the memory object's flags forbid the host to write it");
 }

@@ -13,6 +13,10 @@ class Enqueue {
   Context& context() const { return queue_.context(); }
   Device& device() const { return queue_.device(); }
 
+  void also_wait_for(Ref<Event> event) { waits_.push_back(std::move(event)); }
+  /// For the calls that the specification makes fail at once, and not through their event.
+  void check_no_wait_has_failed() const;
+
   /// Returns the object, or throws CL_INVALID_CONTEXT unless it is in the queue's context.
   template <class T>
   T& own(T& object) const {
@@ -45,7 +49,9 @@ class Enqueue {
   void submit(cl_command_type type, Operation operation, cl_bool blocking = CL_FALSE) {
     submit(type, prepare(std::move(operation)), blocking);
   }
-  void submit(cl_command_type type, Task task = {}, cl_bool blocking = CL_FALSE);
+  /// Returns the command's event, which a launch may lack.
+  Ref<Event> submit(cl_command_type type, Task task = {}, cl_bool blocking = CL_FALSE);
+  void submit_parts(cl_command_type type, std::vector<CommandPart> parts);
   /// Enqueues a command whose only effect is to migrate the memory in `accesses`.
   void submit_migration(cl_command_type type, std::vector<MemoryAccess> accesses,
                         cl_bool blocking = CL_FALSE);
@@ -60,7 +66,7 @@ class Enqueue {
   cl_event* event_;
 };
 
-// Each throws CL_INVALID_OPERATION if the memory object's CL_MEM_HOST_* flags forbid the access.
+// Each throws CL_INVALID_OPERATION if the memory object's flags forbid the access.
 void check_host_reads(const Memory& memory);
 void check_host_writes(const Memory& memory);
 

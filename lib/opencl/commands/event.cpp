@@ -7,7 +7,8 @@ namespace {
 
 void event_info(Event& event, cl_event_info name, InfoReply reply) {
   switch (name) {
-    case CL_EVENT_COMMAND_QUEUE: return reply.as<cl_command_queue>(handle(event.queue()));
+    case CL_EVENT_COMMAND_QUEUE:
+      return reply.as<cl_command_queue>(handle(event.spans_queues() ? nullptr : event.queue()));
     case CL_EVENT_CONTEXT: return reply.as<cl_context>(handle(event.context()));
     case CL_EVENT_COMMAND_TYPE: return reply.as<cl_command_type>(event.type());
     case CL_EVENT_COMMAND_EXECUTION_STATUS: return reply.as<cl_int>(event.observe());

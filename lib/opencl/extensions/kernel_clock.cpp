@@ -9,9 +9,8 @@ Extension kernel_clock_extension() {
         cl::kernel_clock_scope_work_group | cl::kernel_clock_scope_sub_group |
             (device.has(Feature::device_clock) ? cl::kernel_clock_scope_device : 0));
   };
-  return {.name = "cl_khr_kernel_clock",
-          .is_offered = [](const Capabilities& device) { return device.has(Feature::kernel_clock); },
-          .device_info = info};
+  return {
+      .name = "cl_khr_kernel_clock", .is_offered = if_device_has<Feature::kernel_clock>, .device_info = info};
 }
 
 }  // namespace weft

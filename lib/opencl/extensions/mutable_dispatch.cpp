@@ -70,7 +70,8 @@ void mutable_command_info(const MutableCommand& command, cl_uint name, InfoReply
   const NDRange range = command.buffer.launch_at(command.index).range;
   const auto sizes = [&](const Size3& all) { reply.list<size_t>(std::span(all).first(range.dimensions)); };
   switch (name) {
-    case cl::mutable_command_command_queue: return reply.as<cl_command_queue>(handle(command.buffer.queue()));
+    case cl::mutable_command_command_queue:
+      return reply.as<cl_command_queue>(handle(command.buffer.queue_at(command.index)));
     case cl::mutable_command_command_buffer: return reply.as<cl::CommandBufferHandle>(handle(command.buffer));
     case cl::mutable_command_command_type: return reply.as<cl_command_type>(CL_COMMAND_NDRANGE_KERNEL);
     case cl::mutable_command_properties_array: return reply.list<cl_properties>(command.properties);

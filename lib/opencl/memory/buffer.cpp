@@ -6,7 +6,8 @@ namespace {
 HandleTo<Memory> create_buffer(cl_context context, const cl_mem_properties* properties, cl_mem_flags flags,
                                size_t size, void* host_pointer) {
   Context& owner = checked(context);
-  MemoryRequest request = read_memory_request(properties, flags, host_pointer, /*is_buffer=*/true);
+  MemoryRequest request = read_memory_request(owner, properties, flags, host_pointer, /*is_buffer=*/true);
+  check_initial_contents(request);
   require(size != 0 && size <= owner.max_allocation_bytes(), CL_INVALID_BUFFER_SIZE,
           "the size must be from 1 to ", owner.max_allocation_bytes(), " bytes, not ", size);
   const size_t shared =

@@ -1,27 +1,11 @@
 #include <algorithm>
 
 #include "opencl/info.h"
+#include "opencl/memory/image_shape.h"
 #include "opencl/memory/memory.h"
 
 namespace weft {
 namespace {
-
-bool is_image_type(cl_mem_object_type type) {
-  return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
-}
-
-/// The largest sides that any of the devices allows an image of this type.
-Size3 largest_sides(const Context& context, cl_mem_object_type type) {
-  Size3 most{};
-  for (const Capabilities* device : require_feature(context, Feature::images, "images")) {
-    const ImageLimits& limits = device->images;
-    Size3 sides{limits.side_2d, limits.side_2d, limits.layers};
-    if (type == CL_MEM_OBJECT_IMAGE3D) sides.fill(limits.side_3d);
-    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) sides[0] = limits.buffer_pixels;
-    for (size_t i = 0; i < 3; ++i) most[i] = std::max(most[i], sides[i]);
-  }
-  return most;
-}
 
 bool contains(const std::vector<cl_image_format>& formats, const cl_image_format& wanted) {
   return std::ranges::any_of(formats, [&](const cl_image_format& format) {
@@ -41,55 +25,6 @@ std::vector<cl_image_format> supported_formats(const Context& context, cl_mem_ob
     }
   }
   return formats;
-}
-
-/// The shape has the least possible pitches.
-ImageShape read_shape(const Context& context, const cl_image_format* format,
-                      const cl_image_desc* description) {
-  const std::optional<PixelLayout> pixel = format != nullptr ? pixel_layout(*format) : std::nullopt;
-  if (!pixel)
-    fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-         "the format is null, or its channel order and data type do not go together");
-  require(description != nullptr && is_image_type(description->image_type), CL_INVALID_IMAGE_DESCRIPTOR,
-          "image_desc is null, or its image_type is not a type of image");
-  require(description->num_mip_levels == 0 && description->num_samples == 0, CL_INVALID_IMAGE_DESCRIPTOR,
-          "num_mip_levels and num_samples must be zero");
-  ImageShape shape{description->image_type, *format, pixel->bytes()};
-  shape.size[0] = description->image_width;
-  if (shape.has_rows()) shape.size[1] = description->image_height;
-  if (shape.has_slices())
-    shape.size[2] = shape.is_array() ? description->image_array_size : description->image_depth;
-
-  const Size3 most = largest_sides(context, shape.type);
-  for (size_t i = 0; i < 3; ++i) {
-    require(shape.size[i] != 0, CL_INVALID_IMAGE_DESCRIPTOR, "a side of the image is zero");
-    require(shape.size[i] <= most[i], CL_INVALID_IMAGE_SIZE, "a side of the image is ", shape.size[i],
-            ", and the limit is ", most[i]);
-  }
-  shape.row_pitch = shape.size[0] * shape.pixel_bytes;
-  require(shape.size[1] * shape.size[2] <= SIZE_MAX / shape.row_pitch, CL_INVALID_IMAGE_SIZE,
-          "the image is larger than the address space");
-  shape.slice_pitch = shape.row_pitch * shape.size[1];
-  return shape;
-}
-
-ImageShape with_pitches(ImageShape shape, const cl_image_desc& description) {
-  const size_t least_row = shape.row_pitch;
-  if (description.image_row_pitch != 0) shape.row_pitch = description.image_row_pitch;
-  require(shape.row_pitch >= least_row && shape.row_pitch % shape.pixel_bytes == 0 &&
-              shape.row_pitch <= SIZE_MAX / shape.size[1],
-          CL_INVALID_IMAGE_DESCRIPTOR,
-          "image_row_pitch is less than a row, or not a multiple of the pixel size");
-  require(shape.size[1] == 1 || shape.row_pitch / shape.pixel_bytes <= INT32_MAX / shape.size[1],
-          CL_INVALID_IMAGE_SIZE, "a slice spans 2^31 pixels or more, including the padding of its rows");
-  const size_t least_slice = shape.row_pitch * shape.size[1];
-  shape.slice_pitch =
-      shape.has_slices() && description.image_slice_pitch != 0 ? description.image_slice_pitch : least_slice;
-  require(shape.slice_pitch >= least_slice && shape.slice_pitch % shape.pixel_bytes == 0 &&
-              shape.slice_pitch <= SIZE_MAX / shape.size[2],
-          CL_INVALID_IMAGE_DESCRIPTOR,
-          "image_slice_pitch is less than a slice, or not a multiple of the pixel size");
-  return shape;
 }
 
 void check_support(const Context& context, const ImageShape& shape, cl_mem_flags flags) {
@@ -112,14 +47,16 @@ cl_channel_order linear_order(cl_channel_order order) {
 /// Validates an image that shares the storage of a buffer or of another image, and returns its shape.
 ImageShape shape_within(const Memory& parent, ImageShape shape, const cl_image_desc& description) {
   if (parent.is_buffer()) {
-    require(shape.type == CL_MEM_OBJECT_IMAGE1D_BUFFER || shape.type == CL_MEM_OBJECT_IMAGE2D,
-            CL_INVALID_IMAGE_DESCRIPTOR, "only a 1D buffer image or a 2D image can be created from a buffer");
-    if (shape.has_rows()) {
-      require(description.image_row_pitch % shape.pixel_bytes == 0, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-              "image_row_pitch is not a multiple of the pixel size");
+    require(reinterpret_cast<uintptr_t>(parent.data()) % address_alignment(shape.pixel_bytes) == 0,
+            CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "the buffer's host_ptr is not a multiple of ",
+            address_alignment(shape.pixel_bytes));
+    if (shape.has_rows() || shape.has_slices()) {
+      require(description.image_row_pitch % shape.pixel_bytes == 0 &&
+                  (!shape.has_slices() || description.image_slice_pitch % shape.pixel_bytes == 0),
+              CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "a pitch is not a multiple of the pixel size");
       shape = with_pitches(shape, description);
     }
-    require(shape.bytes() <= parent.size(), CL_INVALID_IMAGE_DESCRIPTOR, "the image needs ", shape.bytes(),
+    require(shape.bytes() <= parent.size(), CL_INVALID_IMAGE_SIZE, "the image needs ", shape.bytes(),
             " bytes, and the buffer has ", parent.size());
     return shape;
   }
@@ -148,22 +85,27 @@ HandleTo<Image> create_image(cl_context context, const cl_mem_properties* proper
     require(&parent.context() == &owner, CL_INVALID_IMAGE_DESCRIPTOR,
             "image_desc's mem_object is in another context");
     const cl_mem_flags inherited = flags_within(parent, flags);
-    MemoryRequest request = read_memory_request(properties, flags, host_pointer);
+    require((parent.flags() & ~flags & immutable_memory) == 0, CL_INVALID_VALUE,
+            "an image of an immutable memory object needs CL_MEM_IMMUTABLE_EXT");
+    MemoryRequest request = read_memory_request(owner, properties, flags, host_pointer);
+    require(!request.import, CL_INVALID_PROPERTY,
+            "an image cannot have both a mem_object and an external handle");
     request.flags = inherited;
     check_support(owner, dense, request.flags);
     return publish(make<Image>(parent, std::move(request), shape_within(parent, dense, *description)));
   }
 
-  MemoryRequest request = read_memory_request(properties, flags, host_pointer);
-  require(
-      host_pointer != nullptr || (description->image_row_pitch == 0 && description->image_slice_pitch == 0),
-      CL_INVALID_IMAGE_DESCRIPTOR, "the pitches must be zero if host_ptr is null");
+  MemoryRequest request = read_memory_request(owner, properties, flags, host_pointer);
+  check_initial_contents(request);
+  const bool keeps_pitches = (flags & CL_MEM_USE_HOST_PTR) != 0 || request.import;
+  require(host_pointer != nullptr || keeps_pitches ||
+              (description->image_row_pitch == 0 && description->image_slice_pitch == 0),
+          CL_INVALID_IMAGE_DESCRIPTOR, "the pitches must be zero if host_ptr is null");
   check_support(owner, dense, flags);
   require(dense.bytes() <= owner.max_allocation_bytes(), CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image needs ",
           dense.bytes(), " bytes, and the limit is ", owner.max_allocation_bytes());
   const ImageShape hosts = with_pitches(dense, *description);
-  const Ref<Image> image =
-      make<Image>(owner, std::move(request), (flags & CL_MEM_USE_HOST_PTR) != 0 ? hosts : dense);
+  const Ref<Image> image = make<Image>(owner, std::move(request), keeps_pitches ? hosts : dense);
   copy_in(*image, {host_location(host_pointer, hosts.row_pitch, hosts.slice_pitch), image->location_of({}),
                    dense.in_bytes(dense.size)});
   return publish(image);

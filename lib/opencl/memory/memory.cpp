@@ -1,6 +1,7 @@
 #include "opencl/memory/memory.h"
 
 #include "opencl/extensions/extension.h"
+#include "opencl/extensions/external_memory.h"
 
 namespace weft {
 namespace {
@@ -33,32 +34,51 @@ void memory_info(Memory& memory, cl_mem_info name, InfoReply reply) {
 }  // namespace
 
 void check_memory_flags(cl_mem_flags flags) {
-  require((flags & ~(kernel_access | host_access | host_pointer_use | CL_MEM_KERNEL_READ_AND_WRITE)) == 0,
+  require((flags & ~(kernel_access | host_access | host_pointer_use | CL_MEM_KERNEL_READ_AND_WRITE |
+                     immutable_memory)) == 0,
           CL_INVALID_VALUE, "the memory flags have an unknown bit");
   require(count_of(flags, kernel_access) <= 1 && count_of(flags, host_access) <= 1, CL_INVALID_VALUE,
           "the flags have more than one kind of kernel access, or of host access");
   require((flags & CL_MEM_USE_HOST_PTR) == 0 || count_of(flags, host_pointer_use) == 1, CL_INVALID_VALUE,
           "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
+  require((flags & immutable_memory) == 0 ||
+              (flags & (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)) == 0,
+          CL_INVALID_VALUE, "CL_MEM_IMMUTABLE_EXT excludes the flags that are for writing");
 }
 
-MemoryRequest read_memory_request(const cl_mem_properties* properties, cl_mem_flags flags, void* host_pointer,
-                                  bool is_buffer) {
-  auto list =
-      read_properties(properties, CL_INVALID_PROPERTY, [&](cl_mem_properties name, cl_mem_properties value) {
-        require(is_buffer && ask_extensions(&Extension::buffer_property, name, value), CL_INVALID_PROPERTY,
-                "the property ", name, " is unknown");
+std::vector<cl_mem_properties> read_memory_properties(const cl_mem_properties* properties, bool is_buffer) {
+  return read_properties(
+      properties, CL_INVALID_PROPERTY, [&](cl_mem_properties name, cl_mem_properties value) {
+        require(is_import_property(name) ||
+                    (is_buffer && ask_extensions(&Extension::buffer_property, name, value)),
+                CL_INVALID_PROPERTY, "the property ", name, " is unknown");
       });
+}
+
+MemoryRequest read_memory_request(const Context& context, const cl_mem_properties* properties,
+                                  cl_mem_flags flags, void* host_pointer, bool is_buffer) {
+  auto list = read_memory_properties(properties, is_buffer);
   check_memory_flags(flags);
+  const std::optional<MemoryImport> import = read_memory_import(context, list);
+  require(!import || (flags & host_pointer_use) == 0, CL_INVALID_VALUE,
+          "imported memory cannot have a CL_MEM_*_HOST_PTR flag");
   require(((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0) == (host_pointer != nullptr),
           CL_INVALID_HOST_PTR,
           host_pointer == nullptr ? "host_ptr is null, but the flags have"
                                   : "host_ptr is given, but the flags lack",
           " CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR");
-  return {flags == 0 ? CL_MEM_READ_WRITE : flags, host_pointer, std::move(list)};
+  return {flags == 0 ? CL_MEM_READ_WRITE : flags, host_pointer, std::move(list), import};
+}
+
+void check_initial_contents(const MemoryRequest& request) {
+  require((request.flags & immutable_memory) == 0 || request.host_pointer != nullptr || request.import,
+          CL_INVALID_VALUE,
+          "CL_MEM_IMMUTABLE_EXT needs CL_MEM_USE_HOST_PTR, CL_MEM_COPY_HOST_PTR or an external handle");
 }
 
 cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
-  check_memory_flags(flags);
+  const cl_mem_flags immutable = (flags | parent.flags()) & immutable_memory;
+  check_memory_flags(flags | immutable);
   require((flags & host_pointer_use) == 0, CL_INVALID_VALUE,
           "the CL_MEM_*_HOST_PTR flags are inherited from the parent, and cannot be given");
   // For kernel access and for host access: a parent with the flag `loosest` allows a child any flag, and a
@@ -70,8 +90,10 @@ cl_mem_flags flags_within(const Memory& parent, cl_mem_flags flags) {
             CL_INVALID_VALUE, "the flags allow an access that the parent's forbid");
     return own != 0 ? own : parents;
   };
-  return inherit(kernel_access, CL_MEM_READ_WRITE, 0) | inherit(host_access, 0, CL_MEM_HOST_NO_ACCESS) |
-         (parent.flags() & host_pointer_use);
+  const cl_mem_flags inherited = inherit(kernel_access, CL_MEM_READ_WRITE, 0) |
+                                 inherit(host_access, 0, CL_MEM_HOST_NO_ACCESS) |
+                                 (parent.flags() & host_pointer_use);
+  return immutable != 0 ? (inherited & ~CL_MEM_READ_WRITE) | immutable : inherited;
 }
 
 void copy_in(const Memory& memory, Copy copy) {

@@ -53,7 +53,8 @@ void platform_info(cl_platform_info name, InfoReply reply) {
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return reply_with_extensions(common_extensions(), true, reply);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return reply.as<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return reply.text("WEFT");
-    default: InfoReply::unknown(name);
+    default:
+      if (!ask_extensions(&Extension::platform_info, name, reply)) InfoReply::unknown(name);
   }
 }
 

@@ -37,6 +37,16 @@ bool is_of_type(const Image& image, std::string_view type) {
   return std::ranges::count(names, std::pair(image.type(), type)) != 0;
 }
 
+Memory* buffer_for(const KernelArgument& argument, cl_mem given) {
+  if (given == nullptr) return nullptr;
+  Memory& buffer = checked_buffer(given);
+  require((buffer.flags() & immutable_memory) == 0 || argument.kind == ArgumentKind::constant_pointer ||
+              argument.is_const,
+          CL_INVALID_ARG_VALUE,
+          "the buffer is immutable, but the argument points to neither const nor constant memory");
+  return &buffer;
+}
+
 Image& image_for(const KernelArgument& argument, const void* value) {
   require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null for an image argument");
   Image& image = checked_image(handle_at<cl_mem>(value));
@@ -44,8 +54,8 @@ Image& image_for(const KernelArgument& argument, const void* value) {
           argument.base_type_name);
   require(argument.access == Access::write_only || (image.flags() & CL_MEM_WRITE_ONLY) == 0,
           CL_INVALID_ARG_VALUE, "the kernel reads an image that is write-only");
-  require(argument.access == Access::read_only || (image.flags() & CL_MEM_READ_ONLY) == 0,
-          CL_INVALID_ARG_VALUE, "the kernel writes an image that is read-only");
+  require(argument.access == Access::read_only || !image.kernels_only_read(), CL_INVALID_ARG_VALUE,
+          "the kernel writes an image that is read-only");
   const cl_channel_order order = image.shape().format.image_channel_order;
   require(argument.access == Access::read_only || (order != CL_sRGBA && order != CL_sBGRA),
           CL_INVALID_ARG_VALUE, "kernels cannot write sRGB images");
@@ -92,8 +102,7 @@ void set_argument(Kernel& kernel, cl_uint index, size_t size, const void* value)
     case ArgumentKind::global_pointer:
     case ArgumentKind::constant_pointer:
       check_size(size, sizeof(cl_mem));
-      return set_memory(handle_at<cl_mem>(value) != nullptr ? &checked_buffer(handle_at<cl_mem>(value))
-                                                            : nullptr);
+      return set_memory(buffer_for(argument, handle_at<cl_mem>(value)));
     case ArgumentKind::image:
       check_size(size, sizeof(cl_mem));
       return set_memory(&image_for(argument, value));
