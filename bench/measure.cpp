@@ -3,6 +3,7 @@
 // docs/performance.md describes the workload directives.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <chrono>
@@ -303,9 +304,11 @@ void measure_workload(const Device& device, const std::string& path, const std::
   start = Clock::now();
   for (int runs = 0; runs < 2 || (runs < 50 && seconds_since(start) < 0.25); ++runs)
     best = std::min(best, workload.run());
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);  // Before the comparison makes its copies.
   // Work that a platform defers to the first launch counts as compile time.
-  std::printf("{\"run\": %g, \"compile\": %g, \"agrees\": %s}\n", best, build + first - best,
-              workload.agrees_with(reference) ? "true" : "false");
+  std::printf("{\"run\": %g, \"compile\": %g, \"peak_kib\": %ld, \"agrees\": %s}\n", best,
+              build + first - best, usage.ru_maxrss, workload.agrees_with(reference) ? "true" : "false");
 }
 
 template <class Body>

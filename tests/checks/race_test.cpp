@@ -83,6 +83,11 @@ TEST_P(Races, AtomicsConflictWithPlainAccessesAndOutsideTheirScope) {
   EXPECT_THAT(fault_in("atomic_inc(out + g); if (l == 63) in[g] = out[g];"), HasSubstr("data race"));
   EXPECT_EQ(fault_in("int old; do old = *out; while (atomic_cmpxchg(out, old, old + i) != old);"), "");
   EXPECT_EQ(fault_in("if (*out < i) atomic_max(out, i);"), "");
+  EXPECT_EQ(
+      fault_in(
+          "struct { int to, cost; } e = {i % 2, i}; if (e.cost > out[e.to]) atomic_max(&out[e.to], e.cost);"),
+      "");
+  EXPECT_THAT(fault_in("if (out[1 - i % 2] < i) atomic_max(&out[i % 2], i);"), HasSubstr("data race"));
 }
 
 /// The last work-item to arrive reads what all have written.

@@ -170,6 +170,20 @@ class Selection(ConformanceTest):
         self.assertEqual(self.runs(self.copies), expected)
         self.assertNotEqual(tests[0]["log"], tests[1]["log"])
 
+    def test_the_shares_make_up_the_whole(self):
+        shares = [self.listed("--share", f"{number}/3") for number in (1, 2, 3)]
+        self.assertEqual([len(share) for share in shares], [2, 2, 2])
+        self.assertCountEqual([test for share in shares for test in share], self.listed())
+
+    def test_full_mode_writes_the_files_of_a_submission(self):
+        self.assertEqual(self.report("--mode", "full", "--share", "1/2")["share"], "1/2")
+        log = (self.output / "submission.log").read_text()
+        self.assertIn("Every suite that is built, share 1/2\n5 passed, 0 skipped, 0 failed\n", log)
+        self.assertRegex(log, r"==== api/set_a\n(.+\n)*set_a\.\.\.\n\n==== pass after ")
+        self.assertIn("Compute Device Type: CL_DEVICE_TYPE_CPU\n", (self.output / "submission_details.txt").read_text())
+        self.report("api", "--mode", "full")
+        self.assertIn("A selection of tests", (self.output / "submission.log").read_text())
+
     def test_bad_input_is_named_and_nothing_is_written(self):
         (self.folder / "empty").mkdir()
         (self.folder / "other.json").write_text('{"schema": 1, "tests": [3]}')
@@ -178,6 +192,7 @@ class Selection(ConformanceTest):
             self.assert_refused("conformance", folder, naming=folder)
         for arguments, naming in [
             (["apis"], "apis"),
+            *((["--share", share], share) for share in ("0/2", "3/2", "0.5", "7/7")),
             (["--test", "put_*"], "put_*"),
             (["--exclude", "*"], "--exclude"),
             (["--jobs", "0"], "--jobs"),

@@ -15,7 +15,7 @@ add_executable(weft-tool
   traces/faults.cpp traces/hot_kernels.cpp traces/totals.cpp traces/trace_files.cpp
   conformance/journal.cpp conformance/plan.cpp conformance/progress.cpp conformance/report.cpp
   conformance/report_json.cpp conformance/report_junit.cpp conformance/report_markdown.cpp
-  conformance/runner.cpp conformance/verdict.cpp)
+  conformance/runner.cpp conformance/submission.cpp conformance/verdict.cpp)
 set_source_files_properties(run/png.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It compiles stb, whose macros would leak.
 set_target_properties(weft-tool PROPERTIES OUTPUT_NAME weft)
 target_include_directories(weft-tool PRIVATE .)

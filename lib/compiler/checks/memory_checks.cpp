@@ -36,6 +36,19 @@ bool tolerates_stale_reads(const Instruction& update) {
          (operation && is_contained({Min, Max, UMin, UMax}, operation->getOperation()));
 }
 
+/// True if two values are computed alike. Private structs are still in memory, so loads count too.
+bool are_alike(const Value* a, const Value* b, unsigned depth = 8) {
+  a = a->stripPointerCasts();
+  b = b->stripPointerCasts();
+  if (a == b) return true;
+  const auto* first = dyn_cast<Instruction>(a);
+  const auto* second = dyn_cast<Instruction>(b);
+  return depth != 0 && first && second && !isa<PHINode, AllocaInst>(first) &&
+         first->isSameOperationAs(second) &&
+         std::ranges::equal(first->operands(), second->operands(),
+                            [&](const Use& x, const Use& y) { return are_alike(x, y, depth - 1); });
+}
+
 /// The pieces in which a scalar or a vector is passed to the hook, as a type that it can be cast to.
 FixedVectorType* pieces_of(Type* shadow) {
   const uint64_t bytes = shadow->getPrimitiveSizeInBits() / 8;
@@ -75,13 +88,14 @@ MemoryChecks::MemoryChecks(Function& item, ArrayRef<Instruction*> accesses, Chec
                            BoundsTracker& bounds, Shadows& shadows)
     : layout_(item.getDataLayout()), tables_(tables), hook_(hook), bounds_(bounds), shadows_(shadows) {
   const DominatorTree dominators(item);
-  DenseMap<const Value*, SmallVector<const Instruction*>> loads;
+  SmallVector<const Instruction*> loads;
   for (const Instruction* access : accesses) {
     builds_own_locks_ |= isa<FenceInst>(access) || is_exchange(*access);
-    if (isa<LoadInst>(access)) loads[access->getOperand(0)->stripPointerCasts()].push_back(access);
+    if (isa<LoadInst>(access)) loads.push_back(access);
     if (!tolerates_stale_reads(*access)) continue;
-    for (const Instruction* load : loads.lookup(access->getOperand(0)->stripPointerCasts()))
-      if (dominators.dominates(load, access)) peeks_.insert(load);
+    for (const Instruction* load : loads)
+      if (are_alike(load->getOperand(0), access->getOperand(0)) && dominators.dominates(load, access))
+        peeks_.insert(load);
   }
 }
 

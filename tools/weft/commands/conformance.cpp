@@ -1,5 +1,6 @@
 // `weft conformance`: runs a build of the Khronos conformance suite, and reports on it.
 #include <iostream>
+#include <regex>
 #include <span>
 
 #include "commands/commands.h"
@@ -7,6 +8,7 @@
 #include "conformance/plan.h"
 #include "conformance/progress.h"
 #include "conformance/runner.h"
+#include "conformance/submission.h"
 #include "icd/driver.h"
 #include "support/files.h"
 #include "support/folder_lock.h"
@@ -23,6 +25,7 @@ constexpr const char* conformance_footer = R"(Examples:
   weft conformance cts/build api images --jobs 8      Some suites, eight tests at a time
   weft conformance cts/build basic --test 'vload*'    Some tests
   weft conformance cts/build --mode full -o full      The full run that Khronos requires; takes days
+  weft conformance cts/build --mode full --share 3/8  The third of eight machines' shares of that
   weft conformance cts/build --compare old.json       What changed since that report
 
 After Ctrl-C, the same command resumes the run.
@@ -35,6 +38,7 @@ struct ConformanceOptions {
   Selection selection;
   std::string cts_folder;
   std::string mode = "quick";
+  std::string share = "1/1";
   std::string output = "weft-conformance";
   std::string baseline;
   std::string driver;
@@ -46,6 +50,15 @@ struct ConformanceOptions {
   bool list = false;
   bool json = false;
 };
+
+Share share_of(const std::string& text) {
+  std::smatch numbers;
+  if (std::regex_match(text, numbers, std::regex("([1-9][0-9]{0,8})/([1-9][0-9]{0,8})"))) {
+    const Share share{std::stoul(numbers[1]), std::stoul(numbers[2])};
+    if (share.number <= share.parts) return share;
+  }
+  throw Failure(Exit::bad_input, "--share " + text + ": expected K/N, with K from 1 to N");
+}
 
 Conditions conditions_of(const ConformanceOptions& options, const Driver& driver) {
   if (options.device >= driver.devices().size())
@@ -61,6 +74,7 @@ Conditions conditions_of(const ConformanceOptions& options, const Driver& driver
   const double default_time_limit = mode == Mode::full ? full_time_limit : quick_time_limit;
   return {.cts_folder = fs::canonical(from_utf8(options.cts_folder)),
           .mode = mode,
+          .share = share_of(options.share),
           .time_limit = options.time_limit > 0 ? options.time_limit : default_time_limit,
           .memory_limit = options.memory_limit,
           .driver = driver.library(),
@@ -112,7 +126,8 @@ std::optional<std::vector<TestResult>> run_remaining(const std::vector<Test>& te
 }
 
 Exit run(const ConformanceOptions& options) {
-  const Conditions conditions = conditions_of(options, Driver(from_utf8(options.driver)));
+  const Driver driver(from_utf8(options.driver));
+  const Conditions conditions = conditions_of(options, driver);
   catch_interrupts();
   const std::vector<Test> tests = plan_tests(conditions, options.selection);
   if (options.list) {
@@ -134,6 +149,8 @@ Exit run(const ConformanceOptions& options) {
 
   const Report report = make_report(conditions, *results, baseline);
   write_reports(report, output);
+  if (conditions.mode == Mode::full)
+    write_submission(report, driver, options.selection.is_whole_suite(), output);
   journal.discard();
   std::cout << (options.json ? json_report(report) : summary_of(report, output));
   return report.totals.failures() == 0 ? Exit::success : Exit::failed;
@@ -162,6 +179,8 @@ Action define_conformance(CLI::App& command) {
   command.add_option("--mode", options->mode, "quick (the default) or full")
       ->check(CLI::IsMember({"quick", "full"}).description(""))
       ->type_name("MODE");
+  command.add_option("--share", options->share, "Run only the Kth of every N selected tests")
+      ->type_name("K/N");
   command.add_option("-j,--jobs", options->jobs, "Tests to run at a time (default: 1)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");

@@ -27,7 +27,8 @@ Journal::Journal(fs::path path, const Conditions& conditions, bool restart) : pa
 void Journal::load_results(const std::string& heading) {
   const std::vector<std::string> lines = split(read_text(path_), '\n');
   if (lines.empty() || lines[0] != heading) {
-    std::cerr << "Starting again: the interrupted run used a different driver, device, mode or limit\n";
+    std::cerr
+        << "Starting again: the interrupted run used a different driver, device, mode, share or limit\n";
     return;
   }
   for (size_t i = 1; i < lines.size(); ++i) {

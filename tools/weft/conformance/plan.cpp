@@ -153,7 +153,13 @@ std::vector<Test> plan_tests(const Conditions& conditions, const Selection& sele
     }
   }
   select_tests(tests, selection);
-  return tests;
+  std::vector<Test> share;
+  for (size_t i = conditions.share.number - 1; i < tests.size(); i += conditions.share.parts)
+    share.push_back(tests[i]);
+  if (share.empty())
+    throw Failure(Exit::bad_input, "--share " + conditions.share.text() + ": only " +
+                                       std::to_string(tests.size()) + " tests are selected");
+  return share;
 }
 
 }  // namespace weft::tool

@@ -11,10 +11,14 @@ struct Selection {
   std::vector<std::string> included;
   std::vector<std::string> excluded;
   std::vector<std::string> arguments;
+
+  bool is_whole_suite() const {
+    return suites.empty() && included.empty() && excluded.empty() && arguments.empty();
+  }
 };
 
-/// Returns the selected tests, in order. Throws a Failure if a suite name or an included pattern matches
-/// nothing.
+/// Returns the share of the selected tests, in order. Throws a Failure if a suite name or an included pattern
+/// matches nothing.
 std::vector<Test> plan_tests(const Conditions& conditions, const Selection& selection);
 
 }  // namespace weft::tool

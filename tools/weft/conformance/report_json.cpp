@@ -48,6 +48,7 @@ std::string line_of(const Json& json) {
 Json json_of(const Conditions& conditions) {
   return {{"cts", to_utf8(conditions.cts_folder)},
           {"mode", name_of(conditions.mode)},
+          {"share", conditions.share.text()},
           {"limits", {{"seconds", conditions.time_limit}, {"memory_bytes", conditions.memory_limit}}},
           {"driver", {{"library", to_utf8(conditions.driver)}, {"version", conditions.driver_version}}},
           {"device",

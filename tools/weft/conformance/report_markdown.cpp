@@ -90,6 +90,7 @@ std::string markdown_report(const Report& report) {
       << "- Device: " << escaped(conditions.device_name) << '\n'
       << "- Driver: " << escaped(conditions.driver_version) << '\n'
       << "- Mode: " << name_of(conditions.mode) << '\n'
+      << "- Share: " << conditions.share.text() << '\n'
       << "- Limits per test: " << duration_text(conditions.time_limit) << ", "
       << size_text(conditions.memory_limit) << '\n'
       << "- Finished: " << report.finished << '\n';

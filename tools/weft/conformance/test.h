@@ -15,10 +15,19 @@ enum class Mode : uint8_t { quick, full };
 
 inline std::string name_of(Mode mode) { return mode == Mode::quick ? "quick" : "full"; }
 
+/// Of every `parts` tests in turn, the one at `number`, which counts from 1.
+struct Share {
+  size_t number = 1;
+  size_t parts = 1;
+
+  std::string text() const { return std::to_string(number) + "/" + std::to_string(parts); }
+};
+
 /// The settings that all tests of a run share.
 struct Conditions {
   std::filesystem::path cts_folder;
   Mode mode;
+  Share share;
   double time_limit;      ///< In seconds.
   uint64_t memory_limit;  ///< In bytes.
   std::filesystem::path driver;
