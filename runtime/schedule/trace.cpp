@@ -26,7 +26,7 @@ void trace(const TraceRecord& record) noexcept try {
   // Flush each record, since the application may crash.
   if (!(file.stream << text_of(bytes) << std::flush))
     log(LogLevel::error, "cannot write a trace in ", to_utf8(settings().trace_folder));
-} catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the record is left out of the trace.
 }
 
 TimedWork timed_work(const Task& task, const Device& device, const void* queue, uint64_t start,

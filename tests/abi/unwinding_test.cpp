@@ -29,7 +29,8 @@ LONG WINAPI unwind_to_a_dll(EXCEPTION_POINTERS* fault) {
     DWORD64 start = 0;
     RtlVirtualUnwind(UNW_FLAG_NHANDLER, base, frame.*program_counter, function, &frame, &data, &start,
                      nullptr);
-    if ((calling_module = module_at(frame.*program_counter)) != nullptr) break;
+    calling_module = module_at(frame.*program_counter);
+    if (calling_module != nullptr) break;
   }
   return EXCEPTION_CONTINUE_EXECUTION;
 }

@@ -1,5 +1,6 @@
 // Tests immutable memory objects, the requirements of images, and images from buffers.
 #include "fixture.h"
+#include "support/text.h"
 
 namespace weft::test {
 namespace {
@@ -72,8 +73,8 @@ TEST_P(ImagesFromBuffers, OfEveryTypeFollowTheirPitches) {
                    CL_INVALID_VALUE);
     const Memory image(create(clCreateImage, context(), immutable, &one_int, &shape, nullptr));
     const Memory out = buffer<int>(1);
-    run(kernel_of("kernel void k(global int* out, " + name + " in) { *out = read_imagei(in, " + place +
-                  ").x; }"),
+    run(kernel_of(concat("kernel void k(global int* out, ", name, " in) { *out = read_imagei(in, ", place,
+                         ").x; }")),
         {{1}}, out, image);
     EXPECT_THAT(read<int>(out), ElementsAre(index)) << name;
   }

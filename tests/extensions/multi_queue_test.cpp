@@ -15,7 +15,7 @@ class SeveralQueues : public testing::Test {
           create(clCreateCommandQueueWithProperties, context_, devices_[i / 2], profiled)));
     commands_ = create(create_buffer, queues_.size(), queues_.data(), nullptr);
   }
-  ~SeveralQueues() override { release(commands_); }
+  void TearDown() override { release(commands_); }
 
   std::vector<cl_device_id> devices_ = weft_devices();
   Context context_{create(clCreateContext, nullptr, devices_.size(), devices_.data(), nullptr, nullptr)};

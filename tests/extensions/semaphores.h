@@ -16,11 +16,17 @@ inline constexpr Change enqueue_wait{"clEnqueueWaitSemaphoresKHR"},
     enqueue_signal{"clEnqueueSignalSemaphoresKHR"};
 inline constexpr cl_properties device_list = 0x2053;
 
+/// For a destructor, so it does not throw if the function is missing.
+inline cl_int count_reference(const char* name, cl_semaphore_khr semaphore) try {
+  return Offered<cl_int(cl_semaphore_khr)>{name}(semaphore);
+} catch (const std::exception&) {
+  return CL_INVALID_OPERATION;
+}
 inline cl_int retain(cl_semaphore_khr semaphore) {
-  return Offered<cl_int(cl_semaphore_khr)>{"clRetainSemaphoreKHR"}(semaphore);
+  return count_reference("clRetainSemaphoreKHR", semaphore);
 }
 inline cl_int release(cl_semaphore_khr semaphore) {
-  return Offered<cl_int(cl_semaphore_khr)>{"clReleaseSemaphoreKHR"}(semaphore);
+  return count_reference("clReleaseSemaphoreKHR", semaphore);
 }
 using Semaphore = Owned<cl_semaphore_khr, retain, release>;
 

@@ -53,7 +53,7 @@ const Scenario* current_scenario = nullptr;
 Memory* memory = nullptr;
 
 struct Execution : rl::test_suite<Execution, model_threads>, Memory {
-  void before() {
+  void before() {  // NOLINT(bugprone-derived-method-shadowing-base-method): Relacy calls it statically.
     memory = this;
     current_scenario->set_up();
     end_set_up();
@@ -140,6 +140,7 @@ extern "C" {
 ALL_PLAIN()
 ALL_PLAIN(unaligned_)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define ATOMICS(bits, T)                                                                             \
   T __tsan_atomic##bits##_load(T* at, int order) { return load(at, order); }                         \
   void __tsan_atomic##bits##_store(T* at, T value, int order) { store(at, value, order); }           \
@@ -149,6 +150,7 @@ ALL_PLAIN(unaligned_)
   T __tsan_atomic##bits##_compare_exchange_val(T* at, T expected, T value, int order, int failure) { \
     return compare_exchange(at, expected, value, order, failure);                                    \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 ATOMICS(32, uint32_t)
 ATOMICS(64, uint64_t)
 uint8_t __tsan_atomic8_load(const uint8_t* guard, int) { return *guard; }  // Of a static variable.

@@ -85,7 +85,7 @@ class LinuxCompiler {
 
   Reply ask(const Request& request) const {
     const Bytes message = encode(encode(for_linux(request)));
-    send(messages_, text_of(message).data(), message.size(), 0);
+    send(messages_, reinterpret_cast<const char*>(message.data()), message.size(), 0);
     auto reply = decode<Reply>(receive(decode<uint64_t>(receive(sizeof(uint64_t)))));
     for (Dependency& dependency : reply.dependencies) dependency.path = to_windows(dependency.path);
     return reply;

@@ -46,7 +46,7 @@ Expression load_if(const Expression& wanted, const Expression& value) {
 /// A cell that is often the work-item's own, and sometimes another's.
 Expression nearby_cell(const Scope& scope, const Pointer& array) {
   const bool is_local = array.space == "local";
-  const Expression id = item_id(scope, is_local);
+  Expression id = item_id(scope, is_local);
   switch (scope.random().between(0, 5)) {
     case 0: return index_between(scope, 0, array.length - 1);
     case 1: return combine(id, '+', number(scope.random().pick({1, 4, 16}) % (array.length / 2 + 1)));
