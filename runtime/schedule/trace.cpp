@@ -76,7 +76,7 @@ TracedBuild::TracedBuild(std::string name, std::string device)
 
 TracedBuild::~TracedBuild() {
   record_.end = now();
-  trace(record_);
+  trace(std::move(record_));  // A copy could throw.
 }
 
 }  // namespace weft

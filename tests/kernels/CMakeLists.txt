@@ -18,4 +18,4 @@ weft_test_at(kernels neon Helpers.*:SameBits.*)
 weft_test_at(kernels vfp3 Helpers.*:SameBits.*)
 
 # The filter excludes the tests for which llvm-spirv produces no valid module.
-weft_test_as_spirv(kernels -O0 -SubGroups.ShuffleAndRotate*:Variables.MayStartWithEachOthers*)
+weft_test_as_spirv(kernels -O0 -SubGroups.ShuffleAndRotate*:WorkGroups.BlockCopies*:Variables.MayStartWithEachOthers*)
