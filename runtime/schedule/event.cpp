@@ -66,7 +66,8 @@ Event::Event(Queue& queue, cl_command_type type, Task task, bool observed)
       queue_(queue),
       type_(type),
       task_(std::move(task)),
-      profiled_(queue.is_profiled()),
+      reports_times_(queue.is_profiled()),
+      profiled_(reports_times_ || is_tracing()),
       streamed_(queue.in_flight_ && !task_.run),
       observed_(observed),
       status_(CL_QUEUED) {

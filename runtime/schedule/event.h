@@ -40,6 +40,8 @@ class Event : public Object {
   cl_command_type type() const { return type_; }
   cl_int status() const { return status_; }
   bool has_ended() const { return status_ <= CL_COMPLETE; }
+  /// True if the queue had CL_QUEUE_PROFILING_ENABLE when the command was enqueued.
+  bool reports_times() const { return reports_times_; }
   /// Complete only once the event has ended.
   const Times& times() const { return times_; }
 
@@ -122,7 +124,8 @@ class Event : public Object {
   Ref<Queue> queue_;
   cl_command_type type_;
   Task task_;
-  bool profiled_ = false;
+  bool reports_times_ = false;
+  bool profiled_ = false;  ///< `times_` is kept, for the application or for the trace.
   bool streamed_ = false;  ///< The command goes into its queue's stream.
   bool observed_ = false;
   bool spans_queues_ = false;

@@ -47,13 +47,11 @@ Ref<Event> Queue::enqueue(Command command) {
   return event;
 }
 
-bool Queue::is_profiled() const { return (flags_ & CL_QUEUE_PROFILING_ENABLE) != 0 || is_tracing(); }
-
 /// True if the application could not tell that a launch has no event. Creating one is a large part of a short
 /// launch's cost.
 bool Queue::needs_no_event(const Command& command) const {
   return command.task.code != nullptr && !command.observed && !command.blocking && command.waits.empty() &&
-         is_in_order() && !is_profiled() && command.task.fits_in_enqueue();
+         is_in_order() && !is_profiled() && !is_tracing() && command.task.fits_in_enqueue();
 }
 
 /// Runs a launch on this thread if the queue is idle. The queue stays locked meanwhile, which keeps later
@@ -182,6 +180,12 @@ void Queue::flush() {
 }
 
 void Queue::finish() { failure_.raise_up_to(wait_for_enqueued()); }
+
+cl_command_queue_properties Queue::set_flags(cl_command_queue_properties chosen, bool enable) {
+  if ((chosen & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0 && enable == is_in_order()) wait_for_enqueued();
+  const std::scoped_lock lock(mutex_);  // add_to_graph must see one order throughout.
+  return enable ? flags_.fetch_or(chosen) : flags_.fetch_and(~chosen);
+}
 
 uint64_t Queue::wait_for_enqueued() {
   std::vector<Ref<Event>> events;

@@ -32,9 +32,9 @@ class Queue : public Object {
 
   Context& context() const { return *context_; }
   Device& device() const { return *device_; }
-  cl_command_queue_properties flags() const { return flags_; }
+  cl_command_queue_properties flags() const { return flags_.load(std::memory_order_relaxed); }
   /// True for an on-device queue, which is only a handle to pass to kernels. See child_commands.h.
-  bool is_on_device() const { return (flags_ & CL_QUEUE_ON_DEVICE) != 0; }
+  bool is_on_device() const { return (flags() & CL_QUEUE_ON_DEVICE) != 0; }
   /// The property list that the application passed, for CL_QUEUE_PROPERTIES_ARRAY.
   const std::vector<cl_queue_properties>& properties() const { return properties_; }
 
@@ -45,6 +45,9 @@ class Queue : public Object {
   /// Implements clFinish: waits for the commands enqueued so far and for their callbacks. Then throws the
   /// UnreportedFailure of one of those commands, if there is one.
   void finish();
+  /// Implements clSetCommandQueueProperty, and returns the previous flags. Before the execution order
+  /// changes, it waits for the commands enqueued so far.
+  cl_command_queue_properties set_flags(cl_command_queue_properties chosen, bool enable);
   void list_unfinished(std::vector<Ref<Event>>& events);
 
  private:
@@ -68,8 +71,8 @@ class Queue : public Object {
 
   ~Queue() override;
 
-  bool is_in_order() const { return (flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
-  bool is_profiled() const;
+  bool is_in_order() const { return (flags() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
+  bool is_profiled() const { return (flags() & CL_QUEUE_PROFILING_ENABLE) != 0; }
   bool needs_no_event(const Command& command) const;
   // The two ways to run a launch without an event. Each returns false and does nothing if the queue's state
   // does not allow it.
@@ -90,7 +93,7 @@ class Queue : public Object {
 
   Ref<Context> context_;
   Ref<Device> device_;
-  cl_command_queue_properties flags_;
+  std::atomic<cl_command_queue_properties> flags_;
   std::vector<cl_queue_properties> properties_;
   std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
   std::shared_ptr<InFlight> in_flight_;  ///< Null if the device has no streams.

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <numeric>
+#include <thread>
 
 #include "fixture.h"
 
@@ -96,6 +97,47 @@ TEST_P(Queues, OutOfOrderQueuesRunReadyCommandsAndHonourWaitLists) {
   complete(gate);
   check(clFinish(unordered));
   EXPECT_THAT(read<int>(data), ElementsAre(2, 3));
+}
+
+TEST_P(Queues, ProfilingAppliesToTheCommandsEnqueuedWhileItIsOn) {
+  const Memory data = buffer<int>(1);
+  cl_command_queue_properties previous = 7;
+  const Event before = write(queue(), data, 0, one);
+  check(clSetCommandQueueProperty(queue(), CL_QUEUE_PROFILING_ENABLE, CL_TRUE, &previous));
+  EXPECT_EQ(previous, 0U);
+  EXPECT_EQ(info<cl_bitfield>(clGetCommandQueueInfo, queue(), CL_QUEUE_PROPERTIES),
+            CL_QUEUE_PROFILING_ENABLE);
+  const Event during = write(queue(), data, 0, two);
+  check(clSetCommandQueueProperty(queue(), CL_QUEUE_PROFILING_ENABLE, CL_FALSE, &previous));
+  EXPECT_EQ(previous, CL_QUEUE_PROFILING_ENABLE);
+  const Event after = write(queue(), data, 0, three);
+  check(clFinish(queue()));
+  EXPECT_GT(info<cl_ulong>(clGetEventProfilingInfo, during, CL_PROFILING_COMMAND_END), 0U);
+  for (const Event* untimed : {&before, &after})
+    EXPECT_REFUSED(clGetEventProfilingInfo(*untimed, CL_PROFILING_COMMAND_END, 0, nullptr, nullptr),
+                   CL_PROFILING_INFO_NOT_AVAILABLE);
+  EXPECT_REFUSED(clSetCommandQueueProperty(queue(), CL_QUEUE_ON_DEVICE, CL_TRUE, nullptr), CL_INVALID_VALUE);
+}
+
+TEST_P(Queues, TheExecutionOrderChangesOnceEarlierCommandsHaveEnded) {
+  const auto set_unordered = [&](cl_bool enable) {
+    check(clSetCommandQueueProperty(queue(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, enable, nullptr));
+  };
+  const Memory data = buffer<int>(2);
+  set_unordered(CL_TRUE);
+  const Event gate = user_event();
+  const Event blocked = write(queue(), data, 0, one, {gate});
+  EXPECT_EQ(wait(write(queue(), data, 1, two)), CL_COMPLETE);
+  std::thread opener([&] { complete(gate); });
+  set_unordered(CL_FALSE);
+  EXPECT_EQ(status_now(blocked), CL_COMPLETE);
+  opener.join();
+
+  const Event second_gate = user_event();
+  write(queue(), data, 1, one, {second_gate});
+  write(queue(), data, 1, three);
+  complete(second_gate);
+  EXPECT_THAT(read<int>(data), ElementsAre(1, 3));
 }
 
 TEST_P(Queues, AMarkerWaitsForEarlierCommandsButOnlyABarrierBlocksLaterOnes) {

@@ -18,9 +18,8 @@ void event_info(Event& event, cl_event_info name, InfoReply reply) {
 }
 
 void profiling_info(Event& event, cl_profiling_info name, InfoReply reply) {
-  require(event.queue() != nullptr && (event.queue()->flags() & CL_QUEUE_PROFILING_ENABLE) != 0,
-          CL_PROFILING_INFO_NOT_AVAILABLE,
-          "the event is a user event, or its queue lacks CL_QUEUE_PROFILING_ENABLE");
+  require(event.reports_times(), CL_PROFILING_INFO_NOT_AVAILABLE,
+          "the event is a user event, or was enqueued without CL_QUEUE_PROFILING_ENABLE");
   require(event.observe() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
   switch (name) {
     case CL_PROFILING_COMMAND_QUEUED: return reply.as<cl_ulong>(event.times().queued);

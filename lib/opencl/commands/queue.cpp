@@ -102,11 +102,14 @@ cl_int CL_API_CALL clGetCommandQueueInfo(cl_command_queue queue, cl_command_queu
   return guarded([&] { queue_info(checked(queue), name, {capacity, value, size}); });
 }
 
-cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties, cl_bool,
-                                             cl_command_queue_properties*) {
+cl_int CL_API_CALL clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties flags,
+                                             cl_bool enable, cl_command_queue_properties* previous) {
   return guarded([&] {
-    checked(queue);
-    fail(CL_INVALID_OPERATION, "since OpenCL 1.1, a queue's properties cannot change");
+    const Ref<Queue> changed(checked_host_queue(checked(queue)));
+    require((flags & ~host_flags) == 0, CL_INVALID_VALUE,
+            "only profiling and the execution order can change");
+    const cl_command_queue_properties before = changed->set_flags(flags, enable != CL_FALSE);
+    if (previous != nullptr) *previous = before;
   });
 }
 
