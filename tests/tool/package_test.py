@@ -73,8 +73,9 @@ class Package(ToolTest):
         pip = [prefix / "bin/python", "-m", "pip", "--quiet"]
         subprocess.run([*conda, "create", "-c", "conda-forge", "python=3.12", "pyopencl", "pip"], check=True)
         self.environment = {"HOME": str(self.folder)}
+        package = shutil.copy(self.conda, self.folder)  # micromamba takes /t/NAME in a checkout's path for a token.
         for install, remove in (
-            ([*conda, "install", "--offline", self.conda], [*conda, "remove", "--offline", "--force", "weft"]),
+            ([*conda, "install", "--offline", package], [*conda, "remove", "--offline", "--force", "weft"]),
             ([*pip, "install", "--no-index", self.wheel], [*pip, "uninstall", "--yes", "weft"]),
         ):
             subprocess.run(install, check=True)
