@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -73,7 +74,8 @@ class Package(ToolTest):
         pip = [prefix / "bin/python", "-m", "pip", "--quiet"]
         subprocess.run([*conda, "create", "-c", "conda-forge", "python=3.12", "pyopencl", "pip"], check=True)
         self.environment = {"HOME": str(self.folder)}
-        package = shutil.copy(self.conda, self.folder)  # micromamba takes /t/NAME in a checkout's path for a token.
+        # micromamba mishandles a package whose path has a space, or /t/NAME, which it takes for a token.
+        package = shutil.copy(self.conda, self.enterContext(tempfile.TemporaryDirectory()))
         for install, remove in (
             ([*conda, "install", "--offline", package], [*conda, "remove", "--offline", "--force", "weft"]),
             ([*pip, "install", "--no-index", self.wheel], [*pip, "uninstall", "--yes", "weft"]),
