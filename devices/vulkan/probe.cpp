@@ -15,7 +15,8 @@ enum Fault : uint8_t {
   flushes_doubles = 8,
   flushes_halves = 16,
   scattered_sub_groups = 32,
-  minima_pass_subnormals = 64
+  minima_pass_subnormals = 64,
+  misrounds_doubles = 128
 };
 
 /// Sets the bits of Fault. Its operands come from `zero`, so that no compiler can compute with them.
@@ -29,6 +30,8 @@ kernel void probe(global uint* faults, uint zero) {
   double y = as_double(as_ulong(1 + 0x1p-27) + zero), least = as_double(1UL + zero);
   if (fma(y, y, -(1 + 0x1p-26)) != 0x1p-54) found |= 4;
   if (as_ulong(least * 3) != 3) found |= 8;
+  double tie = as_double(as_ulong(0x1p40 + 1.5) + zero);
+  if (floor(tie) != 0x1p40 + 1 || trunc(tie) != 0x1p40 + 1 || ceil(tie) != 0x1p40 + 2 || rint(tie) != 0x1p40 + 2) found |= 128;
 #endif
   half tiny = as_half((ushort)(1 + zero));
   if (as_ushort(tiny * 3.0h) != 3 || as_uint((float)tiny) != as_uint(0x1p-24f) || as_ushort((half)(x * 0x1p-23f)) != 2) found |= 16;
@@ -92,6 +95,7 @@ Traits probe_traits(VulkanAccelerator& accelerator) {
   traits.doubles &= (faults & flushes_doubles) == 0;
   traits.fma = (faults & unfused_floats) == 0 && (!traits.doubles || (faults & unfused_doubles) == 0);
   traits.minima_pass_subnormals = (faults & minima_pass_subnormals) != 0;
+  traits.misrounds_doubles = traits.doubles && (faults & misrounds_doubles) != 0;
   if ((faults & scattered_sub_groups) != 0) traits.sub_group_size = 1;
   return traits;
 }

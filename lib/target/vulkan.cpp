@@ -17,6 +17,7 @@ constexpr std::pair<const char*, bool Traits::*> trait_names[] = {
     {"reconvergence", &Traits::reconvergence},
     {"flattens-branches", &Traits::flattens_branches},
     {"minima-pass-subnormals", &Traits::minima_pass_subnormals},
+    {"misrounds-doubles", &Traits::misrounds_doubles},
     {"half-denormal-mode", &Traits::half_denormal_mode},
     {"float-denormal-mode", &Traits::float_denormal_mode},
     {"double-denormal-mode", &Traits::double_denormal_mode},

@@ -26,6 +26,8 @@ struct Traits {
   bool flattens_branches = false;
   /// GLSL's NMin and NMax take a float subnormal for zero, but may return it unflushed.
   bool minima_pass_subnormals = false;
+  /// GLSL's Floor, Ceil, Trunc or RoundEven is wrong for some doubles.
+  bool misrounds_doubles = false;
   // Whether a module may ask for denormals to be kept. A driver may keep them unasked.
   bool half_denormal_mode = false;
   bool float_denormal_mode = false;

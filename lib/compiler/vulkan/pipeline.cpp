@@ -35,7 +35,7 @@ class VulkanBackend final : public Backend {
   BackendTraits traits() const override {
     return {.library = {.has_fma = gpu_.fma,
                         .lacks_doubles = !gpu_.doubles,
-                        .has_rounding = true,
+                        .has_rounding = !gpu_.misrounds_doubles,
                         .atomic_add_flushes_subnormals = gpu_.float_denormal_mode,
                         .has_relaxed_legacy_exchanges = true,
                         .has_independent_lanes = !gpu_.flattens_branches,

@@ -40,15 +40,14 @@ Value* to_floating(IRBuilderBase& builder, Value* x, Type* type, bool is_signed)
 /// Both halves are exact.
 Value* to_integer(IRBuilderBase& builder, Value* x, Type* wide) {
   Type* type = x->getType();
-  const auto convert = [&](Value* part) {
-    return builder.CreateZExt(builder.CreateFPToUI(part, wide->getWithNewBitWidth(64)), wide);
-  };
+  Type* half = wide->getWithNewBitWidth(64);
   Value* magnitude = builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-  Value* high = builder.CreateUnaryIntrinsic(Intrinsic::trunc,
-                                             builder.CreateFMul(magnitude, ConstantFP::get(type, 0x1p-64)));
-  Value* low = builder.CreateFSub(magnitude, builder.CreateFMul(high, ConstantFP::get(type, 0x1p64)));
-  return negated_if(builder, builder.CreateFCmpOLT(x, ConstantFP::get(type, 0)),
-                    builder.CreateOr(builder.CreateShl(convert(high), 64), convert(low)));
+  Value* high = builder.CreateFPToUI(builder.CreateFMul(magnitude, ConstantFP::get(type, 0x1p-64)), half);
+  Value* taken = builder.CreateFMul(builder.CreateUIToFP(high, type), ConstantFP::get(type, 0x1p64));
+  Value* low = builder.CreateFPToUI(builder.CreateFSub(magnitude, taken), half);
+  return negated_if(
+      builder, builder.CreateFCmpOLT(x, ConstantFP::get(type, 0)),
+      builder.CreateOr(builder.CreateShl(builder.CreateZExt(high, wide), 64), builder.CreateZExt(low, wide)));
 }
 
 }  // namespace
