@@ -155,8 +155,8 @@ CheckSite MemoryChecks::site_for(const Instruction& access, CheckAction action) 
   CheckSite site{
       .action = action, .writes = action != CheckAction::read, .reads = action != CheckAction::write};
   if (access.isVolatile()) site.sharing = Sharing::is_volatile;
-  const bool is_global =
-      getLoadStorePointerOperand(&access) && getLoadStoreAddressSpace(&access) != local_space;
+  const Value* pointer = getLoadStorePointerOperand(&access);
+  const bool is_global = pointer && pointer->getType()->getPointerAddressSpace() != local_space;
   if (peeks_.contains(&access) || (access.isVolatile() && is_global && builds_own_locks_))
     site.sharing = Sharing::atomic;
   if (access.isAtomic()) describe_order(access, site);
