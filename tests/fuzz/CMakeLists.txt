@@ -23,6 +23,6 @@ weft_fuzzer(protocol weft_protocol)
 weft_fuzzer(spirv weft_compiler)
 
 set(tool "${PROJECT_SOURCE_DIR}/tools/weft")
-weft_fuzzer(npy weft_support "${tool}/run/array.cpp" "${tool}/run/npy.cpp" "${tool}/text.cpp")
+weft_fuzzer(npy weft_protocol "${tool}/run/array.cpp" "${tool}/run/npy.cpp" "${tool}/text.cpp")
 target_include_directories(fuzz_npy PRIVATE "${tool}")
 target_compile_definitions(fuzz_npy PRIVATE CL_TARGET_OPENCL_VERSION=300)
