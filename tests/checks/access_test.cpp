@@ -48,6 +48,15 @@ TEST_P(Accesses, APointerFromMemoryHasTheBoundsOfWhatItPointsInto) {
   EXPECT_THAT(fault_in("int a[2], *p[2] = {a, a}; p[*in][i * 1000] = 1;"), HasSubstr("of private memory"));
 }
 
+/// While one thread is in the first group, another runs later groups and then steals earlier ones.
+TEST_P(Accesses, AFaultIsReportedFromTheLowestGroupThatHasIt) {
+  const Kernel kernel = kernel_of(R"(kernel void k(volatile global int* p) {
+      if (get_global_id(0) == 0) for (int n = 0; n < 1000000; ++n) *p = n;
+      else p[get_global_id(0)] = 1;
+    })");
+  EXPECT_THAT(fault_of(kernel, {{4}, {1}}, buffer<int>(1)), HasSubstr("work-item (1, 0, 0)"));
+}
+
 TEST_P(Accesses, AReadOnlyBufferMayNotBeWritten) {
   const Memory whole = unwritten(256);
   const cl_buffer_region region{128, 4};

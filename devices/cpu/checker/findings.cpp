@@ -21,13 +21,16 @@ bool is_new_to_process(const Fault& fault) {
 
 }  // namespace
 
-void Findings::merge(Findings other) {
-  found_.merge(other.found_);
-  for (auto& [key, found] : other.found_) {
-    Found& own = found_.at(key);
-    if (found.moment < own.moment) std::swap(own, found);
-    own.fault.count += found.fault.count;
-  }
+void Findings::keep(const Key& key, Found found) {
+  const auto [place, is_new] = found_.emplace(key, found);
+  if (is_new) return;
+  Found& own = place->second;
+  if (found.moment < own.moment) std::swap(own, found);
+  own.fault.count += found.fault.count;
+}
+
+void Findings::merge(const Findings& other) {
+  for (const auto& [key, found] : other.found_) keep(key, found);
 }
 
 void Findings::report() const {

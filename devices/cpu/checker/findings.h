@@ -6,7 +6,8 @@
 
 namespace weft {
 
-/// Counts the faults that part of a launch has found, and keeps the first of each.
+/// Counts the faults that part of a launch has found, and keeps the first of each in the lowest work-group
+/// that has it, so that the report does not depend on which thread ran which group.
 class Findings {
  public:
   /// What tells faults apart before they are put into words.
@@ -19,16 +20,17 @@ class Findings {
     auto operator<=>(const Key&) const = default;
   };
 
-  /// Calls `describe` only for the first occurrence.
+  /// Calls `describe` only for an occurrence that is kept.
   template <class Describe>
   void add(const Key& key, uint64_t group, const Describe& describe) {
-    if (const auto known = found_.find(key); known != found_.end())
+    const auto known = found_.find(key);
+    if (known != found_.end() && known->second.moment.first <= group)
       ++known->second.fault.count;
     else
-      found_.emplace(key, Found{{group, found_.size()}, describe()});
+      keep(key, {{group, kept_++}, describe()});
   }
 
-  void merge(Findings other);
+  void merge(const Findings& other);
 
   /// Writes each fault to the trace, or else to standard error if it is new to the process. Throws the first
   /// that fails the launch.
@@ -40,7 +42,11 @@ class Findings {
     Fault fault;
   };
 
+  /// Adds the counts, and keeps the earlier occurrence.
+  void keep(const Key& key, Found found);
+
   std::map<Key, Found> found_;
+  size_t kept_ = 0;
 };
 
 std::string name_of_object(const CheckTables& tables, uint32_t object);

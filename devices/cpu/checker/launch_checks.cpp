@@ -102,9 +102,9 @@ std::string LaunchChecks::describe_origin(uint8_t origin) {
                 site.line == 0 ? "" : concat(", read at ", site.file, ":", site.line));
 }
 
-void LaunchChecks::add(Findings findings) {
+void LaunchChecks::add(const Findings& findings) {
   const std::scoped_lock lock(mutex_);
-  findings_.merge(std::move(findings));
+  findings_.merge(findings);
 }
 
 void LaunchChecks::finish() { findings_.report(); }

@@ -48,7 +48,7 @@ class LaunchChecks {
   uint8_t origin_for(uint32_t site, uint32_t object);
   std::string describe_origin(uint8_t origin);
 
-  void add(Findings findings);
+  void add(const Findings& findings);
   /// Reports the faults. Throws if any fails the launch.
   void finish();
 

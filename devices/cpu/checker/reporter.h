@@ -21,7 +21,7 @@ class Reporter {
     group_ = group;
     has_stopped_item_ = false;
   }
-  Findings take_findings() { return std::move(findings_); }
+  const Findings& findings() const { return findings_; }
 
   void out_of_bounds(Caller caller, uint32_t object, int64_t offset, uint64_t size, uint64_t bytes);
   void outside_image(Caller caller, uint32_t object, std::array<int32_t, 3> position,

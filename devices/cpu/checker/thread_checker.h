@@ -13,7 +13,7 @@ class ThreadChecker : CheckRecord {
 
   void run(KernelEntry entry, IndexRange groups);
   /// Hands the findings to the launch.
-  void finish() { checks_.add(reporter_.take_findings()); }
+  void finish() { checks_.add(reporter_.findings()); }
 
  private:
   /// Up to eight bytes at an address.
