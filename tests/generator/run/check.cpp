@@ -164,7 +164,10 @@ class Check {
       // Unlike a wait for the event, clFinish leaves the launch's own reason as the last.
       const test::Event launched = session_.launch(kernel, range);
       clFinish(session_.queue());
-      return session_.last_reason().find(kind) != fault.npos ? Verdict::correct : Verdict::missed_fault;
+      const bool has_reason = session_.last_reason().find(kind) != fault.npos;
+      // A failure that nobody has waited for would be reported by the next launch's wait.
+      const bool has_failed = test::Session::wait(launched) != CL_COMPLETE;
+      return has_reason && has_failed ? Verdict::correct : Verdict::missed_fault;
     }
     session_.explain(session_.try_run(kernel, range), "the launch");
     return buffers.are_as_expected() ? Verdict::correct : Verdict::mismatch;
