@@ -45,6 +45,17 @@ TEST_P(Immutable, NoCommandWritesABufferOrItsParts) {
   EXPECT_EQ(read<int>(data_), values_);
 }
 
+TEST_P(Immutable, AnImageCannotBeMappedForWriting) {
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE1D, 4};
+  const Memory image(
+      create(clCreateImage, context(), immutable | CL_MEM_COPY_HOST_PTR, &one_int, &shape, values_.data()));
+  const size_t origin[] = {0, 0, 0};
+  const size_t region[] = {4, 1, 1};
+  EXPECT_REFUSED(status_of(clEnqueueMapImage, queue(), image, CL_TRUE, CL_MAP_WRITE, origin, region, nullptr,
+                           nullptr, 0, nullptr, nullptr),
+                 CL_INVALID_OPERATION);
+}
+
 TEST_P(Immutable, NeedsContentsAndExcludesFlagsForWriting) {
   EXPECT_REFUSED(status_of(clCreateBuffer, context(), immutable, 4, nullptr), CL_INVALID_VALUE);
   const cl_buffer_region region{0, 4};

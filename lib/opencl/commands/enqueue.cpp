@@ -110,9 +110,6 @@ void Enqueue::submit_migration(cl_command_type type, std::vector<MemoryAccess> a
 
 void* Enqueue::submit_map(cl_command_type type, const Location& place, const Size3& size, cl_map_flags flags,
                           cl_bool blocking) {
-  check_map_flags(flags);
-  if ((flags & CL_MAP_READ) != 0) check_host_reads(*place.memory);
-  if ((flags & ~CL_MAP_READ) != 0) check_host_writes(*place.memory);
   const Intent intent = flags == CL_MAP_WRITE_INVALIDATE_REGION ? Intent::overwrite : Intent::read;
   submit_migration(type, {access_to_region(place, size, intent, nullptr)}, blocking);
   // Checks cannot tell which bytes the host goes on to write.
@@ -133,6 +130,12 @@ void Enqueue::submit_unmap(Memory& memory, const Mapping& mapping) {
   for (MemoryAccess& access : task.accesses)
     if (access.intent == Intent::update) access.intent = Intent::mirror;
   submit(CL_COMMAND_UNMAP_MEM_OBJECT, std::move(task));
+}
+
+void check_host_maps(const Memory& memory, cl_map_flags flags) {
+  check_map_flags(flags);
+  if ((flags & CL_MAP_READ) != 0) check_host_reads(memory);
+  if ((flags & ~CL_MAP_READ) != 0) check_host_writes(memory);
 }
 
 void check_host_reads(const Memory& memory) {

@@ -69,6 +69,8 @@ class Enqueue {
 // Each throws CL_INVALID_OPERATION if the memory object's flags forbid the access.
 void check_host_reads(const Memory& memory);
 void check_host_writes(const Memory& memory);
+/// Also throws CL_INVALID_VALUE if the flags are invalid.
+void check_host_maps(const Memory& memory, cl_map_flags flags);
 
 /// Throws CL_INVALID_VALUE if the address is null.
 Location checked_host(const void* address);

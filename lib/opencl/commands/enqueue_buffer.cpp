@@ -168,6 +168,7 @@ void* CL_API_CALL clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     Enqueue enqueue(checked(queue), wait_count, waits, event);
     const Location place = enqueue.range(buffer, offset, size);
     require(size != 0, CL_INVALID_VALUE, "the size to map is zero");
+    check_host_maps(*place.memory, flags);
     return enqueue.submit_map(CL_COMMAND_MAP_BUFFER, place, {size, 1, 1}, flags, blocking);
   });
 }

@@ -170,6 +170,8 @@ void* CL_API_CALL clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
     Image& target = enqueue.image(image);
     const ImageShape& shape = target.shape();
     const ImageRegion box(target, origin, region);
+    // The conformance suite expects this error when the pitches are null too.
+    check_host_maps(target, flags);
     require(row_pitch != nullptr && (slice_pitch != nullptr || !shape.has_slices()), CL_INVALID_VALUE,
             "image_row_pitch is null, or image_slice_pitch is null for an image with slices");
     *row_pitch = shape.row_pitch;
