@@ -119,6 +119,10 @@ TEST_P(ImagesFromBuffers, NeedWhatTheQuerySays) {
   EXPECT_REFUSED(get_requirement(context(), nullptr, 0, nullptr, &shape, CL_IMAGE_REQUIREMENTS_SIZE_EXT, 0,
                                  nullptr, nullptr),
                  CL_INVALID_VALUE);
+  const cl_image_desc empty{CL_MEM_OBJECT_IMAGE1D};
+  EXPECT_REFUSED(get_requirement(context(), nullptr, 0, &one_int, &empty,
+                                 CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT, 0, nullptr, nullptr),
+                 CL_INVALID_IMAGE_DESCRIPTOR);
 }
 
 }  // namespace

@@ -27,11 +27,15 @@ void requirement(const Context& context, const cl_image_format* format, const cl
   const auto longest = [&](size_t side, std::initializer_list<cl_mem_object_type> types) {
     reply.as<cl_uint>(longest_side(context, description, side, types));
   };
+  const auto alignment = [&](size_t bytes) {
+    require(description == nullptr || description->image_type == 0 || description->image_width != 0,
+            CL_INVALID_IMAGE_DESCRIPTOR, "image_width is zero");
+    reply.as<size_t>(bytes);
+  };
   switch (name) {
-    case CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT:
-      return reply.as<size_t>(address_alignment(pixel_bytes));
+    case CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: return alignment(address_alignment(pixel_bytes));
     case CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT:
-    case CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: return reply.as<size_t>(pixel_bytes);
+    case CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: return alignment(pixel_bytes);
     case CL_IMAGE_REQUIREMENTS_SIZE_EXT:
       require(format != nullptr && description != nullptr, CL_INVALID_VALUE,
               "the size depends on image_format and image_desc, and one is null");
