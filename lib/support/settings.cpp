@@ -91,6 +91,7 @@ Settings read_settings() {
   read("WEFT_STRICT", values.strict);
   read("WEFT_OPENCL_VERSION", values.opencl_version);
   read("WEFT_CHECK", values.check);
+  read("WEFT_KEEP_GOING", values.keeps_going);
   read("WEFT_TRACE_DIR", values.trace_folder);
   read("WEFT_TRACE_CODE", values.traces_code);
   read("WEFT_DUMP_DIR", values.dump_folder);

@@ -37,6 +37,7 @@ struct Settings {
   uint64_t hot_milliseconds = 50;
   bool strict = false;
   bool check = false;
+  bool keeps_going = false;       ///< A fault that the checks find does not fail its launch.
   uint32_t opencl_version = 310;  ///< Encoded like __OPENCL_VERSION__.
   std::filesystem::path trace_folder;
   bool traces_code = false;

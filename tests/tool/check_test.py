@@ -92,6 +92,12 @@ class Check(ToolTest):
         self.assertIn(":2: in the kernel 'far', work-item (0, 0, 0) writes 4 bytes at offset 4398046511104", errors)
         self.assertIn("weft: checked 2 launches: 1 failed", errors)
 
+    def test_keep_going_hides_faults_from_the_program_but_not_from_the_user(self):
+        output, errors = self.weft("exec", "--check", "--keep-going", sys.executable, "-c", APPLICATION, code=1)
+        self.assertEqual(output.split(), ["0", "0", "7"])
+        self.assertIn("writes 4 bytes at offset 4398046511104", errors)
+        self.assertIn("checked 2 launches: 1 failed", errors)
+
     def test_a_run_ends_with_each_distinct_fault_once(self):
         self.environment["XDG_CACHE_HOME"] = str(self.folder)
         errors = self.weft("exec", "--check", sys.executable, "-c", RACES, code=1)[1].splitlines()

@@ -39,7 +39,7 @@ void Findings::report() const {
   const Fault* failure = nullptr;
   CheckedLaunch launch;
   for (const auto& [moment, fault] : in_order) {
-    if (failure == nullptr && fault->fails_launch()) failure = fault;
+    if (failure == nullptr && fault->fails_launch() && !settings().keeps_going) failure = fault;
     launch.faults.push_back(*fault);
     // A user who turned checks on wants to see faults even with the log off. With it on, the failed command
     // is logged anyway.

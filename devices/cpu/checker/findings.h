@@ -33,7 +33,7 @@ class Findings {
   void merge(const Findings& other);
 
   /// Writes each fault to the trace, or else to standard error if it is new to the process. Throws the first
-  /// that fails the launch.
+  /// that fails the launch, unless WEFT_KEEP_GOING is set.
   void report() const;
 
  private:

@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* exec_footer = R"(Examples:
   weft exec clinfo --list
-  weft exec --check python3 simulation.py
+  weft exec --check --keep-going python3 simulation.py
   weft exec --check --json ./app | jq '.faults[]'
   weft exec gdb ./app
 
@@ -41,7 +41,12 @@ Action define_exec(CLI::App& command) {
       "Report data races, uninitialised values, invalid accesses and divergent barriers");
   const CLI::Option* json = command.add_flag("--json")->needs(check)->description(
       "Print the faults as JSON. The program's own output then goes to standard error");
-  return [&command, check, json] {
+  const CLI::Option* keep_going =
+      command.add_flag("--keep-going")
+          ->needs(check)
+          ->description("Hide faults from the program, so that it runs to its end");
+  return [&command, check, json, keep_going] {
+    if (*keep_going) set_environment_variable("WEFT_KEEP_GOING", "1");
     return *check ? run_checked(command, json->count() != 0)
                   : static_cast<Exit>(run_on_weft(command, {}).exit_code);
   };
